@@ -1,0 +1,3 @@
+//! The `depgraph` command.
+
+fn main() {}

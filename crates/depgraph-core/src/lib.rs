@@ -1,0 +1,19 @@
+//! The model of a code base that depgraph analyses: files, the dependencies between them, and symbols.
+//!
+//! This crate does no I/O and knows no grammar. `depgraph-extract` fills the model from source code, or you can
+//! build a [`Graph`] of your own:
+//!
+//! ```
+//! use depgraph_core::{EdgeKind, Evidence, File, GraphBuilder, Language};
+//!
+//! let mut builder = GraphBuilder::new();
+//! let cart = builder.add_file(File::new("shop/cart.py", Language::Python));
+//! let price = builder.add_file(File::new("shop/price.py", Language::Python));
+//! builder.add_dependency(cart, price, Evidence::new(1, "import shop.price", EdgeKind::Load));
+//! let graph = builder.build();
+//! assert_eq!(graph.edges_to(price).count(), 1);
+//! ```
+
+mod model;
+
+pub use model::*;

@@ -1,0 +1,114 @@
+//! Source files and the packages that hold them.
+
+/// A file of one [`Graph`](crate::Graph).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(u32);
+
+impl FileId {
+    /// The id of the file at `index` in [`Graph::files`](crate::Graph::files).
+    pub const fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// The position in [`Graph::files`](crate::Graph::files).
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The language of a source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Language {
+    C,
+    Cpp,
+    CSharp,
+    Go,
+    Java,
+    JavaScript,
+    Kotlin,
+    Php,
+    Python,
+    Ruby,
+    Rust,
+    Svelte,
+    TypeScript,
+    Vue,
+}
+
+impl Language {
+    /// The lower-case name used in JSON.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Cpp => "cpp",
+            Self::CSharp => "csharp",
+            Self::Go => "go",
+            Self::Java => "java",
+            Self::JavaScript => "javascript",
+            Self::Kotlin => "kotlin",
+            Self::Php => "php",
+            Self::Python => "python",
+            Self::Ruby => "ruby",
+            Self::Rust => "rust",
+            Self::Svelte => "svelte",
+            Self::TypeScript => "typescript",
+            Self::Vue => "vue",
+        }
+    }
+}
+
+/// A source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct File {
+    /// Relative to the root, with `/`.
+    pub path: String,
+    /// What it is written in.
+    pub language: Language,
+    /// How many lines it has.
+    pub lines: u32,
+    /// Whether it is a test, or supports tests, by its language's conventions.
+    pub test: bool,
+    /// Whether a manifest, a tool or a convention starts it, so that nothing need import it.
+    pub entry: bool,
+    /// Whether its job is to re-export other files.
+    pub barrel: bool,
+    /// Files with the same number compile as one unit (a Go or Java package, a Rust module and its children),
+    /// so a cycle among them is harmless.
+    pub unit: Option<u32>,
+    /// The file that runs first whenever this one is loaded, with no edge to show it: the `__init__.py` of the
+    /// enclosing Python package.
+    pub initializer: Option<FileId>,
+}
+
+impl File {
+    /// A file that is no test, entry point or barrel.
+    pub fn new(path: impl Into<String>, language: Language) -> Self {
+        let path = path.into();
+        Self { path, language, lines: 0, test: false, entry: false, barrel: false, unit: None, initializer: None }
+    }
+
+    /// The folder that holds the file, or `.` at the root.
+    pub fn module(&self) -> &str {
+        self.path.rsplit_once('/').map_or(".", |(folder, _)| folder)
+    }
+}
+
+/// A workspace member: a package that a Cargo, npm, Go, uv, Maven, Gradle or .NET workspace is made of.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Package {
+    /// Relative to the root, which is the empty string.
+    pub folder: String,
+    /// The name in its manifest.
+    pub name: String,
+}
+
+impl Package {
+    /// A package called `name` in `folder`.
+    pub fn new(name: impl Into<String>, folder: impl Into<String>) -> Self {
+        Self { folder: folder.into(), name: name.into() }
+    }
+}

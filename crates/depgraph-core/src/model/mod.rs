@@ -1,0 +1,19 @@
+//! Plain data: what extraction produces and every analysis reads.
+
+mod edge;
+mod file;
+mod gaps;
+mod graph;
+mod grouped;
+mod symbol;
+mod symbols;
+
+pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
+pub use file::{File, FileId, Language, Package};
+pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};
+pub use graph::{Graph, GraphBuilder};
+pub use symbol::{
+    Arguments, Confidence, Dangling, Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind,
+    Target,
+};
+pub use symbols::Symbols;

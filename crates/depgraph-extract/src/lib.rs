@@ -1,0 +1,1 @@
+//! Turns source code into a resolved dependency graph.
