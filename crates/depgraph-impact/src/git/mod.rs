@@ -1,0 +1,86 @@
+//! Everything that comes from git: history, changed files and their earlier contents.
+//!
+//! Only this module starts a process. It writes nothing to the repository, fetches nothing, and switches off every
+//! hook, filter and monitor that the repository's configuration could name.
+
+mod changes;
+mod log;
+mod process;
+mod renames;
+
+use std::path::{Path, PathBuf};
+
+pub use changes::{ChangedFile, Diff};
+use process::Git;
+
+use crate::{Error, ErrorKind};
+
+/// The git work tree around a project's root. Paths are relative to that root, which may lie below the top level.
+#[derive(Clone, Debug)]
+pub struct Repository {
+    root: PathBuf,
+    /// The root from the top level, empty or ending in `/`.
+    prefix: String,
+    /// `None` before the first commit.
+    head: Option<String>,
+    shallow: bool,
+}
+
+impl Repository {
+    /// The repository that holds the folder `root`.
+    pub fn open(root: impl AsRef<Path>) -> Result<Self, Error> {
+        let root = root.as_ref();
+        let questions = ["--is-inside-work-tree", "--is-shallow-repository", "--show-prefix"];
+        let output = Git::new(root, "rev-parse").args(questions).args(["--verify", "--quiet", "HEAD"]).attempt()?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        let mut lines = text.lines();
+        if lines.next() != Some("true") {
+            let cause = process::complaint(&output).unwrap_or_else(|| "not a git work tree".to_owned());
+            return Err(Error::new(ErrorKind::NoRepository, cause));
+        }
+        let shallow = lines.next() == Some("true");
+        let prefix = lines.next().unwrap_or_default().to_owned();
+        Ok(Self { root: root.to_owned(), prefix, head: lines.next().map(str::to_owned), shallow })
+    }
+
+    /// Whether `revision` names a commit.
+    pub fn has_commit(&self, revision: &str) -> bool {
+        self.commit(revision).is_some()
+    }
+
+    /// Whether this is a shallow clone, whose older commits are missing.
+    pub fn is_shallow(&self) -> bool {
+        self.shallow
+    }
+
+    /// The main branch: `main` or `master`, here or else at `origin`.
+    pub fn main_branch(&self) -> Option<&'static str> {
+        ["main", "master", "origin/main", "origin/master"].into_iter().find(|branch| self.has_commit(branch))
+    }
+
+    fn git(&self, command: &str) -> Git {
+        Git::new(&self.root, command)
+    }
+
+    fn commit(&self, revision: &str) -> Option<String> {
+        let verify = |name: &str| {
+            let git = self.git("rev-parse").args(["--verify", "--quiet", "--end-of-options", name]);
+            git.line().ok().filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        };
+        // In two steps, because a suffix would become part of a search such as `:/text`.
+        verify(&format!("{}^{{commit}}", verify(revision)?))
+    }
+
+    /// The last commit that `revision` and `HEAD` share.
+    fn merge_base(&self, revision: &str) -> Result<String, Error> {
+        let remedy = if self.shallow {
+            "this clone is shallow, so fetch more of it with `git fetch --unshallow`"
+        } else {
+            "name a branch, tag or commit of this repository"
+        };
+        let bad = |fault: &str| Error::new(ErrorKind::BadRevision, format!("`{revision}` {fault}: {remedy}"));
+        let commit = self.commit(revision).ok_or_else(|| bad("is not a revision"))?;
+        let shared = self.git("merge-base").args(["--end-of-options", &commit, "HEAD"]).line();
+        shared.map_err(|_| bad("shares no history with HEAD"))
+    }
+}
