@@ -14,6 +14,23 @@
 //! assert_eq!(graph.edges_to(price).count(), 1);
 //! ```
 
+mod architecture;
+mod coupling;
+mod cycles;
+mod diagnostic;
+mod domains;
 mod model;
+mod paths;
+mod pattern;
+mod projection;
+mod suggest;
 
+pub use architecture::{Architecture, Health};
+pub use coupling::{Coupling, Grade};
+pub use cycles::{Cut, Tangle, TangleSeverity};
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use domains::{Domain, DomainRule, Domains, Role};
 pub use model::*;
+pub use pattern::{PathPattern, PatternError};
+pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
+pub use suggest::closest;
