@@ -1,0 +1,143 @@
+//! The envelope of every JSON document, and the wire types that several reports share.
+//!
+//! The model does not derive `Serialize`, so that it can change without changing what programs read.
+
+use std::io::{self, BufWriter, Write};
+
+use depgraph_core::{Edge, Evidence, Graph, Link, Projection};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// It rises only when a key is removed or changes its meaning.
+const SCHEMA_VERSION: u32 = 1;
+
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Envelope<'a, T> {
+    /// Rises only when a key is removed or changes its meaning.
+    schema_version: u32,
+    #[serde(flatten)]
+    body: T,
+    /// Imports that lead to no analysed file and to no known package.
+    unresolved: Vec<Unresolved<'a>>,
+    /// Files and folders that were not read, or not in full.
+    skipped: Vec<Skipped<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unresolved<'a> {
+    file: &'a str,
+    line: u32,
+    text: &'a str,
+    specifier: &'a str,
+    reason: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Skipped<'a> {
+    path: &'a str,
+    reason: &'static str,
+    detail: &'a str,
+}
+
+impl<'a, T: Serialize> Envelope<'a, T> {
+    pub(crate) fn new(body: T, graph: &'a Graph) -> Self {
+        let unresolved = graph.unresolved().iter().map(|gap| Unresolved {
+            file: &graph.file(gap.file).path,
+            line: gap.evidence.line,
+            text: &gap.evidence.text,
+            specifier: &gap.specifier,
+            reason: gap.reason.as_str(),
+        });
+        let skipped = graph.skipped().iter().map(|gap| Skipped {
+            path: &gap.path,
+            reason: gap.reason.as_str(),
+            detail: &gap.detail,
+        });
+        Self { schema_version: SCHEMA_VERSION, body, unresolved: unresolved.collect(), skipped: skipped.collect() }
+    }
+
+    /// On one line, for documents that are too large to read anyway.
+    pub(crate) fn write_compact(&self, out: &mut dyn Write) -> io::Result<()> {
+        buffered(out, |out| serde_json::to_writer(out, self))
+    }
+}
+
+/// Writes the fields of `body` as a JSON document, between `schema_version` and the gaps of `graph`.
+pub fn write_json(body: &impl Serialize, graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
+    buffered(out, |out| serde_json::to_writer_pretty(out, &Envelope::new(body, graph)))
+}
+
+/// The serialiser writes a few bytes at a time, which is slow through a `dyn Write`.
+fn buffered(
+    out: &mut dyn Write,
+    write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> serde_json::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    write(&mut out)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// The JSON Schema of each report, by the report's name.
+pub fn json_schemas() -> Vec<(&'static str, String)> {
+    crate::reports::SCHEMAS.iter().map(|(name, schema)| (*name, schema())).collect()
+}
+
+/// The schema of a document whose body is `T`.
+pub(crate) fn schema<T: JsonSchema>() -> String {
+    let settings = schemars::generate::SchemaSettings::draft2020_12().for_serialize();
+    format!("{:#}\n", settings.into_generator().into_root_schema_for::<Envelope<T>>().as_value())
+}
+
+/// One statement behind a dependency.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Statement<'a> {
+    /// The file that holds it.
+    file: &'a str,
+    line: u32,
+    text: &'a str,
+    /// The file that it leads to.
+    target: &'a str,
+    /// When it matters. An import that TypeScript erases is `type`.
+    kind: &'static str,
+}
+
+impl<'a> Statement<'a> {
+    pub(crate) fn new(graph: &'a Graph, edge: &Edge, evidence: &'a Evidence) -> Self {
+        Self {
+            file: &graph.file(edge.from).path,
+            line: evidence.line,
+            text: &evidence.text,
+            target: &graph.file(edge.to).path,
+            kind: evidence.runtime_kind().as_str(),
+        }
+    }
+
+    pub(crate) fn behind(projection: &Projection<'a>, link: &Link) -> Vec<Self> {
+        projection.evidence(link).map(|(edge, evidence)| Self::new(projection.graph(), edge, evidence)).collect()
+    }
+}
+
+/// A dependency between two files, modules or domains.
+#[derive(Serialize, JsonSchema)]
+pub(crate) struct Dependency<'a> {
+    from: &'a str,
+    to: &'a str,
+    /// The strongest kind among its statements.
+    kind: &'static str,
+    /// How many statements are behind it.
+    weight: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Vec<Statement<'a>>>,
+}
+
+impl<'a> Dependency<'a> {
+    pub(crate) fn bare(projection: &Projection<'a>, link: &Link) -> Self {
+        let (from, to) = (projection.name(link.from), projection.name(link.to));
+        Self { from, to, kind: link.kind.as_str(), weight: link.weight, evidence: None }
+    }
+
+    pub(crate) fn with_evidence(projection: &Projection<'a>, link: &Link) -> Self {
+        Self { evidence: Some(Statement::behind(projection, link)), ..Self::bare(projection, link) }
+    }
+}

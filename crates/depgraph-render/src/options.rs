@@ -1,0 +1,83 @@
+//! How a report is to be written.
+
+use std::io;
+
+/// What a report is written as. Every report has the first three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// For a terminal.
+    #[default]
+    Text,
+    /// GitHub's flavour of Markdown.
+    Markdown,
+    /// The complete answer, for programs.
+    Json,
+    /// A Mermaid flowchart.
+    Mermaid,
+    /// A Graphviz graph.
+    Dot,
+    /// SARIF 2.1.0, for code scanning.
+    Sarif,
+    /// Annotations for GitHub Actions.
+    Github,
+    /// Bare names, one a line.
+    List,
+}
+
+impl Format {
+    /// The name on the command line.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Markdown => "md",
+            Self::Json => "json",
+            Self::Mermaid => "mermaid",
+            Self::Dot => "dot",
+            Self::Sarif => "sarif",
+            Self::Github => "github",
+            Self::List => "list",
+        }
+    }
+
+    /// The error of a report that does not come in this format.
+    pub(crate) fn unsupported(self) -> io::Error {
+        io::Error::new(io::ErrorKind::Unsupported, format!("this report has no `{}` format", self.as_str()))
+    }
+}
+
+/// How a report is to be written. A format that the report lacks gives [`io::ErrorKind::Unsupported`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Options {
+    /// What to write.
+    pub format: Format,
+    /// Whether text has ANSI colours.
+    pub color: bool,
+    /// Whether text and Markdown list everything, instead of the first few.
+    pub verbose: bool,
+}
+
+impl Options {
+    /// Short and without colour.
+    pub fn new(format: Format) -> Self {
+        Self { format, ..Self::default() }
+    }
+
+    /// Whether text has ANSI colours.
+    #[must_use]
+    pub fn color(self, color: bool) -> Self {
+        Self { color, ..self }
+    }
+
+    /// Whether text and Markdown list everything.
+    #[must_use]
+    pub fn verbose(self, verbose: bool) -> Self {
+        Self { verbose, ..self }
+    }
+
+    /// How many items of a list to show: `few`, or all if verbose.
+    pub fn limit(&self, few: usize) -> usize {
+        if self.verbose { usize::MAX } else { few }
+    }
+}
