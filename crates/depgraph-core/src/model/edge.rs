@@ -45,12 +45,14 @@ pub struct Evidence {
     pub erased: bool,
     /// Whether the target is a unique path match that no rule of the build confirms.
     pub inferred: bool,
+    /// Whether it lies in test code inside a file that is no test, such as Rust's `#[cfg(test)]` modules.
+    pub test: bool,
 }
 
 impl Evidence {
     /// A statement of `kind` at `line`.
     pub fn new(line: u32, text: impl Into<Box<str>>, kind: EdgeKind) -> Self {
-        Self { line, text: text.into(), kind, erased: false, inferred: false }
+        Self { line, text: text.into(), kind, erased: false, inferred: false, test: false }
     }
 
     /// The kind as the running program sees it, where an erased import is a type.

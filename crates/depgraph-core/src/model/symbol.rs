@@ -89,7 +89,7 @@ pub struct Symbol {
     pub first_line: u32,
     /// Its last line.
     pub last_line: u32,
-    /// The whole definition, decorators included.
+    /// The whole definition, decorators included. Empty for a field that an assignment in a method introduces.
     pub span: Range<u32>,
     /// The offset at which the signature ends and the body or value starts.
     pub body_start: u32,

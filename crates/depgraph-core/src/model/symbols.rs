@@ -64,7 +64,8 @@ impl Symbols {
     pub fn at(&self, file: FileId, line: u32) -> Option<SymbolId> {
         let around = self.in_file(file).skip(1).filter(|&id| {
             let symbol = self.get(id);
-            (symbol.first_line..=symbol.last_line).contains(&line)
+            let has_no_text = symbol.span.start > 0 && symbol.span.is_empty();
+            !has_no_text && (symbol.first_line..=symbol.last_line).contains(&line)
         });
         // On a line that several share, the outermost is the one that the line introduces.
         let extent = |&id: &SymbolId| (self.get(id).last_line - self.get(id).first_line, self.get(id).span.start);

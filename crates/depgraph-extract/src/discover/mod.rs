@@ -1,0 +1,230 @@
+//! Finds the files to analyse, one folder a task.
+//!
+//! The walk goes through [`Sources`], so ignore files work in memory and in an overlay too. It remembers what it
+//! leaves out, because an import of such a file must not resolve to another.
+
+mod skip;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use depgraph_core::{SkipReason, Skipped};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use rayon::slice::ParallelSliceMut;
+use rustc_hash::FxHashMap;
+
+pub(crate) use skip::is_minified;
+
+use crate::sources::{Entry, EntryKind};
+use crate::{Error, ErrorKind, Sources, ecosystem, path};
+
+const MAX_IGNORE_FILE_SIZE: u64 = 1 << 20;
+
+#[derive(Default)]
+pub(crate) struct Listing {
+    /// Every file, source or not, sorted.
+    pub paths: Vec<String>,
+    pub folders: Vec<String>,
+    /// Files and folders that exist and are not analysed.
+    pub left_out: Vec<String>,
+    pub skipped: Vec<Skipped>,
+    links: FxHashMap<String, String>,
+}
+
+impl Listing {
+    /// The real path, if `path` goes through a link inside the root.
+    pub(crate) fn follow_links(&self, path: &str) -> Option<String> {
+        if self.links.is_empty() {
+            return None;
+        }
+        path::ancestors(path).find_map(|link| Some(path::join(self.links.get(link)?, path::within(link, path)?)))
+    }
+
+    pub(crate) fn skip(&mut self, path: String, reason: SkipReason, detail: impl Into<String>) {
+        self.skipped.push(Skipped::new(path.clone(), reason, detail));
+        self.left_out.push(path);
+    }
+
+    fn absorb(&mut self, other: Self) {
+        self.paths.extend(other.paths);
+        self.folders.extend(other.folders);
+        self.left_out.extend(other.left_out);
+        self.skipped.extend(other.skipped);
+        self.links.extend(other.links);
+    }
+}
+
+/// The user's patterns, in the syntax of `.gitignore`.
+pub(crate) struct Filter {
+    exclude: Gitignore,
+    include: Gitignore,
+    /// Each `include` pattern up to its first wildcard.
+    include_stems: Vec<String>,
+}
+
+impl Filter {
+    pub(crate) fn new(exclude: &[String], include: &[String]) -> Result<Self, Error> {
+        let compile = |patterns: &[String]| {
+            let mut builder = GitignoreBuilder::new(".");
+            builder.allow_unclosed_class(false);
+            let added =
+                patterns.iter().try_for_each(|line| builder.add_line(None, line.trim_start_matches("./")).map(drop));
+            added.and_then(|()| builder.build()).map_err(|error| Error::new(ErrorKind::Pattern, error.to_string()))
+        };
+        let stem = |pattern: &String| {
+            let pattern = pattern.trim_start_matches("./").trim_start_matches('/');
+            pattern[..pattern.find(['*', '?', '[', '{']).unwrap_or(pattern.len())].to_owned()
+        };
+        let include_stems = include.iter().map(stem).collect();
+        Ok(Self { exclude: compile(exclude)?, include: compile(include)?, include_stems })
+    }
+
+    pub(crate) fn includes(&self, file: &str) -> bool {
+        self.include.matched_path_or_any_parents(file, false).is_ignore()
+    }
+
+    fn includes_something_in(&self, folder: &str) -> bool {
+        self.include_stems.iter().any(|stem| path::within(folder, stem).is_some())
+    }
+}
+
+/// One folder's ignore files, and those above it.
+struct Ignores {
+    folder: String,
+    rules: Gitignore,
+    outer: Option<Arc<Ignores>>,
+}
+
+/// What a folder inherits.
+#[derive(Clone)]
+struct Context {
+    ignores: Option<Arc<Ignores>>,
+    in_git: bool,
+    admission: Admission,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Admission {
+    Usual,
+    /// Inside a folder that `include` names.
+    Everything,
+    /// Inside a skipped folder that `include` reaches into.
+    OnlyIncluded,
+}
+
+impl Context {
+    fn ignores(&self, path: &str, is_folder: bool) -> bool {
+        std::iter::successors(self.ignores.as_deref(), |ignores| ignores.outer.as_deref())
+            .map(|ignores| ignores.rules.matched(path::within(&ignores.folder, path).unwrap_or(path), is_folder))
+            .find(|found| !found.is_none())
+            .is_some_and(|found| found.is_ignore())
+    }
+}
+
+struct Walk<'a> {
+    sources: &'a Sources,
+    filter: &'a Filter,
+    listing: Mutex<Listing>,
+}
+
+pub(crate) fn discover(sources: &Sources, filter: &Filter) -> Result<Listing, Error> {
+    let root = sources.root().unwrap_or(".".as_ref());
+    let entries = sources
+        .list("")
+        .map_err(|error| Error::new(ErrorKind::Root, format!("cannot read the folder {}: {error}", root.display())))?;
+    let in_git = sources.root().is_some_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));
+    let walk = Walk { sources, filter, listing: Mutex::default() };
+    let context = Context { ignores: None, in_git, admission: Admission::Usual };
+    rayon::scope(|scope| walk.visit(scope, String::new(), entries, context));
+    let mut listing = walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
+    listing.paths.par_sort_unstable();
+    Ok(listing)
+}
+
+impl<'a> Walk<'a> {
+    fn visit(&'a self, scope: &rayon::Scope<'a>, folder: String, entries: Vec<Entry>, mut context: Context) {
+        let mut found = Listing::default();
+        self.read_ignore_files(&folder, &entries, &mut context, &mut found);
+        let entries: Arc<[Entry]> = entries.into();
+        for entry in entries.iter().filter(|entry| !skip::is_bookkeeping(&entry.name)) {
+            let path = path::join(&folder, &entry.name);
+            let is_folder = entry.kind == EntryKind::Folder;
+            let Some(admission) = self.admit(&path, is_folder, &context) else {
+                found.left_out.push(path);
+                continue;
+            };
+            match &entry.kind {
+                EntryKind::File => found.paths.push(path),
+                EntryKind::Folder => {
+                    let (context, siblings) = (Context { admission, ..context.clone() }, Arc::clone(&entries));
+                    scope.spawn(move |scope| self.descend(scope, path, &siblings, context));
+                }
+                EntryKind::Link(target) => _ = found.links.insert(path, target.clone()),
+                // A link or an odd file is worth a word only if it could be, or hold, source code.
+                _ if path::extension(&path).is_some() && ecosystem::feature(&path).is_none() => {}
+                EntryKind::LinkOutside => match skip::by_name(&entry.name) {
+                    Some((reason, detail)) => found.skip(path, reason, detail),
+                    None => found.skip(path, SkipReason::OutsideRoot, "the link leads outside the root"),
+                },
+                EntryKind::Unreadable(cause) => found.skip(path, SkipReason::Unreadable, cause),
+            }
+        }
+        found.folders.push(folder);
+        self.listing.lock().unwrap_or_else(PoisonError::into_inner).absorb(found);
+    }
+
+    fn admit(&self, path: &str, is_folder: bool, context: &Context) -> Option<Admission> {
+        if self.filter.exclude.matched(path, is_folder).is_ignore() {
+            None
+        } else if context.admission == Admission::Everything || self.filter.include.matched(path, is_folder).is_ignore()
+        {
+            Some(Admission::Everything)
+        } else if context.admission == Admission::Usual && !context.ignores(path, is_folder) {
+            Some(Admission::Usual)
+        } else {
+            (is_folder && self.filter.includes_something_in(path)).then_some(Admission::OnlyIncluded)
+        }
+    }
+
+    fn descend(&'a self, scope: &rayon::Scope<'a>, folder: String, siblings: &[Entry], mut context: Context) {
+        let skip = |reason, detail: &str| {
+            self.listing.lock().unwrap_or_else(PoisonError::into_inner).skip(folder.clone(), reason, detail);
+        };
+        let entries = match self.sources.list(&folder) {
+            Ok(entries) => entries,
+            Err(error) => return skip(SkipReason::Unreadable, &error.to_string()),
+        };
+        if context.admission == Admission::Usual
+            && let Some((reason, detail)) = skip::folder(path::name(&folder), &entries, siblings)
+        {
+            if !self.filter.includes_something_in(&folder) {
+                return skip(reason, detail);
+            }
+            context.admission = Admission::OnlyIncluded;
+        }
+        self.visit(scope, folder, entries, context);
+    }
+
+    fn read_ignore_files(&self, folder: &str, entries: &[Entry], context: &mut Context, found: &mut Listing) {
+        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+        context.in_git |= has(".git");
+        // The later file wins.
+        for name in
+            [".gitignore", ".depgraphignore"].into_iter().skip(usize::from(!context.in_git)).filter(|name| has(name))
+        {
+            let path = path::join(folder, name);
+            match self.sources.read_at_most(&path, MAX_IGNORE_FILE_SIZE) {
+                Ok(bytes) => {
+                    let mut builder = GitignoreBuilder::new(".");
+                    for line in crate::text::decode(bytes).lines() {
+                        // git, too, passes over a pattern that it cannot read.
+                        let _ = builder.add_line(None, line);
+                    }
+                    let rules = builder.build().unwrap_or_else(|_| Gitignore::empty());
+                    context.ignores =
+                        Some(Arc::new(Ignores { folder: folder.into(), rules, outer: context.ignores.take() }));
+                }
+                Err(error) => found.skipped.push(Skipped::new(path, SkipReason::BadManifest, error.to_string())),
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What is not the project's own source. A common name alone proves nothing: real code lives in `build` and `vendor`.
+
+use depgraph_core::SkipReason::{self, BuildOutput, ThirdParty};
+
+use crate::path;
+use crate::sources::Entry;
+
+type Verdict = Option<(SkipReason, &'static str)>;
+
+/// Left out without a word.
+pub(super) fn is_bookkeeping(name: &str) -> bool {
+    matches!(name, ".git" | ".hg" | ".svn" | ".jj" | "__pycache__")
+}
+
+/// Names that only tools use.
+pub(super) fn by_name(name: &str) -> Verdict {
+    match name {
+        "node_modules" | "bower_components" | "jspm_packages" | ".yarn" | ".pnpm-store" | "__pypackages__"
+        | ".eggs" => Some((ThirdParty, "installed packages")),
+        ".next" | ".nuxt" | ".svelte-kit" | ".output" | ".turbo" | ".angular" | ".docusaurus" | ".gradle" | ".tox"
+        | ".nox" | ".parcel-cache" => Some((BuildOutput, "a build tool's own folder")),
+        _ => None,
+    }
+}
+
+pub(super) fn folder(name: &str, entries: &[Entry], siblings: &[Entry]) -> Verdict {
+    let any = |entries: &[Entry], names: &[&str]| {
+        let fits =
+            |name: &str, wanted: &str| wanted.strip_prefix('*').map_or(name == wanted, |end| name.ends_with(end));
+        entries.iter().any(|entry| names.iter().any(|wanted| fits(&entry.name, wanted)))
+    };
+    let holds = |names: &[&str]| any(entries, names);
+    let beside = |names: &[&str]| any(siblings, names);
+    if let Some(verdict) = by_name(name) {
+        return Some(verdict);
+    }
+    if holds(&["pyvenv.cfg", "conda-meta"]) {
+        return Some((ThirdParty, "a virtual environment"));
+    }
+    if holds(&["CACHEDIR.TAG", "CMakeCache.txt"]) {
+        return Some((BuildOutput, "marked as a cache"));
+    }
+    if name == "vendor" && beside(&["go.mod", "go.work", "composer.json", "Gemfile", "Cargo.toml"]) {
+        return Some((ThirdParty, "vendored packages beside a manifest"));
+    }
+    let npm_sources = || beside(&["package.json"]) && beside(&["src", "source", "lib", "tsconfig.json"]);
+    let python_output = || beside(&["setup.py", "pyproject.toml"]) && holds(&["lib"]) && !holds(&["*.py"]);
+    let compiled_js = || npm_sources() && holds(&["index.html", "*.js.map", "*.d.ts", "*.tsbuildinfo"]);
+    let is_output = match name {
+        "target" => beside(&["Cargo.toml", "pom.xml", "build.sbt"]) && !holds(&["*.rs", "Cargo.toml", "pom.xml"]),
+        "dist" => npm_sources(),
+        "build" => {
+            let gradle = beside(&["build.gradle", "build.gradle.kts"]) && !holds(&["src", "*.gradle", "*.kts"]);
+            gradle || python_output() || compiled_js()
+        }
+        "out" => compiled_js(),
+        "bin" | "obj" => beside(&["*.csproj"]),
+        "coverage" | "htmlcov" => holds(&["lcov.info", "lcov-report", "coverage-final.json", "status.json"]),
+        "storybook-static" => beside(&["package.json"]),
+        _ => false,
+    };
+    is_output.then_some((BuildOutput, "build output beside a manifest"))
+}
+
+/// A script that is named as minified, or whose lines are very long and dense with code.
+pub(crate) fn is_minified(path: &str, bytes: &[u8]) -> bool {
+    const LEAST_SIZE: usize = 4096;
+    const LONG_LINE: usize = 500;
+    if !matches!(path::extension(path), Some("js" | "mjs" | "cjs")) {
+        return false;
+    }
+    let count = |byte: u8| memchr::memchr_iter(byte, bytes).count();
+    [".min", "-min"].iter().any(|suffix| path::stem(path).ends_with(suffix))
+        || (bytes.len() > LEAST_SIZE
+            && count(b'\n') * LONG_LINE < bytes.len()
+            && count(b' ') * 16 < bytes.len()
+            && count(b'{').min(count(b'(')) * 400 > bytes.len())
+}

@@ -1,0 +1,73 @@
+//! The languages. Each folder lowers syntax to facts, and locates modules from manifests.
+
+mod contract;
+#[cfg(test)]
+mod equivalence;
+#[cfg(feature = "python")]
+mod python;
+mod words;
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use contract::{Dialect, Ecosystem, Location, Miss, Mount, Place, Places, Resolver, Rules};
+pub(crate) use words::Words;
+
+use crate::path;
+
+pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
+    #[cfg(feature = "python")]
+    &python::ECOSYSTEM,
+];
+
+/// Every kind of source file with its Cargo feature, so that a build without a grammar can say what it left out.
+const FEATURES: &[(&str, &[&str])] = &[
+    ("c-family", &["c", "h", "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"]),
+    ("dotnet", &["cs"]),
+    ("ecma", &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte"]),
+    ("go", &["go"]),
+    ("jvm", &["java", "kt", "kts"]),
+    ("php", &["php", "phtml"]),
+    ("python", &["py", "pyi"]),
+    ("ruby", &["rb", "rake", "gemspec", "ru", "Rakefile"]),
+    ("rust", &["rs"]),
+];
+
+/// How a source file is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader {
+    /// A position in [`ECOSYSTEMS`].
+    pub ecosystem: usize,
+    pub dialect: &'static Dialect,
+}
+
+impl Reader {
+    pub(crate) fn rules(self) -> &'static Rules {
+        &ECOSYSTEMS[self.ecosystem].rules
+    }
+}
+
+fn type_of(path: &str) -> Option<&str> {
+    path::extension(path).or_else(|| Some(path::name(path)).filter(|name| name.starts_with(char::is_uppercase)))
+}
+
+/// The reader for `path`, if it is source code of a language in this build.
+pub(crate) fn reader(path: &str) -> Option<Reader> {
+    static READERS: LazyLock<FxHashMap<&str, Reader>> = LazyLock::new(|| {
+        let mut readers = FxHashMap::default();
+        for (ecosystem, Ecosystem { dialects, .. }) in ECOSYSTEMS.iter().enumerate() {
+            for dialect in *dialects {
+                readers.extend(dialect.extensions.iter().map(|&extension| (extension, Reader { ecosystem, dialect })));
+            }
+        }
+        readers
+    });
+    READERS.get(type_of(path)?).copied()
+}
+
+/// The Cargo feature that reads `path`, if it is source code.
+pub(crate) fn feature(path: &str) -> Option<&'static str> {
+    let extension = type_of(path)?;
+    FEATURES.iter().find(|(_, extensions)| extensions.contains(&extension)).map(|&(feature, _)| feature)
+}

@@ -1,0 +1,318 @@
+//! The walk over a Python tree: its vocabulary, its state, and the import statements.
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::definitions::Declared;
+use super::imports::{self, Context, Item};
+use super::lexer::Cursor;
+use crate::facts::{
+    Builder, DefId, ExprId, ExprKind, Flags, ImportKind, Local, Name, Role, ScopeId, ScopeKind, Spaces, Span,
+};
+use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
+
+vocabulary!(K {
+    AliasedImport = "aliased_import",
+    Arguments = "argument_list",
+    AsPattern = "as_pattern",
+    AsTarget = "as_pattern_target",
+    Assignment = "assignment",
+    Async = "'async",
+    Attribute = "attribute",
+    Await = "await",
+    Binary = "binary_operator" | "union_type",
+    Block = "block",
+    Boolean = "boolean_operator",
+    Call = "call",
+    CasePattern = "case_pattern" | "keyword_pattern" | "union_pattern",
+    Class = "class_definition",
+    Collection = "list" | "set" | "dictionary" | "concatenated_string",
+    Comprehension = "list_comprehension" | "set_comprehension" | "dictionary_comprehension" | "generator_expression",
+    Conditional = "conditional_expression",
+    Decorated = "decorated_definition",
+    Decorator = "decorator",
+    DottedName = "dotted_name",
+    Elif = "elif_clause",
+    Else = "else_clause",
+    Except = "except_clause",
+    For = "for_statement" | "for_in_clause",
+    Function = "function_definition",
+    GenericType = "generic_type",
+    Global = "global_statement" | "nonlocal_statement",
+    Identifier = "identifier",
+    If = "if_statement",
+    Import = "import_statement",
+    ImportFrom = "import_from_statement",
+    ImportFuture = "future_import_statement",
+    Interpolation = "interpolation",
+    Keyword = "keyword_argument",
+    KeywordRest = "dictionary_splat_pattern",
+    KeywordSeparator = "keyword_separator",
+    Lambda = "lambda",
+    Literal = "integer" | "float" | "true" | "false",
+    MemberType = "member_type",
+    NoneLiteral = "none",
+    Parameter = "default_parameter" | "typed_parameter" | "typed_default_parameter",
+    Parameters = "parameters" | "lambda_parameters",
+    Parenthesized = "parenthesized_expression",
+    Pattern = "pattern_list" | "tuple_pattern" | "list_pattern" | "splat_pattern",
+    PositionalSeparator = "positional_separator",
+    Rest = "list_splat_pattern",
+    Return = "return_statement",
+    Spread = "list_splat" | "dictionary_splat",
+    String = "string",
+    Subscript = "subscript",
+    Type = "type",
+    TypeAlias = "type_alias_statement",
+    TypeArguments = "type_parameter",
+    Walrus = "named_expression",
+    Wildcard = "wildcard_import",
+    Yield = "yield",
+});
+
+vocabulary!(F {
+    Alias = "alias",
+    Attribute = "attribute",
+    Body = "body",
+    Condition = "condition",
+    Consequence = "consequence",
+    Function = "function",
+    Left = "left",
+    Module = "module_name",
+    Name = "name",
+    Object = "object",
+    ReturnType = "return_type",
+    Right = "right",
+    Superclasses = "superclasses",
+    Type = "type",
+    Value = "value",
+});
+
+pub(super) type Node<'tree> = syntax::Node<'tree, K, F>;
+pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, K, F>;
+
+static GRAMMAR: LazyLock<Grammar<K, F>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE, K::NAMES, F::NAMES));
+
+/// A scope that is open, with the node whose end closes it.
+pub(super) struct Frame<'t> {
+    pub node: usize,
+    pub scope: ScopeId,
+    pub function: Option<DefId>,
+    /// The name of the method's first parameter, and the scope of its class.
+    pub receiver: Option<(&'t str, ScopeId)>,
+    pub returns: Option<ExprId>,
+}
+
+/// An `if` statement that is open.
+struct Branching {
+    outside: bool,
+    negated: bool,
+}
+
+pub(super) struct Lowering<'a, 't> {
+    pub text: &'t str,
+    pub out: &'a mut Builder<'t>,
+    pub frames: Vec<Frame<'t>>,
+    /// Read, and waiting for the body that they belong to.
+    pub parameters: Vec<Declared>,
+    pub bases: Vec<ExprId>,
+    /// The first two arguments of the last argument list, and what it passes.
+    pub arguments: ([Option<(ExprId, Span)>; 2], crate::facts::Arguments),
+    /// The names that `global` and `nonlocal` keep from being local.
+    pub outer_names: FxHashSet<(ScopeId, Name)>,
+    pub assignments: FxHashMap<(ScopeId, Name), u8>,
+    pub fields: FxHashMap<(ScopeId, Name), DefId>,
+    /// The names in `__all__`, if it is all literal.
+    pub exported: Option<FxHashSet<&'t str>>,
+    pub annotations: usize,
+    pub interpolations: usize,
+    pub functions: usize,
+    type_only: bool,
+    branchings: Vec<Branching>,
+}
+
+pub(super) struct Outcome {
+    pub has_errors: bool,
+}
+
+pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome, OverBudget> {
+    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |copy, _| rewrite_type_defaults(copy))?;
+    let mut lowering = Lowering {
+        text,
+        out,
+        frames: Vec::new(),
+        parameters: Vec::new(),
+        bases: Vec::new(),
+        arguments: Default::default(),
+        outer_names: FxHashSet::default(),
+        assignments: FxHashMap::default(),
+        fields: FxHashMap::default(),
+        exported: None,
+        annotations: 0,
+        interpolations: 0,
+        functions: 0,
+        type_only: false,
+        branchings: Vec::new(),
+    };
+    syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
+    lowering.hide_unexported();
+    Ok(Outcome { has_errors: tree.root_node().has_error() })
+}
+
+/// The grammar lacks the defaults of `class A[T = int]`. As `T | int`, they parse.
+fn rewrite_type_defaults(text: &mut [u8]) {
+    for line in text.split_mut(|&byte| byte == b'\n') {
+        let indent = line.len() - line.trim_ascii_start().len();
+        let Some(keyword) =
+            ["class ", "def ", "async def ", "type "].iter().find(|word| line[indent..].starts_with(word.as_bytes()))
+        else {
+            continue;
+        };
+        let name = &mut line[indent + keyword.len()..];
+        let mut depth = 0;
+        for byte in name.iter_mut().skip_while(|byte| super::lexer::is_word_byte(**byte)) {
+            depth += i32::from(*byte == b'[') - i32::from(*byte == b']');
+            match *byte {
+                _ if depth == 0 => break,
+                b'=' => *byte = b'|',
+                _ => {}
+            }
+        }
+    }
+}
+
+impl<'t> Lower<'t> for Lowering<'_, 't> {
+    type Kind = K;
+    type Field = F;
+
+    fn builder(&mut self) -> &mut Builder<'t> {
+        self.out
+    }
+
+    fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        match (node.field, node.parent_kind()) {
+            (F::Body, Some(K::Function | K::Lambda)) => self.open_function(node),
+            (F::Body, Some(K::Class)) => self.open_class(node),
+            (F::Consequence | F::Body, Some(K::If | K::Elif | K::Else)) if node.kind == K::Block => {
+                self.enter_branch(node)
+            }
+            _ => {}
+        }
+        match node.kind {
+            K::If => self.branchings.push(Branching { outside: self.type_only, negated: false }),
+            K::Comprehension => self.open_frame(node.raw.id(), ScopeKind::Block, None),
+            K::Type => self.annotations += 1,
+            K::Interpolation => self.interpolations += 1,
+            K::String if !self.is_formatted(node.span) => return Step::Over,
+            K::Import | K::ImportFrom | K::ImportFuture | K::Identifier | K::DottedName => return Step::Over,
+            _ => {}
+        }
+        Step::Into
+    }
+
+    fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        match node.kind {
+            K::If => self.type_only = self.branchings.pop().is_some_and(|branching| branching.outside),
+            K::Function | K::Class | K::Lambda | K::Comprehension => self.close_frame(node),
+            K::Type => self.annotations -= 1,
+            K::Interpolation => self.interpolations -= 1,
+            K::Import | K::ImportFrom | K::ImportFuture => self.import_statement(node),
+            _ => {}
+        }
+        self.declaration(node);
+        self.expression(node)
+    }
+}
+
+impl Lowering<'_, '_> {
+    pub(super) fn context(&self) -> Context {
+        Context { in_function: self.functions > 0, type_only: self.type_only }
+    }
+
+    fn is_formatted(&self, string: Span) -> bool {
+        string.of(self.text).bytes().take_while(u8::is_ascii_alphabetic).any(|prefix| b"fFtT".contains(&prefix))
+    }
+
+    fn enter_branch(&mut self, block: &Visit<'_, '_>) {
+        let is_of_if = block.parent_kind() == Some(K::If) || block.ancestor(2).is_some_and(|node| node.kind == K::If);
+        let Some(branching) = self.branchings.last_mut().filter(|_| is_of_if) else { return };
+        let condition = block.earlier(0).field(F::Condition);
+        let guard = condition.and_then(|node| imports::type_checking(Cursor::new(self.text, node.span.start as usize)));
+        self.type_only = branching.outside || branching.negated || guard == Some(true);
+        branching.negated |= guard == Some(false);
+    }
+
+    fn import_statement(&mut self, node: &Visit<'_, '_>) {
+        let span_of = |raw: tree_sitter::Node<'_>| Span::new(raw.start_byte(), raw.end_byte());
+        let mut cursor = node.raw.walk();
+        let mut parts = node.raw.named_children(&mut cursor).filter(|part| !part.is_extra());
+        let module = match node.kind {
+            K::ImportFrom => parts.next().map(span_of),
+            K::ImportFuture => node.raw.child(1).map(span_of),
+            _ => None,
+        };
+        for part in parts {
+            let item = match GRAMMAR.kind(part) {
+                K::Wildcard => Item { name: None, alias: None },
+                K::AliasedImport => Item {
+                    name: part.named_child(0).map(span_of),
+                    alias: part.child_by_field_name("alias").map(span_of),
+                },
+                _ => Item { name: Some(span_of(part)), alias: None },
+            };
+            let id = imports::record(self.out, module, item, self.context().kind(), node.span);
+            let role = if module.is_some() && item.name.is_some() { Role::Silent } else { Role::Import };
+            let imported = self.out.push_as(ExprKind::Import(id), item.name.unwrap_or(node.span).start, role);
+            self.bind_import(imported, module.is_some(), item, node.span);
+        }
+    }
+
+    fn bind_import(&mut self, module: ExprId, is_member: bool, item: Item, statement: Span) {
+        let Some(name) = item.name else {
+            self.out.glob(module);
+            return;
+        };
+        let first = name.of(self.text).split('.').next().unwrap_or_default();
+        let target = if is_member {
+            let member = self.out.member(module, name, Spaces::all());
+            self.out.set_role(member, Role::Import);
+            member
+        } else if item.alias.is_none() && name.of(self.text) != first {
+            self.module_named(first, statement)
+        } else {
+            module
+        };
+        let key = self.out.intern(item.alias.map_or(first, |alias| alias.of(self.text)));
+        if self.outer_names.contains(&(self.out.scope(), key)) {
+            self.out.reopen(ScopeId::FILE);
+            self.out.alias(key, name.start, target);
+            self.out.close();
+        } else {
+            self.out.alias(key, name.start, target);
+        }
+    }
+
+    /// The top-level module `name`, with no edge to it.
+    pub(super) fn module_named(&mut self, name: &str, at: Span) -> ExprId {
+        let specifier = self.out.intern(name.to_owned());
+        let id = self.out.import(specifier, ImportKind::Silent, imports::LITERAL, at);
+        self.out.push_as(ExprKind::Import(id), at.start, Role::Silent)
+    }
+
+    /// Binds a name of which nothing is known.
+    pub(super) fn bind_opaque(&mut self, name: Span) {
+        self.bind(name, name, Local::HOISTED);
+    }
+
+    /// `import *` takes the names in `__all__`, or else those with no leading underscore.
+    fn hide_unexported(&mut self) {
+        let facts = &mut self.out.facts;
+        for definition in facts.definitions.iter_mut().skip(1).filter(|one| one.scope == ScopeId::FILE) {
+            let name = facts.names.get(definition.key);
+            let is_exported = self.exported.as_ref().map_or(!name.starts_with('_'), |names| names.contains(name));
+            definition.flags.set(Flags::NO_GLOB, !is_exported);
+        }
+    }
+}

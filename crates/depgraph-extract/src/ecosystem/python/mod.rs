@@ -1,0 +1,120 @@
+//! Python. Imports alone decide the file edges, so the file graph needs only the skim.
+
+mod definitions;
+mod expressions;
+mod imports;
+mod lexer;
+mod lower;
+mod project;
+mod resolver;
+mod skim;
+mod standard;
+
+use depgraph_core::Language;
+
+use super::{Dialect, Ecosystem, Rules};
+use crate::facts::{Builder, Depth, FileFacts, Flags, ImportKind};
+use crate::syntax::OverBudget;
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[Dialect {
+        language: Language::Python,
+        extensions: &["py", "pyi"],
+        grammar: || tree_sitter_python::LANGUAGE.into(),
+        extract,
+    }],
+    rules: Rules {
+        explicit_receiver: true,
+        structural_interfaces: true,
+        lexical_mounts: false,
+        constructors: &["__init__", "__new__"],
+        is_builtin: standard::is_builtin,
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolver::Modules::new(workspace, files)),
+};
+
+fn extract(text: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
+    let mut out = Builder::new(text, depth);
+    // Where the tree has errors its imports still bind names, but the skim is the better judge of the edges.
+    if depth == Depth::Imports || lower::lower(text, &mut out)?.has_errors {
+        out.facts.imports.iter_mut().for_each(|import| import.kind = ImportKind::Silent);
+        skim::skim(text, &mut out);
+    }
+    out.facts.flags.set(Flags::ENTRY, has_main_guard(text));
+    Ok(out.finish())
+}
+
+fn has_main_guard(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "__main__").any(|at| {
+        let before = text[..at].trim_end_matches(['"', '\'', ' ']).trim_end_matches(['=', ' ']);
+        before.ends_with("if __name__")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::ecosystem::equivalence;
+
+    #[test]
+    fn the_skim_agrees_with_the_parse_on_whole_trees() {
+        equivalence::check_trees(&ECOSYSTEM);
+    }
+
+    const STATEMENTS: &[&str] = &[
+        "import a.b as c, d",
+        "from . import (e,  # import no\n  f as g,\n)",
+        "from ..h.i import *",
+        "x = 1; import j",
+        "from k \\\n  import l",
+        "s = '''\nimport no\n''' + \"import no\" + r'\\'' # import no",
+        "t = f\"{d['k']:#x} {{ {'import no'!r:>{w}}\"",
+        "m = importlib.import_module('.m', __package__)",
+        "n = __import__(name)",
+        "if x: import o",
+        "y = [\n1,\n]",
+        "raise E from cause",
+    ];
+    const BLOCKS: &[&[&str]] = &[
+        &["def f(\na,\n):"],
+        &["async def g():"],
+        &["class C:"],
+        &["try:", "except E:"],
+        &["if TYPE_CHECKING:", "else:"],
+        &["if not t.TYPE_CHECKING:", "elif z:", "else:"],
+        &["if z:", "elif TYPE_CHECKING:", "else:"],
+    ];
+
+    fn indented(lines: &[String]) -> impl Iterator<Item = String> {
+        lines.iter().map(|line| format!("    {line}"))
+    }
+
+    fn program() -> impl Strategy<Value = Vec<String>> {
+        let simple = prop::collection::vec(prop::sample::select(STATEMENTS).prop_map(String::from), 1..4);
+        simple.prop_recursive(3, 24, 3, |inner| {
+            (prop::sample::select(BLOCKS), inner.clone(), inner).prop_map(|(headers, body, after)| {
+                let clauses = headers.iter().flat_map(|&header| std::iter::once(header.into()).chain(indented(&body)));
+                clauses.chain(after).collect()
+            })
+        })
+    }
+
+    proptest! {
+        #![proptest_config(equivalence::seeded())]
+
+        #[test]
+        fn the_skim_agrees_with_the_parse_on_generated_programs(lines in program()) {
+            equivalence::check_text(&ECOSYSTEM.dialects[0], &(lines.join("\n") + "\n"), "generated");
+        }
+
+        #[test]
+        fn no_text_makes_it_panic(text in r#"([fr'"{}\\\n #:;(),.é]|import|from |import_module|def |if ){0,40}"#) {
+            for depth in [Depth::Imports, Depth::Symbols] {
+                prop_assert!(extract(&text, depth).is_ok());
+            }
+        }
+    }
+}

@@ -1,0 +1,346 @@
+//! Finds modules as the import system does, on a search path worked out from packaging metadata and layout.
+//!
+//! A file's path is, in order: the nearest folder around it that is no package, its project's source roots, the other
+//! folders around it that are no packages, and last the packages of the tree's other projects. Only the first two can
+//! hide the standard library. A regular package or module anywhere on the path beats a namespace package.
+
+use std::collections::BTreeMap;
+
+use depgraph_core::{File, FileId, Origin, Package, UnresolvedReason};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
+
+use super::project::{self, Project};
+use super::standard;
+use crate::ecosystem::{Location, Mount, Place, Resolver};
+use crate::facts::{Import, ImportKind, Spaces};
+use crate::path;
+use crate::workspace::Workspace;
+
+/// What every project has and none publishes.
+const UNPUBLISHED: &[&str] =
+    &["tests", "test", "testing", "docs", "doc", "examples", "scripts", "tools", "src", "setup", "conftest"];
+
+type FolderId = usize;
+
+/// A folder with Python files somewhere inside.
+#[derive(Default)]
+struct Folder<'w> {
+    path: &'w str,
+    parent: Option<FolderId>,
+    init: Option<FileId>,
+    modules: FxHashMap<&'w str, FileId>,
+    folders: FxHashMap<&'w str, FolderId>,
+    /// For the files directly inside.
+    search_path: Vec<FolderId>,
+    /// How many of those come before the standard library.
+    before_standard: usize,
+    project: Option<&'w str>,
+}
+
+/// A module's file, or a package's `__init__.py` and folder, or a namespace package's folders.
+#[derive(Default)]
+struct Module {
+    file: Option<FileId>,
+    folders: SmallVec<[FolderId; 2]>,
+}
+
+pub(super) struct Modules<'w> {
+    workspace: &'w Workspace<'w>,
+    /// The root is the first.
+    folders: Vec<Folder<'w>>,
+    ids: FxHashMap<&'w str, FolderId>,
+    projects: BTreeMap<&'w str, Project>,
+    /// For each top-level name, the projects and roots that have it.
+    published: FxHashMap<&'w str, Vec<(&'w str, FolderId)>>,
+    entries: FxHashSet<FileId>,
+}
+
+impl<'w> Modules<'w> {
+    pub(super) fn new(workspace: &'w Workspace<'w>, files: &'w [FileId]) -> Self {
+        let mut this = Self {
+            workspace,
+            folders: vec![Folder::default()],
+            ids: FxHashMap::from_iter([("", 0)]),
+            projects: project::projects(workspace),
+            published: FxHashMap::default(),
+            entries: FxHashSet::default(),
+        };
+        // In path order, so that a `.py` comes before its stub.
+        for &file in files {
+            let (id, stem) = (this.add_folder(path::parent(workspace.path(file))), path::stem(workspace.path(file)));
+            let folder = &mut this.folders[id];
+            if stem == "__init__" {
+                folder.init.get_or_insert(file)
+            } else {
+                folder.modules.entry(stem).or_insert(file)
+            };
+        }
+        let roots: FxHashMap<&str, Vec<FolderId>> =
+            this.projects.iter().map(|(&folder, project)| (folder, this.roots(folder, project))).collect();
+        for id in 0..this.folders.len() {
+            this.set_search_path(id, &roots);
+        }
+        for (&folder, project) in &this.projects {
+            for &root in &roots[folder] {
+                let names = this.folders[root].modules.keys().chain(this.folders[root].folders.keys());
+                for &name in names.filter(|name| !UNPUBLISHED.contains(name)) {
+                    this.published.entry(name).or_default().push((folder, root));
+                }
+            }
+            for module in &project.entry_modules {
+                let start = Module { file: None, folders: roots[folder].iter().copied().collect() };
+                let entry = module.split('.').try_fold(start, |package, name| this.find_in(&package.folders, name));
+                this.entries.extend(entry.and_then(|module| module.file));
+            }
+        }
+        this
+    }
+
+    fn add_folder(&mut self, folder: &'w str) -> FolderId {
+        let new: Vec<&str> = path::ancestors(folder).take_while(|around| !self.ids.contains_key(around)).collect();
+        for around in new.into_iter().rev() {
+            let (id, parent) = (self.folders.len(), self.ids[path::parent(around)]);
+            self.folders.push(Folder { path: around, parent: Some(parent), ..Folder::default() });
+            self.folders[parent].folders.insert(path::name(around), id);
+            self.ids.insert(around, id);
+        }
+        self.ids[folder]
+    }
+
+    fn roots(&self, folder: &str, project: &Project) -> Vec<FolderId> {
+        let roots = project.roots.iter().map(String::as_str).chain(["src", "."]);
+        let mut seen = FxHashSet::default();
+        roots
+            .filter_map(|root| self.ids.get(path::resolve(folder, root)?.as_str()).copied())
+            .filter(|&id| seen.insert(id))
+            .collect()
+    }
+
+    fn around(&self, folder: FolderId) -> impl Iterator<Item = FolderId> + Clone {
+        std::iter::successors(Some(folder), |&id| self.folders[id].parent)
+    }
+
+    fn set_search_path(&mut self, id: FolderId, roots: &FxHashMap<&str, Vec<FolderId>>) {
+        let is_package = |&id: &FolderId| self.folders[id].init.is_some();
+        let project = self.around(id).map(|id| self.folders[id].path).find(|folder| roots.contains_key(folder));
+        let own_roots = project.map_or(&[][..], |project| &roots[project]);
+        let base = self.around(id).find(|id| !is_package(id)).unwrap_or(0);
+        // A plain folder inside a package, or inside a dedicated source root, is a namespace package.
+        let is_source_root = |id: &FolderId| own_roots.contains(id) && Some(self.folders[*id].path) != project;
+        let is_namespace = self.around(base).skip(1).any(|id| (id != 0 && is_package(&id)) || is_source_root(&id));
+        let mut search_path: Vec<FolderId> =
+            (!is_namespace).then_some(base).into_iter().chain(own_roots.iter().copied()).collect();
+        let before_standard = search_path.len();
+        for around in self.around(id).filter(|&id| id != base && (id == 0 || !is_package(&id))) {
+            search_path.push(around);
+            search_path.extend(
+                ["src", "lib"]
+                    .iter()
+                    .filter_map(|name| self.folders[around].folders.get(name))
+                    .filter(|id| !is_package(id)),
+            );
+        }
+        search_path.push(base);
+        let mut seen = FxHashSet::default();
+        let kept = search_path.into_iter().enumerate().filter(|&(_, id)| seen.insert(id));
+        let (positions, search_path): (Vec<usize>, _) = kept.unzip();
+        let folder = &mut self.folders[id];
+        folder.before_standard = positions.partition_point(|&position| position < before_standard);
+        (folder.search_path, folder.project) = (search_path, project);
+    }
+
+    fn find_in(&self, folders: &[FolderId], name: &str) -> Option<Module> {
+        let mut namespace = Module::default();
+        for folder in folders.iter().map(|&id| &self.folders[id]) {
+            let inner = folder.folders.get(name).map(|&id| self.package(id));
+            match (inner, folder.modules.get(name)) {
+                (Some(package), _) if package.file.is_some() => return Some(package),
+                (_, Some(&file)) => return Some(Module { file: Some(file), folders: SmallVec::new() }),
+                (portion, None) => namespace.folders.extend(portion.into_iter().flat_map(|portion| portion.folders)),
+            }
+        }
+        (!namespace.folders.is_empty()).then_some(namespace)
+    }
+
+    fn package(&self, id: FolderId) -> Module {
+        Module { file: self.folders[id].init, folders: smallvec![id] }
+    }
+
+    fn top_level(&self, from: &Folder<'_>, name: &str) -> Result<Module, Location> {
+        if standard::MODULES.contains(name) {
+            let shadow =
+                self.find_in(&from.search_path[..from.before_standard], name).filter(|module| module.file.is_some());
+            return shadow
+                .filter(|_| !matches!(name, "sys" | "builtins" | "time" | "__main__"))
+                .ok_or_else(|| Location::External(name.into(), Origin::Standard));
+        }
+        let mut found = self.find_in(&from.search_path, name).unwrap_or_default();
+        if found.file.is_some() {
+            return Ok(found);
+        }
+        let others =
+            self.published.get(name).into_iter().flatten().filter(|(project, _)| Some(*project) != from.project);
+        let mut regular = Vec::new();
+        for &(project, root) in others {
+            match self.find_in(&[root], name) {
+                Some(module) if module.file.is_some() => regular.push((self.affinity(from, project), module)),
+                portion => found.folders.extend(portion.into_iter().flat_map(|portion| portion.folders)),
+            }
+        }
+        regular.sort_by_key(|(affinity, _)| *affinity);
+        match (regular.pop(), regular.last()) {
+            (Some((best, _)), Some((next, _))) if best == *next => {
+                Err(Location::Unresolved(UnresolvedReason::Ambiguous))
+            }
+            (Some((_, module)), _) => Ok(module),
+            _ if !found.folders.is_empty() => Ok(found),
+            _ if self.folders[0].init.is_some() && self.workspace.root_name() == Some(name) => Ok(self.package(0)),
+            _ => Err(self
+                .unanalysed(&from.search_path, name)
+                .unwrap_or_else(|| Location::External(name.into(), Origin::Package))),
+        }
+    }
+
+    /// A project that is declared as a dependency beats one that is only nearer.
+    fn affinity(&self, from: &Folder<'_>, project: &str) -> (bool, usize) {
+        let name = self.projects[project].name.as_deref().map(project::normalised);
+        let is_declared =
+            from.project.zip(name).is_some_and(|(own, name)| self.projects[own].dependencies.contains(&name));
+        (is_declared, from.path.split('/').zip(project.split('/')).take_while(|(one, other)| one == other).count())
+    }
+
+    /// A module that exists but is not in the graph: it was skipped, or is compiled.
+    fn unanalysed(&self, folders: &[FolderId], name: &str) -> Option<Location> {
+        folders.iter().find_map(|&id| {
+            let stem = path::join(self.folders[id].path, name);
+            if [".py", "/__init__.py"].iter().any(|end| self.workspace.is_skipped(&format!("{stem}{end}"))) {
+                return Some(Location::Unresolved(UnresolvedReason::Skipped));
+            }
+            let paths = self.workspace.paths();
+            let namesakes =
+                paths[paths.partition_point(|path| *path < stem)..].iter().take_while(|path| path.starts_with(&stem));
+            let is_compiled = |path: &&String| {
+                path[stem.len()..].starts_with('.') && matches!(path::extension(path), Some("pyx" | "so" | "pyd" | "c"))
+            };
+            namesakes.take(16).find(is_compiled).map(|path| Location::External(path.clone(), Origin::Asset))
+        })
+    }
+
+    fn module(&self, file: FileId, specifier: &str) -> Result<Module, Location> {
+        let from = self.ids[path::parent(self.workspace.path(file))];
+        let dotted = specifier.trim_start_matches('.');
+        let mut names = dotted.split('.').filter(|name| !name.is_empty());
+        let not_found = || Location::Unresolved(UnresolvedReason::NotFound);
+        let mut module = match specifier.len() - dotted.len() {
+            0 => self.top_level(&self.folders[from], names.next().unwrap_or_default())?,
+            level => self.package(self.around(from).nth(level - 1).ok_or_else(not_found)?),
+        };
+        let mut is_ours = dotted != specifier;
+        for name in names {
+            is_ours |= module.file.is_some();
+            module = match self.find_in(&module.folders, name) {
+                Some(inner) => inner,
+                // A plain module can put submodules into `sys.modules`, as `six` does.
+                None if module.folders.is_empty() => {
+                    return Err(module.file.map_or_else(not_found, Location::edge_only));
+                }
+                None if is_ours => return Err(self.unanalysed(&module.folders, name).unwrap_or_else(not_found)),
+                None => return Err(self.unanalysed(&module.folders, name).unwrap_or_else(|| third_party(specifier))),
+            };
+        }
+        Ok(module)
+    }
+
+    fn places(&self, module: &Module) -> impl Iterator<Item = Place> {
+        let folders = module.folders.iter().filter(|_| module.file.is_none());
+        module.file.map(Place::File).into_iter().chain(folders.map(|&id| Place::Namespace(format!("/{id}"))))
+    }
+}
+
+/// Another distribution's part of a namespace package, or a package that only shares a folder's name.
+fn third_party(specifier: &str) -> Location {
+    Location::External(specifier.split('.').next().unwrap_or_default().into(), Origin::Package)
+}
+
+impl Resolver for Modules<'_> {
+    fn locate(&self, file: FileId, import: &Import) -> Location {
+        let facts = self.workspace.facts(file);
+        let specifier = facts.name(import.specifier);
+        let module = match self.module(file, specifier) {
+            Ok(module) => module,
+            Err(elsewhere) => return elsewhere,
+        };
+        let mut target = module.file;
+        if let Some(name) = import.detail.map(|name| facts.name(name)).filter(|_| !module.folders.is_empty()) {
+            match self.find_in(&module.folders, name) {
+                Some(submodule) => target = submodule.file,
+                None => match (self.unanalysed(&module.folders, name), target) {
+                    (Some(location), _) => return location,
+                    (None, None) if specifier.starts_with('.') => {
+                        return Location::Unresolved(UnresolvedReason::NotFound);
+                    }
+                    (None, None) => return third_party(specifier),
+                    (None, Some(_)) => {}
+                },
+            }
+        }
+        Location::Found { files: target.into_iter().collect(), places: self.places(&module).collect(), inferred: false }
+    }
+
+    fn describe(&self, id: FileId, file: &mut File) {
+        let (name, stem) = (path::name(&file.path), path::stem(&file.path));
+        let folder = self.ids[path::parent(&file.path)];
+        // `django/test` is a library for tests. A `test` folder holds tests when it is not inside a package.
+        let holds_tests = |id: FolderId| match path::name(self.folders[id].path) {
+            "tests" | "__tests__" => true,
+            "test" | "testing" => self.folders[id].parent.is_some_and(|parent| self.folders[parent].init.is_none()),
+            _ => false,
+        };
+        file.test = stem.starts_with("test_")
+            || stem.ends_with("_test")
+            || matches!(stem, "conftest" | "tests")
+            || self.around(folder).any(holds_tests);
+        file.entry |= self.entries.contains(&id)
+            || name.ends_with(".pyi")
+            || matches!(stem, "__main__" | "setup" | "manage" | "wsgi" | "asgi" | "conf" | "noxfile" | "conftest");
+        let is_relayed = |import: &Import| import.kind == ImportKind::Load && import.detail.is_some();
+        file.barrel = stem == "__init__" && self.workspace.facts(id).imports.iter().any(is_relayed);
+        file.initializer = self.around(folder).find_map(|around| self.folders[around].init.filter(|&init| init != id));
+    }
+
+    fn packages(&self) -> Vec<Package> {
+        let is_sample = |folder: &str| {
+            folder.split('/').any(|name| UNPUBLISHED.contains(&name) && name != "src" && name != "tools")
+        };
+        let members = self
+            .projects
+            .iter()
+            .filter(|(folder, _)| self.ids.contains_key(*folder) && !folder.is_empty() && !is_sample(folder));
+        let members: Vec<_> =
+            members.filter_map(|(folder, project)| Some(Package::new(project.name.as_ref()?, *folder))).collect();
+        if members.len() > 1 || self.projects.values().any(|project| project.is_workspace) {
+            members
+        } else {
+            Vec::new()
+        }
+    }
+
+    fn mounts(&self) -> Vec<Mount> {
+        let mut mounts = Vec::new();
+        for (id, folder) in self.folders.iter().enumerate() {
+            let names =
+                folder.modules.keys().chain(folder.folders.keys().filter(|name| !folder.modules.contains_key(*name)));
+            for (name, module) in names.filter_map(|&name| Some((name, self.find_in(&[id], name)?))) {
+                let places = self.places(&self.package(id)).next().zip(self.places(&module).next());
+                mounts.extend(places.map(|(parent, child)| Mount {
+                    parent,
+                    name: name.into(),
+                    spaces: Spaces::all(),
+                    child,
+                }));
+            }
+        }
+        mounts
+    }
+}

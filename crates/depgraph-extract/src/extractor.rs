@@ -1,0 +1,188 @@
+//! The pipeline: discover, load facts, link.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+
+use depgraph_core::{FileId, Graph, SkipReason, Skipped};
+
+use crate::cache::Store;
+use crate::discover::{Filter, Listing, discover};
+use crate::facts::Depth;
+use crate::load::{Loader, Memory, Request};
+use crate::workspace::{SourceFile, Workspace};
+use crate::{Error, ErrorKind, Sources, ecosystem, link};
+
+const DEFAULT_MAX_FILE_SIZE: u64 = 8 << 20;
+/// Offsets are 32 bits, and decoding can triple a file.
+const LARGEST_FILE_SIZE: u64 = 1 << 30;
+
+/// Builds a [`Graph`] from [`Sources`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Extractor {
+    symbols: bool,
+    erased_imports: bool,
+    exclude: Vec<String>,
+    include: Vec<String>,
+    max_file_size: u64,
+    cache_dir: Option<PathBuf>,
+    memory: Option<Arc<Memory>>,
+}
+
+/// The result of an extraction.
+#[derive(Clone, Debug)]
+pub struct Project {
+    graph: Graph,
+    paths: Vec<String>,
+    parsed: usize,
+}
+
+impl Default for Extractor {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Extractor {
+    /// Extracts the file graph alone, and keeps no cache.
+    pub fn new() -> Self {
+        Self {
+            symbols: false,
+            erased_imports: false,
+            exclude: Vec::new(),
+            include: Vec::new(),
+            max_file_size: DEFAULT_MAX_FILE_SIZE,
+            cache_dir: None,
+            memory: None,
+        }
+    }
+
+    /// Also extracts definitions and references, which takes a full parse of every file. File edges stay the same.
+    pub fn symbols(self, symbols: bool) -> Self {
+        Self { symbols, ..self }
+    }
+
+    /// Marks the TypeScript imports that the compiler erases, where they lie on a cycle between files or folders.
+    /// That takes a full parse of those files.
+    pub fn erased_imports(self, erased_imports: bool) -> Self {
+        Self { erased_imports, ..self }
+    }
+
+    /// Leaves out what matches a pattern in the syntax of `.gitignore`. This wins over [`include`](Self::include).
+    pub fn exclude(mut self, pattern: impl Into<String>) -> Self {
+        self.exclude.push(pattern.into());
+        self
+    }
+
+    /// Reads what matches a pattern in the syntax of `.gitignore`, even if it would be ignored or skipped.
+    pub fn include(mut self, pattern: impl Into<String>) -> Self {
+        self.include.push(pattern.into());
+        self
+    }
+
+    /// Skips source files over this many bytes. The default is 8 MiB, and the most is 1 GiB.
+    pub fn max_file_size(self, bytes: u64) -> Self {
+        Self { max_file_size: bytes.min(LARGEST_FILE_SIZE), ..self }
+    }
+
+    /// Caches each file's facts in this folder, such as [`default_cache_dir`](crate::default_cache_dir).
+    pub fn cache_dir(self, folder: impl Into<PathBuf>) -> Self {
+        Self { cache_dir: Some(folder.into()), ..self }
+    }
+
+    /// Keeps each file's facts in memory, shared with this extractor's clones, for later runs on the same tree.
+    pub fn keep_in_memory(self) -> Self {
+        Self { memory: Some(Arc::default()), ..self }
+    }
+
+    /// Analyses the tree. A file that cannot be read is listed in [`Graph::skipped`], and is no error.
+    pub fn run(&self, sources: &Sources) -> Result<Project, Error> {
+        let filter = Filter::new(&self.exclude, &self.include)?;
+        let mut listing = discover(sources, &filter)?;
+        let loader = Loader {
+            sources,
+            filter: &filter,
+            max_file_size: self.max_file_size,
+            store: self.cache_dir.as_deref().zip(sources.root()).map(|(folder, root)| Store::open(folder, root)),
+            memory: self.memory.as_deref(),
+            parsed: AtomicUsize::new(0),
+        };
+        let files = self.load(&loader, &mut listing);
+        if files.is_empty() {
+            return Err(no_source(sources, &listing));
+        }
+        let full_facts = |ids: &[FileId]| {
+            let files = ids.iter().map(|id| &files[id.index()]);
+            let requests: Vec<_> =
+                files.map(|file| Request { path: &file.path, reader: file.reader, depth: Depth::Symbols }).collect();
+            loader.load(&requests, &listing.paths).into_iter().map(Result::ok).collect()
+        };
+        let options = link::Options { symbols: self.symbols, erasure: self.erased_imports.then_some(&full_facts) };
+        let mut builder = link::link(&Workspace::new(sources, &listing, &files), &options);
+        listing.skipped.into_iter().for_each(|skipped| builder.add_skipped(skipped));
+        // Freeing every file's facts takes as long as some commands do.
+        rayon::spawn(move || drop(files));
+        Ok(Project { graph: builder.build(), paths: listing.paths, parsed: loader.parsed.into_inner() })
+    }
+
+    fn load(&self, loader: &Loader<'_>, listing: &mut Listing) -> Vec<SourceFile> {
+        let (mut requests, mut skipped) = (Vec::new(), Vec::new());
+        for path in &listing.paths {
+            if let Some(reader) = ecosystem::reader(path) {
+                let depth =
+                    if self.symbols || reader.rules().edges_from_names { Depth::Symbols } else { Depth::Imports };
+                requests.push(Request { path, reader, depth });
+            } else if let Some(feature) = ecosystem::feature(path) {
+                skipped.push(Skipped::new(
+                    path,
+                    SkipReason::NoGrammar,
+                    format!("built without the `{feature}` feature"),
+                ));
+            }
+        }
+        let mut files = Vec::with_capacity(requests.len());
+        for (request, facts) in requests.iter().zip(loader.load(&requests, &listing.paths)) {
+            match facts {
+                Ok(facts) => files.push(SourceFile { path: request.path.to_owned(), reader: request.reader, facts }),
+                Err(why) => skipped.push(why),
+            }
+        }
+        for Skipped { path, reason, detail, .. } in skipped {
+            listing.skip(path, reason, detail);
+        }
+        files
+    }
+}
+
+fn no_source(sources: &Sources, listing: &Listing) -> Error {
+    let place = sources.root().map_or("the given files".into(), |root| root.to_string_lossy());
+    let cause = match listing.skipped.iter().min() {
+        Some(first) => format!("{} was skipped ({})", first.path, first.detail),
+        None if !listing.left_out.is_empty() => "nothing that is not ignored or excluded is source code".to_owned(),
+        None => "no file is in a language that depgraph reads".to_owned(),
+    };
+    Error::new(ErrorKind::NoSource, format!("no source files in {place}: {cause}"))
+}
+
+impl Project {
+    /// The dependency graph.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The dependency graph, by value.
+    pub fn into_graph(self) -> Graph {
+        self.graph
+    }
+
+    /// Every file that is not ignored or in a skipped folder, source code or not, sorted.
+    pub fn paths(&self) -> &[String] {
+        &self.paths
+    }
+
+    /// How many files had to be parsed, because no cache had their facts.
+    pub fn parsed(&self) -> usize {
+        self.parsed
+    }
+}

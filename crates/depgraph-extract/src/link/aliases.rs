@@ -1,0 +1,152 @@
+//! Resolves what each alias and glob leads to.
+//!
+//! A lookup that meets an unresolved one is tried again after it, on an explicit stack, so a chain of re-exports has
+//! no limit and costs its length. Those that met a cycle are tentative, and are repeated until they are stable.
+
+use depgraph_core::FileId;
+use smallvec::SmallVec;
+
+use super::Linker;
+use super::lookup::Search;
+use super::value::{Shape, Value};
+use crate::facts::{DefId, DefKind, ExprId, ExprKind};
+
+/// Cycles of globs settle in two or three rounds. One that flips for ever is an error in its language.
+const MAX_ROUNDS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Binding {
+    /// A type alias too.
+    Alias(FileId, DefId),
+    Glob(FileId, u32),
+}
+
+impl Binding {
+    fn file(self) -> FileId {
+        let (Self::Alias(file, _) | Self::Glob(file, _)) = self;
+        file
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Progress {
+    Waiting,
+    Started,
+    Tentative,
+    Done,
+}
+
+struct Attempt {
+    value: Value,
+    blocked: Vec<Binding>,
+    tentative: bool,
+}
+
+impl Linker<'_> {
+    pub(super) fn resolve_aliases(&mut self) {
+        let mut stack = Vec::new();
+        for index in 0..self.tables.len() {
+            let (file, facts) = (FileId::new(index), self.facts(FileId::new(index)));
+            let before = stack.len();
+            stack.extend((0..facts.globs.len() as u32).map(|position| Binding::Glob(file, position)));
+            let is_alias = |id: &DefId| matches!(facts.definition(*id).kind, DefKind::Alias | DefKind::TypeAlias);
+            stack.extend(
+                (0..facts.definitions.len() as u32).map(DefId).filter(is_alias).map(|id| Binding::Alias(file, id)),
+            );
+            if stack.len() > before {
+                self.tables[index].progress = vec![Progress::Waiting; facts.definitions.len() + facts.globs.len()];
+            }
+        }
+        stack.reverse();
+
+        let mut tentative = Vec::new();
+        while let Some(&binding) = stack.last() {
+            if matches!(self.progress(binding), Progress::Done | Progress::Tentative) {
+                stack.pop();
+                continue;
+            }
+            self.set_progress(binding, Progress::Started);
+            let attempt = self.attempt(binding);
+            if attempt.blocked.is_empty() {
+                self.record(binding, attempt.value);
+                self.set_progress(binding, if attempt.tentative { Progress::Tentative } else { Progress::Done });
+                tentative.extend(attempt.tentative.then_some(binding));
+            }
+            stack.extend(attempt.blocked);
+        }
+        for _ in 0..MAX_ROUNDS {
+            let mut changed = false;
+            for &binding in &tentative {
+                let value = self.attempt(binding).value;
+                changed |= value != *self.meaning(binding);
+                self.record(binding, value);
+            }
+            if !changed {
+                break;
+            }
+        }
+        self.tables.iter_mut().for_each(|table| table.progress = Vec::new());
+    }
+
+    pub(super) fn progress(&self, binding: Binding) -> Progress {
+        self.table(binding.file()).progress.get(self.slot(binding)).copied().unwrap_or(Progress::Done)
+    }
+
+    pub(super) fn meaning(&self, binding: Binding) -> &Value {
+        match binding {
+            Binding::Alias(file, id) => &self.table(file).values[id.index()],
+            Binding::Glob(file, position) => &self.table(file).globs[position as usize],
+        }
+    }
+
+    fn record(&mut self, binding: Binding, value: Value) {
+        match binding {
+            Binding::Alias(file, id) => self.tables[file.index()].values[id.index()] = value,
+            Binding::Glob(file, position) => self.tables[file.index()].globs[position as usize] = value,
+        }
+    }
+
+    fn slot(&self, binding: Binding) -> usize {
+        match binding {
+            Binding::Alias(_, id) => id.index(),
+            Binding::Glob(file, position) => self.facts(file).definitions.len() + position as usize,
+        }
+    }
+
+    fn set_progress(&mut self, binding: Binding, progress: Progress) {
+        let slot = self.slot(binding);
+        self.tables[binding.file().index()].progress[slot] = progress;
+    }
+
+    fn attempt(&self, binding: Binding) -> Attempt {
+        let (file, facts) = (binding.file(), self.facts(binding.file()));
+        let (mut root, is_type_alias) = match binding {
+            Binding::Alias(_, id) => {
+                let alias = facts.definition(id);
+                (alias.value.unwrap_or(ExprId::OPAQUE), alias.kind == DefKind::TypeAlias)
+            }
+            Binding::Glob(_, position) => (facts.globs[position as usize].from, false),
+        };
+        let mut members = SmallVec::<[_; 8]>::new();
+        while let ExprKind::Member(of, name, spaces) = facts.expr(root).kind {
+            members.push((self.table(file).key(name), spaces));
+            root = of;
+        }
+        let mut search = Search::new(self, file);
+        search.current = Some(binding);
+        let mut value = match facts.expr(root).kind {
+            ExprKind::Name(name, scope, spaces) => search.name(name, scope, spaces, facts.expr(root).at).into_value(),
+            // A type that is no path waits for the rounds in `types`.
+            other => {
+                self.anchor(file, other).unwrap_or(if is_type_alias { Shape::Pending } else { Shape::Unknown }.into())
+            }
+        };
+        for (key, spaces) in members.into_iter().rev() {
+            if value.shape == Shape::Static {
+                let found = search.member(&value.entities, key, spaces);
+                value = if found.is_empty() && found.open { Shape::Foreign.into() } else { found.into_value() };
+            }
+        }
+        Attempt { value, blocked: search.blocked, tentative: search.tentative }
+    }
+}

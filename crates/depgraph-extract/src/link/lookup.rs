@@ -1,0 +1,382 @@
+//! Finds what a name means: a member of something, or a bare name in a scope.
+//!
+//! A member search goes outwards through supertypes and globs with a visited set, and stops along each branch at the
+//! first hit. Nothing is copied into importers, and no partial answer is remembered.
+
+use depgraph_core::FileId;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Linker;
+use super::aliases::{Binding, Progress};
+use super::tables::{Key, ScopeGlobs};
+use super::value::{Entities, Entity, Shape, Value};
+use crate::facts::{DefId, DefKind, Definition, Flags, Name, ScopeId, ScopeKind, Spaces};
+
+/// A scope with more globs than this gets a [`GlobIndex`].
+const MANY_GLOBS: usize = 24;
+
+/// Which of a barrel's many globs can supply a name.
+pub(super) struct GlobIndex {
+    by_key: FxHashMap<Key, SmallVec<[u32; 1]>>,
+    /// Those that have globs of their own, or are not plain files.
+    always: Vec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Found {
+    pub entities: Entities,
+    /// The name is bound, to something that is not in the tree.
+    pub foreign: Option<Shape>,
+    /// A glob or supertype from outside the tree could supply it.
+    pub open: bool,
+}
+
+impl Found {
+    fn hits(&self) -> usize {
+        self.entities.len() + usize::from(self.foreign.is_some())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.hits() == 0
+    }
+
+    pub(super) fn into_value(self) -> Value {
+        match self.foreign {
+            Some(shape) if self.entities.is_empty() => shape.into(),
+            _ => Value::of(self.entities),
+        }
+    }
+}
+
+/// The lookups of one file.
+pub(super) struct Search<'l, 'w> {
+    linker: &'l Linker<'w>,
+    from: FileId,
+    /// The alias or glob that is being resolved, which does not see itself.
+    pub current: Option<Binding>,
+    /// Aliases and globs that were met before they were resolved.
+    pub blocked: Vec<Binding>,
+    /// Whether the answer leans on one that is not final, because they form a cycle.
+    pub tentative: bool,
+    key: Key,
+    spaces: Spaces,
+    found: Found,
+    /// Hits that were the same entity twice count here too.
+    hit_count: usize,
+    pending: Vec<Step>,
+    visited: FxHashSet<Entity>,
+}
+
+#[derive(Clone, Copy)]
+struct Step {
+    entity: Entity,
+    /// The scope whose glob led here.
+    importer: Option<(FileId, ScopeId)>,
+}
+
+impl<'l, 'w> Search<'l, 'w> {
+    pub(super) fn new(linker: &'l Linker<'w>, from: FileId) -> Self {
+        Self {
+            linker,
+            from,
+            current: None,
+            blocked: Vec::new(),
+            tentative: false,
+            key: 0,
+            spaces: Spaces::all(),
+            found: Found::default(),
+            hit_count: 0,
+            pending: Vec::new(),
+            visited: FxHashSet::default(),
+        }
+    }
+
+    pub(super) fn member(&mut self, of: &[Entity], key: Key, spaces: Spaces) -> Found {
+        (self.key, self.spaces) = (key, spaces);
+        self.search(of);
+        self.take()
+    }
+
+    /// A bare name at offset `at`.
+    pub(super) fn name(&mut self, name: Name, start: ScopeId, spaces: Spaces, at: u32) -> Found {
+        let (linker, file) = (self.linker, self.from);
+        let (facts, table) = (linker.facts(file), linker.table(file));
+        (self.key, self.spaces) = (table.key(name), spaces);
+        let inherited_last = linker.rules(file).inherited_last;
+        let mut postponed = None;
+        let mut next = Some(start);
+        while let Some(id) = next {
+            let scope = facts.scope(id);
+            next = scope.parent.filter(|_| scope.kind != ScopeKind::Barrier);
+            if !scope.kind.is_searched(id == start) {
+                continue;
+            }
+            if let Some(types) = postponed.take_if(|_| next.is_none()).as_ref().map(Entities::as_slice) {
+                self.search(types);
+                if !self.found.is_empty() {
+                    return self.take();
+                }
+            }
+            self.in_scope(file, id, None, Some(at));
+            if scope.kind == ScopeKind::OpenType && (self.found.is_empty() || self.hides_nothing()) {
+                let types = linker.self_type(file, id).entities;
+                if inherited_last { _ = postponed.get_or_insert(types) } else { self.search(&types) }
+            }
+            if self.found.is_empty() {
+                self.queue_globs(file, id, None);
+                self.drain();
+            }
+            if self.found.is_empty() && !linker.namespaces.mounts.is_empty() && linker.rules(file).lexical_mounts {
+                self.in_mounts(linker.scope_entity(file, id));
+            }
+            if !self.found.is_empty() {
+                return self.take();
+            }
+        }
+        let importer = Some((file, ScopeId::FILE));
+        self.pending.extend(table.outer_scopes.iter().map(|&entity| Step { entity, importer }));
+        self.drain();
+        if self.found.is_empty() {
+            for entity in linker.entities(file, &linker.resolver(file).prelude(file, facts.name(name), spaces)) {
+                self.accept(entity);
+            }
+        }
+        self.take()
+    }
+
+    fn take(&mut self) -> Found {
+        if self.found.entities.len() > 1 {
+            self.found.entities.sort_unstable();
+            self.found.entities.dedup();
+        }
+        std::mem::take(&mut self.found)
+    }
+
+    /// Whether the last hit leaves inherited namesakes in sight: an overload, or a field that is only assigned to.
+    fn hides_nothing(&self) -> bool {
+        self.found.entities.last().and_then(|&entity| self.linker.definition(entity)).is_some_and(|hit| {
+            match hit.kind {
+                DefKind::Method => !self.linker.rules(self.from).methods_hide_inherited,
+                DefKind::Field => hit.span.start == hit.span.end,
+                _ => false,
+            }
+        })
+    }
+
+    fn search(&mut self, of: &[Entity]) {
+        for &entity in of {
+            self.visit(Step { entity, importer: None });
+        }
+        self.drain();
+        if self.found.is_empty() {
+            of.iter().for_each(|&entity| self.in_mounts(entity));
+        }
+    }
+
+    fn drain(&mut self) {
+        if self.pending.is_empty() {
+            return;
+        }
+        // Clearing costs as much as the largest search so far.
+        if self.visited.capacity() > 256 {
+            self.visited = FxHashSet::default()
+        } else {
+            self.visited.clear()
+        }
+        while let Some(step) = self.pending.pop() {
+            if self.visited.insert(step.entity) {
+                self.visit(step);
+            }
+        }
+    }
+
+    fn visit(&mut self, Step { entity, importer }: Step) {
+        let (linker, before) = (self.linker, self.hit_count);
+        let body = linker.body(entity);
+        match (body, entity) {
+            (Some((file, scope)), _) => self.in_scope(file, scope, importer, None),
+            (None, Entity::Namespace(namespace)) => self.in_namespace(namespace, importer),
+            _ => {}
+        }
+        let lineage = linker.hierarchy.of(linker.identity(entity));
+        for &(file, scope) in lineage.iter().flat_map(|lineage| &lineage.extensions) {
+            if linker.resolver(self.from).rank(self.from, file).is_some() {
+                self.in_scope(file, scope, importer, None);
+            }
+        }
+        if self.hit_count > before && !self.hides_nothing() {
+            return;
+        }
+        if let Some(lineage) = lineage {
+            self.found.open |= lineage.foreign;
+            self.pending.extend(lineage.supertypes.iter().map(|&entity| Step { entity, importer }));
+        }
+        if let Entity::Definition(file, id) = entity
+            && linker.facts(file).definition(id).kind == DefKind::TypeAlias
+        {
+            let meant = self.resolved(Binding::Alias(file, id));
+            self.found.open |= meant.is_none_or(|meant| meant.shape != Shape::Static);
+            let types =
+                meant.filter(|meant| meant.shape == Shape::Static).into_iter().flat_map(|meant| &meant.entities);
+            self.pending.extend(types.map(|&entity| Step { entity, importer }));
+        }
+        if let Some((file, scope)) = body {
+            self.queue_globs(file, scope, importer);
+        }
+    }
+
+    /// The scope's own definitions, else those of its namespace. `at` is where a bare name stands.
+    fn in_scope(&mut self, file: FileId, scope: ScopeId, importer: Option<(FileId, ScopeId)>, at: Option<u32>) {
+        let (linker, before) = (self.linker, self.hit_count);
+        for id in linker.table(file).definitions(scope, self.key) {
+            let definition = linker.facts(file).definition(id);
+            if at.is_none_or(|at| definition.visible_from <= at) && self.admits(file, definition, importer) {
+                self.accept(Entity::Definition(file, id));
+            }
+        }
+        if let Some(namespace) = linker.table(file).scopes[scope.index()].namespace.filter(|_| self.hit_count == before)
+        {
+            self.in_namespace(namespace, importer);
+        }
+    }
+
+    fn in_namespace(&mut self, namespace: u32, importer: Option<(FileId, ScopeId)>) {
+        let (linker, before) = (self.linker, self.hit_count);
+        if let Some(members) = linker.namespaces.members.get(&(namespace, self.key)) {
+            let resolver = linker.resolver(self.from);
+            let ranked: SmallVec<[(u8, Entity); 4]> = (members.iter())
+                .filter(|&&(file, id)| self.admits(file, linker.facts(file).definition(id), importer))
+                .filter_map(|&(file, id)| Some((resolver.rank(self.from, file)?, Entity::Definition(file, id))))
+                .collect();
+            let best = ranked.iter().map(|&(rank, _)| rank).min();
+            ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).for_each(|(_, entity)| self.accept(entity));
+        }
+        // No language's globs bring in nested namespaces.
+        if self.hit_count == before
+            && importer.is_none()
+            && self.spaces.contains(Spaces::TYPE)
+            && let Some(&child) = linker.namespaces.children.get(&(namespace, self.key))
+        {
+            self.accept(Entity::Namespace(child));
+        }
+    }
+
+    fn in_mounts(&mut self, parent: Entity) {
+        for &(child, spaces) in self.linker.namespaces.mounts.get(&(parent, self.key)).into_iter().flatten() {
+            if spaces.intersects(self.spaces) {
+                self.accept(child);
+            }
+        }
+    }
+
+    fn admits(&self, file: FileId, definition: &Definition, importer: Option<(FileId, ScopeId)>) -> bool {
+        definition.spaces.intersects(self.spaces)
+            && (!definition.flags.contains(Flags::NO_GLOB) || self.sees_private(importer, (file, definition.scope)))
+    }
+
+    fn sees_private(&self, importer: Option<(FileId, ScopeId)>, scope: (FileId, ScopeId)) -> bool {
+        importer.is_none_or(|importer| self.linker.resolver(self.from).sees_private(importer, scope))
+    }
+
+    /// Takes a hit, or what it leads to if it is an alias.
+    fn accept(&mut self, entity: Entity) {
+        let linker = self.linker;
+        let before = self.found.entities.len();
+        match entity {
+            Entity::Definition(file, id) if linker.facts(file).definition(id).kind == DefKind::Alias => {
+                let Some(meant) = self.resolved(Binding::Alias(file, id)) else { return };
+                if meant.shape != Shape::Static {
+                    self.found.foreign = Some(match meant.shape {
+                        Shape::Missing if linker.rules(file).edges_from_names => Shape::Foreign,
+                        Shape::Foreign => Shape::Foreign,
+                        _ => Shape::Unknown,
+                    });
+                    self.hit_count += 1;
+                    return;
+                }
+                let spaces = self.spaces;
+                let fits = |&target: &Entity| match linker.definition(target) {
+                    Some(definition) if definition.kind != DefKind::File => definition.spaces.intersects(spaces),
+                    _ => spaces.intersects(linker.rules(file).module_spaces),
+                };
+                self.found.entities.extend(meant.entities.iter().copied().filter(fits));
+            }
+            _ => self.found.entities.push(entity),
+        }
+        self.hit_count += self.found.entities.len() - before;
+    }
+
+    /// What an alias or glob leads to, as far as that is known.
+    fn resolved(&mut self, binding: Binding) -> Option<&'l Value> {
+        if self.current == Some(binding) {
+            return None;
+        }
+        match self.linker.progress(binding) {
+            Progress::Waiting => self.blocked.push(binding),
+            Progress::Started => self.tentative = true,
+            // One that found nothing may only have been asked too early.
+            Progress::Tentative => {
+                self.tentative = true;
+                return Some(self.linker.meaning(binding)).filter(|meant| meant.shape != Shape::Missing);
+            }
+            Progress::Done => return Some(self.linker.meaning(binding)),
+        }
+        None
+    }
+
+    fn queue_globs(&mut self, file: FileId, scope: ScopeId, importer: Option<(FileId, ScopeId)>) {
+        let linker = self.linker;
+        let Some(globs) = &linker.table(file).scopes[scope.index()].globs else { return };
+        let (always, by_key) = match linker.glob_index(file, globs) {
+            Some(index) => (&index.always, index.by_key.get(&self.key)),
+            None => (&globs.all, None),
+        };
+        for &position in always.iter().chain(by_key.into_iter().flatten()) {
+            let glob = &linker.facts(file).globs[position as usize];
+            if !glob.spaces.intersects(self.spaces) || (glob.private && !self.sees_private(importer, (file, scope))) {
+                continue;
+            }
+            if let Some(opened) = self.resolved(Binding::Glob(file, position)) {
+                self.found.open |= opened.shape != Shape::Static;
+                self.pending
+                    .extend(opened.entities.iter().map(|&entity| Step { entity, importer: Some((file, scope)) }));
+            }
+        }
+    }
+}
+
+impl<'w> Linker<'w> {
+    pub(super) fn definition(&self, entity: Entity) -> Option<&'w Definition> {
+        let Entity::Definition(file, id) = entity else { return None };
+        Some(self.facts(file).definition(id))
+    }
+
+    fn glob_index<'g>(&self, file: FileId, globs: &'g ScopeGlobs) -> Option<&'g GlobIndex> {
+        if globs.all.len() <= MANY_GLOBS || globs.index.get().is_some() {
+            return globs.index.get();
+        }
+        if globs.all.iter().any(|&position| self.progress(Binding::Glob(file, position)) != Progress::Done) {
+            return None;
+        }
+        let mut index = GlobIndex { by_key: FxHashMap::default(), always: Vec::new() };
+        for &position in &globs.all {
+            let plain_file = match self.table(file).globs[position as usize].entities[..] {
+                [Entity::Definition(target, DefId::FILE)] => Some(target).filter(|&target| {
+                    let exports = &self.table(target).scopes[self.facts(target).exports.index()];
+                    exports.globs.is_none() && exports.namespace.is_none()
+                }),
+                _ => None,
+            };
+            let Some(target) = plain_file else {
+                index.always.push(position);
+                continue;
+            };
+            let facts = self.facts(target);
+            for definition in facts.definitions.iter().skip(1).filter(|definition| definition.scope == facts.exports) {
+                index.by_key.entry(self.table(target).key(definition.key)).or_default().push(position);
+            }
+        }
+        Some(globs.index.get_or_init(|| index))
+    }
+}

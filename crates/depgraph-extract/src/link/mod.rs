@@ -1,0 +1,155 @@
+//! Resolves the facts of all files against each other. Nothing here knows a language.
+//!
+//! 1. Each ecosystem's resolver locates the imports, and the scopes become hash tables (`tables`).
+//! 2. Aliases and globs are resolved, dependencies first, with an explicit stack (`aliases`).
+//! 3. Supertypes and the types of definitions are settled in rounds. A round reads only the results of the one
+//!    before, so threads cannot change the answer (`types`).
+//! 4. Each file's expressions are evaluated in one forward pass (`evaluate`, by way of `lookup`), which gives its
+//!    edges (`edges`) and its references (`symbols`).
+
+mod aliases;
+mod edges;
+mod erasure;
+mod evaluate;
+mod lookup;
+mod outline;
+mod symbols;
+mod tables;
+mod types;
+mod value;
+
+use std::sync::Arc;
+
+use depgraph_core::{File, FileId, GraphBuilder, SkipReason, Skipped};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use self::edges::FileEdges;
+use self::outline::Outline;
+use self::symbols::{FileSymbols, Numbering};
+use self::tables::{FileTable, Namespaces};
+use self::types::Hierarchy;
+use crate::ecosystem::{ECOSYSTEMS, Resolver, Rules};
+use crate::facts::{FileFacts, Flags};
+use crate::workspace::Workspace;
+
+/// Gives the facts of these files at full depth.
+pub(crate) type FullFacts<'a> = &'a (dyn Fn(&[FileId]) -> Vec<Option<Arc<FileFacts>>> + Sync);
+
+pub(crate) struct Options<'a> {
+    pub symbols: bool,
+    pub erasure: Option<FullFacts<'a>>,
+}
+
+struct Linker<'w> {
+    workspace: &'w Workspace<'w>,
+    /// One for each of [`ECOSYSTEMS`] that has files.
+    resolvers: &'w [Option<Box<dyn Resolver + 'w>>],
+    tables: Vec<FileTable>,
+    namespaces: Namespaces,
+    hierarchy: Hierarchy,
+}
+
+pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> GraphBuilder {
+    let mut members = vec![Vec::new(); ECOSYSTEMS.len()];
+    for (index, file) in workspace.files().iter().enumerate() {
+        members[file.reader.ecosystem].push(FileId::new(index));
+    }
+    let resolvers: Vec<_> = (ECOSYSTEMS, &members)
+        .into_par_iter()
+        .map(|(ecosystem, files)| (!files.is_empty()).then(|| (ecosystem.resolver)(workspace, files)))
+        .collect();
+    let mut linker = Linker {
+        workspace,
+        resolvers: &resolvers,
+        tables: Vec::new(),
+        namespaces: Namespaces::default(),
+        hierarchy: Hierarchy::default(),
+    };
+    linker.build_tables();
+    linker.resolve_aliases();
+    linker.settle_types();
+
+    let numbering = options.symbols.then(|| Numbering::new(&linker));
+    let (mut edges, symbols): (Vec<_>, Vec<_>) =
+        linker.file_ids().with_max_len(16).map(|file| linker.finish_file(file, numbering.as_ref())).unzip();
+    if let Some(full_facts) = options.erasure {
+        erasure::mark(&linker, &mut edges, full_facts);
+    }
+
+    let mut builder = GraphBuilder::new();
+    linker.add_files(&mut builder);
+    for (index, edges) in edges.into_iter().enumerate() {
+        edges.add_to(FileId::new(index), &mut builder);
+    }
+    if options.symbols {
+        builder.set_symbols(symbols::assemble(symbols));
+    }
+    resolvers.iter().flatten().flat_map(|resolver| resolver.packages()).for_each(|one| builder.add_package(one));
+    workspace.take_bad_manifests().into_iter().for_each(|manifest| builder.add_skipped(manifest));
+    let tables = linker.tables;
+    rayon::spawn(move || drop(tables));
+    builder
+}
+
+impl<'w> Linker<'w> {
+    fn file_ids(&self) -> impl IndexedParallelIterator<Item = FileId> + use<> {
+        (0..self.workspace.files().len()).into_par_iter().map(FileId::new)
+    }
+
+    fn facts(&self, file: FileId) -> &'w FileFacts {
+        self.workspace.facts(file)
+    }
+
+    fn table(&self, file: FileId) -> &FileTable {
+        &self.tables[file.index()]
+    }
+
+    fn ecosystem(&self, file: FileId) -> usize {
+        self.workspace.files()[file.index()].reader.ecosystem
+    }
+
+    fn rules(&self, file: FileId) -> &'static Rules {
+        &ECOSYSTEMS[self.ecosystem(file)].rules
+    }
+
+    fn resolver(&self, file: FileId) -> &'w dyn Resolver {
+        self.resolvers[self.ecosystem(file)].as_deref().expect("an ecosystem with a file has a resolver")
+    }
+
+    fn finish_file(&self, file: FileId, numbering: Option<&Numbering>) -> (FileEdges, FileSymbols) {
+        let edges_from_names = self.rules(file).edges_from_names;
+        if !edges_from_names && numbering.is_none() {
+            return (self.import_edges(file, None), FileSymbols::default());
+        }
+        let (outline, evaluated) = (Outline::new(self.facts(file)), self.evaluate(file, None));
+        let mut edges = self.import_edges(file, Some(&outline));
+        if edges_from_names {
+            self.add_name_edges(file, &evaluated, &outline, &mut edges);
+        }
+        (edges, numbering.map(|numbering| self.symbols(file, &evaluated, &outline, numbering)).unwrap_or_default())
+    }
+
+    fn add_files(&self, builder: &mut GraphBuilder) {
+        let describe = |id: FileId| {
+            let source = &self.workspace.files()[id.index()];
+            let mut file = File::new(source.path.as_str(), source.reader.dialect.language);
+            file.lines = source.facts.line_count;
+            [file.test, file.entry, file.barrel] =
+                [Flags::TEST, Flags::ENTRY, Flags::BARREL].map(|flag| source.facts.flags.contains(flag));
+            self.resolver(id).describe(id, &mut file);
+            (id, file)
+        };
+        let mut units = FxHashMap::default();
+        for (id, mut file) in self.file_ids().map(describe).collect::<Vec<_>>() {
+            let next = units.len() as u32;
+            file.unit = file.unit.map(|unit| *units.entry((self.ecosystem(id), unit)).or_insert(next));
+            if let [first, rest @ ..] = &self.facts(id).unparsed_lines[..] {
+                let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+                let detail = format!("line {first}{more} did not parse");
+                builder.add_skipped(Skipped::new(file.path.as_str(), SkipReason::PartlyParsed, detail));
+            }
+            builder.add_file(file);
+        }
+    }
+}

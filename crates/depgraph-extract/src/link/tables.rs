@@ -1,0 +1,269 @@
+//! Scopes and namespaces as hash tables.
+//!
+//! Names are compared by a 64-bit hash, so files need no shared interner and their tables are built in parallel.
+
+use std::sync::OnceLock;
+
+use depgraph_core::FileId;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::Linker;
+use super::aliases::Progress;
+use super::lookup::GlobIndex;
+use super::value::{Entities, Entity, Shape, Value};
+use crate::ecosystem::{Location, Place};
+use crate::facts::{DefId, DefKind, FileFacts, Flags, Import, Name, ScopeId, Spaces};
+
+/// A module that every file reopens would make each use of its name cost as much as the project.
+const MAX_REOPENINGS: usize = 16;
+
+pub(super) type Key = u64;
+
+pub(super) fn key(name: &str) -> Key {
+    xxh3_64(name.as_bytes())
+}
+
+#[derive(Default)]
+pub(super) struct FileTable {
+    keys: Vec<Key>,
+    /// The last definition of each name in each scope, without those that joined a namespace.
+    latest: FxHashMap<(ScopeId, Key), DefId>,
+    /// For each definition, the one before it under the same name. [`DefId::FILE`] ends the chain.
+    previous: Vec<DefId>,
+    pub scopes: Vec<ScopeTable>,
+    pub locations: Vec<Location>,
+    /// What each import stands for.
+    pub imports: Vec<Value>,
+    /// For each definition: what an alias leads to, a variable holds or a function returns.
+    pub values: Vec<Value>,
+    /// What each glob opens.
+    pub globs: Vec<Value>,
+    /// Of each definition, then of each glob. Empty once all aliases are resolved.
+    pub progress: Vec<Progress>,
+    pub outer_scopes: Entities,
+}
+
+#[derive(Default)]
+pub(super) struct ScopeTable {
+    pub namespace: Option<u32>,
+    pub has_definitions: bool,
+    pub globs: Option<Box<ScopeGlobs>>,
+}
+
+#[derive(Default)]
+pub(super) struct ScopeGlobs {
+    /// Positions in the file's globs.
+    pub all: Vec<u32>,
+    pub index: OnceLock<GlobIndex>,
+}
+
+impl FileTable {
+    pub(super) fn key(&self, name: Name) -> Key {
+        self.keys[name.index()]
+    }
+
+    /// The scope's own definitions of a name, the last first.
+    pub(super) fn definitions(&self, scope: ScopeId, key: Key) -> impl Iterator<Item = DefId> {
+        let last = self.scopes[scope.index()].has_definitions.then(|| self.latest.get(&(scope, key)).copied());
+        std::iter::successors(last.flatten(), |id| Some(self.previous[id.index()]).filter(|&id| id != DefId::FILE))
+    }
+
+    fn new(facts: &FileFacts, locations: Vec<Location>, is_shared: impl Fn(ScopeId) -> bool) -> Self {
+        let mut table = Self { locations, ..Self::default() };
+        table.scopes.resize_with(facts.scopes.len(), ScopeTable::default);
+        table.values = vec![Value::default(); facts.definitions.len()];
+        table.globs = vec![Value::default(); facts.globs.len()];
+        if facts.definitions.len() == 1 && facts.exprs.len() == 1 {
+            return table;
+        }
+        table.keys = facts.names.iter().map(key).collect();
+        table.previous = vec![DefId::FILE; facts.definitions.len()];
+        table.latest.reserve(facts.definitions.len());
+        for (index, definition) in facts.definitions.iter().enumerate().skip(1) {
+            if definition.flags.contains(Flags::UNSHARED) || !is_shared(definition.scope) {
+                let previous = table.latest.insert((definition.scope, table.key(definition.key)), DefId(index as u32));
+                table.previous[index] = previous.unwrap_or(DefId::FILE);
+                table.scopes[definition.scope.index()].has_definitions = true;
+            }
+            if definition.ty.or(definition.value).is_some() {
+                table.values[index].shape = Shape::Pending;
+            }
+        }
+        for (index, glob) in facts.globs.iter().enumerate() {
+            table.scopes[glob.scope.index()].globs.get_or_insert_default().all.push(index as u32);
+        }
+        table
+    }
+}
+
+/// The namespaces of all ecosystems, and the members that resolvers add.
+#[derive(Default)]
+pub(super) struct Namespaces {
+    ids: FxHashMap<(usize, Key), u32>,
+    pub children: FxHashMap<(u32, Key), u32>,
+    pub members: FxHashMap<(u32, Key), SmallVec<[(FileId, DefId); 1]>>,
+    pub mounts: FxHashMap<(Entity, Key), SmallVec<[(Entity, Spaces); 1]>>,
+}
+
+impl Namespaces {
+    pub(super) fn find(&self, ecosystem: usize, name: &str) -> Option<u32> {
+        self.ids.get(&(ecosystem, key(name))).copied()
+    }
+
+    /// Adds the namespace, and each one around it.
+    fn add(&mut self, ecosystem: usize, name: &str) -> u32 {
+        let (mut name, mut child, mut first) = (name, None, None);
+        loop {
+            let next = self.ids.len() as u32;
+            let id = *self.ids.entry((ecosystem, key(name))).or_insert(next);
+            if let Some((child_key, child)) = child {
+                self.children.insert((id, child_key), child);
+            }
+            let first = *first.get_or_insert(id);
+            if id != next || name.is_empty() {
+                return first;
+            }
+            let (parent, last) = name.rsplit_once('.').unwrap_or(("", name));
+            (name, child) = (parent, Some((key(last), id)));
+        }
+    }
+}
+
+impl<'w> Linker<'w> {
+    pub(super) fn build_tables(&mut self) {
+        let shared_scopes: Vec<Vec<_>>;
+        (self.tables, shared_scopes) = self.file_ids().with_max_len(64).map(|file| self.file_table(file)).unzip();
+        for (index, shared) in shared_scopes.into_iter().enumerate().filter(|(_, shared)| !shared.is_empty()) {
+            self.share(FileId::new(index), &shared);
+        }
+        if self.tables.iter().all(|table| table.keys.is_empty()) {
+            return;
+        }
+        self.trim_reopenings();
+        for (ecosystem, resolver) in self.resolvers.iter().enumerate() {
+            for mount in resolver.iter().flat_map(|resolver| resolver.mounts()) {
+                for place in [&mount.parent, &mount.child] {
+                    if let Place::Namespace(name) = place {
+                        self.namespaces.add(ecosystem, name);
+                    }
+                }
+                if let Some((parent, child)) =
+                    self.entity(ecosystem, &mount.parent).zip(self.entity(ecosystem, &mount.child))
+                {
+                    self.namespaces.mounts.entry((parent, key(&mount.name))).or_default().push((child, mount.spaces));
+                }
+            }
+        }
+        let placed: Vec<_> = self.file_ids().map(|file| self.place_imports(file)).collect();
+        for (table, placed) in self.tables.iter_mut().zip(placed) {
+            (table.imports, table.outer_scopes) = placed;
+        }
+    }
+
+    fn file_table(&self, file: FileId) -> (FileTable, Vec<(ScopeId, std::borrow::Cow<'w, str>)>) {
+        let (facts, resolver) = (self.facts(file), self.resolver(file));
+        let locate = |import: &Import| match import.form {
+            Import::COMPUTED => Location::Unresolved(depgraph_core::UnresolvedReason::Computed),
+            _ => resolver.locate(file, import),
+        };
+        let namespace = |id: ScopeId| {
+            let name = resolver.namespace(file, id).or_else(|| Some(facts.name(facts.scope(id).namespace?).into()));
+            Some((id, name?))
+        };
+        let shared: Vec<_> = (0..facts.scopes.len() as u32).map(ScopeId).filter_map(namespace).collect();
+        let is_shared = |scope| shared.binary_search_by_key(&scope, |(id, _)| *id).is_ok();
+        (FileTable::new(facts, facts.imports.iter().map(locate).collect(), is_shared), shared)
+    }
+
+    fn share(&mut self, file: FileId, scopes: &[(ScopeId, std::borrow::Cow<'_, str>)]) {
+        let (facts, ecosystem) = (self.facts(file), self.ecosystem(file));
+        let table = &mut self.tables[file.index()];
+        for (scope, name) in scopes {
+            table.scopes[scope.index()].namespace = Some(self.namespaces.add(ecosystem, name));
+        }
+        for (index, definition) in facts.definitions.iter().enumerate().skip(1) {
+            let namespace = table.scopes[definition.scope.index()].namespace;
+            if let Some(namespace) = namespace.filter(|_| !definition.flags.contains(Flags::UNSHARED)) {
+                let members = self.namespaces.members.entry((namespace, table.key(definition.key))).or_default();
+                members.push((file, DefId(index as u32)));
+            }
+        }
+    }
+
+    /// Of many definitions that open one namespace, keeps those in files named after it, then the shortest paths.
+    /// Each leads to all the members.
+    fn trim_reopenings(&mut self) {
+        let mut members = std::mem::take(&mut self.namespaces.members);
+        let letters = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+        for definitions in members.values_mut().filter(|definitions| definitions.len() > MAX_REOPENINGS) {
+            let reopens = |&(file, id): &(FileId, DefId)| {
+                matches!(self.identity(Entity::Definition(file, id)), Entity::Namespace(_))
+            };
+            if definitions.iter().all(reopens) {
+                definitions.sort_by_cached_key(|&(file, id)| {
+                    let (path, facts) = (self.workspace.path(file), self.facts(file));
+                    (letters(crate::path::stem(path)) != letters(facts.name(facts.definition(id).name)), path.len())
+                });
+                definitions.truncate(MAX_REOPENINGS);
+            }
+        }
+        self.namespaces.members = members;
+    }
+
+    fn place_imports(&self, file: FileId) -> (Vec<Value>, Entities) {
+        if self.table(file).keys.is_empty() {
+            return Default::default();
+        }
+        let value = |location: &Location| match location {
+            Location::Found { places, .. } if !places.is_empty() => Value::of(self.entities(file, places)),
+            Location::External(..) => Shape::Foreign.into(),
+            _ => Shape::Unknown.into(),
+        };
+        let outer_scopes = self.entities(file, &self.resolver(file).outer_scopes(file));
+        (self.table(file).locations.iter().map(value).collect(), outer_scopes)
+    }
+
+    pub(super) fn entities(&self, from: FileId, places: &[Place]) -> Entities {
+        places.iter().filter_map(|place| self.entity(self.ecosystem(from), place)).collect()
+    }
+
+    fn entity(&self, ecosystem: usize, place: &Place) -> Option<Entity> {
+        Some(match *place {
+            Place::File(file) => Entity::Definition(file, DefId::FILE),
+            Place::Scope(file, scope) => self.scope_entity(file, scope),
+            Place::Definition(file, id) => Entity::Definition(file, id),
+            Place::Namespace(ref name) => Entity::Namespace(self.namespaces.find(ecosystem, name)?),
+        })
+    }
+
+    /// The definition whose members the scope holds, else the scope itself.
+    pub(super) fn scope_entity(&self, file: FileId, scope: ScopeId) -> Entity {
+        let owner = self.facts(file).scope(scope).owner.map(|owner| Entity::Definition(file, owner));
+        owner.filter(|&owner| self.body(owner) == Some((file, scope))).unwrap_or(Entity::Scope(file, scope))
+    }
+
+    /// The scope that holds an entity's members.
+    pub(super) fn body(&self, entity: Entity) -> Option<(FileId, ScopeId)> {
+        match entity {
+            Entity::Definition(file, DefId::FILE) => Some((file, self.facts(file).exports)),
+            Entity::Definition(file, id) => {
+                let definition = self.facts(file).definition(id);
+                let has_members = !definition.kind.is_callable() && definition.kind != DefKind::Macro;
+                Some((file, definition.body.filter(|_| has_members)?))
+            }
+            Entity::Scope(file, scope) => Some((file, scope)),
+            Entity::Namespace(_) => None,
+        }
+    }
+
+    /// The same for every part of a partial or reopened type.
+    pub(super) fn identity(&self, entity: Entity) -> Entity {
+        let is_file = matches!(entity, Entity::Definition(_, DefId::FILE));
+        let body = self.body(entity).filter(|_| !is_file);
+        body.and_then(|(file, scope)| self.table(file).scopes[scope.index()].namespace)
+            .map_or(entity, Entity::Namespace)
+    }
+}

@@ -1,0 +1,199 @@
+//! The one seam to the file system: a folder, files in memory, or changes on top of either.
+
+use std::collections::BTreeMap;
+use std::fs::{self, Metadata};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use crate::{path, text};
+
+/// A file this new could change again within the same tick of a coarse clock.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+
+/// The tree to analyse. Paths are relative to its root, with `/`. Nothing outside the root is ever read.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    root: Option<Arc<Path>>,
+    /// Files that stand in for those on disk. `None` removes one.
+    changes: Arc<BTreeMap<String, Option<Arc<[u8]>>>>,
+}
+
+pub(crate) struct Entry {
+    pub name: String,
+    pub kind: EntryKind,
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) enum EntryKind {
+    File,
+    Folder,
+    /// To this path inside the root.
+    Link(String),
+    LinkOutside,
+    /// With the cause.
+    Unreadable(String),
+}
+
+/// A shortcut to a file's hash: if this is the same, so is the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Stamp {
+    pub size: u64,
+    modified: Duration,
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    fn new(metadata: &Metadata) -> Option<Self> {
+        let modified = metadata.modified().ok().filter(|&time| time + SETTLING_TIME < SystemTime::now())?;
+        #[cfg(unix)]
+        let changed = {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ctime(), metadata.ctime_nsec())
+        };
+        #[cfg(not(unix))]
+        let changed = (0, 0);
+        Some(Self { size: metadata.len(), modified: modified.duration_since(UNIX_EPOCH).ok()?, changed })
+    }
+}
+
+impl Sources {
+    /// The files under `root`.
+    pub fn folder(root: impl AsRef<Path>) -> Self {
+        let root = fs::canonicalize(&root).unwrap_or_else(|_| root.as_ref().to_owned());
+        Self { root: Some(root.into()), changes: Arc::default() }
+    }
+
+    /// Just these paths and contents.
+    pub fn memory(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
+        let empty = Self { root: None, changes: Arc::default() };
+        empty.overlay(files.into_iter().map(|(path, bytes)| (path, Some(bytes.into()))))
+    }
+
+    /// The same tree with some files replaced or added, or removed where the content is `None`. Nothing is written.
+    #[must_use]
+    pub fn overlay(&self, changes: impl IntoIterator<Item = (impl Into<String>, Option<Vec<u8>>)>) -> Self {
+        let mut merged = BTreeMap::clone(&self.changes);
+        merged.extend(changes.into_iter().map(|(path, bytes)| (path.into(), bytes.map(Arc::from))));
+        Self { root: self.root.clone(), changes: Arc::new(merged) }
+    }
+
+    /// The bytes of a regular file.
+    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.read_at_most(path, u64::from(u32::MAX))
+    }
+
+    /// The text of a file as extraction sees it, which is what offsets refer to: UTF-8 whatever the encoding, with no
+    /// byte order mark, and with LF for a lone CR.
+    pub fn read_text(&self, path: &str) -> io::Result<String> {
+        self.read(path).map(text::decode)
+    }
+
+    pub(crate) fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    pub(crate) fn read_at_most(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        if self.changes.contains_key(path) { self.read_listed(path, limit) } else { read(&self.confine(path)?, limit) }
+    }
+
+    /// Reads what `list` gave as a file, which needs no check for links.
+    pub(crate) fn read_listed(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        match (self.changes.get(path), &self.root) {
+            (Some(Some(bytes)), _) if bytes.len() as u64 > limit => Err(too_large(bytes.len() as u64, limit)),
+            (Some(Some(bytes)), _) => Ok(bytes.to_vec()),
+            (None, Some(root)) => read(&root.join(path), limit),
+            _ => Err(ErrorKind::NotFound.into()),
+        }
+    }
+
+    pub(crate) fn is_file(&self, path: &str) -> bool {
+        let on_disk = || self.root.as_ref().is_some_and(|root| root.join(path).is_file());
+        self.changes.get(path).map_or_else(on_disk, Option::is_some)
+    }
+
+    /// `None` if only the content can tell whether the file has changed.
+    pub(crate) fn stamp(&self, path: &str) -> Option<Stamp> {
+        let root = self.root.as_ref().filter(|_| !self.changes.contains_key(path))?;
+        Stamp::new(&fs::metadata(root.join(path)).ok()?)
+    }
+
+    /// The entries of a folder, in no order.
+    pub(crate) fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let mut changed: BTreeMap<&str, Option<EntryKind>> = BTreeMap::new();
+        for (path, bytes) in self.changes.range(prefix.clone()..).take_while(|(path, _)| path.starts_with(&prefix)) {
+            match path[prefix.len()..].split_once('/') {
+                Some(("" | "." | "..", _)) => {}
+                Some((name, _)) if bytes.is_some() => _ = changed.insert(name, Some(EntryKind::Folder)),
+                Some(_) => {}
+                None => _ = changed.insert(&path[prefix.len()..], bytes.as_ref().map(|_| EntryKind::File)),
+            }
+        }
+        // A folder that the changes bring may be a link on disk.
+        let on_disk = self.root.as_ref().filter(|_| changed.is_empty() || self.is_real_folder(folder));
+        let mut entries = on_disk.map(|root| list(root, folder)).transpose()?.unwrap_or_default();
+        entries.retain(|entry| !changed.contains_key(entry.name.as_str()));
+        entries.extend(changed.into_iter().filter_map(|(name, kind)| Some(Entry { name: name.into(), kind: kind? })));
+        Ok(entries)
+    }
+
+    fn is_real_folder(&self, folder: &str) -> bool {
+        let path = self.root.as_ref().map(|root| root.join(folder));
+        path.is_some_and(|path| path.is_dir() && fs::canonicalize(&path).is_ok_and(|real| real == path))
+    }
+
+    fn confine(&self, path: &str) -> io::Result<PathBuf> {
+        let root = self.root.as_ref().ok_or(ErrorKind::NotFound)?;
+        let real = fs::canonicalize(root.join(path))?;
+        if !real.starts_with(root) {
+            return Err(io::Error::new(ErrorKind::PermissionDenied, "it lies outside the root"));
+        }
+        // Opening a FIFO would wait for a writer.
+        if real.is_file() { Ok(real) } else { Err(io::Error::other("it is not a regular file")) }
+    }
+}
+
+fn too_large(size: u64, limit: u64) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("its {size} bytes are over the limit of {limit}"))
+}
+
+fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > limit {
+        return Err(too_large(size, limit));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn list(root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for entry in WalkDir::new(root.join(folder)).min_depth(1).max_depth(1) {
+        let entry = entry.map_err(|error| error.into_io_error().unwrap_or_else(|| ErrorKind::Other.into()))?;
+        let kind = match entry.file_type() {
+            _ if entry.file_name().to_str().is_none() => EntryKind::Unreadable("its name is not UTF-8".into()),
+            kind if kind.is_file() => EntryKind::File,
+            kind if kind.is_dir() => EntryKind::Folder,
+            kind if kind.is_symlink() => link(root, entry.path()),
+            _ => EntryKind::Unreadable("it is not a regular file".into()),
+        };
+        entries.push(Entry { name: entry.file_name().to_string_lossy().into_owned(), kind });
+    }
+    Ok(entries)
+}
+
+fn link(root: &Path, link: &Path) -> EntryKind {
+    match fs::canonicalize(link) {
+        Ok(real) => real.strip_prefix(root).map_or(EntryKind::LinkOutside, |inside| {
+            EntryKind::Link(inside.iter().fold(String::new(), |path, part| path::join(&path, &part.to_string_lossy())))
+        }),
+        Err(error) => EntryKind::Unreadable(format!("the link leads nowhere: {error}")),
+    }
+}

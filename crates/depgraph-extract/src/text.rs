@@ -1,0 +1,148 @@
+//! Bytes to text, and offsets to lines.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use memchr::{memchr, memchr_iter};
+
+const EXCERPT_LENGTH: usize = 160;
+
+/// Decodes UTF-8, UTF-16 or Latin-1, without the byte order mark. A lone CR becomes LF, which moves no offset.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    let marked = Encoding::for_bom(&bytes).or(match bytes[..] {
+        [1..=127, 0, _, 0, ..] => Some((UTF_16LE, 0)),
+        [0, 1..=127, 0, _, ..] => Some((UTF_16BE, 0)),
+        _ => None,
+    });
+    let text = match marked {
+        Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
+        None => String::from_utf8(bytes)
+            .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
+    };
+    let lone = |bytes: &[u8], at: usize| bytes.get(at + 1) != Some(&b'\n');
+    if !memchr_iter(b'\r', text.as_bytes()).any(|at| lone(text.as_bytes(), at)) {
+        return text;
+    }
+    text.char_indices().map(|(at, c)| if c == '\r' && lone(text.as_bytes(), at) { '\n' } else { c }).collect()
+}
+
+/// Source as evidence: on one line, and shortened if long.
+pub(crate) fn excerpt(source: &str) -> Cow<'_, str> {
+    let source = source.trim();
+    if source.len() <= EXCERPT_LENGTH && memchr(b'\n', source.as_bytes()).is_none() {
+        return Cow::Borrowed(source);
+    }
+    let head = &source[..source.floor_char_boundary(4 * EXCERPT_LENGTH)];
+    let mut joined = head.split_whitespace().collect::<Vec<_>>().join(" ");
+    if joined.len() > EXCERPT_LENGTH || head.len() < source.len() {
+        // The end of an import often names its module, so the middle is what goes.
+        let tail = &source[source.ceil_char_boundary(source.len().saturating_sub(EXCERPT_LENGTH / 2))..];
+        joined.truncate(joined.floor_char_boundary(EXCERPT_LENGTH / 2));
+        joined.push_str(" …");
+        for word in tail.split_whitespace().skip(usize::from(tail.trim().contains(char::is_whitespace))) {
+            joined.push(' ');
+            joined.push_str(word);
+        }
+    }
+    Cow::Owned(joined)
+}
+
+pub(crate) fn line_count(text: &str) -> u32 {
+    (memchr_iter(b'\n', text.as_bytes()).count() + usize::from(!text.is_empty() && !text.ends_with('\n'))) as u32
+}
+
+/// The length of each line that a newline ends, the newline included.
+pub(crate) fn line_lengths(text: &str) -> Vec<u32> {
+    let mut start = 0;
+    memchr_iter(b'\n', text.as_bytes()).map(|end| (end + 1 - std::mem::replace(&mut start, end + 1)) as u32).collect()
+}
+
+/// Finds the lines of offsets that mostly ascend, with no table.
+pub(crate) struct LineCounter<'t> {
+    bytes: &'t [u8],
+    offset: usize,
+    line: u32,
+}
+
+impl<'t> LineCounter<'t> {
+    pub(crate) fn new(text: &'t str) -> Self {
+        Self { bytes: text.as_bytes(), offset: 0, line: 1 }
+    }
+
+    pub(crate) fn line_at(&mut self, offset: u32) -> u32 {
+        let offset = (offset as usize).min(self.bytes.len());
+        let between = memchr_iter(b'\n', &self.bytes[self.offset.min(offset)..self.offset.max(offset)]).count() as u32;
+        self.line = if offset >= self.offset { self.line + between } else { self.line - between };
+        self.offset = offset;
+        self.line
+    }
+}
+
+/// Finds the line of any offset.
+pub(crate) struct LineTable {
+    starts: Vec<u32>,
+}
+
+impl LineTable {
+    pub(crate) fn new(lengths: &[u32]) -> Self {
+        let ends = lengths.iter().scan(0, |end, length| {
+            *end += length;
+            Some(*end)
+        });
+        Self { starts: std::iter::once(0).chain(ends).collect() }
+    }
+
+    pub(crate) fn line_at(&self, offset: u32) -> u32 {
+        self.starts.partition_point(|&start| start <= offset) as u32
+    }
+
+    /// The line around `offset`, as evidence. Of a very long line, the part that starts at `offset`.
+    pub(crate) fn quote<'t>(&self, text: &'t str, offset: u32) -> Cow<'t, str> {
+        let line = self.line_at(offset) as usize;
+        let end = self.starts.get(line).map_or(text.len(), |&end| end as usize);
+        let (start, end) = match self.starts[line - 1] as usize {
+            start if end.saturating_sub(start) <= 2 * EXCERPT_LENGTH => (start, end),
+            _ => (offset as usize, text.floor_char_boundary(end.min(offset as usize + EXCERPT_LENGTH))),
+        };
+        excerpt(text.get(start..end).unwrap_or_default())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_encoding_gives_the_same_text() {
+        let utf16 = |encode: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(encode).collect::<Vec<u8>>();
+        let forms = [
+            "import é\nb\n".as_bytes().to_vec(),
+            "\u{feff}import é\nb\n".as_bytes().to_vec(),
+            b"import \xe9\rb\r".to_vec(),
+            utf16(u16::to_le_bytes, "\u{feff}import é\nb\n"),
+            utf16(u16::to_be_bytes, "\u{feff}import é\nb\n"),
+            utf16(u16::to_le_bytes, "import é\nb\n"),
+        ];
+        for bytes in forms {
+            assert_eq!(decode(bytes), "import é\nb\n");
+        }
+    }
+
+    #[test]
+    fn a_long_statement_keeps_both_ends() {
+        let statement = format!("import {{\n{}}} from \"./far\";", "  name,\n".repeat(200));
+        let short = excerpt(&statement);
+        assert!(short.starts_with("import { name, name,") && short.ends_with("name, } from \"./far\";"), "{short}");
+        assert!(short.len() <= EXCERPT_LENGTH + 5);
+    }
+
+    #[test]
+    fn both_line_finders_agree() {
+        let text = "a\r\n\nbc\nd";
+        let (table, mut counter) = (LineTable::new(&line_lengths(text)), LineCounter::new(text));
+        for (offset, line) in [(0, 1), (5, 3), (3, 2), (7, 4), (2, 1)] {
+            assert_eq!((table.line_at(offset), counter.line_at(offset)), (line, line));
+        }
+        assert_eq!((line_count(text), &*table.quote(text, 5)), (4, "bc"));
+    }
+}

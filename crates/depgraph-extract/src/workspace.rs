@@ -1,0 +1,129 @@
+//! The tree as a resolver sees it. Only `read` touches the disk.
+
+use std::fmt::Display;
+use std::sync::{Mutex, PoisonError};
+
+use depgraph_core::{FileId, SkipReason, Skipped, UnresolvedReason};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::discover::Listing;
+use crate::ecosystem::{Location, Reader};
+use crate::facts::FileFacts;
+use crate::{Sources, path};
+
+/// A manifest over this size is not read.
+const MAX_MANIFEST_SIZE: u64 = 256 << 20;
+
+/// A source file that has been read.
+pub(crate) struct SourceFile {
+    pub path: String,
+    pub reader: Reader,
+    pub facts: std::sync::Arc<FileFacts>,
+}
+
+pub(crate) struct Workspace<'a> {
+    sources: &'a Sources,
+    listing: &'a Listing,
+    files: &'a [SourceFile],
+    ids: FxHashMap<&'a str, FileId>,
+    folders: FxHashSet<&'a str>,
+    left_out: FxHashSet<&'a str>,
+    bad_manifests: Mutex<Vec<Skipped>>,
+}
+
+impl<'a> Workspace<'a> {
+    pub(crate) fn new(sources: &'a Sources, listing: &'a Listing, files: &'a [SourceFile]) -> Self {
+        let ids = files.iter().enumerate().map(|(index, file)| (file.path.as_str(), FileId::new(index))).collect();
+        let folders = listing.folders.iter().map(String::as_str).collect();
+        let left_out = listing.left_out.iter().map(String::as_str).collect();
+        Self { sources, listing, files, ids, folders, left_out, bad_manifests: Mutex::default() }
+    }
+
+    pub(crate) fn files(&self) -> &'a [SourceFile] {
+        self.files
+    }
+
+    /// The name of the root folder, if the tree is on disk.
+    pub(crate) fn root_name(&self) -> Option<&'a str> {
+        self.sources.root()?.file_name()?.to_str()
+    }
+
+    pub(crate) fn path(&self, file: FileId) -> &'a str {
+        &self.files[file.index()].path
+    }
+
+    pub(crate) fn facts(&self, file: FileId) -> &'a FileFacts {
+        &self.files[file.index()].facts
+    }
+
+    /// The analysed source file at `path`, which may be a link to it.
+    pub(crate) fn find(&self, path: &str) -> Option<FileId> {
+        self.ids.get(path).or_else(|| self.ids.get(self.listing.follow_links(path)?.as_str())).copied()
+    }
+
+    /// Every file that was discovered, source or not, sorted.
+    pub(crate) fn paths(&self) -> &'a [String] {
+        &self.listing.paths
+    }
+
+    /// The discovered files with this name, sorted.
+    pub(crate) fn named(&self, name: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.paths().iter().map(String::as_str).filter(move |path| path.ends_with(name) && path::name(path) == name)
+    }
+
+    /// Whether a file was discovered at `path`, source or not.
+    pub(crate) fn has_file(&self, path: &str) -> bool {
+        let listed = |path: &str| self.paths().binary_search_by(|other| other.as_str().cmp(path)).is_ok();
+        listed(path) || self.listing.follow_links(path).is_some_and(|real| listed(&real))
+    }
+
+    pub(crate) fn has_folder(&self, path: &str) -> bool {
+        self.folders.contains(path)
+            || self.listing.follow_links(path).is_some_and(|real| self.folders.contains(real.as_str()))
+    }
+
+    /// Whether `path` exists but was skipped, ignored or excluded. An import of it must resolve to nothing else.
+    pub(crate) fn is_skipped(&self, path: &str) -> bool {
+        !self.left_out.is_empty()
+            && path::ancestors(path).any(|around| self.left_out.contains(around))
+            && self.sources.is_file(path)
+    }
+
+    /// Where an import of exactly `path` leads, if there is such a file.
+    pub(crate) fn locate(&self, path: &str) -> Option<Location> {
+        let skipped = || self.is_skipped(path).then_some(Location::Unresolved(UnresolvedReason::Skipped));
+        self.find(path).map(Location::file).or_else(skipped)
+    }
+
+    /// The text of any file inside the root, even an ignored one such as `build/compile_commands.json`.
+    /// If it exists and cannot be read, that is reported.
+    pub(crate) fn read(&self, path: &str) -> Option<String> {
+        let read = self.sources.read_at_most(path, MAX_MANIFEST_SIZE).map(crate::text::decode);
+        read.inspect_err(|error| {
+            if self.sources.is_file(path) {
+                self.bad_manifest(path, error);
+            }
+        })
+        .ok()
+    }
+
+    /// The text of a source file, read again. Empty if it has gone since.
+    pub(crate) fn source_text(&self, file: FileId) -> String {
+        self.sources.read_listed(self.path(file), MAX_MANIFEST_SIZE).map(crate::text::decode).unwrap_or_default()
+    }
+
+    /// Reads and parses a manifest, and reports it if it does not parse.
+    pub(crate) fn manifest<T, E: Display>(&self, path: &str, parse: impl FnOnce(&str) -> Result<T, E>) -> Option<T> {
+        parse(&self.read(path)?).inspect_err(|error| self.bad_manifest(path, error)).ok()
+    }
+
+    pub(crate) fn bad_manifest(&self, path: &str, error: impl Display) {
+        let detail = crate::text::excerpt(&error.to_string()).into_owned();
+        let skipped = Skipped::new(path, SkipReason::BadManifest, detail);
+        self.bad_manifests.lock().unwrap_or_else(PoisonError::into_inner).push(skipped);
+    }
+
+    pub(crate) fn take_bad_manifests(&self) -> Vec<Skipped> {
+        std::mem::take(&mut self.bad_manifests.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}

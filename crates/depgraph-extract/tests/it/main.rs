@@ -1,0 +1,9 @@
+//! Extraction as an embedder sees it.
+
+// A build with one ecosystem uses only some of the helpers.
+#![cfg_attr(not(all(feature = "python", feature = "go", feature = "ecma")), allow(dead_code))]
+
+mod cases;
+#[cfg(feature = "python")]
+mod python;
+mod support;
