@@ -1,3 +1,50 @@
-//! The `depgraph` command.
+//! The `depgraph` command: parses the arguments, runs one command, and turns the result into an exit code.
 
-fn main() {}
+mod analysis;
+mod args;
+mod commands;
+mod config;
+mod error;
+mod output_file;
+mod progress;
+mod root;
+mod session;
+mod stdout;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::Cli;
+use crate::commands::Outcome;
+use crate::error::{Error, Result};
+use crate::session::Session;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    match run(Cli::parse()) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(error) => {
+            error.print();
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    anstream::ColorChoice::from(cli.global.color).write_global();
+    if let Some(threads) = cli.global.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")).help("lower --threads"))?;
+    }
+    let color = stdout::has_color();
+    let session = Session::new(cli.global)?.color(color).one_shot();
+    let mut out = stdout::open(color);
+    let outcome = cli.command.unwrap_or_default().run(&session, &mut out);
+    let flushed = out.flush();
+    outcome.and_then(|outcome| Ok(flushed.map(|()| outcome)?))
+}

@@ -44,7 +44,7 @@ impl Default for EdgeFilter {
 }
 
 impl EdgeFilter {
-    /// Whether test files count.
+    /// Whether test files, and test code inside other files, count.
     #[must_use]
     pub fn tests(self, tests: bool) -> Self {
         Self { tests, ..self }
@@ -63,14 +63,14 @@ impl EdgeFilter {
         kinds.into_iter().fold(Self { kinds: 0, ..self }, |filter, kind| filter.kind(kind, true))
     }
 
-    /// Whether test files count.
+    /// Whether test files, and test code inside other files, count.
     pub fn counts_tests(self) -> bool {
         self.tests
     }
 
     /// Whether this statement counts.
     pub fn accepts(self, evidence: &Evidence) -> bool {
-        self.kinds & (1 << evidence.runtime_kind() as u8) != 0
+        (self.tests || !evidence.test) && self.kinds & (1 << evidence.runtime_kind() as u8) != 0
     }
 
     /// The statements of `edge` that count. `mod x;` is one only when it stands alone.

@@ -6,7 +6,9 @@
 mod anneal;
 mod digraph;
 mod exact;
+mod exchange;
 mod layers;
+mod line;
 mod shortest;
 
 use std::cmp::Reverse;

@@ -4,7 +4,7 @@
 //! From there it descends through wrappers, and each folder in the last one is a domain. Only the product's code
 //! has a say in this: tests, examples and scripts do not. Each file then goes to the nearest claimed folder above it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
@@ -203,12 +203,15 @@ impl<'a> Plan<'a> {
             None if folder.is_empty() => "(root)",
             None => last_part(folder),
         };
-        let path = match folder {
-            "" if package.is_none() => "*.*",
-            "" => ".",
-            _ => folder,
+        let paths = match folder {
+            "" if package.is_none() => {
+                let extensions =
+                    group.files.iter().filter_map(|&file| self.graph.files()[file].path.rsplit('.').next());
+                extensions.collect::<BTreeSet<_>>().iter().map(|extension| format!("*.{extension}")).collect()
+            }
+            "" => vec![".".to_owned()],
+            _ => std::iter::once(folder.to_owned()).chain(group.heads.iter().cloned()).collect(),
         };
-        let paths = std::iter::once(path.to_owned()).chain(group.heads.iter().cloned()).collect();
         Domain { name: name.to_owned(), paths, role }
     }
 }

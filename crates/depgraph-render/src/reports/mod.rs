@@ -1,13 +1,33 @@
 //! One module for each report. Each builds a `Document` for text and Markdown, and wire types for JSON.
 
+mod cycles;
+mod deps;
+mod export;
 mod graph;
+mod links;
+mod matrix;
+mod tree;
+mod why;
 
+pub use cycles::cycles;
+pub use deps::{deps, domain};
+pub use export::{exported, module_graph};
 pub use graph::{GraphView, graph};
+pub use matrix::matrix;
+pub use tree::{TreeView, tree};
+pub use why::why;
 
 /// A JSON document's name, and a function that gives its schema.
 type Schema = (&'static str, fn() -> String);
 
-#[rustfmt::skip]
 pub(crate) const SCHEMAS: &[Schema] = &[
+    ("cycles", cycles::schema),
+    ("deps", deps::schema),
+    ("deps-domain", deps::domain_schema),
+    ("export", export::schema),
     ("graph", graph::schema),
+    ("matrix", matrix::schema),
+    ("module-graph", export::module_graph_schema),
+    ("tree", tree::schema),
+    ("why", why::schema),
 ];

@@ -1,0 +1,118 @@
+//! An extracted project with its domains, and the lookup of what the user names in it.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use depgraph_core::{Domain, Domains, FileId, Graph};
+use depgraph_extract::Project;
+
+use crate::error::{Error, Result};
+use crate::root;
+
+const SHOWN_CANDIDATES: usize = 8;
+
+pub struct Analysis {
+    pub project: Arc<Project>,
+    pub domains: Domains,
+    root: PathBuf,
+}
+
+impl Analysis {
+    pub fn new(project: Arc<Project>, domains: Domains, root: PathBuf) -> Self {
+        Self { project, domains, root }
+    }
+
+    pub fn graph(&self) -> &Graph {
+        self.project.graph()
+    }
+
+    /// The source files that `argument` names as a file, a folder or a domain. Never empty.
+    pub fn files(&self, argument: &str) -> Result<Vec<FileId>> {
+        let graph = self.graph();
+        for path in root::readings(&self.root, argument) {
+            let folder = if path.is_empty() { path.clone() } else { format!("{path}/") };
+            let files = self.select(|file| graph.file(file).path == path || graph.file(file).path.starts_with(&folder));
+            if !files.is_empty() {
+                return Ok(files);
+            }
+        }
+        let files = self.domains.find(argument).map(|domain| self.files_of(domain));
+        files.filter(|files| !files.is_empty()).ok_or_else(|| self.unknown(argument))
+    }
+
+    /// The one source file that `argument` names.
+    pub fn file(&self, argument: &str) -> Result<FileId> {
+        match &self.files(argument)?[..] {
+            &[file] => Ok(file),
+            files => {
+                let paths = files.iter().take(SHOWN_CANDIDATES).map(|&file| self.graph().file(file).path.clone());
+                let error = Error::new(format!("`{argument}` holds {} files", files.len())).details(paths);
+                Err(error.help("name one file, or give the folder to `depgraph graph --focus`"))
+            }
+        }
+    }
+
+    /// The domain that `argument` names, by its name or by its folder.
+    pub fn domain(&self, argument: &str) -> Result<&Domain> {
+        let mut spellings = std::iter::once(argument.to_owned()).chain(root::readings(&self.root, argument));
+        spellings.find_map(|name| self.domains.find(&name)).ok_or_else(|| {
+            let names = || self.domains.list().iter().map(|domain| domain.name.as_str());
+            let error = Error::new(format!("no domain is called `{argument}`"));
+            let word = depgraph_render::shell_word(argument);
+            match self.files(argument).as_deref() {
+                Ok([_]) => error.help(format!("for a file, try `depgraph tree {word}`")),
+                Ok(_) => error.help(format!("for a folder, try `depgraph graph --level module --focus {word}`")),
+                Err(_) => {
+                    let shown: Vec<_> = names().take(4 * SHOWN_CANDIDATES).collect();
+                    let more = if names().len() > shown.len() { " and more" } else { "" };
+                    let error = error.details([format!("the domains are {}{more}", shown.join(", "))]);
+                    error.help("`depgraph deps` shows where they come from").suggest(argument, names())
+                }
+            }
+        })
+    }
+
+    fn files_of(&self, domain: &Domain) -> Vec<FileId> {
+        self.select(|file| self.domains.of(file).is_some_and(|owner| owner.name == domain.name))
+    }
+
+    fn select(&self, keep: impl Fn(FileId) -> bool) -> Vec<FileId> {
+        self.graph().file_ids().filter(|&file| keep(file)).collect()
+    }
+
+    /// Why `argument` names no source file, with what it may have meant.
+    fn unknown(&self, argument: &str) -> Error {
+        let graph = self.graph();
+        let readings = root::readings(&self.root, argument);
+        if readings.is_empty() {
+            let error = Error::new(format!("`{argument}` lies outside the root, {}", self.root.display()));
+            return error.help("give --root the folder that holds it");
+        }
+        let covers = |skipped: &str| {
+            readings
+                .iter()
+                .any(|path| path.strip_prefix(skipped).is_some_and(|rest| rest.is_empty() || rest.starts_with('/')))
+        };
+        if let Some(skip) = graph.skipped().iter().find(|skip| covers(&skip.path)) {
+            let error = Error::new(format!("`{argument}` was not read: {}", skip.detail));
+            return error.help("`include` and `max-file-size` in depgraph.toml decide what is read");
+        }
+        if readings.iter().any(|path| self.root.join(path).exists()) {
+            let error = Error::new(format!("`{argument}` holds no source that was analysed"));
+            return error.help("it is ignored, excluded, or not in a supported language");
+        }
+        let paths = || graph.files().iter().map(|file| file.path.as_str());
+        let error = Error::new(format!("no file, folder or domain is called `{argument}`"));
+        let ending = format!("/{}", argument.trim_start_matches("./"));
+        let namesakes: Vec<_> = paths().filter(|path| path.ends_with(&ending)).take(SHOWN_CANDIDATES).collect();
+        if !namesakes.is_empty() {
+            return error
+                .details(namesakes.into_iter().map(str::to_owned))
+                .help("give the whole path, such as one of these");
+        }
+        let modules = graph.files().iter().map(depgraph_core::File::module);
+        let domains = self.domains.list().iter().map(|domain| domain.name.as_str());
+        let error = error.help("`depgraph graph --format list` lists the files");
+        error.suggest(&readings[0], paths().chain(modules).chain(domains))
+    }
+}

@@ -1,0 +1,73 @@
+//! `depgraph deps`, which is also what `depgraph` alone runs.
+
+use std::io::Write;
+
+use depgraph_core::{Architecture, Level};
+use depgraph_render::Format;
+
+use super::{Outcome, cycles, matrix, tree};
+use crate::error::{Error, Result};
+use crate::session::Session;
+
+/// Show the domains, their coupling, the cycles and the health; or one domain's ins and outs
+#[derive(Debug, Default, clap::Args)]
+#[command(after_help = "Examples:
+  depgraph deps
+  depgraph deps billing
+  depgraph deps --format md >> \"$GITHUB_STEP_SUMMARY\"")]
+pub struct Args {
+    /// A domain, by its name or its folder. With --tree, a file
+    pub domain: Option<String>,
+    /// The same as `depgraph cycles`
+    #[arg(long, conflicts_with_all = ["domain", "matrix", "tree"])]
+    pub cycles: bool,
+    /// The same as `depgraph matrix`
+    #[arg(long, conflicts_with_all = ["domain", "tree"])]
+    pub matrix: bool,
+    /// The same as `depgraph tree FILE`
+    #[arg(long, requires = "domain")]
+    pub tree: bool,
+    #[command(flatten)]
+    pub alias: AliasFlags,
+}
+
+// The flags of the commands that `deps` is an alias of. A doc comment here would replace the command's help.
+#[derive(Debug, Default, clap::Args)]
+pub struct AliasFlags {
+    #[arg(long, hide = true, value_parser = crate::args::level())]
+    level: Option<Level>,
+    #[arg(long, hide = true)]
+    reverse: bool,
+    #[arg(long, hide = true)]
+    depth: Option<usize>,
+}
+
+pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
+    let AliasFlags { level, reverse, depth } = args.alias;
+    if (level.is_some() && !args.cycles) || ((reverse || depth.is_some()) && !args.tree) {
+        return Err(Error::new("--level goes with --cycles, and --reverse and --depth go with --tree"));
+    }
+    match &args.domain {
+        Some(file) if args.tree => tree::run(&tree::Args { file: file.clone(), reverse, depth }, session, out),
+        None if args.cycles => cycles::run(&cycles::Args { level, ..cycles::Args::default() }, session, out),
+        None if args.matrix => matrix::run(&matrix::Args {}, session, out),
+        domain => report(domain.as_deref(), session, out),
+    }
+}
+
+fn report(domain: Option<&str>, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
+    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
+    let analysis = session.analyse()?;
+    let domain = domain.map(|name| analysis.domain(name)).transpose()?;
+    let architecture = Architecture::new(analysis.graph(), &analysis.domains, session.filter());
+    if let Some(domain) = domain {
+        let node = architecture.projection(Level::Domain).find(&domain.name).ok_or_else(|| {
+            let error = Error::new(format!("the domain `{}` holds no file that counts", domain.name));
+            error.help("tests count only with --include-tests")
+        })?;
+        depgraph_render::domain(&architecture, node, &options, out)?;
+    } else {
+        depgraph_render::deps(&architecture, &options, out)?;
+    }
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,48 @@
+//! `depgraph export`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use depgraph_core::{Architecture, Level};
+use depgraph_render::{Diagram, Format};
+
+use super::Outcome;
+use crate::error::Result;
+use crate::output_file;
+use crate::session::{self, Session};
+
+const DEFAULT_FOLDER: &str = ".claude/architecture/dependencies";
+/// As many domains as Mermaid still draws with its default limits.
+const MAX_DOMAINS: usize = 150;
+
+/// Write the architecture files
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  depgraph export
+  depgraph export --out docs/architecture")]
+pub struct Args {
+    /// The folder to write to [default: .claude/architecture/dependencies under the root]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
+    let options = session.output(&[Format::List])?;
+    let generated = session::now()?.strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+    let folder = args.out.clone().map_or_else(|| output_file::under_root(session.root(), DEFAULT_FOLDER), Ok)?;
+    let analysis = session.analyse()?;
+    let architecture = Architecture::new(analysis.graph(), &analysis.domains, session.filter());
+
+    let domain_graph = Diagram::of(architecture.projection(Level::Domain)).trimmed(MAX_DOMAINS).mermaid();
+    let mut module_graph = Vec::new();
+    depgraph_render::module_graph(&architecture, &generated, &mut module_graph)?;
+
+    let mut written = Vec::new();
+    for (name, contents) in [("domain-graph.mmd", domain_graph.into_bytes()), ("module-graph.json", module_graph)] {
+        let path = folder.join(name);
+        output_file::write(&path, &contents)?;
+        written.push(output_file::display(session.root(), &path));
+    }
+    depgraph_render::exported(analysis.graph(), &written, &options, out)?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,45 @@
+//! `depgraph graph`.
+
+use std::io::Write;
+
+use depgraph_core::Level;
+use depgraph_render::{Format, GraphView};
+
+use super::Outcome;
+use crate::args;
+use crate::error::Result;
+use crate::session::Session;
+
+/// Write the dependency graph itself
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  depgraph graph --format json > graph.json
+  depgraph graph --level domain --format mermaid
+  depgraph graph --focus src/billing --format dot | dot -Tsvg > billing.svg")]
+pub struct Args {
+    /// What a node stands for
+    #[arg(long, default_value = "file", value_parser = args::level())]
+    pub level: Level,
+    /// Keep only this file, folder or domain and its direct neighbours; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub focus: Vec<String>,
+    /// Collapse a diagram that has more nodes than this, or 0 for never [default: 50]
+    #[arg(long, value_name = "N")]
+    pub max_nodes: Option<usize>,
+}
+
+pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
+    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
+    let analysis = session.analyse_with(&session.extractor()?)?;
+    let focus = args.focus.iter().map(|path| analysis.files(path)).collect::<Result<Vec<_>>>()?.concat();
+
+    let mut view = GraphView::new(analysis.graph(), &analysis.domains, args.level, session.filter());
+    if !focus.is_empty() {
+        view = view.focus(&focus);
+    }
+    if let Some(max_nodes) = args.max_nodes {
+        view = view.max_nodes(if max_nodes == 0 { usize::MAX } else { max_nodes });
+    }
+    depgraph_render::graph(&view, &options, out)?;
+    Ok(Outcome::Success)
+}

@@ -1,0 +1,57 @@
+//! One module for each command. It has `Args`, whose doc comment is the command's help, and `run`, which writes
+//! the report to any stream and neither prints nor exits, so that the command line is only one way to call it.
+
+pub mod cycles;
+pub mod deps;
+pub mod export;
+pub mod graph;
+pub mod matrix;
+pub mod tree;
+pub mod why;
+
+use std::io::Write;
+
+use crate::error::Result;
+use crate::session::Session;
+
+/// How a command that ran to its end turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Success,
+    /// It found what the user asked it to fail on: exit code 1.
+    Findings,
+}
+
+macro_rules! commands {
+    ($($(#[$attribute:meta])* $variant:ident => $module:ident,)*) => {
+        #[derive(Debug, clap::Subcommand)]
+        pub enum Command {
+            $($(#[$attribute])* $variant($module::Args),)*
+        }
+
+        impl Command {
+            pub fn run(&self, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
+                match self {
+                    $($(#[$attribute])* Self::$variant(args) => $module::run(args, session, out),)*
+                }
+            }
+        }
+    };
+}
+
+// In the order of `--help`.
+commands! {
+    Deps => deps,
+    Cycles => cycles,
+    Matrix => matrix,
+    Tree => tree,
+    Why => why,
+    Graph => graph,
+    Export => export,
+}
+
+impl Default for Command {
+    fn default() -> Self {
+        Self::Deps(deps::Args::default())
+    }
+}

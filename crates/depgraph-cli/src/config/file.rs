@@ -1,0 +1,54 @@
+//! Reading a configuration file safely, and pointing at its lines.
+
+use std::path::Path;
+use std::{fs, io};
+
+use crate::error::{Error, Result};
+
+const MAX_BYTES: u64 = 1 << 20;
+const QUOTED_CHARACTERS: usize = 160;
+
+#[derive(Debug, Default)]
+pub struct ConfigFile {
+    /// Relative to the root.
+    pub name: &'static str,
+    pub text: String,
+}
+
+impl ConfigFile {
+    /// The file at `name` under the canonical `root`, if there is one.
+    pub fn read(root: &Path, name: &'static str) -> Result<Option<Self>> {
+        let refused = |cause: &str, remedy: &str| Error::new(format!("{name} {cause}")).help(remedy);
+        let unreadable =
+            |cause: io::Error| refused(&format!("cannot be read: {cause}"), "make it readable, or remove it");
+        if root.join(name).symlink_metadata().is_err() {
+            return Ok(None);
+        }
+        let path = root.join(name).canonicalize().map_err(unreadable)?;
+        if !path.starts_with(root) {
+            return Err(refused("is a link that leaves the root", "copy the file into the project"));
+        }
+        let metadata = path.metadata().map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(refused("is not a regular file", "replace it with one, or remove it"));
+        }
+        if metadata.len() > MAX_BYTES {
+            return Err(refused("is larger than 1 MiB", "shorten it, with globs in place of lists of paths"));
+        }
+        let text = String::from_utf8(fs::read(path).map_err(unreadable)?).ok().filter(|text| !text.contains('\0'));
+        let text = text.ok_or_else(|| refused("is not UTF-8 text", "save it as UTF-8"))?;
+        Ok(Some(Self { name, text: text.trim_start_matches('\u{feff}').to_owned() }))
+    }
+
+    /// The line, from 1, of a byte offset such as the start of a `toml::Spanned`.
+    pub fn line_of(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+    }
+
+    /// An error that names `line` and quotes it.
+    pub fn error(&self, line: usize, message: &str) -> Error {
+        let source = self.text.lines().nth(line.saturating_sub(1)).filter(|source| !source.trim().is_empty());
+        let quote = |source: &str| format!("{line} | {}", source.chars().take(QUOTED_CHARACTERS).collect::<String>());
+        Error::new(format!("{}:{line}: {message}", self.name)).details(source.map(quote))
+    }
+}

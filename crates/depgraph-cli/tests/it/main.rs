@@ -1,0 +1,10 @@
+//! The binary, run in scratch folders. One module for each topic.
+
+mod config;
+mod cycles;
+mod deps;
+mod export;
+mod graph;
+mod navigate;
+mod scratch;
+mod usage;
