@@ -1,0 +1,96 @@
+//! `module.exports` and `exports.a`.
+//!
+//! A value that replaces the whole module is its `default`, and is noted, so that `require` gives it and not the file.
+
+use depgraph_core::FileId;
+
+use super::super::lexer::is_word_byte;
+use super::sites::{Site, whole_span};
+use super::{Kind, Lowering, Node, Visit};
+use crate::ecosystem::{Place, Places};
+use crate::facts::{DefId, DefKind, ExprId, ExprKind, FileFacts, Flags, Span};
+
+/// The note that holds the position of the definition that replaces the module.
+const WHOLE: &str = "whole";
+/// The note that says that the module has named exports as well.
+const NAMED: &str = "named";
+
+/// What `require` gives for `file`.
+pub(in crate::ecosystem::ecma) fn required(file: FileId, facts: &FileFacts) -> Places {
+    let wholes = facts.noted(WHOLE).filter_map(|position| position.parse().ok());
+    let mut places: Places = wholes.map(|position| Place::Definition(file, DefId(position))).collect();
+    if places.is_empty() || facts.noted(NAMED).next().is_some() {
+        places.push(Place::File(file));
+    }
+    places
+}
+
+impl Lowering<'_> {
+    /// The export that an assignment to `left` makes.
+    pub(super) fn commonjs_site(&mut self, left: Span, statement: Span) -> Option<Site> {
+        let text = self.text(left);
+        let site = if text == "module.exports" {
+            self.default_site(statement)
+        } else {
+            let name = text.strip_prefix("module.").unwrap_or(text).strip_prefix("exports.")?;
+            let name =
+                name.bytes().all(is_word_byte).then_some(Span { start: left.end - name.len() as u32, ..left })?;
+            Site { scope: self.exports(), ..self.declared_site(name, statement) }
+        };
+        self.uses_commonjs = true;
+        Some(site)
+    }
+
+    pub(super) fn is_whole_module(&self, site: Site) -> bool {
+        site.flags.contains(Flags::NO_GLOB) && !self.text(site.span).starts_with("export ")
+    }
+
+    pub(super) fn commonjs_export(&mut self, node: &Visit<'_, '_>, left: &Node<'_>, right: &Node<'_>) {
+        let statement = whole_span(node, 0);
+        let Some(site) = self.functions.is_empty().then(|| self.commonjs_site(left.span, statement)).flatten() else {
+            return;
+        };
+        match self.expr_kind(right.expr()) {
+            ExprKind::Definition(id) if self.is_whole_module(site) => self.note_whole(id),
+            ExprKind::Definition(_) | ExprKind::Scope(_) => {}
+            _ if self.is_whole_module(site) => self.export_whole(statement, right.expr()),
+            // The compiler's output first sets every export to nothing.
+            _ if right.kind == Kind::Assignment && self.text(right.span).ends_with("void 0") => {}
+            _ if self.text(right.span) == "void 0" => {}
+            _ => self.export_value(site, right.expr()),
+        }
+    }
+
+    /// The uses in a computed value stay with the file, because importers may take any name from it.
+    pub(super) fn export_whole(&mut self, statement: Span, value: ExprId) {
+        let site = self.default_site(Span { end: statement.start, ..statement });
+        self.export_value(site, value);
+        self.note_whole(self.builder.last_definition());
+    }
+
+    fn note_whole(&mut self, id: DefId) {
+        self.builder.note(WHOLE, id.0.to_string());
+        let whole = self.silent(ExprKind::Definition(id));
+        self.builder.glob(whole).scope = self.exports();
+    }
+
+    /// Gives `exports` and the default import their meanings, in a file that assigns to `exports`.
+    pub(super) fn finish_commonjs(&mut self) {
+        if !self.uses_commonjs {
+            return;
+        }
+        let (exports, default) = (self.exports(), self.builder.intern("default"));
+        let exported =
+            || self.builder.facts.definitions.iter().filter(|one| one.scope == exports && one.kind != DefKind::File);
+        let (has_default, has_named) =
+            (exported().any(|one| one.key == default), exported().any(|one| one.key != default));
+        let (module, key) = (self.silent(ExprKind::Scope(exports)), self.builder.intern("exports"));
+        self.alias_in(self.builder.scope(), key, 0, module);
+        if has_named {
+            self.builder.note(NAMED, "");
+        }
+        if !has_default {
+            self.alias_in(exports, default, 0, module);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! TypeScript, JavaScript, Vue and Svelte.
+
+mod component;
+mod extract;
+mod lexer;
+mod lower;
+mod repair;
+mod request;
+mod resolve;
+mod skim;
+mod standard;
+mod tokens;
+
+use depgraph_core::Language;
+
+use self::component::Framework;
+use super::{Dialect, Ecosystem, Rules};
+use crate::facts::Span;
+
+/// Which grammar reads a script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Syntax {
+    /// With JSX, and perhaps Flow.
+    JavaScript,
+    TypeScript,
+    Tsx,
+}
+
+impl Syntax {
+    fn is_typed(self) -> bool {
+        self != Self::JavaScript
+    }
+
+    fn has_jsx(self) -> bool {
+        self != Self::TypeScript
+    }
+}
+
+/// A whole file, or one block of a component.
+#[derive(Clone, Copy)]
+struct Script {
+    span: Span,
+    syntax: Syntax,
+}
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[
+        Dialect {
+            language: Language::TypeScript,
+            extensions: &["ts", "mts", "cts"],
+            grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+            extract: |source, depth| extract::module(source, depth, Syntax::TypeScript),
+        },
+        Dialect {
+            language: Language::TypeScript,
+            extensions: &["tsx"],
+            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            extract: |source, depth| extract::module(source, depth, Syntax::Tsx),
+        },
+        Dialect {
+            language: Language::JavaScript,
+            extensions: &["js", "jsx", "mjs", "cjs"],
+            grammar: || tree_sitter_javascript::LANGUAGE.into(),
+            extract: |source, depth| extract::module(source, depth, Syntax::JavaScript),
+        },
+        Dialect {
+            language: Language::Vue,
+            extensions: &["vue"],
+            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            extract: |source, depth| extract::component(source, depth, Framework::Vue),
+        },
+        Dialect {
+            language: Language::Svelte,
+            extensions: &["svelte"],
+            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            extract: |source, depth| extract::component(source, depth, Framework::Svelte),
+        },
+    ],
+    rules: Rules {
+        structural_interfaces: true,
+        constructors: &["constructor"],
+        is_builtin: standard::is_global,
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolve::Modules::new(workspace, files)),
+};

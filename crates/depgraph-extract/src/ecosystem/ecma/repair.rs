@@ -1,0 +1,139 @@
+//! Rewrites of the same length, for valid syntax that the grammars lack.
+//!
+//! They are made on tokens before the parse, so that a file is parsed once. None applies to code that is valid
+//! with another meaning.
+
+use std::borrow::Cow;
+
+use super::tokens::{Sort, Tokens};
+use crate::facts::Span;
+
+struct Repair<'a, 't> {
+    tokens: &'a Tokens<'t>,
+    text: Cow<'t, [u8]>,
+    offset: u32,
+}
+
+/// The script at `span`, as the grammar can read it. `flow` also removes what Flow has and TypeScript lacks.
+pub(super) fn repair<'t>(tokens: &Tokens<'t>, span: Span, typed: bool, flow: bool) -> Cow<'t, [u8]> {
+    let text = Cow::Borrowed(span.of(tokens.source).as_bytes());
+    let mut repair = Repair { tokens, text, offset: span.start };
+    for at in tokens.positions() {
+        repair.modules(at);
+        if typed {
+            repair.typescript(at);
+        }
+        if flow {
+            repair.flow(at);
+        }
+    }
+    repair.text
+}
+
+impl Repair<'_, '_> {
+    fn write(&mut self, start: u32, end: u32, byte: u8) {
+        let range = start.saturating_sub(self.offset) as usize..end.saturating_sub(self.offset) as usize;
+        if let Some(bytes) = self.text.to_mut().get_mut(range) {
+            bytes.fill(byte);
+        }
+    }
+
+    /// Overwrites the tokens from `first` to `last`.
+    fn fill(&mut self, first: usize, last: usize, byte: u8) {
+        self.write(self.tokens.span(first).start, self.tokens.span(last).end, byte);
+    }
+
+    fn blank(&mut self, at: usize) {
+        self.fill(at, at, b' ');
+    }
+
+    fn modules(&mut self, at: usize) {
+        let tokens = self.tokens;
+        match tokens.sort(at) {
+            Sort::Mark(b'*') => {
+                let words = (tokens.word(at.saturating_sub(2)), tokens.word(at - 1));
+                if matches!(words, ("export", "type") | ("import", "defer")) {
+                    self.blank(at - 1);
+                }
+            }
+            // Import attributes.
+            Sort::Text if tokens.opens(at + 2, b'{') && matches!(tokens.word(at + 1), "with" | "assert") => {
+                self.fill_flat(at + 1, at + 2, b' ');
+            }
+            _ => {}
+        }
+    }
+
+    /// Overwrites from `first` to the end of the bracket at `open`, if that is short.
+    fn fill_flat(&mut self, first: usize, open: usize, byte: u8) {
+        const LONGEST: usize = 24;
+        let close = self.tokens.partner(open);
+        if close - open <= LONGEST && close < self.tokens.list.len() {
+            self.fill(first, close, byte);
+        }
+    }
+
+    fn typescript(&mut self, at: usize) {
+        let tokens = self.tokens;
+        match tokens.word(at) {
+            // Variance.
+            "in" | "out" if self.is_variance(at) => self.blank(at),
+            // `import("a").B<C>` becomes `___________.B<C>`, whose real text the lowering reads.
+            "import" if tokens.opens(at + 1, b'(') && tokens.sort(at + 2) == Sort::Text && !tokens.is(at - 1, b'.') => {
+                let after = tokens.after(at + 1);
+                let qualified =
+                    tokens.is(after, b'.') && !matches!(tokens.word(after + 1), "then" | "catch" | "finally");
+                if qualified || tokens.word(at - 1) == "typeof" {
+                    self.fill_flat(at, at + 1, b'_');
+                }
+            }
+            _ if tokens.is(at, b'<') && tokens.starts_line(at) && self.starts_signature(at) => {
+                let gaps = [tokens.span(at - 1).end, tokens.span(at).start - 1];
+                let is_space =
+                    |&gap: &u32| matches!(tokens.source.as_bytes()[gap as usize], b' ' | b'\t' | b'\n' | b'\r');
+                if let Some(gap) = gaps.into_iter().find(is_space) {
+                    self.write(gap, gap + 1, b';');
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn is_variance(&self, at: usize) -> bool {
+        let tokens = self.tokens;
+        let first = if (tokens.word(at - 1), tokens.word(at)) == ("in", "out") { at - 1 } else { at };
+        matches!(tokens.sort(first - 1), Sort::Mark(b'<' | b','))
+            && !tokens.starts_line(at + 1)
+            && !matches!(tokens.word(at + 1), "" | "extends" | "in" | "instanceof" | "as" | "satisfies")
+    }
+
+    /// Whether the `<` at `at` starts a generic call signature, after a member with no `;`.
+    fn starts_signature(&self, at: usize) -> bool {
+        let tokens = self.tokens;
+        let names =
+            |at: usize| matches!(tokens.word(at), "function" | "class" | "interface" | "type" | "extends" | "async");
+        (tokens.ends_operand(at - 1) || tokens.is(at - 1, b'>') || tokens.word(at - 1) == "void")
+            && tokens.sort(at + 1) == Sort::Word
+            && (tokens.span(at).end == tokens.span(at + 1).start || tokens.starts_line(at + 1))
+            && !names(at - 1)
+            && (tokens.sort(at - 1) != Sort::Word || !names(at.saturating_sub(2)) || tokens.word(at - 2) == "extends")
+    }
+
+    fn flow(&mut self, at: usize) {
+        let tokens = self.tokens;
+        let starts_member = matches!(tokens.sort(at - 1), Sort::Open(b'{') | Sort::Mark(b'|' | b',' | b';' | b'<'));
+        match tokens.sort(at) {
+            Sort::Mark(b'|') if tokens.opens(at - 1, b'{') || tokens.sort(at + 1) == Sort::Close(b'{') => {
+                self.blank(at)
+            }
+            Sort::Mark(b'+' | b'-') if starts_member && matches!(tokens.sort(at + 2), Sort::Mark(b':' | b'?')) => {
+                self.blank(at);
+            }
+            Sort::Operator if tokens.sort(at + 1) == Sort::Close(b'{') => self.blank(at),
+            Sort::Word if (tokens.word(at), tokens.word(at + 1)) == ("opaque", "type") => self.blank(at),
+            // A bound: `<T: A>` becomes `<T= A>`.
+            Sort::Mark(b':') if tokens.is(at.saturating_sub(2), b'<') => self.fill(at, at, b'='),
+            _ => {}
+        }
+    }
+}
