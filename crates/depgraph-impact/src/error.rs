@@ -24,11 +24,21 @@ pub enum ErrorKind {
 pub struct Error {
     kind: ErrorKind,
     message: String,
+    candidates: Vec<String>,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self { kind, message: message.into(), candidates: Vec::new() }
+    }
+
+    pub(crate) fn offering(self, candidates: Vec<String>) -> Self {
+        Self { candidates, ..self }
+    }
+
+    /// What an ambiguous or unknown target may have meant. Each starts with a target that would work.
+    pub fn candidates(&self) -> &[String] {
+        &self.candidates
     }
 
     /// What went wrong.

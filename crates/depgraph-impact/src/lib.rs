@@ -1,8 +1,48 @@
 //! What a change reaches, what it breaks, which tests to run, and how risky it is.
+//!
+//! Start from [`Seeds`]: targets by name, or the definitions that a diff changed. [`blast_radius`] and
+//! [`select_tests`] then work on values alone. Only the [`git`] module runs a program.
+//!
+//! ```
+//! use depgraph_core::{EdgeKind, Evidence, File, GraphBuilder, Language};
+//! use depgraph_impact::{History, Options, Seeds, Verdict, blast_radius};
+//!
+//! let mut builder = GraphBuilder::new();
+//! let cart = builder.add_file(File::new("shop/cart.py", Language::Python));
+//! let price = builder.add_file(File::new("shop/price.py", Language::Python));
+//! builder.add_dependency(cart, price, Evidence::new(1, "import shop.price", EdgeKind::Load));
+//! let graph = builder.build();
+//!
+//! let mut seeds = Seeds::new();
+//! seeds.add_target(&graph, "shop/price.py")?;
+//! let impact = blast_radius(&graph, &seeds, &History::default(), &Options::default());
+//! assert_eq!(impact.dependents[0].file, "shop/cart.py");
+//! assert_eq!(impact.verdict, Verdict::Risky, "nothing tests the cart");
+//! # Ok::<(), depgraph_impact::Error>(())
+//! ```
 
+mod changes;
+mod conventions;
 mod error;
+mod file_roles;
+mod fixtures;
 pub mod git;
+mod headers;
 mod history;
+mod mentions;
+mod options;
+mod paths;
+mod radius;
+mod report;
+mod seeds;
+mod selection;
+mod targets;
 
+pub use changes::{Break, Change, ChangeKind, Revision};
 pub use error::{Error, ErrorKind};
 pub use history::{Age, CoChange, History};
+pub use options::{Options, Scoring, Sensitive};
+pub use radius::blast_radius;
+pub use report::{Coverage, Dependent, Impact, Risk, SeedFile, Use, UseKind, Verdict, ZeroCheck};
+pub use seeds::{Seeds, UnknownReach};
+pub use selection::{SelectedTest, Step, TestReason, TestSelection, select_tests};

@@ -15,7 +15,7 @@ const MOST_COMMITS: usize = 10_000;
 const COMMIT_MARK: char = '\u{1}';
 
 impl Repository {
-    /// The latest 10,000 commits, with renames followed. A copy is kept in `cache_dir`, if there is one.
+    /// The latest 10,000 commits, with renames followed. A copy is kept in `cache_dir`, a folder for this project.
     ///
     /// This cannot fail: what git does not tell is unknown, and [`History::gap`] says why.
     pub fn history(&self, cache_dir: Option<&Path>) -> History {
@@ -37,9 +37,10 @@ impl Repository {
     fn cached_log(&self, head: &str, cache_dir: Option<&Path>) -> Result<String, Error> {
         // Deepening a shallow clone changes its history and not its `HEAD`.
         let Some(folder) = cache_dir.filter(|_| !self.shallow) else { return self.log(head) };
-        let root = self.root.canonicalize().unwrap_or_else(|_| self.root.clone());
-        let file = folder.join(format!("history-{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes())));
-        let seal = |log: &str| format!("{} {head} {:016x}", env!("CARGO_PKG_VERSION"), xxh3_64(log.as_bytes()));
+        let file = folder.join("history");
+        let seal = |log: &str| {
+            format!("{} {head} {:?} {:016x}", env!("CARGO_PKG_VERSION"), self.prefix, xxh3_64(log.as_bytes()))
+        };
         let stored = std::fs::read_to_string(&file).unwrap_or_default();
         if let Some((_, log)) = stored.split_once('\n').filter(|(first, log)| *first == seal(log)) {
             return Ok(log.to_owned());

@@ -1,0 +1,33 @@
+//! `depgraph tests`.
+
+use std::io::Write;
+
+use depgraph_impact::select_tests;
+use depgraph_render::Format;
+
+use super::Subject;
+use crate::commands::Outcome;
+use crate::error::Result;
+use crate::session::Session;
+
+/// List the test files to run for a change, nearest first
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:
+  depgraph tests src/billing/invoice.py:42
+  depgraph tests --changed main --format list | xargs -r pytest")]
+pub struct Args {
+    #[command(flatten)]
+    pub subject: Subject,
+}
+
+pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
+    let options = session.output(&[Format::List])?;
+    let start = args.subject.resolve(session)?;
+    let selection = select_tests(start.analysis.graph(), &start.seeds);
+    // A bare list has no room to say so.
+    if let Some(unknown) = selection.unknown.first().filter(|_| options.format == Format::List) {
+        session.warn(&format!("the list may be incomplete: {} is {}", unknown.file, unknown.cause));
+    }
+    depgraph_render::tests(start.analysis.graph(), &selection, &options, out)?;
+    Ok(Outcome::Success)
+}

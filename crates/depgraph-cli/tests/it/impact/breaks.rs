@@ -1,0 +1,75 @@
+//! Planted faults are caught at their line, and harmless changes raise no alarm.
+
+use super::changed;
+use crate::scratch::rows;
+
+#[track_caller]
+fn check(before: &[(&str, &str)], after: &[(&str, &str)], expected: &[&str]) {
+    assert_eq!(rows(&changed(before, after)["breaks"], &["file", "line", "reason"]), expected, "{after:?}");
+}
+
+const PYTHON: [(&str, &str); 2] = [
+    ("lib.py", "def f(a, size=1):\n    pass\n\nclass A:\n    def m(self):\n        pass\n"),
+    ("use.py", "import lib\nfrom lib import f as g\n\ng(1)\nlib.f(1, size=2)\nlib.f(*[1, 2])\nlib.A().m()\n"),
+];
+
+fn python(from: &str, to: &str, expected: &[&str]) {
+    check(&PYTHON, &[("lib.py", &PYTHON[0].1.replace(from, to))], expected);
+}
+
+#[test]
+fn a_removed_definition_breaks_each_remaining_use() {
+    let lines = [2, 4, 5, 6].map(|line| format!("use.py {line} `f` was removed from lib.py"));
+    python("def f(", "def h(", &lines.each_ref().map(String::as_str));
+    python("def m(", "def n(", &["use.py 7 `A.m` was removed from lib.py"]);
+}
+
+#[test]
+fn a_call_that_no_longer_fits_breaks() {
+    python("a, size=1", "a, size", &["use.py 4 `f` now requires `size`"]);
+    python("size=1", "width=1", &["use.py 5 `f` no longer takes `size` by name"]);
+    python("m(self)", "m(self, b)", &["use.py 7 `A.m` now requires `b`"]);
+    python(
+        "class A:\n",
+        "class A:\n    def __init__(self, b):\n        pass\n",
+        &["use.py 7 `A.__init__` now requires `b`"],
+    );
+}
+
+#[test]
+fn what_may_still_work_is_no_break() {
+    python("size=1", "size=1, more=2", &[]);
+    python("size=1", "**options", &[]);
+    python("def f(a, size=1)", "@inject\ndef f(db, a, size=1)", &[]);
+    python("def f(a, size=1):\n    pass", "from elsewhere import f", &[]);
+    python("class A:\n    def m(self):\n        pass", "from ext import Base\nclass A(Base):\n    pass", &[]);
+    check(&PYTHON, &[("lib.py", "def h():\n    pass\n"), ("use.py", "from lib import h\nh()\n")], &[]);
+}
+
+#[test]
+fn a_test_that_expects_the_refusal_is_no_break() {
+    let test = "import lib\ndef test_old():\n    with pytest.raises(TypeError):\n        lib.f(1)\n";
+    check(&[("lib.py", "def f(a):\n    pass\n")], &[("lib.py", "def f():\n    pass\n"), ("test_lib.py", test)], &[]);
+}
+
+#[test]
+fn a_deleted_or_moved_file_breaks_its_importers() {
+    let before = [
+        ("pkg/__init__.py", "\n"),
+        ("pkg/a.py", "A = 1\n"),
+        ("top.py", "T = 1\n"),
+        ("b.py", "import pkg.a\nimport top\n"),
+    ];
+    check(&before, &[("pkg/a.py", "")], &["b.py 1 pkg/a.py was deleted"]);
+    check(&before, &[("top.py", ""), ("peak.py", "T = 1\n")], &["b.py 2 top.py was moved to peak.py"]);
+}
+
+#[test]
+fn a_dropped_re_export_breaks_its_importers() {
+    let before = [
+        ("pkg/__init__.py", "from .a import f\n"),
+        ("pkg/a.py", "def f():\n    pass\n"),
+        ("b.py", "from pkg import f\n"),
+    ];
+    check(&before, &[("pkg/__init__.py", "\n")], &["b.py 1 `f` of pkg/a.py can no longer be reached by this name"]);
+}

@@ -1,0 +1,197 @@
+//! What only the text shows: the source of each reference, mentions outside the code, and the check of a zero result.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
+
+use aho_corasick::AhoCorasick;
+use depgraph_core::{Confidence, Graph, Language};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::file_roles::FileRole;
+use crate::paths::{extension, file_name, is_word_character, module_path};
+use crate::seeds::{Item, symbols_of};
+use crate::{ChangeKind, Impact, Seeds, Use, UseKind, ZeroCheck};
+
+const LONGEST_EXCERPT: usize = 160;
+const MOST_MATCHES_A_FILE: usize = 20;
+
+/// A line as evidence: trimmed, and shortened if long.
+pub(crate) fn excerpt(line: &str) -> String {
+    let line = line.trim();
+    line.char_indices().nth(LONGEST_EXCERPT).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
+}
+
+/// The lines of a text, however they end.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| line.split('\r'))
+}
+
+impl Impact {
+    /// Reads the tree to fill in the text of each reference, [`Impact::mentions`] and [`Impact::zero_check`], and drops
+    /// co-changes that no longer exist.
+    ///
+    /// `paths` has every file of the tree, source or not, and `read` gives the text of one.
+    pub fn read_text<'a>(
+        &mut self,
+        graph: &Graph,
+        seeds: &Seeds,
+        paths: impl IntoIterator<Item = &'a str>,
+        read: impl Fn(&str) -> Option<String> + Sync,
+    ) {
+        let paths: Vec<&str> = paths.into_iter().collect();
+        if !self.co_changes.is_empty() {
+            let existing: FxHashSet<&str> = paths.iter().copied().collect();
+            self.co_changes.retain(|companion| existing.contains(companion.file.as_str()));
+        }
+        self.quote_references(&read);
+
+        let touched = |path: &str| seeds.paths.contains(path) || seeds.other_paths.contains(path);
+        let outside =
+            paths.iter().copied().filter(|path| may_mention(path) && graph.find(path).is_none() && !touched(path));
+        self.mentions = search(&self.distinctive_names(graph, seeds), &outside.collect::<Vec<_>>(), graph, &read).1;
+        if !(self.is_diff || self.referenced) {
+            self.zero_check = Some(check_zero(graph, seeds, &paths, &read));
+        }
+    }
+
+    fn quote_references(&mut self, read: &(impl Fn(&str) -> Option<String> + Sync)) {
+        let of_dependents = self.dependents.iter_mut().flat_map(|dependent| &mut dependent.references);
+        let mut by_file: BTreeMap<String, Vec<&mut Use>> = BTreeMap::new();
+        for one in of_dependents.chain(&mut self.test_references).chain(&mut self.local_references) {
+            by_file.entry(one.file.clone()).or_default().push(one);
+        }
+        by_file.into_par_iter().for_each(|(path, uses)| {
+            let text = read(&path).unwrap_or_default();
+            let last = uses.iter().map(|one| one.line).max().unwrap_or(0);
+            let lines: Vec<&str> = lines(&text).take(last as usize).collect();
+            for one in uses.into_iter().filter(|one| one.line > 0) {
+                one.text = lines.get(one.line as usize - 1).map(|line| excerpt(line)).unwrap_or_default();
+            }
+        });
+    }
+
+    /// The ways to write a seed that prose would not use by chance.
+    fn distinctive_names(&self, graph: &Graph, seeds: &Seeds) -> BTreeSet<String> {
+        let symbols = symbols_of(graph);
+        let mut subjects: Vec<(&str, Option<String>)> = Vec::new();
+        if self.is_diff {
+            // What is outside the code goes stale when a name or a signature changes, not when a body does.
+            let public = self.changes.iter().filter(|change| !change.in_test);
+            for change in public.filter(|change| matches!(change.kind, ChangeKind::Removed | ChangeKind::Signature)) {
+                subjects.push((change.renamed_from.as_deref().unwrap_or(&change.file), change.symbol.clone()));
+            }
+        } else {
+            subjects.extend(
+                outermost(graph, seeds).map(|item| (graph.file(item.file(symbols)).path.as_str(), item.name(symbols))),
+            );
+            subjects
+                .extend(seeds.paths.iter().filter(|path| graph.find(path).is_none()).map(|path| (path.as_str(), None)));
+        }
+        subjects.into_iter().flat_map(|(path, symbol)| spellings(path, symbol)).collect()
+    }
+}
+
+/// A name of one plain word counts only with its type or its module in front.
+fn spellings(path: &str, symbol: Option<String>) -> Vec<String> {
+    let module = module_path(path);
+    let Some(qualified) = symbol else {
+        let dotted = module.trim_start_matches("src/").replace('/', ".");
+        let dotted = Some(dotted).filter(|dotted| dotted.contains('.') && extension(path) == "py");
+        return std::iter::once(path.to_owned()).chain(dotted).collect();
+    };
+    let name = qualified.rsplit('.').next().unwrap_or_default();
+    if name.trim_matches('_').chars().skip(1).any(|letter| letter == '_' || letter.is_uppercase()) {
+        vec![name.to_owned()]
+    } else if qualified.contains('.') {
+        vec![qualified.replace('.', "::"), qualified]
+    } else {
+        [".", ":", "::"].map(|separator| format!("{}{separator}{name}", file_name(module))).into()
+    }
+}
+
+/// The seeds, without the members that a type brought along.
+fn outermost<'a>(graph: &'a Graph, seeds: &'a Seeds) -> impl Iterator<Item = Item> {
+    let all: FxHashSet<Item> = seeds.items().collect();
+    seeds.items().filter(move |item| match item {
+        Item::Symbol(id) => symbols_of(graph).get(*id).parent.is_none_or(|parent| !all.contains(&Item::Symbol(parent))),
+        Item::File(_) => true,
+    })
+}
+
+fn may_mention(path: &str) -> bool {
+    let binary =
+        matches!(extension(path), "png" | "jpg" | "jpeg" | "gif" | "ico" | "svg" | "pdf" | "woff" | "woff2" | "ttf");
+    !binary && !matches!(FileRole::of(path), FileRole::LockFile | FileRole::Data)
+}
+
+fn check_zero(
+    graph: &Graph,
+    seeds: &Seeds,
+    paths: &[&str],
+    read: &(impl Fn(&str) -> Option<String> + Sync),
+) -> ZeroCheck {
+    let symbols = symbols_of(graph);
+    let mut names = BTreeSet::new();
+    let mut own: BTreeMap<&str, Vec<RangeInclusive<u32>>> = BTreeMap::new();
+    for item in outermost(graph, seeds) {
+        let file = graph.file(item.file(symbols));
+        let (name, lines) = match item {
+            Item::Symbol(id) => (&*symbols.get(id).name, symbols.get(id).first_line..=symbols.get(id).last_line),
+            Item::File(_) if matches!(file.language, Language::C | Language::Cpp) => {
+                (file_name(&file.path), 0..=u32::MAX)
+            }
+            Item::File(_) => (file_name(module_path(&file.path)), 0..=u32::MAX),
+        };
+        names.insert(name.to_owned());
+        own.entry(&file.path).or_default().push(lines);
+    }
+    names.extend(seeds.paths.iter().filter(|path| graph.find(path).is_none()).map(|path| file_name(path).to_owned()));
+    names.remove("");
+    let (files, mut matches) = search(&names, paths, graph, read);
+    matches.retain(|found| {
+        own.get(found.file.as_str()).is_none_or(|spans| spans.iter().all(|lines| !lines.contains(&found.line)))
+    });
+    ZeroCheck { names: names.into_iter().collect(), files, matches }
+}
+
+/// How many files could be read, and the lines in them that have one of `names` as a whole word.
+fn search(
+    names: &BTreeSet<String>,
+    paths: &[&str],
+    graph: &Graph,
+    read: &(impl Fn(&str) -> Option<String> + Sync),
+) -> (usize, Vec<Use>) {
+    let Some(finder) = AhoCorasick::new(names).ok().filter(|_| !names.is_empty()) else { return (0, Vec::new()) };
+    let in_file = |&path: &&str| {
+        let text = read(path)?;
+        let mut found = Vec::new();
+        if !finder.is_match(&text) {
+            return Some(found);
+        }
+        let kind = match FileRole::of(path) {
+            _ if graph.find(path).is_some() => UseKind::String,
+            FileRole::Docs => UseKind::Docs,
+            _ => UseKind::Config,
+        };
+        for (line, number) in lines(&text).zip(1..) {
+            let whole = |hit: &aho_corasick::Match| {
+                !line[..hit.start()].ends_with(is_word_character) && !line[hit.end()..].starts_with(is_word_character)
+            };
+            if let Some(hit) = finder.find_overlapping_iter(line).find(whole) {
+                let (file, text, target) = (path.to_owned(), excerpt(line), line[hit.range()].to_owned());
+                found.push(Use { file, line: number, text, kind, confidence: Confidence::Name, symbol: None, target });
+            }
+        }
+        // In source, the first matches may all be the definition's own.
+        if kind != UseKind::String {
+            found.truncate(MOST_MATCHES_A_FILE);
+        }
+        Some(found)
+    };
+    let by_file: Vec<Vec<Use>> = paths.par_iter().filter_map(in_file).collect();
+    let files = by_file.len();
+    let mut matches: Vec<Use> = by_file.into_iter().flatten().collect();
+    matches.sort_by(|a, b| (a.kind, &a.file, a.line).cmp(&(b.kind, &b.file, b.line)));
+    (files, matches)
+}

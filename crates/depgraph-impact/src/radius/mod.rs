@@ -1,0 +1,277 @@
+//! The blast radius: [`reach`] finds the dependents, [`coverage`] and the history score them, and [`verdict`] judges.
+
+mod coverage;
+mod nearby;
+mod reach;
+mod verdict;
+
+use std::collections::BTreeMap;
+
+use depgraph_core::{Confidence, FileId, Graph, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::coverage::Coverages;
+use self::reach::{Context, Hit, Reach, Reached, Used};
+use crate::conventions::{imports, is_runnable};
+use crate::seeds::{Item, symbols_of};
+use crate::{
+    Change, ChangeKind, CoChange, Dependent, History, Impact, Options, SeedFile, Seeds, SelectedTest, Step, TestReason,
+    Use, UseKind, selection,
+};
+
+/// A longer chain is cut here.
+const MOST_STEPS: usize = 32;
+/// With more targets than this, their shared dependents are not worked out.
+const MOST_COMPARED_TARGETS: usize = 64;
+
+/// Finds what the seeds reach, scores it, and gives a verdict. It reads nothing: see [`Impact::read_text`].
+pub fn blast_radius(graph: &Graph, seeds: &Seeds, history: &History, options: &Options) -> Impact {
+    let mut context = Context::new(graph, options);
+    let reach = Reach::search(&mut context, &seeds.items().collect::<Vec<_>>(), &seeds.loose_uses, u32::MAX);
+    let targets = targets_by_file(&mut context, seeds, options);
+    let radius = Radius { graph, seeds, history, options, reach, targets, coverages: Coverages::new(graph) };
+    let mut impact = radius.report();
+    (impact.verdict, impact.reason) = verdict::judge(&impact, &options.scoring);
+    impact
+}
+
+fn targets_by_file(context: &mut Context, seeds: &Seeds, options: &Options) -> FxHashMap<FileId, Vec<String>> {
+    let mut targets: FxHashMap<FileId, Vec<String>> = FxHashMap::default();
+    if (2..=MOST_COMPARED_TARGETS).contains(&seeds.groups.len()) {
+        for group in &seeds.groups {
+            let reach = Reach::search(context, &group.items, &[], options.depth);
+            for (file, _) in reach.files.into_keys().filter(|&(_, in_test)| !in_test) {
+                targets.entry(file).or_default().push(group.label.clone());
+            }
+        }
+    }
+    targets
+}
+
+struct Radius<'a> {
+    graph: &'a Graph,
+    seeds: &'a Seeds,
+    history: &'a History,
+    options: &'a Options,
+    reach: Reach,
+    targets: FxHashMap<FileId, Vec<String>>,
+    coverages: Coverages<'a>,
+}
+
+impl Radius<'_> {
+    fn report(&self) -> Impact {
+        let mut impact = Impact {
+            is_diff: self.seeds.changes.is_some(),
+            targets: self.seeds.labels(),
+            seed_files: self.seeds.paths.iter().map(|path| self.seed_file(path)).collect(),
+            other_files: self.seeds.other_paths.iter().cloned().collect(),
+            changes: self.changes(),
+            breaks: self.seeds.breaks.clone(),
+            local_references: self.local_references(),
+            depth: self.options.depth,
+            co_changes: self.co_changes(),
+            unknown: self.seeds.unknown_reach(self.graph),
+            history_gap: self.history.gap().map(str::to_owned),
+            ..Impact::default()
+        };
+        impact.referenced = !(self.reach.files.is_empty() && impact.local_references.is_empty());
+        let mut reached: Vec<_> = self.reach.files.iter().collect();
+        reached.sort_unstable_by_key(|(key, _)| **key);
+        let mut tests = BTreeMap::new();
+        for (&(file, in_test), reached) in reached {
+            let beyond = reached.depth > self.options.depth;
+            if in_test && self.options.tests {
+                if beyond {
+                    impact.tests_beyond += usize::from(is_runnable(self.graph, file));
+                    continue;
+                }
+                if reached.depth == 1 {
+                    impact.test_references.extend(self.references(reached, true));
+                }
+                let (path, chain) = (self.graph.file(file).path.clone(), self.chain(reached));
+                tests.insert(
+                    file,
+                    SelectedTest {
+                        file: path,
+                        depth: reached.depth,
+                        reason: TestReason::Reference,
+                        runnable: is_runnable(self.graph, file),
+                        chain,
+                    },
+                );
+            } else if !in_test && !self.seeds.paths.contains(&self.graph.file(file).path) {
+                if beyond {
+                    impact.files_beyond += 1;
+                } else {
+                    impact.dependents.push(self.dependent(file, reached));
+                }
+            }
+        }
+        impact
+            .dependents
+            .sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| (a.depth, &a.file).cmp(&(b.depth, &b.file))));
+        if self.options.tests {
+            self.add_unreferenced_tests(&impact.dependents, &mut tests);
+            impact.tests = tests.into_values().collect();
+            SelectedTest::rank(&mut impact.tests);
+        }
+        impact
+    }
+
+    fn seed_file(&self, path: &str) -> SeedFile {
+        let source = self.graph.find(path).filter(|&id| !self.graph.file(id).test);
+        SeedFile {
+            file: path.to_owned(),
+            age: self.history.age(path, self.options.now),
+            sensitive: self.options.sensitive.matches(path),
+            coverage: source.map(|file| self.coverages.of(file)),
+        }
+    }
+
+    fn dependent(&self, file: FileId, reached: &Reached) -> Dependent {
+        let path = &self.graph.file(file).path;
+        let (age, coverage) = (self.history.age(path, self.options.now), self.coverages.of(file));
+        let score = self.options.scoring.score(reached.depth, age.days, coverage);
+        Dependent {
+            file: path.clone(),
+            depth: reached.depth,
+            chain: self.chain(reached),
+            score,
+            risk: self.options.scoring.risk(score),
+            coverage,
+            age,
+            sensitive: self.options.sensitive.matches(path),
+            references: self.references(reached, false),
+            targets: self.targets.get(&file).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// Tests that have changed, and those named for a seed file or for a dependent that they do not import.
+    fn add_unreferenced_tests(&self, dependents: &[Dependent], tests: &mut BTreeMap<FileId, SelectedTest>) {
+        let graph = self.graph;
+        let seed_files = self.seeds.files(graph);
+        for &file in seed_files.iter().filter(|&&file| graph.file(file).test) {
+            let (path, chain) = (graph.file(file).path.clone(), vec![Step::new(graph, Item::File(file), None, false)]);
+            tests.insert(
+                file,
+                SelectedTest {
+                    file: path,
+                    depth: 0,
+                    reason: TestReason::Changed,
+                    runnable: is_runnable(graph, file),
+                    chain,
+                },
+            );
+        }
+        let dependents =
+            dependents.iter().filter_map(|dependent| Some((graph.find(&dependent.file)?, dependent.depth)));
+        for (file, depth) in seed_files.iter().map(|&file| (file, 0)).chain(dependents) {
+            for test in self.coverages.named.of(file) {
+                if depth == 0 || (depth < self.options.depth && !imports(graph, test, file)) {
+                    tests.entry(test).or_insert_with(|| SelectedTest::named_for(graph, test, file, depth + 1));
+                }
+            }
+        }
+    }
+
+    /// Starts from the surest and most telling of the file's uses.
+    fn chain(&self, reached: &Reached) -> Vec<Step> {
+        let best = reached
+            .hits
+            .iter()
+            .min_by_key(|hit| (hit.confidence == Confidence::Name, UseKind::of(hit.kind, false), hit.line));
+        let mut steps = Vec::new();
+        let mut next = best.copied();
+        let mut by_name = false;
+        while let Some(hit) = next.take().filter(|_| steps.len() < MOST_STEPS) {
+            steps.push(Step::new(self.graph, hit.from, Some(hit.line).filter(|&line| line > 0), by_name));
+            by_name = hit.confidence == Confidence::Name;
+            match hit.to {
+                Used::Item(item) => {
+                    next = self.reach.cause(item);
+                    steps.extend(next.is_none().then(|| Step::new(self.graph, item, None, by_name)));
+                }
+                Used::Loose(position) => {
+                    let loose = &self.seeds.loose_uses[position];
+                    steps.push(Step { file: loose.path.clone(), symbol: loose.symbol.clone(), line: None, by_name });
+                }
+            }
+        }
+        steps
+    }
+
+    fn references(&self, reached: &Reached, in_test: bool) -> Vec<Use> {
+        self.uses(reached.hits.iter().copied(), in_test)
+    }
+
+    /// One for each line and target, the surest.
+    fn uses(&self, hits: impl Iterator<Item = Hit>, in_test: bool) -> Vec<Use> {
+        let symbols = symbols_of(self.graph);
+        let describe = |hit: Hit| {
+            let target = match hit.to {
+                Used::Item(item) => {
+                    item.name(symbols).unwrap_or_else(|| self.graph.file(item.file(symbols)).path.clone())
+                }
+                Used::Loose(position) => {
+                    let loose = &self.seeds.loose_uses[position];
+                    loose.symbol.as_ref().unwrap_or(&loose.path).clone()
+                }
+            };
+            Use {
+                file: self.graph.file(hit.from.file(symbols)).path.clone(),
+                line: hit.line,
+                text: String::new(),
+                kind: UseKind::of(hit.kind, in_test),
+                confidence: hit.confidence,
+                symbol: hit.from.name(symbols),
+                target,
+            }
+        };
+        let mut uses: Vec<Use> = hits.map(describe).collect();
+        uses.sort_by(|a, b| {
+            (&a.file, a.line, &a.target, a.confidence, a.kind).cmp(&(&b.file, b.line, &b.target, b.confidence, b.kind))
+        });
+        uses.dedup_by(|later, first| {
+            (&later.file, later.line, &later.target) == (&first.file, first.line, &first.target)
+        });
+        uses
+    }
+
+    fn local_references(&self) -> Vec<Use> {
+        let symbols = symbols_of(self.graph);
+        let (items, files): (FxHashSet<_>, _) = (self.seeds.items().collect(), self.seeds.files(self.graph));
+        let ids = self.seeds.items().filter_map(|item| if let Item::Symbol(id) = item { Some(id) } else { None });
+        let hits = ids.flat_map(|id| {
+            symbols
+                .references_to(Target::Symbol(id))
+                .map(move |reference| Hit::new(symbols, reference, Item::Symbol(id)))
+        });
+        self.uses(hits.filter(|hit| files.contains(&hit.from.file(symbols)) && !items.contains(&hit.from)), false)
+    }
+
+    /// Adds to each change whether a test reaches it.
+    fn changes(&self) -> Vec<Change> {
+        let mut changes = self.seeds.changes.clone().unwrap_or_default();
+        let judged = |change: &Change| change.item.filter(|_| change.kind != ChangeKind::Cosmetic && !change.in_test);
+        let items: Vec<Item> = changes.iter().filter_map(judged).collect();
+        if !items.is_empty() {
+            let reached = selection::reached_by_tests(self.graph, self.seeds, &items);
+            for (change, tested) in changes.iter_mut().filter(|change| judged(change).is_some()).zip(reached) {
+                change.tested = Some(tested);
+            }
+        }
+        changes
+    }
+
+    fn co_changes(&self) -> Vec<CoChange> {
+        let touched = |path: &str| self.seeds.paths.contains(path) || self.seeds.other_paths.contains(path);
+        let mut all: Vec<_> = self.seeds.paths.iter().flat_map(|path| self.history.companions(path)).collect();
+        all.retain(|companion| !touched(&companion.file));
+        all.sort_by(|a, b| {
+            (b.together * a.commits, b.together, &a.file).cmp(&(a.together * b.commits, a.together, &b.file))
+        });
+        let mut seen = FxHashSet::default();
+        all.retain(|companion| seen.insert(companion.file.clone()));
+        all
+    }
+}

@@ -1,0 +1,179 @@
+//! What the analysis starts from: the targets that were named, or the definitions that a diff changed.
+
+use std::collections::BTreeSet;
+
+use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols, UnresolvedReason};
+
+use crate::targets::{self, Found};
+use crate::{Break, Change, Error};
+
+/// A file as a whole, or one definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Item {
+    File(FileId),
+    Symbol(SymbolId),
+}
+
+impl Item {
+    /// A file's own symbol stands for the file.
+    pub(crate) fn of(symbols: &Symbols, id: SymbolId) -> Self {
+        let symbol = symbols.get(id);
+        if symbol.kind == SymbolKind::File { Self::File(symbol.file) } else { Self::Symbol(id) }
+    }
+
+    pub(crate) fn file(self, symbols: &Symbols) -> FileId {
+        match self {
+            Self::File(file) => file,
+            Self::Symbol(id) => symbols.get(id).file,
+        }
+    }
+
+    pub(crate) fn name(self, symbols: &Symbols) -> Option<String> {
+        match self {
+            Self::File(_) => None,
+            Self::Symbol(id) => Some(symbols.qualified_name(id)),
+        }
+    }
+}
+
+/// One target, or all of a diff.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Group {
+    pub(crate) label: String,
+    pub(crate) items: Vec<Item>,
+}
+
+/// A use of something that is not in the graph: a removed definition, a deleted file, a changed asset.
+#[derive(Clone, Debug)]
+pub(crate) struct LooseUse {
+    pub(crate) from: Item,
+    pub(crate) line: u32,
+    pub(crate) kind: ReferenceKind,
+    pub(crate) confidence: Confidence,
+    pub(crate) path: String,
+    pub(crate) symbol: Option<String>,
+}
+
+/// Something that changed, and whose reach the source does not show.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct UnknownReach {
+    /// Its path.
+    pub file: String,
+    /// What it is, as in "a lock file".
+    pub cause: String,
+}
+
+/// Where a change starts. Seeds belong to the graph that they were made for.
+#[derive(Clone, Debug, Default)]
+pub struct Seeds {
+    pub(crate) groups: Vec<Group>,
+    /// The source files that hold the seeds, deleted ones included.
+    pub(crate) paths: BTreeSet<String>,
+    /// What else a diff touched.
+    pub(crate) other_paths: BTreeSet<String>,
+    pub(crate) loose_uses: Vec<LooseUse>,
+    /// `None` for targets.
+    pub(crate) changes: Option<Vec<Change>>,
+    pub(crate) breaks: Vec<Break>,
+    pub(crate) unknown: Vec<UnknownReach>,
+}
+
+impl Seeds {
+    /// No seeds yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, a folder, a module, `FILE:LINE`, or a symbol: `name`, `Class.method` or `FILE::name`.
+    ///
+    /// Paths are relative to the root. Lines and symbols need a graph with symbols. An ambiguous or unknown
+    /// target gives an error with [`Error::candidates`].
+    pub fn add_target(&mut self, graph: &Graph, target: &str) -> Result<(), Error> {
+        match targets::resolve(graph, target)? {
+            Found::Files(files) => self.add_files(graph, target, files),
+            Found::Symbols(ids) => {
+                let symbols = symbols_of(graph);
+                let path = &graph.file(symbols.get(ids[0]).file).path;
+                let label = format!("{path}::{}", symbols.qualified_name(ids[0]));
+                self.add(graph, label, with_members(symbols, ids).into_iter().map(Item::Symbol).collect());
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds whole files as one target called `label`, such as those of a domain.
+    pub fn add_files(&mut self, graph: &Graph, label: &str, files: impl IntoIterator<Item = FileId>) {
+        self.add(graph, label.to_owned(), files.into_iter().map(Item::File).collect());
+    }
+
+    /// Adds a file that is not source code. It reaches the code that imports it, and who else reads it is unknown.
+    pub fn add_asset(&mut self, graph: &Graph, path: &str) {
+        self.groups.push(Group { label: path.to_owned(), items: Vec::new() });
+        self.paths.insert(path.to_owned());
+        self.add_outside_graph(graph, &BTreeSet::from([path]));
+    }
+
+    fn add(&mut self, graph: &Graph, label: String, items: Vec<Item>) {
+        if self.groups.iter().all(|group| group.label != label) {
+            self.paths.extend(items.iter().map(|item| graph.file(item.file(symbols_of(graph))).path.clone()));
+            self.groups.push(Group { label, items });
+        }
+    }
+
+    /// The targets. A diff has none.
+    pub(crate) fn labels(&self) -> Vec<String> {
+        self.groups.iter().filter(|_| self.changes.is_none()).map(|group| group.label.clone()).collect()
+    }
+
+    pub(crate) fn items(&self) -> impl Iterator<Item = Item> + Clone {
+        self.groups.iter().flat_map(|group| group.items.iter().copied())
+    }
+
+    pub(crate) fn files(&self, graph: &Graph) -> BTreeSet<FileId> {
+        self.items().map(|item| item.file(symbols_of(graph))).collect()
+    }
+
+    /// The seed files that no other code imports, in a language in which some code is loaded by a computed name.
+    pub(crate) fn loaded_by_name(&self, graph: &Graph) -> Vec<FileId> {
+        let computed = graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed);
+        let loaders = computed.map(|import| graph.file(import.file)).filter(|file| !file.test);
+        let languages: BTreeSet<_> = loaders.map(|file| file.language).collect();
+        let unimported = |&id: &FileId| {
+            let file = graph.file(id);
+            languages.contains(&file.language)
+                && !(file.test || file.entry)
+                && graph.edges_to(id).all(|edge| graph.file(edge.from).test)
+        };
+        self.files(graph).into_iter().filter(unimported).collect()
+    }
+
+    /// Everything whose reach is unknown, sorted.
+    pub(crate) fn unknown_reach(&self, graph: &Graph) -> Vec<UnknownReach> {
+        let by_name = self.loaded_by_name(graph).into_iter().map(|file| UnknownReach {
+            file: graph.file(file).path.clone(),
+            cause: "code that nothing imports, in a project that loads code by computed name".to_owned(),
+        });
+        self.unknown.iter().cloned().chain(by_name).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+/// The symbols of a graph, or an empty table.
+pub(crate) fn symbols_of(graph: &Graph) -> &Symbols {
+    static NONE: std::sync::LazyLock<Symbols> = std::sync::LazyLock::new(Symbols::default);
+    graph.symbols().unwrap_or_else(|| &NONE)
+}
+
+pub(crate) fn is_type(kind: SymbolKind) -> bool {
+    matches!(kind, SymbolKind::Class | SymbolKind::Interface | SymbolKind::TypeAlias)
+}
+
+fn with_members(symbols: &Symbols, mut ids: Vec<SymbolId>) -> Vec<SymbolId> {
+    let mut seen: BTreeSet<_> = ids.iter().copied().collect();
+    let mut next = 0;
+    while let Some(&id) = ids.get(next) {
+        ids.extend(symbols.children(id).filter(|&child| seen.insert(child)));
+        next += 1;
+    }
+    ids
+}

@@ -1,0 +1,290 @@
+//! The graph along which running one thing leads to running another.
+//!
+//! It is rapid type analysis as a graph. A member runs only if its name is *used* and its type is *alive*, so the edge
+//! from the first carries the second as a guard. That is what lets a match by name alone stay narrow: `x.save()`
+//! reaches only the `save` of classes that the same test creates.
+
+use depgraph_core::{
+    EdgeKind, FileId, Graph, Language, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols, Target,
+    UnresolvedReason,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::callbacks::{is_called_unseen, runs_on_load};
+use crate::conventions::family;
+use crate::seeds::{Item, is_type, symbols_of};
+use crate::{Seeds, fixtures};
+
+pub(super) type Node = u32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Arrow {
+    pub(super) from: Node,
+    pub(super) to: Node,
+    /// What must run as well. It is `from` if nothing need.
+    pub(super) guard: Node,
+    /// The line in `from` that is the cause, or 0.
+    pub(super) line: u32,
+    /// Whether it only repeats another arrow from the side of the guard, and so explains nothing.
+    pub(super) mirror: bool,
+}
+
+/// Numbers the nodes. In order: each file as loaded, each file as a test that is run, each symbol as running, each
+/// symbol as used through dispatch, each member name as used, and the loading of code by computed name.
+#[derive(Clone, Copy)]
+pub(super) struct Nodes<'a> {
+    symbols: &'a Symbols,
+    files: u32,
+    count: u32,
+    names: u32,
+}
+
+impl<'a> Nodes<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let symbols = symbols_of(graph);
+        let names = symbols.all().iter().filter_map(|symbol| symbol.member_name).max().map_or(0, |last| last + 1);
+        Self { symbols, files: graph.files().len() as u32, count: symbols.all().len() as u32, names }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.computed() as usize + 1
+    }
+
+    fn loaded(file: FileId) -> Node {
+        file.index() as u32
+    }
+
+    pub(super) fn test(self, file: FileId) -> Node {
+        self.files + file.index() as u32
+    }
+
+    pub(super) fn running(self, item: Item) -> Node {
+        match item {
+            Item::File(file) => Self::loaded(file),
+            Item::Symbol(id) => 2 * self.files + id.index() as u32,
+        }
+    }
+
+    fn symbol(self, id: SymbolId) -> Node {
+        self.running(Item::of(self.symbols, id))
+    }
+
+    fn used(self, id: SymbolId) -> Node {
+        2 * self.files + self.count + id.index() as u32
+    }
+
+    fn name(self, name: u32) -> Option<Node> {
+        (name < self.names).then(|| 2 * (self.files + self.count) + name)
+    }
+
+    fn computed(self) -> Node {
+        2 * (self.files + self.count) + self.names
+    }
+
+    /// The code that a node stands for, if it is not a mere step of dispatch.
+    pub(super) fn item(self, node: Node) -> Option<Item> {
+        match node.checked_sub(2 * self.files) {
+            None => Some(Item::File(FileId::new((node % self.files) as usize))),
+            Some(index) => (index < self.count).then(|| Item::Symbol(SymbolId::new(index as usize))),
+        }
+    }
+
+    pub(super) fn is_name(self, node: Node) -> bool {
+        node >= 2 * (self.files + self.count)
+    }
+}
+
+pub(super) struct Flow<'a> {
+    graph: &'a Graph,
+    symbols: &'a Symbols,
+    seeds: FxHashSet<Item>,
+    pub(super) nodes: Nodes<'a>,
+    pub(super) arrows: Vec<Arrow>,
+}
+
+impl<'a> Flow<'a> {
+    pub(super) fn new(graph: &'a Graph, seeds: &Seeds, tests: &[FileId]) -> Self {
+        let symbols = symbols_of(graph);
+        let mut flow =
+            Self { graph, symbols, seeds: seeds.items().collect(), nodes: Nodes::new(graph), arrows: Vec::new() };
+        flow.arrows.reserve(2 * symbols.references().len() + 4 * symbols.all().len());
+        for &test in tests {
+            flow.add_test(test);
+        }
+        for reference in symbols.references() {
+            flow.add_reference(reference);
+        }
+        for (index, symbol) in symbols.all().iter().enumerate().filter(|(_, symbol)| symbol.kind != SymbolKind::File) {
+            flow.add_symbol(SymbolId::new(index), symbol);
+        }
+        flow.add_fixtures();
+        for (test, conftest) in fixtures::conftests(graph) {
+            flow.add(flow.nodes.test(test), Nodes::loaded(conftest), 0);
+        }
+        flow.add_imports();
+        flow.add_go_packages();
+        flow.add_computed_imports(&seeds.loaded_by_name(graph));
+        flow
+    }
+
+    fn add(&mut self, from: Node, to: Node, line: u32) {
+        if from != to {
+            self.arrows.push(Arrow { from, to, guard: from, line, mirror: false });
+        }
+    }
+
+    fn add_test(&mut self, file: FileId) {
+        let (root, whole) = (self.nodes.test(file), self.graph.file(file).test);
+        for id in self.symbols.in_file(file).filter(|&id| whole || self.symbols.get(id).test) {
+            self.add(root, self.nodes.symbol(id), 0);
+        }
+        self.add(root, Nodes::loaded(file), 0);
+    }
+
+    fn add_fixtures(&mut self) {
+        let (nodes, symbols) = (self.nodes, self.symbols);
+        let mut asked_for = FxHashSet::default();
+        for (asker, fixture) in fixtures::requests(self.graph) {
+            self.add(nodes.symbol(asker), nodes.symbol(fixture), symbols.get(asker).line);
+            asked_for.insert(fixture.index());
+        }
+        // One that nobody asks for may go by another name.
+        for (index, fixture) in
+            symbols.all().iter().enumerate().filter(|(index, symbol)| symbol.fixture && !asked_for.contains(index))
+        {
+            self.add(Nodes::loaded(fixture.file), nodes.symbol(SymbolId::new(index)), fixture.line);
+        }
+    }
+
+    fn add_imports(&mut self) {
+        for edge in self.graph.edges() {
+            let follow = match edge.kind {
+                EdgeKind::Load | EdgeKind::Lazy => true,
+                EdgeKind::Contains => false,
+                _ => self.graph.symbols().is_none() || self.seeds.contains(&Item::File(edge.to)),
+            };
+            if follow {
+                self.add(Nodes::loaded(edge.from), Nodes::loaded(edge.to), edge.evidence[0].line);
+            }
+        }
+        for file in self.graph.file_ids() {
+            if let Some(initializer) = self.graph.file(file).initializer {
+                self.add(Nodes::loaded(file), Nodes::loaded(initializer), 0);
+            }
+        }
+        if self.graph.symbols().is_none() {
+            for (source, header) in crate::headers::implementations(self.graph) {
+                self.add(Nodes::loaded(header), Nodes::loaded(source), 0);
+            }
+        }
+    }
+
+    /// Go loads a package whole. Its files all lead to the first, and the first to all; tests do the same among
+    /// themselves, and lead to the rest.
+    fn add_go_packages(&mut self) {
+        let mut first: FxHashMap<(&str, bool), FileId> = FxHashMap::default();
+        let graph = self.graph;
+        for id in graph.file_ids().filter(|&id| graph.file(id).language == Language::Go) {
+            let file = graph.file(id);
+            let hub = Nodes::loaded(*first.entry((file.module(), file.test)).or_insert(id));
+            self.add(hub, Nodes::loaded(id), 0);
+            self.add(Nodes::loaded(id), hub, 0);
+        }
+        for id in graph.file_ids().filter(|&id| graph.file(id).language == Language::Go && graph.file(id).test) {
+            if let Some(&package) = first.get(&(graph.file(id).module(), false)) {
+                self.add(Nodes::loaded(id), Nodes::loaded(package), 0);
+            }
+        }
+    }
+
+    fn add_computed_imports(&mut self, candidates: &[FileId]) {
+        let languages: FxHashSet<_> = candidates.iter().map(|&file| self.graph.file(file).language).collect();
+        for import in self.graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed) {
+            if languages.contains(&self.graph.file(import.file).language) {
+                let around = self.symbols.at(import.file, import.evidence.line);
+                let from = around.map_or(Nodes::loaded(import.file), |id| self.nodes.symbol(id));
+                self.add(from, self.nodes.computed(), import.evidence.line);
+            }
+        }
+        for &file in candidates {
+            self.add(self.nodes.computed(), Nodes::loaded(file), 0);
+            for id in self.symbols.in_file(file) {
+                self.add(self.nodes.computed(), self.nodes.symbol(id), 0);
+            }
+        }
+    }
+
+    fn add_symbol(&mut self, id: SymbolId, symbol: &Symbol) {
+        let (nodes, symbols) = (self.nodes, self.symbols);
+        let (running, used) = (nodes.symbol(id), nodes.used(id));
+        if let Some(name) = symbol.member_name.and_then(|name| nodes.name(name)) {
+            self.add(name, used, 0);
+        }
+        let scope = |parent: &SymbolId| matches!(symbols.get(*parent).kind, SymbolKind::File | SymbolKind::Module);
+        let Some(parent) = symbol.parent.filter(|parent| !scope(parent)) else {
+            self.add(used, running, 0);
+            if is_called_unseen(self.graph, id) {
+                self.add(Nodes::loaded(symbol.file), running, symbol.line);
+            }
+            return;
+        };
+        let owner = nodes.symbol(parent);
+        let dispatched = is_type(symbols.get(parent).kind) && symbol.kind == SymbolKind::Method;
+        if dispatched && !is_called_unseen(self.graph, id) {
+            self.arrows.push(Arrow { from: used, to: running, guard: owner, line: 0, mirror: false });
+            self.arrows.push(Arrow { from: owner, to: running, guard: used, line: 0, mirror: true });
+        } else {
+            self.add(owner, running, 0);
+        }
+        self.add(running, owner, 0);
+    }
+
+    fn add_reference(&mut self, reference: &Reference) {
+        let (nodes, symbols) = (self.nodes, self.symbols);
+        let source = symbols.get(reference.from);
+        let file = self.graph.file(source.file);
+        let from =
+            if runs_on_load(self.graph, reference) { Nodes::loaded(source.file) } else { nodes.symbol(reference.from) };
+        let id = match reference.to {
+            Target::Symbol(id) => id,
+            Target::Member(name) => {
+                if let Some(name) = nodes.name(name) {
+                    self.add(from, name, reference.line);
+                }
+                return;
+            }
+            _ => return,
+        };
+        let target = symbols.get(id);
+        let is_seed = || self.seeds.contains(&Item::Symbol(id)) || self.seeds.contains(&Item::File(target.file));
+        let follow = match reference.kind {
+            ReferenceKind::Override => {
+                let follow = target.declaration || is_seed();
+                self.add(nodes.used(id), nodes.used(reference.from), 0);
+                follow
+            }
+            // A test file runs the tests that it imports.
+            ReferenceKind::Import | ReferenceKind::ReExport => {
+                file.test && (is_seed() || self.graph.file(target.file).test)
+            }
+            // Where types are erased, naming one creates nothing, unless a library reads the annotation.
+            ReferenceKind::Type if matches!(family(file.language), Language::JavaScript | Language::Python) => {
+                let read = source.decorated || (file.language == Language::Python && source.kind == SymbolKind::Field);
+                read || matches!(target.kind, SymbolKind::Interface | SymbolKind::TypeAlias) || is_seed()
+            }
+            _ => true,
+        };
+        if !follow {
+            return;
+        }
+        self.add(from, nodes.symbol(id), reference.line);
+        if reference.kind != ReferenceKind::Override && (target.member_name.is_some() || target.declaration) {
+            self.add(from, nodes.used(id), reference.line);
+        }
+        // `@app.route(..)` hands the function to `app`, so whoever uses `app` may run it.
+        let decorates = source.decorated && reference.line < source.line && reference.kind == ReferenceKind::Value;
+        if decorates && !file.test && matches!(target.kind, SymbolKind::Variable | SymbolKind::Function) {
+            self.add(nodes.symbol(id), from, 0);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! The blast radius of a change, and the tests that it calls for.
+
+mod diagram;
+mod document;
+mod plan;
+mod tests_to_run;
+mod wire;
+
+use std::io::{self, Write};
+
+use depgraph_core::Graph;
+use depgraph_impact::{Dependent, Impact, Step};
+
+pub use self::tests_to_run::tests;
+pub(super) use self::wire::{schema, tests_schema};
+use crate::{Format, Options, Text, printable};
+
+const DEFAULT_MAX_NODES: usize = 100;
+
+/// An [`Impact`], and how much of it to show.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct ImpactView<'a> {
+    graph: &'a Graph,
+    impact: &'a Impact,
+    base: Option<&'a str>,
+    max_nodes: usize,
+}
+
+impl<'a> ImpactView<'a> {
+    /// All of `impact`, which was found in `graph`.
+    pub fn new(graph: &'a Graph, impact: &'a Impact) -> Self {
+        Self { graph, impact, base: None, max_nodes: DEFAULT_MAX_NODES }
+    }
+
+    /// The revision that a diff starts from, as the user wrote it.
+    pub fn base(self, base: Option<&'a str>) -> Self {
+        Self { base, ..self }
+    }
+
+    /// Text, Markdown and pictures stop at the last whole depth within this many dependents. The default is 100.
+    pub fn max_nodes(self, max_nodes: usize) -> Self {
+        Self { max_nodes, ..self }
+    }
+
+    /// The dependents within the limit, highest score first, and the depth that they go to.
+    fn shown(&self) -> (Vec<&'a Dependent>, u32) {
+        let mut depths: Vec<u32> = self.impact.dependents.iter().map(|dependent| dependent.depth).collect();
+        depths.sort_unstable();
+        let depth = match depths.get(self.max_nodes) {
+            Some(&cut) => (cut - 1).max(depths[0]),
+            None => self.impact.depth,
+        };
+        let within = self.impact.dependents.iter().filter(|dependent| dependent.depth <= depth);
+        (within.take(self.max_nodes).collect(), depth)
+    }
+}
+
+/// Writes the blast radius as text, Markdown, JSON, Mermaid, DOT or a list of every affected file.
+pub fn impact(view: &ImpactView, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    match options.format {
+        Format::Json => wire::write(view, out),
+        Format::Mermaid | Format::Dot => diagram::of(view, view.max_nodes).write(options.format, out),
+        Format::List => {
+            wire::Affected::new(view.impact).all().try_for_each(|path| writeln!(out, "{}", printable(path)))
+        }
+        _ => document::of(view, options).write(options, out),
+    }
+}
+
+/// `caller → helper → changed`, where `⇢` is a match by name alone. The first step's file is taken as known.
+fn chain(steps: &[Step], options: &Options) -> Text {
+    const ENDS: usize = 3;
+    let hidden = if options.verbose { 0..0 } else { ENDS..steps.len().saturating_sub(ENDS - 1) };
+    let mut text = Text::new();
+    for (index, step) in steps.iter().enumerate() {
+        if hidden.len() > 1 && hidden.contains(&index) {
+            text = if index == hidden.start { text.dim(" → …") } else { text };
+            continue;
+        }
+        if index > 0 {
+            text = text.dim(if step.by_name { " ⇢ " } else { " → " });
+        }
+        text = match &step.symbol {
+            Some(symbol) => text.code(symbol),
+            None if index == 0 => text.dim("top level"),
+            None => text.code(&step.file),
+        };
+    }
+    text
+}

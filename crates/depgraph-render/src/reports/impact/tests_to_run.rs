@@ -1,0 +1,64 @@
+//! Which test files to run, and why.
+
+use std::io::{self, Write};
+
+use depgraph_core::Graph;
+use depgraph_impact::{SelectedTest, TestReason, TestSelection};
+
+use super::{chain, wire};
+use crate::{Document, Format, Options, Text, Tone, count, number, printable};
+
+const SHOWN_TESTS: usize = 25;
+const SHOWN_CAUSES: usize = 5;
+
+/// Writes the tests that were selected in `graph` as text, Markdown, JSON, or a list for a test runner.
+pub fn tests(graph: &Graph, selection: &TestSelection, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    match options.format {
+        Format::Json => wire::write_tests(graph, selection, out),
+        Format::List => selection.tests.iter().try_for_each(|test| writeln!(out, "{}", printable(&test.file))),
+        _ => document(graph, selection, options).write(options, out),
+    }
+}
+
+fn document(graph: &Graph, selection: &TestSelection, options: &Options) -> Document {
+    let share = match selection.tests.len() {
+        0 => format!("None of {} reaches", count(selection.suite, "test file")),
+        some => format!("Run {} of {} for", number(some), count(selection.suite, "test file")),
+    };
+    let title = Text::from(format!("{share} "));
+    let targets = selection.targets.iter().map(String::as_str);
+    let mut document =
+        Document::new(if targets.len() == 0 { title.plain("the changes") } else { title.names(targets, ", ", 3) });
+    if !selection.unknown.is_empty() {
+        let limit = options.limit(SHOWN_CAUSES);
+        document.paragraph(Text::new().toned(Tone::Warn, "Incomplete:").plain(" any test may be affected by"));
+        for unknown in selection.unknown.iter().take(limit) {
+            document.item(0, Text::new().code(&unknown.file).dim(format!("  {}", unknown.cause)));
+        }
+        document.more(0, selection.unknown.len(), limit);
+    }
+    if !selection.tests.is_empty() {
+        let limit = options.limit(SHOWN_TESTS);
+        document.heading("Nearest first");
+        for test in selection.tests.iter().take(limit) {
+            document.item(0, item(test, options));
+        }
+        document.more(0, selection.tests.len(), limit);
+        document.paragraph(Text::new().dim("Next: add ").code("--format list").dim(" to hand them to a test runner."));
+    }
+    let by_name = selection.tests.iter().filter(|test| test.chain.iter().any(|step| step.by_name)).count();
+    let caveat = (by_name > 0).then(|| format!("{} matched by name alone (⇢)", count(by_name, "test file")));
+    document.not_understood(graph, caveat.as_slice(), options);
+    document
+}
+
+pub(super) fn item(test: &SelectedTest, options: &Options) -> Text {
+    let file = Text::new().code(&test.file).plain("  ");
+    let last = test.chain.last().map_or("", |step| &step.file);
+    match test.reason {
+        TestReason::Changed => file.dim("is part of the change"),
+        TestReason::Name => file.dim("is named for ").code(last),
+        TestReason::Nearby => file.dim("uses other parts of ").code(last),
+        _ => file.then(chain(&test.chain, options)),
+    }
+}
