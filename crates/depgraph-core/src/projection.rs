@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::{Domains, Edge, EdgeKind, Evidence, FileId, Graph};
+use crate::{Domains, Edge, EdgeKind, Evidence, FileId, Graph, Role};
 
 /// How coarse a [`Projection`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,9 +68,14 @@ impl EdgeFilter {
         self.tests
     }
 
+    /// Whether statements of `kind` count.
+    pub fn counts(self, kind: EdgeKind) -> bool {
+        self.kinds & (1 << kind as u8) != 0
+    }
+
     /// Whether this statement counts.
     pub fn accepts(self, evidence: &Evidence) -> bool {
-        (self.tests || !evidence.test) && self.kinds & (1 << evidence.runtime_kind() as u8) != 0
+        (self.tests || !evidence.test) && self.counts(evidence.runtime_kind())
     }
 
     /// The statements of `edge` that count. `mod x;` is one only when it stands alone.
@@ -137,12 +142,18 @@ pub struct Projection<'a> {
 }
 
 impl<'a> Projection<'a> {
-    /// The view of `graph` at `level`. Files outside every domain are missing from the domain level.
+    /// The view of `graph` at `level`. The domain level lacks the files outside every domain, and loose files if
+    /// none of them has an edge, like an empty `__init__.py`.
     pub fn new(graph: &'a Graph, domains: &'a Domains, level: Level, filter: EdgeFilter) -> Self {
+        let is_loose = |file| domains.of(file).is_some_and(|domain| domain.role == Role::Loose);
+        let has_loose =
+            level == Level::Domain && graph.edges().iter().any(|edge| is_loose(edge.from) || is_loose(edge.to));
         let mut projection = Self::grouped(graph, level, filter, |file| match level {
             Level::File => Some(graph.file(file).path.as_str()),
             Level::Module => Some(graph.file(file).module()),
-            Level::Domain => domains.of(file).map(|domain| domain.name.as_str()),
+            Level::Domain => {
+                domains.of(file).filter(|_| has_loose || !is_loose(file)).map(|domain| domain.name.as_str())
+            }
         });
         if level == Level::Domain {
             for node in &mut projection.nodes {

@@ -25,7 +25,7 @@ impl Document {
         let counted: Vec<_> =
             gaps.iter().filter(|gap| gap.0 > 0).map(|&(n, noun, what)| format!("{} {what}", count(n, noun))).collect();
         if counted.is_empty() && caveats.is_empty() {
-            return self.paragraph(Text::new().dim("Every file was read and every import resolved."));
+            return self.paragraph(Text::new().dim("Nothing was skipped, and every import was understood."));
         }
         let parts: Vec<_> = counted.iter().chain(caveats).map(|part| part.trim_end_matches('.')).collect();
         let summary = Text::new().toned(Tone::Warn, "Not understood:").plain(format!(" {}.", parts.join("; ")));

@@ -11,9 +11,18 @@ fn the_overview_grades_domains_and_not_layers() {
         rows(&report["domains"], &FIGURES),
         ["cart 3 1 1 0.5 loose", "mail 2 0 0 0.0 loose", "pay 3 1 1 0.5 loose"]
     );
-    assert_eq!(rows(&report["layers"], &["name", "role", "grade"]), ["shop loose null", "utils layer null"]);
+    assert_eq!(rows(&report["layers"], &["name", "role", "grade"]), ["utils layer null"]);
     assert_eq!((&report["health"], &report["isolated"]), (&json!("poor"), &json!(["mail"])));
     assert_eq!(report["domain_origin"], "shop/*");
+}
+
+#[test]
+fn loose_files_are_drawn_once_they_have_an_edge_but_not_graded() {
+    let shop = Scratch::shop();
+    shop.write("shop/main.py", "import shop.mail.send\n");
+    let report = shop.json(&["deps"]);
+    assert_eq!(rows(&report["layers"], &["name", "role", "files"]), ["shop loose 2", "utils layer 2"]);
+    assert_eq!(rows(&report["domains"], &["name", "ca"])[1], "mail 0");
 }
 
 #[test]
@@ -61,8 +70,8 @@ fn layers_stand_in_when_there_is_nothing_else() {
 fn the_matrix_has_only_the_cut_below_its_diagonal() {
     let shop = Scratch::shop();
     let report = shop.json(&["matrix"]);
-    assert_eq!(report["layers"], json!([["cart"], ["pay"], ["mail", "shop", "utils"]]));
-    assert_eq!([&report["matrix"][0], &report["matrix"][1]], [&json!([0, 2, 0, 0, 1]), &json!([1, 0, 0, 0, 1])]);
+    assert_eq!(report["layers"], json!([["cart"], ["pay"], ["mail", "utils"]]));
+    assert_eq!([&report["matrix"][0], &report["matrix"][1]], [&json!([0, 2, 0, 1]), &json!([1, 0, 0, 1])]);
     insta::assert_snapshot!("matrix", shop.stdout(&["matrix"]));
 }
 

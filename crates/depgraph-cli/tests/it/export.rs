@@ -13,7 +13,7 @@ fn export_writes_the_diagram_and_the_module_graph() {
     let graph: Value = serde_json::from_str(&shop.read(".claude/architecture/dependencies/module-graph.json")).unwrap();
     assert_eq!(graph["generated"], "2026-01-01T00:00:00Z");
     let nodes = rows(&graph["nodes"], &["id", "type", "files", "ca", "ce", "instability"]);
-    assert_eq!([&nodes[0], &nodes[9]], ["cart domain 3 1 1 0.5", "shop/utils module 2 2 0 0.0"]);
+    assert_eq!([&nodes[0], &nodes[8]], ["cart domain 3 1 1 0.5", "shop/utils module 2 2 0 0.0"]);
     assert_eq!(
         rows(&graph["edges"][0]["details"], &["file", "line"]),
         ["shop/cart/items.py 1", "shop/cart/total.py 1"]

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::diagram::DEFAULT_MAX_NODES;
 use crate::json::{self, Dependency};
-use crate::{Diagram, Document, Format, Options, Table, Text, Tone, count, printable};
+use crate::{Diagram, Document, Format, Options, Table, Text, Tone, count, number, printable};
 
 const SHOWN_NODES: usize = 20;
 
@@ -67,9 +67,9 @@ fn document(projection: &Projection, order: &[NodeId], options: &Options) -> Doc
     let all = count(projection.links().iter().map(|link| link.weight as usize).sum(), "import");
     let mut document = Document::new(match upward {
         0 => Text::new().toned(Tone::Good, "Layered").plain(format!(": no cycle in the {all} between {level}s")),
-        _ => Text::new()
-            .toned(Tone::Bad, crate::number(upward))
-            .plain(format!(" of the {all} between {level}s go against the layer order")),
+        _ => Text::from("Against the layer order: ")
+            .toned(Tone::Bad, number(upward))
+            .plain(format!(" of the {all} between {level}s")),
     });
     document.line("A row imports from a column. Anything below the diagonal closes a cycle.");
 

@@ -116,7 +116,7 @@ fn document(files: &Projection, from: End, to: End, steps: &[&Link], options: &O
                 Document::new(title(" depends directly on ").plain(format!(", through {}", count(imports, "import"))));
             let limit = options.limit(SHOWN_ALTERNATIVES);
             let lines = direct.iter().flat_map(|link| {
-                links::statements(files, link).map(|line| line.plain(" → ").code(files.name(link.to)))
+                links::statements(files, link).map(|line| line.plain("  → ").code(files.name(link.to)))
             });
             for line in lines.take(limit) {
                 document.item(0, line);

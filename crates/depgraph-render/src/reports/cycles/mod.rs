@@ -11,6 +11,7 @@ use super::links;
 use crate::diagram::DEFAULT_MAX_NODES;
 use crate::{Diagram, Document, Format, NodeState, Options, Text, Tone, count, number, printable};
 
+const SHOWN_CORES: usize = 3;
 pub(super) const COARSE_TO_FINE: [Level; 3] = [Level::Domain, Level::Module, Level::File];
 
 /// Writes the tangles at `level`, or at every level, as text, Markdown, JSON, Mermaid, DOT or a list of members.
@@ -91,18 +92,26 @@ fn document(architecture: &Architecture, levels: &[Level], options: &Options) ->
             let rest = count(tangles.len() - room.in_full, "more tangle");
             document.heading(severity(&tangles[0]).plain(format!(" {rest} between {}s", level.as_str())));
             for tangle in &tangles[room.in_full..tangles.len().min(room.in_brief)] {
-                document.item(0, Text::from(format!("{}: ", extent(tangle))).then(example(projection, tangle, 4)));
+                document.item(0, in_brief(projection, tangle));
             }
             document.more(0, tangles.len(), room.in_brief);
         }
     }
     notes(&mut document, architecture, levels, options);
-    if total > 0 && !options.verbose {
-        match levels {
-            [level] => document
-                .next(format!("depgraph cycles --level {} --verbose", level.as_str()), "lists every line to cut."),
-            _ => document.next("depgraph cycles --level file --when load", "shows only what is tangled at load time."),
-        };
+    let finest = levels.iter().rev().find_map(|&level| harmful(architecture, level).first());
+    if let Some(tangle) = finest.filter(|_| !options.verbose) {
+        let command = format!("depgraph cycles --level {}", tangle.level.as_str());
+        let filter = architecture.projection(tangle.level).filter();
+        let is_large = |&level: &Level| harmful(architecture, level).iter().any(|tangle| tangle.members.len() > 3);
+        if total <= room.in_full && !levels.iter().any(is_large) {
+            document.next(format!("{command} --format mermaid"), "draws them.");
+        } else if !filter.counts(EdgeKind::Type) {
+            document.paragraph(Text::new().dim("--verbose lists every line to cut."));
+        } else if tangle.load_cores.first().is_some_and(|core| core.len() < tangle.members.len()) {
+            document.next(format!("{command} --when load"), "finds the smaller cut that is enough at load time.");
+        } else {
+            document.next(format!("{command} --verbose"), "lists every line to cut.");
+        }
     }
     document.not_understood(architecture.graph(), &[], options);
     document
@@ -111,9 +120,14 @@ fn document(architecture: &Architecture, levels: &[Level], options: &Options) ->
 fn verdict(architecture: &Architecture, levels: &[Level], total: usize) -> Text {
     if total == 0 {
         let sizes = levels.iter().map(|&level| count(architecture.projection(level).nodes().len(), level.as_str()));
-        return Text::new()
-            .toned(Tone::Good, "No cycles")
-            .plain(format!(" among {}", sizes.collect::<Vec<_>>().join(", ")));
+        let filter = architecture.projection(Level::File).filter();
+        let when = match (filter.counts(EdgeKind::Lazy), filter.counts(EdgeKind::Type)) {
+            (false, _) => " at load time",
+            (true, false) => " at run time",
+            (true, true) => "",
+        };
+        let among = format!("{when} among {}", sizes.collect::<Vec<_>>().join(", "));
+        return Text::new().toned(Tone::Good, "No cycles").plain(among);
     }
     let tangles = || levels.iter().map(|&level| (level, harmful(architecture, level)));
     let by_level = tangles().filter(|(_, tangles)| !tangles.is_empty());
@@ -136,20 +150,23 @@ pub(super) fn extent(tangle: &Tangle) -> String {
         [] if tangle.when == EdgeKind::Lazy => format!("{members}, only through lazy imports"),
         [] => format!("{members}, only in types"),
         [core] if core.len() == tangle.members.len() => format!("{members} at load time"),
-        [core] => format!("{members}, {} of them at load time", number(core.len())),
-        [largest, ..] => {
-            format!(
-                "{members}, with {} at load time (the largest of {})",
-                count(tangle.load_cores.len(), "core"),
-                number(largest.len())
-            )
+        cores => {
+            let mut sizes: Vec<_> = cores.iter().take(SHOWN_CORES).map(|core| number(core.len())).collect();
+            sizes.extend((cores.len() > SHOWN_CORES).then(|| "…".to_owned()));
+            format!("{members}, {} of them at load time", sizes.join(" + "))
         }
     }
 }
 
-fn example(projection: &Projection, tangle: &Tangle, limit: usize) -> Text {
-    let around = tangle.example.iter().chain(tangle.example.first());
-    Text::new().names(around.map(|&node| projection.name(node)), " → ", limit)
+/// One line for a tangle: its extent, and its first members without the folder that they share.
+fn in_brief(projection: &Projection, tangle: &Tangle) -> Text {
+    let names = || tangle.members.iter().map(|&node| projection.name(node));
+    let first = projection.name(tangle.members[0]);
+    let mut folders = first.rmatch_indices('/').map(|(end, _)| &first[..=end]);
+    let shared = folders.find(|folder| names().all(|name| name.starts_with(folder))).unwrap_or_default();
+    let lead = Text::from(extent(tangle));
+    let lead = if shared.is_empty() { lead } else { lead.plain(", in ").code(shared) };
+    lead.plain(": ").names(names().map(|name| &name[shared.len()..]), ", ", 2)
 }
 
 fn in_full(document: &mut Document, projection: &Projection, tangle: &Tangle, cut_links: usize, options: &Options) {
@@ -165,7 +182,8 @@ fn in_full(document: &mut Document, projection: &Projection, tangle: &Tangle, cu
     for core in tangle.load_cores.iter().filter(|core| core.len() < tangle.members.len()).take(options.limit(1)) {
         document.item(0, Text::from("At load time: ").then(names(core)));
     }
-    document.item(0, Text::from("Example: ").then(example(projection, tangle, options.limit(7))));
+    let around = tangle.example.iter().chain(tangle.example.first()).map(|&node| projection.name(node));
+    document.item(0, Text::from("Example: ").names(around, " → ", options.limit(7)));
     let cut = projection.cut(tangle);
     document.item(0, cut_summary(&cut).plain(":"));
     list_cut(document, 1, projection, &cut, cut_links, options);
@@ -198,7 +216,9 @@ pub(super) fn list_cut(
             document.item(
                 depth,
                 match projection.level() {
-                    Level::File => statement.plain(" → ").code(target_name(projection, first_edge.from, first_edge.to)),
+                    Level::File => {
+                        statement.plain("  → ").code(target_name(projection, first_edge.from, first_edge.to))
+                    }
                     _ => links::arrow(projection, link).plain("  ").then(statement),
                 },
             );

@@ -59,7 +59,7 @@ fn document(architecture: &Architecture, options: &Options) -> Document {
             let lead = if tangles.len() == 1 {
                 "1 tangle of".into()
             } else {
-                format!("{} tangles, the worst of", number(tangles.len()))
+                format!("{} tangles; the worst has", number(tangles.len()))
             };
             document.item(0, cycles::severity(first).plain(format!(" {lead} {}", cycles::extent(first))));
         }

@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use depgraph_core::{Domains, EdgeFilter, EdgeKind, FileId, Graph, Level, Projection};
 
 pub(super) use self::wire::schema;
+use super::links;
 use crate::diagram::DEFAULT_MAX_NODES;
-use crate::{Diagram, Document, Format, NodeState, Options, Text, count, printable};
+use crate::{Diagram, Document, Format, NodeState, Options, Table, Text, count, printable};
 
 const SHOWN_NODES: usize = 20;
-const SHOWN_TARGETS: usize = 3;
+const SHOWN_LINKS: usize = 40;
 
 /// Which part of a graph to write, and how coarsely.
 #[derive(Clone, Copy, Debug)]
@@ -100,24 +101,28 @@ fn document(view: &GraphView, projection: &Projection, options: &Options) -> Doc
     if options.format == Format::Markdown {
         document.diagram(view.diagram());
     }
-    let mut sources: Vec<_> = projection.node_ids().filter(|&node| !projection.links_from(node).is_empty()).collect();
-    let limit = options.limit(SHOWN_NODES);
-    if sources.len() > limit {
-        let is_test = |node| projection.node(node).files.iter().all(|&file| view.graph.file(file).test);
-        sources.sort_by_key(|&node| (is_test(node), Reverse(projection.links_from(node).len())));
-        document.heading("Those that depend on the most");
-    } else if !sources.is_empty() {
+    if projection.links().len() > options.limit(SHOWN_LINKS) {
+        document.heading("The most connected").table(most_connected(projection));
+        document.more(0, projection.nodes().len(), SHOWN_NODES);
+    } else if !projection.links().is_empty() {
         document.heading("Dependencies");
+        for link in projection.links() {
+            let weight = if link.weight > 1 { format!("  ×{}", link.weight) } else { String::new() };
+            document.item(0, links::arrow(projection, link).dim(weight).then(links::kind_mark(link.kind)));
+        }
     }
-    for &node in sources.iter().take(limit) {
-        let mut links: Vec<_> = projection.links_from(node).iter().collect();
-        links.sort_by_key(|link| Reverse(link.weight));
-        let targets = links.iter().map(|link| projection.name(link.to));
-        let few = if projection.level() == Level::File { SHOWN_TARGETS } else { 2 * SHOWN_TARGETS };
-        document.item(0, Text::new().code(projection.name(node)).plain(" → ").names(targets, ", ", options.limit(few)));
-    }
-    document.more(0, sources.len(), limit);
     document.next("depgraph graph --focus PATH --format mermaid", "draws one part. --format json has every edge.");
     document.not_understood(view.graph, &[], options);
     document
+}
+
+fn most_connected(projection: &Projection) -> Table {
+    let degrees = |node| (projection.links_from(node).len(), projection.links_to(node).len());
+    let mut nodes: Vec<_> = projection.node_ids().map(|node| (node, degrees(node))).collect();
+    nodes.sort_by_key(|&(_, (needs, needed_by))| Reverse(needs + needed_by));
+    let mut table = Table::new(["Name", "Needs", "Needed by"]).numeric([1, 2]);
+    for (node, (needs, needed_by)) in nodes.into_iter().take(SHOWN_NODES) {
+        table.row([Text::new().code(projection.name(node)), needs.into(), needed_by.into()]);
+    }
+    table
 }
