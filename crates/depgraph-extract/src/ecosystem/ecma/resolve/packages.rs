@@ -100,7 +100,7 @@ impl<'w> Packages<'w> {
         if let Some(own) = own.filter(|own| !own.json["exports"].is_null() || own.dependency(name).is_none()) {
             return Some(own);
         }
-        let (mut name, mut local) = (name, false);
+        let (mut name, mut local, mut wanted) = (name, false, None);
         if let Some((manifest, version)) = self.declared(folder, name) {
             match version.split_once(':') {
                 Some(("file" | "link" | "portal" | "workspace", target))
@@ -113,15 +113,22 @@ impl<'w> Packages<'w> {
                     local = true;
                 }
                 Some(("npm", _)) => return None,
-                _ => {}
+                _ => wanted = major(version),
             }
         }
         let namesakes = self.by_name.get(name)?;
         let shared_root =
             |member: &&&str| self.members.get(**member).filter(|root| path::within(root, folder).is_some());
         let member = namesakes.iter().filter(|one| shared_root(one).is_some()).max_by_key(|one| shared_root(one));
-        self.by_folder.get(member.or(namesakes.first().filter(|_| local && namesakes.len() == 1))?)
+        let package = self.by_folder.get(member.or(namesakes.first().filter(|_| local && namesakes.len() == 1))?)?;
+        // A member may share its name with a package of the registry, which another version asks for.
+        (wanted.is_none() || wanted == package.json["version"].as_str().and_then(major)).then_some(package)
     }
+}
+
+/// The major version of `1.2.3`, `^1.2` or `~1.2`. Other ranges may span several.
+fn major(version: &str) -> Option<u32> {
+    version.trim_start_matches(['^', '~']).split('.').next().filter(|_| !version.contains(' '))?.parse().ok()
 }
 
 /// A bare specifier as its package and the path inside it, which is empty or starts with `/`.

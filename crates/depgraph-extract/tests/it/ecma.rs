@@ -1,0 +1,5 @@
+//! TypeScript, JavaScript, Vue and Svelte.
+
+mod resolution;
+mod symbols;
+mod syntax;

@@ -1,0 +1,105 @@
+//! What counts as an import, and of which kind.
+
+use depgraph_core::EdgeKind;
+
+use crate::support::{assert_lines, check, graph, graph_with_symbols};
+
+/// Checks the edges from `text` to the files `a.js` to `f.js`, written as `a` or `a lazy`.
+#[track_caller]
+fn check_kinds(name: &str, text: &str, expected: &[&str]) {
+    let mut files = ["a.js", "b.js", "c.js", "d.js", "e.js", "f.js"].map(|target| (target, "")).to_vec();
+    files.push((name, text));
+    let expected: Vec<String> =
+        expected.iter().map(|edge| format!("{name} -> {}.js{}", &edge[..1], &edge[1..])).collect();
+    check(&files, &expected.iter().map(String::as_str).collect::<Vec<_>>());
+}
+
+#[test]
+fn require_is_lazy_only_inside_a_function() {
+    let text = "if (x) { require('./a') }
+        const f = () => require('./b'), c = require('./c')
+        function g(d = require('./d')) {}
+        class E extends mix(require('./e')) { f() { require('./f') } }";
+    check_kinds("x.js", text, &["a", "b lazy", "c", "d lazy", "e", "f lazy"]);
+}
+
+#[test]
+fn an_import_call_is_a_type_only_in_a_type() {
+    let text = "let a: import('./a'), b = { b: import('./b') }
+        type C = import('./c').C<1>[]
+        const d: () => void = require('./d')
+        const e = f as typeof import('./e')";
+    check_kinds("x.ts", text, &["a type", "b lazy", "c type", "d", "e type"]);
+}
+
+#[test]
+fn comments_name_types() {
+    let text = "/// <reference path='a.js' />
+        /** @import { B } from './b' */
+        /** @param {Map<string, import('./c').C>} c Not import('./d').
+         * @example { import('./e') } */";
+    check_kinds("x.js", text, &["a type", "b type", "c type"]);
+}
+
+#[test]
+fn paths_from_the_files_own_location_are_literal() {
+    let text = "require(path.join(__dirname, 'a')); require(`${__dirname}/b`); require(path.join(root, 'c'))
+        new Worker(new URL('d.js', import.meta.url)); import.meta.glob(['./{e,f}.js', '!./f.js'])";
+    check_kinds("x.js", text, &["a", "b", "d lazy", "e lazy"]);
+}
+
+#[test]
+fn a_require_that_the_loader_supplies_is_real() {
+    let text =
+        "const require = createRequire(import.meta.url); require('./a'); define(function (require) { require('./b') })";
+    check_kinds("x.js", text, &["a", "b lazy"]);
+}
+
+#[test]
+fn an_unclosed_bracket_or_element_costs_no_other_edge() {
+    let text = "import './a'\nfunction f() { return g(<p>it's }\nimport './b'\nconst s = 'open\nexport * from './c'";
+    check_kinds("x.jsx", text, &["a", "b", "c"]);
+}
+
+#[test]
+fn modern_syntax_parses() {
+    let text = "export type * as a from './a'
+        export { b } from './b' with { type: 'js' }
+        import defer * as c from './c'
+        interface Box<in out A, out B = A> {
+          <C>(c: C): import('./d').D<C>
+          <C>(c: C, a: A): void
+          <const C>(): C
+        }";
+    check_kinds("x.ts", text, &["a type", "b", "c", "d type"]);
+    assert_eq!(graph_with_symbols(&[("x.ts", text)]).skipped(), []);
+}
+
+#[test]
+fn an_import_that_only_types_use_is_erased() {
+    let erased = |config: &str| {
+        let text = "import { A } from './a'; import { B } from './b'; import * as c from './c'; import './d'
+            import { E } from './e'; import { F } from './f'
+            export class X extends B implements c.C { a?: typeof A; f(E: E) { return E } }
+            export { F }";
+        let mut files = ["a.ts", "b.ts", "c.ts", "d.ts", "e.ts", "f.ts"].map(|name| (name, "")).to_vec();
+        files.extend([("x.ts", text), ("tsconfig.json", config)]);
+        let graph = graph_with_symbols(&files);
+        let types = graph.edges().iter().filter(|edge| edge.evidence[0].runtime_kind() == EdgeKind::Type);
+        types.map(|edge| graph.file(edge.to).path.clone()).collect::<Vec<_>>()
+    };
+    assert_lines(erased("{}"), &["a.ts", "c.ts", "e.ts"]);
+    assert_lines(erased(r#"{ "compilerOptions": { "verbatimModuleSyntax": true } }"#), &[]);
+}
+
+#[test]
+fn depth_and_length_have_no_limit() {
+    const TIMES: usize = 10_000;
+    for (open, close) in
+        [("(", ")"), ("() => ", ""), ("{a: ", "}"), ("`${", "}`"), ("<a>{", "}</a>"), ("require(", ")"), ("a.b + ", "")]
+    {
+        let text = format!("import './a'; const x = {}1{}; require('./b')", open.repeat(TIMES), close.repeat(TIMES));
+        let files = [("x.jsx", text.as_str()), ("a.js", ""), ("b.js", "")];
+        assert_eq!((graph(&files).edges().len(), graph_with_symbols(&files).edges().len()), (2, 2), "{open}");
+    }
+}
