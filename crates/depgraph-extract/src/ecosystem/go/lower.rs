@@ -1,0 +1,198 @@
+//! The walk over a Go file: it opens and closes scopes, and hands each node to the part that understands it.
+
+use std::sync::LazyLock;
+
+use super::repair;
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Parameter, ScopeKind, Spaces, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+
+vocabulary!(Kind {
+    Comment = "comment",
+    Package = "package_clause",
+    ImportSpec = "import_spec",
+    Function = "function_declaration",
+    Method = "method_declaration",
+    Closure = "func_literal",
+    Signature = "method_elem",
+    Parameters = "parameter_list",
+    Parameter = "parameter_declaration",
+    Variadic = "variadic_parameter_declaration",
+    TypeParameter = "type_parameter_declaration",
+    TypeSpec = "type_spec",
+    TypeAlias = "type_alias",
+    TypeDeclaration = "type_declaration",
+    ValueDeclaration = "var_declaration" | "const_declaration",
+    VarSpec = "var_spec",
+    ConstSpec = "const_spec",
+    Struct = "struct_type",
+    Interface = "interface_type",
+    FieldDeclaration = "field_declaration",
+    TypeElement = "type_elem" | "type_constraint",
+    TypeArguments = "type_arguments",
+    Block = "block",
+    Scoped = "if_statement" | "for_statement" | "expression_switch_statement" | "expression_case" | "default_case"
+        | "communication_case",
+    TypeSwitch = "type_switch_statement",
+    TypeCase = "type_case",
+    Statements = "statement_list",
+    ShortDeclaration = "short_var_declaration" | "receive_statement",
+    Range = "range_clause",
+    List = "expression_list",
+    Identifier = "identifier",
+    TypeName = "type_identifier",
+    Qualified = "qualified_type",
+    Selector = "selector_expression",
+    Call = "call_expression",
+    Arguments = "argument_list",
+    Spread = "variadic_argument",
+    Composite = "composite_literal",
+    LiteralValue = "literal_value",
+    Element = "literal_element",
+    Cast = "type_assertion_expression" | "type_conversion_expression",
+    Index = "index_expression",
+    Unary = "unary_expression",
+    SameAsFirst = "parenthesized_expression" | "parenthesized_type" | "pointer_type" | "negated_type" | "generic_type"
+        | "slice_expression" | "type_instantiation_expression",
+    Collection = "slice_type" | "array_type" | "implicit_length_array_type" | "map_type" | "channel_type",
+    Literal = "interpreted_string_literal" | "raw_string_literal" | "int_literal" | "float_literal" | "rune_literal"
+        | "imaginary_literal" | "true" | "false",
+});
+
+vocabulary!(Field {
+    Name = "name",
+    Type = "type",
+    Path = "path",
+    Package = "package",
+    Receiver = "receiver",
+    Parameters = "parameters",
+    Result = "result",
+    Body = "body",
+    Left = "left",
+    Right = "right",
+    Value = "value",
+    Alias = "alias",
+    Key = "key",
+    Operand = "operand",
+    Member = "field",
+    Function = "function",
+});
+
+pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+
+/// Go has one space for types, values and functions.
+pub(super) const DECLARED: Spaces = Spaces::TYPE.union(Spaces::VALUE);
+/// The space of imported packages. Only a qualifier looks there, so a wrongly presumed package name hides little.
+pub(super) const PACKAGE: Spaces = Spaces::MACRO;
+
+static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE, Kind::NAMES, Field::NAMES));
+
+/// A function, method, closure or interface method that is being read.
+pub(super) struct Function {
+    pub definition: Option<DefId>,
+    pub body_start: u32,
+    pub parameters: Vec<Parameter>,
+}
+
+pub(super) struct Lowering<'t> {
+    pub source: &'t str,
+    pub out: Builder<'t>,
+    pub package: &'t str,
+    pub imports_testing: bool,
+    pub functions: Vec<Function>,
+    /// The open type declarations.
+    pub types: Vec<Option<DefId>>,
+    /// The members of the expression lists of the declarations that are being read.
+    pub listed: Vec<(Span, ExprId)>,
+    /// The type of each open composite literal.
+    pub literals: Vec<ExprId>,
+    /// The type of the previous constant of a group, which a bare name repeats.
+    pub constant_type: Option<ExprId>,
+    /// What the call that is being left passes.
+    pub arguments: Arguments,
+    pub in_receiver: bool,
+}
+
+pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
+    let mut lowering = Lowering {
+        source,
+        out: Builder::new(source, Depth::Symbols),
+        package: "",
+        imports_testing: false,
+        functions: Vec::new(),
+        types: Vec::new(),
+        listed: Vec::new(),
+        literals: Vec::new(),
+        constant_type: None,
+        arguments: Arguments::default(),
+        in_receiver: false,
+    };
+    syntax::parse_in_parts(
+        &GRAMMAR.language,
+        source.as_bytes(),
+        repair::repair,
+        repair::starts_declaration,
+        |tree, offset| syntax::walk(&GRAMMAR, tree, offset, &mut lowering),
+    )?;
+    Ok(lowering.out.finish())
+}
+
+/// The kind and span of a child that the walk has not reached yet.
+pub(super) fn ahead(node: &Visit<'_, '_>, field: &str) -> Option<(Kind, Span)> {
+    let child = node.raw.child_by_field_name(field).filter(|child| !child.is_missing())?;
+    let offset = node.span.start as usize - node.raw.start_byte();
+    Some((GRAMMAR.kind(child), Span::new(offset + child.start_byte(), offset + child.end_byte())))
+}
+
+impl<'t> Lower<'t> for Lowering<'t> {
+    type Kind = Kind;
+    type Field = Field;
+
+    fn builder(&mut self) -> &mut Builder<'t> {
+        &mut self.out
+    }
+
+    fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        match node.kind {
+            Kind::Literal => return Step::Over,
+            Kind::Function | Kind::Method | Kind::Closure | Kind::Signature => self.open_function(node),
+            Kind::TypeSpec | Kind::TypeAlias => self.open_type(node),
+            Kind::Parameters if node.field == Field::Receiver => self.in_receiver = true,
+            Kind::ValueDeclaration => self.constant_type = None,
+            Kind::Block if is_function_body(node) => {}
+            Kind::Block | Kind::Scoped | Kind::TypeSwitch | Kind::TypeCase => _ = self.out.open(ScopeKind::Block, None),
+            Kind::Statements => self.bind_switched(node),
+            Kind::LiteralValue => self.open_literal(node),
+            _ => {}
+        }
+        Step::Into
+    }
+
+    fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        match node.kind {
+            Kind::Comment => self.directive(node.span),
+            Kind::Package => self.package_clause(node),
+            Kind::ImportSpec => self.import(node),
+            Kind::Function | Kind::Method | Kind::Closure | Kind::Signature => self.close_function(node),
+            Kind::TypeSpec | Kind::TypeAlias => self.close_type(node),
+            Kind::Parameters => return self.parameter_list(node),
+            Kind::Parameter | Kind::Variadic => return self.parameter(node),
+            Kind::TypeParameter => self.type_parameter(node),
+            Kind::FieldDeclaration => self.field(node),
+            Kind::TypeElement => return self.type_element(node),
+            Kind::VarSpec | Kind::ConstSpec => self.value_spec(node),
+            Kind::ShortDeclaration | Kind::Range => self.short_declaration(node),
+            Kind::List => self.remember_list(node),
+            Kind::Block if is_function_body(node) => {}
+            Kind::Block | Kind::Scoped | Kind::TypeSwitch | Kind::TypeCase => self.out.close(),
+            Kind::LiteralValue => _ = self.literals.pop(),
+            _ => return self.expression(node),
+        }
+        None
+    }
+}
+
+/// A function's parameters and its outermost block are one scope.
+fn is_function_body(node: &Visit<'_, '_>) -> bool {
+    matches!(node.parent_kind(), Some(Kind::Function | Kind::Method | Kind::Closure))
+}

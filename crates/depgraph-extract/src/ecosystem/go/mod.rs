@@ -1,0 +1,33 @@
+//! Go. A package is a namespace that the files of one folder share, and an edge leads to the file that declares each
+//! package-level name used.
+
+mod constraint;
+mod definitions;
+mod expressions;
+mod imports;
+mod lower;
+mod manifest;
+mod repair;
+mod resolver;
+mod standard;
+
+use depgraph_core::Language;
+
+use super::{Dialect, Ecosystem, Rules};
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[Dialect {
+        language: Language::Go,
+        extensions: &["go"],
+        grammar: || tree_sitter_go::LANGUAGE.into(),
+        extract: |source, _| lower::extract(source),
+    }],
+    rules: Rules {
+        edges_from_names: true,
+        structural_interfaces: true,
+        explicit_receiver: true,
+        is_builtin: standard::is_predeclared,
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolver::GoResolver::new(workspace, files)),
+};

@@ -1,0 +1,315 @@
+//! The walk over a Rust file: it opens and closes scopes, and hands each node to the part that understands it.
+
+use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::attributes::Attributes;
+use super::patterns::Binding;
+use super::repair;
+use super::tokens::{self, Token};
+use crate::facts::{
+    Arguments, Builder, DefId, Depth, ExprId, ExprKind, FileFacts, Flags, ImportId, ScopeKind, Spaces, Span,
+};
+use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
+
+vocabulary!(Kind {
+    Attribute = "attribute_item",
+    InnerAttribute = "inner_attribute_item",
+    Use = "use_declaration",
+    ExternCrate = "extern_crate_declaration",
+    Module = "mod_item",
+    Function = "function_item" | "function_signature_item",
+    Struct = "struct_item" | "union_item",
+    Enum = "enum_item",
+    Variant = "enum_variant",
+    Trait = "trait_item",
+    Impl = "impl_item",
+    TypeAlias = "type_item" | "associated_type",
+    Constant = "const_item" | "static_item",
+    FieldDeclaration = "field_declaration",
+    TupleFields = "ordered_field_declaration_list",
+    MacroDefinition = "macro_definition",
+    MacroCall = "macro_invocation",
+    TokenTree = "token_tree",
+    Modifiers = "function_modifiers",
+    Unused = "visibility_modifier" | "label" | "use_bounds",
+    Lifetime = "lifetime",
+    TypeParameter = "type_parameter",
+    ConstParameter = "const_parameter",
+    Bounds = "trait_bounds",
+    Parameters = "parameters",
+    Parameter = "parameter",
+    SelfParameter = "self_parameter",
+    Block = "block",
+    Closure = "closure_expression",
+    ClosureParameters = "closure_parameters",
+    Let = "let_declaration" | "let_condition",
+    If = "if_expression",
+    Else = "else_clause",
+    While = "while_expression",
+    For = "for_expression",
+    Match = "match_expression",
+    MatchArms = "match_block",
+    MatchArm = "match_arm",
+    MatchPattern = "match_pattern",
+    SamePattern = "mut_pattern" | "ref_pattern" | "reference_pattern" | "captured_pattern" | "or_pattern",
+    TuplePattern = "tuple_pattern",
+    TupleStructPattern = "tuple_struct_pattern",
+    SlicePattern = "slice_pattern",
+    FieldPattern = "field_pattern",
+    Shorthand = "shorthand_field_identifier",
+    Identifier = "identifier",
+    TypeName = "type_identifier",
+    SelfWord = "self",
+    Anchor = "crate" | "super",
+    Path = "scoped_identifier",
+    TypePath = "scoped_type_identifier",
+    GenericType = "generic_type" | "generic_type_with_turbofish",
+    TypeArguments = "type_arguments",
+    QualifiedType = "qualified_type",
+    ArrayType = "array_type",
+    SameAsFirst = "parenthesized_expression" | "await_expression" | "generic_function" | "bracketed_type"
+        | "bounded_type" | "unary_expression" | "expression_statement",
+    SameAsLast = "reference_expression" | "reference_type" | "pointer_type" | "dynamic_type" | "abstract_type"
+        | "type_binding" | "unsafe_block",
+    Call = "call_expression",
+    Arguments = "arguments",
+    Member = "field_expression",
+    Try = "try_expression",
+    Index = "index_expression",
+    Range = "range_expression",
+    Array = "array_expression",
+    Cast = "type_cast_expression",
+    StructLiteral = "struct_expression",
+    Initializer = "field_initializer" | "shorthand_field_initializer",
+    Literal = "string_literal" | "raw_string_literal" | "char_literal" | "integer_literal" | "float_literal"
+        | "boolean_literal" | "primitive_type",
+});
+
+vocabulary!(Field {
+    Name = "name",
+    Type = "type",
+    Trait = "trait",
+    Path = "path",
+    Macro = "macro",
+    Body = "body",
+    Value = "value",
+    Member = "field",
+    Function = "function",
+    Pattern = "pattern",
+    Condition = "condition",
+    Consequence = "consequence",
+    Result = "return_type",
+    Bounds = "bounds",
+});
+
+pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+
+/// The space of fields, which may share their names with methods. On a bare name it marks the start of a `use` path.
+pub(super) const FIELD: Spaces = Spaces::FUNCTION;
+
+pub(super) static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE, Kind::NAMES, Field::NAMES));
+
+pub(super) struct Lowering<'t> {
+    pub source: &'t str,
+    pub out: Builder<'t>,
+    /// Those read since the last node that was not one.
+    pub attributes: Attributes<'t>,
+
+    /// The open items, innermost last.
+    pub items: Vec<Option<DefId>>,
+    /// The folder of each open inline module, and whether `#[path]` gave it.
+    pub folders: Vec<(&'t str, bool)>,
+    /// The silent imports of `crate`, `::` and each run of `super`.
+    pub anchors: FxHashMap<(u8, usize), ImportId>,
+    /// The macros defined so far, each with the names of the items that its rules define.
+    pub macros: FxHashMap<&'t str, (DefId, Vec<Span>)>,
+    /// The names of standard containers that this file gives to something else.
+    pub redefined: FxHashSet<&'t str>,
+    pub bindings: Vec<Binding>,
+    /// The value of each open `match`.
+    pub matched: Vec<ExprId>,
+    /// What the call that is being left passes.
+    pub arguments: Arguments,
+    /// How many macro calls, parsed as code, are open.
+    pub expansions: usize,
+}
+
+pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
+    let mut lowering = Lowering {
+        source,
+        out: Builder::new(source, Depth::Symbols),
+        attributes: Attributes::default(),
+
+        items: Vec::new(),
+        folders: Vec::new(),
+        anchors: FxHashMap::default(),
+        macros: FxHashMap::default(),
+        redefined: FxHashSet::default(),
+        bindings: Vec::new(),
+        matched: Vec::new(),
+        arguments: Arguments::default(),
+        expansions: 0,
+    };
+    syntax::parse_in_parts(
+        &GRAMMAR.language,
+        source.as_bytes(),
+        repair::repair,
+        repair::starts_item,
+        |tree, offset| syntax::walk(&GRAMMAR, tree, offset, &mut lowering),
+    )?;
+    let mut facts = lowering.out.finish();
+    facts.flags.set(Flags::BARREL, super::imports::is_barrel(&facts));
+    Ok(facts)
+}
+
+/// The span of a child that the walk has not reached yet.
+pub(super) fn ahead(node: &Visit<'_, '_>, field: &str) -> Option<Span> {
+    let child = node.raw.child_by_field_name(field).filter(|child| !child.is_missing())?;
+    let offset = node.span.start as usize - node.raw.start_byte();
+    Some(Span::new(offset + child.start_byte(), offset + child.end_byte()))
+}
+
+impl<'t> Lowering<'t> {
+    pub(super) fn lex(&self, span: Span) -> Vec<Token<'t>> {
+        tokens::lex(span.of(self.source), span.start)
+    }
+
+    /// An identifier without its `r#`.
+    pub(super) fn plain(&self, name: Span) -> Span {
+        if self.out.text(name).starts_with("r#") { Span { start: name.start + 2, ..name } } else { name }
+    }
+
+    pub(super) fn is_test(&self, at: u32) -> bool {
+        self.out.facts.test_spans.last().is_some_and(|span| at < span.end)
+    }
+
+    /// Notes that only tests compile `span`.
+    pub(super) fn mark_test(&mut self, span: Span) {
+        if !self.is_test(span.start) {
+            self.out.facts.test_spans.push(span);
+        }
+    }
+
+    /// Binds the patterns whose subject is known once the walk reaches `node`.
+    fn bind_before(&mut self, node: &Visit<'_, '_>) {
+        let Some(parent) = node.ancestor(1) else { return };
+        match (parent.kind, node.field) {
+            (Kind::For, Field::Body) => {
+                let items = node.earlier(0).value(Field::Value).unwrap_or(ExprId::OPAQUE);
+                let item = self.out.push(ExprKind::Held(items), node.span.start);
+                self.bind_pattern(parent.span, node.span.start, item);
+            }
+            (Kind::MatchPattern, Field::Condition) => self.bind_arm(parent.span),
+            (Kind::Impl, Field::Body) => self.impl_header(node.earlier(0)),
+            _ => {}
+        }
+    }
+
+    fn bind_arm(&mut self, pattern: Span) {
+        self.bind_pattern(pattern, pattern.start, self.matched.last().copied().unwrap_or(ExprId::OPAQUE));
+    }
+}
+
+impl<'t> Lower<'t> for Lowering<'t> {
+    type Kind = Kind;
+    type Field = Field;
+
+    fn builder(&mut self) -> &mut Builder<'t> {
+        &mut self.out
+    }
+
+    fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        if matches!(node.field, Field::Body | Field::Condition) {
+            self.bind_before(node);
+        }
+        if self.attributes.test && node.kind != Kind::Attribute {
+            self.mark_test(Span { start: self.attributes.start.unwrap_or(node.span.start), ..node.span });
+        }
+        let mut step = Step::Into;
+        match node.kind {
+            Kind::Attribute => {
+                self.attribute(node.span);
+                return Step::Over;
+            }
+            Kind::InnerAttribute | Kind::Use | Kind::ExternCrate | Kind::MacroDefinition => {
+                self.declaration_in_tokens(node);
+                step = Step::Over;
+            }
+            Kind::Literal | Kind::Unused | Kind::Lifetime | Kind::TokenTree | Kind::SelfParameter | Kind::Modifiers => {
+                step = Step::Over;
+            }
+            Kind::Module => self.open_module(node),
+            Kind::Function
+            | Kind::Struct
+            | Kind::Enum
+            | Kind::Variant
+            | Kind::Trait
+            | Kind::TypeAlias
+            | Kind::Constant
+            | Kind::FieldDeclaration => self.open_item(node),
+            Kind::Impl => _ = self.out.open(ScopeKind::ClosedType, None),
+            Kind::Closure => _ = self.out.open(ScopeKind::Function, None),
+            Kind::Block | Kind::If | Kind::While | Kind::For | Kind::MatchArm => {
+                _ = self.out.open(ScopeKind::Block, None)
+            }
+            // What `if let` binds is out of scope in `else`.
+            Kind::Else if node.parent_kind() == Some(Kind::If) => {
+                self.out.close();
+                self.out.open(ScopeKind::Block, None);
+            }
+            Kind::MatchArms => self.matched.push(node.earlier(0).value(Field::Value).unwrap_or(ExprId::OPAQUE)),
+            _ => {}
+        }
+        if self.attributes.start.is_some() {
+            self.attributes = Attributes::default();
+        }
+        step
+    }
+
+    fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let children = node.children();
+        match node.kind {
+            Kind::Module => self.close_module(),
+            Kind::Function
+            | Kind::Struct
+            | Kind::Enum
+            | Kind::Variant
+            | Kind::Trait
+            | Kind::TypeAlias
+            | Kind::Constant
+            | Kind::FieldDeclaration => self.close_item(node),
+            Kind::Impl | Kind::Closure | Kind::While | Kind::For => self.out.close(),
+            Kind::Block | Kind::If | Kind::MatchArm => {
+                self.out.close();
+                return if node.kind == Kind::If { children.value(Field::Consequence) } else { children.last()?.value };
+            }
+            Kind::MatchArms => {
+                self.matched.pop();
+                return children.first()?.value;
+            }
+            Kind::MatchPattern => self.bind_arm(node.span),
+            Kind::Let | Kind::Parameter | Kind::ClosureParameters => {
+                let declared =
+                    children.value(Field::Type).map(|ty| self.out.push(ExprKind::Instance(ty), node.span.start));
+                let subject = declared.or(children.value(Field::Value)).unwrap_or(ExprId::OPAQUE);
+                self.bind_pattern(node.span, node.span.end, subject);
+            }
+            Kind::Parameters => self.parameters(node),
+            Kind::TypeParameter | Kind::ConstParameter => self.generic_parameter(node),
+            Kind::TupleFields => self.tuple_fields(node),
+            Kind::MacroCall => return self.macro_call(node),
+            Kind::TypeName
+            | Kind::TypePath
+            | Kind::GenericType
+            | Kind::TypeArguments
+            | Kind::QualifiedType
+            | Kind::ArrayType
+            | Kind::Bounds => return self.type_of(node),
+            _ => return self.expression(node),
+        }
+        None
+    }
+}

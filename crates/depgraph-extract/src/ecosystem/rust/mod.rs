@@ -1,0 +1,42 @@
+//! Rust. Cargo's targets and `mod` declarations give each file its place in a crate, and an edge leads to the file
+//! that defines each item named, after following `use`.
+
+mod attributes;
+mod expressions;
+mod imports;
+mod items;
+mod lower;
+mod macros;
+mod manifest;
+mod modules;
+mod patterns;
+mod repair;
+mod resolver;
+mod standard;
+mod textual;
+mod tokens;
+mod types;
+
+use depgraph_core::Language;
+
+use super::{Dialect, Ecosystem, Rules};
+use crate::facts::Spaces;
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[Dialect {
+        language: Language::Rust,
+        extensions: &["rs"],
+        grammar: || tree_sitter_rust::LANGUAGE.into(),
+        extract: |source, _| lower::extract(source),
+    }],
+    rules: Rules {
+        edges_from_names: true,
+        explicit_receiver: true,
+        module_spaces: Spaces::TYPE,
+        separator: "::",
+        keeps_holder: standard::keeps_holder,
+        is_builtin: standard::is_in_prelude,
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolver::RustResolver::new(workspace, files)),
+};

@@ -1,0 +1,145 @@
+//! What the language and its standard library supply.
+
+use crate::ecosystem::Words;
+
+static PRELUDE: Words = Words::new(
+    "AsMut AsRef AsyncFn AsyncFnMut AsyncFnOnce Box Clone Copy Debug Default DoubleEndedIterator Drop \
+    Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Future Hash Into IntoFuture IntoIterator \
+    Iterator None Ok Option Ord PartialEq PartialOrd Result Self Send Sized Some String Sync ToOwned ToString TryFrom \
+    TryInto Unpin Vec align_of align_of_val assert assert_eq assert_ne bool cfg cfg_select char column compile_error \
+    concat dbg debug_assert debug_assert_eq debug_assert_ne drop env eprint eprintln f32 f64 file format format_args \
+    i128 i16 i32 i64 i8 include include_bytes include_str isize line matches module_path option_env panic print \
+    println size_of size_of_val str stringify thread_local todo u128 u16 u32 u64 u8 unimplemented unreachable usize \
+    vec write writeln",
+);
+
+pub(super) fn is_in_prelude(name: &str) -> bool {
+    PRELUDE.contains(name)
+}
+
+pub(super) fn is_standard_crate(name: &str) -> bool {
+    matches!(name, "std" | "core" | "alloc" | "proc_macro" | "test")
+}
+
+/// Those that can start a path are left out.
+pub(super) fn is_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "_" | "as"
+            | "async"
+            | "await"
+            | "break"
+            | "const"
+            | "continue"
+            | "dyn"
+            | "else"
+            | "enum"
+            | "extern"
+            | "false"
+            | "fn"
+            | "for"
+            | "if"
+            | "impl"
+            | "in"
+            | "let"
+            | "loop"
+            | "match"
+            | "mod"
+            | "move"
+            | "mut"
+            | "pub"
+            | "ref"
+            | "return"
+            | "static"
+            | "struct"
+            | "trait"
+            | "true"
+            | "type"
+            | "unsafe"
+            | "use"
+            | "where"
+            | "while"
+    )
+}
+
+/// Whether the compiler or a tool reads the attribute, and no macro does.
+pub(super) fn is_inert_attribute(name: &str) -> bool {
+    matches!(
+        name,
+        "" | "allow"
+            | "automatically_derived"
+            | "clippy"
+            | "cold"
+            | "crate_name"
+            | "crate_type"
+            | "default"
+            | "deny"
+            | "deprecated"
+            | "diagnostic"
+            | "doc"
+            | "expect"
+            | "feature"
+            | "forbid"
+            | "ignore"
+            | "inline"
+            | "link"
+            | "link_name"
+            | "link_section"
+            | "must_use"
+            | "no_implicit_prelude"
+            | "no_main"
+            | "no_std"
+            | "non_exhaustive"
+            | "recursion_limit"
+            | "repr"
+            | "rustfmt"
+            | "should_panic"
+            | "target_feature"
+            | "track_caller"
+            | "warn"
+            | "windows_subsystem"
+    )
+}
+
+/// Whether the last segment of an attribute's path is that of a test framework's, as in `#[tokio::test]`.
+pub(super) fn is_test_attribute(name: &str) -> bool {
+    matches!(name, "test" | "bench" | "rstest" | "test_case" | "quickcheck" | "proptest") || name.ends_with("_test")
+}
+
+/// How a generic type of the standard library relates to its argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Wrapper {
+    /// It has the argument's members.
+    Pointer,
+    Container,
+    /// It holds its second argument.
+    Map,
+    /// Several libraries have a type of this name that has its argument's members, and a project may too.
+    Unknown,
+}
+
+pub(super) fn wrapper(name: &str) -> Option<Wrapper> {
+    Some(match name {
+        "Box" | "Arc" | "Rc" | "Pin" | "Cow" | "MutexGuard" | "RwLockReadGuard" | "RwLockWriteGuard"
+        | "ManuallyDrop" | "LazyLock" | "Future" => Wrapper::Pointer,
+        "Option" | "Result" | "Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "Iterator" | "IntoIterator" => {
+            Wrapper::Container
+        }
+        "HashMap" | "BTreeMap" => Wrapper::Map,
+        "Ref" | "RefMut" | "Lazy" | "State" | "Data" | "Json" | "Extension" | "Res" | "ResMut" | "Guard" | "Mut" => {
+            Wrapper::Unknown
+        }
+        _ => return None,
+    })
+}
+
+/// The methods of options, results, collections and iterators whose result holds what the receiver does.
+static KEEP_HOLDER: Words = Words::new(
+    "as_deref as_deref_mut as_mut as_mut_slice as_ref as_slice by_ref cloned context \
+    copied drain filter find first first_mut get get_mut into_iter into_values iter iter_mut last last_mut map_err next \
+    ok ok_or ok_or_else or or_else peek peekable pop pop_back pop_front rev skip take to_vec values values_mut with_context",
+);
+
+pub(super) fn keeps_holder(method: &str) -> bool {
+    KEEP_HOLDER.contains(method)
+}
