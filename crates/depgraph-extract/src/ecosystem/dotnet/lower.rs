@@ -1,0 +1,225 @@
+//! The walk over a C# file.
+
+use std::sync::LazyLock;
+
+use super::branches;
+use crate::ecosystem::managed::Code;
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Flags, ScopeId, ScopeKind, Spaces};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+
+/// The space of the classes that can be attributes without being named `…Attribute`.
+pub(super) const ATTRIBUTE: Spaces = Spaces::from_bits_retain(1 << 5);
+
+/// The space in which a member such as `Color Color` also stands for its type, on the left of a dot.
+pub(super) const NAMESAKE: Spaces = Spaces::from_bits_retain(1 << 6);
+
+/// A field, property, variable or method.
+pub(super) const MEMBER: Spaces = Spaces::VALUE.union(Spaces::FUNCTION);
+
+vocabulary!(Kind {
+    Using = "using_directive",
+    Global = "'global",
+    Static = "'static",
+    Namespace = "namespace_declaration" | "file_scoped_namespace_declaration",
+    TopLevelStatement = "global_statement",
+    Class = "class_declaration" | "struct_declaration" | "enum_declaration" | "union_declaration",
+    Record = "record_declaration",
+    Interface = "interface_declaration",
+    Delegate = "delegate_declaration",
+    Members = "declaration_list" | "enum_member_declaration_list",
+    Bases = "base_list",
+    BaseCall = "primary_constructor_base_type",
+    Method = "method_declaration",
+    Operator = "operator_declaration" | "conversion_operator_declaration" | "destructor_declaration"
+        | "indexer_declaration",
+    Constructor = "constructor_declaration",
+    Delegation = "constructor_initializer",
+    Field = "field_declaration" | "event_field_declaration",
+    Property = "property_declaration" | "event_declaration",
+    EnumMember = "enum_member_declaration",
+    Accessor = "accessor_declaration",
+    Extension = "extension_declaration",
+    ExplicitInterface = "explicit_interface_specifier",
+    LocalFunction = "local_function_statement",
+    Lambda = "lambda_expression" | "anonymous_method_expression",
+    Modifier = "modifier",
+    Attributes = "attribute_list",
+    Attribute = "attribute",
+    AttributeArgument = "attribute_argument",
+    TypeParameters = "type_parameter_list",
+    TypeParameter = "type_parameter",
+    Constraints = "type_parameter_constraints_clause",
+    Parameters = "parameter_list" | "bracketed_parameter_list",
+    Parameter = "parameter" | "receiver_parameter",
+    ImplicitParameter = "implicit_parameter",
+    Params = "'params",
+    Block = "block" | "for_statement" | "using_statement" | "catch_clause" | "switch_body" | "switch_expression_arm"
+        | "query_expression" | "fixed_statement",
+    ForEach = "foreach_statement",
+    Variables = "variable_declaration",
+    Declarator = "variable_declarator",
+    Declaring = "declaration_expression" | "declaration_pattern" | "recursive_pattern" | "var_pattern" | "list_pattern"
+        | "catch_declaration" | "parenthesized_variable_designation" | "from_clause" | "join_clause"
+        | "join_into_clause" | "let_clause",
+    Subpattern = "subpattern",
+    ConstantPattern = "constant_pattern" | "switch_section",
+    Label = "labeled_statement" | "goto_statement",
+    Ignored = "extern_alias_directive" | "break_statement" | "continue_statement" | "calling_convention"
+        | "attribute_target_specifier",
+    OtherBranch = "preproc_else",
+    Identifier = "identifier",
+    GenericName = "generic_name",
+    TypeArguments = "type_argument_list",
+    QualifiedName = "qualified_name",
+    AliasQualifiedName = "alias_qualified_name",
+    Predefined = "predefined_type",
+    ArrayType = "array_type",
+    TypeWrapper = "nullable_type" | "pointer_type" | "ref_type" | "scoped_type" | "type_parameter_constraint",
+    TypeList = "union_case_list",
+    This = "'this",
+    Base = "'base",
+    MemberAccess = "member_access_expression",
+    MemberBinding = "member_binding_expression",
+    ConditionalAccess = "conditional_access_expression",
+    Call = "invocation_expression",
+    Arguments = "argument_list",
+    Argument = "argument",
+    New = "object_creation_expression",
+    ImplicitNew = "implicit_object_creation_expression",
+    Initializer = "initializer_expression",
+    Assignment = "assignment_expression",
+    Named = "anonymous_object_creation_expression" | "with_initializer",
+    Index = "element_access_expression",
+    Await = "await_expression",
+    Cast = "cast_expression" | "array_creation_expression",
+    TypeTest = "as_expression" | "is_expression",
+    Conditional = "conditional_expression",
+    Transparent = "parenthesized_expression" | "postfix_unary_expression" | "with_expression",
+    Literal = "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "character_literal",
+});
+
+vocabulary!(Field {
+    Name = "name",
+    Type = "type" | "returns",
+    Body = "body" | "accessors",
+    Value = "value",
+    Left = "left",
+    Right = "right",
+    Object = "expression" | "qualifier",
+    Alias = "alias",
+    Function = "function",
+    Condition = "condition",
+    Consequence = "consequence",
+    Alternative = "alternative",
+});
+
+pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+pub(super) type Node<'tree> = syntax::Node<'tree, Kind, Field>;
+
+static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE, Kind::NAMES, Field::NAMES));
+
+pub(super) fn language() -> tree_sitter::Language {
+    GRAMMAR.language.clone()
+}
+
+pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
+    let merged = branches::merge(source.as_bytes());
+    let tree =
+        syntax::parse_repaired(&GRAMMAR.language, &merged, |text, _| branches::unmerge(text, source.as_bytes()))?;
+    let mut csharp = CSharp {
+        code: Code::new(source, depth),
+        namespaces: Vec::new(),
+        global_usings: None,
+        conditional: Vec::new(),
+        arguments: Arguments::default(),
+        partial: Vec::new(),
+        arity: 0,
+        is_extension: false,
+    };
+    syntax::walk(&GRAMMAR, &tree, 0, &mut csharp);
+    csharp.share_partial_types();
+    Ok(csharp.code.finish())
+}
+
+/// A namespace declaration that is open.
+pub(super) struct Namespace {
+    /// How many scopes it opened.
+    pub depth: usize,
+    /// A twin of its innermost scope with no usings, because usings do not see each other.
+    pub bare: ScopeId,
+}
+
+pub(super) struct CSharp<'t> {
+    pub code: Code<'t>,
+    pub namespaces: Vec<Namespace>,
+    pub global_usings: Option<ScopeId>,
+    /// What stands before the `?` of each open `?.`.
+    pub conditional: Vec<ExprId>,
+    /// Those of the last argument list.
+    pub arguments: Arguments,
+    /// The partial types, outermost first. Their members join a namespace once their arity is known.
+    pub partial: Vec<DefId>,
+    /// The length of the last list of type arguments.
+    pub arity: usize,
+    /// Whether the method that is being declared has a `this` parameter.
+    pub is_extension: bool,
+}
+
+impl<'t> Lower<'t> for CSharp<'t> {
+    type Kind = Kind;
+    type Field = Field;
+
+    fn builder(&mut self) -> &mut Builder<'t> {
+        &mut self.code
+    }
+
+    fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        if node.field == Field::Body && node.parent_kind() == Some(Kind::ForEach) {
+            self.bind_loop_variable(node);
+        }
+        match node.kind {
+            Kind::Identifier | Kind::Modifier | Kind::Literal | Kind::Ignored | Kind::ImplicitParameter => {
+                return Step::Over;
+            }
+            Kind::QualifiedName if node.parent_kind() == Some(Kind::Namespace) => return Step::Over,
+            Kind::Block | Kind::ForEach | Kind::Extension => drop(self.code.open(ScopeKind::Block, None)),
+            Kind::Lambda | Kind::LocalFunction => self.code.begin_closure(),
+            Kind::TopLevelStatement => self.code.facts.flags |= Flags::ENTRY,
+            Kind::Using => self.enter_using(),
+            Kind::Namespace => self.enter_namespace(),
+            Kind::ConditionalAccess => self.conditional.push(ExprId::OPAQUE),
+            _ => self.enter_declaration(node),
+        }
+        Step::Into
+    }
+
+    fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let value = self.lower(node);
+        if node.field == Field::Condition && node.parent_kind() == Some(Kind::ConditionalAccess) {
+            self.conditional.pop();
+            self.conditional.push(value.unwrap_or(ExprId::OPAQUE));
+        }
+        value
+    }
+}
+
+impl CSharp<'_> {
+    fn lower(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        match node.kind {
+            Kind::Other => {}
+            Kind::Block | Kind::ForEach | Kind::Extension => self.code.close(),
+            Kind::Lambda => self.code.end(false),
+            Kind::Identifier | Kind::QualifiedName if node.parent_kind() == Some(Kind::Namespace) => {
+                self.open_namespace(node.span)
+            }
+            Kind::Identifier | Kind::GenericName => return self.simple_name(node),
+            Kind::Namespace => self.leave_namespace(),
+            Kind::Using => self.using(node),
+            Kind::OtherBranch => branches::recover_names(&mut self.code, node.span),
+            _ if self.leave_declaration(node) || self.bind_variables(node) => {}
+            _ => return self.expression(node),
+        }
+        None
+    }
+}

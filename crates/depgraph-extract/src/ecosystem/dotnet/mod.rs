@@ -1,0 +1,37 @@
+//! C#.
+//!
+//! `namespace A.B` is two nested scopes, and a `using` is a glob or an alias of the scope that it stands in. A generic
+//! type's key carries its arity, as in ``List`1``. The parts of a partial type share a namespace of the type's name.
+
+mod branches;
+mod declarations;
+mod expressions;
+mod lower;
+mod msbuild;
+mod projects;
+mod resolver;
+mod standard;
+mod usings;
+mod variables;
+
+use depgraph_core::Language;
+
+use super::managed::CONSTRUCTOR;
+use super::{Dialect, Ecosystem, Rules};
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[Dialect {
+        language: Language::CSharp,
+        extensions: &["cs"],
+        grammar: lower::language,
+        extract: lower::extract,
+    }],
+    rules: Rules {
+        edges_from_names: true,
+        methods_hide_inherited: false,
+        constructors: &[CONSTRUCTOR],
+        is_builtin: standard::is_builtin,
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolver::Dotnet::new(workspace, files)),
+};

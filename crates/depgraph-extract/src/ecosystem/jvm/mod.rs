@@ -1,0 +1,44 @@
+//! Java and Kotlin, which share packages.
+//!
+//! A package is the namespace of the file's scope. A single import is an alias in that scope and a wildcard is a glob,
+//! which gives both languages their order: imported by name, then the same package, then wildcards.
+
+mod build;
+mod interop;
+mod java;
+mod kotlin;
+mod modules;
+mod resolver;
+mod standard;
+
+use depgraph_core::Language;
+
+use super::managed::CONSTRUCTOR;
+use super::{Dialect, Ecosystem, Rules};
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[
+        Dialect { language: Language::Java, extensions: &["java"], grammar: java::language, extract: java::extract },
+        Dialect {
+            language: Language::Kotlin,
+            extensions: &["kt"],
+            grammar: kotlin::language,
+            extract: kotlin::extract,
+        },
+        Dialect {
+            language: Language::Kotlin,
+            extensions: &["kts"],
+            grammar: kotlin::language,
+            extract: kotlin::extract_script,
+        },
+    ],
+    rules: Rules {
+        edges_from_names: true,
+        methods_hide_inherited: false,
+        constructors: &[CONSTRUCTOR],
+        lexical_mounts: false,
+        is_builtin: |name| standard::BUILTINS.contains(name),
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolver::Jvm::new(workspace, files)),
+};
