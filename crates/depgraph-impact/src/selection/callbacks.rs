@@ -1,6 +1,7 @@
 //! Code that runs with no reference to its name: at load time, or because a library or reflection calls it.
 
-use depgraph_core::{Graph, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::{Graph, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::conventions::family;
 use crate::seeds::symbols_of;
@@ -35,31 +36,75 @@ const PROTOCOLS: [&str; 26] = [
     "write",
 ];
 
-/// Whether a method may run once its type is alive, or anything else once its file is loaded.
-pub(super) fn is_called_unseen(graph: &Graph, id: SymbolId) -> bool {
-    let symbols = symbols_of(graph);
-    let symbol = symbols.get(id);
-    let file = graph.file(symbol.file);
-    if symbol.implicit {
-        return true;
+/// Knows which definitions may run although no reference shows it.
+pub(super) struct Callbacks<'a> {
+    graph: &'a Graph,
+    symbols: &'a Symbols,
+    /// The project's decorators that put a function somewhere, as opposed to those that only wrap it. Most of what
+    /// they decorate is referred to by nothing.
+    registrars: FxHashSet<SymbolId>,
+}
+
+impl<'a> Callbacks<'a> {
+    pub(super) fn new(graph: &'a Graph) -> Self {
+        let symbols = symbols_of(graph);
+        let mut callbacks = Self { graph, symbols, registrars: FxHashSet::default() };
+        let mut balance: FxHashMap<SymbolId, i32> = FxHashMap::default();
+        for (index, symbol) in symbols.all().iter().enumerate() {
+            if symbol.decorated && !graph.file(symbol.file).test {
+                let id = SymbolId::new(index);
+                let vote = if callbacks.is_unreferenced(id) { 1 } else { -1 };
+                callbacks.decorators(id).for_each(|decorator| *balance.entry(decorator).or_default() += vote);
+            }
+        }
+        callbacks.registrars.extend(balance.into_iter().filter(|&(_, votes)| votes >= 0).map(|(id, _)| id));
+        callbacks
     }
-    let unreferenced = || {
-        let by_name = symbol.member_name.map_or(0, |name| symbols.references_to(Target::Member(name)).len());
+
+    fn decorators(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
+        self.symbols.references_from(id).filter_map(|reference| match (reference.kind, reference.to) {
+            (ReferenceKind::Decorator, Target::Symbol(decorator)) => Some(decorator),
+            _ => None,
+        })
+    }
+
+    fn is_unreferenced(&self, id: SymbolId) -> bool {
+        let symbols = self.symbols;
+        let by_name = symbols.get(id).member_name.map_or(0, |name| symbols.references_to(Target::Member(name)).len());
         by_name == 0 && symbols.references_to(Target::Symbol(id)).all(|reference| reference.from == id)
-    };
-    if symbol.kind != SymbolKind::Method {
-        let hook = file.language == Language::Python && symbol.name.starts_with("pytest_");
-        // A decorated function that nothing calls was registered by its decorator.
-        let registered = symbol.decorated && !(file.test || symbol.test || symbol.fixture) && unreferenced();
-        return hook || registered || &*symbol.name == "_";
     }
-    let overrides = || symbols.references_from(id).any(|reference| reference.kind == ReferenceKind::Override);
-    // A runner finds the tests of a base class, and in Go any exported method may satisfy a foreign interface.
-    file.test
-        || (symbol.public && file.language == Language::Go)
-        || symbol.parent.is_some_and(|parent| symbols.get(parent).foreign_base)
-        || PROTOCOLS.contains(&&*symbol.name)
-        || (unreferenced() && !overrides())
+
+    fn is_registered(&self, id: SymbolId) -> bool {
+        let mut decorators = self.decorators(id).peekable();
+        if decorators.peek().is_none() {
+            return self.is_unreferenced(id);
+        }
+        decorators.any(|decorator| self.registrars.contains(&decorator))
+    }
+
+    /// Whether a method may run once its type is alive, or anything else once its file is loaded.
+    pub(super) fn is_called_unseen(&self, id: SymbolId) -> bool {
+        let symbols = self.symbols;
+        let symbol = symbols.get(id);
+        let file = self.graph.file(symbol.file);
+        if symbol.implicit
+            || (symbol.decorated && !(file.test || symbol.test || symbol.fixture) && self.is_registered(id))
+        {
+            return true;
+        }
+        if symbol.kind != SymbolKind::Method {
+            return &*symbol.name == "_" || (file.language == Language::Python && symbol.name.starts_with("pytest_"));
+        }
+        let overrides = || symbols.references_from(id).any(|reference| reference.kind == ReferenceKind::Override);
+        // In Go, any exported method may satisfy an interface of a library.
+        let foreign =
+            file.language == Language::Go || symbol.parent.is_some_and(|parent| symbols.get(parent).foreign_base);
+        // A runner finds the tests of a base class.
+        file.test
+            || (foreign && symbol.public)
+            || PROTOCOLS.contains(&&*symbol.name)
+            || (self.is_unreferenced(id) && !overrides())
+    }
 }
 
 /// Whether a reference in a variable's value is evaluated when the file loads, used or not.

@@ -10,7 +10,7 @@ use depgraph_core::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::callbacks::{is_called_unseen, runs_on_load};
+use super::callbacks::{Callbacks, runs_on_load};
 use crate::conventions::family;
 use crate::seeds::{Item, is_type, symbols_of};
 use crate::{Seeds, fixtures};
@@ -98,6 +98,7 @@ pub(super) struct Flow<'a> {
     graph: &'a Graph,
     symbols: &'a Symbols,
     seeds: FxHashSet<Item>,
+    callbacks: Callbacks<'a>,
     pub(super) nodes: Nodes<'a>,
     pub(super) arrows: Vec<Arrow>,
 }
@@ -105,8 +106,14 @@ pub(super) struct Flow<'a> {
 impl<'a> Flow<'a> {
     pub(super) fn new(graph: &'a Graph, seeds: &Seeds, tests: &[FileId]) -> Self {
         let symbols = symbols_of(graph);
-        let mut flow =
-            Self { graph, symbols, seeds: seeds.items().collect(), nodes: Nodes::new(graph), arrows: Vec::new() };
+        let mut flow = Self {
+            graph,
+            symbols,
+            seeds: seeds.items().collect(),
+            callbacks: Callbacks::new(graph),
+            nodes: Nodes::new(graph),
+            arrows: Vec::new(),
+        };
         flow.arrows.reserve(2 * symbols.references().len() + 4 * symbols.all().len());
         for &test in tests {
             flow.add_test(test);
@@ -131,6 +138,11 @@ impl<'a> Flow<'a> {
         if from != to {
             self.arrows.push(Arrow { from, to, guard: from, line, mirror: false });
         }
+    }
+
+    /// The code that holds a line.
+    fn around(&self, file: FileId, line: u32) -> Node {
+        self.symbols.at(file, line).map_or(Nodes::loaded(file), |id| self.nodes.symbol(id))
     }
 
     fn add_test(&mut self, file: FileId) {
@@ -163,7 +175,11 @@ impl<'a> Flow<'a> {
                 EdgeKind::Contains => false,
                 _ => self.graph.symbols().is_none() || self.seeds.contains(&Item::File(edge.to)),
             };
-            if follow {
+            if follow && edge.kind == EdgeKind::Lazy {
+                for line in edge.evidence.iter().map(|evidence| evidence.line) {
+                    self.add(self.around(edge.from, line), Nodes::loaded(edge.to), line);
+                }
+            } else if follow {
                 self.add(Nodes::loaded(edge.from), Nodes::loaded(edge.to), edge.evidence[0].line);
             }
         }
@@ -201,9 +217,7 @@ impl<'a> Flow<'a> {
         let languages: FxHashSet<_> = candidates.iter().map(|&file| self.graph.file(file).language).collect();
         for import in self.graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed) {
             if languages.contains(&self.graph.file(import.file).language) {
-                let around = self.symbols.at(import.file, import.evidence.line);
-                let from = around.map_or(Nodes::loaded(import.file), |id| self.nodes.symbol(id));
-                self.add(from, self.nodes.computed(), import.evidence.line);
+                self.add(self.around(import.file, import.evidence.line), self.nodes.computed(), import.evidence.line);
             }
         }
         for &file in candidates {
@@ -223,14 +237,14 @@ impl<'a> Flow<'a> {
         let scope = |parent: &SymbolId| matches!(symbols.get(*parent).kind, SymbolKind::File | SymbolKind::Module);
         let Some(parent) = symbol.parent.filter(|parent| !scope(parent)) else {
             self.add(used, running, 0);
-            if is_called_unseen(self.graph, id) {
+            if self.callbacks.is_called_unseen(id) {
                 self.add(Nodes::loaded(symbol.file), running, symbol.line);
             }
             return;
         };
         let owner = nodes.symbol(parent);
         let dispatched = is_type(symbols.get(parent).kind) && symbol.kind == SymbolKind::Method;
-        if dispatched && !is_called_unseen(self.graph, id) {
+        if dispatched && !self.callbacks.is_called_unseen(id) {
             self.arrows.push(Arrow { from: used, to: running, guard: owner, line: 0, mirror: false });
             self.arrows.push(Arrow { from: owner, to: running, guard: used, line: 0, mirror: true });
         } else {
