@@ -56,7 +56,9 @@ fn note_cycles<'p>(groups: impl Iterator<Item = &'p str>, edges: &[FileEdges], o
     graph.extend_with_edges(crossing().map(|(from, one)| (group[from], group[one.to.index()])));
     let mut component = vec![0; graph.node_count()];
     for (number, members) in kosaraju_scc(&graph).into_iter().enumerate() {
-        members.into_iter().for_each(|node| component[node.index()] = number);
+        for node in members {
+            component[node.index()] = number;
+        }
     }
     for (from, one) in crossing().filter(|(_, one)| one.evidence.kind == EdgeKind::Load) {
         on_cycle[from] |= component[group[from].index()] == component[group[one.to.index()].index()];

@@ -170,7 +170,9 @@ impl<'l, 'w> Search<'l, 'w> {
         }
         self.drain();
         if self.found.is_empty() {
-            of.iter().for_each(|&entity| self.in_mounts(entity));
+            for &entity in of {
+                self.in_mounts(entity);
+            }
         }
     }
 
@@ -180,9 +182,9 @@ impl<'l, 'w> Search<'l, 'w> {
         }
         // Clearing costs as much as the largest search so far.
         if self.visited.capacity() > 256 {
-            self.visited = FxHashSet::default()
+            self.visited = FxHashSet::default();
         } else {
-            self.visited.clear()
+            self.visited.clear();
         }
         while let Some(step) = self.pending.pop() {
             if self.visited.insert(step.entity) {

@@ -192,7 +192,7 @@ impl Writer<'_, '_> {
 
     fn parent(&self, of: DefId) -> SymbolId {
         let definition = self.facts.definition(of);
-        let scopes = std::iter::successors(Some(definition.scope), |&scope| self.facts.scope(scope).parent);
+        let mut scopes = std::iter::successors(Some(definition.scope), |&scope| self.facts.scope(scope).parent);
         let owner = |id| match self.facts.scope(id) {
             scope if scope.extends.is_some() && !definition.kind.is_type() => {
                 let types = self.linker.self_type(self.file, id).entities;
@@ -203,7 +203,7 @@ impl Writer<'_, '_> {
             }
             scope => scope.owner.filter(|&owner| owner != of).map(|owner| self.id(owner)),
         };
-        scopes.filter_map(owner).next().unwrap_or(self.id(DefId::FILE))
+        scopes.find_map(owner).unwrap_or(self.id(DefId::FILE))
     }
 
     fn refer(&mut self, expr: &Expr, result: &Evaluated, evaluated: &[Evaluated], arguments: Option<&Arc<Arguments>>) {
@@ -249,9 +249,12 @@ impl Writer<'_, '_> {
         {
             let passes_receiver =
                 through_type && definition.kind.is_member() && !definition.flags.contains(Flags::STATIC);
-            let arguments = arguments.map(|list| match passes_receiver {
-                true => Arc::new(Arguments::new(list.positional.saturating_sub(1), list.keywords.clone(), true)),
-                false => Arc::clone(list),
+            let arguments = arguments.map(|list| {
+                if passes_receiver {
+                    Arc::new(Arguments::new(list.positional.saturating_sub(1), list.keywords.clone(), true))
+                } else {
+                    Arc::clone(list)
+                }
             });
             add(Target::Symbol(target), confidence, arguments);
         }

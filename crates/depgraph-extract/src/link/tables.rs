@@ -21,6 +21,7 @@ use crate::facts::{DefId, DefKind, FileFacts, Flags, Import, Name, ScopeId, Spac
 const MAX_REOPENINGS: usize = 16;
 
 pub(super) type Key = u64;
+type Few<T> = SmallVec<[T; 1]>;
 
 pub(super) fn key(name: &str) -> Key {
     xxh3_64(name.as_bytes())
@@ -104,8 +105,8 @@ impl FileTable {
 pub(super) struct Namespaces {
     ids: FxHashMap<(usize, Key), u32>,
     pub children: FxHashMap<(u32, Key), u32>,
-    pub members: FxHashMap<(u32, Key), SmallVec<[(FileId, DefId); 1]>>,
-    pub mounts: FxHashMap<(Entity, Key), SmallVec<[(Entity, Spaces); 1]>>,
+    pub members: FxHashMap<(u32, Key), Few<(FileId, DefId)>>,
+    pub mounts: FxHashMap<(Entity, Key), Few<(Entity, Spaces)>>,
 }
 
 impl Namespaces {

@@ -22,9 +22,10 @@ pub(super) struct Declared {
 impl<'t> Lowering<'_, 't> {
     pub(super) fn open_frame(&mut self, node: usize, kind: ScopeKind, owner: Option<DefId>) {
         let receiver = self.frames.last().and_then(|frame| frame.receiver).filter(|_| !kind.is_type());
-        let (scope, function) = (self.out.open(kind, owner), owner.filter(|_| kind == ScopeKind::Function));
+        let function = owner.filter(|_| kind == ScopeKind::Function);
+        self.out.open(kind, owner);
         self.functions += usize::from(function.is_some());
-        self.frames.push(Frame { node, scope, function, receiver, returns: None });
+        self.frames.push(Frame { node, function, receiver, returns: None });
     }
 
     pub(super) fn close_frame(&mut self, node: &Visit<'_, '_>) {
@@ -62,7 +63,9 @@ impl<'t> Lowering<'_, 't> {
         let class = self.define(body, DefKind::Class);
         let has_bases = body.earlier(0).field(F::Superclasses).is_some();
         for base in std::mem::take(&mut self.bases).into_iter().filter(|_| has_bases) {
-            class.into_iter().for_each(|class| self.out.add_base(class, base));
+            if let Some(class) = class {
+                self.out.add_base(class, base);
+            }
         }
         let is_protocol = |bases: &Node<'_>| {
             bases.span.of(self.text).split([',', '(', ')', '[', '.', ' ']).any(|word| word == "Protocol")
@@ -158,7 +161,7 @@ impl<'t> Lowering<'_, 't> {
             }
             K::TypeAlias => self.type_alias(node),
             K::Return if children.first().is_some_and(|value| value.kind != K::NoneLiteral) => {
-                self.returns(children[0].expr())
+                self.returns(children[0].expr());
             }
             K::Yield => self.returns(ExprId::OPAQUE),
             _ => {}

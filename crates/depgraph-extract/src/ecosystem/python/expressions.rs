@@ -59,8 +59,10 @@ impl Lowering<'_, '_> {
         let is_parameter =
             |up| node.ancestor(up).is_some_and(|outer| matches!(outer.kind, K::Parameters | K::Parameter));
         match (node.parent_kind()?, node.field) {
-            (_, F::Attribute | F::Name) | (K::Parameters | K::CasePattern, _) | (K::Assignment | K::For, F::Left) => {}
-            (K::Parameter, F::Other) => {}
+            (_, F::Attribute | F::Name)
+            | (K::Parameters | K::CasePattern, _)
+            | (K::Assignment | K::For, F::Left)
+            | (K::Parameter, F::Other) => {}
             (K::MemberType, _) if !node.earlier(0).is_empty() => {}
             (K::Rest | K::KeywordRest, _) if is_parameter(2) => {}
             (K::Pattern | K::Rest | K::AsTarget, _) | (K::Except, F::Alias) => self.bind_opaque(node.span),

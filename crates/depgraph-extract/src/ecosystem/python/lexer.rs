@@ -4,7 +4,7 @@ use memchr::{memchr, memchr2, memchr3};
 
 use crate::facts::Span;
 
-/// CPython allows 150.
+/// As deep as Python allows.
 const MAX_FORMAT_NESTING: usize = 150;
 /// A replacement field longer than this is taken for a stray brace, which keeps broken files linear.
 const MAX_FIELD_LENGTH: usize = 1 << 14;
@@ -58,7 +58,10 @@ fn string_end(bytes: &[u8], start: usize, nesting: Option<usize>) -> Option<usiz
 /// The offset after the `}` of a replacement field.
 fn field_end(bytes: &[u8], mut at: usize, nesting: usize) -> Option<usize> {
     let (mut depth, mut in_format) = (0usize, false);
-    while nesting < MAX_FORMAT_NESTING {
+    if nesting > MAX_FORMAT_NESTING {
+        return None;
+    }
+    loop {
         at = match *bytes.get(at)? {
             b'}' if depth == 0 => return Some(at + 1),
             b'{' if in_format => field_end(bytes, at + 1, nesting + 1)?,
@@ -73,7 +76,6 @@ fn field_end(bytes: &[u8], mut at: usize, nesting: usize) -> Option<usize> {
             }
         };
     }
-    None
 }
 
 /// Reads the tokens of one statement.

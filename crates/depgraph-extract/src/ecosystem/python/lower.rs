@@ -98,7 +98,6 @@ static GRAMMAR: LazyLock<Grammar<K, F>> =
 /// A scope that is open, with the node whose end closes it.
 pub(super) struct Frame<'t> {
     pub node: usize,
-    pub scope: ScopeId,
     pub function: Option<DefId>,
     /// The name of the method's first parameter, and the scope of its class.
     pub receiver: Option<(&'t str, ScopeId)>,
@@ -196,7 +195,7 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
             (F::Body, Some(K::Function | K::Lambda)) => self.open_function(node),
             (F::Body, Some(K::Class)) => self.open_class(node),
             (F::Consequence | F::Body, Some(K::If | K::Elif | K::Else)) if node.kind == K::Block => {
-                self.enter_branch(node)
+                self.enter_branch(node);
             }
             _ => {}
         }

@@ -45,6 +45,13 @@ struct Module {
     folders: SmallVec<[FolderId; 2]>,
 }
 
+impl Module {
+    fn places(&self) -> impl Iterator<Item = Place> {
+        let folders = self.folders.iter().filter(|_| self.file.is_none());
+        self.file.map(Place::File).into_iter().chain(folders.map(|&id| Place::Namespace(format!("/{id}"))))
+    }
+}
+
 pub(super) struct Modules<'w> {
     workspace: &'w Workspace<'w>,
     /// The root is the first.
@@ -251,11 +258,6 @@ impl<'w> Modules<'w> {
         }
         Ok(module)
     }
-
-    fn places(&self, module: &Module) -> impl Iterator<Item = Place> {
-        let folders = module.folders.iter().filter(|_| module.file.is_none());
-        module.file.map(Place::File).into_iter().chain(folders.map(|&id| Place::Namespace(format!("/{id}"))))
-    }
 }
 
 /// Another distribution's part of a namespace package, or a package that only shares a folder's name.
@@ -285,11 +287,11 @@ impl Resolver for Modules<'_> {
                 },
             }
         }
-        Location::Found { files: target.into_iter().collect(), places: self.places(&module).collect(), inferred: false }
+        Location::Found { files: target.into_iter().collect(), places: module.places().collect(), inferred: false }
     }
 
     fn describe(&self, id: FileId, file: &mut File) {
-        let (name, stem) = (path::name(&file.path), path::stem(&file.path));
+        let stem = path::stem(&file.path);
         let folder = self.ids[path::parent(&file.path)];
         // `django/test` is a library for tests. A `test` folder holds tests when it is not inside a package.
         let holds_tests = |id: FolderId| match path::name(self.folders[id].path) {
@@ -302,7 +304,7 @@ impl Resolver for Modules<'_> {
             || matches!(stem, "conftest" | "tests")
             || self.around(folder).any(holds_tests);
         file.entry |= self.entries.contains(&id)
-            || name.ends_with(".pyi")
+            || path::extension(&file.path) == Some("pyi")
             || matches!(stem, "__main__" | "setup" | "manage" | "wsgi" | "asgi" | "conf" | "noxfile" | "conftest");
         let is_relayed = |import: &Import| import.kind == ImportKind::Load && import.detail.is_some();
         file.barrel = stem == "__init__" && self.workspace.facts(id).imports.iter().any(is_relayed);
@@ -332,7 +334,7 @@ impl Resolver for Modules<'_> {
             let names =
                 folder.modules.keys().chain(folder.folders.keys().filter(|name| !folder.modules.contains_key(*name)));
             for (name, module) in names.filter_map(|&name| Some((name, self.find_in(&[id], name)?))) {
-                let places = self.places(&self.package(id)).next().zip(self.places(&module).next());
+                let places = self.package(id).places().next().zip(module.places().next());
                 mounts.extend(places.map(|(parent, child)| Mount {
                     parent,
                     name: name.into(),
