@@ -1,0 +1,246 @@
+//! The walk over a C or C++ tree. The two grammars name their common nodes alike, so one vocabulary serves both.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use super::declarators::Declarator;
+use super::{annotations, directives};
+use crate::facts::{Builder, DefId, DefKind, ExprId, ExprKind, Flags, ImportId, Role, ScopeId, ScopeKind, Span};
+use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
+
+vocabulary!(Kind {
+    Identifier = "identifier",
+    TypeName = "type_identifier",
+    FieldName = "field_identifier",
+    NamespaceName = "namespace_identifier",
+    SpecialName = "destructor_name" | "operator_name" | "operator_cast",
+    Qualified = "qualified_identifier",
+    Template = "template_type" | "template_function" | "template_method",
+    TemplateArguments = "template_argument_list",
+    TemplateDeclaration = "template_declaration",
+    TypeParameter = "type_parameter_declaration"
+        | "optional_type_parameter_declaration"
+        | "variadic_type_parameter_declaration",
+    Primitive = "primitive_type" | "sized_type_specifier",
+    Literal = "number_literal" | "string_literal" | "char_literal" | "raw_string_literal" | "true" | "false",
+    TypeDescriptor = "type_descriptor",
+    Record = "struct_specifier" | "union_specifier" | "class_specifier",
+    Enum = "enum_specifier",
+    Enumerator = "enumerator",
+    Members = "field_declaration_list" | "enumerator_list",
+    Bases = "base_class_clause",
+    Access = "access_specifier",
+    Storage = "storage_class_specifier",
+    Namespace = "namespace_definition",
+    NamespacePath = "nested_namespace_specifier",
+    NamespaceAlias = "namespace_alias_definition",
+    Using = "using_declaration",
+    NamedType = "alias_declaration" | "concept_definition",
+    Friend = "friend_declaration",
+    Function = "function_definition",
+    Declaration = "declaration" | "field_declaration",
+    Typedef = "type_definition",
+    Parameter = "parameter_declaration",
+    OptionalParameter = "optional_parameter_declaration",
+    RestParameter = "variadic_parameter_declaration" | "variadic_parameter" | "'...",
+    RangeLoop = "for_range_loop",
+    InitDeclarator = "init_declarator",
+    FunctionDeclarator = "function_declarator",
+    ArrayDeclarator = "array_declarator",
+    PointerDeclarator = "pointer_declarator" | "pointer_type_declarator" | "reference_declarator",
+    InnerDeclarator = "parenthesized_declarator" | "attributed_declarator" | "variadic_declarator",
+    Bindings = "structured_binding_declarator",
+    TrailingType = "trailing_return_type",
+    Block = "compound_statement" | "for_statement" | "catch_clause",
+    Lambda = "lambda_expression",
+    Return = "return_statement",
+    Call = "call_expression",
+    New = "new_expression",
+    Arguments = "argument_list" | "initializer_list",
+    Expansion = "parameter_pack_expansion",
+    Member = "field_expression",
+    MemberInitializer = "field_initializer",
+    Subscript = "subscript_expression",
+    Cast = "cast_expression",
+    CompoundLiteral = "compound_literal_expression",
+    Transparent = "parenthesized_expression" | "pointer_expression" | "dependent_name" | "dependent_type",
+    Conditional = "conditional_expression",
+    This = "this",
+    Skipped = "attribute_specifier" | "attribute_declaration" | "ms_declspec_modifier",
+    NamespaceKeyword = "'namespace",
+    InlineKeyword = "'inline",
+    ClassKeyword = "'class" | "'struct",
+});
+
+vocabulary!(Field {
+    Name = "name",
+    Scope = "scope",
+    Type = "type",
+    Declarator = "declarator",
+    Value = "value" | "default_value",
+    Right = "right",
+    Body = "body",
+    Function = "function",
+    Argument = "argument",
+    Arguments = "arguments",
+    Member = "field",
+    Consequence = "consequence",
+    Alternative = "alternative",
+});
+
+pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+pub(super) type Node<'tree> = syntax::Node<'tree, Kind, Field>;
+
+static C: LazyLock<Grammar<Kind, Field>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_c::LANGUAGE, Kind::NAMES, Field::NAMES));
+static CPP: LazyLock<Grammar<Kind, Field>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE, Kind::NAMES, Field::NAMES));
+
+/// The body of a class, enum or namespace that the walk is inside.
+pub(super) struct Container {
+    pub span: Span,
+    pub definition: Option<DefId>,
+    /// How many scopes it opened.
+    pub scopes: usize,
+    /// What its members get, by the last access specifier or from an anonymous namespace.
+    pub flags: Flags,
+}
+
+pub(super) struct Lowering<'t> {
+    pub builder: Builder<'t>,
+    pub grammar: &'static Grammar<Kind, Field>,
+    pub is_cpp: bool,
+    pub declarators: Vec<Declarator>,
+    pub containers: Vec<Container>,
+    /// The scopes that hold only template parameters. What is declared in one belongs to the scope around it.
+    templates: FxHashSet<ScopeId>,
+    /// How many blocks of statements are open.
+    pub blocks: usize,
+    /// A scope that sees what the file includes, and not the file itself.
+    pub included: ScopeId,
+    /// A scope that sees nothing but the resolver's prelude.
+    pub linked: ScopeId,
+}
+
+pub(super) fn symbols<'t>(
+    source: &'t str,
+    mut builder: Builder<'t>,
+    is_cpp: fn(&[u8]) -> bool,
+) -> Result<Builder<'t>, OverBudget> {
+    let mut code = source.as_bytes().to_vec();
+    let tokens = directives::strip(&mut code, &mut builder);
+    annotations::blank_macros(source, &tokens, &mut code, &mut builder);
+    let is_cpp = is_cpp(&code);
+    let grammar: &Grammar<_, _> = if is_cpp { &CPP } else { &C };
+    let tree = syntax::parse_repaired(&grammar.language, &code, |_, _| {})?;
+
+    let linked = builder.open(ScopeKind::Barrier, None);
+    builder.close();
+    let included = builder.open(ScopeKind::Barrier, None);
+    builder.close();
+    for index in 0..builder.facts.imports.len() {
+        let at = builder.facts.imports[index].at;
+        let header = builder.push_as(ExprKind::Import(ImportId(index as u32)), at, Role::Silent);
+        builder.glob(header);
+        builder.glob(header).scope = included;
+    }
+    let (declarators, containers, templates) = Default::default();
+    let mut lowering =
+        Lowering { builder, grammar, is_cpp, declarators, containers, templates, blocks: 0, included, linked };
+    syntax::walk(grammar, &tree, 0, &mut lowering);
+    Ok(lowering.builder)
+}
+
+impl Lowering<'_> {
+    /// The scope that a declaration at this point belongs to.
+    pub(super) fn home(&self) -> ScopeId {
+        let facts = &self.builder.facts;
+        let mut outward = std::iter::successors(Some(self.builder.scope()), |&scope| facts.scope(scope).parent);
+        outward.find(|scope| !self.templates.contains(scope)).unwrap_or(ScopeId::FILE)
+    }
+
+    pub(super) fn define(&mut self, kind: DefKind, name: Span, span: Span) -> DefId {
+        let (home, flags) = (self.home(), self.containers.last().map_or(Flags::empty(), |around| around.flags));
+        let id = self.builder.define(kind, name, span);
+        let definition = self.builder.definition(id);
+        (definition.scope, definition.flags) = (home, flags);
+        id
+    }
+}
+
+/// The span of the ancestor `up` levels above `node`, with its `template <…>` line.
+pub(super) fn with_template(node: &Visit<'_, '_>, up: usize) -> Span {
+    let template = node.ancestor(up + 1).filter(|around| around.kind == Kind::TemplateDeclaration);
+    template.or_else(|| node.ancestor(up)).map_or(node.span, |whole| whole.span)
+}
+
+impl<'t> Lower<'t> for Lowering<'t> {
+    type Kind = Kind;
+    type Field = Field;
+
+    fn builder(&mut self) -> &mut Builder<'t> {
+        &mut self.builder
+    }
+
+    fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        if node.field == Field::Declarator {
+            self.enter_declarator(node);
+        }
+        match node.kind {
+            Kind::Literal | Kind::Primitive | Kind::SpecialName | Kind::Skipped | Kind::Access | Kind::Storage => {
+                return Step::Over;
+            }
+            Kind::TemplateDeclaration => {
+                let scope = self.builder.open(ScopeKind::Block, None);
+                self.templates.insert(scope);
+            }
+            Kind::Block | Kind::RangeLoop | Kind::Lambda => {
+                self.blocks += 1;
+                self.builder.open(if node.kind == Kind::Lambda { ScopeKind::Function } else { ScopeKind::Block }, None);
+            }
+            Kind::Members => self.enter_members(node),
+            _ if node.field == Field::Body && node.parent_kind() == Some(Kind::Namespace) => self.enter_namespace(node),
+            _ => {}
+        }
+        Step::Into
+    }
+
+    fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let value = if self.is_declared_name(node) {
+            self.declare(node);
+            None
+        } else {
+            self.leave_node(node)
+        };
+        self.leave_declarator(node, value);
+        value
+    }
+}
+
+impl Lowering<'_> {
+    fn leave_node(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        match node.kind {
+            Kind::TemplateDeclaration => self.builder.close(),
+            Kind::Block | Kind::RangeLoop | Kind::Lambda => {
+                self.blocks -= 1;
+                self.builder.close();
+            }
+            Kind::Members => return self.leave_container(node),
+            Kind::Record | Kind::Enum => {
+                return node.children().value(Field::Body).or_else(|| node.children().value(Field::Name));
+            }
+            Kind::Access => self.set_access(node),
+            Kind::Enumerator => self.enumerator(node),
+            Kind::NamedType => self.named_type(node),
+            Kind::TypeParameter => self.type_parameter(node),
+            Kind::Using | Kind::NamespaceAlias => self.using(node),
+            Kind::Return | Kind::TrailingType => self.returned(node),
+            _ if node.field == Field::Body && node.parent_kind() == Some(Kind::Namespace) => {
+                self.leave_container(node);
+            }
+            _ => return self.expression(node),
+        }
+        None
+    }
+}

@@ -1,0 +1,185 @@
+//! The walk over a PHP tree.
+
+use std::sync::LazyLock;
+
+use super::names::Namespace;
+use crate::facts::{Builder, DefId, Depth, ExprId, FileFacts, Name, Parameter, ScopeId, ScopeKind, Spaces, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+
+/// Constants have a space of their own, since lookups ignore case and `NAME` is not the property `name`.
+pub(super) const CONSTANT: Spaces = Spaces::MACRO;
+
+vocabulary!(Kind {
+    Name = "name" | "qualified_name" | "relative_name",
+    Variable = "variable_name",
+    RelativeScope = "relative_scope",
+    Comment = "comment",
+    Namespace = "namespace_definition",
+    NamespaceName = "namespace_name",
+    Use = "namespace_use_declaration",
+    UseClause = "namespace_use_clause",
+    UseGroup = "namespace_use_group",
+    FunctionKeyword = "'function",
+    ConstKeyword = "'const",
+    Class = "class_declaration" | "enum_declaration" | "trait_declaration",
+    Interface = "interface_declaration",
+    AnonymousClass = "anonymous_class",
+    Members = "declaration_list" | "enum_declaration_list",
+    Bases = "base_clause" | "class_interface_clause",
+    TraitUse = "use_declaration",
+    Function = "function_definition",
+    Method = "method_declaration",
+    Closure = "anonymous_function" | "arrow_function",
+    Hook = "property_hook",
+    Parameters = "formal_parameters",
+    Parameter = "simple_parameter",
+    RestParameter = "variadic_parameter",
+    PromotedParameter = "property_promotion_parameter",
+    Properties = "property_declaration",
+    Property = "property_element",
+    Constants = "const_declaration",
+    Constant = "const_element",
+    Case = "enum_case",
+    Visibility = "visibility_modifier",
+    Static = "static_modifier",
+    Attributes = "attribute_list",
+    Attribute = "attribute",
+    NamedType = "named_type",
+    Primitive = "primitive_type",
+    Types = "optional_type" | "union_type" | "intersection_type" | "disjunctive_normal_form_type" | "type_list",
+    Call = "function_call_expression",
+    MethodCall = "member_call_expression" | "nullsafe_member_call_expression" | "scoped_call_expression",
+    Access = "member_access_expression" | "nullsafe_member_access_expression",
+    StaticAccess = "scoped_property_access_expression",
+    ConstantAccess = "class_constant_access_expression",
+    New = "object_creation_expression",
+    Arguments = "arguments",
+    Argument = "argument",
+    Spread = "variadic_unpacking" | "variadic_placeholder" | "argument_placeholder",
+    Assignment = "assignment_expression" | "reference_assignment_expression",
+    Binary = "binary_expression",
+    InstanceOf = "'instanceof",
+    Coalesce = "'??",
+    Conditional = "conditional_expression",
+    Transparent = "parenthesized_expression" | "clone_expression" | "error_suppression_expression" | "by_ref"
+        | "array_element_initializer" | "pair",
+    Subscript = "subscript_expression",
+    Array = "array_creation_expression",
+    Foreach = "foreach_statement",
+    Catch = "catch_clause",
+    Return = "return_statement",
+    Include = "include_expression" | "include_once_expression" | "require_expression" | "require_once_expression",
+    String = "string",
+    Template = "encapsed_string",
+    Literal = "integer" | "float" | "boolean" | "null" | "nowdoc",
+    Ignored = "goto_statement" | "named_label_statement" | "use_list" | "declare_directive" | "text",
+});
+
+vocabulary!(Field {
+    Name = "name",
+    Type = "type",
+    ReturnType = "return_type",
+    Body = "body",
+    Default = "default_value" | "value",
+    Receiver = "object" | "scope",
+    Function = "function",
+    Left = "left",
+    Right = "right",
+    Condition = "condition",
+    Alternative = "alternative",
+});
+
+pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+pub(super) type Node<'tree> = syntax::Node<'tree, Kind, Field>;
+
+pub(super) static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
+    LazyLock::new(|| Grammar::new(tree_sitter_php::LANGUAGE_PHP, Kind::NAMES, Field::NAMES));
+
+/// A function, method or closure that the walk is inside.
+pub(super) struct Function<'t> {
+    pub span: Span,
+    pub definition: Option<DefId>,
+    pub scope: ScopeId,
+    pub docblock: &'t str,
+    pub parameters: Vec<Parameter>,
+}
+
+pub(super) struct Lowering<'t> {
+    pub builder: Builder<'t>,
+    pub namespace: Namespace<'t>,
+    pub functions: Vec<Function<'t>>,
+    /// The last `/** … */`.
+    pub docblock: Span,
+}
+
+pub(super) fn extract(text: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
+    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |code, _| repair(code))?;
+    let mut builder = Builder::new(text, depth);
+    builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
+    let (namespace, functions, docblock) = Default::default();
+    let mut lowering = Lowering { builder, namespace, functions, docblock };
+    syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
+    Ok(lowering.builder.finish())
+}
+
+/// What follows `__halt_compiler();` is data.
+fn repair(code: &mut [u8]) {
+    const HALT: &[u8] = b"__halt_compiler();";
+    if let Some(at) = memchr::memmem::find(&code.to_ascii_lowercase(), HALT) {
+        code[at + HALT.len()..].fill(b' ');
+    }
+}
+
+impl<'t> Lower<'t> for Lowering<'t> {
+    type Kind = Kind;
+    type Field = Field;
+
+    fn builder(&mut self) -> &mut Builder<'t> {
+        &mut self.builder
+    }
+
+    fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        match node.kind {
+            Kind::Name | Kind::Variable | Kind::NamespaceName | Kind::String | Kind::Literal | Kind::Primitive => {
+                return Step::Over;
+            }
+            Kind::Visibility | Kind::Static | Kind::RelativeScope | Kind::Ignored => return Step::Over,
+            Kind::Namespace => self.enter_namespace(node),
+            Kind::Members => self.enter_class(node),
+            Kind::Parameters => self.enter_function(node),
+            Kind::Properties | Kind::Method | Kind::Function => self.keep_adjacent_docblock(node.span.start),
+            _ if node.field == Field::Body => self.bind_block_variable(node),
+            _ => {}
+        }
+        Step::Into
+    }
+
+    fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        match node.kind {
+            Kind::Comment => self.comment(node.span),
+            Kind::Namespace => self.leave_namespace(node),
+            Kind::Use => self.builder.statement(node.span),
+            Kind::UseClause => self.use_clause(node),
+            Kind::Members => {
+                let class = self.builder.self_type();
+                self.builder.close();
+                return Some(class);
+            }
+            Kind::Function | Kind::Method | Kind::Closure | Kind::Hook => self.leave_function(node),
+            Kind::Parameter | Kind::RestParameter | Kind::PromotedParameter => self.parameter(node),
+            Kind::Property | Kind::Constant | Kind::Case => self.field(node),
+            Kind::TraitUse => self.use_traits(node),
+            Kind::Return => self.returned(node),
+            Kind::Include => self.include(node),
+            _ => return self.expression(node),
+        }
+        None
+    }
+}
+
+impl Lowering<'_> {
+    /// The body of the class around this point.
+    pub(super) fn class_scope(&self) -> Option<ScopeId> {
+        self.builder.enclosing(ScopeKind::is_type)
+    }
+}

@@ -1,0 +1,61 @@
+//! Gemspecs and Gemfiles, read as text: the gems of the tree, their folders, and the gems that they depend on.
+
+use rustc_hash::FxHashSet;
+
+use crate::path;
+use crate::workspace::Workspace;
+
+pub(super) struct Gem<'w> {
+    pub name: &'w str,
+    pub folder: &'w str,
+    pub require_paths: Vec<String>,
+}
+
+#[derive(Default)]
+pub(super) struct Gems<'w> {
+    /// Sorted by folder.
+    pub own: Vec<Gem<'w>>,
+    pub dependencies: FxHashSet<String>,
+}
+
+impl<'w> Gems<'w> {
+    pub(super) fn read(workspace: &Workspace<'w>) -> Self {
+        let mut gems = Self::default();
+        for manifest in workspace.paths() {
+            let is_gemspec = path::extension(manifest) == Some("gemspec");
+            let is_wanted = is_gemspec || path::name(manifest) == "Gemfile";
+            let Some(text) = is_wanted.then(|| workspace.read(manifest)).flatten() else { continue };
+            let lines = || text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
+            let required = lines().filter(|line| line.starts_with("gem") || line.contains("_dependency"));
+            gems.dependencies.extend(required.filter_map(|line| line.split(['"', '\'']).nth(1)).map(String::from));
+            if is_gemspec {
+                let folder = path::parent(manifest);
+                let listed =
+                    lines().filter_map(|line| line.split_once(".require_path")).flat_map(|(_, value)| strings(value));
+                let mut require_paths: Vec<_> = listed.filter_map(|listed| path::resolve(folder, listed)).collect();
+                if require_paths.is_empty() || text.contains(".require_paths <<") {
+                    require_paths.push(path::join(folder, "lib"));
+                }
+                gems.own.push(Gem { name: path::stem(manifest), folder, require_paths });
+            }
+        }
+        gems.own.sort_by_key(|gem| gem.folder);
+        gems
+    }
+
+    pub(super) fn in_folder(&self, folder: &str) -> &[Gem<'w>] {
+        let from = &self.own[self.own.partition_point(|gem| gem.folder < folder)..];
+        &from[..from.partition_point(|gem| gem.folder == folder)]
+    }
+}
+
+/// The strings of `"a", 'b'` or of `%w[a b]`.
+fn strings(value: &str) -> Vec<&str> {
+    match value.split_once("%w") {
+        Some((_, words)) => words
+            .split(|next: char| next.is_whitespace() || "[](){}".contains(next))
+            .filter(|word| !word.is_empty())
+            .collect(),
+        None => value.split(['"', '\'']).skip(1).step_by(2).collect(),
+    }
+}

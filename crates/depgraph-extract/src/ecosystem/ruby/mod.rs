@@ -1,0 +1,39 @@
+//! Ruby.
+//!
+//! Each class or module body is a scope in a namespace that every reopening shares. A constant is looked up through
+//! the bodies around it, then the ancestors of the innermost, then the top level. A call with no receiver is a member
+//! of `self`.
+
+mod calls;
+mod definitions;
+mod expressions;
+mod gems;
+mod lower;
+mod macros;
+mod nesting;
+mod requires;
+mod resolver;
+mod standard;
+
+use depgraph_core::Language;
+
+use super::{Dialect, Ecosystem, Rules};
+
+pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
+    dialects: &[Dialect {
+        language: Language::Ruby,
+        extensions: &["rb", "rake", "gemspec", "ru", "Rakefile"],
+        grammar: || tree_sitter_ruby::LANGUAGE.into(),
+        extract: lower::extract,
+    }],
+    rules: Rules {
+        edges_from_names: true,
+        lazy_in_functions: true,
+        inherited_last: true,
+        separator: "::",
+        constructors: &["initialize"],
+        is_builtin: standard::is_builtin,
+        ..Rules::DEFAULT
+    },
+    resolver: |workspace, files| Box::new(resolver::Project::new(workspace, files)),
+};
