@@ -68,6 +68,12 @@ fn branches_that_split_a_declaration_all_count() {
 }
 
 #[test]
+fn a_directive_is_no_part_of_a_list() {
+    let generic = "interface I<\n#if NEW\n out\n#endif\n T> { const string S = @\"\n#else\"; }";
+    check(&[("I.cs", generic), ("U.cs", "class U { I<int> i; }"), ("NEW.cs", "class NEW {}")], &["U.cs -> I.cs"]);
+}
+
+#[test]
 fn the_parts_of_a_partial_type_share_their_members() {
     let files = [
         ("One.cs", "partial class P : Base { void F() { G(); H(); Item.Go(); } }"),

@@ -197,6 +197,19 @@ fn java_receivers_keep_their_types() {
 }
 
 #[test]
+fn what_the_kotlin_grammar_lacks_is_repaired() {
+    let files = [
+        ("A.kt", "object A { val b = 1 }\nopen class Open { companion object { fun f() = 1 } }"),
+        ("B.kt", "class B : @Marked Open()\ncontext(log: Log) fun f() = A.b"),
+        ("Log.kt", "class Log"),
+        ("build.main.kts", "plugins {\n  java\n}\nimport Log\n"),
+    ];
+    check(&files, &["B.kt -> A.kt", "B.kt -> Log.kt", "build.main.kts -> Log.kt"]);
+    assert_eq!(graph(&files).skipped(), []);
+    check(&[("A.kt", "object A {val b = 1}\n"), ("B.kt", "val c = A.b")], &["B.kt -> A.kt"]);
+}
+
+#[test]
 fn a_member_comes_before_an_extension() {
     check(
         &[

@@ -1,21 +1,29 @@
-//! Makes every branch of an `#if` count. The grammar reads only the first, and leaves the rest as one token.
+//! Makes every branch of an `#if` count. The grammar would read only the first, so it is shown no directives.
 //!
-//! Branches that hold whole statements or members are read one after the other, by blanking the lines between them.
-//! The others, such as two headers for one body, stay a token, and the type names are picked out of it.
+//! Branches that hold whole statements or members are read one after the other. Of the others, such as two headers
+//! for one body, the first is parsed and the rest are hidden, and the type names are picked out of what was hidden.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::ecosystem::managed::{Code, QUALIFIER, blank_literals, words};
 use crate::facts::{ExprId, ExprKind, Spaces, Span};
 
 /// An `#if` whose `#endif` is still to come.
 struct Conditional {
-    /// Its `#elif` and `#else` lines.
-    dividers: Vec<Range<usize>>,
+    /// Where its first `#elif` or `#else` starts.
+    others: Option<usize>,
     /// How many brackets were open at the `#if`.
     depth: isize,
     is_whole: bool,
+}
+
+/// The text to parse.
+pub(super) struct Prepared<'t> {
+    pub text: Cow<'t, [u8]>,
+    /// The branches that were blanked, in order.
+    pub hidden: Vec<Span>,
+    /// Whether any branches were left in a row.
+    pub merged: bool,
 }
 
 fn directive(line: &[u8]) -> Option<&[u8]> {
@@ -23,47 +31,46 @@ fn directive(line: &[u8]) -> Option<&[u8]> {
     Some(&rest[..rest.iter().take_while(|byte| byte.is_ascii_lowercase()).count()])
 }
 
-pub(super) fn merge(source: &[u8]) -> Cow<'_, [u8]> {
-    if !memchr::memchr_iter(b'#', source).any(|at| matches!(directive(&source[at..]), Some(b"else" | b"elif"))) {
-        return Cow::Borrowed(source);
+/// Unless `merge` is set, only first branches are left.
+pub(super) fn prepare(source: &[u8], merge: bool) -> Prepared<'_> {
+    let mut prepared = Prepared { text: Cow::Borrowed(source), hidden: Vec::new(), merged: false };
+    if memchr::memchr(b'#', source).is_none() {
+        return prepared;
     }
-    let (mut text, mut open) = (source.to_vec(), Vec::<Conditional>::new());
-    let (mut start, mut depth, mut last) = (0, 0, b';');
+    let (text, mut open) = (prepared.text.to_mut(), Vec::<Conditional>::new());
+    let (mut end, mut depth, mut last) = (0, 0, b';');
     for line in blank_literals(source).split_inclusive(|&byte| byte == b'\n') {
-        let range = start..start + line.trim_ascii_end().len();
-        start += line.len();
-        match directive(line) {
-            Some(b"if") => open.push(Conditional { dividers: Vec::new(), depth, is_whole: true }),
-            Some(word @ (b"else" | b"elif" | b"endif")) => {
-                let Some(conditional) = open.last_mut() else { continue };
-                conditional.is_whole &= depth == conditional.depth && b";{}]".contains(&last);
-                if word != b"endif" {
-                    conditional.dividers.push(range);
-                    depth = conditional.depth;
-                } else if let Some(Conditional { dividers, is_whole: true, .. }) = open.pop() {
-                    dividers.into_iter().for_each(|divider| text[divider].fill(b' '));
-                }
-            }
-            Some(_) => {}
-            None => {
-                depth += line
-                    .iter()
-                    .map(|byte| isize::from(b"({[".contains(byte)) - isize::from(b")}]".contains(byte)))
-                    .sum::<isize>();
-                last = line.trim_ascii_end().last().copied().unwrap_or(last);
+        let start = end;
+        end += line.len();
+        let Some(word) = directive(line) else {
+            depth += line
+                .iter()
+                .map(|byte| isize::from(b"({[".contains(byte)) - isize::from(b")}]".contains(byte)))
+                .sum::<isize>();
+            last = line.trim_ascii_end().last().copied().unwrap_or(last);
+            continue;
+        };
+        text[start..end].fill(b' ');
+        if word == b"if" {
+            open.push(Conditional { others: None, depth, is_whole: merge });
+        }
+        let Some(conditional) = open.last_mut().filter(|_| matches!(word, b"else" | b"elif" | b"endif")) else {
+            continue;
+        };
+        conditional.is_whole &= depth == conditional.depth && b";{}]".contains(&last);
+        if word != b"endif" {
+            conditional.others.get_or_insert(start);
+            depth = conditional.depth;
+        } else if let Some(Conditional { others: Some(others), is_whole, .. }) = open.pop() {
+            prepared.merged |= is_whole;
+            if !is_whole {
+                prepared.hidden.truncate(prepared.hidden.partition_point(|inner| (inner.start as usize) < others));
+                prepared.hidden.push(Span::new(others, start));
             }
         }
     }
-    Cow::Owned(text)
-}
-
-/// Puts the dividers back, for when the branches do not parse in a row.
-pub(super) fn unmerge(text: &mut [u8], source: &[u8]) {
-    for (line, original) in text.split_mut(|&byte| byte == b'\n').zip(source.split(|&byte| byte == b'\n')) {
-        if matches!(directive(original), Some(b"else" | b"elif")) {
-            line.copy_from_slice(original);
-        }
-    }
+    prepared.hidden.iter().for_each(|span| text[span.start as usize..span.end as usize].fill(b' '));
+    prepared
 }
 
 /// Uses the dotted names that start with a capital, in the branches at `span`.

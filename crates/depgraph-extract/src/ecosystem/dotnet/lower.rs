@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::branches;
 use crate::ecosystem::managed::Code;
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Flags, ScopeId, ScopeKind, Spaces};
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Flags, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
 
 /// The space of the classes that can be attributes without being named `…Attribute`.
@@ -66,7 +66,6 @@ vocabulary!(Kind {
     Label = "labeled_statement" | "goto_statement",
     Ignored = "extern_alias_directive" | "break_statement" | "continue_statement" | "calling_convention"
         | "attribute_target_specifier",
-    OtherBranch = "preproc_else",
     Identifier = "identifier",
     GenericName = "generic_name",
     TypeArguments = "type_argument_list",
@@ -124,11 +123,18 @@ pub(super) fn language() -> tree_sitter::Language {
 }
 
 pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let merged = branches::merge(source.as_bytes());
-    let tree =
-        syntax::parse_repaired(&GRAMMAR.language, &merged, |text, _| branches::unmerge(text, source.as_bytes()))?;
+    let parse = |merge| {
+        let prepared = branches::prepare(source.as_bytes(), merge);
+        Ok((syntax::parse_repaired(&GRAMMAR.language, &prepared.text, |_, _| ())?, prepared))
+    };
+    let (mut tree, mut prepared) = parse(true)?;
+    if prepared.merged && tree.root_node().has_error() {
+        (tree, prepared) = parse(false)?;
+    }
+    prepared.hidden.reverse();
     let mut csharp = CSharp {
         code: Code::new(source, depth),
+        hidden: prepared.hidden,
         namespaces: Vec::new(),
         global_usings: None,
         conditional: Vec::new(),
@@ -138,6 +144,7 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudge
         is_extension: false,
     };
     syntax::walk(&GRAMMAR, &tree, 0, &mut csharp);
+    csharp.recover_before(u32::MAX);
     csharp.share_partial_types();
     Ok(csharp.code.finish())
 }
@@ -152,6 +159,8 @@ pub(super) struct Namespace {
 
 pub(super) struct CSharp<'t> {
     pub code: Code<'t>,
+    /// The `#else` branches that were not parsed and are still ahead, the next one last.
+    hidden: Vec<Span>,
     pub namespaces: Vec<Namespace>,
     pub global_usings: Option<ScopeId>,
     /// What stands before the `?` of each open `?.`.
@@ -175,6 +184,7 @@ impl<'t> Lower<'t> for CSharp<'t> {
     }
 
     fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        self.recover_before(node.span.start);
         if node.field == Field::Body && node.parent_kind() == Some(Kind::ForEach) {
             self.bind_loop_variable(node);
         }
@@ -195,6 +205,7 @@ impl<'t> Lower<'t> for CSharp<'t> {
     }
 
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        self.recover_before(node.span.end);
         let value = self.lower(node);
         if node.field == Field::Condition && node.parent_kind() == Some(Kind::ConditionalAccess) {
             self.conditional.pop();
@@ -205,6 +216,12 @@ impl<'t> Lower<'t> for CSharp<'t> {
 }
 
 impl CSharp<'_> {
+    fn recover_before(&mut self, offset: u32) {
+        while let Some(branch) = self.hidden.pop_if(|branch| branch.start < offset) {
+            branches::recover_names(&mut self.code, branch);
+        }
+    }
+
     fn lower(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match node.kind {
             Kind::Other => {}
@@ -216,7 +233,6 @@ impl CSharp<'_> {
             Kind::Identifier | Kind::GenericName => return self.simple_name(node),
             Kind::Namespace => self.leave_namespace(),
             Kind::Using => self.using(node),
-            Kind::OtherBranch => branches::recover_names(&mut self.code, node.span),
             _ if self.leave_declaration(node) || self.bind_variables(node) => {}
             _ => return self.expression(node),
         }

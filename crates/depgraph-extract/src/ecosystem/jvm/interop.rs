@@ -6,6 +6,12 @@ use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Role, ScopeId, Scope
 /// The space in which Kotlin finds a Java getter under the name of a property.
 pub(super) const PROPERTY: Spaces = Spaces::from_bits_retain(1 << 7);
 
+/// The space in which Java finds a property under the name of an accessor.
+pub(super) const ACCESSOR: Spaces = Spaces::from_bits_retain(1 << 6);
+
+/// What a method call may lead to.
+pub(super) const METHOD: Spaces = Spaces::FUNCTION.union(ACCESSOR);
+
 /// The note that holds the name of a Kotlin file's class, where `@file:JvmName` gives one.
 pub(super) const FACADE_NOTE: &str = "facade";
 
@@ -142,7 +148,8 @@ pub(super) fn is_in_anonymous(code: &Code<'_>) -> bool {
 }
 
 fn add_alias(code: &mut Code<'_>, of: DefId, key: String, spaces: Spaces) {
-    let original = code.facts.definition(of);
+    let original = code.definition(of);
+    original.spaces |= spaces;
     let (scope, at, flags) = (original.scope, original.at, original.flags & Flags::UNSHARED);
     let (key, target) = (code.intern(key), code.push_as(ExprKind::Definition(of), at, Role::Silent));
     let alias = code.alias(key, at, target);
@@ -164,7 +171,7 @@ pub(super) fn add_accessors(code: &mut Code<'_>, property: DefId, prefixes: &[&s
             Some(_) => name.to_owned(),
             None => accessor_name(prefix, name),
         };
-        add_alias(code, property, key, Spaces::FUNCTION);
+        add_alias(code, property, key, ACCESSOR);
     }
 }
 

@@ -136,7 +136,7 @@ impl Java<'_> {
         let children = node.children();
         let Some(name) = dotted_name(children) else { return };
         let binding = if children.kind(Kind::Asterisk).is_some() { Binding::Everything } else { Binding::LastName };
-        let spaces = if children.kind(Kind::Static).is_some() { Spaces::all() } else { Spaces::TYPE };
+        let spaces = if children.kind(Kind::Static).is_some() { Spaces::all() | interop::ACCESSOR } else { Spaces::TYPE };
         self.uses_lombok |= self.code.text(name.span).starts_with("lombok");
         interop::import(&mut self.code, node.span, name.span, binding, spaces);
     }
@@ -176,7 +176,9 @@ impl Java<'_> {
             return true;
         }
         if node.kind == Kind::Parameter {
-            self.code.parameter(name, Passing::Positional, false);
+            // The repair turns annotated dots into brackets.
+            let is_rest = children.field(Field::Type).is_some_and(|ty| self.code.text(ty.span).ends_with(".."));
+            self.code.parameter(name, if is_rest { Passing::Rest } else { Passing::Positional }, is_rest);
             if node.ancestor(2).is_some_and(|owner| owner.kind == Kind::Class) {
                 self.record_component(node, name_node, ty);
                 return true;

@@ -1,7 +1,7 @@
 //! Uses of names, in types and in expressions.
 
 use super::{Field, Java, Kind, Node, Visit};
-use crate::ecosystem::jvm::interop;
+use crate::ecosystem::jvm::interop::{self, METHOD};
 use crate::ecosystem::managed::QUALIFIER;
 use crate::facts::{Arguments, ExprId, ExprKind, Spaces};
 use crate::syntax::Children;
@@ -137,7 +137,7 @@ impl Java<'_> {
             Kind::MethodReference => {
                 let of = self.code.path_of(children.first()?.expr());
                 if let Some(method) = children[1..].kind(Kind::Identifier) {
-                    self.code.member(of, method.span, Spaces::FUNCTION);
+                    self.code.member(of, method.span, METHOD);
                 } else {
                     self.code.call(of, node.span, Arguments { open: true, ..Arguments::default() });
                 }
@@ -178,7 +178,7 @@ impl Java<'_> {
         let name = children.field(Field::Name)?.span;
         let mut arguments = Self::arguments(children.kind(Kind::Arguments));
         let Some(object) = children.field(Field::Object) else {
-            let callee = self.code.name(name, Spaces::FUNCTION);
+            let callee = self.code.name(name, METHOD);
             return Some(self.code.call(callee, node.span, arguments));
         };
         let mut receiver = object.expr();
@@ -187,7 +187,7 @@ impl Java<'_> {
         }
         // A Kotlin extension takes its receiver as one more argument.
         arguments.open |= object.kind == Kind::Identifier && self.code.text(object.span).ends_with("Kt");
-        let callee = self.code.member(receiver, name, Spaces::FUNCTION);
+        let callee = self.code.member(receiver, name, METHOD);
         let (call, method) = (self.code.call(callee, node.span, arguments), self.code.text(name));
         Some(self.code.result(call, receiver, method))
     }

@@ -50,9 +50,7 @@ pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
             // `String @Nullable ... rest`
             _ if gap.ends_with(b"@") && code[word.end..].trim_ascii_start().starts_with(b"...") => {
                 let dots = code.len() - code[word.end..].trim_ascii_start().len();
-                text[dots..dots + 3].fill(b' ');
-                text[word.start - 1..word.start + 2].fill(b'.');
-                text[word.start + 2..dots.max(word.start + 2)].fill(b' ');
+                text[dots..dots + 3].copy_from_slice(b"[ ]");
             }
             _ => {}
         }

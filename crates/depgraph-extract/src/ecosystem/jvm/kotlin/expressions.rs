@@ -112,7 +112,7 @@ impl Kotlin<'_> {
         }
         if node.ancestor(1).is_some_and(|parent| parent.kind == Kind::Assignable && parent.span.end == node.span.end) {
             let setter = self.code.builder.intern(interop::accessor_name("set", name.of(self.code.source)));
-            self.code.push(ExprKind::Member(of, setter, Spaces::FUNCTION), name.start);
+            self.code.push(ExprKind::Member(of, setter, interop::METHOD), name.start);
         }
         Some(member)
     }

@@ -107,7 +107,8 @@ pub(super) fn language() -> tree_sitter::Language {
 }
 
 pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let tree = syntax::parse_repaired(&GRAMMAR.language, source.as_bytes(), repair::repair)?;
+    let text = repair::break_one_line_bodies(source.as_bytes());
+    let tree = syntax::parse_repaired(&GRAMMAR.language, &text, repair::repair)?;
     let mut kotlin =
         Kotlin { code: Code::new(source, depth), receivers: Vec::new(), property: None, arguments: Vec::new() };
     syntax::walk(&GRAMMAR, &tree, 0, &mut kotlin);

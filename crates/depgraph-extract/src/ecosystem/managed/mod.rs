@@ -1,0 +1,10 @@
+//! What Java, Kotlin and C# have in common: classes with bare-name members, and builds made of projects.
+
+mod code;
+mod containers;
+mod reach;
+mod words;
+
+pub(super) use code::{CONSTRUCTOR, Code, EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
+pub(super) use reach::{Reach, shared_depth};
+pub(super) use words::{blank_literals, is_word_byte, words};
