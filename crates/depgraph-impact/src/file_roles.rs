@@ -1,6 +1,6 @@
 //! What a file that is not source code is for, going by its name.
 
-use crate::paths::{extension, file_name, stem};
+use crate::paths::{extension, file_name, folder, stem};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum FileRole {
@@ -20,6 +20,7 @@ const DOCS_EXTENSIONS: &str = "md markdown mdx rst adoc asciidoc rdoc";
 const DOCS_NAMES: &str = "readme license licence copying notice authors changelog changes history contributing \
                           contributors codeowners maintainers news citation";
 const DOCS_FOLDERS: &str = "doc docs documentation changelog changelog.d news .changeset";
+const SAMPLE_FOLDERS: &str = "benches benchmarks demos doc docs docs_src examples samples";
 const TOOLING_FOLDERS: &str = ".github .gitlab .circleci .vscode .idea .devcontainer .husky .claude .depgraph";
 const TOOLING_NAMES: &str = "depgraph.toml rustfmt.toml clippy.toml deny.toml ruff.toml biome.json renovate.json \
                              codecov.yml mkdocs.yml appveyor.yml azure-pipelines.yml Jenkinsfile";
@@ -48,6 +49,14 @@ pub(crate) fn is_build_file(path: &str) -> bool {
     (listed(BUILD_NAMES, name) && !in_sources)
         || listed(BUILD_EXTENSIONS, extension(path))
         || (!is_script && BUILD_PREFIXES.split(' ').any(|prefix| name.starts_with(prefix)))
+}
+
+/// Whether it is source code that only shows or measures the project, as documentation does.
+pub(crate) fn is_sample(path: &str) -> bool {
+    let first = folder(path)
+        .split('/')
+        .find(|folder| listed(SAMPLE_FOLDERS, folder) || matches!(*folder, "src" | "lib" | "app"));
+    first.is_some_and(|folder| listed(SAMPLE_FOLDERS, folder))
 }
 
 impl FileRole {

@@ -170,6 +170,9 @@ pub struct Dependent {
     pub chain: Vec<Step>,
     /// Depth × staleness × coverage.
     pub score: f64,
+    /// False for an example, a benchmark, or a file that only re-exports a seed. Those score 0, and do not count
+    /// towards the verdict.
+    pub scored: bool,
     /// The band of the score.
     pub risk: Risk,
     /// Which tests refer to it.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols, UnresolvedReason};
 
+use crate::file_roles::is_sample;
 use crate::targets::{self, Found};
 use crate::{Break, Change, Error};
 
@@ -28,6 +29,15 @@ impl Item {
         }
     }
 
+    /// Whether it is a function, or a file's top level.
+    pub(crate) fn is_code(self, symbols: &Symbols) -> bool {
+        use SymbolKind::{Constructor, Function, Method};
+        match self {
+            Self::File(_) => true,
+            Self::Symbol(id) => matches!(symbols.get(id).kind, Function | Method | Constructor),
+        }
+    }
+
     pub(crate) fn name(self, symbols: &Symbols) -> Option<String> {
         match self {
             Self::File(_) => None,
@@ -41,6 +51,8 @@ impl Item {
 pub(crate) struct Group {
     pub(crate) label: String,
     pub(crate) items: Vec<Item>,
+    /// Those whose name and signature are known to be as before.
+    pub(crate) same_shape: BTreeSet<Item>,
 }
 
 /// A use of something that is not in the graph: a removed definition, a deleted file, a changed asset.
@@ -109,7 +121,7 @@ impl Seeds {
 
     /// Adds a file that is not source code. It reaches the code that imports it, and who else reads it is unknown.
     pub fn add_asset(&mut self, graph: &Graph, path: &str) {
-        self.groups.push(Group { label: path.to_owned(), items: Vec::new() });
+        self.groups.push(Group { label: path.to_owned(), ..Group::default() });
         self.paths.insert(path.to_owned());
         self.add_outside_graph(graph, &BTreeSet::from([path]));
     }
@@ -117,7 +129,7 @@ impl Seeds {
     fn add(&mut self, graph: &Graph, label: String, items: Vec<Item>) {
         if self.groups.iter().all(|group| group.label != label) {
             self.paths.extend(items.iter().map(|item| graph.file(item.file(symbols_of(graph))).path.clone()));
-            self.groups.push(Group { label, items });
+            self.groups.push(Group { label, items, ..Group::default() });
         }
     }
 
@@ -142,15 +154,17 @@ impl Seeds {
         let unimported = |&id: &FileId| {
             let file = graph.file(id);
             languages.contains(&file.language)
-                && !(file.test || file.entry)
+                && !(file.test || file.entry || is_sample(&file.path))
                 && graph.edges_to(id).all(|edge| graph.file(edge.from).test)
         };
         self.files(graph).into_iter().filter(unimported).collect()
     }
 
-    /// Everything whose reach is unknown, sorted.
-    pub(crate) fn unknown_reach(&self, graph: &Graph) -> Vec<UnknownReach> {
-        let by_name = self.loaded_by_name(graph).into_iter().map(|file| UnknownReach {
+    /// Everything whose reach is unknown, sorted. A file that tests import is probably a public module and not a
+    /// plug-in, so it counts only `when_in_doubt`.
+    pub(crate) fn unknown_reach(&self, graph: &Graph, when_in_doubt: bool) -> Vec<UnknownReach> {
+        let counts = |&file: &FileId| when_in_doubt || graph.edges_to(file).len() == 0;
+        let by_name = self.loaded_by_name(graph).into_iter().filter(counts).map(|file| UnknownReach {
             file: graph.file(file).path.clone(),
             cause: "code that nothing imports, in a project that loads code by computed name".to_owned(),
         });

@@ -134,12 +134,15 @@ impl Seeds {
         seeds.add_former_importers(&versions);
 
         let mut changes = Vec::new();
-        let mut items = Vec::new();
+        let mut group = Group::default();
         for file in &versions.files {
             let first = changes.len();
             for pair in file.pairs.iter().filter(|pair| pair.kind.is_some()) {
                 let change = describe(&versions, pair);
-                items.extend(change.item.filter(|_| change.kind != ChangeKind::Cosmetic));
+                group.items.extend(change.item.filter(|_| change.kind != ChangeKind::Cosmetic));
+                // The body of a type, and the value of a constant, are their shape.
+                let runs = |item: &Item| item.is_code(versions.new);
+                group.same_shape.extend(change.item.filter(|item| change.kind == ChangeKind::Body && runs(item)));
                 if let (Some(gone), None) = (pair.old, pair.new) {
                     seeds.add_former_users(&versions, gone);
                 }
@@ -153,7 +156,7 @@ impl Seeds {
         seeds.unknown.extend(
             scripts.map(|change| UnknownReach { file: change.file.clone(), cause: "a build script".to_owned() }),
         );
-        seeds.groups = vec![Group { label: String::new(), items }];
+        seeds.groups = vec![group];
         seeds.changes = Some(changes);
         seeds
     }

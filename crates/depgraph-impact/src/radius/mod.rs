@@ -3,20 +3,23 @@
 mod coverage;
 mod nearby;
 mod reach;
+mod users;
 mod verdict;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{Confidence, FileId, Graph, Target};
+use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::coverage::Coverages;
 use self::reach::{Context, Hit, Reach, Reached, Used};
 use crate::conventions::{imports, is_runnable};
+use crate::file_roles::is_sample;
 use crate::seeds::{Item, symbols_of};
+use crate::selection::Runs;
 use crate::{
-    Change, ChangeKind, CoChange, Dependent, History, Impact, Options, SeedFile, Seeds, SelectedTest, Step, TestReason,
-    Use, UseKind, selection,
+    Change, ChangeKind, CoChange, Dependent, History, Impact, Options, Risk, SeedFile, Seeds, SelectedTest, Step,
+    TestReason, Use, UseKind,
 };
 
 /// A longer chain is cut here.
@@ -26,10 +29,15 @@ const MOST_COMPARED_TARGETS: usize = 64;
 
 /// Finds what the seeds reach, scores it, and gives a verdict. It reads nothing: see [`Impact::read_text`].
 pub fn blast_radius(graph: &Graph, seeds: &Seeds, history: &History, options: &Options) -> Impact {
-    let mut context = Context::new(graph, options);
-    let reach = Reach::search(&mut context, &seeds.items().collect::<Vec<_>>(), &seeds.loose_uses, u32::MAX);
-    let targets = targets_by_file(&mut context, seeds, options);
-    let radius = Radius { graph, seeds, history, options, reach, targets, coverages: Coverages::new(graph) };
+    let search = || {
+        let mut context = Context::new(graph, options);
+        let reach = Reach::search(&mut context, &seeds.groups, &seeds.loose_uses, u32::MAX);
+        (reach, targets_by_file(&mut context, seeds, options), Coverages::new(graph))
+    };
+    // For whole files the imports say it all, so the finer question of what each test runs is not asked.
+    let is_fine = seeds.changes.is_some() || seeds.items().any(|item| matches!(item, Item::Symbol(_)));
+    let ((reach, targets, coverages), runs) = rayon::join(search, || is_fine.then(|| Runs::new(graph, seeds)));
+    let radius = Radius { graph, seeds, history, options, reach, runs, targets, coverages };
     let mut impact = radius.report();
     (impact.verdict, impact.reason) = verdict::judge(&impact, &options.scoring);
     impact
@@ -39,7 +47,7 @@ fn targets_by_file(context: &mut Context, seeds: &Seeds, options: &Options) -> F
     let mut targets: FxHashMap<FileId, Vec<String>> = FxHashMap::default();
     if (2..=MOST_COMPARED_TARGETS).contains(&seeds.groups.len()) {
         for group in &seeds.groups {
-            let reach = Reach::search(context, &group.items, &[], options.depth);
+            let reach = Reach::search(context, std::slice::from_ref(group), &[], options.depth);
             for (file, _) in reach.files.into_keys().filter(|&(_, in_test)| !in_test) {
                 targets.entry(file).or_default().push(group.label.clone());
             }
@@ -54,6 +62,7 @@ struct Radius<'a> {
     history: &'a History,
     options: &'a Options,
     reach: Reach,
+    runs: Option<Runs<'a>>,
     targets: FxHashMap<FileId, Vec<String>>,
     coverages: Coverages<'a>,
 }
@@ -70,52 +79,62 @@ impl Radius<'_> {
             local_references: self.local_references(),
             depth: self.options.depth,
             co_changes: self.co_changes(),
-            unknown: self.seeds.unknown_reach(self.graph),
+            unknown: self.seeds.unknown_reach(self.graph, false),
             history_gap: self.history.gap().map(str::to_owned),
             ..Impact::default()
         };
         impact.referenced = !(self.reach.files.is_empty() && impact.local_references.is_empty());
-        let mut reached: Vec<_> = self.reach.files.iter().collect();
-        reached.sort_unstable_by_key(|(key, _)| **key);
-        let mut tests = BTreeMap::new();
-        for (&(file, in_test), reached) in reached {
-            let beyond = reached.depth > self.options.depth;
-            if in_test && self.options.tests {
-                if beyond {
-                    impact.tests_beyond += usize::from(is_runnable(self.graph, file));
-                    continue;
-                }
-                if reached.depth == 1 {
-                    impact.test_references.extend(self.references(reached, true));
-                }
-                let (path, chain) = (self.graph.file(file).path.clone(), self.chain(reached));
-                tests.insert(
-                    file,
-                    SelectedTest {
-                        file: path,
-                        depth: reached.depth,
-                        reason: TestReason::Reference,
-                        runnable: is_runnable(self.graph, file),
-                        chain,
-                    },
-                );
-            } else if !in_test && !self.seeds.paths.contains(&self.graph.file(file).path) {
-                if beyond {
-                    impact.files_beyond += 1;
-                } else {
-                    impact.dependents.push(self.dependent(file, reached));
-                }
+        let mut reached: Vec<_> = self.reach.files.iter().map(|(&(file, in_test), how)| (in_test, file, how)).collect();
+        reached.sort_unstable_by_key(|&(in_test, file, _)| (in_test, file));
+        let (sources, tests) = reached.split_at(reached.partition_point(|&(in_test, ..)| !in_test));
+        let samples_count = self.seeds.paths.iter().all(|path| is_sample(path));
+        for &(_, file, how) in
+            sources.iter().filter(|(_, file, _)| !self.seeds.paths.contains(&self.graph.file(*file).path))
+        {
+            if how.depth > self.options.depth {
+                impact.files_beyond += 1;
+            } else {
+                impact.dependents.push(self.dependent(file, how, samples_count));
             }
         }
-        impact
-            .dependents
+        let dependents = &mut impact.dependents;
+        dependents
             .sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| (a.depth, &a.file).cmp(&(b.depth, &b.file))));
         if self.options.tests {
-            self.add_unreferenced_tests(&impact.dependents, &mut tests);
-            impact.tests = tests.into_values().collect();
-            SelectedTest::rank(&mut impact.tests);
+            self.add_tests(tests.iter().map(|&(_, file, how)| (file, how)), &mut impact);
         }
         impact
+    }
+
+    /// Going back from a method also finds the tests of its namesakes and siblings, which are dropped here.
+    fn add_tests<'a>(&self, reached: impl Iterator<Item = (FileId, &'a Reached)>, impact: &mut Impact) {
+        let running = self.runs.as_ref().map(Runs::reaching_tests);
+        let mut tests = BTreeMap::new();
+        for (file, how) in reached {
+            let runnable = is_runnable(self.graph, file);
+            if how.depth > self.options.depth {
+                impact.tests_beyond += usize::from(runnable);
+                continue;
+            }
+            let names_a_seed = |hit: &Hit| match hit.to {
+                Used::Item(item) => hit.confidence != Confidence::Name && self.reach.cause(item).is_none(),
+                Used::Loose(_) => true,
+            };
+            let may_run = running.as_ref().is_none_or(|running| running.binary_search(&file).is_ok());
+            if may_run || !runnable || how.hits.iter().any(names_a_seed) {
+                if how.depth == 1 {
+                    impact.test_references.extend(self.references(how, true));
+                }
+                let (path, depth, chain) = (self.graph.file(file).path.clone(), how.depth, self.chain(how));
+                tests.insert(file, SelectedTest { file: path, depth, reason: TestReason::Reference, runnable, chain });
+            }
+        }
+        self.add_unreferenced_tests(&impact.dependents, &mut tests);
+        if let Some(running) = running {
+            impact.tests_beyond = running.iter().filter(|file| !tests.contains_key(file)).count();
+        }
+        impact.tests = tests.into_values().collect();
+        SelectedTest::rank(&mut impact.tests);
     }
 
     fn seed_file(&self, path: &str) -> SeedFile {
@@ -128,16 +147,20 @@ impl Radius<'_> {
         }
     }
 
-    fn dependent(&self, file: FileId, reached: &Reached) -> Dependent {
+    fn dependent(&self, file: FileId, reached: &Reached, samples_count: bool) -> Dependent {
         let path = &self.graph.file(file).path;
         let (age, coverage) = (self.history.age(path, self.options.now), self.coverages.of(file));
-        let score = self.options.scoring.score(reached.depth, age.days, coverage);
+        let passes_on =
+            |hit: &Hit| hit.kind == ReferenceKind::ReExport && matches!(hit.to, Used::Item(Item::Symbol(_)));
+        let scored = (samples_count || !is_sample(path)) && !reached.hits.iter().all(passes_on);
+        let score = if scored { self.options.scoring.score(reached.depth, age.days, coverage) } else { 0.0 };
         Dependent {
             file: path.clone(),
             depth: reached.depth,
             chain: self.chain(reached),
             score,
-            risk: self.options.scoring.risk(score),
+            scored,
+            risk: if scored { self.options.scoring.risk(score) } else { Risk::Low },
             coverage,
             age,
             sensitive: self.options.sensitive.matches(path),
@@ -252,13 +275,9 @@ impl Radius<'_> {
     /// Adds to each change whether a test reaches it.
     fn changes(&self) -> Vec<Change> {
         let mut changes = self.seeds.changes.clone().unwrap_or_default();
-        let judged = |change: &Change| change.item.filter(|_| change.kind != ChangeKind::Cosmetic && !change.in_test);
-        let items: Vec<Item> = changes.iter().filter_map(judged).collect();
-        if !items.is_empty() {
-            let reached = selection::reached_by_tests(self.graph, self.seeds, &items);
-            for (change, tested) in changes.iter_mut().filter(|change| judged(change).is_some()).zip(reached) {
-                change.tested = Some(tested);
-            }
+        for change in changes.iter_mut().filter(|change| change.kind != ChangeKind::Cosmetic && !change.in_test) {
+            let judged = change.item.filter(|_| !is_sample(&change.file));
+            change.tested = self.runs.as_ref().zip(judged).map(|(runs, item)| runs.is_reached(item));
         }
         changes
     }

@@ -26,29 +26,26 @@ fn counted(count: usize, one: &str, many: &str) -> String {
 pub(super) fn judge(impact: &Impact, scoring: &Scoring) -> (Verdict, String) {
     let (verdict, reason) = first_rule(impact, scoring);
     if verdict > Verdict::Caution && is_gentle(impact) {
-        return (
-            Verdict::Caution,
-            format!("{reason}, but the diff changes no signature, and tests reach what it changes"),
-        );
+        return (Verdict::Caution, format!("{reason}, but tests reach what the diff changes"));
     }
     (verdict, reason)
 }
 
-/// Whether it is a diff that only adds definitions, or changes bodies that tests reach.
+/// Whether tests reach all that the diff changes, and it leaves no user of a changed signature alone.
 fn is_gentle(impact: &Impact) -> bool {
     let harmless = |change: &crate::Change| match change.kind {
         _ if change.in_test => true,
         ChangeKind::Added | ChangeKind::Cosmetic => true,
         ChangeKind::Body => change.tested != Some(false),
-        ChangeKind::Signature | ChangeKind::Removed => false,
+        ChangeKind::Signature | ChangeKind::Removed => change.untouched.is_empty() && change.tested != Some(false),
     };
     impact.is_diff && impact.breaks.is_empty() && impact.changes.iter().all(harmless)
 }
 
 fn first_rule(impact: &Impact, scoring: &Scoring) -> (Verdict, String) {
     let count =
-        |test: &dyn Fn(&Dependent) -> bool| impact.dependents.iter().filter(|dependent| test(dependent)).count();
-    let all = impact.dependents.len();
+        |test: &dyn Fn(&Dependent) -> bool| impact.dependents.iter().filter(|one| one.scored && test(one)).count();
+    let all = count(&|_| true);
     let direct = count(&|dependent| dependent.depth == 1);
     let is_bare = |dependent: &Dependent| dependent.depth == 1 && dependent.coverage == Coverage::Untested;
     let untested = count(&is_bare);
@@ -84,6 +81,8 @@ fn first_rule(impact: &Impact, scoring: &Scoring) -> (Verdict, String) {
         (Verdict::Caution, format!("the reach of {} is unknown: it is {}", unknown.file, unknown.cause))
     } else if all > 0 {
         (Verdict::Safe, format!("{}, and every direct dependent is tested", reaches()))
+    } else if !impact.dependents.is_empty() {
+        (Verdict::Safe, "only examples, benchmarks or re-exports depend on it".to_owned())
     } else if impact.is_diff && impact.changes.iter().all(|change| change.kind == ChangeKind::Cosmetic) {
         (Verdict::Safe, "no code has changed".to_owned())
     } else {

@@ -66,7 +66,10 @@ impl<'a> Chains<'a> {
         loop {
             let choices = || self.by_source.of(node, &self.downhill).take(MOST_CHOICES);
             let holds = |arrow: &&Arrow| self.spread.reaches(test, arrow.guard) && self.spread.reaches(test, arrow.to);
-            let next = choices().find(holds).or_else(|| choices().next());
+            // A test function says more than the import above it.
+            let in_function =
+                |arrow: &&Arrow| node == root && matches!(self.flow.nodes.item(arrow.to), Some(Item::Symbol(_)));
+            let next = choices().find(in_function).or_else(|| choices().find(holds)).or_else(|| choices().next());
             match self.flow.nodes.item(node) {
                 // The next step names the test file anyway, unless it is a `conftest.py`.
                 Some(item) if node == root && next.is_some_and(|arrow| self.in_same_file(item, arrow.to)) => {}

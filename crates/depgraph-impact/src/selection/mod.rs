@@ -115,51 +115,75 @@ pub struct TestSelection {
     pub unknown: Vec<UnknownReach>,
 }
 
-fn suite(graph: &Graph) -> Vec<FileId> {
-    graph.file_ids().filter(|&id| is_runnable(graph, id)).collect()
+/// What every test of a project can run.
+pub(crate) struct Runs<'a> {
+    graph: &'a Graph,
+    seeds: &'a Seeds,
+    suite: Vec<FileId>,
+    flow: Flow<'a>,
+    spread: Spread,
 }
 
-/// The nodes that stand for an item: for a file, also everything in it.
-fn goals<'a>(graph: &'a Graph, flow: &'a Flow<'a>, item: Item) -> impl Iterator<Item = Node> {
-    let symbols = symbols_of(graph);
-    let inside = if let Item::File(file) = item { Some(symbols.in_file(file).skip(1)) } else { None };
-    inside.into_iter().flatten().map(Item::Symbol).chain([item]).map(|item| flow.nodes.running(item))
+impl<'a> Runs<'a> {
+    pub(crate) fn new(graph: &'a Graph, seeds: &'a Seeds) -> Self {
+        let suite: Vec<FileId> = graph.file_ids().filter(|&id| is_runnable(graph, id)).collect();
+        let flow = Flow::new(graph, seeds, &suite);
+        let roots: Vec<Node> = suite.iter().map(|&file| flow.nodes.test(file)).collect();
+        let spread = Spread::new(flow.nodes.len(), &flow.arrows, &roots);
+        Self { graph, seeds, suite, flow, spread }
+    }
+
+    /// The nodes that stand for an item: for a file, also everything in it.
+    fn goals(&self, item: Item) -> impl Iterator<Item = Node> {
+        let inside =
+            if let Item::File(file) = item { Some(symbols_of(self.graph).in_file(file).skip(1)) } else { None };
+        inside.into_iter().flatten().map(Item::Symbol).chain([item]).map(|item| self.flow.nodes.running(item))
+    }
+
+    fn seed_goals(&self) -> Vec<Node> {
+        let loose = self.seeds.loose_uses.iter().map(|loose| self.flow.nodes.running(loose.from));
+        self.seeds.items().flat_map(|item| self.goals(item)).chain(loose).collect()
+    }
+
+    /// Whether some test may run `item`.
+    pub(crate) fn is_reached(&self, item: Item) -> bool {
+        self.goals(item).any(|node| self.spread.share_a_test(node, node))
+    }
+
+    /// The test files that may run a seed, sorted.
+    pub(crate) fn reaching_tests(&self) -> Vec<FileId> {
+        let reaching = self.spread.tests_reaching(&self.seed_goals());
+        self.suite.iter().zip(reaching).filter_map(|(&file, reaches)| reaches.then_some(file)).collect()
+    }
+
+    fn explain(&self, goals: &[Node], reason: TestReason) -> Vec<(FileId, SelectedTest)> {
+        if goals.is_empty() {
+            return Vec::new();
+        }
+        let chains = Chains::new(self.graph, &self.flow, &self.spread, goals);
+        let reaching = self.spread.tests_reaching(goals);
+        let explained = self.suite.iter().enumerate().filter(|&(test, _)| reaching[test]).filter_map(|(test, &id)| {
+            let chain = chains.of(test, self.flow.nodes.test(id))?;
+            let file = self.graph.file(id).path.clone();
+            let depth = chain.windows(2).filter(|pair| pair[0].file != pair[1].file).count() as u32;
+            let changed = chain.len() == 1 && reason == TestReason::Reference && self.seeds.paths.contains(&file);
+            let reason = if changed { TestReason::Changed } else { reason };
+            Some((id, SelectedTest { file, depth, reason, runnable: true, chain }))
+        });
+        explained.collect()
+    }
 }
 
 /// Selects the test files that may run any of the seeds, however far away. It prefers an extra test to a missed one.
 pub fn select_tests(graph: &Graph, seeds: &Seeds) -> TestSelection {
-    let symbols = symbols_of(graph);
-    let suite = suite(graph);
-    let flow = Flow::new(graph, seeds, &suite);
-    let roots: Vec<Node> = suite.iter().map(|&file| flow.nodes.test(file)).collect();
-    let spread = Spread::new(flow.nodes.len(), &flow.arrows, &roots);
-
-    let mut selected = BTreeMap::new();
-    let mut select = |goals: &[Node], reason| {
-        let chains = Chains::new(graph, &flow, &spread, goals);
-        let reaching = spread.tests_reaching(goals.iter().copied());
-        for test in (0..suite.len()).filter(|&test| reaching[test]) {
-            let Some(chain) = chains.of(test, roots[test]) else { continue };
-            let file = graph.file(suite[test]).path.clone();
-            let depth = chain.windows(2).filter(|pair| pair[0].file != pair[1].file).count() as u32;
-            let changed = chain.len() == 1 && seeds.paths.contains(&file);
-            let reason = if changed { TestReason::Changed } else { reason };
-            selected.entry(suite[test]).or_insert(SelectedTest { file, depth, reason, runnable: true, chain });
-        }
-    };
-    let seeded = seeds.items().flat_map(|item| goals(graph, &flow, item));
-    let loose = seeds.loose_uses.iter().map(|loose| flow.nodes.running(loose.from));
-    select(&seeded.chain(loose).collect::<Vec<_>>(), TestReason::Reference);
-
-    let reached = |&item: &Item| goals(graph, &flow, item).any(|node| spread.share_a_test(node, node));
+    let runs = Runs::new(graph, seeds);
     let mut lonely = seeds.files(graph);
-    for item in seeds.items().filter(reached) {
-        lonely.remove(&item.file(symbols));
+    for item in seeds.items().filter(|&item| runs.is_reached(item)) {
+        lonely.remove(&item.file(symbols_of(graph)));
     }
-    let neighbours: Vec<_> = lonely.iter().flat_map(|&file| goals(graph, &flow, Item::File(file))).collect();
-    if !neighbours.is_empty() {
-        select(&neighbours, TestReason::Nearby);
-    }
+    let neighbours: Vec<_> = lonely.iter().flat_map(|&file| runs.goals(Item::File(file))).collect();
+    let mut selected = BTreeMap::from_iter(runs.explain(&neighbours, TestReason::Nearby));
+    selected.extend(runs.explain(&runs.seed_goals(), TestReason::Reference));
 
     let named = NamedTests::new(graph);
     for file in seeds.files(graph) {
@@ -171,14 +195,5 @@ pub fn select_tests(graph: &Graph, seeds: &Seeds) -> TestSelection {
     }
     let mut tests: Vec<_> = selected.into_values().collect();
     SelectedTest::rank(&mut tests);
-    TestSelection { targets: seeds.labels(), tests, suite: suite.len(), unknown: seeds.unknown_reach(graph) }
-}
-
-/// For each item, whether some test may run it.
-pub(crate) fn reached_by_tests(graph: &Graph, seeds: &Seeds, items: &[Item]) -> Vec<bool> {
-    let suite = suite(graph);
-    let flow = Flow::new(graph, seeds, &suite);
-    let roots: Vec<Node> = suite.iter().map(|&file| flow.nodes.test(file)).collect();
-    let spread = Spread::new(flow.nodes.len(), &flow.arrows, &roots);
-    items.iter().map(|&item| flow.nodes.running(item)).map(|node| spread.share_a_test(node, node)).collect()
+    TestSelection { targets: seeds.labels(), tests, suite: runs.suite.len(), unknown: seeds.unknown_reach(graph, true) }
 }

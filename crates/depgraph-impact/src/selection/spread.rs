@@ -102,9 +102,9 @@ impl Spread {
     }
 
     /// Whether each test reaches any of `nodes`.
-    pub(super) fn tests_reaching(&self, nodes: impl Iterator<Item = Node>) -> Vec<bool> {
+    pub(super) fn tests_reaching(&self, nodes: &[Node]) -> Vec<bool> {
         let mut any = vec![0; self.words];
-        for node in nodes {
+        for &node in nodes {
             any.iter_mut().zip(self.row(node)).for_each(|(all, word)| *all |= word);
         }
         (0..self.tests).map(|test| self.place(0, test)).map(|(word, bit)| any[word] & bit != 0).collect()

@@ -35,7 +35,7 @@ fn a_fixture_leads_only_to_the_tests_below_it_that_ask_for_it() {
     ];
     check(&files, "f", &["a/test_marks.py", "a/deep/test_asks.py"]);
     files[1].1 = "import pytest, lib\n\n@pytest.fixture(autouse=True)\ndef db():\n    return lib.f()\n";
-    check(&files, "f", &["a/deep/test_asks.py", "a/test_does_not.py", "a/test_marks.py"]);
+    check(&files, "f", &["a/test_marks.py", "a/deep/test_asks.py", "a/test_does_not.py"]);
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn a_tested_change_of_a_body_is_at_most_caution() {
     project.write("core.py", "def f(a):\n    return -a\n");
     assert_has(&of_diff(), &["dangerous"]);
     project.write("test_core.py", "import core\n\ndef test_f():\n    core.f(1)\n");
-    assert_has(&of_diff(), &["caution", "tests reach what it changes"]);
+    assert_has(&of_diff(), &["caution", "tests reach what the diff changes"]);
     project.write("core.py", "def f(b):\n    return -b\n");
     assert_has(&of_diff(), &["dangerous"]);
 }

@@ -71,9 +71,10 @@ impl Report<'_> {
         let (direct, indirect) = (count(direct, "direct dependent"), number(impact.dependents.len() - direct));
         let mut counts = format!(": {direct}, {indirect} indirect, {}", count(tests, "test file"));
         if impact.files_beyond + impact.tests_beyond > 0 {
-            let beyond =
-                [count(impact.files_beyond, "source file"), count(impact.tests_beyond, "test file")].join(" and ");
-            counts = format!("{counts}; {beyond} lie beyond depth {}", impact.depth);
+            let beyond = [(impact.files_beyond, "source file"), (impact.tests_beyond, "test file")];
+            let beyond: Vec<_> =
+                beyond.iter().filter(|(more, _)| *more > 0).map(|&(more, what)| count(more, what)).collect();
+            counts = format!("{counts}; beyond depth {}, {}", impact.depth, beyond.join(" and "));
         }
         self.document.line(subject.plain(counts));
         let seeds = impact.seed_files.iter().filter(|seed| seed.sensitive).map(|seed| seed.file.as_str());
@@ -206,8 +207,12 @@ impl Report<'_> {
             steps => chain(steps, self.options),
         };
         [
-            Text::new().toned(tone, dependent.risk.as_str()),
-            format!("{:.2}", dependent.score).into(),
+            if dependent.scored {
+                Text::new().toned(tone, dependent.risk.as_str())
+            } else {
+                Text::new().dim("unscored")
+            },
+            if dependent.scored { format!("{:.2}", dependent.score).into() } else { Text::new() },
             (dependent.depth as usize).into(),
             if dependent.sensitive { place.toned(Tone::Warn, " sensitive") } else { place },
             dependent.coverage.as_str().into(),
@@ -254,6 +259,9 @@ impl Report<'_> {
 
     fn history(&mut self) {
         let mut known: Vec<_> = self.impact.seed_files.iter().filter(|seed| seed.age.commits > 0).collect();
+        if !self.options.verbose && known.iter().any(|seed| seed.coverage.is_some()) {
+            known.retain(|seed| seed.coverage.is_some());
+        }
         known.sort_by_key(|seed| (seed.coverage.is_none(), Reverse(seed.age.commits)));
         let profiles = known.into_iter().map(|seed| {
             let (commits, authors) = (count(seed.age.commits, "commit"), count(seed.age.authors, "author"));

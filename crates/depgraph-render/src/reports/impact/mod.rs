@@ -70,12 +70,16 @@ pub fn impact(view: &ImpactView, options: &Options, out: &mut dyn Write) -> io::
 
 /// `caller → helper → changed`, where `⇢` is a match by name alone. The first step's file is taken as known.
 fn chain(steps: &[Step], options: &Options) -> Text {
-    const ENDS: usize = 3;
-    let hidden = if options.verbose { 0..0 } else { ENDS..steps.len().saturating_sub(ENDS - 1) };
+    // The user, what it uses, and the change.
+    let hidden = if options.verbose { 0..0 } else { 2..steps.len().saturating_sub(1) };
     let mut text = Text::new();
     for (index, step) in steps.iter().enumerate() {
-        if hidden.len() > 1 && hidden.contains(&index) {
-            text = if index == hidden.start { text.dim(" → …") } else { text };
+        if hidden.contains(&index) {
+            text = if index == hidden.start {
+                text.dim(if steps[hidden.clone()].iter().any(|step| step.by_name) { " ⇢ …" } else { " → …" })
+            } else {
+                text
+            };
             continue;
         }
         if index > 0 {

@@ -17,7 +17,8 @@ pub(super) fn untested_changes(impact: &Impact) -> impl Iterator<Item = &Change>
 
 /// Direct dependents to which no test refers.
 pub(super) fn untested_dependents(impact: &Impact) -> impl Iterator<Item = &str> {
-    let untested = impact.dependents.iter().filter(|one| one.depth == 1 && one.coverage == Coverage::Untested);
+    let untested =
+        impact.dependents.iter().filter(|one| one.scored && one.depth == 1 && one.coverage == Coverage::Untested);
     untested.map(|dependent| dependent.file.as_str())
 }
 
@@ -41,7 +42,7 @@ pub(super) fn tasks(impact: &Impact) -> Vec<Task<'_>> {
         ("Check the users of changed signatures in".to_owned(), callers),
         ("Add a test for".to_owned(), changed.chain(untested_dependents(impact)).collect()),
         ("Review".to_owned(), direct),
-        ("Update what is said in".to_owned(), mentioned),
+        ("Check what is said in".to_owned(), mentioned),
         ("See if a change is missing in".to_owned(), impact.co_changes.iter().map(|one| one.file.as_str()).collect()),
         ("Run".to_owned(), impact.tests.iter().filter(|test| test.runnable).map(|test| test.file.as_str()).collect()),
     ];

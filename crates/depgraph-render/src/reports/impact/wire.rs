@@ -128,6 +128,8 @@ struct Dependent<'a> {
     /// The files through which the change gets here, starting with its own.
     via: Vec<&'a str>,
     score: f64,
+    /// False for an example, a benchmark or a mere re-export, which do not count towards the verdict.
+    scored: bool,
     /// `low`, `medium`, `high` or `critical`.
     risk: &'static str,
     /// `tested`, `partial` or `untested`.
@@ -311,6 +313,7 @@ fn dependent(dependent: &model::Dependent) -> Dependent<'_> {
         depth: dependent.depth,
         via,
         score: dependent.score,
+        scored: dependent.scored,
         risk: dependent.risk.as_str(),
         coverage: dependent.coverage.as_str(),
         references: uses(&dependent.references),
