@@ -210,6 +210,29 @@ fn what_the_kotlin_grammar_lacks_is_repaired() {
 }
 
 #[test]
+fn a_kotlin_type_is_not_read_as_an_expression() {
+    let types = "val a = 1\n\ninternal sealed interface Shape {\n  fun f()\n}\n\n@Target(Log::class)\nclass Last {\n  fun g() {}\n}\n";
+    let files =
+        [("Types.kt", types), ("Log.kt", "class Log"), ("U.kt", "val shape: Shape"), ("V.kt", "val last: Last")];
+    check(&files, &["Types.kt -> Log.kt", "U.kt -> Types.kt", "V.kt -> Types.kt"]);
+    assert_eq!(graph(&files).skipped(), []);
+}
+
+#[test]
+fn the_nearest_of_an_expect_and_its_actuals_is_meant() {
+    check(
+        &[
+            ("common/src/Now.kt", "expect fun now(): Long"),
+            ("jvm/src/Now.kt", "actual fun now() = 1L"),
+            ("js/src/Now.kt", "actual fun now() = 2L"),
+            ("jvm/src/U.kt", "val u = now()"),
+            ("extra/V.kt", "val v = now()"),
+        ],
+        &["extra/V.kt -> common/src/Now.kt", "jvm/src/U.kt -> jvm/src/Now.kt"],
+    );
+}
+
+#[test]
 fn a_member_comes_before_an_extension() {
     check(
         &[

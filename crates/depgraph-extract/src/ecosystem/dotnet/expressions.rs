@@ -89,11 +89,9 @@ impl<'t> CSharp<'t> {
         let is_label =
             || self.code.after(node.span).starts_with([':', '=']) && !self.code.after(node.span).starts_with("==");
         let of = match (parent.kind, node.field) {
-            (Kind::MemberAccess | Kind::QualifiedName, Field::Name) => {
-                Some(self.code.path_of(node.earlier(0).first()?.expr()))
-            }
+            (Kind::QualifiedName, Field::Name) => Some(self.code.path_of(node.earlier(0).first()?.expr())),
             (Kind::MemberBinding, _) => Some(*self.conditional.last()?),
-            (Kind::AliasQualifiedName, Field::Name) => Some(node.earlier(0).first()?.expr()),
+            (Kind::MemberAccess | Kind::AliasQualifiedName, Field::Name) => Some(node.earlier(0).first()?.expr()),
             // An `extern alias` names another assembly's root, which is the tree's too.
             (Kind::AliasQualifiedName, _) => return Some(self.code.root()),
             (Kind::Attribute, _) => None,

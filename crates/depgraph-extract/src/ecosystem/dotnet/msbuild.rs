@@ -46,6 +46,7 @@ struct Element {
     group: String,
     tag: String,
     text: String,
+    conditional: bool,
     attributes: Vec<(String, String)>,
 }
 
@@ -66,6 +67,7 @@ fn parse(text: &str) -> Result<Vec<Element>, roxmltree::Error> {
         group: node.parent().map_or("", |parent| parent.tag_name().name()).to_owned(),
         tag: node.tag_name().name().to_owned(),
         text: node.text().unwrap_or_default().trim().to_owned(),
+        conditional: node.ancestors().take(3).any(|around| around.has_attribute("Condition")),
         attributes: node.attributes().map(|one| (one.name().to_owned(), one.value().to_owned())).collect(),
     };
     Ok(Document::parse(text.trim_start())?.descendants().filter(Node::is_element).map(element).collect())
@@ -179,7 +181,7 @@ impl Evaluation<'_> {
         match element.tag.as_str() {
             "Compile" => {
                 // What one configuration leaves out, another compiles.
-                let removed = if element.attribute("Condition").is_some() { "" } else { &removed };
+                let removed = if element.conditional { "" } else { &removed };
                 for (list, adds) in [(included.as_str(), true), (removed, false), (&excluded, false)] {
                     for pattern in items(list).iter().map(|item| resolve(self.folder, item)) {
                         project.computed |= adds && pattern.is_none();

@@ -18,6 +18,9 @@ pub(super) const FACADE_NOTE: &str = "facade";
 /// The note of each package that a file imports with a wildcard.
 pub(super) const WILDCARD_NOTE: &str = "wildcard";
 
+/// The note of a Kotlin file with a top-level `actual` declaration.
+pub(super) const ACTUAL_NOTE: &str = "actual";
+
 /// The parts of the dotted name at `span`.
 fn segments(source: &str, span: Span) -> impl Iterator<Item = Span> {
     let mut start = span.start as usize;

@@ -8,6 +8,7 @@ use depgraph_core::{FileId, Package};
 use rustc_hash::FxHashMap;
 
 use super::build::{self, Build};
+use super::resolver::package_of;
 use crate::ecosystem::managed::{Reach, shared_depth};
 use crate::path;
 use crate::workspace::Workspace;
@@ -23,7 +24,7 @@ struct Module<'w> {
 #[derive(Clone, Copy)]
 pub(super) struct Home<'w> {
     pub module: usize,
-    /// The `main` of `src/main/java`. Empty in any other layout.
+    /// The `main` of `src/main/java`. In any other layout, `test` or nothing.
     pub source_set: &'w str,
 }
 
@@ -55,7 +56,7 @@ impl<'w> Modules<'w> {
             let file_path = workspace.path(file);
             let built = path::ancestors(path::parent(file_path))
                 .find(|folder| by_folder.get(folder).is_some_and(|&id| modules[id].build.is_some()));
-            let (folder, source_set) = layout(file_path, built.unwrap_or_default());
+            let (folder, source_set) = layout(file_path, package_of(workspace, file), built.unwrap_or_default());
             let module = *by_folder.entry(folder).or_insert_with(|| {
                 modules.push(Module { folder, build: None, open: true });
                 modules.len() - 1
@@ -128,7 +129,7 @@ fn source_set_rank(from: Home<'_>, to: Home<'_>) -> Option<u8> {
 }
 
 /// The module's folder and the source set, for a file below the folder `built` of the nearest build file.
-fn layout<'p>(file: &'p str, built: &'p str) -> (&'p str, &'p str) {
+fn layout<'p>(file: &'p str, package: &str, built: &'p str) -> (&'p str, &'p str) {
     let mut folders: Vec<&str> =
         path::ancestors(path::parent(file)).take_while(|folder| folder.len() > built.len()).collect();
     folders.reverse();
@@ -139,7 +140,14 @@ fn layout<'p>(file: &'p str, built: &'p str) -> (&'p str, &'p str) {
             return (path::parent(run[0]), path::name(run[1]));
         }
     }
-    (built, "")
+    // A package may be called `test`, so its own folders do not count.
+    let own =
+        folders.iter().rev().zip(package.rsplit('.')).take_while(|(folder, part)| path::name(folder) == *part).count();
+    let is_whole_package = own == package.split('.').count();
+    let outside = &folders[..folders.len() - if is_whole_package { own } else { 0 }];
+    let is_test =
+        outside.iter().any(|folder| matches!(path::name(folder), "test" | "tests" | "javatests" | "androidTest"));
+    (built, if is_test { "test" } else { "" })
 }
 
 fn read_builds<'w>(workspace: &'w Workspace<'w>) -> Vec<Module<'w>> {

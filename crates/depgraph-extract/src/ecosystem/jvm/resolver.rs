@@ -9,7 +9,7 @@ use super::modules::Modules;
 use super::{interop, standard};
 use crate::ecosystem::managed::shared_depth;
 use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver};
-use crate::facts::{DefId, DefKind, Import, ScopeId, Spaces};
+use crate::facts::{DefId, DefKind, Flags, Import, ScopeId, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -25,7 +25,7 @@ pub(super) struct Jvm<'w> {
     units: FxHashMap<(usize, &'w str), u32>,
 }
 
-fn package_of<'w>(workspace: &Workspace<'w>, file: FileId) -> &'w str {
+pub(super) fn package_of<'w>(workspace: &Workspace<'w>, file: FileId) -> &'w str {
     let facts = workspace.facts(file);
     facts.name(facts.scope(ScopeId::FILE).namespace.unwrap_or_default())
 }
@@ -76,12 +76,7 @@ impl Resolver for Jvm<'_> {
         let stem = path::stem(&file.path);
         file.entry |= matches!(stem, "package-info" | "module-info");
         file.test = if home.source_set.is_empty() {
-            // A package may be called `test`, so only the folders before the package's own count.
-            let depth = if package.is_empty() { 0 } else { package.split('.').count() };
-            let root = path::ancestors(path::parent(&file.path)).nth(depth).unwrap_or_default();
-            file.test
-                || root.split('/').any(|folder| matches!(folder, "test" | "tests" | "javatests" | "androidTest"))
-                || ["Test", "Tests"].iter().any(|suffix| stem.len() > suffix.len() && stem.ends_with(suffix))
+            file.test || ["Test", "Tests"].iter().any(|suffix| stem.len() > suffix.len() && stem.ends_with(suffix))
         } else {
             home.is_test() || (file.test && !home.source_set.to_ascii_lowercase().ends_with("main"))
         };
@@ -133,16 +128,25 @@ impl Resolver for Jvm<'_> {
         self.modules.rank(home, target, self.owners.get(package_of(self.workspace, to))?)
     }
 
-    /// Of copies of one type that the build does not tell apart, the nearest is meant.
+    /// Where the build does not tell them apart, the nearest copy of a type is meant, and the nearest of an `expect`
+    /// and its `actual`s.
     fn narrow(&self, from: FileId, definitions: &mut Vec<(FileId, DefId)>) {
-        let module = |file| self.modules.home(file).map(|home| home.module);
-        if definitions.windows(2).any(|pair| module(pair[0].0) != module(pair[1].0)) {
-            let closeness = |file| shared_depth(self.workspace.path(from), self.workspace.path(file));
-            let nearest = definitions.iter().map(|&(file, _)| closeness(file)).max();
-            definitions.retain(|&(file, id)| {
-                !self.workspace.facts(file).definition(id).kind.is_type() || Some(closeness(file)) == nearest
-            });
-        }
+        let definition = |(file, id): (FileId, DefId)| self.workspace.facts(file).definition(id);
+        let is_expected = |one| definition(one).flags.contains(Flags::DECLARATION);
+        let has_expected = definitions.iter().any(|&one| is_expected(one));
+        let is_copy = |one: (FileId, DefId)| {
+            definition(one).kind.is_type()
+                || is_expected(one)
+                || (has_expected && self.workspace.facts(one.0).noted(interop::ACTUAL_NOTE).next().is_some())
+        };
+        let closeness = |one: (FileId, DefId)| {
+            (
+                shared_depth(path::parent(self.workspace.path(from)), path::parent(self.workspace.path(one.0))),
+                is_expected(one),
+            )
+        };
+        let nearest = definitions.iter().copied().filter(|&one| is_copy(one)).map(closeness).max();
+        definitions.retain(|&one| !is_copy(one) || Some(closeness(one)) == nearest);
     }
 
     fn classify(&self, miss: &Miss<'_>) -> Location {
@@ -153,14 +157,15 @@ impl Resolver for Jvm<'_> {
         if !(miss.imported || is_qualified) || type_at.is_some_and(|at| at < found) || path.is_empty() {
             return Location::Nothing;
         }
+        if found > 0 && path[found..].iter().any(|part| standard::is_generated(part)) {
+            return Location::Nothing;
+        }
         let package = &path[..type_at.unwrap_or(path.len()).max(1)];
         let (name, origin) = standard::library(package);
         let is_ours =
             (1..=found.min(package.len())).any(|length| self.owners.contains_key(path[..length].join(".").as_str()));
         if origin == Origin::Standard || !is_ours {
             Location::External(name, origin)
-        } else if path[found..].iter().any(|part| standard::is_generated(part)) {
-            Location::Nothing
         } else {
             Location::Unresolved(UnresolvedReason::NotFound)
         }

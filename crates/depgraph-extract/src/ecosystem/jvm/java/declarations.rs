@@ -136,7 +136,8 @@ impl Java<'_> {
         let children = node.children();
         let Some(name) = dotted_name(children) else { return };
         let binding = if children.kind(Kind::Asterisk).is_some() { Binding::Everything } else { Binding::LastName };
-        let spaces = if children.kind(Kind::Static).is_some() { Spaces::all() | interop::ACCESSOR } else { Spaces::TYPE };
+        let spaces =
+            if children.kind(Kind::Static).is_some() { Spaces::all() | interop::ACCESSOR } else { Spaces::TYPE };
         self.uses_lombok |= self.code.text(name.span).starts_with("lombok");
         interop::import(&mut self.code, node.span, name.span, binding, spaces);
     }

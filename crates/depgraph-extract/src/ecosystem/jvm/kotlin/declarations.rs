@@ -208,6 +208,10 @@ impl Kotlin<'_> {
             "suspend" => Flags::ASYNC,
             "operator" => Flags::IMPLICIT,
             "expect" => Flags::DECLARATION,
+            "actual" if top_level => {
+                self.code.note(interop::ACTUAL_NOTE, "");
+                return;
+            }
             "const" => Flags::STATIC,
             _ => return,
         };

@@ -13,6 +13,10 @@ impl Kotlin<'_> {
     pub(super) fn identifier(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let span = unquoted(&self.code, node.span);
         let parent = node.ancestor(1)?;
+        if matches!(self.code.text(node.span), "class" | "interface") && parent.kind != Kind::NavigationSuffix {
+            self.misread = true;
+            self.code.unparsed(node.span.start);
+        }
         let position = node.earlier(0).len();
         let is_name = || node.earlier(0).kind(Kind::Identifier).is_none();
         match parent.kind {

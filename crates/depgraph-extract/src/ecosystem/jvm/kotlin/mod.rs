@@ -10,7 +10,7 @@ mod variables;
 
 use std::sync::LazyLock;
 
-use crate::ecosystem::managed::Code;
+use crate::ecosystem::managed::{Code, QUALIFIER, blank_literals, words};
 use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Flags, Name, ScopeId, ScopeKind, Span};
 use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
 
@@ -107,11 +107,30 @@ pub(super) fn language() -> tree_sitter::Language {
 }
 
 pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let text = repair::break_one_line_bodies(source.as_bytes());
-    let tree = syntax::parse_repaired(&GRAMMAR.language, &text, repair::repair)?;
-    let mut kotlin =
-        Kotlin { code: Code::new(source, depth), receivers: Vec::new(), property: None, arguments: Vec::new() };
-    syntax::walk(&GRAMMAR, &tree, 0, &mut kotlin);
+    let lower = |text: &[u8]| {
+        let tree = syntax::parse_repaired(&GRAMMAR.language, text, repair::repair)?;
+        let code = Code::new(source, depth);
+        let mut kotlin = Kotlin { code, receivers: Vec::new(), property: None, arguments: Vec::new(), misread: false };
+        syntax::walk(&GRAMMAR, &tree, 0, &mut kotlin);
+        Ok(kotlin)
+    };
+    let mut text = repair::break_one_line_bodies(source.as_bytes());
+    let mut kotlin = lower(&text)?;
+    if kotlin.misread {
+        let headers = repair::strip_type_headers(text.to_mut());
+        kotlin = lower(&text)?;
+        for header in headers {
+            let names = words(&blank_literals(header.of(source).as_bytes())).collect::<Vec<_>>();
+            for name in names
+                .into_iter()
+                .map(|name| Span::new(header.start as usize + name.start, header.start as usize + name.end))
+            {
+                if kotlin.code.is_capitalised(name) {
+                    kotlin.code.name(name, QUALIFIER);
+                }
+            }
+        }
+    }
     Ok(kotlin.code.finish())
 }
 
@@ -142,6 +161,8 @@ struct Kotlin<'t> {
     property: Option<(DefId, ScopeId, Option<ExprId>)>,
     /// Those of the argument lists that wait for their call.
     arguments: Vec<Arguments>,
+    /// Whether the keyword of a declaration was read as a name.
+    misread: bool,
 }
 
 impl<'t> Lower<'t> for Kotlin<'t> {

@@ -8,6 +8,9 @@ use memchr::memmem;
 use crate::ecosystem::managed::{blank_literals, words};
 use crate::facts::Span;
 
+/// How far after an error its cause may stand.
+const NEAR: u32 = 80;
+
 /// The grammar needs a line break after a type's last member. Without one it may read `object A { val b = 1 }` as an
 /// infix call and report no error, so this is done before the first parse.
 pub(super) fn break_one_line_bodies(source: &[u8]) -> Cow<'_, [u8]> {
@@ -43,9 +46,45 @@ fn is_cramped_object(line: &[u8], keyword: usize) -> bool {
     is_named && line[..keyword].trim_ascii().is_empty() && !matches!(line.trim_ascii_end(), [.., b' ' | b'{', b'}'])
 }
 
-pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
+/// The grammar may read `internal sealed interface A {}` or `@A(b) class C` as an expression, with no error. This
+/// leaves each top-level type one modifier at most and no annotation, and gives where the annotations were.
+pub(super) fn strip_type_headers(text: &mut [u8]) -> Vec<Span> {
+    let (code, mut stripped) = (blank_literals(text), Vec::new());
+    let (mut end, mut annotations) = (0, None);
+    for line in code.split_inclusive(|&byte| byte == b'\n') {
+        let start = end;
+        end += line.len();
+        let keyword = words(line)
+            .take(8)
+            .find(|word| matches!(&line[word.clone()], b"class" | b"interface") && !line[..word.start].ends_with(b":"));
+        match (line[0], keyword) {
+            (b'@' | b'a'..=b'z', Some(keyword)) => {
+                let header = annotations.take().unwrap_or(start)..start + keyword.start;
+                text[header.clone()].fill(b' ');
+                let modifiers = words(&line[..keyword.start])
+                    .filter(|word| matches!(&line[word.clone()], b"private" | b"expect" | b"enum"));
+                if let Some(kept) = modifiers.last() {
+                    text[start + kept.start..start + kept.end].copy_from_slice(&line[kept]);
+                }
+                stripped.push(Span::new(header.start, header.end));
+            }
+            (b'@', None) => _ = annotations.get_or_insert(start),
+            (b'a'..=b'z' | b'\n', None) => annotations = None,
+            _ => {}
+        }
+    }
+    stripped
+}
+
+pub(super) fn repair(text: &mut [u8], errors: &[Span]) {
     let code = blank_literals(text);
     let last_import = memmem::rfind(&code, b"\nimport ").unwrap_or(0);
+    // A block comment can hide the modifiers that follow it.
+    for (line, code) in text.split_mut(|&byte| byte == b'\n').zip(code.split(|&byte| byte == b'\n')) {
+        if code.trim_ascii().is_empty() && matches!(line.trim_ascii_start(), [b'/', b'*', ..] | [b'*', ..]) {
+            line.fill(b' ');
+        }
+    }
     let mut done = 0;
     for word in words(&code) {
         if word.start < done {
@@ -54,16 +93,36 @@ pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
         let before = code[..word.start].trim_ascii_end();
         let starts_line = before.is_empty() || code[before.len()..word.start].contains(&b'\n');
         match &code[word.clone()] {
-            // `context(logger: Logger) fun …` becomes a call on a line of its own.
+            // `context(logger: Logger) fun …` becomes an annotation, with the types as its arguments.
             b"context" if starts_line && code.get(word.end) == Some(&b'(') => {
-                let list = bracketed(&code, word.end, b"()");
-                text[list.clone()].iter_mut().filter(|byte| **byte == b':').for_each(|colon| *colon = b',');
-                text.get_mut(list.end).filter(|byte| **byte == b' ').into_iter().for_each(|space| *space = b'\n');
-                done = list.end;
+                done = bracketed(&code, word.end, *b"()").end;
+                text[word.start] = b'@';
+                for byte in &mut text[word.end..done] {
+                    *byte = match *byte {
+                        b':' | b'<' => b',',
+                        b'>' | b'?' => b' ',
+                        b'*' => b'0',
+                        other => other,
+                    };
+                }
             }
+            // The method of a flow.
+            b"catch" if code.get(word.end) == Some(&b'<') => text[word.start] = b'_',
+            // A local function, which would continue the line before it.
+            b"suspend"
+                if starts_line
+                    && errors
+                        .iter()
+                        .take(64)
+                        .any(|error| (error.start..error.end + NEAR).contains(&(word.start as u32))) =>
+            {
+                text[word].fill(b' ')
+            }
+            // `String?::plus`
+            _ if code[word.end..].starts_with(b"?::") => text[word.end] = b' ',
             // Gradle lets these blocks come before the imports.
             b"plugins" | b"buildscript" if starts_line && word.end < last_import => {
-                done = bracketed(&code, word.end, b"{}").end;
+                done = bracketed(&code, word.end, *b"{}").end;
                 text[word.start..done].fill(b' ');
             }
             // `class A : @Marked B()`
@@ -76,9 +135,9 @@ pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
 }
 
 /// From `start` to the bracket that closes the first one after it.
-fn bracketed(code: &[u8], start: usize, [open, close]: &[u8; 2]) -> Range<usize> {
+fn bracketed(code: &[u8], start: usize, [open, close]: [u8; 2]) -> Range<usize> {
     let mut depth = 0;
-    let length = code[start..].iter().position(|byte| {
+    let length = code[start..].iter().position(|&byte| {
         depth += i32::from(byte == open) - i32::from(byte == close);
         depth <= 0 && byte == close
     });
