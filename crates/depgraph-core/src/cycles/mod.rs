@@ -54,7 +54,8 @@ pub struct Tangle {
     pub when: EdgeKind,
     /// The tangles that remain with load-time links alone, largest first.
     pub load_cores: Vec<Vec<NodeId>>,
-    /// A shortest cycle that holds at `when`. Each node depends on the next, and the last on the first.
+    /// A shortest cycle that holds at `when`, with no step inside a unit if there is such a cycle. Each node depends on
+    /// the next, and the last on the first.
     pub example: Vec<NodeId>,
     /// Whether all of it stays within files that the language compiles as one unit.
     pub one_unit: bool,
@@ -114,6 +115,12 @@ impl Projection<'_> {
         Cut { links, optimal: is_small || graph.backward_weight(&rank) == graph.cut_lower_bound() }
     }
 
+    /// Whether every edge behind `link` joins files that the language compiles as one unit.
+    pub fn is_within_unit(&self, link: &Link) -> bool {
+        let unit = |file| self.graph().file(file).unit;
+        self.edges(link).iter().all(|edge| unit(edge.from).is_some() && unit(edge.from) == unit(edge.to))
+    }
+
     /// The links among sorted `members`, each with the positions of its ends in `members`.
     fn links_among<'s>(&'s self, members: &'s [NodeId]) -> impl Iterator<Item = (usize, usize, &'s Link)> + Clone {
         members.iter().enumerate().flat_map(move |(from, &node)| {
@@ -123,8 +130,8 @@ impl Projection<'_> {
         })
     }
 
-    fn subgraph(&self, members: &[NodeId], keep: impl Fn(EdgeKind) -> bool) -> Digraph {
-        let kept = self.links_among(members).filter(|(_, _, link)| keep(link.kind));
+    fn subgraph(&self, members: &[NodeId], keep: impl Fn(&Link) -> bool) -> Digraph {
+        let kept = self.links_among(members).filter(|(_, _, link)| keep(link));
         Digraph::new(members.len(), kept.map(|(from, to, link)| (from, to, link.weight)))
     }
 
@@ -132,10 +139,15 @@ impl Projection<'_> {
         let ids = |positions: &Vec<usize>| positions.iter().map(|&position| members[position]).collect::<Vec<_>>();
         let (mut when, mut load_cores, mut example) = (EdgeKind::Type, Vec::new(), Vec::new());
         for time in [EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type] {
-            let graph = self.subgraph(&members, |kind| needed_at(kind) <= time);
+            let graph = self.subgraph(&members, |link| needed_at(link.kind) <= time);
             let cores = graph.tangles();
             if !cores.is_empty() {
-                (when, example) = (time, ids(&shortest::cycle(&graph, &cores)));
+                let across = self.subgraph(&members, |link| needed_at(link.kind) <= time && !self.is_within_unit(link));
+                let cycle = match &across.tangles()[..] {
+                    [] => shortest::cycle(&graph, &cores),
+                    harmful => shortest::cycle(&across, harmful),
+                };
+                (when, example) = (time, ids(&cycle));
                 if time == EdgeKind::Load {
                     load_cores = cores.iter().map(ids).collect();
                     load_cores.sort_by_key(|core| Reverse(core.len()));
@@ -143,9 +155,7 @@ impl Projection<'_> {
                 break;
             }
         }
-        let unit = |file| self.graph().file(file).unit;
-        let one_unit = (self.links_among(&members).flat_map(|(_, _, link)| self.edges(link)))
-            .all(|edge| unit(edge.from).is_some() && unit(edge.from) == unit(edge.to));
+        let one_unit = self.links_among(&members).all(|(_, _, link)| self.is_within_unit(link));
         Tangle { level: self.level(), members, when, load_cores, example, one_unit }
     }
 }

@@ -158,3 +158,10 @@ fn a_cycle_within_one_unit_is_only_a_note() {
     let severities: Vec<_> = files(&graph).tangles().iter().map(depgraph_core::Tangle::severity).collect();
     assert_eq!(severities, [TangleSeverity::Medium, TangleSeverity::Note]);
 }
+
+#[test]
+fn the_example_avoids_the_harmless_part_of_a_tangle() {
+    let graph = graph(&["p/a.go p/b.go", "p/b.go p/a.go", "p/b.go q/a.go", "q/a.go r/a.go", "r/a.go p/b.go"]);
+    let view = files(&graph);
+    assert_eq!(names(&view, &view.tangles()[0].example), ["p/b.go", "q/a.go", "r/a.go"]);
+}

@@ -2,9 +2,10 @@
 
 mod wire;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use depgraph_core::{Architecture, Cut, EdgeKind, FileId, Level, Projection, Tangle, TangleSeverity};
+use depgraph_core::{Architecture, Cut, EdgeKind, FileId, Level, Link, Projection, Tangle, TangleSeverity};
 
 pub(super) use self::wire::{WireTangle, schema};
 use super::links;
@@ -109,12 +110,18 @@ fn document(architecture: &Architecture, levels: &[Level], options: &Options) ->
             document.paragraph(Text::new().dim("--verbose lists every line to cut."));
         } else if tangle.load_cores.first().is_some_and(|core| core.len() < tangle.members.len()) {
             document.next(format!("{command} --when load"), "finds the smaller cut that is enough at load time.");
+        } else if tangle.when == EdgeKind::Lazy && has_types(architecture.projection(tangle.level), tangle) {
+            document.next(format!("{command} --when lazy"), "leaves out what is tangled only in types.");
         } else {
             document.next(format!("{command} --verbose"), "lists every line to cut.");
         }
     }
     document.not_understood(architecture.graph(), &[], options);
     document
+}
+
+fn has_types(projection: &Projection, tangle: &Tangle) -> bool {
+    projection.links_within(tangle).any(|link| link.kind == EdgeKind::Type)
 }
 
 fn verdict(architecture: &Architecture, levels: &[Level], total: usize) -> Text {
@@ -134,8 +141,12 @@ fn verdict(architecture: &Architecture, levels: &[Level], total: usize) -> Text 
     let by_level: Vec<_> =
         by_level.map(|(level, all)| format!("{} between {}s", number(all.len()), level.as_str())).collect();
     let at_load = tangles().flat_map(|(_, tangles)| tangles).filter(|tangle| tangle.when == EdgeKind::Load).count();
-    let (tone, at_load) = if at_load == 0 { (Tone::Warn, "none".into()) } else { (Tone::Bad, number(at_load)) };
-    Text::new().toned(tone, count(total, "tangle")).plain(format!(", {at_load} at load time: {}", by_level.join(", ")))
+    let (tone, at_load) = match at_load {
+        0 => (Tone::Warn, ", none".into()),
+        all if all == total => (Tone::Bad, String::new()),
+        some => (Tone::Bad, format!(", {}", number(some))),
+    };
+    Text::new().toned(tone, count(total, "tangle")).plain(format!("{at_load} at load time: {}", by_level.join(", ")))
 }
 
 pub(super) fn severity(tangle: &Tangle) -> Text {
@@ -186,7 +197,7 @@ fn in_full(document: &mut Document, projection: &Projection, tangle: &Tangle, cu
     document.item(0, Text::from("Example: ").names(around, " → ", options.limit(7)));
     let cut = projection.cut(tangle);
     document.item(0, cut_summary(&cut).plain(":"));
-    list_cut(document, 1, projection, &cut, cut_links, options);
+    list_cut(document, 1, projection, (tangle, &cut), cut_links, options);
 }
 
 /// `Cut 5 imports (proven the fewest)`.
@@ -195,17 +206,26 @@ pub(super) fn cut_summary(cut: &Cut) -> Text {
     Text::new().strong(format!("Cut {}", count(cut.weight() as usize, "import"))).plain(proof)
 }
 
-/// Lists the first `limit` links of `cut`, the easy wins first: load-time links with few statements behind them.
+/// Lists the first `limit` links of the cut of `tangle`, the best first: those inside a load-time core, then those
+/// that their authors already deferred, and among equals those with the fewest statements.
 pub(super) fn list_cut(
     document: &mut Document,
     depth: usize,
     projection: &Projection,
-    cut: &Cut,
+    (tangle, cut): (&Tangle, &Cut),
     limit: usize,
     options: &Options,
 ) {
+    let cores = tangle.load_cores.iter().enumerate();
+    let core_of: BTreeMap<_, _> = cores.flat_map(|(index, core)| core.iter().map(move |&node| (node, index))).collect();
+    let urgency = |link: &Link| match (link.kind, core_of.get(&link.from)) {
+        (EdgeKind::Load, Some(core)) if core_of.get(&link.to) == Some(core) => 0,
+        (EdgeKind::Load, _) => 3,
+        (EdgeKind::Type, _) => 2,
+        _ => 1,
+    };
     let mut easiest: Vec<_> = cut.links.iter().collect();
-    easiest.sort_by_key(|link| (link.kind, link.weight));
+    easiest.sort_by_cached_key(|link| (projection.is_within_unit(link), urgency(link), link.weight));
     let mut shown = 0;
     for link in easiest.into_iter().take(limit) {
         let first_edge = projection.edges(link)[0];

@@ -46,7 +46,8 @@ fn document(architecture: &Architecture, options: &Options) -> Document {
     let mut graded: Vec<_> = domains.node_ids().filter(|&node| domains.node(node).graded).collect();
     graded.sort_by_cached_key(|&node| Reverse((domains.coupling(node).ce, domains.coupling(node).ca)));
     if !graded.is_empty() {
-        let limit = options.limit(SHOWN_DOMAINS);
+        // A line that says "and 1 more" saves nothing.
+        let limit = options.limit(if graded.len() <= SHOWN_DOMAINS + 2 { graded.len() } else { SHOWN_DOMAINS });
         document.table(table(domains, &graded[..graded.len().min(limit)])).more(0, graded.len(), limit);
         document.item(0, Text::new().dim("Ca: domains that depend on it. Ce: domains that it depends on."));
     }
@@ -67,7 +68,7 @@ fn document(architecture: &Architecture, options: &Options) -> Document {
         let cut = projection.cut(worst);
         let freed = count(worst.members.len(), worst.level.as_str());
         document.heading(cycles::cut_summary(&cut).plain(format!(" to untangle the {freed}")));
-        cycles::list_cut(&mut document, 0, projection, &cut, options.limit(SHOWN_CUTS), options);
+        cycles::list_cut(&mut document, 0, projection, (worst, &cut), options.limit(SHOWN_CUTS), options);
         document.next("depgraph cycles", "shows every tangle and its cut.");
     } else if let [first, _, ..] = graded[..] {
         document.next(format!("depgraph deps {}", shell_word(domains.name(first))), "shows its ins and outs.");
