@@ -42,6 +42,11 @@ impl Session {
         Self { one_shot: true, ..self }
     }
 
+    /// The same flags, for the project in `folder`.
+    pub fn at(&self, folder: &Path) -> Result<Self> {
+        Ok(Self { root: root::find(Some(folder))?, flags: self.flags.clone(), config: OnceCell::new(), ..*self })
+    }
+
     /// Canonical.
     pub fn root(&self) -> &Path {
         &self.root

@@ -55,7 +55,7 @@ pub(crate) fn markdown_code(text: &str, in_table: bool) -> String {
 }
 
 /// `text` for the inside of a quoted Mermaid label.
-pub(crate) fn mermaid(text: &str) -> String {
+pub fn mermaid(text: &str) -> String {
     let mut safe = String::new();
     for c in printable(text).chars() {
         if c.is_alphanumeric() || " ./-_,@()+".contains(c) {

@@ -31,7 +31,7 @@ mod words;
 
 pub use diagram::{Diagram, NodeState};
 pub use document::{Document, Table, Text, Tone};
-pub use escape::printable;
+pub use escape::{mermaid as mermaid_label, printable};
 pub use json::{json_schemas, write_json};
 pub use options::{Format, Options};
 pub use reports::*;
