@@ -83,6 +83,11 @@ impl Session {
         Sources::folder(&self.root)
     }
 
+    /// `None` under `--no-cache`.
+    pub fn cache_dir(&self) -> Option<PathBuf> {
+        depgraph_extract::default_cache_dir().filter(|_| !self.flags.no_cache)
+    }
+
     /// An extractor set up by the flags and the configuration.
     pub fn extractor(&self) -> Result<Extractor> {
         let config = self.config()?;
@@ -96,7 +101,7 @@ impl Session {
         if let Some(size) = config.max_file_size {
             extractor = extractor.max_file_size(size.bytes());
         }
-        if let Some(folder) = depgraph_extract::default_cache_dir().filter(|_| !self.flags.no_cache) {
+        if let Some(folder) = self.cache_dir() {
             extractor = extractor.cache_dir(folder);
         }
         Ok(extractor)
@@ -137,6 +142,13 @@ impl Session {
     pub fn warn(&self, message: &str) {
         if !self.flags.quiet {
             error::print_labelled("warning", AnsiColor::Yellow, &printable(message));
+        }
+    }
+
+    /// Says what was done beside the report, which has stdout to itself.
+    pub fn note(&self, message: &str) {
+        if !self.flags.quiet {
+            error::print_labelled("note", AnsiColor::Cyan, &printable(message));
         }
     }
 

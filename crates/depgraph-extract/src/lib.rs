@@ -43,9 +43,11 @@ mod path;
 mod sources;
 mod syntax;
 mod text;
+mod tokens;
 mod workspace;
 
-pub use cache::{clear_cache, default_cache_dir};
+pub use cache::{clear_cache, default_cache_dir, project_cache_dir};
 pub use error::{Error, ErrorKind};
 pub use extractor::{Extractor, Project};
 pub use sources::Sources;
+pub use tokens::tokens;

@@ -5,12 +5,14 @@ pub mod cycles;
 pub mod deps;
 pub mod export;
 pub mod graph;
+pub mod impact;
 pub mod matrix;
 pub mod tree;
 pub mod why;
 
 use std::io::Write;
 
+use self::impact::tests;
 use crate::error::Result;
 use crate::session::Session;
 
@@ -48,6 +50,8 @@ commands! {
     Why => why,
     Graph => graph,
     Export => export,
+    Impact => impact,
+    Tests => tests,
 }
 
 impl Default for Command {

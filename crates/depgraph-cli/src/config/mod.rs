@@ -2,6 +2,7 @@
 
 mod domains;
 mod file;
+mod impact;
 mod size;
 mod team;
 
@@ -33,6 +34,8 @@ pub struct Config {
     /// The domains by name. Without them, they are read off the folders.
     #[schemars(with = "BTreeMap<String, DomainEntry>")]
     domains: BTreeMap<String, Spanned<DomainEntry>>,
+    /// The weights and thresholds of `impact`, and the sensitive paths.
+    pub impact: impact::ImpactConfig,
 
     /// The text that this was read from, for errors that point at a line.
     #[serde(skip)]

@@ -5,6 +5,7 @@ mod cycles;
 mod deps;
 mod export;
 mod graph;
+mod impact;
 mod navigate;
 mod scratch;
 mod usage;

@@ -28,8 +28,8 @@ pub fn clear_cache(cache_dir: &Path) -> io::Result<u64> {
     projects(cache_dir).into_iter().map(|project| fs::remove_dir_all(&project.folder).map(|()| project.bytes)).sum()
 }
 
-/// The folder for the project at `root`, made if it can be.
-pub(super) fn enter(cache_dir: &Path, root: &Path) -> PathBuf {
+/// The folder for the project at the canonical `root`, made if it can be. Other files put there age out with it.
+pub fn project_cache_dir(cache_dir: &Path, root: &Path) -> PathBuf {
     let folder = cache_dir.join(format!("{PROJECT_PREFIX}{:016x}", xxh3_64(root.as_os_str().as_encoded_bytes())));
     let marker = folder.join(LAST_USE);
     if age(&marker).is_none_or(|age| age > TIDY_INTERVAL) {
@@ -87,7 +87,7 @@ mod tests {
     fn old_and_surplus_projects_go_and_foreign_files_stay() {
         let cache = tempfile::tempdir().unwrap();
         let project = |root: &str, days: u64| {
-            let folder = enter(cache.path(), root.as_ref());
+            let folder = project_cache_dir(cache.path(), root.as_ref());
             fs::write(folder.join("symbols-0"), [0; 100]).unwrap();
             let marker = fs::File::options().write(true).open(folder.join(LAST_USE)).unwrap();
             marker.set_modified(SystemTime::now() - Duration::from_hours(24 * days)).unwrap();

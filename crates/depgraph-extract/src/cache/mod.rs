@@ -14,7 +14,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-pub use folder::{clear_cache, default_cache_dir};
+pub use folder::{clear_cache, default_cache_dir, project_cache_dir};
 
 use crate::ecosystem::ECOSYSTEMS;
 use crate::facts::Depth;
@@ -53,7 +53,7 @@ pub(crate) struct Store {
 
 impl Store {
     pub(crate) fn open(cache_dir: &Path, root: &Path) -> Self {
-        Self { folder: folder::enter(cache_dir, root) }
+        Self { folder: project_cache_dir(cache_dir, root) }
     }
 
     /// The bytes for [`entries`], or none.

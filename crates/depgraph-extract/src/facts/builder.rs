@@ -264,6 +264,10 @@ impl<'t> Builder<'t> {
         if self.facts.expr(callee).role != Role::Silent {
             self.set_role(callee, Role::Call);
         }
+        // `type(self)()` and `new static()` name nothing, so the call is the only place that they have.
+        if let Expr { kind: ExprKind::SelfType(_), at: at @ 0, .. } = &mut self.facts.exprs[callee.index()] {
+            *at = span.start;
+        }
         let arguments = *self.argument_lists.entry(arguments).or_insert_with_key(|arguments| {
             self.facts.arguments.push(arguments.clone());
             self.facts.arguments.len() as u32 - 1

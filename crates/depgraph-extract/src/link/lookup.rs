@@ -168,11 +168,19 @@ impl<'l, 'w> Search<'l, 'w> {
         for &entity in of {
             self.visit(Step { entity, importer: None });
         }
+        let went_further = !self.pending.is_empty();
         self.drain();
         if self.found.is_empty() {
             for &entity in of {
                 self.in_mounts(entity);
             }
+        }
+        // A glob of a package brings its submodules along.
+        if self.found.is_empty() && went_further && !self.linker.namespaces.mounts.is_empty() {
+            let has_it = |entity: &Entity| self.linker.namespaces.mounts.contains_key(&(*entity, self.key));
+            let mut packages: Vec<_> = self.visited.iter().copied().filter(has_it).collect();
+            packages.sort_unstable();
+            packages.into_iter().for_each(|package| self.in_mounts(package));
         }
     }
 

@@ -4,6 +4,7 @@ mod cycles;
 mod deps;
 mod export;
 mod graph;
+mod impact;
 mod links;
 mod matrix;
 mod tree;
@@ -13,6 +14,7 @@ pub use cycles::cycles;
 pub use deps::{deps, domain};
 pub use export::{exported, module_graph};
 pub use graph::{GraphView, graph};
+pub use impact::{ImpactView, impact, tests};
 pub use matrix::matrix;
 pub use tree::{TreeView, tree};
 pub use why::why;
@@ -26,6 +28,8 @@ pub(crate) const SCHEMAS: &[Schema] = &[
     ("deps-domain", deps::domain_schema),
     ("export", export::schema),
     ("graph", graph::schema),
+    ("impact", impact::schema),
+    ("tests", impact::tests_schema),
     ("matrix", matrix::schema),
     ("module-graph", export::module_graph_schema),
     ("tree", tree::schema),

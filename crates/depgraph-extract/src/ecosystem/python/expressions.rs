@@ -80,6 +80,10 @@ impl Lowering<'_, '_> {
         if name.span.of(self.text) == "__class__" {
             return self.class_of(object.span);
         }
+        // Reading or setting its documentation names a function, and runs it no more than an annotation does.
+        if name.span.of(self.text) == "__doc__" && matches!(object.kind, K::Identifier | K::Attribute) {
+            self.out.set_role(object.expr(), Role::Type);
+        }
         let member = self.out.member(object.expr(), name.span, Spaces::VALUE);
         self.as_written(member, name.span)
     }
@@ -194,11 +198,16 @@ impl Lowering<'_, '_> {
         if self.annotations > 0 {
             return self.dotted_path(content?, Role::Type);
         }
-        if let Some(content) = content.filter(|content| content.of(self.text).contains(['.', ':'])) {
+        let text = self.text;
+        let is_passed_to = |ends: [&str; 2]| {
             let callee = node.earlier(1).field(F::Function).filter(|_| node.parent_kind() == Some(K::Arguments));
-            let is_patched = callee
-                .is_some_and(|callee| ["patch", ".setattr"].iter().any(|end| callee.span.of(self.text).ends_with(end)));
-            self.dotted_path(content, if is_patched { Role::Mock } else { Role::String });
+            callee.is_some_and(|callee| ends.iter().any(|end| callee.span.of(text).ends_with(end)))
+        };
+        if let Some(content) = content.filter(|content| content.of(text).contains(['.', ':'])) {
+            self.dotted_path(content, if is_passed_to(["patch", ".setattr"]) { Role::Mock } else { Role::String });
+        } else if let Some(content) = content.filter(|_| is_passed_to(["usefixtures", "getfixturevalue"])) {
+            // A fixture of another file is left dangling, which is where `impact` looks for it.
+            self.dotted_path(content, Role::Value);
         }
         Some(self.out.builtin())
     }
