@@ -62,16 +62,19 @@ pub(super) fn folder(name: &str, entries: &[Entry], siblings: &[Entry]) -> Verdi
     is_output.then_some((BuildOutput, "build output beside a manifest"))
 }
 
-/// A script that is named as minified, or whose lines are very long and dense with code.
+/// A script that is named as minified, or whose lines are very long and dense with code. One whose banner says that
+/// it is generated is a module of the project's own, such as a compiled schema, and not a bundle.
 pub(crate) fn is_minified(path: &str, bytes: &[u8]) -> bool {
     const LEAST_SIZE: usize = 4096;
     const LONG_LINE: usize = 500;
+    const BANNER: usize = 200;
     if !matches!(path::extension(path), Some("js" | "mjs" | "cjs")) {
         return false;
     }
     let count = |byte: u8| memchr::memchr_iter(byte, bytes).count();
     [".min", "-min"].iter().any(|suffix| path::stem(path).ends_with(suffix))
         || (bytes.len() > LEAST_SIZE
+            && memchr::memmem::find(&bytes[..BANNER], b"generated").is_none()
             && count(b'\n') * LONG_LINE < bytes.len()
             && count(b' ') * 16 < bytes.len()
             && count(b'{').min(count(b'(')) * 400 > bytes.len())

@@ -1,6 +1,8 @@
 //! The languages. Each folder lowers syntax to facts, and locates modules from manifests.
 
 mod contract;
+#[cfg(feature = "ecma")]
+mod ecma;
 #[cfg(test)]
 mod equivalence;
 #[cfg(feature = "python")]
@@ -17,6 +19,8 @@ pub(crate) use words::Words;
 use crate::path;
 
 pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
+    #[cfg(feature = "ecma")]
+    &ecma::ECOSYSTEM,
     #[cfg(feature = "python")]
     &python::ECOSYSTEM,
 ];

@@ -4,6 +4,8 @@
 #![cfg_attr(not(all(feature = "python", feature = "go", feature = "ecma")), allow(dead_code))]
 
 mod cases;
+#[cfg(feature = "ecma")]
+mod ecma;
 #[cfg(feature = "python")]
 mod python;
 mod support;
