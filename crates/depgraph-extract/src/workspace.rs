@@ -84,9 +84,12 @@ impl<'a> Workspace<'a> {
 
     /// Whether `path` exists but was skipped, ignored or excluded. An import of it must resolve to nothing else.
     pub(crate) fn is_skipped(&self, path: &str) -> bool {
-        !self.left_out.is_empty()
-            && path::ancestors(path).any(|around| self.left_out.contains(around))
-            && self.sources.is_file(path)
+        self.is_left_out(path) && self.sources.is_file(path)
+    }
+
+    /// Whether `path`, or a folder around it, was skipped, ignored or excluded.
+    pub(crate) fn is_left_out(&self, path: &str) -> bool {
+        !self.left_out.is_empty() && path::ancestors(path).any(|around| self.left_out.contains(around))
     }
 
     /// Where an import of exactly `path` leads, if there is such a file.

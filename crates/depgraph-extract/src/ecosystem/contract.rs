@@ -54,6 +54,8 @@ pub(crate) struct Rules {
     pub constructors: &'static [&'static str],
     /// Whether the language supplies this bare name, so that it is not dangling.
     pub is_builtin: fn(&str) -> bool,
+    /// Whether a library's method of this name, called on a holder, gives a holder of the same things.
+    pub keeps_holder: fn(&str) -> bool,
 }
 
 impl Rules {
@@ -69,6 +71,7 @@ impl Rules {
         separator: ".",
         constructors: &[],
         is_builtin: |_| false,
+        keeps_holder: |_| false,
     };
 }
 
@@ -141,6 +144,8 @@ pub(crate) struct Miss<'a> {
     pub found: usize,
     /// Whether it is the path of an import statement.
     pub imported: bool,
+    /// Whether it passes through an alias or glob of something outside the tree, which may supply the rest.
+    pub foreign: bool,
 }
 
 /// An ecosystem's knowledge of one tree. Every answer must be the same whatever the order of the calls.

@@ -5,8 +5,12 @@ mod contract;
 mod ecma;
 #[cfg(test)]
 mod equivalence;
+#[cfg(feature = "go")]
+mod go;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "rust")]
+mod rust;
 mod words;
 
 use std::sync::LazyLock;
@@ -23,6 +27,10 @@ pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
     &ecma::ECOSYSTEM,
     #[cfg(feature = "python")]
     &python::ECOSYSTEM,
+    #[cfg(feature = "go")]
+    &go::ECOSYSTEM,
+    #[cfg(feature = "rust")]
+    &rust::ECOSYSTEM,
 ];
 
 /// Every kind of source file with its Cargo feature, so that a build without a grammar can say what it left out.

@@ -43,6 +43,8 @@ bitflags! {
         const ENTRY = 1 << 12;
         /// Of a file.
         const BARREL = 1 << 13;
+        /// Naming it gives a file edge although it is a member: an enum variant, which can be imported.
+        const EDGE = 1 << 20;
     }
 }
 

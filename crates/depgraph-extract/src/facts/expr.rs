@@ -16,6 +16,8 @@ pub(crate) enum ExprKind {
     Name(Name, ScopeId, Spaces),
     /// `a.b`, `a::b`, `a->b`.
     Member(ExprId, Name, Spaces),
+    /// The bare key of a literal of a type: its field, or a name of the file's scope if the type is a collection.
+    Key(ExprId, Name),
     /// A call or instantiation, with its index in `FileFacts::arguments` and the offset at which it ends.
     Call { callee: ExprId, arguments: u32, end: u32 },
     /// The module that an import leads to.
@@ -48,6 +50,7 @@ impl ExprKind {
         match self {
             Self::Member(of, name, spaces) => Self::Member(map(of), name, spaces),
             Self::Call { callee, arguments, end } => Self::Call { callee: map(callee), arguments, end },
+            Self::Key(of, name) => Self::Key(map(of), name),
             Self::Instance(of) => Self::Instance(map(of)),
             Self::Stored(of) => Self::Stored(map(of)),
             Self::Either(one, other) => Self::Either(map(one), map(other)),

@@ -107,6 +107,8 @@ pub(crate) struct FileFacts {
     pub arguments: Vec<Arguments>,
     /// Statements that import by name (`use a::{B, C}`), sorted. Each counts once in an edge's weight.
     pub statements: Vec<Span>,
+    /// Test code that need not lie in a definition, such as a `#[cfg(test)]` import. Sorted, and none overlap.
+    pub test_spans: Vec<Span>,
     /// Keys and values for the ecosystem's own resolver: a package clause, a build tag.
     pub notes: Vec<(Name, Name)>,
     /// The scope that other files see when they import this one.

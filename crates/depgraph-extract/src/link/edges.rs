@@ -69,7 +69,7 @@ impl Linker<'_> {
             let evidence = || {
                 let mut evidence = Evidence::new(import.line, facts.name(import.text), kind);
                 evidence.inferred = matches!(location, Location::Found { inferred: true, .. });
-                evidence.test = outline.is_some_and(|outline| outline.is_test(outline.owner(import.at)));
+                evidence.test = outline.is_some_and(|outline| outline.is_test_at(facts, import.at));
                 evidence
             };
             if let Location::Found { files, .. } = location {
@@ -120,11 +120,13 @@ impl Linker<'_> {
         for (index, (expr, result)) in facts.exprs.iter().zip(evaluated).enumerate() {
             paths.push(match expr.kind {
                 ExprKind::Name(_, scope, _) | ExprKind::Scope(scope) | ExprKind::SelfType(scope) => Some(scope),
-                ExprKind::Import(_) | ExprKind::Namespace(_) | ExprKind::Definition(_) => Some(ScopeId::FILE),
+                ExprKind::Import(_) | ExprKind::Namespace(_) | ExprKind::Definition(_) | ExprKind::Key(..) => {
+                    Some(ScopeId::FILE)
+                }
                 ExprKind::Member(of, ..) if !evaluated[of.index()].value.inferred => paths[of.index()],
                 _ => None,
             });
-            let is_name = matches!(expr.kind, ExprKind::Name(..) | ExprKind::Member(..));
+            let is_name = matches!(expr.kind, ExprKind::Name(..) | ExprKind::Member(..) | ExprKind::Key(..));
             let imported = matches!(expr.role, Role::Import | Role::ReExport);
             if paths[index].is_none()
                 || !(is_name || imported)
@@ -137,7 +139,7 @@ impl Linker<'_> {
                 let is_lazy = self.rules(file).lazy_in_functions
                     && (facts.definition(owner).kind.is_callable() || is_in_function(facts, paths[index]));
                 let kind = if is_lazy { EdgeKind::Lazy } else { EdgeKind::Load };
-                Use { test: outline.is_test(owner), kind, is_bare: !imported, at: expr.at }
+                Use { test: outline.is_test_at(facts, expr.at), kind, is_bare: !imported, at: expr.at }
             };
             if result.outcome == Outcome::Exact {
                 definitions.clear();
@@ -154,7 +156,8 @@ impl Linker<'_> {
                 }
             } else if is_name && (imported || (!is_qualifier[index] && result.value.shape == Shape::Missing)) {
                 let (path, found) = written_path(facts, evaluated, ExprId(index as u32));
-                let location = self.resolver(file).classify(&Miss { file, path: &path, found, imported });
+                let foreign = result.value.shape != Shape::Missing || result.outcome == Outcome::Missing { open: true };
+                let location = self.resolver(file).classify(&Miss { file, path: &path, found, imported, foreign });
                 let specifier = || path.join(self.rules(file).separator);
                 let is_new = match &location {
                     Location::External(name, _) => reported.insert(name.clone()) || imported,
@@ -183,8 +186,10 @@ impl Linker<'_> {
         let Entity::Definition(file, id) = target else { return None };
         let definition = self.facts(file).definition(id);
         let is_passed_through = is_qualifier && matches!(definition.kind, DefKind::File | DefKind::Module);
-        (!is_passed_through && !definition.kind.is_member() && !definition.flags.contains(Flags::NO_EDGE))
-            .then_some((file, id))
+        (!is_passed_through
+            && (!definition.kind.is_member() || definition.flags.contains(Flags::EDGE))
+            && !definition.flags.contains(Flags::NO_EDGE))
+        .then_some((file, id))
     }
 }
 

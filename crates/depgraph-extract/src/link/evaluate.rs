@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Linker;
 use super::lookup::{Found, Search};
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Name, ScopeId, Spaces};
+use crate::facts::{DefKind, ExprId, ExprKind, Flags, Name, Role, ScopeId, Spaces};
 
 #[derive(Clone, Default)]
 pub(super) struct Evaluated {
@@ -57,10 +57,27 @@ impl Linker<'_> {
                     };
                     self.referring(found, false)
                 }
+                // What is asked of a type or module that the tree lacks is foreign too.
+                ExprKind::Member(of, ..) if value(of).shape == Shape::Missing && facts.expr(of).role == Role::Type => {
+                    Evaluated { outcome: Outcome::ForeignReceiver, ..plain(Shape::Missing.into()) }
+                }
                 ExprKind::Member(of, name, spaces) => {
                     self.member(&mut search, &results[of.index()], self.table(file).key(name), spaces)
                 }
-                ExprKind::Call { callee, .. } => plain(self.result_of_call(value(callee))),
+                ExprKind::Key(of, name) if self.as_holder(value(of)).is_some() => {
+                    self.referring(search.name(name, ScopeId::FILE, Spaces::VALUE, expr.at), false)
+                }
+                ExprKind::Key(of, name) => {
+                    self.member(&mut search, &results[of.index()], self.table(file).key(name), Spaces::VALUE)
+                }
+                ExprKind::Call { callee, .. } => plain(match facts.expr(callee).kind {
+                    ExprKind::Member(of, name, _)
+                        if value(of).shape == Shape::Holder && (self.rules(file).keeps_holder)(facts.name(name)) =>
+                    {
+                        value(of).clone()
+                    }
+                    _ => self.result_of_call(value(callee)),
+                }),
                 ExprKind::Builtin => plain(Shape::ForeignValue.into()),
                 ExprKind::Super(scope) => plain(self.super_value(file, scope)),
                 ExprKind::Instance(of) => {
@@ -74,7 +91,7 @@ impl Linker<'_> {
                 }
                 ExprKind::Either(one, other) => plain(value(one).clone().union(value(other)).inferred()),
                 ExprKind::Holder(of) => plain(self.holder(value(of))),
-                ExprKind::Held(of) => plain(match value(of) {
+                ExprKind::Held(of) => plain(match self.as_holder(value(of)).unwrap_or(value(of)) {
                     holder if holder.shape == Shape::Holder => {
                         Value { shape: Shape::Instance, ..holder.clone() }.inferred()
                     }
@@ -189,6 +206,17 @@ impl Linker<'_> {
         let is_variable = matches!(definition.kind, DefKind::Variable | DefKind::Field)
             && definition.body.is_none_or(|body| !self.facts(file).scope(body).kind.is_type());
         (is_variable || definition.flags.contains(Flags::GETTER)).then(|| &self.table(file).values[id.index()])
+    }
+
+    /// What a type that is declared as a collection stands for, as in Go's `type Lines []Line`.
+    fn as_holder(&self, value: &Value) -> Option<&Value> {
+        let &Entity::Definition(file, id) = value.entities.first().filter(|_| value.shape != Shape::Holder)? else {
+            return None;
+        };
+        let (facts, definition) = (self.facts(file), self.facts(file).definition(id));
+        let is_collection =
+            definition.kind.is_type() && matches!(facts.expr(definition.value?).kind, ExprKind::Holder(_));
+        is_collection.then(|| &self.table(file).values[id.index()])
     }
 
     fn result_of_call(&self, callee: &Value) -> Value {

@@ -66,6 +66,8 @@ pub(super) struct Search<'l, 'w> {
     hit_count: usize,
     pending: Vec<Step>,
     visited: FxHashSet<Entity>,
+    /// What globs opened that has a mount of the name, which is the last resort.
+    mounting: Vec<Entity>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,6 +91,7 @@ impl<'l, 'w> Search<'l, 'w> {
             hit_count: 0,
             pending: Vec::new(),
             visited: FxHashSet::default(),
+            mounting: Vec::new(),
         }
     }
 
@@ -146,6 +149,10 @@ impl<'l, 'w> Search<'l, 'w> {
     }
 
     fn take(&mut self) -> Found {
+        let mounting = std::mem::take(&mut self.mounting);
+        if self.found.is_empty() {
+            mounting.into_iter().for_each(|entity| self.in_mounts(entity));
+        }
         if self.found.entities.len() > 1 {
             self.found.entities.sort_unstable();
             self.found.entities.dedup();
@@ -203,6 +210,12 @@ impl<'l, 'w> Search<'l, 'w> {
 
     fn visit(&mut self, Step { entity, importer }: Step) {
         let (linker, before) = (self.linker, self.hit_count);
+        if importer.is_some()
+            && linker.rules(self.from).lexical_mounts
+            && linker.namespaces.mounts.contains_key(&(entity, self.key))
+        {
+            self.mounting.push(entity);
+        }
         let body = linker.body(entity);
         match (body, entity) {
             (Some((file, scope)), _) => self.in_scope(file, scope, importer, None),

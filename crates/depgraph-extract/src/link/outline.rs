@@ -41,6 +41,11 @@ impl Outline {
         self.owners[self.owners.partition_point(|&(start, _)| start <= offset) - 1].1
     }
 
+    pub(super) fn is_test_at(&self, facts: &FileFacts, offset: u32) -> bool {
+        let before = facts.test_spans.partition_point(|span| span.start <= offset);
+        self.is_test(self.owner(offset)) || facts.test_spans[..before].last().is_some_and(|span| span.contains(offset))
+    }
+
     pub(super) fn is_test(&self, definition: DefId) -> bool {
         self.tests[definition.index()]
     }

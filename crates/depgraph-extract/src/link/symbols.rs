@@ -211,7 +211,7 @@ impl Writer<'_, '_> {
         let (linker, numbering, rules) = (self.linker, self.numbering, self.linker.rules(self.file));
         let (name, receiver) = match expr.kind {
             ExprKind::Name(name, ..) => (Some(name), None),
-            ExprKind::Member(of, name, _) => (Some(name), Some(&evaluated[of.index()].value)),
+            ExprKind::Member(of, name, _) | ExprKind::Key(of, name) => (Some(name), Some(&evaluated[of.index()].value)),
             _ => (None, None),
         };
         let is_class = |entity: &Entity| linker.definition(*entity).is_some_and(|one| one.kind.is_type());

@@ -1,7 +1,11 @@
 //! tree-sitter, behind what every language needs of it: a bounded parse with repair, and one walk.
 
 mod parse;
+#[cfg(any(feature = "go", feature = "rust"))]
+mod parts;
 mod walk;
 
 pub(crate) use parse::{OverBudget, parse, parse_repaired};
+#[cfg(any(feature = "go", feature = "rust"))]
+pub(crate) use parts::parse_in_parts;
 pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, vocabulary, walk};

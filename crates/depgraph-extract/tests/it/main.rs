@@ -6,6 +6,10 @@
 mod cases;
 #[cfg(feature = "ecma")]
 mod ecma;
+#[cfg(feature = "go")]
+mod go;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "rust")]
+mod rust;
 mod support;
