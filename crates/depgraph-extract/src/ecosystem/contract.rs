@@ -48,6 +48,8 @@ pub(crate) struct Rules {
     pub lexical_mounts: bool,
     /// The spaces in which an alias of a file or namespace is found.
     pub module_spaces: Spaces,
+    /// Whether names match whatever their ASCII case. Scopes then give their namespaces in lower case.
+    pub ignores_case: bool,
     /// What joins the words of a path in a report.
     pub separator: &'static str,
     /// The keys of the members that run when a class is called.
@@ -68,6 +70,7 @@ impl Rules {
         explicit_receiver: false,
         lexical_mounts: true,
         module_spaces: Spaces::all(),
+        ignores_case: false,
         separator: ".",
         constructors: &[],
         is_builtin: |_| false,

@@ -1,5 +1,7 @@
 //! The languages. Each folder lowers syntax to facts, and locates modules from manifests.
 
+#[cfg(feature = "c-family")]
+mod c_family;
 mod contract;
 #[cfg(feature = "ecma")]
 mod ecma;
@@ -11,6 +13,12 @@ mod go;
 mod python;
 #[cfg(feature = "rust")]
 mod rust;
+#[cfg(feature = "php")]
+mod php;
+#[cfg(feature = "python")]
+mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
 mod words;
 
 use std::sync::LazyLock;
@@ -31,6 +39,12 @@ pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
     &go::ECOSYSTEM,
     #[cfg(feature = "rust")]
     &rust::ECOSYSTEM,
+    #[cfg(feature = "c-family")]
+    &c_family::ECOSYSTEM,
+    #[cfg(feature = "php")]
+    &php::ECOSYSTEM,
+    #[cfg(feature = "ruby")]
+    &ruby::ECOSYSTEM,
 ];
 
 /// Every kind of source file with its Cargo feature, so that a build without a grammar can say what it left out.

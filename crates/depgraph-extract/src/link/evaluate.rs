@@ -61,6 +61,12 @@ impl Linker<'_> {
                 ExprKind::Member(of, ..) if value(of).shape == Shape::Missing && facts.expr(of).role == Role::Type => {
                     Evaluated { outcome: Outcome::ForeignReceiver, ..plain(Shape::Missing.into()) }
                 }
+                // A namespace that nothing declares is empty, not unknown.
+                ExprKind::Member(of, ..)
+                    if matches!(facts.expr(of).kind, ExprKind::Namespace(_)) && value(of).shape == Shape::Missing =>
+                {
+                    self.referring(Found::default(), false)
+                }
                 ExprKind::Member(of, name, spaces) => {
                     self.member(&mut search, &results[of.index()], self.table(file).key(name), spaces)
                 }
@@ -145,7 +151,7 @@ impl Linker<'_> {
             }
             ExprKind::Definition(id) => one(Entity::Definition(file, id)),
             ExprKind::Namespace(name) => {
-                let namespace = self.namespaces.find(self.ecosystem(file), self.facts(file).name(name));
+                let namespace = self.namespaces.find(self.ecosystem(file), self.table(file).key(name));
                 Value::of(namespace.map(Entity::Namespace).into_iter().collect())
             }
             ExprKind::SelfType(scope) => self.self_type(file, scope),

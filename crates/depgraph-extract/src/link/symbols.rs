@@ -230,7 +230,8 @@ impl Writer<'_, '_> {
         let member_name =
             name.filter(|_| by_name && !matches!(expr.role, Role::String)).and_then(|name| self.member_name(name));
         let member_name = member_name.filter(|name| result.outcome != Outcome::ForeignReceiver || name.extends_foreign);
-        let dangles = result.outcome == Outcome::Missing { open: false } && expr.role != Role::String;
+        let dangles =
+            result.outcome == Outcome::Missing { open: false } && !matches!(expr.role, Role::String | Role::Override);
         if result.targets.is_empty() && member_name.is_none() && !dangles && !constructs {
             return;
         }

@@ -14,7 +14,7 @@ use super::Linker;
 use super::aliases::Progress;
 use super::lookup::GlobIndex;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::ecosystem::{Location, Place};
+use crate::ecosystem::{Location, Place, Rules};
 use crate::facts::{DefId, DefKind, FileFacts, Flags, Import, Name, ScopeId, Spaces};
 
 /// A module that every file reopens would make each use of its name cost as much as the project.
@@ -72,7 +72,7 @@ impl FileTable {
         std::iter::successors(last.flatten(), |id| Some(self.previous[id.index()]).filter(|&id| id != DefId::FILE))
     }
 
-    fn new(facts: &FileFacts, locations: Vec<Location>, is_shared: impl Fn(ScopeId) -> bool) -> Self {
+    fn new(facts: &FileFacts, rules: &Rules, locations: Vec<Location>, is_shared: impl Fn(ScopeId) -> bool) -> Self {
         let mut table = Self { locations, ..Self::default() };
         table.scopes.resize_with(facts.scopes.len(), ScopeTable::default);
         table.values = vec![Value::default(); facts.definitions.len()];
@@ -80,6 +80,7 @@ impl FileTable {
         if facts.definitions.len() == 1 && facts.exprs.len() == 1 {
             return table;
         }
+        let key = |name: &str| if rules.ignores_case { key(&name.to_ascii_lowercase()) } else { key(name) };
         table.keys = facts.names.iter().map(key).collect();
         table.previous = vec![DefId::FILE; facts.definitions.len()];
         table.latest.reserve(facts.definitions.len());
@@ -110,8 +111,8 @@ pub(super) struct Namespaces {
 }
 
 impl Namespaces {
-    pub(super) fn find(&self, ecosystem: usize, name: &str) -> Option<u32> {
-        self.ids.get(&(ecosystem, key(name))).copied()
+    pub(super) fn find(&self, ecosystem: usize, name: Key) -> Option<u32> {
+        self.ids.get(&(ecosystem, name)).copied()
     }
 
     /// Adds the namespace, and each one around it.
@@ -176,7 +177,7 @@ impl<'w> Linker<'w> {
         };
         let shared: Vec<_> = (0..facts.scopes.len() as u32).map(ScopeId).filter_map(namespace).collect();
         let is_shared = |scope| shared.binary_search_by_key(&scope, |(id, _)| *id).is_ok();
-        (FileTable::new(facts, facts.imports.iter().map(locate).collect(), is_shared), shared)
+        (FileTable::new(facts, self.rules(file), facts.imports.iter().map(locate).collect(), is_shared), shared)
     }
 
     fn share(&mut self, file: FileId, scopes: &[(ScopeId, std::borrow::Cow<'_, str>)]) {
@@ -236,7 +237,7 @@ impl<'w> Linker<'w> {
             Place::File(file) => Entity::Definition(file, DefId::FILE),
             Place::Scope(file, scope) => self.scope_entity(file, scope),
             Place::Definition(file, id) => Entity::Definition(file, id),
-            Place::Namespace(ref name) => Entity::Namespace(self.namespaces.find(ecosystem, name)?),
+            Place::Namespace(ref name) => Entity::Namespace(self.namespaces.find(ecosystem, key(name))?),
         })
     }
 

@@ -8,4 +8,4 @@ mod walk;
 pub(crate) use parse::{OverBudget, parse, parse_repaired};
 #[cfg(any(feature = "go", feature = "rust"))]
 pub(crate) use parts::parse_in_parts;
-pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, vocabulary, walk};
+pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, span, vocabulary, walk};

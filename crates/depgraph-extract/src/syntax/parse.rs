@@ -68,7 +68,7 @@ fn error_spans(tree: &Tree) -> Vec<Span> {
     loop {
         let node = cursor.node();
         if node.is_error() || node.is_missing() {
-            spans.push(Span::new(node.start_byte(), node.end_byte()));
+            spans.push(super::span(node));
         } else if node.has_error() && cursor.goto_first_child() {
             continue;
         }

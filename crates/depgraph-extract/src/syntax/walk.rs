@@ -77,6 +77,11 @@ impl<K, F> Node<'_, K, F> {
     }
 }
 
+/// The span of a node that was reached by hand, in a tree of the whole file.
+pub(crate) fn span(node: tree_sitter::Node<'_>) -> Span {
+    Span::new(node.start_byte(), node.end_byte())
+}
+
 /// Lookups among siblings.
 pub(crate) trait Children<'tree, K, F> {
     fn field(&self, field: F) -> Option<&Node<'tree, K, F>>;
