@@ -3,22 +3,26 @@
 #[cfg(feature = "c-family")]
 mod c_family;
 mod contract;
+#[cfg(feature = "dotnet")]
+mod dotnet;
 #[cfg(feature = "ecma")]
 mod ecma;
 #[cfg(test)]
 mod equivalence;
 #[cfg(feature = "go")]
 mod go;
-#[cfg(feature = "python")]
-mod python;
-#[cfg(feature = "rust")]
-mod rust;
+#[cfg(feature = "jvm")]
+mod jvm;
+#[cfg(any(feature = "dotnet", feature = "jvm"))]
+mod managed;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "ruby")]
 mod ruby;
+#[cfg(feature = "rust")]
+mod rust;
 mod words;
 
 use std::sync::LazyLock;
@@ -31,20 +35,24 @@ pub(crate) use words::Words;
 use crate::path;
 
 pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
-    #[cfg(feature = "ecma")]
-    &ecma::ECOSYSTEM,
-    #[cfg(feature = "python")]
-    &python::ECOSYSTEM,
-    #[cfg(feature = "go")]
-    &go::ECOSYSTEM,
-    #[cfg(feature = "rust")]
-    &rust::ECOSYSTEM,
     #[cfg(feature = "c-family")]
     &c_family::ECOSYSTEM,
+    #[cfg(feature = "dotnet")]
+    &dotnet::ECOSYSTEM,
+    #[cfg(feature = "ecma")]
+    &ecma::ECOSYSTEM,
+    #[cfg(feature = "go")]
+    &go::ECOSYSTEM,
+    #[cfg(feature = "jvm")]
+    &jvm::ECOSYSTEM,
     #[cfg(feature = "php")]
     &php::ECOSYSTEM,
+    #[cfg(feature = "python")]
+    &python::ECOSYSTEM,
     #[cfg(feature = "ruby")]
     &ruby::ECOSYSTEM,
+    #[cfg(feature = "rust")]
+    &rust::ECOSYSTEM,
 ];
 
 /// Every kind of source file with its Cargo feature, so that a build without a grammar can say what it left out.

@@ -242,8 +242,8 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn set_role(&mut self, expr: ExprId, role: Role) {
-        if expr != ExprId::OPAQUE {
-            self.facts.exprs[expr.index()].role = role;
+        for reading in self.facts.readings(expr).into_iter().filter(|&reading| reading != ExprId::OPAQUE) {
+            self.facts.exprs[reading.index()].role = role;
         }
     }
 

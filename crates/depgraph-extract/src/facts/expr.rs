@@ -38,6 +38,9 @@ pub(crate) enum ExprKind {
     Stored(ExprId),
     /// One or the other.
     Either(ExprId, ExprId),
+    /// The first if it leads into the tree, else the second: a member, or else an extension in scope. Where both are
+    /// readings of one name, only the one that counts gives a reference, and both take this one's role and arguments.
+    Otherwise(ExprId, ExprId),
     /// A library's container of a type or value: a list, an option, a result, a promise.
     Holder(ExprId),
     /// What a `Holder` holds: by index, iteration, `await`, `?` or `unwrap()`.
@@ -54,6 +57,7 @@ impl ExprKind {
             Self::Instance(of) => Self::Instance(map(of)),
             Self::Stored(of) => Self::Stored(map(of)),
             Self::Either(one, other) => Self::Either(map(one), map(other)),
+            Self::Otherwise(first, second) => Self::Otherwise(map(first), map(second)),
             Self::Holder(of) => Self::Holder(map(of)),
             Self::Held(of) => Self::Held(map(of)),
             leaf => leaf,

@@ -76,6 +76,7 @@ fn drop_opaque(facts: &mut FileFacts) {
         let opaque = match expr.kind {
             ExprKind::Opaque => true,
             ExprKind::Member(of, ..) => of == ExprId::OPAQUE && expr.role == Role::Silent,
+            ExprKind::Otherwise(first, second) => first == ExprId::OPAQUE && second == ExprId::OPAQUE,
             ExprKind::Either(one, other) => one == ExprId::OPAQUE || other == ExprId::OPAQUE,
             ExprKind::Call { callee: of, .. } | ExprKind::Instance(of) | ExprKind::Stored(of) | ExprKind::Held(of) => {
                 of == ExprId::OPAQUE

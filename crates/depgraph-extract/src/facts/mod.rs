@@ -139,6 +139,11 @@ impl FileFacts {
         &self.exprs[id.index()]
     }
 
+    /// The two sides of an [`ExprKind::Otherwise`], or any other expression twice.
+    pub(crate) fn readings(&self, id: ExprId) -> [ExprId; 2] {
+        if let ExprKind::Otherwise(first, second) = self.expr(id).kind { [first, second] } else { [id; 2] }
+    }
+
     /// The values noted under `key`, in order.
     pub(crate) fn noted<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
         self.notes.iter().filter(move |note| self.name(note.0) == key).map(|note| self.name(note.1))

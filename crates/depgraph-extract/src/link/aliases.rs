@@ -4,6 +4,7 @@
 //! no limit and costs its length. Those that met a cycle are tentative, and are repeated until they are stable.
 
 use depgraph_core::FileId;
+use rayon::prelude::*;
 use smallvec::SmallVec;
 
 use super::Linker;
@@ -86,6 +87,26 @@ impl Linker<'_> {
             }
         }
         self.tables.iter_mut().for_each(|table| table.progress = Vec::new());
+    }
+
+    /// Tries again the aliases of members, now that supertypes are known: a static import may name an inherited one.
+    pub(super) fn resolve_inherited_aliases(&mut self) {
+        let linker = &*self;
+        let retry = |file: FileId| {
+            let facts = linker.facts(file);
+            let is_of_member = move |id: &DefId| {
+                let alias = facts.definition(*id);
+                alias.kind == DefKind::Alias
+                    && alias.value.is_some_and(|path| matches!(facts.expr(path).kind, ExprKind::Member(..)))
+                    && linker.table(file).values[id.index()].shape == Shape::Missing
+            };
+            let aliases = (0..facts.definitions.len() as u32).map(DefId).filter(is_of_member);
+            aliases.map(move |id| Binding::Alias(file, id)).map(move |binding| (binding, linker.attempt(binding).value))
+        };
+        let found: Vec<_> = self.file_ids().flat_map_iter(retry).collect();
+        for (binding, value) in found {
+            self.record(binding, value);
+        }
     }
 
     pub(super) fn progress(&self, binding: Binding) -> Progress {

@@ -124,6 +124,7 @@ impl Linker<'_> {
                     Some(ScopeId::FILE)
                 }
                 ExprKind::Member(of, ..) if !evaluated[of.index()].value.inferred => paths[of.index()],
+                ExprKind::Otherwise(first, _) => paths[first.index()],
                 _ => None,
             });
             let is_name = matches!(expr.kind, ExprKind::Name(..) | ExprKind::Member(..) | ExprKind::Key(..));

@@ -96,6 +96,7 @@ impl Linker<'_> {
                     plain(Value { inferred: !is_import, ..value(of).clone() })
                 }
                 ExprKind::Either(one, other) => plain(value(one).clone().union(value(other)).inferred()),
+                ExprKind::Otherwise(first, second) => plain(choose(&mut results, first.index(), second.index())),
                 ExprKind::Holder(of) => plain(self.holder(value(of))),
                 ExprKind::Held(of) => plain(match self.as_holder(value(of)).unwrap_or(value(of)) {
                     holder if holder.shape == Shape::Holder => {
@@ -271,6 +272,22 @@ impl Linker<'_> {
             _ => Shape::ForeignValue.into(),
         }
     }
+}
+
+/// The value of an `Otherwise`. The reading of a name that does not count is left with no outcome.
+fn choose(results: &mut [Evaluated], first: usize, second: usize) -> Value {
+    let is_missing = |index: usize| matches!(results[index].outcome, Outcome::Missing { .. });
+    let is_bound = matches!(results[first].outcome, Outcome::Exact | Outcome::Inferred | Outcome::Nothing);
+    let is_name = results[second].outcome != Outcome::Nothing;
+    if is_name && (is_bound || is_missing(second)) {
+        results[second] = Evaluated::default();
+    } else if is_name && is_missing(first) {
+        results[first] = Evaluated::default();
+    }
+    let leads_in = |index: usize| {
+        matches!(results[index].value.shape, Shape::Static | Shape::Instance | Shape::Holder | Shape::Pending)
+    };
+    results[if leads_in(second) && !leads_in(first) { second } else { first }].value.clone()
 }
 
 /// A value of a type that has no definition in the tree.

@@ -115,7 +115,9 @@ impl Linker<'_> {
         let mut arguments_of = vec![None; facts.exprs.len()];
         for expr in &facts.exprs {
             if let ExprKind::Call { callee, arguments, .. } = expr.kind {
-                arguments_of[callee.index()] = Some(&argument_lists[arguments as usize]);
+                for reading in facts.readings(callee) {
+                    arguments_of[reading.index()] = Some(&argument_lists[arguments as usize]);
+                }
             }
         }
         for ((expr, result), arguments) in facts.exprs.iter().zip(evaluated).zip(arguments_of) {

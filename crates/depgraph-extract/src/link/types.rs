@@ -52,6 +52,7 @@ impl Linker<'_> {
     pub(super) fn settle_types(&mut self) {
         // The second pass finds bases that are inherited members or are held in variables.
         self.settle_hierarchy();
+        self.resolve_inherited_aliases();
         self.settle_values();
         self.settle_hierarchy();
         for _ in 1..VALUE_ROUNDS {

@@ -4,10 +4,14 @@
 #![cfg_attr(not(all(feature = "python", feature = "go", feature = "ecma")), allow(dead_code))]
 
 mod cases;
+#[cfg(feature = "dotnet")]
+mod dotnet;
 #[cfg(feature = "ecma")]
 mod ecma;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(feature = "jvm")]
+mod jvm;
 #[cfg(feature = "python")]
 mod python;
 #[cfg(feature = "rust")]
