@@ -33,7 +33,11 @@ impl Analysis {
             let folder = if path.is_empty() { path.clone() } else { format!("{path}/") };
             let files = self.select(|file| graph.file(file).path == path || graph.file(file).path.starts_with(&folder));
             if !files.is_empty() {
-                return Ok(files);
+                // A domain can have the name of a folder that also holds other domains. `name/` is then the folder.
+                let namesake = self.domains.list().iter().find(|domain| domain.name == argument);
+                let own = namesake.map(|domain| self.files_of(domain)).unwrap_or_default();
+                let is_part = !own.is_empty() && own.iter().all(|file| files.binary_search(file).is_ok());
+                return Ok(if is_part { own } else { files });
             }
         }
         let files = self.domains.find(argument).map(|domain| self.files_of(domain));

@@ -50,6 +50,15 @@ fn why_takes_domains_and_says_when_there_is_no_chain() {
 }
 
 #[test]
+fn why_tells_a_folder_from_what_it_holds() {
+    let shop = Scratch::shop();
+    shop.write("shop/main.py", "import shop.pay.card\n");
+    let sources = |from| rows(&shop.json(&["why", from, "pay"])["direct"], &["from"]);
+    assert_eq!(sources("shop"), ["shop/main.py"]);
+    assert_eq!(sources("shop/"), ["shop/cart/items.py", "shop/cart/total.py", "shop/main.py"]);
+}
+
+#[test]
 fn a_path_that_names_no_source_says_why() {
     let shop = Scratch::shop();
     shop.write("README.md", "");
