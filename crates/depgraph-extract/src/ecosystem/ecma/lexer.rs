@@ -310,7 +310,7 @@ impl<'t> Lexer<'t> {
         self.at = memchr3(b'<', b'{', b'}', self.rest()).map_or(self.bytes.len(), |length| self.at + length);
         match self.rest() {
             [b'<', b'/', ..] => {
-                self.push_close(b'<', (self.skip(self.at, |byte| byte != b'>') + 1).min(self.bytes.len()))
+                self.push_close(b'<', (self.skip(self.at, |byte| byte != b'>') + 1).min(self.bytes.len()));
             }
             [b'<', ..] => self.push_open(b'<', Mode::Tag, self.at + 1),
             [b'{', ..] => self.push_open(b'{', Mode::Code, self.at + 1),

@@ -5,6 +5,8 @@
 
 use std::borrow::Cow;
 
+use memchr::memchr_iter;
+
 use super::tokens::{Sort, Tokens};
 use crate::facts::Span;
 
@@ -12,12 +14,14 @@ struct Repair<'a, 't> {
     tokens: &'a Tokens<'t>,
     text: Cow<'t, [u8]>,
     offset: u32,
+    /// The end of the Flow type declaration that is being read.
+    type_end: usize,
 }
 
 /// The script at `span`, as the grammar can read it. `flow` also removes what Flow has and TypeScript lacks.
 pub(super) fn repair<'t>(tokens: &Tokens<'t>, span: Span, typed: bool, flow: bool) -> Cow<'t, [u8]> {
     let text = Cow::Borrowed(span.of(tokens.source).as_bytes());
-    let mut repair = Repair { tokens, text, offset: span.start };
+    let mut repair = Repair { tokens, text, offset: span.start, type_end: 0 };
     for at in tokens.positions() {
         repair.modules(at);
         if typed {
@@ -41,6 +45,13 @@ impl Repair<'_, '_> {
     /// Overwrites the tokens from `first` to `last`.
     fn fill(&mut self, first: usize, last: usize, byte: u8) {
         self.write(self.tokens.span(first).start, self.tokens.span(last).end, byte);
+    }
+
+    /// Overwrites the token at `at` with as many other bytes.
+    fn replace(&mut self, at: usize, bytes: &[u8]) {
+        for (offset, &byte) in (self.tokens.span(at).start..).zip(bytes) {
+            self.write(offset, offset + 1, byte);
+        }
     }
 
     fn blank(&mut self, at: usize) {
@@ -76,6 +87,13 @@ impl Repair<'_, '_> {
     fn typescript(&mut self, at: usize) {
         let tokens = self.tokens;
         match tokens.word(at) {
+            // The grammar takes `using a = b` for an assignment.
+            "using" if tokens.sort(at + 1) == Sort::Word && tokens.is(at + 2, b'=') && !tokens.starts_line(at + 1) => {
+                self.replace(at, b"const");
+                if tokens.word(at - 1) == "await" {
+                    self.blank(at - 1);
+                }
+            }
             // Variance.
             "in" | "out" if self.is_variance(at) => self.blank(at),
             // `import("a").B<C>` becomes `___________.B<C>`, whose real text the lowering reads.
@@ -87,6 +105,9 @@ impl Repair<'_, '_> {
                     self.fill_flat(at, at + 1, b'_');
                 }
             }
+            "" if matches!(tokens.sort(at), Sort::Text | Sort::Open(b'`') | Sort::Between | Sort::Close(b'`')) => {
+                self.escapes(tokens.span(at));
+            }
             _ if tokens.is(at, b'<') && tokens.starts_line(at) && self.starts_signature(at) => {
                 let gaps = [tokens.span(at - 1).end, tokens.span(at).start - 1];
                 let is_space =
@@ -96,6 +117,20 @@ impl Repair<'_, '_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// The grammar allows no escape in a template type.
+    fn escapes(&mut self, span: Span) {
+        let text = span.of(self.tokens.source).as_bytes();
+        if matches!(text.first(), Some(b'`' | b'}')) {
+            let mut done = 0;
+            for at in memchr_iter(b'\\', text) {
+                if at >= done {
+                    done = at + 1 + usize::from(text.get(at + 1).is_some_and(u8::is_ascii));
+                    self.write(span.start + at as u32, span.start + done as u32, b'_');
+                }
+            }
         }
     }
 
@@ -124,12 +159,29 @@ impl Repair<'_, '_> {
         let starts_member = matches!(tokens.sort(at - 1), Sort::Open(b'{') | Sort::Mark(b'|' | b',' | b';' | b'<'));
         match tokens.sort(at) {
             Sort::Mark(b'|') if tokens.opens(at - 1, b'{') || tokens.sort(at + 1) == Sort::Close(b'{') => {
-                self.blank(at)
+                self.blank(at);
             }
             Sort::Mark(b'+' | b'-') if starts_member && matches!(tokens.sort(at + 2), Sort::Mark(b':' | b'?')) => {
                 self.blank(at);
             }
-            Sort::Operator if tokens.sort(at + 1) == Sort::Close(b'{') => self.blank(at),
+            Sort::Operator if matches!(tokens.sort(at + 1), Sort::Close(b'{') | Sort::Mark(b',')) => {
+                self.fill(at, at + usize::from(tokens.is(at + 1, b',')), b' ');
+            }
+            // A spread in an object type becomes a member.
+            Sort::Operator if at < self.type_end && starts_member && tokens.sort(at + 2) != Sort::Mark(b':') => {
+                self.replace(at, b"_:");
+                self.write(tokens.span(at).start + 2, tokens.span(at).end, b' ');
+            }
+            // A maybe type.
+            Sort::Mark(b'?') if matches!(tokens.sort(at - 1), Sort::Mark(b':' | b'<' | b',' | b'=') | Sort::Arrow) => {
+                self.blank(at);
+            }
+            Sort::Word if at >= self.type_end && tokens.keyword(at) == "type" && tokens.sort(at + 1) == Sort::Word => {
+                self.type_end = at + 2;
+                while tokens.is(self.type_end, b',') || !tokens.is_boundary(self.type_end) {
+                    self.type_end = tokens.after(self.type_end);
+                }
+            }
             Sort::Word if (tokens.word(at), tokens.word(at + 1)) == ("opaque", "type") => self.blank(at),
             // A bound: `<T: A>` becomes `<T= A>`.
             Sort::Mark(b':') if tokens.is(at.saturating_sub(2), b'<') => self.fill(at, at, b'='),

@@ -31,7 +31,11 @@ static GLOBALS: Words = Words::new(
     clearImmediate clearInterval clearTimeout console crypto decodeURI decodeURIComponent describe document \
     encodeURI encodeURIComponent eval expect fetch getComputedStyle history isFinite isNaN it jest localStorage \
     location navigator parseFloat parseInt performance process queueMicrotask requestAnimationFrame require \
-    sessionStorage setImmediate setInterval setTimeout structuredClone test vi",
+    sessionStorage setImmediate setInterval setTimeout structuredClone test vi \
+    arguments globalThis window global self undefined expectTypeOf assertType DOMRect EventSource BodyInit HeadersInit \
+    defineProps defineEmits defineExpose defineModel defineOptions defineSlots withDefaults \
+    $state $derived $effect $props $bindable $inspect $host $$props $$restProps $$slots DragEvent FocusEvent \
+    TouchEvent InputEvent WheelEvent ClipboardEvent",
 );
 
 pub(super) fn is_node_module(specifier: &str) -> bool {

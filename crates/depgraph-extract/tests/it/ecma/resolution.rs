@@ -18,6 +18,11 @@ fn a_declaration_and_its_twin_both_get_an_edge() {
 }
 
 #[test]
+fn a_typescript_extension_may_mean_its_declaration() {
+    check(&[("a.d.ts", "import './x.ts'"), ("x.d.ts", "")], &["a.d.ts -> x.d.ts"]);
+}
+
+#[test]
 fn a_cycle_of_extends_ends_and_later_bases_win() {
     check(
         &[

@@ -38,7 +38,7 @@ export default () => {}";
             "A module 13-13",
             "A.B module 13-13",
             "A.B.c variable 13-13",
-            "Id type-alias 14-14",
+            "Id type 14-14",
             "api variable 15-15",
             "api.get method 15-15",
             "api.port field 15-15",
@@ -143,7 +143,7 @@ fn an_awaited_import_is_the_module() {
             ("b.js", "async function use() { const { one } = await import('./a'); one() }"),
         ],
         "use",
-        &["a.js import", "one import", "one call"],
+        &["a.js value", "one import", "one call"],
     );
 }
 
@@ -184,4 +184,62 @@ fn only_typescript_counts_parameters() {
     };
     assert_eq!(parameters("typed"), Some(vec![("a", false), ("b", true), ("c", true), ("d", true)]));
     assert_eq!(parameters("plain"), None);
+}
+
+#[test]
+fn a_module_that_is_passed_on_uses_all_its_exports() {
+    let files = [
+        ("a.js", "export function one() {}\nexport * from './b'\nfunction hidden() {}"),
+        ("b.js", "export const two = 2\nexport default function three() {}"),
+        (
+            "c.js",
+            "import * as a from './a'\nconst pick = key => a[key], name = () => a.one\nconst page = () => import('./b')",
+        ),
+    ];
+    check_references(&files, "pick", &["a.js value", "one value inferred", "two value inferred"]);
+    check_references(&files, "name", &["a.js value", "one value"]);
+    check_references(&files, "page", &["b.js value", "two value inferred", "three value inferred"]);
+}
+
+#[test]
+fn require_follows_a_module_that_forwards_another() {
+    check_references(
+        &[
+            ("lib/cart.js", "module.exports = class Cart {}"),
+            ("index.js", "module.exports = require('./lib/cart')"),
+            ("a.js", "const Cart = require('.')\nfunction use() { new Cart() }"),
+        ],
+        "use",
+        &["Cart call"],
+    );
+}
+
+#[test]
+fn members_assigned_to_a_class_are_its_own() {
+    let text =
+        "class Job {}\nJob.LIMIT = 3\nJob.Step = class { run() {} }\nconst use = () => new Job.Step().run(Job.LIMIT)";
+    check_references(
+        &[("a.js", text)],
+        "use",
+        &["Job value", "Job.LIMIT value", "Job.Step call", "Job.Step.run call inferred"],
+    );
+}
+
+#[test]
+fn using_and_infer_bind_locals() {
+    let text = "const file = 1, open = () => {}; type E = 1
+        async function use<T>(): T extends () => infer E ? E : 0 { await using file = open(); return file }";
+    check_references(&[("a.ts", text)], "use", &["open call"]);
+}
+
+#[test]
+fn members_assigned_to_an_exported_function_can_be_destructured() {
+    check_references(
+        &[
+            ("a.js", "function app() {}\napp.route = function () {}\nmodule.exports = app\nexports.json = () => {}"),
+            ("b.js", "const { route, json } = require('./a')\nfunction use() { route(); json() }"),
+        ],
+        "use",
+        &["app.route call", "json call"],
+    );
 }

@@ -1,6 +1,7 @@
 //! What counts as an import, and of which kind.
 
 use depgraph_core::EdgeKind;
+use depgraph_extract::{Extractor, Sources};
 
 use crate::support::{assert_lines, check, graph, graph_with_symbols};
 
@@ -70,9 +71,18 @@ fn modern_syntax_parses() {
           <C>(c: C): import('./d').D<C>
           <C>(c: C, a: A): void
           <const C>(): C
-        }";
+        }
+        type Hint<A extends string> = `use \\`${A}\\``";
     check_kinds("x.ts", text, &["a type", "b", "c", "d type"]);
     assert_eq!(graph_with_symbols(&[("x.ts", text)]).skipped(), []);
+}
+
+#[test]
+fn common_flow_parses() {
+    let text = "// @flow
+        export type Props = {| ...Base, +done?: ?() => void, rest: { a: 1, ... } |};
+        const all = { ...defaults, size: a ? b : c };";
+    assert_eq!(graph_with_symbols(&[("x.js", text)]).skipped(), []);
 }
 
 #[test]
@@ -82,9 +92,9 @@ fn an_import_that_only_types_use_is_erased() {
             import { E } from './e'; import { F } from './f'
             export class X extends B implements c.C { a?: typeof A; f(E: E) { return E } }
             export { F }";
-        let mut files = ["a.ts", "b.ts", "c.ts", "d.ts", "e.ts", "f.ts"].map(|name| (name, "")).to_vec();
+        let mut files = ["a.ts", "b.ts", "c.ts", "d.ts", "e.ts", "f.ts"].map(|name| (name, "import './x'")).to_vec();
         files.extend([("x.ts", text), ("tsconfig.json", config)]);
-        let graph = graph_with_symbols(&files);
+        let graph = Extractor::new().erased_imports(true).run(&Sources::memory(files)).unwrap().into_graph();
         let types = graph.edges().iter().filter(|edge| edge.evidence[0].runtime_kind() == EdgeKind::Type);
         types.map(|edge| graph.file(edge.to).path.clone()).collect::<Vec<_>>()
     };

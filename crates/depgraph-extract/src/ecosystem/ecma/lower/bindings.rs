@@ -7,6 +7,8 @@ use crate::syntax::Children;
 
 /// A path longer than this is not taken for an import.
 const LONGEST_IMPORT_PATH: usize = 4;
+/// How far above an `infer` its conditional type is looked for.
+const MAX_INFER_DEPTH: usize = 24;
 
 /// Whether the name at `node` is being declared, not used.
 pub(super) fn is_binding(node: &Visit<'_, '_>) -> bool {
@@ -91,7 +93,11 @@ impl Lowering<'_> {
             Some(path) => self.import_as(scope, key, name.start, path),
             // A type that says nothing must still hide the value.
             None => {
-                self.builder.local_in(scope, key, Local { ty, value: value.filter(|_| ty.is_none()), ..Local::HOISTED })
+                self.builder.local_in(
+                    scope,
+                    key,
+                    Local { ty, value: value.filter(|_| ty.is_none()), ..Local::HOISTED },
+                );
             }
         }
     }
@@ -204,7 +210,14 @@ impl Lowering<'_> {
     pub(super) fn type_parameter(&mut self, node: &Visit<'_, '_>) {
         if let Some(name) = node.children().kind(Kind::TypeName) {
             let (key, ty) = (self.builder.word(name.span), node.children().value(Field::Constraint));
-            self.builder.local(key, Local { spaces: Spaces::TYPE, ty, ..Local::HOISTED });
+            // What `infer` binds inside a function type is seen by the whole conditional type.
+            let around = (1..=MAX_INFER_DEPTH).map_while(|up| node.ancestor(up)).map(|ancestor| ancestor.kind);
+            let inside = around.take_while(|&kind| node.kind == Kind::Infer && kind != Kind::Conditional);
+            let mut scope = self.builder.scope();
+            for _ in inside.filter(|kind| matches!(kind, Kind::Signature | Kind::Method)) {
+                scope = self.builder.facts.scope(scope).parent.unwrap_or(scope);
+            }
+            self.builder.local_in(scope, key, Local { spaces: Spaces::TYPE, ty, ..Local::HOISTED });
         }
     }
 }

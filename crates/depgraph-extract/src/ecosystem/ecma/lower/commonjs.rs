@@ -3,16 +3,19 @@
 //! A value that replaces the whole module is its `default`, and is noted, so that `require` gives it and not the file.
 
 use depgraph_core::FileId;
+use rustc_hash::FxHashMap;
 
 use super::super::lexer::is_word_byte;
 use super::sites::{Site, whole_span};
 use super::{Kind, Lowering, Node, Visit};
 use crate::ecosystem::{Place, Places};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, FileFacts, Flags, Span};
+use crate::facts::{
+    DefId, DefKind, Definition, ExprId, ExprKind, FileFacts, Flags, Name, ScopeId, ScopeKind, Spaces, Span,
+};
 
 /// The note that holds the position of the definition that replaces the module.
 const WHOLE: &str = "whole";
-/// The note that says that the module has named exports as well.
+/// The note that says that the module has named exports apart from that definition.
 const NAMED: &str = "named";
 
 /// What `require` gives for `file`.
@@ -74,8 +77,50 @@ impl Lowering<'_> {
         self.builder.glob(whole).scope = self.exports();
     }
 
+    /// The scope for what is assigned to the function, class or object literal `id`.
+    fn members_of(&mut self, id: DefId) -> Option<ScopeId> {
+        let Definition { kind, body, .. } = *self.builder.definition(id);
+        if let Some(body) = body.filter(|&body| self.builder.facts.scope(body).kind.is_type()) {
+            return Some(body);
+        }
+        (kind == DefKind::Function).then(|| {
+            let scope = self.builder.open(ScopeKind::ClosedType, Some(id));
+            self.builder.close();
+            scope
+        })
+    }
+
+    /// Moves each `a.b = …` into `a`, where the file defines it, so that `const { b } = require("./a")` finds it.
+    fn gather_members(&mut self, top_level: &FxHashMap<Name, DefId>) {
+        for index in 0..self.builder.facts.definitions.len() {
+            let Definition { scope, flags, .. } = self.builder.facts.definitions[index];
+            if let Some(owner) = self.builder.facts.scope(scope).extends.filter(|_| flags.contains(Flags::STATIC))
+                && let ExprKind::Name(name, ScopeId::FILE, _) = self.expr_kind(owner)
+                && let Some(members) = top_level.get(&name).and_then(|&owner| self.members_of(owner))
+            {
+                self.builder.facts.definitions[index].scope = members;
+            }
+        }
+    }
+
+    /// The members of the definition that replaces the module.
+    fn members_of_whole(&mut self, top_level: &FxHashMap<Name, DefId>) -> Option<ScopeId> {
+        let id = DefId(self.builder.facts.noted(WHOLE).last()?.parse().ok()?);
+        let Definition { kind, value, .. } = *self.builder.definition(id);
+        match value.map(|value| self.expr_kind(value)) {
+            Some(ExprKind::Name(name, ScopeId::FILE, _)) if kind == DefKind::Alias => {
+                self.members_of(*top_level.get(&name)?)
+            }
+            _ => self.members_of(id),
+        }
+    }
+
     /// Gives `exports` and the default import their meanings, in a file that assigns to `exports`.
     pub(super) fn finish_commonjs(&mut self) {
+        let definitions = self.builder.facts.definitions.iter().zip(0..);
+        let values = definitions.filter(|(one, _)| one.scope == ScopeId::FILE && one.spaces.contains(Spaces::VALUE));
+        let top_level = values.map(|(one, index)| (one.key, DefId(index))).collect();
+        self.gather_members(&top_level);
         if !self.uses_commonjs {
             return;
         }
@@ -87,7 +132,10 @@ impl Lowering<'_> {
         let (module, key) = (self.silent(ExprKind::Scope(exports)), self.builder.intern("exports"));
         self.alias_in(self.builder.scope(), key, 0, module);
         if has_named {
-            self.builder.note(NAMED, "");
+            match self.members_of_whole(&top_level) {
+                Some(members) => self.builder.glob(module).scope = members,
+                None => self.builder.note(NAMED, ""),
+            }
         }
         if !has_default {
             self.alias_in(exports, default, 0, module);

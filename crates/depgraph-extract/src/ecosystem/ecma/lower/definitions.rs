@@ -204,6 +204,18 @@ impl Lowering<'_> {
         }
     }
 
+    /// `A.b = value` at the top of a script. The value's uses stay with the file.
+    pub(super) fn static_field(&mut self, node: &Visit<'_, '_>, left: &Node<'_>, right: &Node<'_>) {
+        let is_statement = node.parent_kind() == Some(Kind::Statement) && self.at_module_level();
+        let name = Span { start: self.builder.facts.expr(left.expr()).at, end: left.span.end };
+        if let Some(site) =
+            (is_statement && !self.is_defined(right.value)).then(|| self.extension_site(left, name)).flatten()
+        {
+            let id = self.define(DefKind::Field, Site { flags: site.flags - Flags::IMPLICIT, ..site });
+            self.builder.definition(id).value = right.value;
+        }
+    }
+
     pub(super) fn enum_member(&mut self, node: &Visit<'_, '_>) {
         if node.parent_kind() == Some(Kind::Members) {
             let name = node.children().field(Field::Name).map_or(node.span, |name| name.span);

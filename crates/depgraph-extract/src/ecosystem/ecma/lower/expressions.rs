@@ -142,6 +142,8 @@ impl Lowering<'_> {
                 let value = right.value.filter(|&value| self.expr_kind(value) != ExprKind::Builtin);
                 self.assigned_field(name, None, value, Flags::empty());
             }
+        } else if self.text(left.span).starts_with(|first: char| first.is_ascii_uppercase()) {
+            self.static_field(node, left, right);
         } else {
             self.commonjs_export(node, left, right);
         }

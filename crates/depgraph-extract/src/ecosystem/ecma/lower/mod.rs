@@ -196,7 +196,7 @@ impl<'t> Lowering<'t> {
             Kind::Field => self.leave_field(node),
             Kind::EnumAssignment | Kind::Property => self.enum_member(node),
             Kind::Pair => {
-                self.object_member(node, node.children().field(Field::Name), node.children().field(Field::Value))
+                self.object_member(node, node.children().field(Field::Name), node.children().field(Field::Value));
             }
             Kind::Declarator => self.declarator(node),
             Kind::Parameter | Kind::OptionalParameter => self.typed_parameter(node),

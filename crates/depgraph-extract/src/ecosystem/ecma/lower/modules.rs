@@ -2,7 +2,7 @@
 //!
 //! Until the facts are finished, an [`ExprKind::Import`] holds the offset of its request.
 
-use super::super::lexer::lex;
+use super::super::lexer::{is_word_byte, lex};
 use super::super::request::{Request, form};
 use super::super::skim::{MOCKERS, read_call};
 use super::sites::Site;
@@ -36,16 +36,12 @@ impl<'t> Lowering<'t> {
     pub(super) fn request(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let callee = node.children().field(Field::Callee)?;
         let text = self.text(callee.span);
-        let is_mock = text.len() < 20 && text.split_once('.').is_some_and(|(runner, _)| MOCKERS.contains(&runner));
+        let head = &text[..text.bytes().take_while(|&byte| is_word_byte(byte)).count()];
+        let is_mock = MOCKERS.contains(&head);
         let is_known = match node.kind {
             Kind::New => text == "URL",
-            _ => {
-                is_mock
-                    || matches!(
-                        text,
-                        "import" | "require" | "require.resolve" | "import.meta.glob" | "import.meta.resolve"
-                    )
-            }
+            // In `require("a").b()`, only the inner call is a request.
+            _ => (is_mock || matches!(head, "import" | "require")) && !text.contains('('),
         };
         let mut request = is_known.then(|| self.read_call(node.span)).flatten()?;
         if self.type_root.is_some() && request.form == form::IMPORT {

@@ -112,7 +112,7 @@ impl<'t> Lowering<'t> {
             (Kind::Assignment, Field::Right) if self.functions.is_empty() => {
                 let (left, span) = (earlier.field(Field::Left)?, whole_span(node, up + 1));
                 let is_statement = node.ancestor(up + 2)?.kind == Kind::Statement;
-                let extends = is_statement && matches!(node.kind, Kind::Function | Kind::Arrow);
+                let extends = is_statement && matches!(node.kind, Kind::Function | Kind::Arrow | Kind::Class);
                 self.commonjs_site(left.span, span).or_else(|| extends.then(|| self.extension_site(left, span))?)?
             }
             _ => return None,
@@ -133,8 +133,8 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// `A.prototype.b = …` or `a.b = …`, which adds a method.
-    fn extension_site(&mut self, left: &Node<'_>, span: Span) -> Option<Site> {
+    /// `A.prototype.b = …` or `a.b = …`, which adds a member.
+    pub(super) fn extension_site(&mut self, left: &Node<'_>, span: Span) -> Option<Site> {
         let ExprKind::Member(mut owner, key, _) = self.expr_kind(left.value?) else { return None };
         let mut flags = Flags::STATIC | Flags::IMPLICIT;
         if let ExprKind::Member(class, member, _) = self.expr_kind(owner)

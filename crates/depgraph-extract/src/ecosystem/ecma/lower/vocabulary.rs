@@ -89,6 +89,7 @@ vocabulary!(Kind {
     TypeArguments = "type_arguments",
     TypeParameters = "type_parameters",
     TypeParameter = "type_parameter" | "mapped_type_clause",
+    Conditional = "conditional_type",
     Infer = "infer_type",
     Predefined = "predefined_type",
     ThisType = "this_type",

@@ -128,7 +128,14 @@ impl<'w> Modules<'w> {
                     .or_else(|| self.with_any(stem, &[output, declaration]))
                     .or_else(|| self.with_any(stem, &[".jsx"]).filter(|_| output == ".js"))
             }
-            None if path::name(path).contains('.') => self.exactly(path),
+            None if path::name(path).contains('.') => self.exactly(path).or_else(|| {
+                // Declarations keep the `.ts` that their source wrote.
+                let stem = |sources: &[&str]| sources.iter().find_map(|source| path.strip_suffix(source));
+                FAMILIES.iter().find_map(|&(output, sources, declaration)| {
+                    self.with_any(stem(sources)?, sources)
+                        .or_else(|| self.with_any(stem(sources)?, &[declaration, output]))
+                })
+            }),
             None => None,
         };
         match written {

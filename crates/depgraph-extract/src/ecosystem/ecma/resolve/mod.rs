@@ -222,7 +222,8 @@ impl Resolver for Modules<'_> {
         let lookup = Lookup {
             project: self.project(file),
             types: !is_javascript(importer) || import.kind == ImportKind::Type,
-            require: import.form == form::REQUIRE || (importer.ends_with(".cts") && import.kind != ImportKind::Lazy),
+            require: import.form == form::REQUIRE
+                || (path::extension(importer) == Some("cts") && import.kind != ImportKind::Lazy),
         };
         let mut location = match import.form {
             form::GLOB => return self.glob(folder, specifier),
@@ -233,7 +234,7 @@ impl Resolver for Modules<'_> {
         };
         match &mut location {
             Location::Unresolved(UnresolvedReason::NotFound) if import.form == form::MENTION => {
-                location = Location::Nothing
+                location = Location::Nothing;
             }
             Location::Found { files, places, .. } if import.form == form::REQUIRE => {
                 *places = files.iter().flat_map(|&file| lower::required(file, self.workspace.facts(file))).collect();

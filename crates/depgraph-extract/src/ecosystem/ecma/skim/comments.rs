@@ -1,4 +1,4 @@
-//! Imports in comments: triple-slash paths, and the types of JSDoc.
+//! Imports in comments: triple-slash paths, and the types in documentation tags.
 
 use std::sync::LazyLock;
 

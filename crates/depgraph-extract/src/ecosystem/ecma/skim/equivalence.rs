@@ -33,6 +33,7 @@ const CODE: &[&str] = &[
     "x = { require(a) { return a; }, import: 1 }.require('./no');",
     "/* require('./no') */ x = 'require(\"./no\")';",
     "jest.mock('./mocked', () => require('./fake'));",
+    "jest\n  .mock('./first')\n  .useFakeTimers();",
     "x = new URL('./worker.js', import.meta.url);",
     "x = class extends mix(require('./base')) { a = require('./field'); b(c = require('./default')) {} };",
 ];

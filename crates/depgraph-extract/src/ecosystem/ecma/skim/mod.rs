@@ -146,8 +146,14 @@ pub(super) fn is_barrel(tokens: &Tokens<'_>) -> bool {
             (_, "class" | "interface" | "enum" | "declare" | "true" | "false" | "null") => return false,
             (_, "type") if tokens.is(at + 2, b'=') => return false,
             (Sort::Text, _) if !imports && tokens.starts_line(at) => {}
-            (Sort::Word | Sort::Open(b'{') | Sort::Close(_) | Sort::Operator, _)
-            | (Sort::Mark(b'=' | b'.' | b',' | b';' | b':'), _) => {}
+            (
+                Sort::Word
+                | Sort::Open(b'{')
+                | Sort::Close(_)
+                | Sort::Operator
+                | Sort::Mark(b'=' | b'.' | b',' | b';' | b':'),
+                _,
+            ) => {}
             _ => return false,
         }
         at += 1;
