@@ -44,6 +44,8 @@ pub(crate) struct Rules {
     pub methods_hide_inherited: bool,
     /// Whether a method called through its type takes the receiver as its first argument.
     pub explicit_receiver: bool,
+    /// Whether a module that is used as a value, and not to name a member, is a use of all its exports.
+    pub modules_escape: bool,
     /// Whether a bare name finds the resolver's mounts on the scopes around it.
     pub lexical_mounts: bool,
     /// The spaces in which an alias of a file or namespace is found.
@@ -68,6 +70,7 @@ impl Rules {
         structural_interfaces: false,
         methods_hide_inherited: true,
         explicit_receiver: false,
+        modules_escape: false,
         lexical_mounts: true,
         module_spaces: Spaces::all(),
         ignores_case: false,

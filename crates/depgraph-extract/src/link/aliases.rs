@@ -87,6 +87,11 @@ impl Linker<'_> {
             }
         }
         self.tables.iter_mut().for_each(|table| table.progress = Vec::new());
+        for file in (0..self.tables.len()).map(FileId::new) {
+            let mut search = Search::new(self, file);
+            let imports = self.table(file).imports.iter().map(|module| search.through_aliases(module)).collect();
+            self.tables[file.index()].imports = imports;
+        }
     }
 
     /// Tries again the aliases of members, now that supertypes are known: a static import may name an inherited one.
@@ -157,6 +162,7 @@ impl Linker<'_> {
         search.current = Some(binding);
         let mut value = match facts.expr(root).kind {
             ExprKind::Name(name, scope, spaces) => search.name(name, scope, spaces, facts.expr(root).at).into_value(),
+            ExprKind::Import(import) => search.through_aliases(&self.table(file).imports[import.index()]),
             // A type that is no path waits for the rounds in `types`.
             other => {
                 self.anchor(file, other).unwrap_or(if is_type_alias { Shape::Pending } else { Shape::Unknown }.into())

@@ -101,6 +101,17 @@ impl<'l, 'w> Search<'l, 'w> {
         self.take()
     }
 
+    /// What an import stands for, where the resolver may have named an alias: `module.exports = a`.
+    pub(super) fn through_aliases(&mut self, module: &Value) -> Value {
+        let is_alias = |&entity: &Entity| self.linker.definition(entity).is_some_and(|one| one.kind == DefKind::Alias);
+        if !module.entities.iter().any(is_alias) {
+            return module.clone();
+        }
+        self.spaces = Spaces::all();
+        module.entities.iter().for_each(|&entity| self.accept(entity));
+        self.take().into_value()
+    }
+
     /// A bare name at offset `at`.
     pub(super) fn name(&mut self, name: Name, start: ScopeId, spaces: Spaces, at: u32) -> Found {
         let (linker, file) = (self.linker, self.from);

@@ -10,6 +10,7 @@
 mod aliases;
 mod edges;
 mod erasure;
+mod escapes;
 mod evaluate;
 mod lookup;
 mod outline;

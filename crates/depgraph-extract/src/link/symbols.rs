@@ -123,6 +123,7 @@ impl Linker<'_> {
         for ((expr, result), arguments) in facts.exprs.iter().zip(evaluated).zip(arguments_of) {
             writer.refer(expr, result, evaluated, arguments);
         }
+        writer.refer_to_exports(evaluated);
         writer.out
     }
 }
@@ -288,6 +289,22 @@ impl Writer<'_, '_> {
             .filter(|name| dangles && (receiver.is_some() || !(rules.is_builtin)(name)))
         {
             self.out.dangling.push(Dangling::new(from, name, line));
+        }
+    }
+
+    fn refer_to_exports(&mut self, evaluated: &[Evaluated]) {
+        let (mut done, mut exports) = (FxHashSet::default(), FxHashMap::default());
+        for (at, module) in self.linker.escaping_modules(self.file, evaluated) {
+            let (from, line) = (self.id(self.outline.owner(at)), self.outline.lines.line_at(at));
+            if !done.insert((from, module)) {
+                continue;
+            }
+            let exported = exports.entry(module).or_insert_with(|| self.linker.exports_of(module));
+            for target in exported.iter().filter_map(|&entity| self.numbering.id(entity)).map(Target::Symbol) {
+                let mut reference = Reference::new(from, target, line, ReferenceKind::Value, Confidence::Inferred);
+                reference.offset = at;
+                self.out.references.push(reference);
+            }
         }
     }
 
