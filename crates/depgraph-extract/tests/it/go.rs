@@ -86,6 +86,18 @@ fn imports_outside_the_tree_are_named_by_module() {
 }
 
 #[test]
+fn test_data_may_be_a_gopath_inside_a_module() {
+    check(
+        &[
+            MODULE,
+            ("testdata/src/a/a.go", "package a\nimport \"b\"\nvar _ = b.X\n"),
+            ("testdata/src/b/b.go", "package b\nvar X = 1\n"),
+        ],
+        &["testdata/src/a/a.go -> testdata/src/b/b.go"],
+    );
+}
+
+#[test]
 fn a_gopath_tree_needs_no_manifest() {
     check(
         &[
@@ -133,6 +145,15 @@ func run(x any, file *os.File) {
 }
 
 #[test]
+fn a_name_uses_the_value_that_it_shares() {
+    let files =
+        [("a.go", "package p\nfunc pair() (int, int)\nvar a, b = pair()\nconst (\n\tKB = 1 << iota\n\tMB\n)\n")];
+    check_references(&files, "a", &["b value"]);
+    check_references(&files, "b", &["pair call"]);
+    check_references(&files, "MB", &["KB value"]);
+}
+
+#[test]
 fn definitions_have_their_whole_spans() {
     check_symbols(
         &[
@@ -154,9 +175,11 @@ fn the_runtime_and_standard_interfaces_call_without_a_name() {
 }
 
 #[test]
-fn new_takes_a_value() {
-    let files =
-        [("a.go", "package p\nvar a, b = new(size() + 1), make([]int, 2)\n"), ("b.go", "package p\nfunc size() int\n")];
+fn syntax_that_the_grammar_lacks_is_repaired() {
+    let files = [
+        ("a.go", "package p\nvar a, b = new(size() + 1), make([]int, 2)\nfunc (s S[T]) Map[U ~[]T](u U) {}\n"),
+        ("b.go", "package p\nfunc size() int\n"),
+    ];
     check(&files, &["a.go -> b.go"]);
     assert_eq!(graph(&files).skipped(), []);
 }

@@ -2,7 +2,9 @@
 
 use depgraph_core::EdgeKind;
 
-use crate::support::{Files, assert_lines, check_outside, check_references, check_symbols, edges, graph};
+use crate::support::{
+    Files, assert_lines, check_outside, check_references, check_symbols, edges, graph, graph_with_symbols,
+};
 
 const PACKAGE: (&str, &str) = ("Cargo.toml", "[package]\nname = \"app\"\nedition = \"2024\"\n");
 
@@ -23,7 +25,7 @@ fn paths_of_2015_start_at_the_root() {
             ("src/a.rs", "use b::B; use std::fmt;"),
             ("src/b.rs", "pub struct B; fn f(_: Option<u8>) {}"),
             ("src/c.rs", "fn f(_: ::b::B) {}"),
-            ("src/d.rs", "use B;"),
+            ("src/d.rs", "use b;"),
             ("src/e.rs", "fn f() -> Result<(), ()> { let async = try!(::b::g()); Ok(async) }"),
         ],
         &["src/a.rs -> src/b.rs", "src/c.rs -> src/b.rs", "src/d.rs -> src/b.rs", "src/lib.rs -> src/b.rs"],
@@ -54,7 +56,8 @@ fn dependencies_are_inherited_and_patched() {
 #[test]
 fn only_what_should_be_in_the_tree_is_unresolved() {
     let source = "mod gone; mod ext { pub use serde_json::Value; pub use std::fs::*; }
-use std::io; use io::Read; use ext::{Value, File}; use md5::Md5; use crate::Lost; use nowhere::X;
+use std::io; use io::Read; use ext::{Value, File}; use md5::Md5; mod user { use crate::Lost; use crate::facade::Vec; }
+mod facade { either! { alloc::vec::Vec, ::std::vec::Vec } } use nowhere::X;
 fn f() { log::info!(\"\"); include_str!(\"../page.txt\"); }";
     check_outside(
         &[
@@ -70,6 +73,7 @@ fn f() { log::info!(\"\"); include_str!(\"../page.txt\"); }";
             "src/lib.rs: crate::Lost not-found",
             "src/lib.rs: nowhere::X not-found",
             "src/lib.rs: std standard",
+            "src/lib.rs: alloc standard",
             "src/lib.rs: serde_json package",
             "src/lib.rs: log package",
             "src/lib.rs: md-5 package",
@@ -155,7 +159,9 @@ fn items_inside_macros_are_read() {
     let root =
         "cfg_if::cfg_if! { if #[cfg(unix)] { mod unix; use unix as sys; } else { mod other; use other as sys; } }
 mod flags; mod ids; mod user; mod quoted;
-macro_rules! declare { () => { mod hidden; } } declare!();";
+macro_rules! declare { () => { mod hidden; } } declare!();
+macro_rules! wrap { () => { pub use flags::Mode; } }
+wrap!();";
     check(
         &[
             PACKAGE,
@@ -167,13 +173,14 @@ macro_rules! declare { () => { mod hidden; } } declare!();";
             ("src/ids.rs", "ids!(UserId, OrderId);"),
             (
                 "src/user.rs",
-                "use crate::{flags::Mode, ids::UserId}; fn f() { assert!(crate::sys::open(), crate::hidden::f()); }",
+                "use crate::{Mode, ids::UserId}; fn f() { assert!(crate::sys::open(), crate::hidden::f()); }",
             ),
             ("src/quoted.rs", "fn f() { quote! { use crate::flags::Mode; mod x; } }"),
         ],
         &[
             "src/lib.rs -> src/unix.rs",
             "src/lib.rs -> src/other.rs",
+            "src/lib.rs -> src/flags.rs",
             "src/user.rs -> src/unix.rs",
             "src/user.rs -> src/other.rs",
             "src/user.rs -> src/hidden.rs",
@@ -271,6 +278,47 @@ fn run() {
 }
 
 #[test]
+fn a_test_that_starts_a_binary_uses_its_main() {
+    let files = [
+        PACKAGE,
+        ("src/main.rs", "fn main() {}"),
+        ("tests/cli.rs", "fn run() { start(env!(\"CARGO_BIN_EXE_app\")); }"),
+    ];
+    check_references(&files, "run", &["main string"]);
+    check(&files, &[]);
+}
+
+#[test]
+fn a_path_in_an_attribute_is_a_use() {
+    let source =
+        "fn port() {} struct Config { #[serde(default = \"port\")] #[arg(long, value_parser = port)] at: u16 }";
+    check_references(&[("lib.rs", source)], "Config.at", &["port string", "port value"]);
+}
+
+#[test]
+fn a_closure_in_a_macro_binds_its_parameters() {
+    let source = "struct Dir; impl Dir { fn create(&self) {} }\ncase!(first, |dir: Dir| { dir.create(); });";
+    check_references(&[("lib.rs", source)], "case!", &["case! value", "Dir type", "Dir.create call inferred"]);
+}
+
+#[test]
+fn an_alias_of_a_pointer_lacks_the_functions_of_its_target() {
+    let source = "struct A; impl A { fn new() {} } type Shared = Arc<A>; fn f() { Shared::new(A); }";
+    check_references(&[("lib.rs", source)], "f", &["Shared type", "?.new call", "A value"]);
+}
+
+#[test]
+fn arguments_are_counted_only_in_macros_that_take_expressions() {
+    let graph = graph_with_symbols(&[(
+        "lib.rs",
+        "fn f() { assert!(g(1, [2, 3],)); own!(g(1)); assert!(g(h::<A, B>())); } fn g() {}",
+    )]);
+    let calls = graph.symbols().unwrap().references().iter().filter_map(|one| one.arguments.as_ref());
+    let counts: Vec<_> = calls.map(|arguments| (!arguments.open).then_some(arguments.positional)).collect();
+    assert_eq!(counts, [Some(2), None, None]);
+}
+
+#[test]
 fn definitions_include_their_attributes() {
     let source = "#[derive(Debug)]\nenum E {\n    A { x: u8 },\n}\nimpl E {\n    const N: u8 = 1;\n    #[inline]\n    fn r#type() {}\n}\n";
     check_symbols(&[("lib.rs", source)], &["E class 1-4", "E.A field 3-3", "E.N field 6-6", "E.type method 7-8"]);
@@ -280,7 +328,9 @@ fn definitions_include_their_attributes() {
 fn syntax_that_the_grammar_lacks_is_repaired() {
     let source = "unsafe extern \"C\" { pub safe fn abs(x: i32) -> i32; pub unsafe static N: u8; }
 macro_rules! odd { ($a:tt ~ $) => { $a ~ }; }
-fn f(raw: u8) { g(&raw); try!(h()); str![\"a\"]; }";
+struct Unit where u8: Copy;
+fn w(_: &(dyn 'static + Send)) where (): Sized { let box x = y; }
+fn f(raw: u8) { let S { #[cfg(test)] a, b } = s; g(&raw); try!(h()); str![\"a\"]; }";
     assert_eq!(graph(&[("lib.rs", source)]).skipped(), []);
 }
 

@@ -11,6 +11,8 @@ use crate::path;
 /// A constraint with more alternatives or tokens than these is taken to allow every build.
 const MAX_ALTERNATIVES: usize = 128;
 const MAX_TOKENS: usize = 512;
+/// Later `+build` lines are left out.
+const MAX_LINES: usize = 8;
 
 #[derive(Clone)]
 struct Alternative<'a> {
@@ -37,7 +39,7 @@ impl<'a> Constraint<'a> {
     pub(super) fn of(path: &'a str, facts: &'a FileFacts) -> Self {
         let written = match facts.noted(note::BUILD).next() {
             Some(expression) => Self::parse(expression).unwrap_or_else(Self::any),
-            None => facts.noted(note::OLD_BUILD).take(MAX_TOKENS).map(Self::parse_old).fold(Self::any(), Self::and),
+            None => facts.noted(note::OLD_BUILD).take(MAX_LINES).map(Self::parse_old).fold(Self::any(), Self::and),
         };
         written.and(Self::of_name(path::name(path)))
     }

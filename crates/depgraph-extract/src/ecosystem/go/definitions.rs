@@ -7,6 +7,9 @@ use crate::facts::{
 };
 use crate::syntax::Children;
 
+/// The most white space that is searched for `:=`, which every name of a list does.
+const MAX_GAP: usize = 256;
+
 impl Lowering<'_> {
     fn define(&mut self, kind: DefKind, name: Span, span: Span) -> DefId {
         let text = self.out.text(name);
@@ -168,10 +171,12 @@ impl Lowering<'_> {
         let Some(owner) = self.owner(node, 2) else { return };
         let ty = node.children().value(Field::Type);
         if node.children().field(Field::Name).is_some() {
+            let first = self.out.facts.definitions.len();
             for name in node.children().iter().filter(|child| child.field == Field::Name) {
                 let id = self.define(DefKind::Field, name.span, node.span);
                 self.out.definition(id).ty = ty;
             }
+            self.share_line(first);
         } else if let Some(ty) = ty {
             let embedded = *self.out.facts.expr(ty);
             let (ExprKind::Name(name, ..) | ExprKind::Member(_, name, _)) = embedded.kind else { return };
@@ -215,6 +220,7 @@ impl Lowering<'_> {
             self.constant_type = ty;
         }
         let span = self.with_keyword(node);
+        let first_defined = self.out.facts.definitions.len();
         for (index, name) in node.children().iter().filter(|child| child.field == Field::Name).enumerate() {
             let value = self.listed.get(first + index).map(|&(_, value)| value);
             if self.out.scope() != ScopeId::FILE {
@@ -226,7 +232,28 @@ impl Lowering<'_> {
                 definition.body_start = values.map_or(span.end, |values| values.span.start);
             }
         }
+        let last = self.share_line(first_defined);
+        if values.is_some() {
+            self.repeated = last.filter(|_| node.kind == Kind::ConstSpec);
+        } else if let Some(repeated) = self.repeated.filter(|_| last.is_some()) {
+            self.out.push(ExprKind::Definition(repeated), node.span.start);
+        }
         self.listed.truncate(first);
+    }
+
+    /// In `var a, b = f()` only one definition can own the uses. The last does, and the others use it in turn.
+    /// Takes the first definition of the line, and returns the last.
+    fn share_line(&mut self, first: usize) -> Option<DefId> {
+        let last = Some(self.out.last_definition()).filter(|last| last.index() >= first)?;
+        for index in first..last.index() {
+            let id = DefId(index as u32);
+            let earlier = self.out.facts.definition(id);
+            let (at, end) = (earlier.at, earlier.at + self.out.facts.name(earlier.name).len() as u32);
+            let earlier = self.out.definition(id);
+            (earlier.span, earlier.body_start) = (Span { start: at, end }, end);
+            self.out.push(ExprKind::Definition(last), at);
+        }
+        Some(last)
     }
 
     /// `a, b := x, y`, `k, v := range x` and `case v := <-c`.
@@ -255,7 +282,8 @@ impl Lowering<'_> {
 
     /// Whether `:=` follows `list`.
     pub(super) fn declares(&self, list: Span) -> bool {
-        self.source.get(list.end as usize..).is_some_and(|rest| rest.trim_start().starts_with(":="))
+        let rest = self.source.as_bytes().get(list.end as usize..).unwrap_or_default();
+        rest[..rest.len().min(MAX_GAP)].trim_ascii_start().starts_with(b":=")
     }
 
     /// Binds the `v` of `switch v := x.(type)` for the statements of one case.

@@ -108,6 +108,8 @@ pub(super) struct Lowering<'t> {
     pub literals: Vec<ExprId>,
     /// The type of the previous constant of a group, which a bare name repeats.
     pub constant_type: Option<ExprId>,
+    /// The constant whose value it repeats.
+    pub repeated: Option<DefId>,
     /// What the call that is being left passes.
     pub arguments: Arguments,
     pub in_receiver: bool,
@@ -124,6 +126,7 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         listed: Vec::new(),
         literals: Vec::new(),
         constant_type: None,
+        repeated: None,
         arguments: Arguments::default(),
         in_receiver: false,
     };
@@ -158,7 +161,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
             Kind::Function | Kind::Method | Kind::Closure | Kind::Signature => self.open_function(node),
             Kind::TypeSpec | Kind::TypeAlias => self.open_type(node),
             Kind::Parameters if node.field == Field::Receiver => self.in_receiver = true,
-            Kind::ValueDeclaration => self.constant_type = None,
+            Kind::ValueDeclaration => (self.constant_type, self.repeated) = (None, None),
             Kind::Block if is_function_body(node) => {}
             Kind::Block | Kind::Scoped | Kind::TypeSwitch | Kind::TypeCase => _ = self.out.open(ScopeKind::Block, None),
             Kind::Statements => self.bind_switched(node),

@@ -15,6 +15,19 @@ pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
             }
         }
     }
+    for line in text.split_mut(|&byte| byte == b'\n').filter(|line| line.starts_with(b"func (")) {
+        if let Some(parameters) = method_type_parameters(line) {
+            line[parameters].fill(b' ');
+        }
+    }
+}
+
+/// Where the `[T any]` of a generic method stands in the line that declares it.
+fn method_type_parameters(line: &[u8]) -> Option<std::ops::Range<usize>> {
+    let name = memchr::memchr(b')', line)? + 1;
+    let open = name + line[name..].iter().position(|byte| matches!(byte, b'[' | b'(' | b'{'))?;
+    let length = memmem::find(&line[open..], b"](").filter(|_| line[open] == b'[')?;
+    Some(open..open + length + 1)
 }
 
 pub(super) fn starts_declaration(_before: &[u8], line: &[u8]) -> bool {

@@ -109,11 +109,13 @@ impl<'w> GoResolver<'w> {
             Provider::Module(_) => None,
         });
         let is_standard = standard::is_standard(import);
-        // Before modules, packages were found under a `src` folder, or in any `vendor` folder on the way up.
-        let searched = path::ancestors(folder).filter(|around| !is_standard && root.is_none_or(|root| root == *around));
+        // Before modules, packages were found under a `src` folder, or in any `vendor` folder on the way up. Test
+        // data often keeps that layout.
+        let searched = path::ancestors(folder).filter(|_| !is_standard);
         let mut elsewhere = searched.flat_map(|around| {
-            let in_gopath = (root.is_none() && path::name(around) == "src").then(|| path::join(around, import));
-            [Some(path::join(&path::join(around, "vendor"), import)), in_gopath].into_iter().flatten()
+            let is_gopath = path::name(around) == "src" && (root.is_none() || path::is_under(around, &["testdata"]));
+            let vendor = root.is_none_or(|root| root == around).then(|| path::join(around, "vendor"));
+            vendor.into_iter().chain(is_gopath.then(|| around.to_owned())).map(|base| path::join(&base, import))
         });
         in_module.or_else(|| elsewhere.find_map(|folder| at(&folder))).ok_or_else(|| match providers.first() {
             _ if is_standard => Location::External(import.to_owned(), Origin::Standard),

@@ -62,7 +62,7 @@ impl<'t> Lowering<'t> {
                 }
                 "test" | "bench" => self.attributes.test = true,
                 "derive" => tokens::split_at_commas(arguments).for_each(|path| _ = self.attribute_macro(path)),
-                "doc" if text_at(attribute, 3) == "!" => self.scan(&attribute[2..]),
+                "doc" if text_at(attribute, 3) == "!" => self.scan(&attribute[2..], false),
                 name if standard::is_inert_attribute(name) => {}
                 _ => self.custom_attribute(attribute),
             }
@@ -102,10 +102,10 @@ impl<'t> Lowering<'t> {
         for argument in tokens::split_at_commas(tokens::inside(attribute, length)) {
             match argument {
                 [key, _, value] if name == "serde" && SERDE_PATHS.contains(&key.text) => {
-                    self.serde_path(key.text, value)
+                    self.serde_path(key.text, value);
                 }
-                [_, equals, value @ ..] if equals.text == "=" => self.scan(value),
-                _ if matches!(name, "case" | "test_case") => self.scan(argument),
+                [_, equals, value @ ..] if equals.text == "=" => self.scan(value, false),
+                _ if matches!(name, "case" | "test_case") => self.scan(argument, false),
                 _ => {}
             }
         }

@@ -80,14 +80,15 @@ impl Lowering<'_> {
         let arguments = std::mem::take(&mut self.arguments);
         let call = self.out.call(function.value?, node.span, arguments);
 
+        if function.kind != Kind::Member && self.out.text(function.span).ends_with("cargo_bin") {
+            self.runs_binary(node.span);
+        }
         Some(match (function.kind, self.out.text(function.span)) {
             (Kind::Identifier, "Some" | "Ok") => self.out.push(ExprKind::Holder(first_argument), node.span.start),
             (Kind::Path, path) => {
                 let ty = ["::new", "::clone", "::pin"].iter().find_map(|function| path.strip_suffix(function));
-                match ty.filter(|ty| !self.redefined.contains(ty)).and_then(standard::wrapper) {
-                    Some(Wrapper::Pointer) => first_argument,
-                    _ => self.result_of(function.expr(), call),
-                }
+                let is_pointer = |ty| standard::wrapper(ty) == Some(Wrapper::Pointer) && !self.redefined.contains(ty);
+                if ty.is_some_and(is_pointer) { first_argument } else { self.result_of(function.expr(), call) }
             }
             (Kind::Member, _) => self.result_of(function.expr(), call),
             _ => call,

@@ -20,6 +20,8 @@ pub(super) mod form {
     pub(in super::super) const INCLUDE: u8 = 4;
     /// `include_str!` or `include_bytes!`, with the same detail.
     pub(in super::super) const ASSET: u8 = 5;
+    /// The binaries of the package, which a test starts as a process.
+    pub(in super::super) const BINARIES: u8 = 6;
     /// `mod name;`, with the bits below. The specifier includes the folders of inline modules.
     pub(in super::super) const MODULE: u8 = 1 << 6;
     /// The specifier names a file, extension and all.
@@ -42,6 +44,8 @@ pub(super) mod note {
     pub(in super::super) const MACRO_USE_CRATE: &str = "macro_use crate";
     /// A macro that may declare modules is called among the file's items.
     pub(in super::super) const UNEXPANDED: &str = "unexpanded";
+    /// The end of a standard library's path among the arguments of such a macro, which may re-export it.
+    pub(in super::super) const STANDARD_NAME: &str = "standard name";
 }
 
 /// Longer runs of `super`, and folders of inline modules, are not followed.
@@ -83,6 +87,13 @@ impl<'t> Lowering<'t> {
             self.out.import(specifier, ImportKind::Silent, form, span)
         });
         self.out.push_as(ExprKind::Import(import), span.start, Role::Silent)
+    }
+
+    /// A use of `main` by code that runs a binary of its package.
+    pub(super) fn runs_binary(&mut self, call: Span) {
+        let binaries = self.anchor(form::BINARIES, 0, call);
+        let main = ExprKind::Member(binaries, self.out.intern("main"), Spaces::VALUE);
+        self.out.push_as(main, call.start, Role::String);
     }
 
     fn parent_module(&mut self, of: Option<ExprId>, span: Span) -> ExprId {
@@ -252,26 +263,11 @@ impl<'t> Lowering<'t> {
         let name = whole_prefix.map_or(last.span, |(_, name)| name);
         let bound = self.plain(renamed.map_or(name, |renamed| renamed.span));
         let bound_text = self.out.text(bound);
-        let mut spaces = if whole_prefix.is_some() { Spaces::TYPE } else { Spaces::all() - FIELD };
-        let is_bare =
-            whole_prefix.map_or(prefix.is_none(), |(of, _)| matches!(self.out.facts.expr(of).kind, ExprKind::Name(..)));
-        let path = if let Some(&(definition, _)) = self.macros.get(last.text).filter(|_| prefix.is_none()) {
-            spaces = Spaces::MACRO;
-            self.out.push_as(ExprKind::Definition(definition), name.start, Role::Silent)
-        } else if is_bare && renamed.is_none() {
-            // Looked up as a bare name, it would find itself.
-            if self.out.scope() != self.module() {
-                return;
-            }
-            let global = self.anchor(form::GLOBAL, 0, name);
-            self.segment(Some(global), name, spaces)
-        } else if let Some((of, _)) = whole_prefix {
-            self.copy(of)
-        } else {
-            if prefix.is_some() && bound_text == first {
-                spaces -= Spaces::TYPE;
-            }
-            self.segment(prefix.map(|(of, _)| of), name, if is_bare { Spaces::all() } else { spaces })
+        let spaces = if whole_prefix.is_some() { Spaces::TYPE } else { Spaces::all() - FIELD };
+        let path = match (whole_prefix, prefix) {
+            (Some((of, _)), _) => self.copy(of),
+            (None, Some((of, _))) => self.segment(Some(of), name, spaces),
+            (None, None) => self.segment(None, name, spaces | FIELD),
         };
         self.imported(path, statement);
         if !standard::is_standard_crate(first) && standard::wrapper(bound_text).is_some() {

@@ -101,7 +101,7 @@ impl Lowering<'_> {
                 if is_main {
                     definition.flags |= Flags::IMPLICIT;
                 }
-                if self.attributes.proc_macro {
+                if self.attributes.proc_macro || self.attributes.derives.is_some() {
                     definition.spaces |= Spaces::MACRO;
                 }
                 if let Some(derive) = self.attributes.derives {
@@ -126,7 +126,7 @@ impl Lowering<'_> {
                 self.out.definition(id).ty = children.value(Field::Result);
             }
             Kind::TypeAlias => {
-                self.out.definition(id).value = children.value(Field::Type).or(children.value(Field::Bounds))
+                self.out.definition(id).value = children.value(Field::Type).or(children.value(Field::Bounds));
             }
             Kind::Constant | Kind::FieldDeclaration => self.out.definition(id).ty = children.value(Field::Type),
             _ => {}

@@ -125,7 +125,7 @@ pub(super) struct Lowering<'t> {
     /// The silent imports of `crate`, `::` and each run of `super`.
     pub anchors: FxHashMap<(u8, usize), ImportId>,
     /// The macros defined so far, each with the names of the items that its rules define.
-    pub macros: FxHashMap<&'t str, (DefId, Vec<Span>)>,
+    pub macros: FxHashMap<&'t str, Vec<Span>>,
     /// The names of standard containers that this file gives to something else.
     pub redefined: FxHashSet<&'t str>,
     pub bindings: Vec<Binding>,
@@ -135,6 +135,8 @@ pub(super) struct Lowering<'t> {
     pub arguments: Arguments,
     /// How many macro calls, parsed as code, are open.
     pub expansions: usize,
+    /// How many macros of this file have been searched for, in the text after them.
+    pub searches: usize,
 }
 
 pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
@@ -152,6 +154,7 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         matched: Vec::new(),
         arguments: Arguments::default(),
         expansions: 0,
+        searches: 0,
     };
     syntax::parse_in_parts(
         &GRAMMAR.language,
@@ -253,7 +256,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
             Kind::Impl => _ = self.out.open(ScopeKind::ClosedType, None),
             Kind::Closure => _ = self.out.open(ScopeKind::Function, None),
             Kind::Block | Kind::If | Kind::While | Kind::For | Kind::MatchArm => {
-                _ = self.out.open(ScopeKind::Block, None)
+                self.out.open(ScopeKind::Block, None);
             }
             // What `if let` binds is out of scope in `else`.
             Kind::Else if node.parent_kind() == Some(Kind::If) => {

@@ -13,6 +13,8 @@ use crate::workspace::Workspace;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum TargetKind {
     Library,
+    Binary,
+    /// An example or a build script.
     Program,
     Test,
 }
@@ -94,7 +96,7 @@ impl<'w> Manifests<'w> {
     fn file(&self, folder: &str, relative: &str) -> Option<FileId> {
         self.workspace
             .find(&path::resolve(folder, relative)?)
-            .filter(|&file| self.workspace.path(file).ends_with(".rs"))
+            .filter(|&file| path::extension(self.workspace.path(file)) == Some("rs"))
     }
 
     /// The name and root of the library of the package in `folder`.
@@ -126,10 +128,12 @@ impl<'w> Manifests<'w> {
             self.library(folder).map(|(_, root)| (TargetKind::Library, root)).into_iter().collect();
         let build = text(table, &["package", "build"]).unwrap_or("build.rs");
         targets.extend(
-            ["src/main.rs", build].iter().filter_map(|file| Some((TargetKind::Program, self.file(folder, file)?))),
+            [(TargetKind::Binary, "src/main.rs"), (TargetKind::Program, build)]
+                .iter()
+                .filter_map(|&(kind, file)| Some((kind, self.file(folder, file)?))),
         );
         for (kind, section, home, switch) in [
-            (TargetKind::Program, "bin", "src/bin", "autobins"),
+            (TargetKind::Binary, "bin", "src/bin", "autobins"),
             (TargetKind::Program, "example", "examples", "autoexamples"),
             (TargetKind::Test, "test", "tests", "autotests"),
             (TargetKind::Test, "bench", "benches", "autobenches"),

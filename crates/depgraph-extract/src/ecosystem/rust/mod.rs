@@ -12,6 +12,7 @@ mod modules;
 mod patterns;
 mod repair;
 mod resolver;
+mod scan;
 mod standard;
 mod textual;
 mod tokens;

@@ -30,6 +30,7 @@ pub(super) struct Declaration {
 }
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent properties")]
 pub(super) struct Node {
     /// The roots of its crates.
     pub roots: SmallVec<[FileId; 1]>,

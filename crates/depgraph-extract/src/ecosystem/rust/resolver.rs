@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::{form, note, super_levels};
 use super::lower::FIELD;
-use super::manifest::{Cargo, CargoPackage};
+use super::manifest::{Cargo, CargoPackage, TargetKind};
 use super::modules::{Module, ModuleTree, module_around};
 use super::standard;
 use super::textual::Macros;
 use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver};
-use crate::facts::{DefId, DefKind, Import, ImportKind, ScopeId, Spaces};
+use crate::facts::{DefId, DefKind, ExprKind, Import, ImportKind, ScopeId, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -26,6 +26,10 @@ pub(super) struct RustResolver<'w> {
     in_roots: FxHashMap<(FileId, &'w str), Vec<DefId>>,
     /// By a crate's root and the name that an `extern crate` there binds, the name that it imports.
     extern_names: FxHashMap<(FileId, &'w str), &'w str>,
+    /// By a crate's root, the crates whose macros it imports with `#[macro_use]`.
+    macro_crates: FxHashMap<FileId, Vec<&'w str>>,
+    /// The names of the standard library that a macro may have re-exported.
+    standard_names: FxHashSet<&'w str>,
 }
 
 fn place((file, scope): Module) -> Place {
@@ -43,8 +47,10 @@ impl<'w> RustResolver<'w> {
         let tree = ModuleTree::new(workspace, files, &cargo.packages);
         let mut in_roots: FxHashMap<_, Vec<DefId>> = FxHashMap::default();
         let mut extern_names = FxHashMap::default();
+        let mut macro_crates = FxHashMap::default();
         for &root in files.iter().filter(|&&file| tree.node(file).is_root) {
             let facts = workspace.facts(root);
+            macro_crates.insert(root, facts.noted(note::MACRO_USE_CRATE).collect());
             for (id, definition) in facts.definitions.iter().enumerate().filter(|(_, one)| one.scope == ScopeId::FILE) {
                 in_roots.entry((root, facts.name(definition.key))).or_default().push(DefId(id as u32));
             }
@@ -55,7 +61,17 @@ impl<'w> RustResolver<'w> {
                     .insert((root, facts.name(import.detail.unwrap_or_default())), facts.name(import.specifier));
             }
         }
-        Self { workspace, macros: Macros::new(workspace, &tree), cargo, tree, in_roots, extern_names }
+        let standard_names = files.iter().flat_map(|&file| workspace.facts(file).noted(note::STANDARD_NAME)).collect();
+        Self {
+            workspace,
+            standard_names,
+            macros: Macros::new(workspace, &tree),
+            cargo,
+            tree,
+            in_roots,
+            extern_names,
+            macro_crates,
+        }
     }
 
     fn package(&self, file: FileId) -> Option<&CargoPackage<'w>> {
@@ -117,8 +133,7 @@ impl<'w> RustResolver<'w> {
             return found;
         }
         let root = self.roots(file).next().unwrap_or(file);
-        let crates =
-            self.workspace.facts(root).noted(note::MACRO_USE_CRATE).filter_map(|name| self.library(file, name));
+        let crates = self.macro_crates.get(&root).into_iter().flatten().filter_map(|name| self.library(file, name));
         crates
             .flat_map(|library| {
                 let exported = self.macros.exported.get(&(library, name)).into_iter().flatten().cloned();
@@ -138,8 +153,10 @@ impl<'w> RustResolver<'w> {
         let facts = self.workspace.facts(file);
         let mut seen = FxHashSet::default();
         for one in facts.definitions.iter().filter(|one| one.kind == DefKind::Alias && one.spaces.is_empty()) {
-            if seen.insert((one.scope, one.key)) {
-                let (name, child) = (facts.name(one.key).to_owned(), Place::Definition(file, DefId::FILE));
+            if let Some(ExprKind::Definition(call)) = one.value.map(|call| facts.expr(call).kind)
+                && seen.insert((one.scope, one.key))
+            {
+                let (name, child) = (facts.name(one.key).to_owned(), Place::Definition(file, call));
                 mounts.push(Mount {
                     parent: place((file, one.scope)),
                     name,
@@ -173,6 +190,13 @@ impl Resolver for RustResolver<'_> {
             }
             form::CRATE | form::GLOBAL => self.roots(file).map(|root| (root, ScopeId::FILE)).collect(),
             form::SUPER => self.ancestors(file, super_levels(specifier)),
+            form::BINARIES => {
+                let targets = self.package(file).into_iter().flat_map(|package| &package.targets);
+                targets
+                    .filter(|(kind, _)| *kind == TargetKind::Binary)
+                    .map(|&(_, root)| (root, ScopeId::FILE))
+                    .collect()
+            }
             form::EXTERN_CRATE => {
                 let inside = self.library(file, specifier).map(Location::file);
                 return inside
@@ -261,12 +285,11 @@ impl Resolver for RustResolver<'_> {
         {
             return external;
         }
-        if !miss.imported || miss.foreign || (found == 0 && standard::is_in_prelude(first)) {
+        let is_re_exported = found > 0 && path.get(found).is_some_and(|name| self.standard_names.contains(name));
+        if !miss.imported || miss.foreign || is_re_exported || (found == 0 && standard::is_in_prelude(first)) {
             Location::Nothing
         } else if found > 0 || first.starts_with(char::is_uppercase) {
             Location::Unresolved(UnresolvedReason::NotFound)
-        } else if path.len() == 1 && !self.textual_macro(miss.file, first).is_empty() {
-            Location::Nothing
         } else {
             self.unlisted(miss.file, first)
         }

@@ -17,6 +17,11 @@ pub(super) fn is_in_prelude(name: &str) -> bool {
     PRELUDE.contains(name)
 }
 
+/// Whether the arguments of the standard macro of this name are ordinary expressions.
+pub(super) fn takes_expressions(name: &str) -> bool {
+    name != "matches" && is_in_prelude(name)
+}
+
 pub(super) fn is_standard_crate(name: &str) -> bool {
     matches!(name, "std" | "core" | "alloc" | "proc_macro" | "test")
 }

@@ -27,6 +27,8 @@ impl<'t> Lowering<'t> {
                 let is_named = matches!(node.field, Field::Path | Field::Name)
                     || matches!(node.parent_kind(), Some(Kind::Impl | Kind::QualifiedType));
                 match self.wrapper(base.span).filter(|_| !is_named) {
+                    // The functions of `type Shared = Arc<T>` are not those of `T`.
+                    Some(Wrapper::Pointer) if node.parent_kind() == Some(Kind::TypeAlias) => None,
                     Some(Wrapper::Pointer) => Some(argument),
                     Some(Wrapper::Container | Wrapper::Map) => {
                         Some(self.out.push(ExprKind::Holder(argument), node.span.start))
@@ -66,7 +68,8 @@ impl<'t> Lowering<'t> {
         }
         let mut all = None;
         for bound in node.children().iter().take(MAX_BOUNDS) {
-            if let Some(value) = bound.value.filter(|_| !standard::is_in_prelude(self.out.text(bound.span))) {
+            let is_marker = bound.kind == Kind::TypeName && standard::is_in_prelude(self.out.text(bound.span));
+            if let Some(value) = bound.value.filter(|_| !is_marker) {
                 all = Some(all.map_or(value, |others| self.out.either(others, value)));
             }
         }
