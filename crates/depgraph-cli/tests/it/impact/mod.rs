@@ -3,6 +3,7 @@
 mod breaks;
 mod changes;
 mod history;
+mod languages;
 mod report;
 mod selection;
 mod targets;
