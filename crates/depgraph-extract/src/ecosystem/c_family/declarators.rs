@@ -49,7 +49,7 @@ impl Lowering<'_> {
             let kind = self.grammar.kind(node);
             match kind {
                 Kind::FunctionDeclarator => {
-                    (wrapper, parameters) = (Some(kind), node.child_by_field_name("parameters"))
+                    (wrapper, parameters) = (Some(kind), node.child_by_field_name("parameters"));
                 }
                 Kind::PointerDeclarator | Kind::ArrayDeclarator => wrapper = Some(kind),
                 Kind::InitDeclarator | Kind::InnerDeclarator => {}
@@ -201,7 +201,7 @@ impl Lowering<'_> {
             (Spaces::VALUE, declarator.ty, declarator.body_start);
         definition.flags |= declarator.flags;
         if is_internal {
-            definition.flags = (definition.flags - Flags::STATIC) | Flags::PRIVATE | Flags::UNSHARED;
+            definition.flags = (definition.flags - Flags::STATIC) | Flags::PRIVATE;
         }
         if declarator.is_friend {
             (definition.scope, definition.flags) = (ScopeId::FILE, Flags::IMPLICIT);
@@ -216,6 +216,10 @@ impl Lowering<'_> {
         definition.body_start = name.span.end;
         if is_member {
             definition.kind = DefKind::Field;
+            if let Some(owner) = Self::qualifier(name) {
+                let declared = ExprKind::Member(owner, definition.key, Spaces::VALUE);
+                self.builder.push_as(declared, name.span.start, Role::Override);
+            }
         } else {
             self.link(id);
         }
@@ -252,7 +256,7 @@ impl Lowering<'_> {
             definition.flags |= Flags::IMPLICIT;
         }
         // In C++, default arguments may stand in a declaration elsewhere.
-        let is_private = definition.flags.contains(Flags::UNSHARED);
+        let is_private = definition.flags.contains(Flags::PRIVATE) && !is_member;
         let is_whole = !self.is_cpp || !is_definition || is_private || (is_member && qualifier.is_none());
         let key = definition.key;
         if let Some(parameters) = declarator.parameters.take().filter(|_| is_whole) {
@@ -292,13 +296,15 @@ impl Lowering<'_> {
     fn link(&mut self, id: DefId) {
         let definition = self.builder.facts.definition(id);
         let (key, at) = (definition.key, definition.at);
-        if definition.scope != ScopeId::FILE || definition.flags.intersects(Flags::DECLARATION | Flags::IMPLICIT) {
+        if definition.flags.intersects(Flags::DECLARATION | Flags::IMPLICIT | Flags::PRIVATE) {
             return;
         }
-        let is_external = !definition.flags.contains(Flags::UNSHARED);
-        if is_external {
+        if definition.scope == ScopeId::FILE {
             self.builder.push_as(ExprKind::Name(key, self.included, Spaces::VALUE), at, Role::Override);
             self.builder.push_as(ExprKind::Name(key, self.linked, linkage::DECLARATIONS), at, Role::Override);
+        } else if let Some(namespace) = self.builder.facts.scope(definition.scope).namespace {
+            let namespace = self.builder.push_as(ExprKind::Namespace(namespace), at, Role::Silent);
+            self.builder.push_as(ExprKind::Member(namespace, key, Spaces::VALUE), at, Role::Override);
         }
     }
 

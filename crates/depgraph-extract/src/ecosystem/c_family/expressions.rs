@@ -85,10 +85,11 @@ impl Lowering<'_> {
                 let receiver = node.earlier(up).first().map_or(ExprId::OPAQUE, Node::expr);
                 return Some(self.builder.member(receiver, node.span, Spaces::VALUE));
             }
-            (Kind::FieldName, Kind::MemberInitializer | Kind::Qualified) => EITHER,
-            (Kind::FieldName, _) => return Some(self.builder.member(ExprId::OPAQUE, node.span, Spaces::VALUE)),
             // A variable reads as a type in `sizeof(a)`, `f<a>` and a local `A b(a)`.
-            (Kind::TypeName, Kind::TypeDescriptor) => EITHER,
+            (Kind::FieldName, Kind::MemberInitializer | Kind::Qualified) | (Kind::TypeName, Kind::TypeDescriptor) => {
+                EITHER
+            }
+            (Kind::FieldName, _) => return Some(self.builder.member(ExprId::OPAQUE, node.span, Spaces::VALUE)),
             (Kind::TypeName, Kind::Parameter) if self.blocks > 0 && parent.span == node.span => EITHER,
             (Kind::TypeName | Kind::NamespaceName, _) => Spaces::TYPE,
             _ if self.is_cpp => EITHER,

@@ -34,8 +34,10 @@ pub(super) fn skim(source: &str, builder: &mut Builder<'_>) {
             _ => continue,
         };
         let open = skip_blanks(text, lexed);
-        lexed = open;
-        let Some((name, form, end)) = operand(text, open) else { continue };
+        let Some((name, form, end)) = operand(text, open) else {
+            lexed = lexer::line_end(text, open);
+            continue;
+        };
         let form = if searches_on && form == QUOTED { ANGLED } else { form };
         let specifier = builder.word(name);
         builder.import(specifier, ImportKind::Load, form, Span::new(hash, end));

@@ -37,7 +37,7 @@ impl<'w> Linkage<'w> {
             for (index, definition) in facts.definitions.iter().enumerate() {
                 let is_linked = matches!(definition.kind, DefKind::Function | DefKind::Variable | DefKind::Class);
                 // An enumerator is the only variable that is `STATIC`.
-                let is_internal = definition.flags.intersects(Flags::UNSHARED | Flags::STATIC);
+                let is_internal = definition.flags.intersects(Flags::PRIVATE | Flags::STATIC);
                 if !is_linked || is_internal || definition.scope != ScopeId::FILE || definition.spaces.is_empty() {
                     continue;
                 }

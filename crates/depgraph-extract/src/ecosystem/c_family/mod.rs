@@ -62,7 +62,7 @@ fn extract(text: &str, depth: Depth, is_cpp: fn(&[u8]) -> bool) -> Result<FileFa
 
 /// Whether a `.h` file needs the C++ grammar. C headers may use its keywords as names.
 fn looks_like_cpp(code: &[u8]) -> bool {
-    let signs = ["::", "\nnamespace ", "\nclass ", "template <", "template<", "public:", "\nusing ", "virtual ", "& "];
+    let signs = ["::", "\nnamespace ", "\nclass ", "template <", "template<", "public:", "\nusing ", "virtual "];
     signs.iter().any(|sign| memmem::find(code, sign.as_bytes()).is_some() || code.starts_with(sign.trim().as_bytes()))
 }
 

@@ -50,6 +50,11 @@ impl Resolver for Includes<'_> {
         }
     }
 
+    /// What a translation unit puts in a namespace or a class, others know only by its declaration in a header.
+    fn rank(&self, from: FileId, to: FileId) -> Option<u8> {
+        (from == to || !is_translation_unit(self.workspace.path(to))).then_some(0)
+    }
+
     fn prelude(&self, file: FileId, key: &str, spaces: Spaces) -> Places {
         self.linkage.get_or_init(|| Linkage::new(self.workspace, self.files)).find(file, key, spaces)
     }

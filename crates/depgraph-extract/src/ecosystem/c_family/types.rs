@@ -75,7 +75,7 @@ impl Lowering<'_> {
         let around = self.containers.last().map_or(Flags::empty(), |around| around.flags);
         let mut container = Container { span: body.span, definition: None, scopes: 0, flags: around };
         match header.field(Field::Name) {
-            None => container.flags = Flags::PRIVATE | Flags::UNSHARED,
+            None => container.flags = Flags::PRIVATE,
             Some(_) if header.kind(Kind::InlineKeyword).is_some() => {}
             Some(name) => {
                 for part in self.builder.text(name.span).split("::").map(str::trim) {

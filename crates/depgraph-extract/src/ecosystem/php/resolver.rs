@@ -13,6 +13,7 @@ use crate::workspace::Workspace;
 
 /// How many constants a path may be passed along.
 const DEFINE_ROUNDS: usize = 4;
+const MAX_NAMESPACE_DEPTH: usize = 64;
 const MAX_PATH: usize = 4096;
 /// Starts a path that is relative to the root.
 const ROOTED: char = '\u{1}';
@@ -42,6 +43,7 @@ fn is_test(path: &str) -> bool {
 /// `namespace` itself, then each one around it.
 fn outward(namespace: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(namespace), |namespace| namespace.rsplit_once('\\').map(|(outer, _)| outer))
+        .take(MAX_NAMESPACE_DEPTH)
 }
 
 impl<'w> Project<'w> {

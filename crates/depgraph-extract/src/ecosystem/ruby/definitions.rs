@@ -7,6 +7,9 @@ use crate::facts::{
 };
 use crate::syntax::{self, Children};
 
+/// Each qualifier is a namespace with a name as long as all before it.
+const MAX_QUALIFIERS: usize = 64;
+
 impl Lowering<'_> {
     /// Defines the constant that `target` names. The `A` of `A::B` opens a hidden scope, which the caller closes.
     fn define_constant(&mut self, kind: DefKind, target: &Node<'_>, span: Span) -> (DefId, usize) {
@@ -19,7 +22,11 @@ impl Lowering<'_> {
             let outside = self.builder.scope();
             scope = self.builder.open(ScopeKind::Hidden, None);
             if scope != outside {
-                let written = if qualifier.is_empty() { ".".to_owned() } else { qualifier.replace("::", ".") };
+                let written = if qualifier.is_empty() {
+                    ".".to_owned()
+                } else {
+                    qualifier.split("::").take(MAX_QUALIFIERS).collect::<Vec<_>>().join(".")
+                };
                 self.builder.scope_mut(scope).namespace = Some(self.builder.intern(written));
             }
         }
@@ -97,7 +104,10 @@ impl Lowering<'_> {
 
     /// The block of `A = Struct.new do` holds the methods of `A`, though constants in it belong around it.
     pub(super) fn enter_block(&mut self, block: &Visit<'_, '_>) {
-        let assigned = block.ancestor(2).filter(|around| around.kind == Kind::Assignment).zip(block.earlier(1).first());
+        let assigned = block
+            .ancestor(2)
+            .filter(|around| matches!(around.kind, Kind::Assignment | Kind::OperatorAssignment))
+            .zip(block.earlier(1).first());
         if let Some((assignment, target)) =
             assigned.filter(|(_, target)| matches!(target.kind, Kind::Constant | Kind::Path))
             && let Some(call) = block.ancestor(1).filter(|call| self.makes_class(call))
@@ -142,7 +152,11 @@ impl Lowering<'_> {
             Some(call) if self.makes_class(call) => self.define_made_class(target, call, span).1,
             _ => {
                 let is_path = value.is_some_and(|value| matches!(value.kind, Kind::Constant | Kind::Path));
-                let is_alias = is_path && self.builder.text(target.span).contains(char::is_lowercase);
+                let name = self.builder.text(target.span);
+                // A name in capitals is a value, unless it repeats a module's: `OID = Postgres::OID`.
+                let repeats =
+                    value.is_some_and(|value| self.builder.text(value.span).rsplit("::").next() == Some(name));
+                let is_alias = is_path && (repeats || name.contains(char::is_lowercase));
                 let (id, scopes) =
                     self.define_constant(if is_alias { DefKind::TypeAlias } else { DefKind::Variable }, target, span);
                 self.builder.definition(id).value = value.and_then(|value| value.value);

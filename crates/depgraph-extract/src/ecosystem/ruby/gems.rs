@@ -1,9 +1,22 @@
 //! Gemspecs and Gemfiles, read as text: the gems of the tree, their folders, and the gems that they depend on.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::path;
 use crate::workspace::Workspace;
+
+/// What a dependency on `rails` brings.
+const RAILS_GEMS: [&str; 9] = [
+    "actioncable",
+    "actionmailer",
+    "actiontext",
+    "actionview",
+    "activejob",
+    "activemodel",
+    "activerecord",
+    "activestorage",
+    "activesupport",
+];
 
 pub(super) struct Gem<'w> {
     pub name: &'w str,
@@ -16,6 +29,8 @@ pub(super) struct Gems<'w> {
     /// Sorted by folder.
     pub own: Vec<Gem<'w>>,
     pub dependencies: FxHashSet<String>,
+    /// Each dependency by its letters alone, which is how `ActiveRecord` and `active_record` lead to `activerecord`.
+    pub by_constant: FxHashMap<String, String>,
 }
 
 impl<'w> Gems<'w> {
@@ -39,6 +54,13 @@ impl<'w> Gems<'w> {
                 gems.own.push(Gem { name: path::stem(manifest), folder, require_paths });
             }
         }
+        if gems.dependencies.contains("rails") {
+            gems.dependencies.extend(RAILS_GEMS.map(String::from));
+        }
+        let mut sorted: Vec<&String> = gems.dependencies.iter().collect();
+        sorted.sort_unstable();
+        gems.by_constant =
+            sorted.into_iter().map(|gem| (gem.replace(['_', '-'], "").to_ascii_lowercase(), gem.clone())).collect();
         gems.own.sort_by_key(|gem| gem.folder);
         gems
     }

@@ -109,13 +109,22 @@ pub(super) struct Lowering<'t> {
 }
 
 pub(super) fn extract(text: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |_, _| {})?;
+    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |code, _| repair(code))?;
     let mut builder = Builder::new(text, depth);
     builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
     builder.facts.flags.set(Flags::ENTRY, text.starts_with("#!"));
     let mut lowering = Lowering { builder, file: Body::default(), bodies: Vec::new(), methods: Vec::new() };
     syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
     Ok(lowering.builder.finish())
+}
+
+/// The grammar lacks the symbols of most special variables, such as `:$'`.
+fn repair(code: &mut [u8]) {
+    for at in 2..code.len() {
+        if code[at - 2..at] == *b":$" && code[at].is_ascii_punctuation() {
+            code[at] = b'a';
+        }
+    }
 }
 
 impl Lowering<'_> {
@@ -136,7 +145,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
         if node.field == Field::Body {
             match node.parent_kind() {
                 Some(Kind::Class | Kind::Module) => {
-                    self.open_class(node.ancestor(1).unwrap_or(node), node.earlier(0), Some(node))
+                    self.open_class(node.ancestor(1).unwrap_or(node), node.earlier(0), Some(node));
                 }
                 Some(Kind::SingletonClass) => self.open_singleton_class(node),
                 _ => {}

@@ -32,15 +32,17 @@ impl Lowering<'_> {
         let in_class_body = self.methods.is_empty() && !self.bodies.is_empty();
         match method {
             "include" | "prepend" | "extend" if self.methods.is_empty() => {
-                spans([Kind::Constant, Kind::Path])
-                    .into_iter()
-                    .for_each(|mixin| self.mix_in(mixin, method == "extend"));
+                for mixin in spans([Kind::Constant, Kind::Path]) {
+                    self.mix_in(mixin, method == "extend");
+                }
                 // A spec's matcher is called `include` too.
                 return in_class_body;
             }
             _ if !in_class_body => return false,
             "attr_reader" | "attr" | "attr_accessor" | "attr_writer" => {
-                symbols().into_iter().for_each(|symbol| self.accessors(symbol, method));
+                for symbol in symbols() {
+                    self.accessors(symbol, method);
+                }
             }
             "alias_method" => match symbols()[..] {
                 [new, old] => self.alias_method(new, old, call.span),

@@ -99,7 +99,10 @@ impl<'w> Project<'w> {
             _ if standard::is_library(first) => Location::External(first.to_owned(), Origin::Standard),
             Some(gem) if gem != first || !is_own => Location::External(gem.to_owned(), Origin::Package),
             _ if is_own || first.is_empty() => Location::Unresolved(UnresolvedReason::NotFound),
-            _ => Location::External(first.to_owned(), Origin::Package),
+            _ => {
+                let gem = self.gems.by_constant.get(&first.replace(['_', '-'], "")).map_or(first, String::as_str);
+                Location::External(gem.to_owned(), Origin::Package)
+            }
         }
     }
 }
@@ -157,7 +160,7 @@ impl Resolver for Project<'_> {
         }
         definitions.retain(|&place| is_named(place) || !definition(place).flags.contains(Flags::DECLARATION));
         let mut prefer = |test: &dyn Fn((FileId, DefId)) -> bool| {
-            if definitions.iter().any(|&place| test(place)) {
+            if definitions.len() > 1 && definitions.iter().any(|&place| test(place)) {
                 definitions.retain(|&place| test(place));
             }
         };
@@ -167,21 +170,10 @@ impl Resolver for Project<'_> {
         prefer(&|(file, _)| self.home(file) == home);
     }
 
-    /// Only a path such as `Rack::Request` is taken for a gem's. A lone constant may be inherited from one.
+    /// A constant is taken for a gem's only if the project depends on a gem of that name.
     fn classify(&self, miss: &Miss<'_>) -> Location {
-        match *miss.path {
-            [first, second, ..]
-                if miss.found == 0 && [first, second].iter().all(|name| name.starts_with(char::is_uppercase)) =>
-            {
-                let library = standard::underscore(first);
-                if standard::is_core_class(first) {
-                    Location::Nothing
-                } else {
-                    let origin = if standard::is_library(&library) { Origin::Standard } else { Origin::Package };
-                    Location::External(library, origin)
-                }
-            }
-            _ => Location::Nothing,
-        }
+        let constant = miss.path.first().filter(|first| miss.found == 0 && first.starts_with(char::is_uppercase));
+        let gem = constant.and_then(|constant| self.gems.by_constant.get(&constant.to_ascii_lowercase()));
+        gem.map_or(Location::Nothing, |gem| Location::External(gem.clone(), Origin::Package))
     }
 }

@@ -45,19 +45,3 @@ pub(super) fn is_called_implicitly(name: &str) -> bool {
         || matches!(name, "method_missing" | "respond_to_missing?" | "const_missing" | "method_added")
         || matches!(name, "included" | "extended" | "prepended" | "inherited" | "deconstruct" | "deconstruct_keys")
 }
-
-/// The file name that goes with a constant: `active_record` for `ActiveRecord`.
-pub(super) fn underscore(constant: &str) -> String {
-    let lower = constant.to_ascii_lowercase();
-    if is_library(&lower) {
-        return lower;
-    }
-    let mut name = String::new();
-    let mut after_lower = false;
-    for next in constant.chars() {
-        name.extend((after_lower && next.is_uppercase()).then_some('_'));
-        name.push(next.to_ascii_lowercase());
-        after_lower = next.is_lowercase();
-    }
-    name
-}

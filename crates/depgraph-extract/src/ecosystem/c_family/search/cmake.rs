@@ -1,6 +1,6 @@
-//! Include folders in CMake and Meson files, which both write them as `include_directories(…)`.
+//! Include folders in `CMakeLists.txt` and `meson.build`, which both write them as `include_directories(…)`.
 //!
-//! Files are split into commands in parallel, then run from the top folder down, since a CMake folder inherits the
+//! Files are split into commands in parallel, then run from the top folder down, since a folder inherits the
 //! variables of those around it. Conditions are ignored.
 
 use rayon::prelude::*;

@@ -1,0 +1,147 @@
+use crate::support::{check, check_outside, check_references, check_symbols, graph};
+
+#[test]
+fn nesting_comes_before_ancestors_and_ancestors_before_the_top_level() {
+    check(
+        &[
+            ("m.rb", "module Shop\n class Order < Base\n  X = [Near, Handed]\n  def f = Util.run\n end\nend"),
+            ("base.rb", "class Base; end"),
+            ("near.rb", "module Shop; Near = 1; end"),
+            ("far.rb", "class Base; Near = 1; end"),
+            ("handed.rb", "class Base::Handed; end"),
+            ("top.rb", "Handed = 1"),
+            ("util.rb", "module Util; def self.run; end; end"),
+        ],
+        &["m.rb -> base.rb", "m.rb -> near.rb", "m.rb -> handed.rb", "m.rb -> util.rb lazy", "handed.rb -> base.rb"],
+    );
+}
+
+#[test]
+fn a_qualified_class_joins_the_nearest_namespace_even_an_implicit_one() {
+    check(
+        &[
+            ("a.rb", "module App; class Admin::User; end; end"),
+            ("b.rb", "module App; module Admin; class Role; end; end; end"),
+            ("c.rb", "class Api::Token; end"),
+            ("d.rb", "Old = Api::Token"),
+            ("e.rb", "Api::Token::LIFE = 1"),
+            ("m.rb", "App::Admin::User; Api::Token"),
+            ("n.rb", "Old::LIFE"),
+            ("o.rb", "class Db; OID = Pg::OID; OID::Bit; end"),
+            ("p.rb", "module Pg; module OID; end; end"),
+            ("q.rb", "class Pg::OID::Bit; end"),
+        ],
+        &[
+            "a.rb -> b.rb",
+            "d.rb -> c.rb",
+            "e.rb -> c.rb",
+            "m.rb -> a.rb",
+            "m.rb -> c.rb",
+            "n.rb -> d.rb",
+            "n.rb -> e.rb",
+            "o.rb -> p.rb",
+            "o.rb -> q.rb",
+            "q.rb -> p.rb",
+        ],
+    );
+}
+
+#[test]
+fn a_reopened_class_leads_to_its_home_and_a_core_class_nowhere() {
+    check(
+        &[
+            ("m.rb", "Order.new; String.new"),
+            ("lib/order.rb", "class Order; end"),
+            ("lib/patch.rb", "class Order; def f; end; end\nclass String; def g; end; end"),
+            ("spec/order.rb", "class Order; def h; end; end"),
+        ],
+        &["m.rb -> lib/order.rb"],
+    );
+}
+
+#[test]
+fn paths_are_built_from_literals_and_the_file_s_place() {
+    let spec = "$:.unshift File.expand_path('../../tools', __FILE__)\nrequire 'spec_helper'\nrequire 'tool'\nrequire 'other'\n\
+        require File.join(File.dirname(__FILE__), 'a')\nrequire \"#{__dir__}/b\"\ndef f = require('own')\n\
+        require name\nrequire 'net/http'\nrequire 'rack/test'\nrequire_relative 'gone'\nload 'fixture'\nSidekiq::Job; Unknown::Job";
+    let files = [
+        ("one/one.gemspec", "s.require_paths = %w[src]\ns.add_dependency 'rack-test'\ns.add_dependency 'sidekiq'"),
+        ("one/spec/m_spec.rb", spec),
+        ("one/spec/spec_helper.rb", ""),
+        ("one/spec/a.rb", ""),
+        ("one/spec/b.rb", ""),
+        ("one/tools/tool.rb", ""),
+        ("one/src/own.rb", ""),
+        ("two/two.gemspec", ""),
+        ("two/lib/other.rb", ""),
+        ("two/spec/spec_helper.rb", ""),
+    ];
+    let targets = [
+        "one/spec/spec_helper.rb",
+        "one/spec/a.rb",
+        "one/spec/b.rb",
+        "one/tools/tool.rb",
+        "two/lib/other.rb",
+        "one/src/own.rb lazy",
+    ];
+    check(&files, &targets.map(|to| format!("one/spec/m_spec.rb -> {to}")).each_ref().map(String::as_str));
+    let outside = ["name computed", "net standard", "rack-test package", "gone not-found", "sidekiq package"];
+    check_outside(&files, &outside.map(|what| format!("one/spec/m_spec.rb: {what}")).each_ref().map(String::as_str));
+}
+
+#[test]
+fn calls_resolve_through_self_mixins_variables_and_results() {
+    let source = "module Taxed; def tax; end; end\nclass Line; attr_accessor :cost; def label; end; end\n\
+        class Base; def total(x); end; end\n\
+        class Order < Base\n include Taxed\n def initialize; @line = Line.new; end\n def first = @line\n\
+        def total(tax)\n  super\n  first.cost = tax\n  [].map(&:label)\n  self.tax\n end\nend";
+    check_references(
+        &[("a.rb", source)],
+        "Order.total",
+        &[
+            "Base.total override",
+            "Base.total call",
+            "Order.first call",
+            "Line.cost= call inferred",
+            "?.label value",
+            "Taxed.tax call",
+        ],
+    );
+}
+
+#[test]
+fn definitions_of_every_form() {
+    let source = "class A\n LIMIT = 1\n class << self\n  def make; end\n end\n private def hide; end\n alias show hide\n\
+        Pair = Struct.new(:a) do\n  def sum\n  end\n end\nend";
+    check_symbols(
+        &[("a.rb", source)],
+        &[
+            "A class 1-12",
+            "A.LIMIT variable 2-2",
+            "A.make method 4-4",
+            "A.hide method 6-6",
+            "A.show method 7-7",
+            "A.Pair class 8-11",
+            "A.Pair.sum method 9-10",
+        ],
+    );
+}
+
+#[test]
+fn symbols_of_special_variables_parse() {
+    assert_eq!(graph(&[("a.rb", "x = { :$' => 1, :$: => [:$\"], :$, => 2 }")]).skipped(), []);
+}
+
+#[test]
+fn constants_in_heredocs_and_deep_or_broken_code_count() {
+    let deep = format!("{}A{}", "module M; x { ".repeat(1_000), " }; end".repeat(1_000));
+    check(
+        &[
+            ("m.rb", &deep),
+            ("n.rb", "x = <<~T\n #{A}\nT\n"),
+            ("o.rb", "def f; 1 +; end\nA.new"),
+            ("a.rb", "class A; end"),
+        ],
+        &["m.rb -> a.rb", "n.rb -> a.rb", "o.rb -> a.rb"],
+    );
+}
