@@ -145,7 +145,7 @@ fn a_broken_project_file_is_reported_and_costs_no_edge() {
         ("C.cs", "class C {}"),
     ];
     check(&files, &["A.cs -> B.cs", "A.cs -> C.cs"]);
-    assert_lines(graph(&files).skipped().iter().map(|one| one.path.to_string()), &["A.cs", "A.csproj"]);
+    assert_lines(graph(&files).skipped().iter().map(|one| one.path.clone()), &["A.cs", "A.csproj"]);
 }
 
 #[test]

@@ -104,7 +104,7 @@ impl CSharp<'_> {
         let children = node.children();
         match node.kind {
             Kind::Members | Kind::Attributes if node.parent_kind().is_some_and(Kind::is_type_declaration) => {
-                self.code.close()
+                self.code.close();
             }
             Kind::Parameters if is_primary(node) => {
                 self.bind_variables(node);

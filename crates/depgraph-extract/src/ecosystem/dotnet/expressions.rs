@@ -2,7 +2,7 @@
 //!
 //! The grammar spells a type and a variable alike, so where a name stands decides the spaces in which it is looked up.
 
-use super::lower::{ATTRIBUTE, CSharp, Field, Kind, MEMBER, NAMESAKE, Node, Visit};
+use super::lower::{ATTRIBUTE, CSharp, Field, Kind, MEMBER, NAMESAKE, Visit};
 use crate::ecosystem::managed::QUALIFIER;
 use crate::facts::{Arguments, ExprId, ExprKind, Name, Role, Spaces, Span};
 use crate::syntax::Children;
@@ -76,7 +76,7 @@ impl Position {
     }
 }
 
-impl<'t> CSharp<'t> {
+impl CSharp<'_> {
     /// The name at `span`, without the `@` that lets it be a keyword.
     pub(super) fn identifier(&mut self, span: Span) -> Name {
         let text = self.code.text(span);
@@ -100,7 +100,7 @@ impl<'t> CSharp<'t> {
                 self.code.set_name(name, node.span.start);
                 return None;
             }
-            (Kind::Declaring, Field::Name) | (Kind::Block, Field::Name) => {
+            (Kind::Declaring | Kind::Block, Field::Name) => {
                 self.bind_designation(node);
                 return None;
             }
@@ -251,13 +251,11 @@ impl<'t> CSharp<'t> {
                         .map_or(call, |(receiver, method)| self.code.result(call, receiver, method)),
                 )
             }
-            Kind::New => match children.kind(Kind::Arguments) {
-                Some(list) => list.value,
-                None => {
-                    self.arguments = Arguments::default();
-                    self.construct(children.value(Field::Type)?, node.span)
-                }
-            },
+            Kind::New if children.kind(Kind::Arguments).is_some() => children.kind(Kind::Arguments)?.value,
+            Kind::New => {
+                self.arguments = Arguments::default();
+                self.construct(children.value(Field::Type)?, node.span)
+            }
             Kind::Delegation | Kind::BaseCall => {
                 let (of, arguments) =
                     (self.code.path_of(children.first()?.expr()), std::mem::take(&mut self.arguments));
@@ -271,7 +269,7 @@ impl<'t> CSharp<'t> {
             Kind::Conditional => {
                 self.code.choice(children.value(Field::Consequence), children.value(Field::Alternative))
             }
-            Kind::Transparent => children.first().and_then(|first: &Node<'_>| first.value),
+            Kind::Transparent => children.first()?.value,
             _ => None,
         }
     }

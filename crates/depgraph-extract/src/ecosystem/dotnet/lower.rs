@@ -228,7 +228,7 @@ impl CSharp<'_> {
             Kind::Block | Kind::ForEach | Kind::Extension => self.code.close(),
             Kind::Lambda => self.code.end(false),
             Kind::Identifier | Kind::QualifiedName if node.parent_kind() == Some(Kind::Namespace) => {
-                self.open_namespace(node.span)
+                self.open_namespace(node.span);
             }
             Kind::Identifier | Kind::GenericName => return self.simple_name(node),
             Kind::Namespace => self.leave_namespace(),

@@ -95,7 +95,7 @@ impl<'w> Reader<'w> {
             properties: FxHashMap::default(),
             project: Project::default(),
         };
-        state.project.path = file.to_owned();
+        file.clone_into(&mut state.project.path);
         state.properties.insert("MSBuildProjectName".to_owned(), path::stem(file).to_owned());
         state.properties.insert("MSBuildProjectDirectory".to_owned(), format!("{ROOT}{folder}"));
         // A file that does not parse compiles its folder, as most do.
@@ -205,7 +205,7 @@ impl Evaluation<'_> {
                     .extend(items(&included).into_iter().map(|target| Using { target, alias: alias.clone() }));
             }
             tag => {
-                project.has_friends |= tag.starts_with("InternalsVisibleTo") || included.contains("InternalsVisibleTo")
+                project.has_friends |= tag.starts_with("InternalsVisibleTo") || included.contains("InternalsVisibleTo");
             }
         }
     }

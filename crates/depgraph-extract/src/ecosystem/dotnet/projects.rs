@@ -69,7 +69,9 @@ impl Projects {
                     };
                 }
             }
-            compiled.into_iter().for_each(|file| owners.entry(file).or_default().push(id));
+            for file in compiled {
+                owners.entry(file).or_default().push(id);
+            }
         }
         Self { reach: link(&all), all, owners }
     }

@@ -79,7 +79,9 @@ impl<'w> Dotnet<'w> {
                 }
             }
         }
-        friendly.into_iter().for_each(|id| projects.all[id].has_friends = true);
+        for id in friendly {
+            projects.all[id].has_friends = true;
+        }
         Self { workspace, projects, shared, namespaces, homes }
     }
 

@@ -1,15 +1,12 @@
 //! Namespace declarations and `using` directives.
 
-use super::lower::{ATTRIBUTE, CSharp, Field, Kind, Namespace, Visit};
-use crate::ecosystem::managed::EXTENSION;
+use super::lower::{ATTRIBUTE, CSharp, Field, Kind, Namespace, Node, Visit};
+use crate::ecosystem::managed::{EXTENSION, MAX_NAMESPACE_PARTS};
 use crate::facts::{ExprId, Role, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
 /// The note that holds the number of the scope with a file's `global using` directives.
 pub(super) const GLOBAL_USINGS_NOTE: &str = "global-usings";
-
-/// More parts than any real name has. Each part repeats the name so far.
-const MAX_NAMESPACE_PARTS: usize = 64;
 
 pub(super) fn qualified(outer: &str, name: &str) -> String {
     if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") }
@@ -59,7 +56,7 @@ impl CSharp<'_> {
     pub(super) fn using(&mut self, node: &Visit<'_, '_>) {
         self.code.close();
         let children = node.children();
-        let path = self.code.path_of(children.last().map_or(ExprId::OPAQUE, |target| target.expr()));
+        let path = self.code.path_of(children.last().map_or(ExprId::OPAQUE, Node::expr));
         let alias = children.field(Field::Name);
         self.code.statement(node.span);
         self.code.set_role(path, Role::Import);

@@ -1,6 +1,6 @@
 //! The lowering that Java and Kotlin share, and the names by which each reaches the other's members.
 
-use crate::ecosystem::managed::Code;
+use crate::ecosystem::managed::{Code, MAX_NAMESPACE_PARTS};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Role, ScopeId, ScopeKind, Spaces, Span};
 
 /// The space in which Kotlin finds a Java getter under the name of a property.
@@ -33,7 +33,7 @@ fn segments(source: &str, span: Span) -> impl Iterator<Item = Span> {
 }
 
 pub(super) fn set_package(code: &mut Code<'_>, name: Span) {
-    let parts: Vec<&str> = segments(code.source, name).map(|part| code.text(part)).collect();
+    let parts: Vec<&str> = segments(code.source, name).take(MAX_NAMESPACE_PARTS).map(|part| code.text(part)).collect();
     let package = code.intern(parts.join("."));
     code.scope_mut(ScopeId::FILE).namespace = Some(package);
 }

@@ -41,7 +41,7 @@ impl Home<'_> {
 }
 
 pub(super) struct Modules<'w> {
-    modules: Vec<Module<'w>>,
+    all: Vec<Module<'w>>,
     homes: FxHashMap<FileId, Home<'w>>,
     reach: Reach,
 }
@@ -64,7 +64,7 @@ impl<'w> Modules<'w> {
             homes.insert(file, Home { module, source_set });
         }
         let reach = link(&mut modules, &by_folder);
-        Self { modules, homes, reach }
+        Self { all: modules, homes, reach }
     }
 
     pub(super) fn home(&self, file: FileId) -> Option<Home<'w>> {
@@ -72,7 +72,7 @@ impl<'w> Modules<'w> {
     }
 
     pub(super) fn folder(&self, module: usize) -> &'w str {
-        self.modules[module].folder
+        self.all[module].folder
     }
 
     /// Those that have a build file and source of their own.
@@ -86,7 +86,7 @@ impl<'w> Modules<'w> {
             let name = name.unwrap_or(if module.folder.is_empty() { "root" } else { path::name(module.folder) });
             Some(Package::new(name, module.folder))
         };
-        used.into_iter().filter_map(|id| package(&self.modules[id])).collect()
+        used.into_iter().filter_map(|id| package(&self.all[id])).collect()
     }
 
     /// `owners` are the modules that have the package of `to`.
@@ -103,7 +103,7 @@ impl<'w> Modules<'w> {
             return Some(10 + variant);
         }
         let has_own = || owners.iter().any(|&owner| self.reach.leads(from.module, owner));
-        (self.modules[from.module].open || !has_own()).then_some(20 + variant)
+        (self.all[from.module].open || !has_own()).then_some(20 + variant)
     }
 }
 

@@ -50,7 +50,7 @@ impl<'w> Jvm<'w> {
     }
 
     fn is_script(&self, file: FileId) -> bool {
-        self.workspace.path(file).ends_with(".kts")
+        path::extension(self.workspace.path(file)) == Some("kts")
     }
 }
 

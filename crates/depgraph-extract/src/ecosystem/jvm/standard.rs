@@ -40,24 +40,34 @@ const JAVAX: &[&str] = &[
     "xml",
 ];
 
-/// The commonest names of `java.lang`, of `Object` and `Enum`, and of Kotlin's default imports.
+/// The commonest names of `java.lang`, of `Object` and `Enum`, of Kotlin's default imports, and of the members
+/// of their types.
 pub(super) static BUILTINS: Words = Words::new(
-    "Any AbstractMethodError Appendable ArithmeticException Array ArrayIndexOutOfBoundsException \
-    ArrayList AssertionError AutoCloseable Boolean BooleanArray Byte ByteArray Char CharArray CharSequence Character \
-    Class ClassCastException ClassLoader ClassNotFoundException CloneNotSupportedException Cloneable Collection \
-    Comparable Comparator Deprecated Double DoubleArray Enum Error Exception Float FloatArray FunctionalInterface \
-    HashMap HashSet IllegalAccessException IllegalArgumentException IllegalStateException IndexOutOfBoundsException \
-    InstantiationException Int IntArray IntRange Integer InterruptedException Iterable Iterator JvmField JvmName \
-    JvmOverloads JvmStatic Lazy LinkedHashMap LinkedHashSet List Long LongArray Map Math Module MutableCollection \
-    MutableList MutableMap MutableSet NoClassDefFoundError NoSuchFieldException NoSuchMethodException Nothing \
-    NullPointerException Number NumberFormatException Object OptIn OutOfMemoryError Override Package Pair Process \
-    ProcessBuilder Record Regex Result Runnable Runtime RuntimeException SafeVarargs SecurityException Sequence Set \
-    Short StackOverflowError StackTraceElement String StringBuffer StringBuilder Suppress SuppressWarnings System \
-    TODO Thread ThreadLocal Throwable Throws Triple Unit UnsupportedOperationException Void Volatile also apply \
-    arrayOf assert buildList buildMap buildString check checkNotNull clone emptyList emptyMap emptySet entries equals \
-    error getClass hashCode lazy let listOf mapOf maxOf minOf mutableListOf mutableMapOf mutableSetOf name notify \
-    notifyAll ordinal print println repeat require requireNotNull run runCatching sequenceOf setOf synchronized \
-    toString valueOf values wait with",
+    "AbstractMethodError AnnotationRetention AnnotationTarget Any Appendable ArithmeticException Array
+    ArrayIndexOutOfBoundsException ArrayList AssertionError AutoCloseable Boolean BooleanArray Byte ByteArray Char
+    CharArray CharSequence Character Charsets Class ClassCastException ClassLoader ClassNotFoundException
+    CloneNotSupportedException Cloneable Collection Comparable Comparator Deprecated DeprecationLevel Double
+    DoubleArray Enum Error Exception Float FloatArray FunctionalInterface HashMap HashSet IllegalAccessException
+    IllegalArgumentException IllegalStateException IndexOutOfBoundsException InstantiationException Int IntArray
+    IntRange Integer InterruptedException Iterable Iterator JvmField JvmName JvmOverloads JvmStatic Lazy
+    LinkedHashMap LinkedHashSet List Long LongArray Map Math Module MutableCollection MutableList MutableMap
+    MutableSet NoClassDefFoundError NoSuchElementException NoSuchFieldException NoSuchMethodException Nothing
+    NullPointerException Number NumberFormatException Object OptIn OutOfMemoryError Override Package Pair Process
+    ProcessBuilder Record Regex ReplaceWith Result Retention Runnable Runtime RuntimeException SafeVarargs
+    SecurityException Sequence Set Short StackOverflowError StackTraceElement String StringBuffer StringBuilder
+    Suppress SuppressWarnings Synchronized System TODO Target Thread ThreadLocal Throwable Throws Triple Unit
+    UnsupportedOperationException Void Volatile add addAll all also and any append apply arrayOf asSequence assert
+    associate associateBy await buildList buildMap buildString byteArrayOf cancel check checkNotNull chunked clear
+    clone close collect compareTo contains containsKey copy count distinct drop dropWhile emptyList emptyMap
+    emptySet endsWith entries equals error filter filterIsInstance filterNot filterNotNull find first firstOrNull
+    flatMap flatten fold forEach forEachIndexed format get getClass getOrElse getOrNull getOrPut getValue groupBy
+    hashCode indexOf indices intersect inv invoke isBlank isEmpty isNotEmpty iterator javaClass join joinToString
+    keys last lastIndex lastOrNull lazy length let listOf map mapIndexed mapNotNull mapOf max maxOf min minOf minus
+    mutableListOf mutableMapOf mutableSetOf name next none notify notifyAll onEach or orEmpty ordinal plus print
+    println put read reduce remove repeat replace require requireNotNull reversed run runCatching sequenceOf set
+    setOf shl shr single singleOrNull size sorted sortedBy split start startsWith substring sum synchronized take
+    takeIf takeWhile to toByteArray toInt toList toLong toMap toMutableList toSet toString trim until use value
+    valueOf values wait with withIndex withLock write xor zip",
 );
 
 /// Whether a qualified name that starts like this is surely a package's, though nothing imports it.

@@ -8,3 +8,6 @@ mod words;
 pub(super) use code::{CONSTRUCTOR, Code, EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
 pub(super) use reach::{Reach, shared_depth};
 pub(super) use words::{blank_literals, is_word_byte, words};
+
+/// More parts than any real name has. Each part repeats the name so far, so their cost is quadratic.
+pub(super) const MAX_NAMESPACE_PARTS: usize = 64;

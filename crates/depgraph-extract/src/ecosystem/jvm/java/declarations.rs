@@ -76,7 +76,7 @@ impl Java<'_> {
             }
             Kind::Import => self.import(node),
             Kind::Static if node.parent_kind() == Some(Kind::Modifiers) && modifies() => {
-                self.code.flag(Flags::STATIC, true)
+                self.code.flag(Flags::STATIC, true);
             }
             Kind::Public | Kind::Private if modifies() => self.code.flag(Flags::PRIVATE, node.kind == Kind::Private),
             Kind::Annotation => {

@@ -74,7 +74,7 @@ impl Java<'_> {
         let Some(list) = list else { return Arguments::default() };
         let mut positional = list.raw.named_child_count() as u32;
         // Without comments, there is a comma or a bracket for each argument.
-        if list.raw.child_count() as u32 != (2 * positional + 1).max(2) {
+        if list.raw.child_count() != (2 * positional + 1).max(2) {
             positional = list.raw.named_children(&mut list.raw.walk()).filter(|child| !child.is_extra()).count() as u32;
         }
         Arguments { positional, keywords: Vec::new(), open: list.raw.has_error() }

@@ -34,13 +34,12 @@ impl Kotlin<'_> {
             Kind::Class => (DefKind::Class, Spaces::TYPE),
             Kind::Object | Kind::Companion => (DefKind::Class, QUALIFIER),
             Kind::TypeAlias => (DefKind::TypeAlias, Spaces::TYPE),
-            Kind::EnumEntry => (DefKind::Field, Spaces::VALUE),
             Kind::Function if !self.declares_symbols() => return self.code.begin_closure(),
             Kind::Property if !self.declares_symbols() => return,
             Kind::Function if self.code.scope() == ScopeId::FILE => (DefKind::Function, Spaces::FUNCTION),
             Kind::Function => (DefKind::Method, Spaces::FUNCTION),
             Kind::Property if self.code.scope() == ScopeId::FILE => (DefKind::Variable, Spaces::VALUE),
-            Kind::Property => (DefKind::Field, Spaces::VALUE),
+            Kind::Property | Kind::EnumEntry => (DefKind::Field, Spaces::VALUE),
             Kind::Constructor => return self.code.begin_constructor(node.span),
             Kind::PrimaryConstructor => {
                 self.code.enter_members();
@@ -115,10 +114,10 @@ impl Kotlin<'_> {
                 }
             }
             Kind::Supertype => {
-                children.iter().filter_map(|child| child.value).for_each(|ty| self.code.add_supertype(ty))
+                children.iter().filter_map(|child| child.value).for_each(|ty| self.code.add_supertype(ty));
             }
             Kind::Receiver if matches!(node.parent_kind(), Some(Kind::Function | Kind::Property)) => {
-                self.receiver(node)
+                self.receiver(node);
             }
             Kind::Members => {
                 self.receivers.pop_if(|(start, _)| *start >= node.span.start);
@@ -208,7 +207,7 @@ impl Kotlin<'_> {
             "suspend" => Flags::ASYNC,
             "operator" => Flags::IMPLICIT,
             "expect" => Flags::DECLARATION,
-            "actual" if top_level => {
+            "actual" if top_level && self.code.facts.noted(interop::ACTUAL_NOTE).next().is_none() => {
                 self.code.note(interop::ACTUAL_NOTE, "");
                 return;
             }
@@ -224,7 +223,9 @@ impl Kotlin<'_> {
         if owner.kind == Kind::Property && !self.is_symbol(owner) {
             return;
         }
+        let body = self.code.own_scope();
         if let Some(extension) = self.code.current() {
+            extension.body = Some(body);
             extension.spaces |= if owner.kind == Kind::Function { EXTENSION } else { EXTENSION_PROPERTY };
         }
         let path = self.code.path_of(ty);

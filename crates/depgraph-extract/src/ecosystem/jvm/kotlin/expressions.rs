@@ -35,6 +35,7 @@ impl Kotlin<'_> {
             }
             Kind::ClassParameter if is_name() => None,
             Kind::Parameter | Kind::Catch | Kind::NavigationSuffix | Kind::Reference => None,
+            Kind::String if self.code.text(span) == "this" => None,
             Kind::Infix if position == 1 => None,
             Kind::Argument if self.is_keyword(node.span) => None,
             // What did not parse may be a declaration as well as a use, but a name with a capital is likely a type.
@@ -116,7 +117,9 @@ impl Kotlin<'_> {
         }
         if node.ancestor(1).is_some_and(|parent| parent.kind == Kind::Assignable && parent.span.end == node.span.end) {
             let setter = self.code.builder.intern(interop::accessor_name("set", name.of(self.code.source)));
-            self.code.push(ExprKind::Member(of, setter, interop::METHOD), name.start);
+            let setter = self.code.push(ExprKind::Member(of, setter, interop::METHOD), name.start);
+            let field = self.code.member(of, name, Spaces::VALUE);
+            self.code.first_of(setter, field);
         }
         Some(member)
     }
@@ -210,10 +213,9 @@ impl Kotlin<'_> {
             Kind::UserType => self.user_type(node),
             Kind::TypeName if node.ancestor(1)?.raw.is_error() => Some(self.code.name(node.span, Spaces::TYPE)),
             Kind::TypeWrapper | Kind::Variable => declared_type(children)?.value,
-            Kind::TypeArguments | Kind::Navigation => children.last()?.value,
+            Kind::TypeArguments | Kind::Navigation | Kind::Index => children.last()?.value,
             Kind::NavigationSuffix => self.navigate(node),
             Kind::IndexSuffix => self.code.element_of(node.earlier(0).last()?.value),
-            Kind::Index => children.last()?.value,
             Kind::Transparent => children.first()?.value,
             Kind::Body => initialiser(children)?.value,
             Kind::WhenSubject => self.when_subject(node),

@@ -116,7 +116,7 @@ pub(super) fn repair(text: &mut [u8], errors: &[Span]) {
                         .take(64)
                         .any(|error| (error.start..error.end + NEAR).contains(&(word.start as u32))) =>
             {
-                text[word].fill(b' ')
+                text[word].fill(b' ');
             }
             // `String?::plus`
             _ if code[word.end..].starts_with(b"?::") => text[word.end] = b' ',
@@ -127,7 +127,7 @@ pub(super) fn repair(text: &mut [u8], errors: &[Span]) {
             }
             // `class A : @Marked B()`
             _ if code[..word.start].ends_with(b": @") && code.get(word.end) == Some(&b' ') => {
-                text[word.start - 1..word.end].fill(b' ')
+                text[word.start - 1..word.end].fill(b' ');
             }
             _ => {}
         }
