@@ -98,6 +98,21 @@ fn test_data_may_be_a_gopath_inside_a_module() {
 }
 
 #[test]
+fn a_package_that_only_tests_use_supports_them() {
+    let graph = graph(&[
+        MODULE,
+        ("testutil/u.go", "package testutil\n"),
+        ("latest/l.go", "package latest\n"),
+        ("a.go", "package p\nimport _ \"ex.test/m/latest\"\n"),
+        ("a_test.go", "package p\nimport _ \"ex.test/m/testutil\"\nimport _ \"ex.test/m/latest\"\n"),
+    ]);
+    assert_lines(
+        graph.files().iter().filter(|file| file.test).map(|file| file.path.clone()),
+        &["a_test.go", "testutil/u.go"],
+    );
+}
+
+#[test]
 fn a_gopath_tree_needs_no_manifest() {
     check(
         &[

@@ -319,6 +319,14 @@ fn arguments_are_counted_only_in_macros_that_take_expressions() {
 }
 
 #[test]
+fn a_crate_is_one_unit() {
+    let graph =
+        graph(&[PACKAGE, ("src/a.rs", "mod b;"), ("src/a/b.rs", ""), ("src/lib.rs", "mod a;"), ("src/main.rs", "")]);
+    let units: Vec<_> = graph.files().iter().map(|file| file.unit).collect();
+    assert_eq!(units, [Some(0), Some(0), Some(0), Some(1)]);
+}
+
+#[test]
 fn definitions_include_their_attributes() {
     let source = "#[derive(Debug)]\nenum E {\n    A { x: u8 },\n}\nimpl E {\n    const N: u8 = 1;\n    #[inline]\n    fn r#type() {}\n}\n";
     check_symbols(&[("lib.rs", source)], &["E class 1-4", "E.A field 3-3", "E.N field 6-6", "E.type method 7-8"]);

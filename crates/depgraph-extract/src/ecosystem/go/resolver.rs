@@ -21,6 +21,8 @@ struct GoPackage<'w> {
     namespace: String,
     /// Those that an importer compiles: no tests, and none that every build ignores.
     files: Vec<FileId>,
+    /// Whether it exists for the tests of other packages.
+    supports_tests: bool,
 }
 
 struct GoFile<'w> {
@@ -51,7 +53,12 @@ impl<'w> GoResolver<'w> {
             let (path, facts) = (workspace.path(id), workspace.facts(id));
             let (folder, name) = (path::parent(path), facts.noted(note::PACKAGE).next().unwrap_or_default());
             let package = *by_clause.entry((folder, name)).or_insert_with(|| {
-                packages.push(GoPackage { name, namespace: format!("{name}#{}", packages.len()), files: Vec::new() });
+                packages.push(GoPackage {
+                    name,
+                    namespace: format!("{name}#{}", packages.len()),
+                    files: Vec::new(),
+                    supports_tests: false,
+                });
                 packages.len() - 1
             });
             let constraint = Constraint::of(path, facts);
@@ -76,7 +83,27 @@ impl<'w> GoResolver<'w> {
         let modules = Modules::read(workspace);
         let mut resolver = Self { workspace, modules, files, packages, importable, surprises: FxHashMap::default() };
         resolver.surprises = ids.iter().map(|&id| (id, resolver.surprises_in(id))).collect();
+        resolver.find_test_support(ids);
         resolver
+    }
+
+    /// Marks the packages that are named like `testutil` or `httptest`, and that tests import and nothing else does.
+    fn find_test_support(&mut self, ids: &[FileId]) {
+        let is_named = |package: &GoPackage<'_>| package.name.starts_with("test") || package.name.ends_with("test");
+        let mut only_tests: FxHashMap<usize, bool> = FxHashMap::default();
+        for &id in ids {
+            let (file, facts) = (&self.files[&id], self.workspace.facts(id));
+            let paths = facts.imports.iter().filter(|one| one.form != form::EMBED).map(|one| facts.name(one.specifier));
+            for package in paths.filter(|path| path.contains("test")).filter_map(|path| self.find(id, path).ok()) {
+                // A package's own tests say nothing of what it is for.
+                if self.packages[package].files.first().is_some_and(|first| self.files[first].folder != file.folder) {
+                    *only_tests.entry(package).or_insert(true) &= file.test || is_named(&self.packages[file.package]);
+                }
+            }
+        }
+        for (index, package) in self.packages.iter_mut().enumerate() {
+            package.supports_tests = is_named(package) && only_tests.get(&index) == Some(&true);
+        }
     }
 
     fn surprises_in(&self, file: FileId) -> Vec<usize> {
@@ -163,7 +190,7 @@ impl Resolver for GoResolver<'_> {
 
     fn describe(&self, id: FileId, file: &mut File) {
         let go = &self.files[&id];
-        file.test |= go.test || path::is_under(&file.path, &["testdata"]);
+        file.test |= go.test || self.packages[go.package].supports_tests || path::is_under(&file.path, &["testdata"]);
         file.unit = Some(go.package as u32);
     }
 

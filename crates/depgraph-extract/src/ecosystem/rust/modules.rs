@@ -36,8 +36,6 @@ pub(super) struct Node {
     pub roots: SmallVec<[FileId; 1]>,
     /// Empty for a root. Following the first never leads round in a circle.
     pub declarations: SmallVec<[Declaration; 1]>,
-    /// The top-level module that it lies in, if that has several files, and otherwise its crate's root.
-    pub unit: Option<FileId>,
     pub package: Option<usize>,
     /// Whether its children lie beside it, and not in a folder of its name.
     owns_folder: bool,
@@ -94,7 +92,6 @@ impl<'w> ModuleTree<'w> {
                 tree.adopt(file);
             }
         }
-        tree.assign_units();
         tree
     }
 
@@ -180,18 +177,6 @@ impl<'w> ModuleTree<'w> {
             None => self.add_crate(file, package, !path::is_under(path, &["tests", "benches"])),
         }
         self.nodes.entry(file).or_default().adopted = true;
-    }
-
-    fn assign_units(&mut self) {
-        let parent = |node: &Node| node.declarations.first().map(|declaration| declaration.module.0);
-        let with_children: rustc_hash::FxHashSet<FileId> =
-            self.nodes.values().filter(|node| node.shipped).filter_map(parent).collect();
-        for &file in &self.order {
-            let above = parent(&self.nodes[&file]).map(|parent| &self.nodes[&parent]);
-            let unit =
-                above.filter(|above| !above.is_root || !with_children.contains(&file)).and_then(|above| above.unit);
-            self.nodes.entry(file).or_default().unit = unit.or(Some(file));
-        }
     }
 
     /// The file that a `mod x;` or an `include!` names.

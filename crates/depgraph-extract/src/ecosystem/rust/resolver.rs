@@ -217,7 +217,7 @@ impl Resolver for RustResolver<'_> {
         let node = self.tree.node(id);
         file.test |= !node.shipped;
         file.entry |= node.is_root && (!node.adopted || matches!(path::name(&file.path), "lib.rs" | "main.rs"));
-        file.unit = node.unit.map(|unit| unit.index() as u32);
+        file.unit = node.roots.first().map(|root| root.index() as u32);
     }
 
     fn packages(&self) -> Vec<Package> {
