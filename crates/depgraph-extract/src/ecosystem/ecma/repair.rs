@@ -23,7 +23,7 @@ pub(super) fn repair<'t>(tokens: &Tokens<'t>, span: Span, typed: bool, flow: boo
     let text = Cow::Borrowed(span.of(tokens.source).as_bytes());
     let mut repair = Repair { tokens, text, offset: span.start, type_end: 0 };
     for at in tokens.positions() {
-        repair.modules(at);
+        repair.any_dialect(at);
         if typed {
             repair.typescript(at);
         }
@@ -58,7 +58,7 @@ impl Repair<'_, '_> {
         self.fill(at, at, b' ');
     }
 
-    fn modules(&mut self, at: usize) {
+    fn any_dialect(&mut self, at: usize) {
         let tokens = self.tokens;
         match tokens.sort(at) {
             Sort::Mark(b'*') => {
@@ -67,6 +67,8 @@ impl Repair<'_, '_> {
                     self.blank(at - 1);
                 }
             }
+            // The grammar would search the rest of the line for the end of each regular expression that has none.
+            Sort::Mark(b'/') if !tokens.balanced && !tokens.ends_operand(at - 1) => self.blank(at),
             // Import attributes.
             Sort::Text if tokens.opens(at + 2, b'{') && matches!(tokens.word(at + 1), "with" | "assert") => {
                 self.fill_flat(at + 1, at + 2, b' ');

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::tokens::{unescape, unquote};
 use crate::facts::{Import, ImportKind, Span};
 
 /// The values of [`Import::form`].
@@ -38,7 +39,7 @@ impl<'t> Request<'t> {
             end += u32::from(source.as_bytes().get(end as usize) == Some(&closer));
         }
         let kind = if type_only { ImportKind::Type } else { ImportKind::Load };
-        Self::new(super::tokens::unquote(literal.of(source)), kind, form, Span { start, end })
+        Self::new(unescape(unquote(literal.of(source))), kind, form, Span { start, end })
     }
 
     /// Whether it is a call that loads when it runs, and so is lazy inside a function.

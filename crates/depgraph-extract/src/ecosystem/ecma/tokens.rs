@@ -1,5 +1,7 @@
 //! A script as a flat list of tokens whose brackets point at each other.
 
+use std::borrow::Cow;
+
 use crate::facts::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,4 +155,29 @@ impl<'t> Tokens<'t> {
 /// A string literal without its first and last byte.
 pub(super) fn unquote(literal: &str) -> &str {
     literal.get(1..literal.len().saturating_sub(1)).unwrap_or_default()
+}
+
+/// The value of what lies between the quotes of a string, as far as a path can need it.
+pub(super) fn unescape(text: &str) -> Cow<'_, str> {
+    if !text.contains('\\') {
+        return Cow::Borrowed(text);
+    }
+    let (mut value, mut rest) = (String::new(), text);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let (digits, length) = match escape.as_bytes() {
+            [b'u', b'{', tail @ ..] => {
+                let count = tail.iter().take_while(|byte| byte.is_ascii_hexdigit()).count();
+                (2..2 + count, count + 3)
+            }
+            [b'u', ..] => (1..5, 5),
+            [b'x', ..] => (1..3, 3),
+            _ => (0..0, 0),
+        };
+        let coded = escape.get(digits).and_then(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
+        let mut letters = escape.chars();
+        value.push_str(plain);
+        value.extend(coded.or_else(|| letters.next().filter(|&letter| letter != '\n')));
+        rest = coded.and(escape.get(length..)).unwrap_or(letters.as_str());
+    }
+    Cow::Owned(value + rest)
 }

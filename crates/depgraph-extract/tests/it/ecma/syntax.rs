@@ -34,6 +34,16 @@ fn an_import_call_is_a_type_only_in_a_type() {
 }
 
 #[test]
+fn escapes_in_a_specifier_are_read() {
+    check_kinds(
+        "x.js",
+        r"import './\x61'; import './\u0062'; require('./\u{63}'); require('.\\d')",
+        &["a", "b", "c", "d"],
+    );
+    check(&[("x.js", r"import './it\'s'"), ("it's.js", "")], &["x.js -> it's.js"]);
+}
+
+#[test]
 fn comments_name_types() {
     let text = "/// <reference path='a.js' />
         /** @import { B } from './b' */

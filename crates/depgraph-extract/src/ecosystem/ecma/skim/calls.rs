@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::super::request::{Request, form};
-use super::super::tokens::{Sort, Tokens};
+use super::super::tokens::{Sort, Tokens, unescape};
 use super::literal_path;
 use crate::facts::{Import, ImportKind, Span};
 use crate::text;
@@ -37,7 +37,7 @@ pub(in crate::ecosystem::ecma) fn read_call<'t>(
     }
     let statement = Span { start: tokens.span(at).start, end: end.unwrap_or(tokens.span(tokens.partner(open)).end) };
     let first = open + 1;
-    let whole = tokens.text(first).filter(|_| tokens.is_boundary(first + 1)).map(Cow::Borrowed);
+    let whole = tokens.text(first).filter(|_| tokens.is_boundary(first + 1)).map(unescape);
     let specifier = match form {
         form::PATH => whole.filter(|path| is_own_url(tokens, first + 2) && !path.contains(':')),
         form::GLOB => whole.or_else(|| patterns(tokens, first)),
