@@ -1,0 +1,101 @@
+//! The picture of some parts and the ties between them, thinned until it can be read.
+//!
+//! Only the busiest parts are drawn. Of the ties that follow the layer order, those stay that no longer path implies,
+//! and then the heaviest others while there is room. Of those against the order, the heaviest stay.
+
+use std::cmp::Reverse;
+
+use depgraph_render::{count, number};
+
+use super::{Arrow, Chart, Node, Style};
+use crate::layering::{Layering, Ties};
+
+/// At most 32, since sets of boxes are bits.
+const MOST_BOXES: usize = 20;
+const MOST_BACKWARD: usize = 6;
+/// Parts with no ties are drawn only while the picture is this small.
+const FEW_BOXES: usize = 6;
+/// A part with this many neighbours on each side is a hub, if that is also a third of all parts.
+const HUB_DEGREE: usize = 4;
+
+/// Adds `extra` arrows, between parts, to the chart of `parts`. Returns it with a sentence on what it leaves out.
+pub fn chart(parts: &[Node], ties: &Ties, layering: &Layering, extra: Vec<Arrow>) -> (Chart, String) {
+    let (mut traffic, mut degrees) = (vec![0; parts.len()], vec![(0, 0); parts.len()]);
+    for (&(from, to), tie) in ties {
+        traffic[from] += tie.weight;
+        traffic[to] += tie.weight;
+        degrees[from].1 += 1;
+        degrees[to].0 += 1;
+    }
+    let mut kept = layering.order.clone();
+    kept.sort_by_key(|&part| Reverse(traffic[part]));
+    kept.truncate(traffic.iter().filter(|&&weight| weight > 0).count().clamp(FEW_BOXES, MOST_BOXES));
+    kept.sort_by_key(|&part| layering.position[part]);
+    let mut boxes = vec![None; parts.len()];
+    let mut chart = Chart::default();
+    for &part in &kept {
+        boxes[part] = Some(chart.nodes.len());
+        let style = if layering.tangle[part].is_some() { Style::Cycle } else { parts[part].style };
+        let is_hub = degrees[part].0.min(degrees[part].1) >= HUB_DEGREE.max(kept.len() / 3 + 1);
+        chart.nodes.push(Node { style, is_hub, ..parts[part].clone() });
+    }
+
+    let between = |from: usize, to: usize| boxes[from].zip(boxes[to]);
+    let mut arrows: Vec<_> = (ties.iter())
+        .filter_map(|(&(source, target), tie)| {
+            let (from, to) = between(source, target)?;
+            let style = if layering.is_upward(source, target) { Style::Cycle } else { Style::Plain };
+            Some((tie.weight, Arrow { from, to, label: number(tie.weight as usize), style, is_backward: from > to }))
+        })
+        .collect();
+    arrows.sort_by_key(|(weight, _)| Reverse(*weight));
+    chart.arrows = thinned(arrows.into_iter().map(|(_, arrow)| arrow).collect(), kept.len());
+    let drawn = chart.arrows.len();
+    let placed = |arrow: Arrow| between(arrow.from, arrow.to).map(|(from, to)| Arrow { from, to, ..arrow });
+    chart.arrows.extend(extra.into_iter().filter_map(placed));
+
+    let mut left_out = String::new();
+    if kept.len() < parts.len() {
+        left_out = format!(" It shows the busiest {} of {}.", kept.len(), count(parts.len(), "part"));
+    }
+    if drawn < ties.len() {
+        left_out += &format!(
+            " Only {drawn} of {} are drawn: the heaviest, and those that no other path implies.",
+            count(ties.len(), "link"),
+        );
+    }
+    (chart, left_out)
+}
+
+/// `arrows` come heaviest first, between boxes that are numbered from the top down.
+fn thinned(arrows: Vec<Arrow>, boxes: usize) -> Vec<Arrow> {
+    let (mut backward, forward): (Vec<_>, Vec<_>) = arrows.into_iter().partition(|arrow| arrow.is_backward);
+    backward.truncate(MOST_BACKWARD);
+    // What each box reaches in one step or more, and in two or more.
+    let (mut reach, mut far) = (vec![0u32; boxes], vec![0u32; boxes]);
+    let mut bottom_up: Vec<_> = forward.iter().map(|arrow| (arrow.from, arrow.to)).collect();
+    bottom_up.sort_by_key(|&(from, _)| Reverse(from));
+    for (from, to) in bottom_up {
+        far[from] |= reach[to];
+        reach[from] |= reach[to] | 1 << to;
+    }
+    let (mut kept, implied): (Vec<_>, Vec<_>) =
+        forward.into_iter().partition(|arrow| far[arrow.from] >> arrow.to & 1 == 0);
+    let room = (boxes * 3 / 2 + 2).saturating_sub(kept.len() + backward.len());
+    kept.extend(implied.into_iter().take(room).chain(backward));
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dense_graph_keeps_its_chain_and_its_heaviest_shortcuts() {
+        let pairs = (0..10).flat_map(|from| (from + 1..10).map(move |to| (from, to)));
+        let arrows = pairs.map(|(from, to)| Arrow { from, to, ..Arrow::default() }).collect();
+        let kept: Vec<_> = thinned(arrows, 10).iter().map(|arrow| (arrow.from, arrow.to)).collect();
+        let chain = (0..9).map(|from| (from, from + 1));
+        assert_eq!(kept, chain.chain((2..10).map(|to| (0, to))).collect::<Vec<_>>());
+    }
+}

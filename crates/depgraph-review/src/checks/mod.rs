@@ -1,0 +1,97 @@
+//! The checks that a principle can name. A check is one function and one line of [`CHECKS`].
+
+mod api;
+mod boundaries;
+mod data;
+mod delivery;
+mod evolution;
+mod layers;
+mod runtime;
+mod smells;
+
+use depgraph_core::Location;
+
+use crate::Subject;
+use crate::finding::{Outcome, place};
+use crate::structure::Structure;
+use crate::survey::{Survey, Technology};
+
+pub struct Context<'a> {
+    pub subject: &'a Subject<'a>,
+    pub structure: &'a Structure<'a>,
+    pub survey: &'a Survey<'a>,
+}
+
+type Check = fn(&Context) -> Outcome;
+
+const CHECKS: &[(&str, Check)] = &[
+    ("adapters", boundaries::adapters),
+    ("api-contract", api::contract),
+    ("architecture-rules", delivery::architecture_rules),
+    ("code-owners", delivery::code_owners),
+    ("cohesion", boundaries::cohesion),
+    ("committed-secrets", runtime::committed_secrets),
+    ("container-privileges", runtime::container_privileges),
+    ("coupling", boundaries::coupling),
+    ("decision-records", delivery::decision_records),
+    ("domain-cycles", layers::domain_cycles),
+    ("domain-shape", boundaries::domain_shape),
+    ("domain-size", boundaries::domain_size),
+    ("domain-surface", boundaries::domain_surface),
+    ("entity-ownership", data::entity_ownership),
+    ("file-cycles", layers::file_cycles),
+    ("god-files", smells::god_files),
+    ("health-checks", runtime::health_checks),
+    ("hotspots", evolution::hotspots),
+    ("hubs", smells::hubs),
+    ("knowledge", evolution::knowledge),
+    ("messaging", boundaries::messaging),
+    ("migrations", data::migrations),
+    ("model-clients", boundaries::model_clients),
+    ("module-cycles", layers::module_cycles),
+    ("pinned-images", delivery::pinned_images),
+    ("pipeline", delivery::pipeline),
+    ("propagation-cost", layers::propagation_cost),
+    ("pure-core", boundaries::pure_core),
+    ("replicas", runtime::replicas),
+    ("resource-limits", runtime::resource_limits),
+    ("retries", runtime::retries),
+    ("runbooks", runtime::runbooks),
+    ("shared-code", layers::shared_code),
+    ("shared-database", data::shared_database),
+    ("tangled-share", layers::tangled_share),
+    ("telemetry", runtime::telemetry),
+    ("tenant-keys", data::tenant_keys),
+    ("test-reach", evolution::test_reach),
+    ("tests-in-production", evolution::tests_in_production),
+    ("unstable-dependencies", smells::unstable_dependencies),
+];
+
+pub fn find(name: &str) -> Option<Check> {
+    CHECKS.iter().find(|(known, _)| *known == name).map(|&(_, check)| check)
+}
+
+pub fn names<'a>() -> impl Iterator<Item = &'a str> {
+    CHECKS.iter().map(|&(name, _)| name)
+}
+
+impl Context<'_> {
+    /// Where `technology` is imported.
+    fn imports(&self, technology: &Technology) -> impl Iterator<Item = Location> {
+        technology.uses.iter().map(|import| self.structure.place(import.file, &import.evidence))
+    }
+
+    /// Ends a check that compares domains, if there are none to compare.
+    fn needs_domains(&self) -> Result<(), String> {
+        require(self.structure.domains.nodes().len() > 1, "The code does not divide into domains.")
+    }
+}
+
+/// Ends a check as not assessed, unless its evidence is there.
+fn require(has_evidence: bool, otherwise: &str) -> Result<(), String> {
+    if has_evidence { Ok(()) } else { Err(otherwise.to_owned()) }
+}
+
+fn whole_files<'a>(paths: &'a [&str]) -> impl Iterator<Item = Location> + 'a {
+    paths.iter().map(|path| place(path, 0, ""))
+}

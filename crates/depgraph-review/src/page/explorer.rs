@@ -1,0 +1,174 @@
+//! The explorer's data: a tree of domains, folders and files, with a layer order and a diagram for each part.
+//!
+//! A dependency between two files belongs to the lowest part that holds both, where it ties two of that part's
+//! children. Ordering and layout happen here, so the script only sums and shows.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use depgraph_core::FileId;
+use depgraph_render::{count, printable};
+use serde_json::{Value, json};
+
+use crate::chart::{Figure, Node, Style, components};
+use crate::layering::{Layering, Ties};
+use crate::structure::Structure;
+
+/// The smallest parts of a very large project get a matrix and no diagram.
+const MOST_DIAGRAMS: usize = 250;
+
+#[derive(Debug)]
+pub struct Explorer {
+    /// By part, the root first.
+    pub figures: Vec<(usize, Figure)>,
+    /// JSON that is safe inside a `script` element.
+    pub data: String,
+}
+
+#[derive(Default)]
+struct Part<'a> {
+    name: &'a str,
+    parent: usize,
+    depth: usize,
+    /// Its position among its parent's children.
+    seat: usize,
+    files: Vec<FileId>,
+    is_file: bool,
+    /// Whether it gathers the files that are in no domain.
+    is_rest: bool,
+    children: Vec<usize>,
+    ties: Ties,
+}
+
+impl Explorer {
+    pub fn new(name: &str, structure: &Structure) -> Self {
+        let mut parts = tree(name, structure);
+        let mut leaf = vec![0; structure.graph.files().len()];
+        for (number, part) in parts.iter().enumerate().filter(|(_, part)| part.is_file) {
+            leaf[part.files[0].index()] = number;
+        }
+        for (from, to, weight) in structure.file_links() {
+            let (mut source, mut target) = (leaf[from.index()], leaf[to.index()]);
+            while parts[source].parent != parts[target].parent {
+                let deeper = if parts[source].depth > parts[target].depth { &mut source } else { &mut target };
+                *deeper = parts[*deeper].parent;
+            }
+            let (holder, seats) = (parts[source].parent, (parts[source].seat, parts[target].seat));
+            parts[holder].ties.entry(seats).or_default().add(structure.graph, from, to, weight);
+        }
+        let layerings: Vec<_> = parts.iter().map(|part| layering(&parts, part)).collect();
+        let mut drawn: Vec<_> = (0..parts.len()).filter(|&at| at == 0 || !parts[at].ties.is_empty()).collect();
+        drawn.sort_by_key(|&at| Reverse(parts[at].files.len()));
+        drawn.truncate(MOST_DIAGRAMS);
+        let figures = drawn.into_iter().map(|at| (at, figure(structure, &parts, at, &layerings[at]))).collect();
+        Self { figures, data: data(structure, &parts, &layerings, &leaf) }
+    }
+}
+
+fn tree<'a>(name: &'a str, structure: &Structure<'a>) -> Vec<Part<'a>> {
+    let mut parts = vec![Part { name, files: structure.file_ids().collect(), ..Part::default() }];
+    let mut next = 0;
+    while let Some(part) = parts.get(next) {
+        let children = match (next, part.is_file) {
+            (_, true) => Vec::new(),
+            (0, _) if structure.domains.nodes().len() > 1 => domains(structure),
+            _ => contents(structure, &part.files),
+        };
+        let (depth, first) = (part.depth + 1, parts.len());
+        parts.extend(children.into_iter().enumerate().map(|(seat, child)| Part { parent: next, depth, seat, ..child }));
+        parts[next].children = (first..parts.len()).collect();
+        next += 1;
+    }
+    parts
+}
+
+fn domains<'a>(structure: &Structure<'a>) -> Vec<Part<'a>> {
+    let domain =
+        |node: &depgraph_core::Node<'a>| Part { name: node.name, files: node.files.clone(), ..Part::default() };
+    let files: Vec<_> = structure.file_ids().filter(|&file| structure.domains.node_of(file).is_none()).collect();
+    let rest = (!files.is_empty()).then(|| Part { name: "other files", files, is_rest: true, ..Part::default() });
+    structure.domains.nodes().iter().map(domain).chain(rest).collect()
+}
+
+/// The files and folders directly in the lowest folder that holds all of `files`.
+fn contents<'a>(structure: &Structure<'a>, files: &[FileId]) -> Vec<Part<'a>> {
+    let paths = files.iter().map(|&file| structure.path(file));
+    let (first, last) = (paths.clone().min().unwrap_or_default(), paths.max().unwrap_or_default());
+    let shared = first.bytes().zip(last.bytes()).take_while(|(a, b)| a == b).count();
+    let start = first.as_bytes()[..shared].iter().rposition(|&byte| byte == b'/').map_or(0, |slash| slash + 1);
+    let mut groups: BTreeMap<&str, Vec<FileId>> = BTreeMap::new();
+    for &file in files {
+        let rest = &structure.path(file)[start..];
+        groups.entry(rest.find('/').map_or(rest, |slash| &rest[..=slash])).or_default().push(file);
+    }
+    let part = |(name, files): (&'a str, Vec<FileId>)| match files[..] {
+        [only] => Part { name: &structure.path(only)[start..], files, is_file: true, ..Part::default() },
+        _ => Part { name, files, ..Part::default() },
+    };
+    // A graph built by hand may hold one path twice.
+    let is_stuck = groups.len() == 1 && files.len() > 1;
+    if is_stuck {
+        files.iter().map(|&file| part((first, vec![file]))).collect()
+    } else {
+        groups.into_iter().map(part).collect()
+    }
+}
+
+/// The order of a part's children. Files in no domain come first, and take no part in the domains' cycles.
+fn layering(parts: &[Part], part: &Part) -> Layering {
+    let rest = part.children.last().filter(|&&last| parts[last].is_rest).map(|&last| parts[last].seat);
+    let Some(rest) = rest else { return Layering::new(part.children.len(), &part.ties) };
+    let mut ties = part.ties.clone();
+    ties.retain(|&(from, to), _| from != rest && to != rest);
+    let mut layering = Layering::new(rest, &ties);
+    layering.order.insert(0, rest);
+    layering.position.iter_mut().for_each(|position| *position += 1);
+    layering.position.push(0);
+    layering.tangle.push(None);
+    layering
+}
+
+fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering) -> Figure {
+    let node = |&child: &usize| {
+        let part = &parts[child];
+        let lines = structure.lines(part.files.iter().copied());
+        let detail = if part.is_file { count(lines, "line") } else { count(part.files.len(), "file") };
+        let style = if part.is_rest { Style::Outside } else { Style::Plain };
+        Node { label: part.name.to_owned(), detail, style, is_hub: false, part: Some(child) }
+    };
+    let nodes: Vec<_> = parts[at].children.iter().map(node).collect();
+    let (chart, left_out) = components::chart(&nodes, &parts[at].ties, layering, Vec::new());
+    let cycles = if layering.tangle.iter().any(Option::is_some) {
+        " Red boxes are in a cycle, and dashed arrows are the imports that close it."
+    } else {
+        ""
+    };
+    chart.figure("Components", format!("An arrow leads to what a part needs, and counts imports.{cycles}{left_out}"))
+}
+
+fn data(structure: &Structure, parts: &[Part], layerings: &[Layering], leaf: &[usize]) -> String {
+    let part = |(at, part): (usize, &Part)| {
+        let children: Vec<_> = layerings[at].order.iter().map(|&seat| part.children[seat]).collect();
+        let tangle = layerings[part.parent].tangle.get(part.seat).filter(|_| at > 0).copied().flatten();
+        let path = part.is_file.then(|| printable(structure.path(part.files[0])));
+        let lines = structure.lines(part.files.iter().copied());
+        json!([printable(part.name), part.parent, children, tangle, part.files.len(), lines, path])
+    };
+    // Many files have the same import line.
+    let (mut texts, mut numbers) = (Vec::new(), BTreeMap::new());
+    let mut links = Vec::new();
+    for link in structure.files.links() {
+        let statements = structure.files.evidence(link).map(|(_, evidence)| {
+            let text = *numbers.entry(&*evidence.text).or_insert_with(|| {
+                texts.push(printable(&evidence.text));
+                texts.len() - 1
+            });
+            json!([evidence.line, text, evidence.runtime_kind().as_str()])
+        });
+        let [from, to] = [link.from, link.to].map(|node| leaf[structure.file(node).index()]);
+        links.push(json!([from, to, statements.collect::<Value>()]));
+    }
+    let parts: Value = parts.iter().enumerate().map(part).collect();
+    let data = json!({"parts": parts, "links": links, "texts": texts}).to_string();
+    data.replace('<', "\\u003c").replace('>', "\\u003e")
+}

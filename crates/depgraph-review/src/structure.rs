@@ -1,0 +1,136 @@
+//! The dependency structure under review, and the questions that checks, charts and advice share.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use depgraph_core::{Architecture, Edge, Evidence, FileId, Graph, Level, Link, Location, NodeId, Projection, Tangle};
+
+use crate::finding::place;
+use crate::layering::Layering;
+use crate::metrics::{Metrics, Scenario};
+
+/// A hub file has at least this many dependents, and this many dependencies.
+const HUB_DEGREE: (usize, usize) = (15, 10);
+
+pub struct Structure<'a> {
+    pub architecture: &'a Architecture<'a>,
+    pub graph: &'a Graph,
+    pub files: &'a Projection<'a>,
+    pub domains: &'a Projection<'a>,
+    /// Of the domains.
+    pub layering: Layering,
+    pub metrics: Metrics,
+}
+
+impl<'a> Structure<'a> {
+    pub fn new(architecture: &'a Architecture<'a>) -> Self {
+        let mut structure = Self {
+            architecture,
+            graph: architecture.graph(),
+            files: architecture.projection(Level::File),
+            domains: architecture.projection(Level::Domain),
+            layering: Layering::default(),
+            metrics: Metrics::default(),
+        };
+        let today = Scenario::default();
+        structure.layering = Layering::new(structure.domains.nodes().len(), &structure.domain_ties(&today));
+        structure.metrics = structure.measure(&today);
+        structure
+    }
+
+    /// The files that count, in the order of their nodes.
+    pub fn file_ids(&self) -> impl ExactSizeIterator<Item = FileId> + Clone + use<'a> {
+        self.files.nodes().iter().map(|node| node.files[0])
+    }
+
+    pub fn file(&self, node: NodeId) -> FileId {
+        self.files.node(node).files[0]
+    }
+
+    pub fn path(&self, file: FileId) -> &'a str {
+        &self.graph.file(file).path
+    }
+
+    pub fn lines(&self, files: impl IntoIterator<Item = FileId>) -> usize {
+        files.into_iter().map(|file| self.graph.file(file).lines as usize).sum()
+    }
+
+    /// Each dependency between files, with its weight.
+    pub fn file_links(&self) -> impl Iterator<Item = (FileId, FileId, u32)> {
+        self.files.links().iter().map(|link| (self.file(link.from), self.file(link.to), link.weight))
+    }
+
+    pub fn links_from(&self, file: FileId) -> &'a [Link] {
+        self.files.node_of(file).map_or(&[], |node| self.files.links_from(node))
+    }
+
+    pub fn links_to(&self, file: FileId) -> impl Iterator<Item = &'a Link> + Clone + use<'a> {
+        let files = self.files;
+        files.node_of(file).into_iter().flat_map(|node| files.links_to(node))
+    }
+
+    pub fn dependents(&self, file: FileId) -> usize {
+        self.files.node_of(file).map_or(0, |node| self.files.links_to(node).len())
+    }
+
+    /// The domain of a file, or its folder if it has none.
+    pub fn owner(&self, file: FileId) -> &'a str {
+        self.domains.node_of(file).map_or_else(|| self.graph.file(file).module(), |node| self.domains.name(node))
+    }
+
+    /// The domains that are neither layers nor loose files.
+    pub fn graded(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.domains.node_ids().filter(|&node| self.domains.node(node).graded)
+    }
+
+    /// The tangles at `level` that the language does not make harmless.
+    pub fn tangles(&self, level: Level) -> impl Iterator<Item = &'a Tangle> + Clone + use<'a> {
+        self.architecture.tangles(level).iter().filter(|tangle| !tangle.one_unit)
+    }
+
+    /// The links between domains that point against the layer order, heaviest first.
+    pub fn upward_links(&self) -> Vec<&'a Link> {
+        let is_upward = |link: &&Link| self.layering.is_upward(link.from.index(), link.to.index());
+        let mut links: Vec<_> = self.domains.links().iter().filter(is_upward).collect();
+        links.sort_by_key(|link| Reverse(link.weight));
+        links
+    }
+
+    /// Files, barrels aside, that many depend on and that depend on many. The busiest first.
+    pub fn hubs(&self) -> Vec<FileId> {
+        let degree = |file| (self.dependents(file), self.links_from(file).len());
+        let is_hub = |&file: &FileId| degree(file).0 >= HUB_DEGREE.0 && degree(file).1 >= HUB_DEGREE.1;
+        let mut hubs: Vec<_> = self.file_ids().filter(is_hub).filter(|&file| !self.graph.file(file).barrel).collect();
+        hubs.sort_by_key(|&file| Reverse(degree(file).0 * degree(file).1));
+        hubs
+    }
+
+    /// `starts`, and all that they reach along the edges that `follow` accepts.
+    pub fn reach(&self, starts: impl IntoIterator<Item = FileId>, follow: impl Fn(&Edge) -> bool) -> BTreeSet<FileId> {
+        let mut pending: Vec<_> = starts.into_iter().collect();
+        let mut seen: BTreeSet<_> = pending.iter().copied().collect();
+        while let Some(file) = pending.pop() {
+            let next = self.graph.edges_from(file).iter().filter(|edge| follow(edge)).map(|edge| edge.to);
+            pending.extend(next.chain(self.graph.file(file).initializer).filter(|&next| seen.insert(next)));
+        }
+        seen
+    }
+
+    pub fn place(&self, file: FileId, evidence: &Evidence) -> Location {
+        place(self.path(file), evidence.line, &evidence.text)
+    }
+
+    /// The statements behind a link of `view`.
+    pub fn places(&self, view: &Projection<'a>, link: &Link) -> Vec<Location> {
+        let mut places: Vec<_> = view.evidence(link).map(|(edge, evidence)| self.place(edge.from, evidence)).collect();
+        places.sort();
+        places.dedup();
+        places
+    }
+
+    /// One statement for each of `links`.
+    pub fn samples<'l>(&self, view: &Projection<'a>, links: impl IntoIterator<Item = &'l Link>) -> Vec<Location> {
+        let first = |link| view.evidence(link).min_by_key(|(_, evidence)| evidence.runtime_kind());
+        links.into_iter().filter_map(first).map(|(edge, evidence)| self.place(edge.from, evidence)).collect()
+    }
+}

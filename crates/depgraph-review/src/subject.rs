@@ -1,0 +1,103 @@
+//! What a review is made from.
+
+use depgraph_core::{Domains, EdgeFilter, EdgeKind, Graph};
+
+/// A diagram that is drawn only if it is wanted and the evidence supports it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum OptionalDiagram {
+    /// The programs in the tree, and what each reaches.
+    Applications,
+    /// The stored entities and their relations.
+    Entities,
+    /// Which domain talks to which outside system.
+    Integrations,
+    /// The services of Compose and Kubernetes files.
+    Deployment,
+    /// One request, from its caller to its handler and beyond.
+    Sequence,
+}
+
+impl OptionalDiagram {
+    /// Every one, in the order of the page.
+    pub const ALL: &[Self] =
+        &[Self::Applications, Self::Entities, Self::Integrations, Self::Deployment, Self::Sequence];
+
+    /// The name on the command line.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Applications => "applications",
+            Self::Entities => "entities",
+            Self::Integrations => "integrations",
+            Self::Deployment => "deployment",
+            Self::Sequence => "sequence",
+        }
+    }
+}
+
+/// How much one file has changed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Activity {
+    pub(crate) commits: usize,
+    pub(crate) authors: usize,
+}
+
+impl Activity {
+    /// A file that `authors` people changed in `commits` commits.
+    pub fn new(commits: usize, authors: usize) -> Self {
+        Self { commits, authors }
+    }
+}
+
+/// The project under review. A graph with symbols also gives entities, programs and ways to split a hub.
+#[must_use]
+pub struct Subject<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) date: &'a str,
+    pub(crate) graph: &'a Graph,
+    pub(crate) domains: &'a Domains,
+    pub(crate) filter: EdgeFilter,
+    pub(crate) paths: &'a [String],
+    pub(crate) read: &'a dyn Fn(&str) -> Option<String>,
+    pub(crate) activity: &'a dyn Fn(&str) -> Activity,
+    pub(crate) history_gap: Option<&'a str>,
+    pub(crate) diagrams: &'a [OptionalDiagram],
+}
+
+impl<'a> Subject<'a> {
+    /// The project called `name` as it is on `date`, with no other files, no history and every diagram.
+    pub fn new(name: &'a str, date: &'a str, graph: &'a Graph, domains: &'a Domains) -> Self {
+        Self {
+            name,
+            date,
+            graph,
+            domains,
+            filter: EdgeFilter::default().kind(EdgeKind::Http, true),
+            paths: &[],
+            read: &|_| None,
+            activity: &|_| Activity::default(),
+            history_gap: Some("none was given"),
+            diagrams: OptionalDiagram::ALL,
+        }
+    }
+
+    /// Which files and statements count. HTTP calls always do.
+    pub fn filter(self, filter: EdgeFilter) -> Self {
+        Self { filter: filter.kind(EdgeKind::Http, true), ..self }
+    }
+
+    /// Every path of the tree, source code or not, and a way to `read` the text at one.
+    pub fn files(self, paths: &'a [String], read: &'a dyn Fn(&str) -> Option<String>) -> Self {
+        Self { paths, read, ..self }
+    }
+
+    /// The `activity` of the file at each path, and what is missing from it, if anything is.
+    pub fn history(self, activity: &'a dyn Fn(&str) -> Activity, gap: Option<&'a str>) -> Self {
+        Self { activity, history_gap: gap, ..self }
+    }
+
+    /// The optional diagrams to draw.
+    pub fn diagrams(self, diagrams: &'a [OptionalDiagram]) -> Self {
+        Self { diagrams, ..self }
+    }
+}

@@ -1,0 +1,148 @@
+//! What the files beside the code show: the README, decisions, owners, pipelines and contracts.
+
+use depgraph_core::Location;
+
+use super::{file_name, has_extension, is_auxiliary, is_under};
+use crate::Subject;
+use crate::finding::place;
+
+const PROSE: [&str; 5] = ["md", "mdx", "rst", "txt", "adoc"];
+const LONGEST_SUMMARY: usize = 320;
+const FEWEST_SUMMARY_WORDS: usize = 6;
+const MANIFESTS: [&str; 13] = [
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "requirements.txt",
+    "go.mod",
+    "Cargo.toml",
+    "pom.xml",
+    "build.gradle",
+    "build.gradle.kts",
+    "composer.json",
+    "Gemfile",
+    "CMakeLists.txt",
+    "Directory.Build.props",
+];
+const PIPELINES: [&str; 7] =
+    [".github/workflows/", ".circleci/", ".buildkite/", ".ci/", ".gitlab-ci.yml", "Jenkinsfile", "azure-pipelines"];
+/// The start of a file's name, and the text in it that sets a rule on dependencies.
+const RULE_FILES: [(&str, &str); 12] = [
+    ("depgraph.toml", "[[rule"),
+    ("depgraph.toml", "[rules"),
+    ("depgraph.toml", "dependencies"),
+    (".importlinter", "contract"),
+    ("pyproject.toml", "importlinter"),
+    ("setup.cfg", "importlinter"),
+    ("tach.toml", "modules"),
+    (".dependency-cruiser.", "forbidden"),
+    (".go-arch-lint.", "deps"),
+    ("deptrac.", "layers"),
+    ("packwerk.yml", ""),
+    ("eslint.config.", "boundaries"),
+];
+
+#[derive(Default)]
+pub struct Documents<'a> {
+    /// The README's opening sentences.
+    pub summary: Option<String>,
+    pub manifests: Vec<&'a str>,
+    /// Architecture documents and decision records.
+    pub designs: Vec<&'a str>,
+    pub pipelines: Vec<&'a str>,
+    pub owners: Vec<&'a str>,
+    /// Descriptions of an API: `OpenAPI`, Protocol Buffers or GraphQL.
+    pub contracts: Vec<&'a str>,
+    pub migrations: Vec<&'a str>,
+    /// Runbooks and alerting rules.
+    pub operations: Vec<&'a str>,
+    pub rules: Vec<Location>,
+}
+
+impl<'a> Documents<'a> {
+    pub(super) fn find(subject: &Subject<'a>) -> Self {
+        let mut found = Self::default();
+        for path in subject.paths {
+            let name = file_name(path).to_lowercase();
+            let is_prose = has_extension(&name, &PROSE);
+            let is_product = !is_auxiliary(path);
+            if name.split('.').next() == Some("readme") && !path.contains('/') && found.summary.is_none() {
+                found.summary = (subject.read)(path).and_then(|text| summary(&text));
+            }
+            let is_design = name.contains("architecture")
+                || name.starts_with("design")
+                || is_under(path, &["adr", "adrs", "decisions", "rfcs", "architecture"]);
+            let is_openapi = name.contains("openapi") || name.contains("swagger");
+            let is_contract = has_extension(&name, &["proto", "graphql", "graphqls"])
+                || (is_openapi && has_extension(&name, &["json", "yaml", "yml"]));
+            let is_alert = name.starts_with("alerts.") || name.contains(".rules.");
+            let is_runbook = path.to_lowercase().contains("runbook");
+            let lists = [
+                (&mut found.manifests, is_product && MANIFESTS.contains(&file_name(path))),
+                (&mut found.designs, is_prose && is_design),
+                (&mut found.pipelines, PIPELINES.iter().any(|start| path.starts_with(start))),
+                (&mut found.owners, matches!(name.as_str(), "codeowners" | "owners" | "maintainers.md")),
+                (&mut found.contracts, is_contract && (is_product || is_under(path, &["docs"]))),
+                (
+                    &mut found.migrations,
+                    is_product && is_under(path, &["migrations", "migration", "migrate", "alembic"]),
+                ),
+                (&mut found.operations, (is_prose && is_runbook) || (is_product && is_alert)),
+            ];
+            lists.into_iter().filter(|(_, belongs)| *belongs).for_each(|(list, _)| list.push(path));
+            found.rules.extend(rule_in(subject, path).filter(|_| is_product));
+        }
+        found.manifests.sort_by_key(|path| path.matches('/').count());
+        found
+    }
+}
+
+fn rule_in(subject: &Subject, path: &str) -> Option<Location> {
+    RULE_FILES.iter().filter(|(name, _)| file_name(path).starts_with(name)).find_map(|(_, mark)| {
+        let text = (subject.read)(path)?;
+        let (number, line) = (1..).zip(text.lines()).find(|(_, line)| line.contains(mark) && !line.starts_with('#'))?;
+        Some(place(path, number, line.trim()))
+    })
+}
+
+/// The first sentences of the first paragraph of prose, without markup.
+fn summary(readme: &str) -> Option<String> {
+    let readme = readme.replace('\r', "");
+    let mut paragraphs = readme.split("```").step_by(2).flat_map(|text| text.split("\n\n"));
+    let text = paragraphs.find_map(|paragraph| {
+        let lines: Vec<_> = paragraph.lines().map(str::trim).collect();
+        let is_rule = |line: &&str| line.len() > 2 && line.chars().all(|c| "=-~".contains(c));
+        let after_title = lines.iter().rposition(|line| is_rule(line) || line.starts_with('#')).map_or(0, |at| at + 1);
+        let joined = lines[after_title..].join(" ");
+        let is_prose = !joined.starts_with(['<', '!', '|', '>', '-', '.']) && !joined.starts_with("[![");
+        let text = without_markup(&joined);
+        (is_prose && text.contains('.') && text.split(' ').count() >= FEWEST_SUMMARY_WORDS).then_some(text)
+    })?;
+    let start = &text[..text.floor_char_boundary(LONGEST_SUMMARY)];
+    Some(match start.rfind(". ") {
+        _ if start.len() == text.len() && !text.ends_with(':') => text,
+        Some(end) => start[..=end].to_owned(),
+        None => format!("{start}…"),
+    })
+}
+
+/// `[a **b**](link)` as `a b`.
+fn without_markup(text: &str) -> String {
+    let mut parts = text.split("](");
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.split_once(')').map_or(part, |(_, after)| after));
+    std::iter::once(first).chain(rest).collect::<String>().replace(['[', ']', '*', '`'], "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::summary;
+
+    #[test]
+    fn the_summary_skips_titles_and_badges() {
+        let readme =
+            "<p>logo</p>\n\nShop\n====\n[![a](b)](c)\n\n# Shop\nA **small** [shop](x.md) that\nsells tea. Try:\n";
+        assert_eq!(summary(readme).as_deref(), Some("A small shop that sells tea."));
+        assert_eq!(summary("# Shop\n\n```\nrun the shop with this command. Now\n```"), None);
+    }
+}

@@ -1,0 +1,56 @@
+//! The files where a program starts, and what each reaches.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use depgraph_core::{EdgeKind, FileId, Language, SymbolKind};
+
+use super::{Kind, Technology, file_name, is_auxiliary};
+use crate::structure::Structure;
+
+const MOST_PROGRAMS: usize = 40;
+const STARTING_STEMS: [&str; 10] =
+    ["main", "__main__", "manage", "wsgi", "asgi", "cli", "server", "app", "extension", "Program"];
+
+pub struct Program {
+    pub file: FileId,
+    /// The files that run in it, itself included.
+    pub reach: BTreeSet<FileId>,
+}
+
+pub(super) fn find(structure: &Structure, technologies: &[Technology]) -> Vec<Program> {
+    let frameworks = technologies.iter().filter(|technology| technology.kind == Kind::Framework);
+    let serving: BTreeSet<_> = frameworks.flat_map(Technology::files).collect();
+    let starts = structure.file_ids().filter(|&file| is_start(structure, file, serving.contains(&file)));
+    let mut starts: Vec<_> = starts.collect();
+    starts.sort_by_key(|&file| Reverse(structure.links_from(file).len()));
+    let runs_with = |edge: &depgraph_core::Edge| edge.kind != EdgeKind::Http && !structure.graph.file(edge.to).test;
+    let program = |file| Program { file, reach: structure.reach([file], runs_with) };
+    let mut programs: Vec<_> = starts.into_iter().take(MOST_PROGRAMS).map(program).collect();
+    programs.sort_by_key(|program| Reverse(program.reach.len()));
+    programs
+}
+
+fn is_start(structure: &Structure, id: FileId, serves: bool) -> bool {
+    let file = structure.graph.file(id);
+    let name = file_name(&file.path);
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    if file.test || is_auxiliary(&file.path) || name == "build.rs" {
+        return false;
+    }
+    let is_named = STARTING_STEMS.contains(&stem);
+    let defines_main = || {
+        let is_main = |symbol: &depgraph_core::Symbol| {
+            symbol.name.eq_ignore_ascii_case("main") && (symbol.kind == SymbolKind::Function || symbol.is_static)
+        };
+        structure.graph.symbols().is_some_and(|symbols| symbols.in_file(id).map(|id| symbols.get(id)).any(is_main))
+    };
+    match file.language {
+        Language::Rust => file.entry && defines_main(),
+        // A library often keeps a `main` for its self-test, behind a macro.
+        Language::C | Language::Cpp => defines_main() && (is_named || structure.dependents(id) == 0),
+        Language::Go | Language::Java | Language::Kotlin | Language::CSharp => defines_main() || stem == "Program",
+        Language::Php => name == "index.php",
+        _ => is_named && (file.entry || (serves && structure.dependents(id) == 0)),
+    }
+}
