@@ -37,6 +37,9 @@ pub struct Global {
     /// Count test files in cycles and metrics
     #[arg(long, global = true)]
     pub include_tests: bool,
+    /// Count calls to HTTP endpoints as dependencies
+    #[arg(long, global = true)]
+    pub http: bool,
     /// Neither read nor write the cache
     #[arg(long, global = true)]
     pub no_cache: bool,

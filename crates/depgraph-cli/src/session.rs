@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anstyle::AnsiColor;
-use depgraph_core::EdgeFilter;
+use depgraph_core::{EdgeFilter, EdgeKind};
 use depgraph_extract::{Extractor, Project, Sources};
 use depgraph_render::{Format, Options, count, printable};
 use jiff::Timestamp;
@@ -73,9 +73,13 @@ impl Session {
         Ok(Options::new(format).color(self.color).verbose(self.flags.verbose))
     }
 
+    pub fn format(&self) -> Format {
+        self.flags.format
+    }
+
     /// Which files and statements count in cycles and metrics.
     pub fn filter(&self) -> EdgeFilter {
-        EdgeFilter::default().tests(self.flags.include_tests)
+        EdgeFilter::default().tests(self.flags.include_tests).kind(EdgeKind::Http, self.flags.http)
     }
 
     /// The working tree.
@@ -91,7 +95,7 @@ impl Session {
     /// An extractor set up by the flags and the configuration.
     pub fn extractor(&self) -> Result<Extractor> {
         let config = self.config()?;
-        let mut extractor = Extractor::new();
+        let mut extractor = Extractor::new().http(self.flags.http);
         for glob in config.exclude.iter().chain(&self.flags.exclude) {
             extractor = extractor.exclude(glob);
         }
@@ -162,6 +166,11 @@ impl Session {
             rest => self.warn(&format!("{} not read; --verbose lists all", count(rest, "more file"))),
         }
     }
+}
+
+/// The time as exported documents state it.
+pub fn generated() -> Result<String> {
+    Ok(now()?.strftime("%Y-%m-%dT%H:%M:%SZ").to_string())
 }
 
 /// The time, or `SOURCE_DATE_EPOCH` if that is set.

@@ -9,9 +9,9 @@ use depgraph_core::{FileId, Graph, SkipReason, Skipped};
 use crate::cache::Store;
 use crate::discover::{Filter, Listing, discover};
 use crate::facts::Depth;
-use crate::load::{Loader, Memory, Request};
+use crate::load::{Loader, Memory, Pass, Request};
 use crate::workspace::{SourceFile, Workspace};
-use crate::{Error, ErrorKind, Sources, ecosystem, link};
+use crate::{Error, ErrorKind, Sources, ecosystem, http, link};
 
 const DEFAULT_MAX_FILE_SIZE: u64 = 8 << 20;
 /// Offsets are 32 bits, and decoding can triple a file.
@@ -23,6 +23,7 @@ const LARGEST_FILE_SIZE: u64 = 1 << 30;
 pub struct Extractor {
     symbols: bool,
     erased_imports: bool,
+    http: bool,
     exclude: Vec<String>,
     include: Vec<String>,
     max_file_size: u64,
@@ -50,6 +51,7 @@ impl Extractor {
         Self {
             symbols: false,
             erased_imports: false,
+            http: false,
             exclude: Vec::new(),
             include: Vec::new(),
             max_file_size: DEFAULT_MAX_FILE_SIZE,
@@ -67,6 +69,11 @@ impl Extractor {
     /// That takes a full parse of those files.
     pub fn erased_imports(self, erased_imports: bool) -> Self {
         Self { erased_imports, ..self }
+    }
+
+    /// Also finds HTTP endpoints and the calls to them, and adds an `http` edge for each match.
+    pub fn http(self, http: bool) -> Self {
+        Self { http, ..self }
     }
 
     /// Leaves out what matches a pattern in the syntax of `.gitignore`. This wins over [`include`](Self::include).
@@ -112,18 +119,17 @@ impl Extractor {
         if files.is_empty() {
             return Err(no_source(sources, &listing));
         }
-        let full_facts = |ids: &[FileId]| {
-            let files = ids.iter().map(|id| &files[id.index()]);
-            let requests: Vec<_> =
-                files.map(|file| Request { path: &file.path, reader: file.reader, depth: Depth::Symbols }).collect();
-            loader.load(&requests, &listing.paths).into_iter().map(Result::ok).collect()
-        };
+        let full_facts = |ids: &[FileId]| loader.load_again(&files, ids, Pass::Facts(Depth::Symbols), &listing.paths);
         let options = link::Options { symbols: self.symbols, erasure: self.erased_imports.then_some(&full_facts) };
         let mut builder = link::link(&Workspace::new(sources, &listing, &files), &options);
-        listing.skipped.into_iter().for_each(|skipped| builder.add_skipped(skipped));
+        listing.skipped.drain(..).for_each(|skipped| builder.add_skipped(skipped));
+        let mut graph = builder.build();
+        if self.http {
+            graph = http::find(&loader, &listing, &files, &graph).add_to(graph);
+        }
         // Freeing every file's facts takes as long as some commands do.
         rayon::spawn(move || drop(files));
-        Ok(Project { graph: builder.build(), paths: listing.paths, parsed: loader.parsed.into_inner() })
+        Ok(Project { graph, paths: listing.paths, parsed: loader.parsed.into_inner() })
     }
 
     fn load(&self, loader: &Loader<'_>, listing: &mut Listing) -> Vec<SourceFile> {
@@ -132,7 +138,7 @@ impl Extractor {
             if let Some(reader) = ecosystem::reader(path) {
                 let depth =
                     if self.symbols || reader.rules().edges_from_names { Depth::Symbols } else { Depth::Imports };
-                requests.push(Request { path, reader, depth });
+                requests.push(Request { path, reader, pass: Pass::Facts(depth) });
             } else if let Some(feature) = ecosystem::feature(path) {
                 skipped.push(Skipped::new(
                     path,

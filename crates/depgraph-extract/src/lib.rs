@@ -37,6 +37,7 @@ mod ecosystem;
 mod error;
 mod extractor;
 mod facts;
+mod http;
 mod link;
 mod load;
 mod path;

@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use depgraph_core::{SkipReason, Skipped};
+use depgraph_core::{FileId, SkipReason, Skipped};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_128;
@@ -15,16 +15,24 @@ use crate::discover::{Filter, is_minified};
 use crate::ecosystem::Reader;
 use crate::facts::{Depth, FileFacts};
 use crate::sources::Stamp;
-use crate::{Sources, text};
+use crate::workspace::SourceFile;
+use crate::{Sources, http, text};
 
 /// A NUL this early means that the file is not text.
 const BINARY_PROBE: usize = 1024;
+
+/// What is wanted of a file. Each is cached by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Pass {
+    Facts(Depth),
+    Http,
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a> {
     pub path: &'a str,
     pub reader: Reader,
-    pub depth: Depth,
+    pub pass: Pass,
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +43,7 @@ pub(crate) struct Version {
 }
 
 /// The latest facts of each file, for a process that analyses a tree more than once.
-pub(crate) type Memory = Mutex<FxHashMap<(String, Depth), Version>>;
+pub(crate) type Memory = Mutex<FxHashMap<(String, Pass), Version>>;
 
 pub(crate) struct Loader<'a> {
     pub sources: &'a Sources,
@@ -53,9 +61,9 @@ impl Loader<'_> {
     pub(crate) fn load(&self, requests: &[Request<'_>], paths: &[String]) -> Vec<Result<Arc<FileFacts>, Skipped>> {
         let loaded: Vec<Loaded> = if let Some(store) = &self.store {
             let mut order: Vec<_> = (0..requests.len()).map(|at| (cache::shard_of(requests[at].path), at)).collect();
-            order.sort_unstable_by_key(|&(shard, at)| (requests[at].depth, shard, at));
+            order.sort_unstable_by_key(|&(shard, at)| (requests[at].pass, shard, at));
             let mut loaded: Vec<(usize, Loaded)> = order
-                .par_chunk_by(|a, b| (a.0, requests[a.1].depth) == (b.0, requests[b.1].depth))
+                .par_chunk_by(|a, b| (a.0, requests[a.1].pass) == (b.0, requests[b.1].pass))
                 .flat_map_iter(|group| {
                     let members: Vec<_> = group.iter().map(|&(_, at)| requests[at]).collect();
                     group.iter().map(|&(_, at)| at).zip(self.load_shard(store, group[0].0, &members, paths))
@@ -71,11 +79,23 @@ impl Loader<'_> {
             let mut memory = memory.lock().unwrap_or_else(PoisonError::into_inner);
             memory.retain(|(path, _), _| paths.binary_search(path).is_ok());
             for (request, version) in requests.iter().zip(&loaded) {
-                memory
-                    .extend(version.iter().map(|version| ((request.path.to_owned(), request.depth), version.clone())));
+                memory.extend(version.iter().map(|version| ((request.path.to_owned(), request.pass), version.clone())));
             }
         }
         loaded.into_iter().map(|one| one.map(|version| version.facts)).collect()
+    }
+
+    /// Another pass over some files that have been loaded. `None` for one that has become unreadable since.
+    pub(crate) fn load_again(
+        &self,
+        files: &[SourceFile],
+        ids: &[FileId],
+        pass: Pass,
+        paths: &[String],
+    ) -> Vec<Option<Arc<FileFacts>>> {
+        let files = ids.iter().map(|id| &files[id.index()]);
+        let requests: Vec<_> = files.map(|file| Request { path: &file.path, reader: file.reader, pass }).collect();
+        self.load(&requests, paths).into_iter().map(Result::ok).collect()
     }
 
     fn load_shard(&self, store: &Store, shard: usize, requests: &[Request<'_>], paths: &[String]) -> Vec<Loaded> {
@@ -83,8 +103,8 @@ impl Loader<'_> {
         if remembered.iter().all(Option::is_some) {
             return remembered.into_iter().flatten().map(Ok).collect();
         }
-        let depth = requests[0].depth;
-        let bytes = store.read(depth, shard);
+        let pass = requests[0].pass;
+        let bytes = store.read(pass, shard);
         let old = cache::entries(&bytes);
         let versions_of = |path: &str| {
             &old[old.partition_point(|entry| entry.path < path)..old.partition_point(|entry| entry.path <= path)]
@@ -118,13 +138,13 @@ impl Loader<'_> {
                 std::iter::once(versions[0])
                     .chain(versions.iter().copied().find(|other| other.hash != versions[0].hash))
             });
-            let _ = store.write(depth, shard, &kept.collect::<Vec<_>>());
+            let _ = store.write(pass, shard, &kept.collect::<Vec<_>>());
         }
         loaded
     }
 
     fn remembered(&self, request: &Request<'_>) -> Option<Version> {
-        let key = (request.path.to_owned(), request.depth);
+        let key = (request.path.to_owned(), request.pass);
         let version = self.memory?.lock().unwrap_or_else(PoisonError::into_inner).get(&key)?.clone();
         let stamp = self.stamp(request.path);
         let same_bytes = || self.read(request.path).is_ok_and(|bytes| xxh3_128(&bytes) == version.hash);
@@ -142,7 +162,7 @@ impl Loader<'_> {
     }
 
     fn load_file(&self, request: &Request<'_>, stored: &[Entry<'_>]) -> Loaded {
-        let &Request { path, reader, depth } = request;
+        let &Request { path, reader, pass } = request;
         let is_kept = self.store.is_some() || self.memory.is_some();
         let stamp = is_kept.then(|| self.stamp(path)).flatten();
         let decode = |entry: &Entry<'_>| {
@@ -160,8 +180,14 @@ impl Loader<'_> {
         if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_PROBE)]).is_some() {
             return Err(Skipped::new(path, SkipReason::Binary, "it is not text"));
         }
-        self.parsed.fetch_add(1, Ordering::Relaxed);
-        match catch_unwind(|| (reader.dialect.extract)(&text, depth)) {
+        self.parsed.fetch_add(usize::from(pass != Pass::Http), Ordering::Relaxed);
+        let extract = || match pass {
+            Pass::Facts(depth) => (reader.dialect.extract)(&text, depth),
+            Pass::Http => {
+                Ok(FileFacts { http: http::sketch(reader.dialect, &text, false).map(Box::new), ..FileFacts::default() })
+            }
+        };
+        match catch_unwind(extract) {
             Ok(Ok(facts)) => Ok(Version { hash, stamp, facts: Arc::new(facts) }),
             Ok(Err(_)) => Err(Skipped::new(path, SkipReason::TooComplex, "its parse went over the budget")),
             Err(_) => Err(Skipped::new(path, SkipReason::Unreadable, "depgraph failed on it, which is a bug")),

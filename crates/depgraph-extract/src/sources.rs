@@ -5,7 +5,7 @@ use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
@@ -44,20 +44,22 @@ pub(crate) enum EntryKind {
 pub(crate) struct Stamp {
     pub size: u64,
     modified: Duration,
-    changed: (i64, i64),
+    /// Where the system has it: tools that restore the time of modification cannot restore this.
+    changed: Duration,
 }
 
 impl Stamp {
     fn new(metadata: &Metadata) -> Option<Self> {
-        let modified = metadata.modified().ok().filter(|&time| time + SETTLING_TIME < SystemTime::now())?;
+        let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
         #[cfg(unix)]
         let changed = {
             use std::os::unix::fs::MetadataExt;
-            (metadata.ctime(), metadata.ctime_nsec())
+            Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?)
         };
         #[cfg(not(unix))]
-        let changed = (0, 0);
-        Some(Self { size: metadata.len(), modified: modified.duration_since(UNIX_EPOCH).ok()?, changed })
+        let changed = modified;
+        let settled = UNIX_EPOCH.elapsed().ok()?.saturating_sub(SETTLING_TIME);
+        (modified.max(changed) < settled).then_some(Self { size: metadata.len(), modified, changed })
     }
 }
 

@@ -15,6 +15,7 @@ use crate::{Sources, path};
 const MAX_MANIFEST_SIZE: u64 = 256 << 20;
 
 /// A source file that has been read.
+#[derive(Clone)]
 pub(crate) struct SourceFile {
     pub path: String,
     pub reader: Reader,

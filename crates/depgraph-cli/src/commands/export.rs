@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use depgraph_core::{Architecture, Level};
-use depgraph_render::{Diagram, Format};
+use depgraph_core::{Architecture, EdgeKind, Level};
+use depgraph_render::{Diagram, Format, Options};
 
 use super::Outcome;
 use crate::error::Result;
@@ -28,17 +28,25 @@ pub struct Args {
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
     let options = session.output(&[Format::List])?;
-    let generated = session::now()?.strftime("%Y-%m-%dT%H:%M:%SZ").to_string();
+    let generated = session::generated()?;
     let folder = args.out.clone().map_or_else(|| output_file::under_root(session.root(), DEFAULT_FOLDER), Ok)?;
-    let analysis = session.analyse()?;
-    let architecture = Architecture::new(analysis.graph(), &analysis.domains, session.filter());
+    let analysis = session.analyse_with(&session.extractor()?.erased_imports(true).http(true))?;
+    let architecture =
+        Architecture::new(analysis.graph(), &analysis.domains, session.filter().kind(EdgeKind::Http, true));
 
     let domain_graph = Diagram::of(architecture.projection(Level::Domain)).trimmed(MAX_DOMAINS).mermaid();
     let mut module_graph = Vec::new();
     depgraph_render::module_graph(&architecture, &generated, &mut module_graph)?;
 
+    let mut api_graph = Vec::new();
+    depgraph_render::api(analysis.graph(), &analysis.domains, &generated, &Options::new(Format::Json), &mut api_graph)?;
+
     let mut written = Vec::new();
-    for (name, contents) in [("domain-graph.mmd", domain_graph.into_bytes()), ("module-graph.json", module_graph)] {
+    for (name, contents) in [
+        ("domain-graph.mmd", domain_graph.into_bytes()),
+        ("module-graph.json", module_graph),
+        ("api-graph.json", api_graph),
+    ] {
         let path = folder.join(name);
         output_file::write(&path, &contents)?;
         written.push(output_file::display(session.root(), &path));

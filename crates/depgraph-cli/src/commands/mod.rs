@@ -1,6 +1,8 @@
 //! One module for each command. It has `Args`, whose doc comment is the command's help, and `run`, which writes
 //! the report to any stream and neither prints nor exits, so that the command line is only one way to call it.
 
+pub mod api;
+pub mod cache;
 pub mod cycles;
 pub mod deps;
 pub mod export;
@@ -52,6 +54,8 @@ commands! {
     Export => export,
     Impact => impact,
     Tests => tests,
+    Api => api,
+    Cache => cache,
 }
 
 impl Default for Command {

@@ -1,7 +1,7 @@
 //! The file graph, and its builder.
 
 use super::grouped::Grouped;
-use crate::{Edge, Evidence, External, File, FileId, Package, Skipped, Symbols, Unresolved};
+use crate::{Edge, Endpoint, Evidence, External, File, FileId, HttpCall, Package, Skipped, Symbols, Unresolved};
 
 /// Files, one edge for each pair that has a dependency, and what was not understood.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +16,8 @@ pub struct Graph {
     skipped: Vec<Skipped>,
     packages: Vec<Package>,
     symbols: Option<Symbols>,
+    endpoints: Vec<Endpoint>,
+    unmatched_calls: Vec<HttpCall>,
 }
 
 impl Graph {
@@ -81,6 +83,16 @@ impl Graph {
         &self.packages
     }
 
+    /// The HTTP routes that the tree serves, sorted by path, if extraction was asked for them.
+    pub fn endpoints(&self) -> &[Endpoint] {
+        &self.endpoints
+    }
+
+    /// The HTTP calls that match no endpoint, or several.
+    pub fn unmatched_calls(&self) -> &[HttpCall] {
+        &self.unmatched_calls
+    }
+
     /// Definitions and references, if extraction was asked for them.
     pub fn symbols(&self) -> Option<&Symbols> {
         self.symbols.as_ref()
@@ -136,6 +148,16 @@ impl GraphBuilder {
     /// Attaches the symbol graph.
     pub fn set_symbols(&mut self, symbols: Symbols) {
         self.graph.symbols = Some(symbols);
+    }
+
+    /// Detaches the symbol graph, to add to it.
+    pub fn take_symbols(&mut self) -> Option<Symbols> {
+        self.graph.symbols.take()
+    }
+
+    /// Attaches the HTTP endpoints, and the calls that belong to none of them. It adds no edges.
+    pub fn set_http(&mut self, endpoints: Vec<Endpoint>, unmatched_calls: Vec<HttpCall>) {
+        (self.graph.endpoints, self.graph.unmatched_calls) = (endpoints, unmatched_calls);
     }
 
     /// Merges the statements into edges, sorts and indexes.

@@ -5,6 +5,7 @@ mod file;
 mod gaps;
 mod graph;
 mod grouped;
+mod http;
 mod symbol;
 mod symbols;
 
@@ -12,6 +13,7 @@ pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
 pub use file::{File, FileId, Language, Package};
 pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};
 pub use graph::{Graph, GraphBuilder};
+pub use http::{Endpoint, HttpCall};
 pub use symbol::{
     Arguments, Confidence, Dangling, Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind,
     Target,

@@ -1,6 +1,6 @@
 //! Facts kept between runs. Resolution is never cached, and any failure here is only a miss.
 //!
-//! A project's folder holds [`SHARDS`] files for each depth, so that they load in parallel and an edit rewrites one.
+//! A project's folder holds [`SHARDS`] files for each pass, so that they load in parallel and an edit rewrites one.
 //! Each is a checksum and then its entries, and is renamed into place. The checksum is seeded with the extractor's
 //! fingerprint, so another build's files look corrupt.
 
@@ -18,6 +18,7 @@ pub use folder::{clear_cache, default_cache_dir, project_cache_dir};
 
 use crate::ecosystem::ECOSYSTEMS;
 use crate::facts::Depth;
+use crate::load::Pass;
 use crate::sources::Stamp;
 
 pub(crate) const SHARDS: usize = 32;
@@ -57,21 +58,26 @@ impl Store {
     }
 
     /// The bytes for [`entries`], or none.
-    pub(crate) fn read(&self, depth: Depth, shard: usize) -> Vec<u8> {
-        fs::read(self.file(depth, shard)).unwrap_or_default()
+    pub(crate) fn read(&self, pass: Pass, shard: usize) -> Vec<u8> {
+        fs::read(self.file(pass, shard)).unwrap_or_default()
     }
 
-    pub(crate) fn write(&self, depth: Depth, shard: usize, entries: &[Entry<'_>]) -> io::Result<()> {
+    pub(crate) fn write(&self, pass: Pass, shard: usize, entries: &[Entry<'_>]) -> io::Result<()> {
         let body = postcard::to_allocvec(entries).map_err(io::Error::other)?;
         let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
         file.write_all(&xxh3_64_with_seed(&body, *FINGERPRINT).to_le_bytes())?;
         file.write_all(&body)?;
-        file.persist(self.file(depth, shard))?;
+        file.persist(self.file(pass, shard))?;
         Ok(())
     }
 
-    fn file(&self, depth: Depth, shard: usize) -> PathBuf {
-        self.folder.join(format!("{}-{shard}", if depth == Depth::Imports { "imports" } else { "symbols" }))
+    fn file(&self, pass: Pass, shard: usize) -> PathBuf {
+        let name = match pass {
+            Pass::Facts(Depth::Imports) => "imports",
+            Pass::Facts(Depth::Symbols) => "symbols",
+            Pass::Http => "http",
+        };
+        self.folder.join(format!("{name}-{shard}"))
     }
 }
 

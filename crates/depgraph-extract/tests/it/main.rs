@@ -3,6 +3,8 @@
 // A build with one ecosystem uses only some of the helpers.
 #![cfg_attr(not(all(feature = "python", feature = "go", feature = "ecma")), allow(dead_code))]
 
+#[cfg(feature = "python")]
+mod cache;
 mod cases;
 #[cfg(feature = "dotnet")]
 mod dotnet;
@@ -10,6 +12,8 @@ mod dotnet;
 mod ecma;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(all(feature = "ecma", feature = "go", feature = "jvm", feature = "python", feature = "rust"))]
+mod http;
 #[cfg(feature = "jvm")]
 mod jvm;
 #[cfg(feature = "python")]
@@ -17,3 +21,5 @@ mod python;
 #[cfg(feature = "rust")]
 mod rust;
 mod support;
+#[cfg(feature = "python")]
+mod trees;

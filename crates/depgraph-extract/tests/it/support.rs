@@ -84,3 +84,12 @@ pub fn check_symbols(files: Files<'_>, expected: &[&str]) {
     });
     assert_lines(lines, expected);
 }
+
+/// The files on disk, in a folder that is removed when it is dropped.
+pub fn folder(files: Files<'_>) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        std::fs::write(folder.path().join(path), text).unwrap();
+    }
+    folder
+}

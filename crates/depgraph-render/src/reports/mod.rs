@@ -1,5 +1,6 @@
 //! One module for each report. Each builds a `Document` for text and Markdown, and wire types for JSON.
 
+mod api;
 mod cycles;
 mod deps;
 mod export;
@@ -10,6 +11,7 @@ mod matrix;
 mod tree;
 mod why;
 
+pub use api::api;
 pub use cycles::cycles;
 pub use deps::{deps, domain};
 pub use export::{exported, module_graph};
@@ -23,6 +25,7 @@ pub use why::why;
 type Schema = (&'static str, fn() -> String);
 
 pub(crate) const SCHEMAS: &[Schema] = &[
+    ("api", api::schema),
     ("cycles", cycles::schema),
     ("deps", deps::schema),
     ("deps-domain", deps::domain_schema),

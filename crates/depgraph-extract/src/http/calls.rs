@@ -1,0 +1,117 @@
+//! Requests that code makes. A function that takes its path as a parameter makes one at each of its calls.
+
+use depgraph_core::{HttpCall, SymbolId};
+use rustc_hash::FxHashSet;
+
+use super::frameworks::{Argument, BASE_OPTIONS, CLIENT_WORDS, Family, REQUESTS};
+use super::program::{Call, MAX_HOPS, Program, Site};
+use super::sketch::Form;
+use super::strings::{HOLE, Strings, method_in};
+
+/// Where the parts of a request stand.
+struct Shape {
+    base: Option<Site>,
+    url: Site,
+    method: Result<&'static str, Site>,
+}
+
+/// Each with the symbol that makes it, sorted by file and line.
+pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec<(HttpCall, Option<SymbolId>)> {
+    let mut found = Vec::new();
+    for (file, family) in program.files() {
+        for call in program.calls(file).filter(|call| !declarations.contains(&call.site)) {
+            let Some(shape) = shape(program, call, family) else { continue };
+            let mut strings = Strings::new(program);
+            let direct = request(program, &mut strings, &shape, call.site);
+            let before = found.len();
+            if let Some(wrapper) = strings.open_function {
+                for outer in program.uses_of(wrapper).filter(|outer| program.function(outer.callee) == Some(wrapper)) {
+                    strings.passed = Some((wrapper, outer));
+                    found.extend(request(program, &mut strings, &shape, outer.site));
+                }
+            }
+            // Calls that only fill in a value add nothing to the request as it is written.
+            let same = |other: &(HttpCall, _)| direct.as_ref().is_some_and(|direct| direct.0.path == other.0.path);
+            if found[before..].iter().all(same) {
+                found.truncate(before);
+                found.extend(direct);
+            }
+        }
+    }
+    found.sort_by(|(a, _), (b, _)| (a.file, a.line, &a.path, &a.method).cmp(&(b.file, b.line, &b.path, &b.method)));
+    found.dedup_by(|(a, _), (b, _)| (a.file, a.line, &a.path, &a.method) == (b.file, b.line, &b.path, &b.method));
+    found
+}
+
+fn shape(program: &Program<'_>, call: Call<'_>, family: Family) -> Option<Shape> {
+    if let Some(method) = method_in(call.name) {
+        let url = program.argument(call, Argument::NamedOrAt("url", 0))?;
+        let (is_client, base) = client(program, call.receiver?);
+        return is_client.then_some(Shape { base, url, method: Ok(method) });
+    }
+    if let Some(row) = REQUESTS.iter().find(|row| row.family == family && row.callees.contains(&call.name)) {
+        let method = row.method.and_then(|which| program.argument(call, which)).map_or(Ok("GET"), Err);
+        let base = call.receiver.and_then(|receiver| client(program, receiver).1);
+        return Some(Shape { base, url: program.argument(call, row.url)?, method });
+    }
+    // Generated clients pass `{ url, method }` to a function of the project's own.
+    let options = program
+        .argument(call, Argument::At(0))
+        .filter(|&first| family == Family::Ecma && matches!(program.form(first), Form::List(_)))?;
+    let (url, method) = program.entry(options, "url").zip(program.entry(options, "method"))?;
+    Some(Shape { base: client(program, call.callee).1, url, method: Err(method) })
+}
+
+/// Whether the value is a client, by its name or its origin, and the base URL that it was made with.
+fn client(program: &Program<'_>, start: Site) -> (bool, Option<Site>) {
+    let (mut is_client, mut next) = (false, Some(start));
+    for _ in 0..MAX_HOPS {
+        let Some(site) = next else { break };
+        next = match program.form(site) {
+            form @ (Form::Name(name) | Form::Member(_, name)) => {
+                let name = name.to_ascii_lowercase();
+                is_client |= CLIENT_WORDS.iter().any(|word| name.contains(word));
+                let qualifier = if let Form::Member(of, _) = *form { Some(site.with(of)) } else { None };
+                program.value_of(site).or(qualifier.filter(|_| site != start))
+            }
+            Form::Call(callee, _) => {
+                let call = program.call(site);
+                if let Some(base) =
+                    BASE_OPTIONS.iter().find_map(|option| program.argument(call?, Argument::Named(option)))
+                {
+                    return (true, Some(base));
+                }
+                Some(site.with(*callee))
+            }
+            _ => None,
+        };
+    }
+    (is_client, None)
+}
+
+fn request(
+    program: &Program<'_>,
+    strings: &mut Strings<'_, '_>,
+    shape: &Shape,
+    site: Site,
+) -> Option<(HttpCall, Option<SymbolId>)> {
+    let mut url = strings.text(shape.url);
+    let open_function = strings.open_function;
+    if let Some(base) = shape.base.filter(|_| !url.contains("://") && url.contains(|c| c != HOLE)) {
+        url = format!("{}/{}", strings.text(base).trim_end_matches('/'), url.trim_start_matches('/'));
+    }
+    let passed_method = strings.passed.and_then(|(_, call)| program.argument(call, Argument::Named("method")));
+    let method = match (passed_method, shape.method) {
+        (Some(site), _) | (None, Err(site)) => strings.method(site).unwrap_or("ANY"),
+        (None, Ok(method)) => method,
+    };
+    strings.open_function = open_function;
+    // A computed start is the address of the server.
+    let path = url.split(['?', '#']).next()?.trim_start_matches(HOLE);
+    let is_url = (path.starts_with('/') || path.starts_with("http://") || path.starts_with("https://"))
+        && !path.contains(char::is_whitespace);
+    (is_url && (path == "/" || path.contains(char::is_alphanumeric))).then(|| {
+        let text = crate::text::excerpt(program.term(site).span.of(program.text(site.file)));
+        (HttpCall::new(method, path.replace(HOLE, "{}"), site.file, program.line(site), text), program.owner(site))
+    })
+}

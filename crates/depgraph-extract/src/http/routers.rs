@@ -1,0 +1,77 @@
+//! Follows a value back, through names, parameters and results, to the terms that made it a router.
+
+use rustc_hash::FxHashSet;
+
+use super::frameworks::{Argument, Rule};
+use super::program::{Call, MAX_BRANCHES, MAX_HOPS, Site};
+use super::routes::Finder;
+use super::sketch::Form;
+
+impl Finder<'_, '_> {
+    pub(super) fn receivers(&self, call: Call<'_>) -> Vec<Site> {
+        call.receiver.map(|receiver| self.routers(receiver)).unwrap_or_default()
+    }
+
+    /// The terms that made the routers that `start` may be.
+    pub(super) fn routers(&self, start: Site) -> Vec<Site> {
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![start]);
+        while let Some(site) = pending.pop().filter(|_| seen.len() < MAX_HOPS * MAX_BRANCHES) {
+            if seen.insert(site) {
+                let origins = self.origins(site);
+                found.extend(origins.is_empty().then_some(site));
+                pending.extend(origins);
+            }
+        }
+        if found.is_empty() { vec![start] } else { found }
+    }
+
+    /// Where a value comes from, one step back.
+    fn origins(&self, site: Site) -> Vec<Site> {
+        let program = self.program;
+        match *program.form(site) {
+            Form::Member(of, ref name) if name == "urls" => vec![site.with(of)],
+            Form::Name(_) | Form::Member(..) => {
+                program.function(site).or_else(|| program.value_of(site)).into_iter().collect()
+            }
+            Form::Parameter { function, position } => {
+                let Some(function) = program.function_at(site.file, function) else { return Vec::new() };
+                let calls = program
+                    .parent(function)
+                    .and_then(|call| program.call(call))
+                    .into_iter()
+                    .chain(program.uses_of(function));
+                let passed = |call: Call<'_>| match self.rule(call.name) {
+                    Some(Rule::Group(_)) => Some(call.site),
+                    Some(Rule::Configure(_)) => call.receiver,
+                    _ if program.function(call.callee) == Some(function) => {
+                        program.argument(call, Argument::At(position as usize))
+                    }
+                    _ => None,
+                };
+                calls.filter(|call| !self.is_test(call.site)).take(MAX_BRANCHES).filter_map(passed).collect()
+            }
+            Form::Call(..) if !self.is_made(site) => {
+                let Some(call) = program.call(site) else { return Vec::new() };
+                match (program.function(call.callee).map(|function| (function, program.form(function))), call.name) {
+                    (Some((function, Form::Function(returns))), _) => {
+                        returns.iter().map(|&value| function.with(value)).collect()
+                    }
+                    (_, "require") => self.exported(call).into_iter().collect(),
+                    (_, "new" | "New" | "Default") => Vec::new(),
+                    _ => call.receiver.into_iter().collect(),
+                }
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What the module that a `require` loads assigns to `module.exports`.
+    fn exported(&self, require: Call<'_>) -> Option<Site> {
+        let (program, line) = (self.program, self.program.line(require.site));
+        let mut edges = program.graph.edges_from(require.site.file).iter();
+        let file = edges.find(|edge| edge.evidence.iter().any(|evidence| evidence.line == line))?.to;
+        let exports =
+            program.sketch(file).bindings.iter().find(|binding| binding.is_member && binding.name == "exports")?;
+        Some(Site { file, id: exports.value })
+    }
+}

@@ -1,0 +1,374 @@
+//! Endpoints that code declares.
+//!
+//! Every router is known by the term that made it. Routes hang on routers and routers on each other, each with a
+//! prefix. An endpoint is a path from a router that has no parent.
+
+use depgraph_core::{Endpoint, FileId, SymbolId, SymbolKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Served;
+use super::frameworks::{Argument, FRAMEWORKS, Family, Method, Rule};
+use super::matching::normalised;
+use super::program::{Call, MAX_BRANCHES, MAX_HOPS, Program, Site, is_callable};
+use super::sketch::{Decoration, Form};
+use super::strings::{Strings, method_in};
+
+const ANY: &str = "ANY";
+
+pub(super) struct Routes {
+    pub served: Vec<Served>,
+    /// The calls that declare routes, which are therefore no requests.
+    pub declarations: FxHashSet<Site>,
+}
+
+struct Route {
+    router: Site,
+    method: &'static str,
+    path: String,
+    site: Site,
+    handler: Option<SymbolId>,
+}
+
+struct Parent {
+    router: Site,
+    prefix: String,
+    replaces: bool,
+}
+
+pub(super) struct Finder<'a, 'p> {
+    pub(super) program: &'a Program<'p>,
+    strings: Strings<'a, 'p>,
+    /// Of the frameworks in use, for the family of the current file.
+    rules: Vec<&'static Rule>,
+    routes: Vec<Route>,
+    prefixes: FxHashMap<Site, String>,
+    parents: FxHashMap<Site, Vec<Parent>>,
+}
+
+pub(super) fn find(program: &Program<'_>) -> Routes {
+    let graph = program.graph;
+    let imported: FxHashSet<(&str, Option<Family>)> = graph
+        .external()
+        .iter()
+        .map(|external| (&*external.name, Family::of(graph.file(external.file).language)))
+        .collect();
+    let is_used = |framework: &&super::frameworks::Framework| {
+        let mut names = imported.iter().filter(|(_, family)| *family == Some(framework.family));
+        names.any(|(name, _)| framework.packages.iter().any(|package| name.starts_with(package)))
+    };
+    let frameworks: Vec<_> = FRAMEWORKS.iter().filter(is_used).collect();
+    let strings = Strings::new(program);
+    let mut finder = Finder {
+        program,
+        strings,
+        rules: Vec::new(),
+        routes: Vec::new(),
+        prefixes: FxHashMap::default(),
+        parents: FxHashMap::default(),
+    };
+    for (file, family) in program.files() {
+        finder.rules = frameworks.iter().filter(|one| one.family == family).flat_map(|one| one.rules).collect();
+        if !finder.rules.is_empty() {
+            finder.read(file);
+        }
+    }
+    let declarations = finder.routes.iter().map(|route| route.site).collect();
+    let own = finder.routes.iter().filter(|route| !finder.is_test(route.site));
+    Routes { served: own.flat_map(|route| finder.endpoints(route)).collect(), declarations }
+}
+
+/// Stands for the list of routes that a file exports, and for the application of an annotated one.
+fn whole(file: FileId) -> Site {
+    Site { file, id: 0 }
+}
+
+const APPLICATION: Site = Site { file: FileId::new(0), id: u32::MAX };
+
+impl<'a> Finder<'a, '_> {
+    pub(super) fn is_test(&self, site: Site) -> bool {
+        let program = self.program;
+        program.graph.file(site.file).test || program.owner(site).is_some_and(|owner| program.symbols.get(owner).test)
+    }
+
+    pub(super) fn rule(&self, name: &str) -> Option<&'static Rule> {
+        self.rules.iter().copied().find(|rule| match **rule {
+            Rule::Router(names, _) | Rule::Route(names, _) | Rule::Group(names) | Rule::Patterns(names) => {
+                names.contains(&name)
+            }
+            Rule::Mount { callee, .. } | Rule::Configure(callee) | Rule::Resource(callee) => callee == name,
+            Rule::Annotated { global_prefix, .. } => global_prefix == Some(name),
+        })
+    }
+
+    fn read(&mut self, file: FileId) {
+        let (program, decorations) = (self.program, &self.program.sketch(file).decorations);
+        let decorators: FxHashSet<_> = decorations.iter().map(|decoration| decoration.term).collect();
+        for call in program.calls(file) {
+            let first = program.argument(call, Argument::At(0));
+            match self.rule(call.name) {
+                Some(&Rule::Router(_, prefix)) => {
+                    let prefix = self.known(call, prefix);
+                    self.prefixes.insert(call.site, prefix.unwrap_or_default());
+                }
+                Some(&Rule::Route(_, method)) => self.route(call, method, decorators.contains(&call.site.id)),
+                Some(Rule::Group(_)) => {
+                    let prefix = self.known(call, Argument::At(0)).unwrap_or_default();
+                    self.mount(&self.receivers(call), &[call.site], &prefix, false);
+                }
+                Some(&Rule::Mount { prefix, child, replaces, .. }) if !self.is_test(call.site) => {
+                    let (prefix, children) = (self.known(call, prefix), program.argument(call, child));
+                    let children = children.map(|child| self.routers(child)).unwrap_or_default();
+                    self.mount(
+                        &self.receivers(call),
+                        &children,
+                        prefix.as_deref().unwrap_or_default(),
+                        replaces && prefix.is_some(),
+                    );
+                }
+                Some(Rule::Resource(_)) if self.receivers(call).iter().any(|&router| self.is_made(router)) => {
+                    let Some(path) = self.known(call, Argument::At(0)) else { continue };
+                    let handler = program.argument(call, Argument::At(1)).and_then(|class| self.handler(class));
+                    for path in [format!("{path}/"), format!("{path}/{{pk}}/")] {
+                        self.add(&self.receivers(call), &[ANY], &path, call.site, handler);
+                    }
+                }
+                Some(Rule::Patterns(_)) if first.is_some() && call.receiver.is_none() => self.pattern(call),
+                Some(Rule::Annotated { .. }) => {
+                    let prefix = self.known(call, Argument::At(0));
+                    self.prefixes.insert(APPLICATION, prefix.unwrap_or_default());
+                }
+                _ => {}
+            }
+        }
+        for rule in self.rules.clone() {
+            if let Rule::Annotated { routes, class, global_prefix } = *rule {
+                self.annotated(file, decorations, (routes, class), global_prefix.is_some());
+            }
+        }
+    }
+
+    fn known(&mut self, call: Call<'_>, which: Argument) -> Option<String> {
+        self.strings.known(self.program.argument(call, which)?)
+    }
+
+    fn mount(&mut self, parents: &[Site], children: &[Site], prefix: &str, replaces: bool) {
+        for &child in children {
+            let parents = parents.iter().filter(|&&router| router != child);
+            self.parents.entry(child).or_default().extend(parents.map(|&router| Parent {
+                router,
+                prefix: prefix.into(),
+                replaces,
+            }));
+        }
+    }
+
+    fn add(&mut self, routers: &[Site], methods: &[&'static str], path: &str, site: Site, handler: Option<SymbolId>) {
+        for (&router, &method) in routers.iter().flat_map(|router| methods.iter().map(move |method| (router, method))) {
+            self.routes.push(Route { router, method, path: path.into(), site, handler });
+        }
+    }
+
+    /// Whether a rule says that this term makes a router.
+    pub(super) fn is_made(&self, router: Site) -> bool {
+        let rule = self.program.call(router).and_then(|call| self.rule(call.name));
+        matches!(rule, Some(Rule::Router(..) | Rule::Group(_)))
+    }
+
+    fn route(&mut self, call: Call<'a>, method: Method, decorates: bool) {
+        let (program, routers) = (self.program, self.receivers(call));
+        let last = program.argument(call, Argument::Named("view_func")).or(program.argument(call, Argument::Last));
+        let is_made = routers.iter().any(|&router| self.is_made(router));
+        let written = self.known(call, Argument::NamedOrAt("path", 0));
+        let has_handler = decorates || call.items.len() > usize::from(written.is_some());
+        let is_chained = call.receiver.is_some_and(|receiver| program.call(receiver).is_some()) && is_made;
+        let Some(mut path) = written.or_else(|| is_chained.then(String::new)).filter(|_| has_handler) else { return };
+        let mut methods = match method {
+            Method::Callee => vec![method_in(call.name).unwrap_or(ANY)],
+            Method::Listed(which, default) => {
+                program.argument(call, which).map_or(vec![default], |list| self.methods(list))
+            }
+            Method::InPath | Method::Chained => vec![ANY],
+        };
+        if let (Method::InPath, Some((word, rest))) = (method, path.split_once(' ')) {
+            (methods, path) = (vec![method_in(word).unwrap_or(ANY)], rest.trim().into());
+        }
+        if !(path.starts_with(['/', '*']) || path.is_empty() || is_made) {
+            return;
+        }
+        if matches!(method, Method::Chained) {
+            for (method, handler) in last.map(|chain| self.chained(chain)).unwrap_or_default() {
+                self.add(&routers, &[method], &path, call.site, handler);
+            }
+            return;
+        }
+        let handler = if decorates { program.owner(call.site) } else { last.and_then(|last| self.handler(last)) };
+        // `client.get("/users", options)` has the shape of a route, so an unknown receiver needs a real handler.
+        let is_function = handler.is_some() || last.is_some_and(|last| program.function(last).is_some());
+        let is_mount = !decorates && last.is_some_and(|last| self.is_mounted(last));
+        let is_telling = !matches!(method, Method::Callee) || call.name.chars().all(char::is_uppercase);
+        if (is_made || is_function || is_telling) && !is_mount {
+            self.add(&routers, &methods, &path, call.site, handler);
+        }
+    }
+
+    /// Whether a handler is really another router.
+    fn is_mounted(&self, handler: Site) -> bool {
+        let strips = self.program.call(handler).filter(|call| matches!(self.rule(call.name), Some(Rule::Mount { .. })));
+        let inner = strips.and_then(|call| self.program.argument(call, Argument::Last)).unwrap_or(handler);
+        self.routers(inner).iter().any(|&router| self.is_made(router))
+    }
+
+    fn methods(&mut self, list: Site) -> Vec<&'static str> {
+        self.strings.each(list).into_iter().map(|item| self.strings.method(item).unwrap_or(ANY)).collect()
+    }
+
+    /// The methods and handlers of `get(a).post(b)` or of `get().to(a)`.
+    fn chained(&self, chain: Site) -> Vec<(&'static str, Option<SymbolId>)> {
+        let (program, mut given, mut found) = (self.program, None, Vec::new());
+        let links = std::iter::successors(program.call(chain), |call| program.call(call.receiver?));
+        for call in links.take(MAX_HOPS) {
+            let handler = program.argument(call, Argument::At(0)).and_then(|handler| self.handler(handler));
+            match method_in(call.name).or((call.name == "any").then_some(ANY)) {
+                Some(method) => found.push((method, handler.or(given))),
+                None if call.name == "to" => given = handler,
+                None => {}
+            }
+        }
+        found
+    }
+
+    /// The function or class that a term names, inside any wrappers: `View.as_view()`, `guard(show)`.
+    fn handler(&self, mut site: Site) -> Option<SymbolId> {
+        let program = self.program;
+        let definition = |site: Site| {
+            let id = program.symbol(site)?;
+            let symbol = program.symbols.get(id);
+            (is_callable(symbol) || symbol.kind == SymbolKind::Class || program.function_of(symbol).is_some())
+                .then_some(id)
+        };
+        let mut factory = None;
+        for _ in 0..MAX_HOPS {
+            let Some(call) = program.call(site) else { break };
+            let class = call.receiver.filter(|_| call.name == "as_view");
+            factory = factory.or(definition(call.callee));
+            match class.or(program.argument(call, Argument::Last)) {
+                Some(inner) => site = inner,
+                None => break,
+            }
+        }
+        definition(site).or(factory.filter(|_| program.function(site).is_none()))
+    }
+
+    /// `path("users/", view)`, or `path("users/", include(..))`.
+    fn pattern(&mut self, call: Call<'a>) {
+        let program = self.program;
+        let Some((path, target)) = self.known(call, Argument::At(0)).zip(program.argument(call, Argument::At(1)))
+        else {
+            return;
+        };
+        let list =
+            program.parent(call.site).filter(|&list| matches!(program.form(list), Form::List(_))).unwrap_or(call.site);
+        let is_included = program.parent(list).is_some() || {
+            let bindings = &program.sketch(list.file).bindings;
+            bindings.iter().any(|binding| binding.value == list.id && binding.name != "urlpatterns")
+        };
+        let owner = if is_included && list != call.site { list } else { whole(list.file) };
+        match program
+            .call(target)
+            .filter(|include| include.name == "include")
+            .and_then(|include| program.argument(include, Argument::At(0)))
+        {
+            Some(included) => {
+                let first = self.strings.each(included).first().copied().filter(|&first| program.call(first).is_none());
+                let included = first.filter(|_| matches!(program.form(included), Form::List(_))).unwrap_or(included);
+                let file = program.symbol(included).map(|id| program.symbols.get(id));
+                let file = file.filter(|symbol| symbol.kind == SymbolKind::File || &*symbol.name == "urlpatterns");
+                let children = file.map_or_else(|| self.routers(included), |symbol| vec![whole(symbol.file)]);
+                self.mount(&[owner], &children, &path, false);
+            }
+            None => self.add(&[owner], &[ANY], &path, call.site, self.handler(target)),
+        }
+    }
+
+    fn annotated(
+        &mut self,
+        file: FileId,
+        decorations: &[Decoration],
+        (routes, class): (&[&str], &[&str]),
+        is_global: bool,
+    ) {
+        let program = self.program;
+        let calls = || decorations.iter().filter_map(|one| Some((one, program.call(Site { file, id: one.term })?)));
+        let mut bases: FxHashMap<Option<u32>, Vec<String>> = FxHashMap::default();
+        let mut controllers = FxHashSet::default();
+        for (decoration, call) in calls().filter(|(one, call)| one.is_on_class && class.contains(&call.name)) {
+            let paths = self.annotated_paths(call);
+            if call.name.ends_with("Controller") {
+                controllers.insert(decoration.class);
+            }
+            // A Spring controller's own argument is the name of its bean.
+            if call.name == class[0] {
+                bases.insert(decoration.class, paths);
+            }
+        }
+        for (decoration, call) in calls().filter(|(one, call)| !one.is_on_class && routes.contains(&call.name)) {
+            if call.receiver.is_some() && !class.is_empty()
+                || !(class.is_empty() || controllers.contains(&decoration.class))
+            {
+                continue;
+            }
+            let listed = program.argument(call, Argument::Named("method")).map(|list| self.methods(list));
+            let methods = listed.unwrap_or_else(|| vec![method_in(call.name).unwrap_or(ANY)]);
+            let handler = program.owner(call.site);
+            let function = handler.and_then(|handler| program.function_of(program.symbols.get(handler)));
+            let router = if is_global { APPLICATION } else { function.unwrap_or(call.site) };
+            for path in self.annotated_paths(call) {
+                for base in bases.get(&decoration.class).map_or(&[String::new()][..], Vec::as_slice) {
+                    self.add(&[router], &methods, &join(base, &path), call.site, handler);
+                }
+            }
+        }
+    }
+
+    fn annotated_paths(&mut self, call: Call<'_>) -> Vec<String> {
+        let given = [Argument::Named("value"), Argument::NamedOrAt("path", 0)]
+            .into_iter()
+            .find_map(|which| self.program.argument(call, which));
+        let paths = given.map(|list| self.strings.each(list)).unwrap_or_default();
+        let paths: Vec<String> = paths.into_iter().filter_map(|path| self.strings.known(path)).collect();
+        if paths.is_empty() { vec![String::new()] } else { paths }
+    }
+
+    fn endpoints(&self, route: &Route) -> Vec<Served> {
+        let program = self.program;
+        let (mut paths, mut pending) = (Vec::new(), vec![(route.router, route.path.clone())]);
+        for _ in 0..MAX_HOPS * MAX_BRANCHES {
+            let Some((router, path)) = pending.pop() else { break };
+            let own = join(self.prefixes.get(&router).map_or("", String::as_str), &path);
+            match self.parents.get(&router).filter(|parents| !parents.is_empty()) {
+                Some(parents) => {
+                    pending.extend(parents.iter().take(MAX_BRANCHES).map(|parent| {
+                        (parent.router, join(&parent.prefix, if parent.replaces { &path } else { &own }))
+                    }))
+                }
+                None => paths.push(own),
+            }
+        }
+        let handler = route.handler.map(|id| program.symbols.get(id));
+        let (file, line) =
+            handler.map_or((route.site.file, program.line(route.site)), |symbol| (symbol.file, symbol.line));
+        let served = |path: String| {
+            let mut endpoint = Endpoint::new(route.method, normalised(&path), file, line);
+            endpoint.handler = route.handler.map(|id| program.symbols.qualified_name(id)).unwrap_or_default();
+            Served { endpoint, handler: route.handler.or_else(|| program.owner(route.site)) }
+        };
+        paths.into_iter().map(served).collect()
+    }
+}
+
+fn join(prefix: &str, path: &str) -> String {
+    match (prefix.trim_end_matches('$'), path.trim_start_matches('^')) {
+        ("", only) | (only, "") => only.into(),
+        (prefix, path) => format!("{}/{}", prefix.trim_end_matches('/'), path.trim_start_matches('/')),
+    }
+}

@@ -1,0 +1,109 @@
+//! Whatever state the cache is in, the answer is that of a run without it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use depgraph_extract::{Extractor, Sources};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tempfile::TempDir;
+
+use crate::support::folder;
+
+const TEXTS: [&str; 4] = ["import m0\n", "import m1\n", "from m2 import f\nf()\n", "def f(): pass\n"];
+
+fn tree() -> TempDir {
+    let tree = folder(&[]);
+    (0..4).for_each(|file| write(tree.path(), file, TEXTS[3 - file]));
+    tree
+}
+
+/// Always with the same old time, so that only a careful stamp can tell two versions apart.
+fn write(root: &Path, file: usize, text: &str) {
+    let path = root.join(format!("m{file}.py"));
+    fs::write(&path, text).unwrap();
+    if cfg!(unix) {
+        let time = SystemTime::UNIX_EPOCH + Duration::from_hours(400_000);
+        fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+    }
+}
+
+/// Returns how many files the run parsed.
+#[track_caller]
+fn check(extractor: &Extractor, root: &Path) -> usize {
+    let run = |extractor: Extractor| extractor.symbols(true).run(&Sources::folder(root)).unwrap();
+    let project = run(extractor.clone());
+    assert_eq!(project.graph(), run(Extractor::new()).graph());
+    project.parsed()
+}
+
+fn shards(cache: &Path) -> Vec<PathBuf> {
+    let project = fs::read_dir(cache).unwrap().next().unwrap().unwrap().path();
+    let files = fs::read_dir(project).unwrap().map(|entry| entry.unwrap().path());
+    files.filter(|path| !path.ends_with("used")).collect()
+}
+
+#[test]
+fn only_an_edited_file_is_parsed_again() {
+    let cache = folder(&[]);
+    for extractor in [Extractor::new().cache_dir(cache.path()), Extractor::new().keep_in_memory()] {
+        let tree = tree();
+        assert_eq!([check(&extractor, tree.path()), check(&extractor, tree.path())], [4, 0]);
+        write(tree.path(), 3, TEXTS[1]);
+        assert_eq!([check(&extractor, tree.path()), check(&extractor, tree.path())], [1, 0]);
+    }
+}
+
+#[test]
+fn a_damaged_cache_is_a_miss_and_is_mended() {
+    let damages: [fn(&mut Vec<u8>); 3] =
+        [Vec::clear, |bytes| bytes.truncate(bytes.len() / 2), |bytes| *bytes.last_mut().unwrap() ^= 1];
+    let (tree, cache) = (tree(), folder(&[]));
+    let extractor = Extractor::new().cache_dir(cache.path());
+    check(&extractor, tree.path());
+    for damage in damages {
+        for shard in shards(cache.path()) {
+            let mut bytes = fs::read(&shard).unwrap();
+            damage(&mut bytes);
+            fs::write(shard, bytes).unwrap();
+        }
+        assert_eq!([check(&extractor, tree.path()), check(&extractor, tree.path())], [4, 0]);
+    }
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_changes_nothing() {
+    let (tree, cache) = (tree(), folder(&[("file", "")]));
+    let extractor = Extractor::new().cache_dir(cache.path().join("file"));
+    assert_eq!([check(&extractor, tree.path()), check(&extractor, tree.path())], [4, 4]);
+}
+
+#[test]
+fn runs_at_once_share_a_cache() {
+    let (tree, cache) = (tree(), folder(&[]));
+    let extractor = Extractor::new().cache_dir(cache.path());
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| check(&extractor, tree.path()));
+        }
+    });
+    assert_eq!(check(&extractor, tree.path()), 0);
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn warm_equals_cold_after_any_edits(edits in prop::collection::vec((1..5usize, 0..5usize), 1..6)) {
+        let (tree, cache) = (tree(), folder(&[]));
+        let extractor = Extractor::new().cache_dir(cache.path());
+        for (file, text) in edits {
+            match TEXTS.get(text) {
+                Some(text) => write(tree.path(), file, text),
+                None => _ = fs::remove_file(tree.path().join(format!("m{file}.py"))),
+            }
+            check(&extractor, tree.path());
+        }
+    }
+}
