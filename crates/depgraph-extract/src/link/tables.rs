@@ -254,7 +254,11 @@ impl<'w> Linker<'w> {
             Entity::Definition(file, id) => {
                 let definition = self.facts(file).definition(id);
                 let has_members = !definition.kind.is_callable() && definition.kind != DefKind::Macro;
-                Some((file, definition.body.filter(|_| has_members)?))
+                // A function's body holds its locals, unless it is a table of what is assigned to the function.
+                Some((
+                    file,
+                    definition.body.filter(|&body| has_members || self.facts(file).scope(body).kind.is_type())?,
+                ))
             }
             Entity::Scope(file, scope) => Some((file, scope)),
             Entity::Namespace(_) => None,
