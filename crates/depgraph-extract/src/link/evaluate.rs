@@ -96,7 +96,10 @@ impl Linker<'_> {
                     plain(Value { inferred: !is_import, ..value(of).clone() })
                 }
                 ExprKind::Either(one, other) => plain(value(one).clone().union(value(other)).inferred()),
-                ExprKind::Otherwise(first, second) => plain(choose(&mut results, first.index(), second.index())),
+                ExprKind::Otherwise(first, second) => {
+                    let extension = self.choose_extension(file, &mut results, (first, second));
+                    plain(extension.unwrap_or_else(|| choose(&mut results, first.index(), second.index())))
+                }
                 ExprKind::Holder(of) => plain(self.holder(value(of))),
                 ExprKind::Held(of) => plain(match self.as_holder(value(of)).unwrap_or(value(of)) {
                     holder if holder.shape == Shape::Holder => {
@@ -186,7 +189,7 @@ impl Linker<'_> {
     }
 
     /// The result of a name or member that was looked up.
-    fn referring(&self, found: Found, inferred: bool) -> Evaluated {
+    pub(super) fn referring(&self, found: Found, inferred: bool) -> Evaluated {
         if found.entities.is_empty() {
             let outcome = if found.is_empty() { Outcome::Missing { open: found.open } } else { Outcome::Nothing };
             return Evaluated { value: found.into_value(), targets: Entities::new(), outcome };

@@ -12,6 +12,7 @@ mod edges;
 mod erasure;
 mod escapes;
 mod evaluate;
+mod extensions;
 mod lookup;
 mod outline;
 mod symbols;
@@ -19,16 +20,16 @@ mod tables;
 mod types;
 mod value;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use depgraph_core::{File, FileId, GraphBuilder, SkipReason, Skipped};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::edges::FileEdges;
 use self::outline::Outline;
 use self::symbols::{FileSymbols, Numbering};
-use self::tables::{FileTable, Namespaces};
+use self::tables::{FileTable, Key, Namespaces};
 use self::types::Hierarchy;
 use crate::ecosystem::{ECOSYSTEMS, Resolver, Rules};
 use crate::facts::{FileFacts, Flags};
@@ -49,6 +50,8 @@ struct Linker<'w> {
     tables: Vec<FileTable>,
     namespaces: Namespaces,
     hierarchy: Hierarchy,
+    /// The names of all methods and fields, once an extension has to be told from them.
+    member_keys: OnceLock<FxHashSet<Key>>,
 }
 
 pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> GraphBuilder {
@@ -66,6 +69,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> GraphBui
         tables: Vec::new(),
         namespaces: Namespaces::default(),
         hierarchy: Hierarchy::default(),
+        member_keys: OnceLock::new(),
     };
     linker.build_tables();
     linker.resolve_aliases();

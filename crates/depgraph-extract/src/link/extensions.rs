@@ -1,0 +1,103 @@
+//! Decides how sure a use of an extension is, where `a.b` may be a member of `a` or an extension `b` in scope.
+//!
+//! What an extension extends is the glob of its body. Those that fit the receiver's type are exact. If none is known
+//! to fit, and the name may as well be a member's, they keep their references but give no edge.
+
+use depgraph_core::FileId;
+use rustc_hash::FxHashSet;
+
+use super::Linker;
+use super::evaluate::{Evaluated, Outcome};
+use super::lookup::Found;
+use super::tables::Key;
+use super::value::{Entities, Entity, Shape, Value};
+use crate::facts::{DefKind, ExprId, ExprKind};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    No,
+    Perhaps,
+    Yes,
+}
+
+impl Linker<'_> {
+    /// The value of `member`, or else of `extension`, if that is what they are and an extension was found.
+    pub(super) fn choose_extension(
+        &self,
+        file: FileId,
+        results: &mut [Evaluated],
+        (member, extension): (ExprId, ExprId),
+    ) -> Option<Value> {
+        let facts = self.facts(file);
+        let (ExprKind::Member(of, name, _), ExprKind::Name(..)) = (facts.expr(member).kind, facts.expr(extension).kind)
+        else {
+            return None;
+        };
+        let receiver = &results[of.index()].value;
+        let fits: Vec<_> =
+            results[extension.index()].targets.iter().map(|&one| (self.fit(one, receiver), one)).collect();
+        let best = fits.iter().map(|&(fit, _)| fit).max().filter(|_| receiver.shape != Shape::Pending)?;
+        let has_member = !results[member.index()].targets.is_empty();
+        // Beside a member, an extension of the same type can only be an overload.
+        if has_member && best != Fit::Yes {
+            return None;
+        }
+        let may_be_member = || {
+            (self.rules(file).is_builtin)(facts.name(name))
+                || (receiver.shape == Shape::Unknown && self.member_keys().contains(&self.table(file).key(name)))
+        };
+        let is_sure = !has_member && (best == Fit::Yes || (best == Fit::Perhaps && !may_be_member()));
+        let entities: Entities = fits.into_iter().filter(|&(fit, _)| fit == best).map(|(_, one)| one).collect();
+        results[extension.index()] = self.referring(Found { entities, ..Found::default() }, !is_sure);
+        let own = &mut results[member.index()];
+        if matches!(own.outcome, Outcome::Missing { .. }) {
+            *own = Evaluated::default();
+        }
+        Some(results[if is_sure { extension } else { member }.index()].value.clone())
+    }
+
+    fn fit(&self, extension: Entity, receiver: &Value) -> Fit {
+        let Some(extended) = self.extended(extension) else { return Fit::Perhaps };
+        let is_alias = |&entity: &Entity| self.definition(entity).is_some_and(|one| one.kind == DefKind::TypeAlias);
+        if extended.entities.iter().chain(&receiver.entities).any(is_alias) {
+            return Fit::Perhaps;
+        }
+        match (receiver.shape, extended.shape) {
+            (Shape::ForeignValue | Shape::Holder, Shape::Static) => Fit::No,
+            (Shape::Instance, Shape::Static | Shape::Foreign | Shape::Missing) => {
+                let (mut pending, mut seen, mut foreign) = (receiver.entities.to_vec(), FxHashSet::default(), false);
+                while let Some(ty) = pending.pop() {
+                    if extended.entities.contains(&ty) {
+                        return Fit::Yes;
+                    }
+                    if let Some(lineage) = self.hierarchy.of(self.identity(ty)).filter(|_| seen.insert(ty)) {
+                        foreign |= lineage.foreign;
+                        pending.extend(&lineage.supertypes);
+                    }
+                }
+                if foreign && extended.shape != Shape::Static { Fit::Perhaps } else { Fit::No }
+            }
+            _ => Fit::Perhaps,
+        }
+    }
+
+    fn extended(&self, extension: Entity) -> Option<&Value> {
+        let Entity::Definition(file, id) = extension else { return None };
+        let (table, body) = (self.table(file), self.facts(file).definition(id).body?);
+        table.globs.get(*table.scopes[body.index()].globs.as_ref()?.all.first()? as usize)
+    }
+
+    fn member_keys(&self) -> &FxHashSet<Key> {
+        self.member_keys.get_or_init(|| {
+            let keys = |file| {
+                let members = self.facts(file).definitions.iter().filter(|definition| definition.kind.is_member());
+                members.map(move |member| self.table(file).key(member.key))
+            };
+            (0..self.tables.len())
+                .map(FileId::new)
+                .filter(|&file| self.rules(file).edges_from_names)
+                .flat_map(keys)
+                .collect()
+        })
+    }
+}
