@@ -3,6 +3,8 @@
 // A build with one ecosystem uses only some of the helpers.
 #![cfg_attr(not(all(feature = "python", feature = "go", feature = "ecma")), allow(dead_code))]
 
+#[cfg(feature = "c-family")]
+mod c_family;
 #[cfg(feature = "python")]
 mod cache;
 mod cases;
@@ -16,8 +18,12 @@ mod go;
 mod http;
 #[cfg(feature = "jvm")]
 mod jvm;
+#[cfg(feature = "php")]
+mod php;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "ruby")]
+mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
 mod support;
