@@ -9,6 +9,7 @@ pub mod export;
 pub mod graph;
 pub mod impact;
 pub mod matrix;
+pub mod review;
 pub mod tree;
 pub mod why;
 
@@ -55,6 +56,7 @@ commands! {
     Impact => impact,
     Tests => tests,
     Api => api,
+    Review => review,
     Cache => cache,
 }
 
