@@ -327,6 +327,15 @@ fn a_crate_is_one_unit() {
 }
 
 #[test]
+fn macros_that_write_tests_are_tests() {
+    let source =
+        "macro_rules! case { ($n:ident) => { #[test] fn $n() {} } } case!(a); rgtest!(b); latest!(c); ids!(D);";
+    let graph = graph_with_symbols(&[("lib.rs", source)]);
+    let tests = graph.symbols().unwrap().all().iter().filter(|symbol| symbol.test);
+    assert_lines(tests.map(|symbol| symbol.name.to_string()), &["case!", "rgtest!"]);
+}
+
+#[test]
 fn definitions_include_their_attributes() {
     let source = "#[derive(Debug)]\nenum E {\n    A { x: u8 },\n}\nimpl E {\n    const N: u8 = 1;\n    #[inline]\n    fn r#type() {}\n}\n";
     check_symbols(&[("lib.rs", source)], &["E class 1-4", "E.A field 3-3", "E.N field 6-6", "E.type method 7-8"]);

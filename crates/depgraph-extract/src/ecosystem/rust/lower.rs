@@ -126,6 +126,8 @@ pub(super) struct Lowering<'t> {
     pub anchors: FxHashMap<(u8, usize), ImportId>,
     /// The macros defined so far, each with the names of the items that its rules define.
     pub macros: FxHashMap<&'t str, Vec<Span>>,
+    /// Those whose rules write `#[test]`.
+    pub test_macros: FxHashSet<&'t str>,
     /// The names of standard containers that this file gives to something else.
     pub redefined: FxHashSet<&'t str>,
     pub bindings: Vec<Binding>,
@@ -149,6 +151,7 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         folders: Vec::new(),
         anchors: FxHashMap::default(),
         macros: FxHashMap::default(),
+        test_macros: FxHashSet::default(),
         redefined: FxHashSet::default(),
         bindings: Vec::new(),
         matched: Vec::new(),

@@ -34,6 +34,9 @@ impl<'t> Lowering<'t> {
             self.attributes = Attributes::default();
             return self.macro_arguments(name.text, items);
         }
+        if rules.windows(3).any(|three| [three[0].text, three[1].text, three[2].text] == ["[", "test", "]"]) {
+            self.test_macros.insert(name.text);
+        }
         let heads = rules.windows(2).filter(|pair| item_kind(pair[0].text).is_some() && is_name(&pair[1]));
         self.macros.insert(name.text, heads.map(|pair| pair[1].span).collect());
         self.out.open(ScopeKind::Block, None);
@@ -63,6 +66,9 @@ impl<'t> Lowering<'t> {
         let arguments = tokens::inside(&all, 0);
         if self.is_special(name, arguments, node.span) {
             return None;
+        }
+        if self.out.scope() == self.module() && (self.test_macros.contains(name) || standard::is_test_macro(name)) {
+            self.mark_test(node.span);
         }
         if matches!(name, "cfg_if" | "cfg_select") {
             for branch in tokens::outermost(arguments).filter(|&at| arguments[at].text == "{") {

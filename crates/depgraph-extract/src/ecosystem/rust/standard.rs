@@ -111,6 +111,15 @@ pub(super) fn is_test_attribute(name: &str) -> bool {
     matches!(name, "test" | "bench" | "rstest" | "test_case" | "quickcheck" | "proptest") || name.ends_with("_test")
 }
 
+/// Whether a macro of this name, called among items, is taken to write tests.
+pub(super) fn is_test_macro(name: &str) -> bool {
+    let is_test = |word: &str| {
+        matches!(word, "tests" | "quickcheck")
+            || (word.ends_with("test") && !word.ends_with("atest") && word != "attest")
+    };
+    name.split('_').any(is_test) && !name.split('_').any(|word| word == "not")
+}
+
 /// How a generic type of the standard library relates to its argument.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Wrapper {
