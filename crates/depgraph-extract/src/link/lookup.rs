@@ -162,7 +162,9 @@ impl<'l, 'w> Search<'l, 'w> {
     fn take(&mut self) -> Found {
         let mounting = std::mem::take(&mut self.mounting);
         if self.found.is_empty() {
-            mounting.into_iter().for_each(|entity| self.in_mounts(entity));
+            for entity in mounting {
+                self.in_mounts(entity);
+            }
         }
         if self.found.entities.len() > 1 {
             self.found.entities.sort_unstable();
