@@ -38,6 +38,20 @@ fn make_flags_are_searched_in_order_with_their_variables() {
 }
 
 #[test]
+fn a_folder_that_depends_on_the_target_is_no_guess() {
+    let files = [
+        ("Makefile", "ARCH := x86\nifeq ($(CPU),arm7)\n  ARCH := arm\nendif\nCFLAGS = -Iarch/$(ARCH)/include"),
+        ("tools/Makefile", "CFLAGS = -I../arch/x86/include"),
+        ("drivers/d.c", "#include <asm/io.h>"),
+        ("arch/arm/boot.c", "#include <asm/io.h>"),
+        ("arch/arm/include/asm/io.h", ""),
+        ("arch/x86/include/asm/io.h", ""),
+    ];
+    check(&files, &["arch/arm/boot.c -> arch/arm/include/asm/io.h"]);
+    check_outside(&files, &["drivers/d.c: asm/io.h ambiguous"]);
+}
+
+#[test]
 fn each_cmake_target_finds_its_own_header() {
     let top = "project(demo)\nset(API ${PROJECT_SOURCE_DIR}/api) # (\ntarget_include_directories(a PRIVATE a/inc)\n\
         target_include_directories(b PRIVATE \"${CMAKE_CURRENT_SOURCE_DIR}/b/inc\")";
@@ -198,14 +212,15 @@ fn macros_and_conditionals_cost_no_definition() {
 
 #[test]
 fn macros_that_take_types_or_wrap_declarations_parse() {
-    let c = "struct job { int id; BOOL done : 1; };\ntypedef int (WINAPI *hook)(int);\nUNUSED(static int one(int a)) { return a; }\n\
+    let c = "enum { A,\n EACH(X)\n MORE\n B };\nstruct base {\n FIELDS\n MORE_FIELDS\n};\n\
+        struct job { int id; BOOL done : 1; };\nstatic shared size_t n = offsetof(struct job, id);\ntypedef int (WINAPI *hook)(int);\nUNUSED(static int one(int a)) { return a; }\n\
         generate(job, 2)\nasmlinkage char * FORMAT(1) two(va_list ap) { char *s = va_arg(ap, char *);\n\
         every(10) { } puts(\"a\" QUOTE(\"b\") \"c\"); return container_of(s, struct job, id); }";
     let files = [
         ("a.c", c),
         (
             "b.cc",
-            "struct B { B *const next GUARDED_BY(mu); signals: void f(); public slots: void g(); };\nB **all = new B *[2];",
+            "struct B { B() : next(0) {} B *const next GUARDED_BY(mu); signals: void f(); public slots: void g(); };\nB **all = new B *[2];",
         ),
     ];
     assert_eq!(graph_with_symbols(&files).skipped(), []);

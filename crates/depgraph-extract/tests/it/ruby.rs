@@ -52,6 +52,7 @@ fn a_reopened_class_leads_to_its_home_and_a_core_class_nowhere() {
         &[
             ("m.rb", "Order.new; String.new"),
             ("lib/order.rb", "class Order; end"),
+            ("lib/tasks/order.rb", "class Order; end"),
             ("lib/patch.rb", "class Order; def f; end; end\nclass String; def g; end; end"),
             ("spec/order.rb", "class Order; def h; end; end"),
         ],

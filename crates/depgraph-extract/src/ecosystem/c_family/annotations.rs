@@ -64,9 +64,14 @@ pub(super) fn blank_macros<'t>(source: &'t str, tokens: &[Token], text: &mut [u8
             Mark(b'*') if code.side(index + 1) == Mark(b'[') => code.blank(index, index + 1),
             _ => {}
         }
-        if (before[1], side) != (Mark(b'*'), Keyword("const")) {
-            before = [before[1], side];
-        }
+        before = match (before, side) {
+            ([_, Mark(b'*')], Keyword("const")) => before,
+            // What follows is a member, never an item of a list.
+            ([Keyword("struct" | "union" | "class"), Name(_)] | [_, Keyword("struct" | "union")], Mark(b'{')) => {
+                [before[1], Mark(b';')]
+            }
+            _ => [before[1], side],
+        };
         index += 1;
     }
 }
@@ -74,6 +79,8 @@ pub(super) fn blank_macros<'t>(source: &'t str, tokens: &[Token], text: &mut [u8
 /// Whether a `(` after these starts arguments, not parameters.
 fn is_call(before: [Side<'_>; 2]) -> bool {
     match before {
+        // The grammars know this one.
+        [_, Name("offsetof")] => false,
         [Mark(b';' | b'{' | b'}'), Name(callee)] => {
             is_macro_like(callee) || callee.contains('_') && callee.starts_with(char::is_lowercase)
         }
@@ -127,7 +134,8 @@ impl<'t> Code<'_, 't> {
     fn type_end(&self, index: usize) -> Option<usize> {
         let rest = self.tokens[index..].iter().take(LONGEST_TYPE);
         let end = index + rest.take_while(|token| matches!(token.class, Class::Word | Class::Mark(b'*'))).count();
-        (end > index && matches!(self.side(end), Mark(b',' | b')') | CallEnd)).then_some(end)
+        (end > index && !self.tokens[index].is(b'*') && matches!(self.side(end), Mark(b',' | b')') | CallEnd))
+            .then_some(end)
     }
 
     /// Turns the `char *` of `va_arg(list, char *)` into a number, and says where it ends.
@@ -151,7 +159,8 @@ impl<'t> Code<'_, 't> {
         let close = self.partners.get(index + 1).copied().flatten().filter(|&close| close > index);
         let next = self.side(index + 1);
         // No name can stand before a type's keyword, however it is spelled: `asmlinkage int f()`.
-        let precedes_type = matches!(next, Keyword(ty) if standard::is_primitive(ty) || ty == "struct");
+        let precedes_type = matches!(next, Keyword(ty) if standard::is_primitive(ty) || ty == "struct")
+            || matches!([next, self.side(index + 2)], [Name(ty), Name(name)] if ty.ends_with("_t") && !is_macro_like(name));
         if matches!(word, "signals" | "slots" | "Q_SIGNALS" | "Q_SLOTS") && next == Mark(b':') {
             let end = match before[1] {
                 Keyword("public" | "protected" | "private") => index + 1,
@@ -167,7 +176,7 @@ impl<'t> Code<'_, 't> {
         let after = [self.side(end), self.side(end + 1)];
         let starts_statement = matches!(before[1], Edge | Mark(b';' | b'{' | b'}'));
         let follows_head = matches!(before[1], Mark(b':' | b')') | CallEnd | Keyword("else"));
-        if close.is_some() && (starts_statement || follows_head) && self.heads_block(word, index, after[0]) {
+        if close.is_some() && self.heads_block(word, index, after[0], starts_statement, follows_head) {
             let gap = &mut self.text[self.tokens[end - 1].span.end as usize];
             *gap = if gap.is_ascii_whitespace() { b';' } else { *gap };
             return None;
@@ -190,7 +199,9 @@ impl<'t> Code<'_, 't> {
             before[1] == Mark(b'(') && after[0] == Mark(b'*') && self.side(end + 3) == Mark(b'(');
         let is_macro = in_string
             || precedes_type
-            || (close.is_some() && starts_statement && lacks_semicolon)
+            || (close.is_some()
+                && lacks_semicolon
+                && (starts_statement || before[1] == Mark(b',') && matches!(after[0], Name(_))))
             || (is_macro_like(word)
                 && (is_pointer_convention && matches!(self.side(end + 2), Mark(b')') | CallEnd)
                     || is_annotation(before, close.is_some(), alone, after)));
@@ -211,9 +222,17 @@ impl<'t> Code<'_, 't> {
     }
 
     /// `list_for_each(a, b) {` and `TEST_CASE("name") {`, which read as a call and a block once a `;` parts them.
-    fn heads_block(&self, word: &str, index: usize, next: Side<'_>) -> bool {
-        let is_loop = ["for_each", "foreach", "FOREACH", "FOR_EACH"].iter().any(|part| word.contains(part));
-        let is_case = self.side(index + 2) == Literal;
+    fn heads_block(
+        &self,
+        word: &str,
+        index: usize,
+        next: Side<'_>,
+        starts_statement: bool,
+        follows_head: bool,
+    ) -> bool {
+        let is_loop = (starts_statement || follows_head)
+            && ["for_each", "foreach", "FOREACH", "FOR_EACH"].iter().any(|part| word.contains(part));
+        let is_case = starts_statement && self.side(index + 2) == Literal;
         (is_loop && matches!(next, Mark(b'{') | Name(_) | Keyword(_))) || (is_case && next == Mark(b'{'))
     }
 }
@@ -228,8 +247,9 @@ fn is_annotation(before: [Side<'_>; 2], has_arguments: bool, alone: bool, after:
     let starts_statement = matches!(before[1], Edge | Mark(b';' | b'{' | b'}' | b':'));
     let is_tag = |word: &str| matches!(word, "class" | "struct" | "union" | "enum");
     let is_type = standard::is_primitive;
-    let ends_declarator = matches!(after[0], Mark(b';' | b'{' | b'=' | b',' | b':') | Keyword("override" | "const"))
-        || matches!(after[0], Name(next) if is_macro_like(next));
+    let ends_declarator =
+        matches!(after[0], Mark(b';' | b'{' | b'=' | b',' | b':') | CallEnd | Keyword("override" | "const"))
+            || matches!(after[0], Name(next) if is_macro_like(next));
     match (before, after) {
         ([_, Keyword(tag)], [Name(_), Mark(b'{' | b':') | Keyword("final")]) if is_tag(tag) => true,
         ([_, Keyword(tag)], _) if is_tag(tag) || tag == "operator" => false,
@@ -255,7 +275,9 @@ fn is_annotation(before: [Side<'_>; 2], has_arguments: bool, alone: bool, after:
         ) => ends_declarator,
         // A line of its own, unless it is the return type of a function on the next, or ends a list.
         (_, [Name(next), Mark(b'(')]) => starts_statement && alone && (has_arguments || is_macro_like(next)),
-        (_, [Name(_) | Mark(b'~') | Edge, _]) => starts_statement && alone,
+        (_, [Name(_) | Mark(b'~') | Edge, _]) => {
+            (starts_statement || before[1] == Mark(b',')) && alone && after[1] != CallEnd
+        }
         (_, [Mark(b'}'), _]) => matches!(before[1], Mark(b';' | b'}')) && alone,
         _ => false,
     }

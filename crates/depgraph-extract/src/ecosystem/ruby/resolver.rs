@@ -168,6 +168,11 @@ impl Resolver for Project<'_> {
         prefer(&is_named);
         let home = self.home(from);
         prefer(&|(file, _)| self.home(file) == home);
+        // `lib/a.rb` is the home of `A`, and `lib/generators/a.rb` is not.
+        let depth = |file| self.workspace.path(file).matches('/').count();
+        if let Some(least) = definitions.iter().filter(|&&place| is_named(place)).map(|place| depth(place.0)).min() {
+            definitions.retain(|place| depth(place.0) == least);
+        }
     }
 
     /// A constant is taken for a gem's only if the project depends on a gem of that name.

@@ -57,11 +57,13 @@ pub(super) struct Named<'w> {
     pub home: &'w str,
     pub group: String,
     pub folder: String,
+    /// Whether code outside `home` may search it too, as the users of a library target do.
+    pub is_public: bool,
 }
 
 pub(super) struct BuildFiles<'w> {
     by_home: FxHashMap<&'w str, Folders>,
-    all: FxHashSet<String>,
+    public: FxHashSet<String>,
 }
 
 impl<'w> BuildFiles<'w> {
@@ -73,17 +75,20 @@ impl<'w> BuildFiles<'w> {
         // Bazel and GN put the root of their workspace on every search path.
         let is_marker =
             |path: &&str| matches!(path::name(path), "WORKSPACE" | "WORKSPACE.bazel" | "MODULE.bazel" | ".gn");
-        let marked = |path| Named { home: path::parent(path), group: String::new(), folder: ".".to_owned() };
+        let marked =
+            |path| Named { home: path::parent(path), group: String::new(), folder: ".".to_owned(), is_public: false };
         named.par_extend(paths().filter(is_marker).map(marked));
 
-        let mut files = Self { by_home: FxHashMap::default(), all: FxHashSet::default() };
-        for Named { home, group, folder } in named.into_iter().filter(|named| !named.folder.contains(UNKNOWN)) {
+        let mut files = Self { by_home: FxHashMap::default(), public: FxHashSet::default() };
+        for Named { home, group, folder, is_public } in
+            named.into_iter().filter(|named| !named.folder.contains(UNKNOWN))
+        {
             let folder = match folder.rsplit_once(ROOTED) {
                 Some((_, rooted)) => path::resolve("", rooted.trim_start_matches('/')),
                 None => path::resolve(home, &folder),
             };
             if let Some(folder) = folder {
-                files.all.insert(folder.clone());
+                files.public.extend(is_public.then(|| folder.clone()));
                 files.by_home.entry(home).or_default().add(group, folder);
             }
         }
@@ -94,9 +99,9 @@ impl<'w> BuildFiles<'w> {
         self.by_home.get(home)
     }
 
-    /// Whether any build file names `folder`.
-    pub(super) fn names(&self, folder: &str) -> bool {
-        self.all.contains(folder)
+    /// Whether any target passes `folder` on to its users.
+    pub(super) fn is_public(&self, folder: &str) -> bool {
+        self.public.contains(folder)
     }
 }
 

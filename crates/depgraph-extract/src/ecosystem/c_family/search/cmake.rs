@@ -11,7 +11,6 @@ use crate::path;
 use crate::workspace::Workspace;
 
 const LISTS: &str = "CMakeLists.txt";
-const KEYWORDS: &[&str] = &["SYSTEM", "BEFORE", "AFTER", "PUBLIC", "PRIVATE", "INTERFACE"];
 
 /// A name in lower case, and its arguments.
 type Command = (String, Vec<String>);
@@ -105,9 +104,19 @@ impl Run<'_> {
     }
 
     fn include<'a>(&mut self, target: &str, folders: impl IntoIterator<Item = &'a str>) {
-        let folders = folders.into_iter().filter(|folder| !folder.is_empty() && !KEYWORDS.contains(folder));
-        let named = |folder: &str| Named { home: self.home, group: target.to_owned(), folder: folder.to_owned() };
-        self.named.extend(folders.filter(|folder| !folder.contains("$<")).map(named));
+        let mut is_public = false;
+        for folder in folders.into_iter().filter(|folder| !folder.is_empty() && !folder.contains("$<")) {
+            match folder {
+                "SYSTEM" | "BEFORE" | "AFTER" => {}
+                "PUBLIC" | "INTERFACE" | "PRIVATE" => is_public = folder != "PRIVATE",
+                _ => self.named.push(Named {
+                    home: self.home,
+                    group: target.to_owned(),
+                    folder: folder.to_owned(),
+                    is_public,
+                }),
+            }
+        }
     }
 }
 

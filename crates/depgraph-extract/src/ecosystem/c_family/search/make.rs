@@ -1,6 +1,6 @@
 //! Include flags in Makefiles, Automake and Kbuild files.
 //!
-//! One pass gives each variable the value that its assignments spell out, whatever conditions surround them. A second
+//! One pass gives each variable the value that its assignments spell out, unless that depends on a condition. A second
 //! expands the lines that have an include flag.
 
 use rustc_hash::FxHashMap;
@@ -28,10 +28,20 @@ pub(super) fn folders<'w>(workspace: &Workspace<'w>, path: &'w str) -> Vec<Named
     let configured = path::ancestors(home).find(|folder| has(folder, "configure.ac") || has(folder, "configure.in"));
     let top = configured.or_else(|| path::ancestors(home).filter(|folder| has(folder, "Makefile")).last());
     let mut variables = Variables { values: FxHashMap::default(), home, top: top.unwrap_or(home) };
-    for (name, appends, value) in lines().filter_map(assignment) {
+    let mut conditions = 0_usize;
+    for line in lines() {
+        match line.split([' ', '\t', '(']).find(|word| !word.is_empty()) {
+            Some("ifeq" | "ifneq" | "ifdef" | "ifndef") => conditions += 1,
+            Some("endif") => conditions = conditions.saturating_sub(1),
+            _ => {}
+        }
+        let Some((name, appends, value)) = assignment(line) else { continue };
         let value = variables.expand(value.trim());
         let known = variables.values.entry(name).or_default();
-        if !appends {
+        if !appends && conditions > 0 && !known.is_empty() && *known != value {
+            *known = UNKNOWN.to_string();
+            continue;
+        } else if !appends {
             known.clear();
         } else if !known.is_empty() {
             known.push(' ');
@@ -47,7 +57,12 @@ pub(super) fn folders<'w>(workspace: &Workspace<'w>, path: &'w str) -> Vec<Named
         let expanded = variables.expand(assigned.map_or(line, |(.., value)| value));
         let words = expanded.split_whitespace().map(|word| word.trim_start_matches(['"', '\'']));
         let found = flagged(words.filter(|word| !word.starts_with("/I")));
-        named.extend(found.map(|(folder, _)| Named { home, group: group.clone(), folder: folder.to_owned() }));
+        named.extend(found.map(|(folder, _)| Named {
+            home,
+            group: group.clone(),
+            folder: folder.to_owned(),
+            is_public: false,
+        }));
     }
     named
 }

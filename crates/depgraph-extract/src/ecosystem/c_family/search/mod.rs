@@ -1,7 +1,7 @@
 //! Which file an include means.
 //!
 //! The first of these that has the header wins: the including file's folder, for quotes; the compilation database;
-//! the build files around the including file; the nearest `include/`; the one folder that any build file names; the
+//! the build files around the including file; the nearest `include/`; the one folder that a library makes public; the
 //! one path that ends so. Every suffix of every path is indexed, so an include costs a lookup or two.
 
 mod build_files;
@@ -97,10 +97,10 @@ impl<'w> Search<'w> {
     }
 
     fn by_path_alone(&self, candidates: &[Candidate<'w>], from: &str) -> Option<Location> {
-        /// More namesakes than this are not searched for one that some build file favours.
+        /// More namesakes than this are not searched for one that is public.
         const MANY: usize = 64;
         let mut others = candidates.iter().filter(|candidate| candidate.1 != from);
-        let mut declared = others.clone().take(MANY).filter(|candidate| self.build_files.names(candidate.0));
+        let mut declared = others.clone().take(MANY).filter(|candidate| self.build_files.is_public(candidate.0));
         let sole_declared = declared.next().filter(|_| declared.next().is_none() && candidates.len() <= MANY);
         let first = others.next()?;
         let found = others.next().is_none().then_some(first).or(sole_declared);
