@@ -248,6 +248,26 @@ fn a_member_comes_before_an_extension() {
 }
 
 #[test]
+fn an_extension_must_fit_its_receiver() {
+    let files = [
+        ("Types.kt", "interface Flow\nclass Hot : Flow {\n  fun stop() {}\n}\nclass Job"),
+        ("Flows.kt", "fun Flow.ensure() {}"),
+        ("Jobs.kt", "fun Job.ensure() {}"),
+        ("Each.kt", "fun Flow.forEach() {}\nfun Job.stop() {}\nfun Byte.and(mask: Int) = 0"),
+        ("Later.kt", "fun Hot.stop(after: Int) {}"),
+        (
+            "Use.kt",
+            "fun f(hot: Hot, list: Array<Int>) {\n  hot.ensure()\n  list.forEach()\n  unknown().stop()\n  1 and 2\n}",
+        ),
+        ("Overload.kt", "fun g(hot: Hot) = hot.stop(1)"),
+    ];
+    let graph = graph(&files);
+    let edges = crate::support::edges(&graph).filter(|edge| !edge.ends_with("Types.kt"));
+    assert_lines(edges, &["Use.kt -> Flows.kt"]);
+    check_references(&files, "g", &["Hot type", "Hot.stop call inferred", "stop call inferred"]);
+}
+
+#[test]
 fn each_language_reaches_the_other() {
     let files = [
         ("Text.kt", "package p\nfun shout() {}\n"),
