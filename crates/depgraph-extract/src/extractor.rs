@@ -22,6 +22,7 @@ const LARGEST_FILE_SIZE: u64 = 1 << 30;
 #[must_use]
 pub struct Extractor {
     symbols: bool,
+    chains: bool,
     erased_imports: bool,
     http: bool,
     exclude: Vec<String>,
@@ -35,6 +36,7 @@ pub struct Extractor {
 #[derive(Clone, Debug)]
 pub struct Project {
     graph: Graph,
+    chains: Vec<link::Chain>,
     paths: Vec<String>,
     parsed: usize,
 }
@@ -50,6 +52,7 @@ impl Extractor {
     pub fn new() -> Self {
         Self {
             symbols: false,
+            chains: false,
             erased_imports: false,
             http: false,
             exclude: Vec::new(),
@@ -63,6 +66,11 @@ impl Extractor {
     /// Also extracts definitions and references, which takes a full parse of every file. File edges stay the same.
     pub fn symbols(self, symbols: bool) -> Self {
         Self { symbols, ..self }
+    }
+
+    /// With [`symbols`](Self::symbols), also extracts [`Project::chains`].
+    pub fn chains(self, chains: bool) -> Self {
+        Self { chains, ..self }
     }
 
     /// Marks the TypeScript imports that the compiler erases, where they lie on a cycle between files or folders.
@@ -120,8 +128,12 @@ impl Extractor {
             return Err(no_source(sources, &listing));
         }
         let full_facts = |ids: &[FileId]| loader.load_again(&files, ids, Pass::Facts(Depth::Symbols), &listing.paths);
-        let options = link::Options { symbols: self.symbols, erasure: self.erased_imports.then_some(&full_facts) };
-        let mut builder = link::link(&Workspace::new(sources, &listing, &files), &options);
+        let options = link::Options {
+            symbols: self.symbols,
+            chains: self.chains,
+            erasure: self.erased_imports.then_some(&full_facts),
+        };
+        let (mut builder, chains) = link::link(&Workspace::new(sources, &listing, &files), &options);
         listing.skipped.drain(..).for_each(|skipped| builder.add_skipped(skipped));
         let mut graph = builder.build();
         if self.http {
@@ -129,7 +141,7 @@ impl Extractor {
         }
         // Freeing every file's facts takes as long as some commands do.
         rayon::spawn(move || drop(files));
-        Ok(Project { graph, paths: listing.paths, parsed: loader.parsed.into_inner() })
+        Ok(Project { graph, chains, paths: listing.paths, parsed: loader.parsed.into_inner() })
     }
 
     fn load(&self, loader: &Loader<'_>, listing: &mut Listing) -> Vec<SourceFile> {
@@ -180,6 +192,11 @@ impl Project {
     /// The dependency graph, by value.
     pub fn into_graph(self) -> Graph {
         self.graph
+    }
+
+    /// The chains of calls, file by file, if extraction was asked for them.
+    pub fn chains(&self) -> &[link::Chain] {
+        &self.chains
     }
 
     /// Every file that is not ignored or in a skipped folder, source code or not, sorted.

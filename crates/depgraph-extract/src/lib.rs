@@ -45,6 +45,7 @@ mod sources;
 mod syntax;
 mod text;
 mod tokens;
+pub mod untangle;
 mod workspace;
 
 pub use cache::{clear_cache, default_cache_dir, project_cache_dir};

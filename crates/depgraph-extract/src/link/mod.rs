@@ -8,6 +8,7 @@
 //!    edges (`edges`) and its references (`symbols`).
 
 mod aliases;
+mod chains;
 mod edges;
 mod erasure;
 mod escapes;
@@ -26,6 +27,7 @@ use depgraph_core::{File, FileId, GraphBuilder, SkipReason, Skipped};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::chains::{Chain, ChainLink, Receiver};
 use self::edges::FileEdges;
 use self::outline::Outline;
 use self::symbols::{FileSymbols, Numbering};
@@ -40,6 +42,7 @@ pub(crate) type FullFacts<'a> = &'a (dyn Fn(&[FileId]) -> Vec<Option<Arc<FileFac
 
 pub(crate) struct Options<'a> {
     pub symbols: bool,
+    pub chains: bool,
     pub erasure: Option<FullFacts<'a>>,
 }
 
@@ -54,7 +57,7 @@ struct Linker<'w> {
     member_keys: OnceLock<FxHashSet<Key>>,
 }
 
-pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> GraphBuilder {
+pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBuilder, Vec<Chain>) {
     let mut members = vec![Vec::new(); ECOSYSTEMS.len()];
     for (index, file) in workspace.files().iter().enumerate() {
         members[file.reader.ecosystem].push(FileId::new(index));
@@ -76,8 +79,11 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> GraphBui
     linker.settle_types();
 
     let numbering = options.symbols.then(|| Numbering::new(&linker));
-    let (mut edges, symbols): (Vec<_>, Vec<_>) =
-        linker.file_ids().with_max_len(16).map(|file| linker.finish_file(file, numbering.as_ref())).unzip();
+    let (mut edges, (symbols, chains)): (Vec<_>, (Vec<_>, Vec<_>)) = linker
+        .file_ids()
+        .with_max_len(16)
+        .map(|file| linker.finish_file(file, numbering.as_ref(), options.chains))
+        .unzip();
     if let Some(full_facts) = options.erasure {
         erasure::mark(&linker, &mut edges, full_facts);
     }
@@ -94,7 +100,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> GraphBui
     workspace.take_bad_manifests().into_iter().for_each(|manifest| builder.add_skipped(manifest));
     let tables = linker.tables;
     rayon::spawn(move || drop(tables));
-    builder
+    (builder, chains.into_iter().flatten().collect())
 }
 
 impl<'w> Linker<'w> {
@@ -122,17 +128,24 @@ impl<'w> Linker<'w> {
         self.resolvers[self.ecosystem(file)].as_deref().expect("an ecosystem with a file has a resolver")
     }
 
-    fn finish_file(&self, file: FileId, numbering: Option<&Numbering>) -> (FileEdges, FileSymbols) {
+    fn finish_file(
+        &self,
+        file: FileId,
+        numbering: Option<&Numbering>,
+        with_chains: bool,
+    ) -> (FileEdges, (FileSymbols, Vec<Chain>)) {
         let edges_from_names = self.rules(file).edges_from_names;
         if !edges_from_names && numbering.is_none() {
-            return (self.import_edges(file, None), FileSymbols::default());
+            return (self.import_edges(file, None), Default::default());
         }
         let (outline, evaluated) = (Outline::new(self.facts(file)), self.evaluate(file, None));
         let mut edges = self.import_edges(file, Some(&outline));
         if edges_from_names {
             self.add_name_edges(file, &evaluated, &outline, &mut edges);
         }
-        (edges, numbering.map(|numbering| self.symbols(file, &evaluated, &outline, numbering)).unwrap_or_default())
+        let Some(numbering) = numbering else { return (edges, Default::default()) };
+        let chains = if with_chains { self.chains(file, &evaluated, &outline, numbering) } else { Vec::new() };
+        (edges, (self.symbols(file, &evaluated, &outline, numbering), chains))
     }
 
     fn add_files(&self, builder: &mut GraphBuilder) {

@@ -60,7 +60,7 @@ impl Numbering {
         Self { ids, member_names, foreign_bases: linker.types_with_foreign_base() }
     }
 
-    fn id(&self, entity: Entity) -> Option<SymbolId> {
+    pub(super) fn id(&self, entity: Entity) -> Option<SymbolId> {
         let Entity::Definition(file, id) = entity else { return None };
         Some(self.ids[file.index()][id.index()])
     }
