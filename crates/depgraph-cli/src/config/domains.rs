@@ -14,7 +14,7 @@ use super::{Config, ConfigFile};
 use crate::error::Result;
 
 /// A domain as declared, whichever file declares it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct DeclaredDomain {
     pub name: String,
     pub paths: Vec<PathPattern>,

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use crate::error::{Error, Result};
 
-const MAX_BYTES: u64 = 1 << 20;
+const MAX_MEBIBYTES: u64 = 1;
 const QUOTED_CHARACTERS: usize = 160;
 
 #[derive(Debug, Default)]
@@ -18,6 +18,11 @@ pub struct ConfigFile {
 impl ConfigFile {
     /// The file at `name` under the canonical `root`, if there is one.
     pub fn read(root: &Path, name: &'static str) -> Result<Option<Self>> {
+        Self::read_up_to(root, name, MAX_MEBIBYTES)
+    }
+
+    /// The same, for a file that may be longer than anyone would write by hand.
+    pub fn read_up_to(root: &Path, name: &'static str, mebibytes: u64) -> Result<Option<Self>> {
         let refused = |cause: &str, remedy: &str| Error::new(format!("{name} {cause}")).help(remedy);
         let unreadable =
             |cause: io::Error| refused(&format!("cannot be read: {cause}"), "make it readable, or remove it");
@@ -32,8 +37,9 @@ impl ConfigFile {
         if !metadata.is_file() {
             return Err(refused("is not a regular file", "replace it with one, or remove it"));
         }
-        if metadata.len() > MAX_BYTES {
-            return Err(refused("is larger than 1 MiB", "shorten it, with globs in place of lists of paths"));
+        if metadata.len() > mebibytes << 20 {
+            let cause = format!("is larger than {mebibytes} MiB");
+            return Err(refused(&cause, "shorten it, with globs in place of lists of paths"));
         }
         let text = String::from_utf8(fs::read(path).map_err(unreadable)?).ok().filter(|text| !text.contains('\0'));
         let text = text.ok_or_else(|| refused("is not UTF-8 text", "save it as UTF-8"))?;

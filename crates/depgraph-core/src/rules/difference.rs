@@ -1,0 +1,166 @@
+//! How the architecture differs between two revisions.
+//!
+//! Each node is paired with its counterpart: the node of the same name, or else the one that its files moved to.
+//! One function then lists what one side has and the other lacks, and runs once in each direction.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rustc_hash::FxHashMap;
+
+use crate::{Architecture, Coupling, External, FileId, Level, Link, Node, NodeId, Origin, Projection, Tangle};
+
+const LEVELS: [Level; 3] = [Level::File, Level::Module, Level::Domain];
+
+/// What appeared and what went between two revisions.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Difference<'a> {
+    /// What only the later revision has.
+    pub added: Changes<'a>,
+    /// What only the earlier revision has.
+    pub removed: Changes<'a>,
+    /// The domains whose grade changed.
+    pub grades: Vec<GradeChange<'a>>,
+}
+
+/// What one revision has and the other lacks. Its ids belong to `architecture`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Changes<'a> {
+    /// The revision.
+    pub architecture: &'a Architecture<'a>,
+    /// Whole domains.
+    pub domains: Vec<&'a str>,
+    /// Tangles, or parts of them, from the domain level down.
+    pub tangles: Vec<TangleChange<'a>>,
+    /// The first import of each third-party package.
+    pub packages: Vec<&'a External>,
+    links: [Vec<&'a Link>; 3],
+}
+
+/// A tangle that the other revision has only in part, or not at all.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TangleChange<'a> {
+    /// The tangle.
+    pub tangle: &'a Tangle,
+    /// The members that are not in it in the other revision. All of them, if it does not exist there.
+    pub members: Vec<NodeId>,
+    /// The links within it that the other revision lacks, and so the cause.
+    pub links: Vec<&'a Link>,
+}
+
+/// A domain with another grade than before.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct GradeChange<'a> {
+    /// Its name now.
+    pub domain: &'a str,
+    /// Its coupling in the earlier revision.
+    pub before: Coupling,
+    /// Its coupling now.
+    pub after: Coupling,
+}
+
+impl<'a> Difference<'a> {
+    /// Compares two revisions. `moves` has the old and the new path of each moved file, which alone is no change.
+    pub fn new(before: &'a Architecture<'a>, after: &'a Architecture<'a>, moves: &[(&str, &str)]) -> Self {
+        let forward = moves.iter().copied().collect();
+        let backward = moves.iter().map(|&(old, new)| (new, old)).collect();
+        let (old, new) = (before.projection(Level::Domain), after.projection(Level::Domain));
+        let earlier = counterparts(new, old, &backward);
+        let grade_change = |id: NodeId| {
+            let (before, after) = (old.coupling(earlier[id.index()]?), new.coupling(id));
+            let changed = new.node(id).graded && before.grade() != after.grade();
+            changed.then(|| GradeChange { domain: new.name(id), before, after })
+        };
+        Self {
+            added: Changes::new(after, before, &backward),
+            removed: Changes::new(before, after, &forward),
+            grades: new.node_ids().filter_map(grade_change).collect(),
+        }
+    }
+}
+
+impl<'a> Changes<'a> {
+    fn new(ours: &'a Architecture<'a>, theirs: &Architecture, moves: &FxHashMap<&str, &str>) -> Self {
+        let known = packages(theirs);
+        let only_ours = packages(ours).into_iter().filter(|(name, _)| !known.contains_key(name));
+        let packages = only_ours.map(|(_, import)| import).collect();
+        let mut changes =
+            Self { architecture: ours, domains: Vec::new(), tangles: Vec::new(), packages, links: Default::default() };
+        for level in LEVELS.into_iter().rev() {
+            let (view, other) = (ours.projection(level), theirs.projection(level));
+            let counterpart = counterparts(view, other, moves);
+            let lacks = |link: &&Link| {
+                let ends = counterpart[link.from.index()].zip(counterpart[link.to.index()]);
+                ends.is_none_or(|(from, to)| other.link(from, to).is_none())
+            };
+            changes.links[level as usize] = view.links().iter().filter(lacks).collect();
+            if level == Level::Domain {
+                let unpaired = view.node_ids().filter(|id| counterpart[id.index()].is_none());
+                changes.domains = unpaired.map(|id| view.name(id)).collect();
+            }
+            let numbered = harmful(theirs, level).enumerate();
+            let tangle_of: FxHashMap<_, _> =
+                numbered.flat_map(|(number, tangle)| tangle.members.iter().map(move |&id| (id, number))).collect();
+            for tangle in harmful(ours, level) {
+                let there = |id: &NodeId| tangle_of.get(&counterpart[id.index()]?).copied();
+                // One member in common does not make it the same cycle.
+                let same = commonest(tangle.members.iter().filter_map(there)).filter(|&(_, shared)| shared > 1);
+                let is_ours_alone = |id: &NodeId| same.is_none_or(|(number, _)| there(id) != Some(number));
+                let members: Vec<_> = tangle.members.iter().copied().filter(is_ours_alone).collect();
+                if !members.is_empty() {
+                    let links = view.links_within(tangle).filter(lacks).collect();
+                    changes.tangles.push(TangleChange { tangle, members, links });
+                }
+            }
+        }
+        changes
+    }
+
+    /// The dependencies at `level`.
+    pub fn links(&self, level: Level) -> &[&'a Link] {
+        &self.links[level as usize]
+    }
+}
+
+fn harmful<'a>(architecture: &'a Architecture, level: Level) -> impl Iterator<Item = &'a Tangle> {
+    architecture.tangles(level).iter().filter(|tangle| !tangle.one_unit)
+}
+
+fn packages<'a>(architecture: &Architecture<'a>) -> BTreeMap<&'a str, &'a External> {
+    let files = architecture.projection(Level::File);
+    let counts = |import: &&External| {
+        import.origin == Origin::Package
+            && files.node_of(import.file).is_some()
+            && files.filter().accepts(&import.evidence)
+    };
+    // In reverse, so that the first import of a package is the one that stays.
+    let mut first = BTreeMap::new();
+    first.extend(architecture.graph().external().iter().rev().filter(counts).map(|import| (&*import.name, import)));
+    first
+}
+
+/// The value that occurs most, and how often.
+fn commonest<T: Ord>(values: impl Iterator<Item = T>) -> Option<(T, usize)> {
+    let mut counts = BTreeMap::new();
+    for value in values {
+        *counts.entry(value).or_insert(0) += 1;
+    }
+    counts.into_iter().max_by_key(|&(_, count)| count)
+}
+
+/// For each node of `ours`, the node of `theirs` that it is.
+fn counterparts(ours: &Projection, theirs: &Projection, moves: &FxHashMap<&str, &str>) -> Vec<Option<NodeId>> {
+    let named: BTreeSet<_> = ours.nodes().iter().filter_map(|node| theirs.find(node.name)).collect();
+    let destination = |file: FileId| {
+        let path = ours.graph().file(file).path.as_str();
+        theirs.node_of(theirs.graph().find(moves.get(path).copied().unwrap_or(path))?)
+    };
+    let counterpart = |node: &Node| {
+        let renamed = || commonest(node.files.iter().copied().filter_map(destination).filter(|id| !named.contains(id)));
+        theirs.find(node.name).or_else(|| renamed().map(|(id, _)| id))
+    };
+    ours.nodes().iter().map(counterpart).collect()
+}
