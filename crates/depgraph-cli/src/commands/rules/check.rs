@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use depgraph_core::Severity;
 use depgraph_core::rules::{self, Baseline, Entry, Rule};
+use depgraph_core::{EdgeKind, Severity};
 use depgraph_extract::Extractor;
 use depgraph_render::{CheckView, Format};
 
@@ -53,11 +53,16 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
         };
         return Err(Error::new("there are no rules to check").help(help));
     }
+    if args.update_baseline && !session.excluded().is_empty() {
+        let error = Error::new("with --exclude, the baseline would lose the violations in the excluded files");
+        return Err(error.help("update it without the flag, or put the globs in `exclude` in depgraph.toml"));
+    }
     let revision = args.since.as_ref().map(|name| Revision::open(session, name)).transpose()?;
     let stored = if revision.is_some() || args.no_baseline { None } else { baseline_file::read(session.root())? };
     let has_file = stored.is_some();
 
-    let extractor = session.extractor()?.erased_imports(true);
+    let counts_http = rules.iter().any(|rule| rule.filter.counts(EdgeKind::Http));
+    let extractor = session.extractor()?.erased_imports(true).http(counts_http);
     let analysis = session.analyse_with(&extractor)?;
     let (graph, sources) = (analysis.graph(), session.sources());
     let read = |path: &str| sources.read_text(path).ok();

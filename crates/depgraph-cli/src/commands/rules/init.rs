@@ -47,6 +47,10 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
 
     let mut text =
         String::from("# Architecture rules for `depgraph check`. `depgraph explain` lists the kinds of rule.\n");
+    let exclude = [&session.config()?.exclude[..], session.excluded()].concat();
+    if !exclude.is_empty() {
+        let _ = writeln!(text, "exclude = {}", list(&exclude));
+    }
     // Domains are written down so that the rules keep their meaning as the tree grows. Declared ones stay where they are.
     let domains = if session.config()?.declared_domains.is_empty() {
         text.push_str(&domains_table(&analysis, session));
