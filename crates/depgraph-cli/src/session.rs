@@ -82,6 +82,11 @@ impl Session {
         EdgeFilter::default().tests(self.flags.include_tests).kind(EdgeKind::Http, self.flags.http)
     }
 
+    /// The globs of `--exclude`.
+    pub fn excluded(&self) -> &[String] {
+        &self.flags.exclude
+    }
+
     /// The working tree.
     pub fn sources(&self) -> Sources {
         Sources::folder(&self.root)

@@ -24,6 +24,7 @@ mod model;
 mod paths;
 mod pattern;
 mod projection;
+pub mod rules;
 mod suggest;
 
 pub use architecture::{Architecture, Health};

@@ -10,12 +10,14 @@ pub mod graph;
 pub mod impact;
 pub mod matrix;
 pub mod review;
+pub mod rules;
 pub mod tree;
 pub mod why;
 
 use std::io::Write;
 
 use self::impact::tests;
+use self::rules::{check, diff, explain, init};
 use crate::error::Result;
 use crate::session::Session;
 
@@ -57,6 +59,10 @@ commands! {
     Tests => tests,
     Api => api,
     Review => review,
+    Init => init,
+    Check => check,
+    Diff => diff,
+    Explain => explain,
     Cache => cache,
 }
 

@@ -3,6 +3,7 @@
 mod domains;
 mod file;
 mod impact;
+mod rules;
 mod size;
 mod team;
 
@@ -36,6 +37,8 @@ pub struct Config {
     domains: BTreeMap<String, Spanned<DomainEntry>>,
     /// The weights and thresholds of `impact`, and the sensitive paths.
     pub impact: impact::ImpactConfig,
+    /// The rules of `check` by name.
+    rules: rules::Rules,
 
     /// The text that this was read from, for errors that point at a line.
     #[serde(skip)]

@@ -8,6 +8,7 @@ mod graph;
 mod impact;
 mod links;
 mod matrix;
+mod rules;
 mod tree;
 mod why;
 
@@ -18,6 +19,7 @@ pub use export::{exported, module_graph};
 pub use graph::{GraphView, graph};
 pub use impact::{ImpactView, impact, tests};
 pub use matrix::matrix;
+pub use rules::{CheckView, annotations, check, diff, explain, explained_kinds, initialized, sarif};
 pub use tree::{TreeView, tree};
 pub use why::why;
 
@@ -26,6 +28,10 @@ type Schema = (&'static str, fn() -> String);
 
 pub(crate) const SCHEMAS: &[Schema] = &[
     ("api", api::schema),
+    ("check", rules::check_schema),
+    ("diff", rules::diff_schema),
+    ("explain", rules::explain_schema),
+    ("init", rules::init_schema),
     ("cycles", cycles::schema),
     ("deps", deps::schema),
     ("deps-domain", deps::domain_schema),
