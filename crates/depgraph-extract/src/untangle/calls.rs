@@ -1,0 +1,183 @@
+//! The parts of a method's signature, and the arguments of a call.
+
+use std::ops::Range;
+
+use depgraph_core::Language;
+use tree_sitter::Node;
+
+use super::{Syntax, children, descend, has_token, span};
+
+/// How many nodes lie between a method's name and the call of it, at most.
+const CALL_DEPTH: usize = 3;
+/// How far above a method type parameters are looked for: enough for a class in a class in a class.
+const GENERIC_DEPTH: usize = 8;
+
+/// A function's signature, as spans of its text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Signature {
+    /// Python's first parameter, Rust's `self` with its modifiers, or the inside of Go's receiver.
+    pub receiver: Option<Range<u32>>,
+    /// Without the receiver.
+    pub parameters: Vec<Formal>,
+    /// The declared type of the result.
+    pub result: Option<Range<u32>>,
+    /// Java's checked exceptions.
+    pub throws: Vec<Range<u32>>,
+    /// The names of its type parameters, and of those of the types around it.
+    pub generics: Vec<Range<u32>>,
+    /// With its braces, if it has any.
+    pub body: Option<Range<u32>>,
+}
+
+/// One parameter of a [`Signature`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Formal {
+    /// `None` for a pattern.
+    pub name: Option<Range<u32>>,
+    /// Its declared type.
+    pub ty: Option<Range<u32>>,
+    /// Whether a call may leave it out.
+    pub optional: bool,
+    /// Whether it takes any number of arguments.
+    pub rest: bool,
+}
+
+/// One argument of a call.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Argument {
+    /// The name that it is passed by.
+    pub keyword: Option<Range<u32>>,
+    /// The expression.
+    pub value: Range<u32>,
+    /// Whether evaluating it calls and assigns nothing, so that it may be evaluated earlier.
+    pub simple: bool,
+}
+
+impl Syntax {
+    fn leaf(&self, at: u32) -> Option<Node<'_>> {
+        self.tree.root_node().descendant_for_byte_range(at as usize, at as usize + 1)
+    }
+
+    /// The signature of the function whose name is the first `name` in `within`.
+    pub fn signature(&self, name: &str, within: Range<u32>) -> Option<Signature> {
+        let end = (within.end as usize).saturating_sub(1);
+        let whole = self.tree.root_node().descendant_for_byte_range(within.start as usize, end)?;
+        let mut function = None;
+        descend(whole, (), |node, ()| {
+            let is_it = node.child_by_field_name("parameters").is_some()
+                && within.contains(&span(node).start)
+                && self.field(node, "name") == Some(name);
+            function = function.or(is_it.then_some(node));
+            function.is_none().then_some(())
+        });
+        let function = function.filter(|function| !function.has_error())?;
+        let mut parameters = children(function.child_by_field_name("parameters")?);
+        let has_receiver = parameters.first().is_some_and(|&first| {
+            self.dialect.language == Language::Python
+                || first.kind() == "self_parameter"
+                || self.field(first, "pattern") == Some("this")
+        });
+        let receiver = match function.child_by_field_name("receiver") {
+            Some(list) => list.named_child(0),
+            None => has_receiver.then(|| parameters.remove(0)),
+        };
+        let result =
+            ["return_type", "result", "type"].into_iter().find_map(|field| function.child_by_field_name(field));
+        let throws = children(function).into_iter().filter(|child| child.kind() == "throws").flat_map(children);
+        Some(Signature {
+            receiver: receiver.map(span),
+            parameters: parameters.into_iter().flat_map(formals).collect(),
+            result: result.map(type_span),
+            throws: throws.map(span).collect(),
+            generics: generics(function),
+            body: function.child_by_field_name("body").map(span),
+        })
+    }
+
+    /// The arguments of the call whose method is named at offset `at`. `None` if some are spread, or have comments.
+    pub fn arguments(&self, at: u32) -> Option<Vec<Argument>> {
+        let mut around = std::iter::successors(self.leaf(at), Node::parent).take(CALL_DEPTH + 1);
+        let list = around.find_map(|node| node.child_by_field_name("arguments"))?;
+        let arguments = children(list);
+        let is_plain = matches!(list.kind(), "arguments" | "argument_list")
+            && !list.has_error()
+            && arguments.len() == list.named_child_count() as usize
+            && !arguments
+                .iter()
+                .any(|one| ["splat", "spread", "variadic"].iter().any(|word| one.kind().contains(word)));
+        let argument = |node: Node| {
+            let keyword = node.child_by_field_name("name").filter(|_| node.kind() == "keyword_argument");
+            let value = keyword.and(node.child_by_field_name("value")).unwrap_or(node);
+            Argument { keyword: keyword.map(span), value: span(value), simple: is_simple(value) }
+        };
+        is_plain.then(|| arguments.into_iter().map(argument).collect())
+    }
+}
+
+fn generics(function: Node) -> Vec<Range<u32>> {
+    let around = std::iter::successors(Some(function), Node::parent).take(GENERIC_DEPTH);
+    let mut lists: Vec<_> = around.filter_map(|node| node.child_by_field_name("type_parameters")).collect();
+    if let Some(receiver) = function.child_by_field_name("receiver") {
+        descend(receiver, (), |node, ()| {
+            lists.extend(node.child_by_field_name("type_arguments"));
+            Some(())
+        });
+    }
+    let name = |one: Node| {
+        let first = std::iter::successors(Some(one.child_by_field_name("name").unwrap_or(one)), |it| it.named_child(0));
+        first.last().map(span)
+    };
+    lists.into_iter().flat_map(children).filter_map(name).collect()
+}
+
+/// Without the colon that TypeScript's node starts with.
+fn type_span(node: Node) -> Range<u32> {
+    span(node.named_child(0).filter(|_| node.kind().ends_with("annotation")).unwrap_or(node))
+}
+
+/// Go declares several parameters with one type.
+fn formals(node: Node) -> Vec<Formal> {
+    if node.kind().ends_with("separator") {
+        return Vec::new();
+    }
+    let mut names: Vec<_> = node.children_by_field_name("name", &mut node.walk()).collect();
+    if names.is_empty() {
+        let inner = ["pattern", "left"].into_iter().find_map(|field| node.child_by_field_name(field));
+        names.push(inner.or(node.named_child(0).filter(|_| node.kind() == "typed_parameter")).unwrap_or(node));
+    }
+    let is_rest = |node: Node| ["splat", "spread", "variadic", "rest"].iter().any(|word| node.kind().contains(word));
+    let formal = |name: Node| Formal {
+        name: (name.kind() == "identifier").then(|| span(name)),
+        ty: node.child_by_field_name("type").filter(|_| !has_token(node, "dimensions")).map(type_span),
+        optional: node.kind() == "optional_parameter" || has_token(node, "="),
+        rest: is_rest(node) || is_rest(name),
+    };
+    names.into_iter().map(formal).collect()
+}
+
+fn is_simple(expression: Node) -> bool {
+    const FUNCTIONS: [&str; 4] = ["lambda", "function", "closure", "func_literal"];
+    const ACTIONS: [&str; 11] = [
+        "call",
+        "invocation",
+        "new_",
+        "creation",
+        "await",
+        "yield",
+        "assignment",
+        "update",
+        "named_expr",
+        "try",
+        "return",
+    ];
+    let mut simple = true;
+    descend(expression, (), |node, ()| {
+        simple &=
+            !ACTIONS.iter().any(|word| node.kind().starts_with(word) || node.kind().contains(&format!("_{word}")));
+        (simple && !FUNCTIONS.iter().any(|word| node.kind().contains(word))).then_some(())
+    });
+    simple
+}

@@ -1,0 +1,91 @@
+//! What a tool that edits code must know beyond the graph: chains of calls, a file's top-level statements, and the
+//! parts of a signature or a call. Offsets are those of [`Sources::read_text`](crate::Sources::read_text).
+
+mod calls;
+mod ecma;
+mod imports;
+mod load;
+mod python;
+mod statement;
+
+use std::ops::Range;
+
+use depgraph_core::Language;
+use tree_sitter::{Node, Tree};
+
+pub use self::calls::{Argument, Formal, Signature};
+pub use self::statement::{Effect, Import, ImportForm, Imported, Item, NameUse, Statement, StatementKind};
+use crate::ecosystem::{self, Dialect};
+pub use crate::link::{Chain, ChainLink, Receiver};
+use crate::syntax;
+
+/// One parsed file of Python, TypeScript, JavaScript, Go, Rust or Java.
+pub struct Syntax {
+    tree: Tree,
+    text: String,
+    dialect: &'static Dialect,
+}
+
+impl std::fmt::Debug for Syntax {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Syntax").field("language", &self.dialect.language).finish_non_exhaustive()
+    }
+}
+
+impl Syntax {
+    /// Parses `text` in the language of `path`. `None` for any other language, or if the parse is over budget.
+    pub fn parse(path: &str, text: &str) -> Option<Self> {
+        use Language::{Go, Java, JavaScript, Python, Rust, TypeScript};
+        let dialect = ecosystem::reader(path)?.dialect;
+        matches!(dialect.language, Python | TypeScript | JavaScript | Go | Rust | Java).then_some(())?;
+        let tree = syntax::parse(&(dialect.grammar)(), text.as_bytes()).ok()?;
+        Some(Self { tree, text: text.to_owned(), dialect })
+    }
+
+    /// Whether some of the text did not parse, so that statements may be missing or merged.
+    pub fn has_errors(&self) -> bool {
+        self.tree.root_node().has_error()
+    }
+
+    /// The top-level statements, in order. Of Go, Rust and Java, only the imports.
+    pub fn statements(&self) -> Vec<Statement> {
+        let read = match self.dialect.language {
+            Language::Python => python::statements,
+            Language::TypeScript | Language::JavaScript => ecma::statements,
+            _ => return imports::statements(self),
+        };
+        load::describe(self, read(self))
+    }
+
+    fn of(&self, node: Node) -> &str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    fn field(&self, node: Node, name: &str) -> Option<&str> {
+        node.child_by_field_name(name).map(|child| self.of(child))
+    }
+}
+
+fn span(node: Node) -> Range<u32> {
+    node.start_byte() as u32..node.end_byte() as u32
+}
+
+/// The named children that are no comments.
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk()).filter(|child| !child.kind().ends_with("comment")).collect()
+}
+
+fn has_token(node: Node, token: &str) -> bool {
+    node.children(&mut node.walk()).any(|child| child.kind() == token)
+}
+
+/// Visits `root` and what is under it in order, each with the state that `visit` gave for its parent.
+/// `None` skips the children.
+fn descend<'t, S: Clone>(root: Node<'t>, state: S, mut visit: impl FnMut(Node<'t>, &S) -> Option<S>) {
+    let mut pending = vec![(root, state)];
+    while let Some((node, outer)) = pending.pop() {
+        if let Some(inner) = visit(node, &outer) {
+            pending.extend(children(node).into_iter().rev().map(|child| (child, inner.clone())));
+        }
+    }
+}

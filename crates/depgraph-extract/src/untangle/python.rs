@@ -1,0 +1,70 @@
+//! The top-level statements of Python.
+
+use tree_sitter::Node;
+
+use super::{Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, span};
+
+pub(super) fn statements(syntax: &Syntax) -> Vec<(Node<'_>, Statement)> {
+    let mut statements = Vec::new();
+    for node in children(syntax.tree.root_node()) {
+        if let Some(imports) = type_checking_imports(syntax, node) {
+            statements.extend(imports.into_iter().map(|inner| (inner, import(syntax, inner, Some(node)))));
+        } else if is_import(node) {
+            statements.push((node, import(syntax, node, None)));
+        } else {
+            statements.push((node, Statement::new(span(node), kind(node, statements.is_empty()))));
+        }
+    }
+    statements
+}
+
+fn is_import(node: Node) -> bool {
+    matches!(node.kind(), "import_statement" | "import_from_statement" | "future_import_statement")
+}
+
+/// The statements of an `if TYPE_CHECKING:` that holds nothing but imports.
+fn type_checking_imports<'t>(syntax: &Syntax, node: Node<'t>) -> Option<Vec<Node<'t>>> {
+    let is_guard = node.kind() == "if_statement"
+        && syntax.field(node, "condition")?.rsplit('.').next() == Some("TYPE_CHECKING")
+        && node.child_by_field_name("alternative").is_none();
+    let body = children(node.child_by_field_name("consequence").filter(|_| is_guard)?);
+    body.iter().all(|&inner| is_import(inner)).then_some(body)
+}
+
+fn kind(node: Node, is_first: bool) -> StatementKind {
+    let inner = node.named_child(0).filter(|_| node.kind() == "expression_statement").unwrap_or(node);
+    let binds_a_name = || {
+        inner.child_by_field_name("left").is_some_and(|left| left.kind() == "identifier")
+            && inner.child_by_field_name("right").is_some()
+    };
+    match inner.kind() {
+        "function_definition" | "class_definition" | "decorated_definition" | "type_alias_statement" => {
+            StatementKind::Definition
+        }
+        "assignment" if binds_a_name() => StatementKind::Definition,
+        "string" if is_first => StatementKind::Directive,
+        _ => StatementKind::Other,
+    }
+}
+
+fn import(syntax: &Syntax, node: Node, guard: Option<Node>) -> Statement {
+    let module = node.child_by_field_name("module_name");
+    let specifier = match node.kind() {
+        "future_import_statement" => "__future__",
+        _ => module.map_or("", |module| syntax.of(module)),
+    };
+    let item = |part: Node| {
+        let name = syntax.field(part, "name").unwrap_or(syntax.of(part));
+        let imported = match part.kind() {
+            "wildcard_import" => Imported::Glob,
+            _ if specifier.is_empty() => Imported::Module(name.to_owned()),
+            _ => Imported::Name(name.to_owned()),
+        };
+        let local = syntax.field(part, "alias").unwrap_or(name).to_owned();
+        Item { imported, local, type_only: guard.is_some(), span: span(part) }
+    };
+    let parts = children(node).into_iter().filter(|&part| Some(part) != module && part.kind() != "line_continuation");
+    let (items, block) = (parts.map(item).collect(), guard.map(span));
+    let import = Import { specifier: specifier.to_owned(), form: ImportForm::Import, items, block };
+    Statement::new(span(node), StatementKind::Import(import))
+}
