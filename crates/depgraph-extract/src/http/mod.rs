@@ -62,8 +62,8 @@ pub(crate) fn find(loader: &Loader<'_>, listing: &Listing, files: &[SourceFile],
                 files[id.index()].facts = facts;
             }
         }
-        link::link(&Workspace::new(loader.sources, listing, &files), &link::Options { symbols: true, erasure: None })
-            .build()
+        let options = link::Options { symbols: true, chains: false, erasure: None };
+        link::link(&Workspace::new(loader.sources, listing, &files), &options).0.build()
     });
     let graph = deepened.as_ref().unwrap_or(graph);
     graph.symbols().map(|symbols| analyse(&Program::new(graph, symbols, loader.sources, sketches))).unwrap_or_default()
