@@ -52,7 +52,7 @@ pub struct Argument {
     pub keyword: Option<Range<u32>>,
     /// The expression.
     pub value: Range<u32>,
-    /// Whether evaluating it calls and assigns nothing, so that it may be evaluated earlier.
+    /// Whether evaluating it changes nothing, so that it may be evaluated earlier.
     pub simple: bool,
 }
 
@@ -111,7 +111,7 @@ impl Syntax {
         let argument = |node: Node| {
             let keyword = node.child_by_field_name("name").filter(|_| node.kind() == "keyword_argument");
             let value = keyword.and(node.child_by_field_name("value")).unwrap_or(node);
-            Argument { keyword: keyword.map(span), value: span(value), simple: is_simple(value) }
+            Argument { keyword: keyword.map(span), value: span(value), simple: self.is_simple(value) }
         };
         is_plain.then(|| arguments.into_iter().map(argument).collect())
     }
@@ -158,26 +158,24 @@ fn formals(node: Node) -> Vec<Formal> {
     names.into_iter().map(formal).collect()
 }
 
-fn is_simple(expression: Node) -> bool {
-    const FUNCTIONS: [&str; 4] = ["lambda", "function", "closure", "func_literal"];
-    const ACTIONS: [&str; 11] = [
-        "call",
-        "invocation",
-        "new_",
-        "creation",
-        "await",
-        "yield",
-        "assignment",
-        "update",
-        "named_expr",
-        "try",
-        "return",
-    ];
-    let mut simple = true;
-    descend(expression, (), |node, ()| {
-        simple &=
-            !ACTIONS.iter().any(|word| node.kind().starts_with(word) || node.kind().contains(&format!("_{word}")));
-        (simple && !FUNCTIONS.iter().any(|word| node.kind().contains(word))).then_some(())
-    });
-    simple
+impl Syntax {
+    fn is_simple(&self, expression: Node) -> bool {
+        const FUNCTIONS: [&str; 4] = ["lambda", "function", "closure", "func_literal"];
+        const ACTIONS: [&str; 9] =
+            ["call", "invocation", "await", "yield", "assignment", "update", "named", "try", "return"];
+        const CONVERSIONS: [&str; 8] = ["as_ref", "as_str", "clone", "into", "len", "str", "to_owned", "to_string"];
+        // To make an object, or to convert a value, changes nothing that exists.
+        let only_makes = |call: Node| {
+            let name =
+                self.field(call, "function").and_then(|callee| callee.rsplit(['.', ':']).next()).unwrap_or_default();
+            CONVERSIONS.contains(&name)
+                || (self.dialect.language != Language::Go && name.starts_with(char::is_uppercase))
+        };
+        let mut simple = true;
+        descend(expression, (), |node, ()| {
+            simple &= !node.kind().split('_').any(|word| ACTIONS.contains(&word)) || only_makes(node);
+            (simple && !FUNCTIONS.iter().any(|word| node.kind().contains(word))).then_some(())
+        });
+        simple
+    }
 }

@@ -1,0 +1,75 @@
+//! What names say of a call, in any language's case style.
+
+use crate::text::{first_part, is_listed, parts};
+
+/// Methods of strings, collections, iterators, streams, promises and options, in lower case with no underscores.
+const LIBRARY: &str = "all andthen any append apply asref asstr at await bind borrow call catch charat chars clone \
+    cloned collect compact concat contains copied copy count decode distinct each encode endswith entries enumerate \
+    equals every exec expect fill filter filtermap finally find findfirst first flat flatmap flatten fold foreach \
+    format get getordefault gettime group groupby has hashcode includes indexof insert intoiter isempty isnone ispresent \
+    issome items iter iterator itermut join keys last len length lock lower lstrip map maperr match max min ok okor \
+    orelse orelsethrow parse pipe pop push read reduce reject replace replaceall rev reverse rstrip select set shift \
+    size skip slice some sort sorted split splitlines startswith stream strip substring sum take test then toarray \
+    tolist tolowercase toowned tos tostring touppercase trim uniq unwrap unwrapor upper values where write";
+
+/// Types that hold values for others, even where a project has its own.
+const CONTAINERS: &str = "Array Either Future Iter Iterable Iterator List Map Maybe Observable Option Optional Promise \
+    Result Seq Sequence Set Stream String Vec";
+
+/// Words that only a query has.
+const QUERY: &str = "andWhere annotate createQueryBuilder exclude filter_by having innerJoin leftJoin leftJoinAndSelect \
+    orWhere orderBy order_by outerjoin prefetch_related query selectFrom select_from select_related values_list where";
+
+/// First parts of the names of calls that configure their receiver.
+const CONFIGURES: &str = "add and append builder configure disable enable filter having join limit offset on or select \
+    set then use when where with without";
+
+/// First parts of the names of calls that make a new value.
+const MAKES: &str = "as build clone compile convert copy create format from into iter make new of parse to try unwrap \
+    wrap";
+
+const NAVIGATION: &str = "child first last left next owner parent prev previous right root";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Meaning {
+    /// It hands out an object that its receiver knows.
+    Step,
+    /// It gives a builder, for the next call to go on with.
+    Fluent,
+    /// It makes something new.
+    Makes,
+}
+
+pub(super) fn meaning(name: &str) -> Meaning {
+    match first_part(name) {
+        verb if is_listed(CONFIGURES, &verb) || (is_listed(QUERY, name) && name != "query") => Meaning::Fluent,
+        verb if is_listed(MAKES, &verb) => Meaning::Makes,
+        _ => Meaning::Step,
+    }
+}
+
+pub(super) fn is_getter(name: &str) -> bool {
+    first_part(name) == "get" && parts(name).len() > 1
+}
+
+pub(super) fn is_navigation(name: &str) -> bool {
+    is_listed(NAVIGATION, &first_part(name))
+}
+
+pub(super) fn is_library_method(name: &str) -> bool {
+    is_listed(LIBRARY, &name.replace('_', "").to_lowercase())
+}
+
+pub(super) fn is_container(type_name: &str) -> bool {
+    is_listed(CONTAINERS, type_name)
+}
+
+pub(super) fn is_builder(type_name: &str) -> bool {
+    ["Builder", "Query", "QuerySet"].iter().any(|ending| type_name.ends_with(ending))
+}
+
+/// Whether calls on a library's objects look like a query, or like a builder from start to finish.
+pub(super) fn is_foreign_builder<'n>(names: impl Iterator<Item = &'n str> + Clone) -> bool {
+    names.clone().any(|name| is_listed(QUERY, name))
+        || names.last().is_some_and(|last| last.eq_ignore_ascii_case("build"))
+}

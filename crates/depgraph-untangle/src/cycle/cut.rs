@@ -1,0 +1,200 @@
+//! How one file's load-time imports of another could go. For each name, the first of these that is safe:
+//! import it as a type, import it from the file that defines it, or move it to a third file.
+
+use depgraph_core::{Edge, EdgeKind, FileId, Language, SymbolKind};
+use depgraph_extract::untangle::{Effect, ImportForm, Imported};
+
+use super::{is_repairable, runs_first};
+use crate::edit::Reason;
+use crate::module::{Binding, Module, bindings, check_movable, head, is_passed_on};
+use crate::text::{self, Span};
+use crate::tree::Tree;
+
+/// What the three repairs cost for each name. A move also costs its lines.
+const COSTS: [u32; 3] = [1, 2, 100];
+
+pub(super) struct Cut<'t> {
+    pub from: FileId,
+    pub to: FileId,
+    pub steps: Vec<(Binding<'t>, Step<'t>)>,
+    /// The members of the tangle that `from` then loads in place of `to`.
+    pub instead: Vec<FileId>,
+    pub cost: u32,
+}
+
+pub(super) enum Step<'t> {
+    TypeOnly,
+    /// One name, or each use of a member of a module.
+    Redirect(Vec<Redirect<'t>>),
+}
+
+pub(super) struct Redirect<'t> {
+    /// The text of `module.member`, where the import binds the module.
+    pub written: Option<Span>,
+    /// The name that its new file exports.
+    pub name: &'t str,
+    /// The file that defines it, or `None` if it is to move.
+    pub home: Option<FileId>,
+    pub is_type: bool,
+}
+
+pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<Cut<'t>, Reason> {
+    let (from, to) = (edge.from, edge.to);
+    for file in [from, to] {
+        if !is_repairable(tree.language(file)) {
+            return Err(format!("there is no automatic repair for `{}`", tree.path(file)));
+        }
+        tree.check_editable(file)?;
+    }
+    let (module, target) = (tree.module(from)?, tree.module(to)?);
+    let lines: Vec<_> =
+        edge.evidence.iter().filter(|it| it.runtime_kind() == EdgeKind::Load).map(|it| it.line).collect();
+    let mut bound = bindings(tree, from, module);
+    bound.retain(|binding| binding.target == Some(to) && lines.contains(&binding.line));
+    let is_plain = |it: &Binding| it.import.form != ImportForm::ReExport && it.item.imported != Imported::Glob;
+    if !bound.iter().all(is_plain) {
+        return Err(format!("`{}` passes `{}` on", module.path, target.path));
+    }
+    if !lines.iter().all(|&line| bound.iter().any(|binding| binding.line == line)) {
+        return Err(format!("`{}` imports `{}` for its side effects, or under a condition", module.path, target.path));
+    }
+    if !runs_first(tree, to, from) {
+        target.check_quiet()?;
+    }
+    let mut cut = Cut { from, to, steps: Vec::new(), instead: Vec::new(), cost: 0 };
+    for binding in bound {
+        let local = &binding.item.local;
+        if !binding.item.type_only && module.uses_of(local).next().is_none() {
+            return Err(format!("`{}` imports `{local}` only for its side effects or to pass it on", module.path));
+        }
+        let step = if is_only_a_type(tree, from, module, &binding) {
+            Step::TypeOnly
+        } else {
+            Step::Redirect(redirects(tree, &cut, &binding)?)
+        };
+        cut.steps.push((binding, step));
+    }
+    cut.weigh(tree, target, members)?;
+    Ok(cut)
+}
+
+fn is_only_a_type(tree: &Tree, file: FileId, module: &Module, binding: &Binding) -> bool {
+    let local = &binding.item.local;
+    let is_unread = |(statement, used): (usize, &depgraph_extract::untangle::NameUse)| {
+        // TypeScript can hand a decorator the classes that the types name.
+        let is_decorated =
+            module.statements[statement].effect != Effect::None && module.source(statement).contains('@');
+        let can_wait = match &used.annotation {
+            Some(annotation) => module.postpones_annotations() || module.quoted(module.slice(annotation)).is_some(),
+            None => module.is_python() || !is_decorated,
+        };
+        used.in_type && can_wait
+    };
+    binding.item.type_only
+        || (module.language != Language::JavaScript
+            && binding.import.form == ImportForm::Import
+            && module.uses_of(head(local)).all(is_unread)
+            && module.definers(head(local)).len() == 1
+            && !is_passed_on(tree, file, module, local))
+}
+
+fn redirects<'t>(tree: &'t Tree, cut: &Cut, binding: &Binding<'t>) -> Result<Vec<Redirect<'t>>, Reason> {
+    let (module, local) = (tree.module(cut.from)?, &binding.item.local);
+    if module.is_rebound(head(local)) {
+        return Err(format!("`{}` binds `{local}` more than once", module.path));
+    }
+    if let (Imported::Name(name), false) = (&binding.item.imported, binding.is_module) {
+        return Ok(vec![redirect(tree, cut, name, &binding.item.span)?]);
+    }
+    let as_a_whole = || format!("`{}` uses the module `{local}` as a whole", module.path);
+    let is_shared =
+        module.uses_of(local).count() < module.uses_of(head(local)).count() && module.definers(head(local)).len() == 1;
+    if is_shared || is_passed_on(tree, cut.from, module, local) {
+        return Err(as_a_whole());
+    }
+    let member = |(_, used): (usize, &depgraph_extract::untangle::NameUse)| {
+        let at = used.at + local.len() as u32 + 1;
+        let name = text::word_at(&module.text, at);
+        let end = at + name.len() as u32;
+        if used.mutated || name.is_empty() || !text::before(&module.text, at).ends_with('.') {
+            return Err(as_a_whole());
+        }
+        Ok(Redirect { written: Some(used.at..end), ..redirect(tree, cut, name, &(at..end))? })
+    };
+    module.uses_of(local).map(member).collect()
+}
+
+/// Where `name`, which stands at `span` of the importer, could come from instead.
+fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result<Redirect<'t>, Reason> {
+    let target = tree.module(cut.to)?;
+    if let Some(own) =
+        target.own_name(name).filter(|own| target.definers(own).iter().any(|&it| target.import(it).is_none()))
+    {
+        return Ok(Redirect { written: None, name: own, home: None, is_type: target.is_type(own) });
+    }
+    let lost =
+        || format!("`{name}` of `{}` does not lead to one definition that could be imported directly", target.path);
+    // A call of a class also refers to its constructor.
+    let is_top_level =
+        |one: &&depgraph_core::Symbol| one.parent.is_some_and(|it| tree.symbol(it).kind == SymbolKind::File);
+    let mut symbols = tree.targets(cut.from, span).map(|id| tree.symbol(id)).filter(is_top_level);
+    let symbol = symbols
+        .next()
+        .filter(|first| first.file != cut.to && symbols.all(|it| it.file == first.file))
+        .ok_or_else(lost)?;
+    let home = tree.module(symbol.file)?;
+    let is_in_other_package = text::file_name(&target.path) == "__init__.py" && !runs_first(tree, cut.to, cut.from);
+    if is_in_other_package {
+        return Err(format!("`{}` runs whenever anything in its package is imported", target.path));
+    }
+    if symbol.file == cut.from || tree.package(symbol.file) != tree.package(cut.from) || home.is_rebound(&symbol.name) {
+        return Err(lost());
+    }
+    if tree.outsiders().mocks_file(cut.to) || tree.outsiders().replaces(text::stem(&target.path), name) {
+        return Err(format!("tests mock `{name}` in `{}`", target.path));
+    }
+    let name = home.exported_as(&symbol.name).ok_or_else(lost)?;
+    Ok(Redirect { written: None, name, home: Some(symbol.file), is_type: home.is_type(&symbol.name) })
+}
+
+impl Cut<'_> {
+    pub(super) fn redirects(&self) -> impl Iterator<Item = &Redirect<'_>> {
+        self.steps.iter().flat_map(|(_, step)| if let Step::Redirect(all) = step { &all[..] } else { &[] })
+    }
+
+    /// Checks that what must move can, and fills in `cost` and `instead`.
+    fn weigh(&mut self, tree: &Tree, target: &Module, members: &[FileId]) -> Result<(), Reason> {
+        let roots = self.redirects().filter(|one| one.home.is_none()).flat_map(|one| target.definers(one.name));
+        let moved = target.closure(&roots.copied().collect::<Vec<_>>());
+        moved.iter().try_for_each(|&index| check_movable(tree, self.to, target, index))?;
+        let mut instead: Vec<_> = self.redirects().filter(|one| !one.is_type).filter_map(|one| one.home).collect();
+        let mut cost = COSTS[0] * self.steps.len() as u32 + COSTS[1] * instead.len() as u32;
+        if !moved.is_empty() {
+            let bound = bindings(tree, self.to, target);
+            for (id, in_type) in target.items_used_by(&moved) {
+                let Some(binding) =
+                    bound.iter().find(|it| it.id == id && it.target.is_some_and(|to| members.contains(&to)))
+                else {
+                    continue;
+                };
+                let is_loaded = !binding.item.type_only && (target.is_python() || !in_type);
+                if is_loaded && binding.target == Some(self.from) {
+                    let name = &target.statements[target
+                        .uses_of(head(&binding.item.local))
+                        .map(|it| it.0)
+                        .find(|it| moved.contains(it))
+                        .unwrap_or(moved[0])]
+                    .defines[0];
+                    return Err(format!("`{name}` in `{}` itself needs `{}`", target.path, tree.path(self.from)));
+                }
+                instead.extend(binding.target.filter(|_| is_loaded));
+                // Even a type keeps the new file in a tangle.
+                cost += COSTS[2];
+            }
+            cost += COSTS[2] + moved.iter().map(|&index| target.source(index).lines().count() as u32).sum::<u32>();
+        }
+        instead.retain(|file| members.contains(file));
+        (self.instead, self.cost) = (instead, cost);
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Files that import each other, and the lightest set of repairs that leaves no cycle at load time.
+//!
+//! Each import in a tangle is asked how it could go (`cut`). If a cycle would remain with all of them gone, nothing
+//! is changed. Otherwise they are put back, dearest first, wherever that closes no cycle, and the rest are applied.
+
+mod cut;
+mod rewrite;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use depgraph_core::{
+    Diagnostic, EdgeFilter, EdgeKind, FileId, Language, Level, Link, NodeId, Projection, Severity, Tangle,
+};
+use petgraph::algo::{is_cyclic_directed, kosaraju_scc};
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use self::cut::Cut;
+use crate::edit::Reason;
+use crate::finding::{Finding, Remedy, Subject};
+use crate::text::{self, listed};
+use crate::tree::{Tree, reach};
+
+const RULE: &str = "import-cycle";
+/// Choosing the repairs takes time in the square of a tangle's imports.
+const LARGEST_TANGLE: usize = 200;
+const SHOWN_STEPS: usize = 8;
+const SHOWN_CUTS: usize = 3;
+
+/// The files with their load-time imports, or with all of them.
+pub(crate) fn files<'a>(tree: &Tree<'a>, at_load: bool) -> Projection<'a> {
+    let (graph, filter) = (tree.graph, EdgeFilter::default().tests(tree.options.include_tests));
+    let filter = if at_load { filter.only([EdgeKind::Load]) } else { filter };
+    Projection::grouped(graph, Level::File, filter, |file| Some(&graph.file(file).path))
+}
+
+fn file_of(files: &Projection, node: NodeId) -> FileId {
+    files.node(node).files[0]
+}
+
+pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
+    let mut findings = Vec::new();
+    for at_load in [true, false] {
+        let files = files(tree, at_load);
+        let tangles = files.tangles().into_iter().filter(|it| !it.one_unit && (at_load || it.when != EdgeKind::Load));
+        findings.extend(tangles.filter_map(|tangle| finding(tree, &files, &tangle)));
+    }
+    findings
+}
+
+fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<Finding<'a>> {
+    let members: Vec<_> = tangle.members.iter().map(|&node| file_of(files, node)).collect();
+    let mut statements = files.links_within(tangle).flat_map(|link| files.evidence(link));
+    if !members.iter().any(|&file| tree.is_chosen(file) && !tree.is_generated(file))
+        || statements.any(|(edge, one)| tree.is_suppressed(edge.from, RULE, one.line, one.line))
+    {
+        return None;
+    }
+    let example = &tangle.example;
+    let steps = example.iter().zip(example.iter().cycle().skip(1)).filter_map(|(&from, &to)| files.link(from, to));
+    let statement = |link| files.evidence(link).min_by_key(|(_, one)| one.runtime_kind());
+    let mut places = steps
+        .filter_map(statement)
+        .take(SHOWN_STEPS)
+        .map(|(edge, one)| depgraph_core::Location::new(tree.path(edge.from), one.line, &*one.text));
+    let who = format!("{} import each other", listed(members.iter().map(|&file| tree.path(file))));
+    let (severity, why) = match tangle.when {
+        EdgeKind::Load if is_repairable(tree.language(members[0])) => (
+            Severity::Critical,
+            format!("{who} at load time, so one of them always runs before what it needs is defined."),
+        ),
+        EdgeKind::Load => {
+            (Severity::Critical, format!("{who}, so none can be understood, tested or reused without the others."))
+        }
+        EdgeKind::Lazy => {
+            (Severity::Style, format!("{who}, and only a lazy import keeps that from mattering at load time."))
+        }
+        _ => (Severity::Style, format!("{who}, but only through types, which is harmless at run time.")),
+    };
+    let mut diagnostic = Diagnostic::new(RULE, severity, places.next()?, why);
+    diagnostic.related = places.collect();
+    Some(match severity {
+        Severity::Style => {
+            let fix = "Nothing needs to change. To part them, move what they share into a file of its own.";
+            Finding { diagnostic: diagnostic.with_help(fix), subject: Subject::Style }
+        }
+        _ => Finding { diagnostic, subject: Subject::Cycle(members) },
+    })
+}
+
+pub(crate) fn is_repairable(language: Language) -> bool {
+    matches!(language, Language::Python | Language::TypeScript | Language::JavaScript)
+}
+
+pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Remedy {
+    let repaired = choose(tree, members).and_then(|cuts| rewrite::rewrite(tree, &cuts));
+    match repaired {
+        Ok((advice, repair)) => Remedy { advice, repair: Ok(repair) },
+        Err(reason) => Remedy { advice: advice(tree, members), repair: Err(reason) },
+    }
+}
+
+/// The lightest imports to remove, and the symbols behind them.
+fn advice(tree: &Tree, members: &[FileId]) -> String {
+    let filter = EdgeFilter::default().tests(true).only([EdgeKind::Load]);
+    let files =
+        Projection::grouped(tree.graph, Level::File, filter, |file| members.contains(&file).then(|| tree.path(file)));
+    let links = files.tangles().first().map(|tangle| files.cut(tangle).links).unwrap_or_default();
+    let describe = |link: &Link| {
+        let (from, to) = (file_of(&files, link.from), file_of(&files, link.to));
+        let used = tree.targets(from, &(0..u32::MAX)).map(|id| tree.symbol(id));
+        let used = used.filter(|one| one.file == to && one.parent.is_some_and(|it| tree.symbol(it).parent.is_none()));
+        let names: std::collections::BTreeSet<_> = used.map(|one| &one.name).collect();
+        let what =
+            if names.is_empty() { "the import of".to_owned() } else { format!("the use of {} from", listed(names)) };
+        format!("{what} `{}` in `{}`", tree.path(to), tree.path(from))
+    };
+    let shown: Vec<_> = links.iter().take(SHOWN_CUTS).map(describe).collect();
+    let more = match links.len() - shown.len() {
+        0 => String::new(),
+        rest => format!("; and {rest} more, which `depgraph cycles --level file --when load` lists"),
+    };
+    format!("Remove {}{more}. Move what both sides need into a file of its own, or pass it in.", shown.join("; "))
+}
+
+type Imports<'t> = BTreeMap<(FileId, FileId), Result<Cut<'t>, Reason>>;
+
+fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<Vec<Cut<'t>>, Reason> {
+    if !members.iter().any(|&file| is_repairable(tree.language(file))) {
+        return Err("cycles are repaired only in TypeScript, JavaScript and Python".to_owned());
+    }
+    if members.len() > LARGEST_TANGLE {
+        return Err(format!("a tangle of over {LARGEST_TANGLE} files needs more than one repair"));
+    }
+    let edges = members.iter().flat_map(|&file| tree.graph.edges_from(file));
+    let edges = edges.filter(|edge| {
+        members.contains(&edge.to) && edge.evidence.iter().any(|it| it.runtime_kind() == EdgeKind::Load)
+    });
+    let mut imports: Imports = edges.map(|edge| ((edge.from, edge.to), cut::of(tree, edge, members))).collect();
+    let left = remaining(members, &imports);
+    if let Some(core) = kosaraju_scc(&left).into_iter().filter(|core| core.len() > 1).min_by_key(Vec::len) {
+        let core: Vec<_> = core.into_iter().map(|node| left[node]).collect();
+        let obstacles = imports.iter().filter(|((from, to), _)| core.contains(from) && core.contains(to));
+        let mut reasons: Vec<_> = obstacles.filter_map(|(_, cut)| cut.as_ref().err().cloned()).collect();
+        reasons.dedup();
+        reasons.truncate(2);
+        return Err(if reasons.is_empty() {
+            "the definitions themselves need each other".to_owned()
+        } else {
+            reasons.join("; ")
+        });
+    }
+
+    let mut dearest: Vec<_> =
+        imports.iter().filter_map(|(&pair, cut)| Some((Reverse(cut.as_ref().ok()?.cost), pair))).collect();
+    dearest.sort();
+    for (_, pair) in dearest {
+        let cut = imports.insert(pair, Err(Reason::new()));
+        if is_cyclic_directed(&remaining(members, &imports)) {
+            imports.extend(cut.map(|cut| (pair, cut)));
+        }
+    }
+    let left = remaining(members, &imports);
+    let cuts: Vec<_> = imports.into_values().flatten().collect();
+    check_still_loaded(tree, members, &cuts, &left)?;
+    Ok(cuts)
+}
+
+/// The load-time imports once every cut is made.
+fn remaining(members: &[FileId], imports: &Imports) -> DiGraph<FileId, ()> {
+    let mut graph = DiGraph::new();
+    let nodes: BTreeMap<_, _> = members.iter().map(|&file| (file, graph.add_node(file))).collect();
+    for (&(from, to), cut) in imports {
+        for &target in cut.as_ref().map_or(std::slice::from_ref(&to), |cut| &cut.instead) {
+            graph.add_edge(nodes[&from], nodes[&target], ());
+        }
+    }
+    graph
+}
+
+/// Fails if a file with side effects would no longer be loaded by a file that loaded it, or in another order.
+fn check_still_loaded(tree: &Tree, members: &[FileId], cuts: &[Cut], left: &DiGraph<FileId, ()>) -> Result<(), Reason> {
+    let mut matters = cuts.iter().filter(|cut| !runs_first(tree, cut.to, cut.from)).peekable();
+    if matters.peek().is_none() {
+        return Ok(());
+    }
+    let noisy =
+        members.iter().filter_map(|&file| Some((file, tree.module(file).and_then(|it| it.check_quiet()).err()?)));
+    let loaded_by = |file| {
+        let start: Vec<_> = members.iter().position(|&it| it == file).map(NodeIndex::new).into_iter().collect();
+        reach(&start, |node| left.neighbors(node).collect()).into_iter().map(|node| left[node])
+    };
+    match &noisy.take(2).collect::<Vec<_>>()[..] {
+        [] => Ok(()),
+        [(file, _)] if matters.all(|cut| loaded_by(cut.from).any(|it| it == *file)) => Ok(()),
+        [(_, reason), ..] => Err(reason.clone()),
+    }
+}
+
+/// Whether `package` is the `__init__.py` of a package around `file`, and so runs whether or not it is imported.
+fn runs_first(tree: &Tree, package: FileId, file: FileId) -> bool {
+    let path = tree.path(package);
+    text::file_name(path) == "__init__.py" && text::under(tree.path(file), text::folder(path)).is_some()
+}

@@ -1,0 +1,92 @@
+//! Sorts definitions by responsibility. Each joins the group with which it shares most: modules first, then their
+//! folders, then words in their names. No group grows past the limit.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::god_class::FILLERS;
+use crate::text::{self, is_listed, parts};
+
+/// What a shared module, folder and word are worth.
+const WEIGHTS: [usize; 3] = [4, 2, 1];
+/// Further definitions that fit nowhere join the first group with room, which keeps the work linear.
+const MOST_GROUPS: usize = 32;
+
+#[derive(Clone, Default)]
+pub(super) struct Group<'a> {
+    /// Statements or symbols, as the caller numbers them.
+    pub members: Vec<usize>,
+    pub names: Vec<&'a str>,
+    pub modules: BTreeSet<&'a str>,
+}
+
+fn topics(name: &str) -> impl Iterator<Item = String> {
+    parts(name)
+        .into_iter()
+        .map(str::to_lowercase)
+        .filter(|part| !is_listed(FILLERS, part) && part.starts_with(char::is_alphabetic))
+}
+
+impl<'a> Group<'a> {
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.members.extend(other.members);
+        self.names.extend(other.names);
+        self.modules.extend(other.modules);
+    }
+
+    pub(super) fn fits_with(&self, other: &Self, limit: usize) -> bool {
+        self.modules.union(&other.modules).count() <= limit
+    }
+
+    /// The folders of its modules, but for the one that holds `hub`.
+    fn folders(&self, hub: &str) -> BTreeSet<&'a str> {
+        self.modules
+            .iter()
+            .map(|module| text::folder(module))
+            .filter(|it| !it.is_empty() && *it != text::folder(hub))
+            .collect()
+    }
+
+    /// The word that each module's name starts with, unless its folder says more.
+    fn words(&self, hub: &str) -> impl Iterator<Item = String> {
+        let near = self.modules.iter().filter(move |module| ["", text::folder(hub)].contains(&text::folder(module)));
+        near.filter_map(|module| topics(text::stem(module)).next())
+    }
+
+    fn affinity(&self, other: &Self, hub: &str) -> usize {
+        let words: BTreeSet<_> = self.words(hub).collect();
+        WEIGHTS[0] * self.modules.intersection(&other.modules).count()
+            + WEIGHTS[1] * self.folders(hub).intersection(&other.folders(hub)).count()
+            + WEIGHTS[2] * other.words(hub).filter(|word| words.contains(word)).count()
+    }
+
+    /// One lower-case word for what the group is about: the commonest among its names, modules and folders.
+    pub(super) fn topic(&self, hub: &str) -> String {
+        let folders = self.modules.iter().map(|module| text::folder(module)).filter(|&it| it != text::folder(hub));
+        let words = self.names.iter().flat_map(|name| topics(name)).chain(self.words(hub));
+        let (mut counts, own) = (BTreeMap::new(), topics(text::stem(hub)).collect::<Vec<_>>());
+        for (order, word) in folders.flat_map(|it| topics(text::file_name(it))).chain(words).enumerate() {
+            counts.entry(word).or_insert((0, Reverse(order))).0 += 1;
+        }
+        let best = counts.into_iter().filter(|(word, _)| !own.contains(word)).max_by_key(|&(_, rank)| rank);
+        best.map_or("parts".to_owned(), |(word, _)| word)
+    }
+}
+
+/// The groups of `units`, those with the most modules first.
+pub(super) fn cluster<'a>(mut units: Vec<Group<'a>>, hub: &str, limit: usize) -> Vec<Group<'a>> {
+    units.sort_by_key(|unit| Reverse(unit.modules.len()));
+    let mut groups: Vec<Group> = Vec::new();
+    for unit in units {
+        let is_full = groups.len() >= MOST_GROUPS;
+        let fitting =
+            groups.iter_mut().take(2 * MOST_GROUPS).rev().filter(|it| it.fits_with(&unit, limit.max(it.modules.len())));
+        let best = fitting.map(|group| (group.affinity(&unit, hub), group)).max_by_key(|(affinity, _)| *affinity);
+        match best.filter(|(affinity, _)| *affinity > 0 || is_full) {
+            Some((_, group)) => group.absorb(unit),
+            None => groups.push(unit),
+        }
+    }
+    groups.sort_by_key(|group| Reverse(group.modules.len()));
+    groups
+}

@@ -1,0 +1,219 @@
+//! Splits a Python, TypeScript or JavaScript hub by moving top-level definitions out.
+//!
+//! A definition may go if it and all that it needs can move, and use few enough modules. Those that need each other
+//! form a unit, units form groups, and as few groups go as bring the hub under the limit. Helpers that use no module
+//! and serve several groups get a file of their own, so that the new files need neither the hub nor each other.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use depgraph_core::{EdgeKind, FileId};
+use petgraph::unionfind::UnionFind;
+
+use super::groups::{Group, cluster};
+use super::{Imported, describe};
+use crate::cycle::is_repairable;
+use crate::edit::{Reason, Repair};
+use crate::module::{self, Module, bindings, check_movable, is_passed_on};
+use crate::tree::{Tree, reach};
+
+/// What each definition needs is worked out on its own, in time that grows with the square of their number.
+const MOST_STATEMENTS: usize = 1000;
+
+struct Hub<'t> {
+    module: &'t Module,
+    /// For each statement, the modules that count because of it.
+    uses: Vec<BTreeSet<&'t str>>,
+    /// For each statement, itself and all that it needs.
+    closures: Vec<Vec<usize>>,
+    limit: usize,
+}
+
+/// The split in words, and its edits.
+pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) -> Result<(String, Repair), Reason> {
+    if !is_repairable(tree.language(file)) {
+        return Err("files are split only in TypeScript, JavaScript and Python".to_owned());
+    }
+    tree.check_editable(file)?;
+    let module = tree.module(file)?;
+    if module.statements.len() > MOST_STATEMENTS {
+        return Err(format!("the file has over {MOST_STATEMENTS} top-level statements"));
+    }
+    let closures = (0..module.statements.len()).map(|index| module.closure(&[index])).collect();
+    let hub = Hub { module, uses: uses(tree, file, module, modules), closures, limit: tree.options.fan_out_warning };
+    let faults: Vec<_> =
+        (0..module.statements.len()).map(|index| check_movable(tree, file, module, index).err()).collect();
+    let groups = hub.choose(hub.units(&faults)).ok_or_else(|| hub.obstacle(&faults))?;
+    check_order(tree, file, &groups)?;
+
+    let (mut repair, mut paths, mut text) = (Repair::default(), Vec::new(), module.text.clone());
+    let mut specifiers = Vec::new();
+    for group in &groups {
+        let topic = if group.modules.is_empty() { "shared".to_owned() } else { group.topic(&module.path) };
+        let path = module::new_path(tree, file, &topic, &paths)?;
+        specifiers.push(module::specifier(tree, file, &path).ok_or_else(|| format!("`{path}` could not be imported"))?);
+        let now = module.with_text(&text)?;
+        let moved = now.closure(&group.names.iter().flat_map(|name| now.definers(name)).copied().collect::<Vec<_>>());
+        let was_defined = |local: &str| module.is_python() && module.item(module::head(local)).is_none();
+        let keeps = |local: &str| was_defined(local) || is_passed_on(tree, file, module, local);
+        let (old, new) = now.relocate(&moved, &specifiers[paths.len()], &keeps);
+        text = old;
+        repair.rewrites.insert(path.clone(), new);
+        repair.origins.insert(path.clone(), module.path.clone());
+        paths.push(path);
+    }
+    repair.rewrites.insert(module.path.clone(), text);
+    Ok((describe(groups.iter().zip(paths)), repair))
+}
+
+/// An import counts for the statements that use it, or for itself if it would stay without them.
+fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) -> Vec<BTreeSet<&'t str>> {
+    let mut by_line: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
+    for (&name, lines) in modules {
+        lines.iter().for_each(|&line| by_line.entry(line).or_default().push(name));
+    }
+    let at = |index: usize| {
+        let span = &module.statements[index].span;
+        by_line
+            .range(tree.line_at(file, span.start)..=tree.line_at(file, span.end))
+            .flat_map(|(_, names)| names)
+            .copied()
+    };
+    let has_items = |index| module.import(index).is_some_and(|import| !import.items.is_empty());
+    let mut uses: Vec<BTreeSet<_>> =
+        (0..module.statements.len()).map(|it| at(it).filter(|_| !has_items(it)).collect()).collect();
+    for binding in bindings(tree, file, module) {
+        let names = at(binding.id.0).filter(|&name| binding.target.is_none_or(|target| tree.path(target) == name));
+        let local = &binding.item.local;
+        let mut users: Vec<_> =
+            module.uses_of(local).filter(|(_, it)| module.is_python() || !it.in_type).map(|it| it.0).collect();
+        let is_relayed = binding.import.form == depgraph_extract::untangle::ImportForm::ReExport;
+        if is_relayed || module.uses_of(local).next().is_none() || is_passed_on(tree, file, module, local) {
+            users.push(binding.id.0);
+        }
+        users.into_iter().for_each(|user| uses[user].extend(names.clone()));
+    }
+    uses
+}
+
+impl<'t> Hub<'t> {
+    fn group(&self, members: Vec<usize>) -> Group<'t> {
+        let names = members.iter().flat_map(|&it| &self.module.statements[it].defines).map(String::as_str).collect();
+        Group { modules: members.iter().flat_map(|&it| &self.uses[it]).copied().collect(), names, members }
+    }
+
+    /// Sets of definitions that use modules, need each other, and could move.
+    fn units(&self, faults: &[Option<Reason>]) -> Vec<Group<'t>> {
+        let weight = |index: usize| self.group(self.closures[index].clone()).modules.len();
+        let weights: Vec<_> = (0..faults.len()).map(weight).collect();
+        let can_go = |&it: &usize| {
+            (1..self.limit).contains(&weights[it]) && self.closures[it].iter().all(|&it| faults[it].is_none())
+        };
+        let mut order: Vec<_> = (0..faults.len()).filter(can_go).collect();
+        // What is needed comes before what needs it, which stays behind if it would tie too much together.
+        order.sort_by_key(|&index| self.closures[index].len());
+        let (mut sets, mut units) = (UnionFind::new(faults.len()), BTreeMap::<usize, Group>::new());
+        for index in order {
+            let needed = || self.closures[index].iter().copied().filter(|&it| weights[it] > 0);
+            let roots: BTreeSet<_> = needed().map(|it| sets.find(it)).collect();
+            let members = roots.iter().filter_map(|root| units.get(root)).flat_map(|unit| unit.members.iter().copied());
+            let unit = self.group(members.chain(needed()).collect::<BTreeSet<_>>().into_iter().collect());
+            if unit.modules.len() < self.limit {
+                for root in roots {
+                    units.remove(&root);
+                    sets.union(index, root);
+                }
+                units.insert(sets.find(index), unit);
+            }
+        }
+        units.into_values().collect()
+    }
+
+    /// The helpers that more than one of the groups needs.
+    fn shared(&self, groups: &[Group]) -> Vec<usize> {
+        let mut users = vec![0; self.uses.len()];
+        for group in groups {
+            self.module.closure(&group.members).into_iter().for_each(|needed| users[needed] += 1);
+        }
+        (0..users.len()).filter(|&index| users[index] > 1).collect()
+    }
+
+    /// How many modules the hub would import from with `groups` gone.
+    fn count_without(&self, groups: &[Group]) -> usize {
+        let gone: BTreeSet<_> = groups.iter().flat_map(|group| &group.members).collect();
+        let left = self.group((0..self.uses.len()).filter(|index| !gone.contains(index)).collect());
+        left.modules.len() + groups.len() + usize::from(!self.shared(groups).is_empty())
+    }
+
+    /// The groups to move, in order. Shared helpers come first.
+    fn choose(&self, units: Vec<Group<'t>>) -> Option<Vec<Group<'t>>> {
+        let room = self.limit.checked_sub(1)?;
+        let mut groups = cluster(units, &self.module.path, room);
+        loop {
+            if let Some(enough) = (1..=groups.len()).find(|&count| self.count_without(&groups[..count]) <= self.limit) {
+                groups.truncate(enough);
+                for index in (0..enough).rev() {
+                    let spared = groups.remove(index);
+                    if self.count_without(&groups) > self.limit {
+                        groups.insert(index, spared);
+                    }
+                }
+                let shared = self.shared(&groups);
+                return Some((!shared.is_empty()).then(|| self.group(shared)).into_iter().chain(groups).collect());
+            }
+            // Each new file is an import too, so small groups must go together.
+            let smallest = groups.pop()?;
+            groups.iter_mut().rev().find(|group| group.fits_with(&smallest, room))?.absorb(smallest);
+            groups.sort_by_key(|group| std::cmp::Reverse(group.modules.len()));
+        }
+    }
+
+    /// What keeps the most modules in the hub.
+    fn obstacle(&self, faults: &[Option<Reason>]) -> Reason {
+        let code = (0..faults.len()).filter(|&index| self.module.import(index).is_none());
+        let Some(index) = code.max_by_key(|&index| self.uses[index].len()) else {
+            return "the file only imports".to_owned();
+        };
+        let Some(name) = self.module.statements[index].defines.first() else {
+            return "top-level code, which cannot move, uses the imports".to_owned();
+        };
+        let count = self.uses[index].len();
+        match self.closures[index].iter().find_map(|&needed| faults[needed].clone()) {
+            _ if count >= self.limit => format!("`{name}` alone uses {count} modules"),
+            Some(fault) => fault,
+            None => "no set of top-level definitions takes enough imports with it".to_owned(),
+        }
+    }
+}
+
+/// Moved imports load later than those that stay, which matters if they have side effects or are tangled.
+fn check_order(tree: &Tree, file: FileId, groups: &[Group]) -> Result<(), Reason> {
+    let loads = |file: FileId| {
+        let edges = tree.graph.edges_from(file).iter();
+        edges
+            .filter(|edge| edge.evidence.iter().any(|it| it.runtime_kind() == EdgeKind::Load))
+            .map(|edge| edge.to)
+            .collect::<Vec<_>>()
+    };
+    let direct = loads(file);
+    if reach(&direct, loads).contains(&file) {
+        return Err("the file is in an import cycle, which must go first".to_owned());
+    }
+    let moves = |to: FileId| groups.iter().any(|group| group.modules.contains(tree.path(to)));
+    let noisy: Vec<_> =
+        direct.iter().filter_map(|&to| Some((to, tree.module(to).ok()?.check_quiet().err()?))).collect();
+    if let Some((_, reason)) = noisy.iter().find(|(to, _)| noisy.len() > 1 && moves(*to)) {
+        return Err(format!("{reason}, and would load in another order"));
+    }
+    let loaded: Vec<_> =
+        direct.iter().map(|&to| (to, reach(&loads(to), loads))).filter(|(to, all)| all.contains(to)).collect();
+    let are_tangled = |(one, by_one): &(FileId, Vec<FileId>)| {
+        moves(*one)
+            && loaded.iter().any(|(other, by_other)| other != one && by_one.contains(other) && by_other.contains(one))
+    };
+    match loaded.iter().find(|one| are_tangled(one)) {
+        Some((to, _)) => {
+            Err(format!("`{}` is in an import cycle, which would be entered at another point", tree.path(*to)))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,70 @@
+//! A finding of any rule, and its remedy. Finding is cheap, and is all that checking an edit needs.
+
+use std::cmp::Reverse;
+
+use depgraph_core::{Diagnostic, FileId, SymbolId};
+
+use crate::chain::{self, Helpers, Site};
+use crate::edit::{Reason, Repair};
+use crate::tree::Tree;
+use crate::{cycle, fan_out, god_class};
+
+pub(crate) struct Finding<'a> {
+    pub diagnostic: Diagnostic,
+    pub subject: Subject<'a>,
+}
+
+pub(crate) enum Subject<'a> {
+    Chain(Site<'a>),
+    Cycle(Vec<FileId>),
+    Hub(FileId),
+    GodClass(SymbolId),
+    /// A matter of style, whose diagnostic has all that there is to say.
+    Style,
+}
+
+/// What to do, and the edits that do it.
+pub(crate) struct Remedy {
+    pub advice: String,
+    pub repair: Result<Repair, Reason>,
+}
+
+/// What identifies a finding while edits move its lines.
+pub(crate) type Key = (String, String, String);
+
+impl Finding<'_> {
+    pub(crate) fn key(&self) -> Key {
+        let Diagnostic { rule, location, severity, .. } = &self.diagnostic;
+        let detail = match self.subject {
+            Subject::Chain(_) | Subject::GodClass(_) => &location.text,
+            Subject::Hub(_) => "",
+            Subject::Cycle(_) | Subject::Style => severity.as_str(),
+        };
+        (rule.clone(), location.file.clone(), detail.to_owned())
+    }
+}
+
+/// The worst first, then by rule and place.
+pub(crate) fn detect<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
+    let rules = [cycle::find(tree), chain::find(tree), fan_out::find(tree), god_class::find(tree)];
+    let mut findings: Vec<_> = rules.into_iter().flatten().collect();
+    findings.sort_by_key(|finding| Reverse(finding.diagnostic.severity));
+    findings
+}
+
+/// Every finding with its help filled in, and its repair unless it is a matter of style.
+pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Result<Repair, Reason>>)> {
+    let mut helpers = Helpers::default();
+    let complete = |mut finding: Finding<'a>| {
+        let Remedy { advice, repair } = match &finding.subject {
+            Subject::Chain(site) => helpers.remedy(tree, site),
+            Subject::Cycle(members) => cycle::remedy(tree, members),
+            Subject::Hub(file) => fan_out::remedy(tree, *file),
+            Subject::GodClass(class) => god_class::remedy(tree, *class),
+            Subject::Style => return (finding, None),
+        };
+        finding.diagnostic.help = Some(advice);
+        (finding, Some(repair))
+    };
+    detect(tree).into_iter().map(complete).collect()
+}

@@ -1,0 +1,141 @@
+//! Classes that do too much, and how they would come apart.
+//!
+//! Methods belong together if one calls the other or both use one field. Members that most methods use are left
+//! out of that, since they would tie everything into one group. If that gives no split, names decide.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use depgraph_core::{Confidence, Diagnostic, ReferenceKind, Severity, SymbolId, SymbolKind, Target};
+use petgraph::unionfind::UnionFind;
+
+use crate::finding::{Finding, Remedy, Subject};
+use crate::text::{is_listed, listed, parts};
+use crate::tree::{Tree, reach};
+
+const RULE: &str = "god-class";
+const SHOWN_GROUPS: usize = 4;
+/// A member that more than one in this many methods use says nothing of which belong together.
+const COMMON: usize = 3;
+/// Parts of names that tell no topic.
+pub(crate) const FILLERS: &str = "a add all and as by create for from get has impl in index is make mod new of on \
+    remove set the to util utils with";
+
+pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
+    (0..tree.symbols.all().len()).map(SymbolId::new).filter_map(|id| finding(tree, id)).collect()
+}
+
+fn finding<'a>(tree: &Tree<'a>, id: SymbolId) -> Option<Finding<'a>> {
+    let (class, options) = (tree.symbol(id), tree.options);
+    if class.kind != SymbolKind::Class || !tree.is_reported(class) {
+        return None;
+    }
+    let methods = || tree.symbols.children(id).map(|id| tree.symbol(id)).filter(|one| one.kind == SymbolKind::Method);
+    let public = methods().filter(|method| method.public && !method.implicit && !method.test);
+    let public = public.map(|method| &method.name).collect::<BTreeSet<_>>().len();
+    // Go and Rust put methods outside the type's own lines.
+    let outside =
+        methods().filter(|one| !one.test && (one.file != class.file || !class.span.contains(&one.span.start)));
+    let lines: u32 = outside.chain([class]).map(|one| one.last_line - one.first_line + 1).sum();
+    let modules = if lines > options.class_lines { modules_used(tree, id) } else { 0 };
+    let size = match (public > options.class_methods, modules > options.class_modules) {
+        (true, true) => format!("has {public} public methods, and {lines} lines that use {modules} other modules"),
+        (true, false) => format!("has {public} public methods"),
+        (false, true) => format!("has {lines} lines that use {modules} other modules"),
+        (false, false) => return None,
+    };
+    if tree.is_suppressed(class.file, RULE, class.first_line, class.line) || tree.is_generated(class.file) {
+        return None;
+    }
+    let why = format!("`{}` {size}. A class that does this much changes for many unrelated reasons.", class.name);
+    let diagnostic = Diagnostic::new(RULE, Severity::Warning, tree.location(class.file, class.line), why);
+    Some(Finding { diagnostic, subject: Subject::GodClass(id) })
+}
+
+/// What the symbol, and those inside it, surely refer to.
+pub(crate) fn used_by(tree: &Tree, id: SymbolId) -> Vec<SymbolId> {
+    let inside = reach(&[id], |parent| tree.symbols.children(parent).collect());
+    let references = inside.into_iter().flat_map(|id| tree.symbols.references_from(id));
+    let sure = references.filter(|one| one.confidence != Confidence::Name && one.kind != ReferenceKind::Override);
+    sure.filter_map(|one| if let Target::Symbol(to) = one.to { Some(to) } else { None }).collect()
+}
+
+fn modules_used(tree: &Tree, class: SymbolId) -> usize {
+    let mut modules: BTreeSet<_> =
+        used_by(tree, class).iter().map(|&to| tree.module_key(tree.symbol(to).file)).collect();
+    modules.remove(tree.module_key(tree.symbol(class).file));
+    modules.len()
+}
+
+pub(crate) fn remedy(tree: &Tree, class: SymbolId) -> Remedy {
+    let is_method = |id: &SymbolId| tree.symbol(*id).kind == SymbolKind::Method && !tree.symbol(*id).implicit;
+    let mut methods: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for method in tree.symbols.children(class).filter(is_method) {
+        let own = used_by(tree, method).into_iter().map(|id| tree.symbol(id)).filter(|one| one.parent == Some(class));
+        methods.entry(&tree.symbol(method).name).or_default().extend(own.map(|member| &*member.name));
+    }
+    let mut groups = by_cohesion(&methods);
+    if groups.len() < 2 {
+        groups = Some(by_name(&methods)).filter(|groups| groups.len() > 1).unwrap_or_default();
+    }
+    groups.sort_by_key(|(_, names)| Reverse(names.len()));
+    let described = groups.iter().take(SHOWN_GROUPS).map(|(bond, names)| format!("{} ({bond})", listed(names)));
+    let advice = match described.collect::<Vec<_>>().join("; ") {
+        none if none.is_empty() => {
+            "Its methods form no separate groups. Make private those that only the class calls, \
+            and turn those that use no field into functions."
+                .to_owned()
+        }
+        some => format!("Give each of these groups of methods a class of its own: {some}."),
+    };
+    Remedy {
+        advice,
+        repair: Err("splitting a class changes its interface, which is for a person to decide".to_owned()),
+    }
+}
+
+/// What holds each group together, and its methods.
+type Groups<'n> = Vec<(String, Vec<&'n str>)>;
+
+fn by_cohesion<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n> {
+    let names: Vec<&str> = methods.keys().copied().collect();
+    let mut users: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (index, used) in methods.values().enumerate() {
+        used.iter().for_each(|member| users.entry(member).or_default().push(index));
+    }
+    // In a class of two or three even parts, every field is common.
+    let most = users.values().map(Vec::len).max().unwrap_or(0);
+    let attempt = |limit: usize| {
+        let mut sets = UnionFind::new(names.len());
+        let telling = users.iter().filter(|(_, users)| users.len() <= limit);
+        for (member, users) in telling.clone() {
+            users.iter().copied().chain(names.binary_search(member).ok()).for_each(|one| _ = sets.union(users[0], one));
+        }
+        let mut groups: BTreeMap<usize, (Vec<&str>, Vec<&'n str>)> = BTreeMap::new();
+        names.iter().enumerate().for_each(|(index, name)| groups.entry(sets.find(index)).or_default().1.push(name));
+        for (member, users) in telling.filter(|(member, _)| !methods.contains_key(*member)) {
+            groups.entry(sets.find(users[0])).or_default().0.push(member);
+        }
+        let describe = |(fields, names): (Vec<&str>, _)| match &fields[..] {
+            [] => ("which call each other".to_owned(), names),
+            fields => (format!("with {}", listed(fields)), names),
+        };
+        groups.into_values().filter(|(_, names)| names.len() > 1).map(describe).collect::<Groups>()
+    };
+    let limits = [most, most.saturating_sub(1).min(names.len() / 2), names.len() / COMMON];
+    limits.into_iter().map(attempt).find(|groups| groups.len() > 1).unwrap_or_default()
+}
+
+fn by_name<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n> {
+    let topics = |name| parts(name).into_iter().map(str::to_lowercase).filter(|part| !is_listed(FILLERS, part));
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    methods.keys().flat_map(|name| topics(name)).for_each(|topic| *counts.entry(topic).or_default() += 1);
+    let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    for &name in methods.keys() {
+        if let Some(topic) = topics(name).filter(|it| counts[it] < methods.len()).max_by_key(|it| counts[it]) {
+            groups.entry(topic).or_default().push(name);
+        }
+    }
+    let groups = groups.into_iter().filter(|(_, names)| names.len() > 1);
+    groups.map(|(topic, names)| (format!("all about \"{topic}\""), names)).collect()
+}

@@ -1,0 +1,52 @@
+//! Finds method chains, hubs, import cycles and god classes, and repairs them with edits that are checked first.
+//!
+//! ```
+//! use depgraph_extract::{Extractor, Sources};
+//! use depgraph_untangle::{Options, findings, plan, prepare};
+//!
+//! let sources = Sources::memory([
+//!     ("cart.py", "from price import Price\n\ndef total(price: Price):\n    return 1\n"),
+//!     ("price.py", "import cart\n\nclass Price:\n    def sum(self):\n        return cart.total(self)\n"),
+//! ]);
+//! let extractor = prepare(Extractor::new());
+//! let project = extractor.run(&sources)?;
+//! assert_eq!(findings(&project, &sources, &Options::default())[0].rule, "import-cycle");
+//!
+//! let plan = plan(&project, &extractor, &sources, &Options::default())?;
+//! assert!(String::from_utf8_lossy(&plan.diff()).contains("+if TYPE_CHECKING:"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Nothing is written until [`Plan::apply`].
+
+mod chain;
+mod cycle;
+mod edit;
+mod error;
+mod fan_out;
+mod finding;
+mod god_class;
+mod module;
+mod options;
+mod plan;
+mod text;
+mod tree;
+
+use depgraph_core::Diagnostic;
+use depgraph_extract::{Extractor, Project, Sources};
+
+pub use error::{Error, ErrorKind};
+pub use options::Options;
+pub use plan::{Change, Declined, Plan, Repaired, plan};
+
+/// Sets `extractor` to give all that [`findings`] and [`plan()`] need.
+pub fn prepare(extractor: Extractor) -> Extractor {
+    extractor.symbols(true).chains(true).erased_imports(true).keep_in_memory()
+}
+
+/// What is tangled in `project`, the worst first. Each message says why that matters, and each help how to fix it.
+/// The project must come from `sources` and a [`prepare`]d extractor.
+pub fn findings(project: &Project, sources: &Sources, options: &Options) -> Vec<Diagnostic> {
+    let tree = tree::Tree::new(project, sources, options);
+    finding::with_remedies(&tree).into_iter().map(|(finding, _)| finding.diagnostic).collect()
+}

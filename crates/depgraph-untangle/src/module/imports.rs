@@ -1,0 +1,358 @@
+//! Writes import statements in the file's own style, and adds and removes their items.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use depgraph_core::Language;
+use depgraph_extract::untangle::{Import, ImportForm, Imported, Item, StatementKind};
+
+use super::{ItemId, Module, is_comment};
+use crate::edit::Edit;
+use crate::text::{self, Span, line_start, next_line};
+
+const LINE_WIDTH: usize = 88;
+/// Comments that speak for the whole file.
+pub(super) const PRAGMAS: &str = "#! coding: coding= @flow @jsx @ts-check @ts-nocheck eslint-disable /// ruff: mypy: \
+    Copyright License SPDX";
+
+/// A name to import.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Wanted {
+    pub specifier: String,
+    pub imported: Imported,
+    pub local: String,
+    pub type_only: bool,
+}
+
+impl Wanted {
+    pub(crate) fn like(import: &Import, item: &Item) -> Self {
+        let Item { imported, local, type_only, .. } = item.clone();
+        Self { specifier: import.specifier.clone(), imported, local, type_only }
+    }
+
+    pub(crate) fn named(specifier: &str, name: &str, local: &str, type_only: bool) -> Self {
+        Self { specifier: specifier.into(), imported: Imported::Name(name.into()), local: local.into(), type_only }
+    }
+}
+
+/// Items to take out of their statements, each with what takes its place.
+pub(crate) type ImportChanges = BTreeMap<ItemId, Vec<Wanted>>;
+
+impl Module {
+    /// How the file imports: with `require`, or with the language's statement.
+    pub(crate) fn form(&self) -> ImportForm {
+        let is_es_module =
+            (0..self.statements.len()).any(|it| matches!(text::word_at(self.source(it), 0), "import" | "export"));
+        let requires = self.imports().any(|(_, import)| import.form == ImportForm::Require)
+            || self.text.contains("module.exports");
+        if requires && !is_es_module && !self.is_python() { ImportForm::Require } else { ImportForm::Import }
+    }
+
+    /// A Python annotation as a string, unless it has both kinds of quotes.
+    pub(crate) fn quoted(&self, annotation: &str) -> Option<String> {
+        let mut quotes = ['"', '\''];
+        quotes.sort_by_key(|&quote| std::cmp::Reverse(self.text.replace("\"\"\"", "").matches(quote).count()));
+        let quote = quotes.into_iter().find(|&quote| !annotation.contains([quote, '\n']))?;
+        Some(format!("{quote}{annotation}{quote}"))
+    }
+
+    fn first_import(&self) -> &str {
+        self.imports().next().map_or(&self.text, |(index, _)| self.source(index))
+    }
+
+    pub(super) fn semicolon(&self) -> &'static str {
+        if self.first_import().contains(';') { ";" } else { "" }
+    }
+
+    /// One statement for each run of items from one module. Python's type-only ones still need their guard.
+    pub(super) fn write_imports(&self, wanted: &[Wanted], form: ImportForm) -> Vec<String> {
+        let is_listed = |one: &Wanted| matches!(&one.imported, Imported::Name(name) if name != "default" || form != ImportForm::Import);
+        let together = |a: &Wanted, b: &Wanted| {
+            (&a.specifier, a.type_only) == (&b.specifier, b.type_only) && is_listed(a) && is_listed(b)
+        };
+        wanted.chunk_by(together).map(|run| self.write_import(run, form)).collect()
+    }
+
+    fn write_import(&self, run: &[Wanted], form: ImportForm) -> String {
+        let Wanted { specifier, imported, local, type_only } = &run[0];
+        let item = |one: &Wanted| match &one.imported {
+            Imported::Name(name) | Imported::Module(name) if *name != one.local => {
+                format!("{name}{}{}", if form == ImportForm::Require { ": " } else { " as " }, one.local)
+            }
+            _ => one.local.clone(),
+        };
+        let items: Vec<_> = run.iter().map(item).collect();
+        let list = items.join(", ");
+        let is_long = items.len() > 1 && list.len() + specifier.len() + 20 > LINE_WIDTH;
+        let tall = |step: &str| format!("\n{step}{},\n", items.join(&format!(",\n{step}")));
+        match self.language {
+            Language::Python if specifier.is_empty() => format!("import {list}"),
+            Language::Python if is_long => format!("from {specifier} import ({})", tall(self.step())),
+            Language::Python => format!("from {specifier} import {list}"),
+            Language::Go if specifier.rsplit('/').next() == Some(local) => format!("\"{specifier}\""),
+            Language::Go => format!("{local} \"{specifier}\""),
+            Language::Java => format!("import {specifier}.{list};"),
+            Language::Rust if specifier.is_empty() => format!("use {list};"),
+            Language::Rust => format!("use {specifier}::{list};"),
+            _ => {
+                let quote = self.first_import().chars().find(|c| ['"', '\''].contains(c)).unwrap_or('"');
+                let (source, end) = (format!("{quote}{specifier}{quote}"), self.semicolon());
+                let is_tight =
+                    self.first_import().split_once('{').is_some_and(|(_, rest)| rest.starts_with(text::is_word));
+                let clause = match imported {
+                    Imported::Module(_) if form != ImportForm::Require => format!("* as {local}"),
+                    Imported::Module(_) => local.clone(),
+                    Imported::Name(name) if name == "default" && form == ImportForm::Import => local.clone(),
+                    _ if is_long => format!("{{{}}}", tall(self.step())),
+                    _ if is_tight => format!("{{{list}}}"),
+                    _ => format!("{{ {list} }}"),
+                };
+                let modifier = if *type_only { "type " } else { "" };
+                match form {
+                    ImportForm::Require => format!("const {clause} = require({source}){end}"),
+                    ImportForm::ReExport => format!("export {modifier}{clause} from {source}{end}"),
+                    _ => format!("import {modifier}{clause} from {source}{end}"),
+                }
+            }
+        }
+    }
+
+    /// One level of indentation.
+    pub(super) fn step(&self) -> &str {
+        let mut after_opening = self.text.lines().zip(self.text.lines().skip(1)).filter(|(line, next)| {
+            !line.starts_with([' ', '\t'])
+                && line.trim_end().ends_with([':', '{'])
+                && next.starts_with([' ', '\t'])
+                && !next.trim().is_empty()
+        });
+        after_opening.next().map_or("    ", |(_, next)| text::indent_at(next, 0))
+    }
+
+    /// Where the comments that stand directly above the statement start.
+    pub(super) fn start_with_comments(&self, statement: usize) -> u32 {
+        let floor = statement.checked_sub(1).map_or(0, |before| self.statements[before].span.end);
+        let own = line_start(&self.text, self.statements[statement].span.start);
+        let mut start = own;
+        while start > floor {
+            let above = line_start(&self.text, start - 1);
+            let line = self.slice(&(above..start));
+            let is_pragma = statement == 0 && PRAGMAS.split(' ').any(|pragma| line.contains(pragma));
+            if above < floor || !is_comment(line, self.language) || is_pragma {
+                break;
+            }
+            start = above;
+        }
+        // Part of a block comment is no comment.
+        let comments = self.slice(&(start..own));
+        let is_whole = comments.matches("/*").count() >= comments.matches("*/").count() || self.is_python();
+        if is_whole { start } else { own }
+    }
+
+    /// The end of the imports and directives that the file opens with, and whether there are any such imports.
+    pub(super) fn end_of_imports(&self, with_guarded: bool) -> (u32, bool) {
+        let is_leading =
+            |index: &usize| matches!(self.statements[*index].kind, StatementKind::Import(_) | StatementKind::Directive);
+        let leading = (0..self.statements.len()).take_while(is_leading);
+        let last =
+            leading.filter(|&it| with_guarded || self.import(it).is_none_or(|import| import.block.is_none())).last();
+        match last {
+            Some(last) => (next_line(&self.text, self.statements[last].span.end), self.import(last).is_some()),
+            None => {
+                match self.imports().next().and_then(|(index, import)| import.block.as_ref().filter(|_| index == 0)) {
+                    Some(guard) => (guard.start, false),
+                    None if self.statements.is_empty() => (0, false),
+                    None => (self.start_with_comments(0), false),
+                }
+            }
+        }
+    }
+
+    /// Inserts whole lines after the leading imports.
+    pub(super) fn insert_imports(&self, lines: &[String]) -> Vec<Edit> {
+        let (at, has_imports) = self.end_of_imports(false);
+        let mut edits = vec![Edit::insert(at, 2, lines.join("\n") + "\n")];
+        edits.extend(self.margin(at, has_imports));
+        edits
+    }
+
+    /// The blank line that sets a file's first imports off.
+    fn margin(&self, at: u32, has_imports: bool) -> Option<Edit> {
+        let is_above = text::after(&self.text, at).starts_with(['\r', '\n']);
+        let blank = if self.is_python() && !is_above { "\n\n" } else { "\n" };
+        (!has_imports).then(|| Edit::insert(at, if is_above { 0 } else { u8::MAX }, blank))
+    }
+
+    /// The edits that add an import. Those of several imports can be applied together.
+    pub(crate) fn add_import(&self, wanted: &Wanted) -> Vec<Edit> {
+        let statement = self.write_import(std::slice::from_ref(wanted), self.form());
+        let edits = match self.language {
+            Language::Python if wanted.type_only => self.guarded(std::slice::from_ref(&statement)),
+            Language::Go | Language::Java | Language::Rust => return self.sorted_in(wanted, &statement),
+            _ => self.insert_imports(std::slice::from_ref(&statement)),
+        };
+        let is_plain = wanted.imported == Imported::Name(wanted.local.clone());
+        edits
+            .into_iter()
+            .map(|edit| if is_plain && edit.text.contains(&statement) { edit.joinable(&wanted.local) } else { edit })
+            .collect()
+    }
+
+    /// Puts statements under Python's `if TYPE_CHECKING:`.
+    fn guarded(&self, statements: &[String]) -> Vec<Edit> {
+        let indented =
+            |indent: &str, statement: &String| format!("{indent}{}\n", statement.replace('\n', &format!("\n{indent}")));
+        let last =
+            self.imports().rfind(|(_, import)| import.block.is_some()).map(|(index, _)| &self.statements[index].span);
+        if let Some(last) =
+            last.filter(|last| self.slice(&(line_start(&self.text, last.start)..last.start)).trim().is_empty())
+        {
+            let (at, indent) = (next_line(&self.text, last.end), text::indent_at(&self.text, last.start));
+            return statements.iter().map(|statement| Edit::insert(at, 1, indented(indent, statement))).collect();
+        }
+        let (at, has_imports) = self.end_of_imports(true);
+        let mut edits = vec![Edit::insert(at, 3, "\nif TYPE_CHECKING:\n")];
+        edits.extend(statements.iter().map(|statement| Edit::insert(at, 4, indented(self.step(), statement))));
+        edits.extend(self.margin(at, has_imports));
+        if self.item("TYPE_CHECKING").is_none_or(|(_, item)| item.span.start > at) {
+            let first = self.imports().find(|(_, import)| import.specifier != "__future__").map(|(index, _)| index);
+            let first = first.map(|index| line_start(&self.text, self.statements[index].span.start));
+            edits.push(Edit::insert(first.map_or(at, |first| first.min(at)), 1, "from typing import TYPE_CHECKING\n"));
+        }
+        edits
+    }
+
+    /// Adds an import of Go, Java or Rust where its formatter would have it.
+    fn sorted_in(&self, wanted: &Wanted, statement: &str) -> Vec<Edit> {
+        let key = |specifier: &str, local: &str| format!("{specifier} {local}");
+        let root =
+            |specifier: &str| specifier.split(['/', ':']).next().map(|root| root.contains('.') || root == "crate");
+        let akin = self.imports().filter(|(_, import)| root(&import.specifier) == root(&wanted.specifier));
+        let later = akin.clone().find(|(_, it)| {
+            it.items.iter().all(|item| key(&it.specifier, &item.local) > key(&wanted.specifier, &wanted.local))
+        });
+        // An attribute above a Rust `use` belongs to it.
+        let later = later.filter(|&(index, _)| {
+            !text::before(&self.text, self.statements[index].span.start).trim_end().ends_with(']')
+        });
+        let keyword = if self.language == Language::Go { "import " } else { "" };
+        // Go's standard library comes first, in a group of its own.
+        let first = self.imports().next().filter(|(_, it)| it.block.is_some() && akin.clone().next().is_none());
+        if let Some((index, _)) = first.filter(|_| root(&wanted.specifier) == Some(false)) {
+            let at = line_start(&self.text, self.statements[index].span.start);
+            return vec![Edit::insert(at, 0, format!("\t{statement}\n")), Edit::insert(at, 0, "\n")];
+        }
+        let Some((index, import)) = later.or(akin.last()).or(self.imports().last()) else {
+            let mut lines = self.text.split_inclusive('\n').scan(0, |end, line| {
+                *end += line.len() as u32;
+                Some((*end, line))
+            });
+            let opening = match self.language {
+                Language::Rust => lines
+                    .take_while(|(_, line)| {
+                        line.starts_with("//!") || line.starts_with("#![") || line.starts_with("// ")
+                    })
+                    .last(),
+                _ => lines.find(|(_, line)| line.starts_with("package ")),
+            };
+            let at = opening.map_or(0, |(end, _)| end);
+            return vec![
+                Edit::insert(at, if at == 0 { u8::MAX } else { 0 }, "\n"),
+                Edit::insert(at, 1, format!("{keyword}{statement}\n")),
+            ];
+        };
+        let span = &self.statements[index].span;
+        let at = if later.is_some() { line_start(&self.text, span.start) } else { next_line(&self.text, span.end) };
+        vec![Edit::insert(at, 1, format!("{}{statement}\n", if import.block.is_some() { "\t" } else { keyword }))]
+    }
+
+    /// The edits that make `changes`. What replaces an item loads where that did.
+    pub(crate) fn change_imports(&self, changes: &ImportChanges) -> Vec<Edit> {
+        let (mut edits, mut guarded, mut emptied) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let statements: BTreeSet<usize> = changes.keys().map(|&(statement, _)| statement).collect();
+        for (index, import) in statements.into_iter().filter_map(|index| Some((index, self.import(index)?))) {
+            let changed = changes.range((index, 0)..(index + 1, 0));
+            let (types, mut added): (Vec<_>, Vec<_>) = changed
+                .clone()
+                .flat_map(|(_, wanted)| wanted.iter().cloned())
+                .partition(|one| one.type_only && self.is_python());
+            guarded.extend(self.write_imports(&types, import.form));
+            added.sort_by(|one, other| (one.type_only, &one.specifier).cmp(&(other.type_only, &other.specifier)));
+            added.dedup();
+            let (span, mut lines) = (&self.statements[index].span, self.write_imports(&added, import.form));
+            let is_gone = |position: usize| changes.contains_key(&(index, position));
+            let kept: Vec<_> = (0..import.items.len())
+                .filter(|&it| !is_gone(it))
+                .map(|it| Wanted::like(import, &import.items[it]))
+                .collect();
+            let is_in_list = |item: &Item| self.is_python() || self.slice(&(span.start..item.span.start)).contains('{');
+            if !kept.is_empty() && import.items.iter().all(is_in_list) {
+                edits.extend(self.remove_from_list(&import.items, is_gone));
+                edits.extend(
+                    lines.iter().map(|line| Edit::insert(next_line(&self.text, span.end), 0, format!("{line}\n"))),
+                );
+                continue;
+            }
+            lines.splice(0..0, self.write_imports(&kept, import.form));
+            edits.extend(self.keep_comments(span));
+            if lines.is_empty() {
+                emptied.insert(index);
+                edits.push(self.remove_statement(span));
+            } else {
+                edits.push(Edit::replace(span, lines.join("\n")));
+            }
+        }
+        let is_needed = |guard: &Span| {
+            self.imports().any(|(it, import)| import.block.as_ref() == Some(guard) && !emptied.contains(&it))
+        };
+        let guards = emptied.iter().filter_map(|&index| self.import(index)?.block.as_ref());
+        edits.extend(guards.filter(|guard| !is_needed(guard)).map(|guard| {
+            let has_blank_above = text::before(&self.text, guard.start).replace('\r', "").ends_with("\n\n");
+            let start = if has_blank_above { line_start(&self.text, guard.start - 1) } else { guard.start };
+            Edit::replace(&(start..next_line(&self.text, guard.start)), "")
+        }));
+        edits.extend(if guarded.is_empty() { Vec::new() } else { self.guarded(&guarded) });
+        edits
+    }
+
+    /// Puts the comments inside a statement that is about to go above it.
+    fn keep_comments(&self, span: &Span) -> Option<Edit> {
+        let sign = if self.is_python() { "#" } else { "// " };
+        let comments = self.slice(span).lines().filter_map(|line| Some([&line[line.find(sign)?..], "\n"].concat()));
+        Some(Edit::insert(line_start(&self.text, span.start), 9, comments.collect::<String>()))
+            .filter(|edit| !edit.text.is_empty())
+    }
+
+    /// Removes a statement, with its line if nothing else is on it.
+    fn remove_statement(&self, span: &Span) -> Edit {
+        let line = line_start(&self.text, span.start)..next_line(&self.text, span.end);
+        let (before, after) = (self.slice(&(line.start..span.start)), self.slice(&(span.end..line.end)));
+        let rest = after.trim_start_matches([' ', '\t', ';']);
+        let is_about_it =
+            ["# noqa", "# type:", "# pylint", "// eslint-disable-line"].iter().any(|it| rest.starts_with(it));
+        if before.trim().is_empty() && (rest.trim().is_empty() || is_about_it) {
+            Edit::replace(&line, "")
+        } else {
+            Edit::replace(&(span.start..line.end - rest.len() as u32), "")
+        }
+    }
+
+    /// Removes items from a list in which at least one stays.
+    fn remove_from_list(&self, items: &[Item], is_gone: impl Fn(usize) -> bool) -> Vec<Edit> {
+        let last_kept = (0..items.len()).rfind(|&position| !is_gone(position)).unwrap_or(0);
+        let remove = |position: usize| {
+            let span = &items[position].span;
+            let rest = text::after(&self.text, span.end);
+            let end = span.end + (rest.len() - rest.trim_start_matches([' ', ',']).len()) as u32;
+            let is_alone = self.slice(&(line_start(&self.text, span.start)..span.start)).trim().is_empty();
+            match position.checked_sub(1).map(|before| items[before].span.end) {
+                _ if is_alone && text::after(&self.text, end).starts_with(['\r', '\n']) => {
+                    self.remove_statement(&(span.start..end))
+                }
+                Some(before) if position > last_kept && self.slice(&(before..span.start)).trim() == "," => {
+                    Edit::replace(&(before..span.end), "")
+                }
+                _ => Edit::replace(&(span.start..end), ""),
+            }
+        };
+        (0..items.len()).filter(|&position| is_gone(position)).map(remove).collect()
+    }
+}

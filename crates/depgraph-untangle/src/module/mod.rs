@@ -1,0 +1,181 @@
+//! One file as its top-level statements: what each binds and uses, and how the file writes its imports.
+//!
+//! A [`Module`] knows only its own text, so it can be made again from text that a repair has just changed.
+
+mod bindings;
+mod imports;
+mod movable;
+mod outsiders;
+mod relocate;
+mod specifier;
+
+use depgraph_core::Language;
+use depgraph_extract::untangle::{Effect, Import, ImportForm, Item, NameUse, Statement, StatementKind, Syntax};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::bindings::{Binding, bindings, is_passed_on};
+pub(crate) use self::imports::{ImportChanges, Wanted};
+pub(crate) use self::movable::{check_movable, new_path};
+pub(crate) use self::outsiders::Outsiders;
+pub(crate) use self::specifier::specifier;
+use crate::edit::Reason;
+use crate::text::{self, Span, is_listed, parts, words};
+
+/// A call with one of these in a name is made for more than its value.
+const ACTING: &str =
+    "connect console emit init install listen log open print push append register setup start subscribe";
+
+/// The position of a statement, and of one of its items.
+pub(crate) type ItemId = (usize, usize);
+
+pub(crate) struct Module {
+    pub path: String,
+    pub language: Language,
+    pub text: String,
+    pub statements: Vec<Statement>,
+    /// The statements that bind each name.
+    definers: FxHashMap<String, Vec<usize>>,
+    /// The statement and the position of each use of a name.
+    users: FxHashMap<String, Vec<(usize, usize)>>,
+}
+
+fn import_of(statement: &Statement) -> Option<&Import> {
+    if let StatementKind::Import(import) = &statement.kind { Some(import) } else { None }
+}
+
+/// The name that Python's `import a.b` binds.
+pub(crate) fn head(local: &str) -> &str {
+    local.split('.').next().unwrap_or(local)
+}
+
+impl Module {
+    /// `None` if some of the text did not parse.
+    pub(crate) fn new(path: &str, language: Language, text: &str, syntax: &Syntax) -> Option<Self> {
+        let statements = (!syntax.has_errors()).then(|| syntax.statements())?;
+        let (mut definers, mut users) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
+        for (index, statement) in statements.iter().enumerate() {
+            statement.defines.iter().for_each(|name| definers.entry(name.clone()).or_default().push(index));
+            for (position, used) in statement.uses.iter().enumerate() {
+                users.entry(used.name.clone()).or_default().push((index, position));
+            }
+        }
+        definers.values_mut().for_each(Vec::dedup);
+        Some(Self { path: path.to_owned(), language, text: text.to_owned(), statements, definers, users })
+    }
+
+    /// The same file with other text.
+    pub(crate) fn with_text(&self, text: &str) -> Result<Self, Reason> {
+        let module =
+            Syntax::parse(&self.path, text).and_then(|syntax| Self::new(&self.path, self.language, text, &syntax));
+        module.ok_or_else(|| format!("the edit would leave a syntax error in `{}`", self.path))
+    }
+
+    pub(crate) fn is_python(&self) -> bool {
+        self.language == Language::Python
+    }
+
+    pub(crate) fn slice(&self, span: &Span) -> &str {
+        text::slice(&self.text, span)
+    }
+
+    pub(crate) fn source(&self, statement: usize) -> &str {
+        self.slice(&self.statements[statement].span)
+    }
+
+    pub(crate) fn import(&self, statement: usize) -> Option<&Import> {
+        import_of(&self.statements[statement])
+    }
+
+    pub(crate) fn imports(&self) -> impl DoubleEndedIterator<Item = (usize, &Import)> + Clone {
+        self.statements.iter().enumerate().filter_map(|(index, statement)| Some((index, import_of(statement)?)))
+    }
+
+    /// The items that bind a name in the file.
+    pub(crate) fn items(&self) -> impl Iterator<Item = (&Import, &Item)> {
+        let binding = self.imports().filter(|(_, import)| import.form != ImportForm::ReExport);
+        binding.flat_map(|(_, import)| import.items.iter().map(move |item| (import, item)))
+    }
+
+    pub(crate) fn item(&self, name: &str) -> Option<(&Import, &Item)> {
+        self.items().find(|(_, item)| head(&item.local) == name)
+    }
+
+    pub(crate) fn definers(&self, name: &str) -> &[usize] {
+        self.definers.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The uses of `local`, which may be dotted, each with its statement.
+    pub(crate) fn uses_of<'m>(&'m self, local: &'m str) -> impl Iterator<Item = (usize, &'m NameUse)> + Clone {
+        let all = self.users.get(head(local)).into_iter().flatten();
+        all.map(|&(statement, position)| (statement, &self.statements[statement].uses[position])).filter(
+            move |(_, used)| {
+                let rest = text::after(&self.text, used.at).strip_prefix(local);
+                !local.contains('.') || rest.is_some_and(|rest| !rest.starts_with(text::is_word))
+            },
+        )
+    }
+
+    /// The name under which other files import the file's own `name`.
+    pub(crate) fn exported_as<'m>(&'m self, name: &'m str) -> Option<&'m str> {
+        let exports = self.statements.iter().flat_map(|statement| &statement.exports).filter(|(_, own)| own == name);
+        if self.is_python() {
+            Some(name)
+        } else {
+            exports.map(|(outer, _)| outer.as_str()).min_by_key(|&it| it != name)
+        }
+    }
+
+    /// The file's own name for what others import as `name`.
+    pub(crate) fn own_name<'m>(&'m self, name: &'m str) -> Option<&'m str> {
+        let mut exports = self.statements.iter().flat_map(|statement| &statement.exports);
+        let own = if self.is_python() { name } else { &exports.find(|(outer, _)| outer == name)?.1 };
+        (!self.definers(own).is_empty()).then_some(own)
+    }
+
+    pub(crate) fn postpones_annotations(&self) -> bool {
+        self.item("annotations").is_some_and(|(import, _)| import.specifier == "__future__")
+    }
+
+    /// Whether `word` occurs anywhere but as a member or in a comment on a line of its own.
+    pub(crate) fn has_bare_word(&self, word: &str) -> bool {
+        words(&self.text).any(|(at, other)| {
+            let before = text::before(&self.text, at);
+            other == word
+                && (!before.ends_with('.') || before.ends_with("..."))
+                && !before.ends_with("::")
+                && !is_comment(text::after(before, text::line_start(before, at)), self.language)
+        })
+    }
+
+    /// A statement that does something when the file is loaded, besides binding names.
+    pub(crate) fn side_effect(&self) -> Option<&Statement> {
+        let acts = |used: &NameUse| {
+            let callee =
+                text::after(&self.text, used.at).split(|c| !text::is_word(c) && c != '.').next().unwrap_or_default();
+            let is_called = text::after(&self.text, used.at + callee.len() as u32).starts_with('(');
+            !used.deferred && is_called && parts(callee).iter().any(|part| is_listed(ACTING, &part.to_lowercase()))
+        };
+        self.statements.iter().find(|statement| match statement.effect {
+            Effect::None => false,
+            Effect::Computes => self.slice(&statement.span).starts_with('@') || statement.uses.iter().any(acts),
+            _ => true,
+        })
+    }
+
+    /// Fails if it matters whether, or when, the file is loaded.
+    pub(crate) fn check_quiet(&self) -> Result<(), Reason> {
+        self.side_effect().map_or(Ok(()), |statement| {
+            let first_line = self.slice(&statement.span).lines().next().unwrap_or_default();
+            Err(format!("`{}` has side effects at import (`{}`)", self.path, text::quote(first_line)))
+        })
+    }
+}
+
+fn is_comment(line: &str, language: Language) -> bool {
+    let line = line.trim_start();
+    if language == Language::Python {
+        line.starts_with('#')
+    } else {
+        ["//", "/*", "*"].iter().any(|it| line.starts_with(it))
+    }
+}

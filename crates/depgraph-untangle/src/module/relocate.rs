@@ -1,0 +1,175 @@
+//! Moves top-level definitions into a new file in the same folder, where relative imports mean the same.
+//!
+//! The new file gets the imports that they use. The old one loses those that nothing else uses, imports back what it
+//! needs, and passes on what it exported, so that old import paths keep working.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use depgraph_core::Language;
+use depgraph_extract::untangle::{ImportForm, StatementKind};
+
+use super::imports::PRAGMAS;
+use super::{ImportChanges, ItemId, Module, Wanted, head};
+use crate::edit::{self, Edit};
+use crate::text::{self, Span, next_line};
+
+impl Module {
+    /// The items of the imports that these sorted statements use, with whether they use one only as a type.
+    pub(crate) fn items_used_by(&self, statements: &[usize]) -> Vec<(ItemId, bool)> {
+        let mut used = Vec::new();
+        for (index, import) in self.imports().filter(|(_, import)| import.form != ImportForm::ReExport) {
+            for (position, item) in import.items.iter().enumerate() {
+                // `import a.b` also serves a use of `a.c`, if no import is more exact.
+                let is_exact =
+                    |at| self.items().any(|(_, other)| self.uses_of(&other.local).any(|(_, used)| used.at == at));
+                let loose =
+                    self.uses_of(head(&item.local)).filter(|(_, used)| item.local.contains('.') && !is_exact(used.at));
+                let mut uses = self
+                    .uses_of(&item.local)
+                    .chain(loose)
+                    .filter(|(by, _)| statements.binary_search(by).is_ok())
+                    .peekable();
+                if uses.peek().is_some() {
+                    used.push(((index, position), uses.all(|(_, used)| used.in_type)));
+                }
+            }
+        }
+        used
+    }
+
+    /// The texts of this file and of the new one, which this one imports by `specifier`. `moved` is sorted, and
+    /// holds all that it needs. An import for which `keeps` is true stays even if unused.
+    pub(crate) fn relocate(&self, moved: &[usize], specifier: &str, keeps: &dyn Fn(&str) -> bool) -> (String, String) {
+        let staying: Vec<_> = (0..self.statements.len()).filter(|it| moved.binary_search(it).is_err()).collect();
+        let needed = self.items_used_by(moved);
+        let still_needed: BTreeSet<_> = self.items_used_by(&staying).into_iter().map(|(id, _)| id).collect();
+        let is_unused = |id: &ItemId| {
+            !still_needed.contains(id) && self.import(id.0).is_some_and(|import| !keeps(&import.items[id.1].local))
+        };
+        let unused: ImportChanges =
+            needed.iter().map(|&(id, _)| id).filter(is_unused).map(|id| (id, Vec::new())).collect();
+
+        let mut edits = self.change_imports(&unused);
+        for &index in moved {
+            let block = self.block(index);
+            let rest = text::after(&self.text, block.end);
+            let blank = text::line_start(rest, (rest.len() - rest.trim_start().len()) as u32);
+            edits.push(Edit::replace(&(block.start..block.end + blank), ""));
+        }
+        let imports_back = self.imports_back(moved, specifier);
+        edits.extend(if imports_back.is_empty() { Vec::new() } else { self.insert_imports(&imports_back) });
+        let old = edit::apply(&self.text, edits);
+        let old = format!("{}{}", old.trim_end(), edit::with_endings_of(&self.text, "\n"));
+        (old, edit::with_endings_of(&self.text, &self.new_file(moved, &needed)))
+    }
+
+    /// The whole lines of a statement, with the comments above it.
+    fn block(&self, statement: usize) -> Span {
+        self.start_with_comments(statement)..next_line(&self.text, self.statements[statement].span.end)
+    }
+
+    fn names<'m>(&'m self, moved: &[usize]) -> Vec<&'m str> {
+        let mut seen = BTreeSet::new();
+        let names = moved.iter().flat_map(|&index| &self.statements[index].defines).map(String::as_str);
+        names.filter(|&name| seen.insert(name)).collect()
+    }
+
+    pub(crate) fn is_type(&self, name: &str) -> bool {
+        self.definers(name).iter().all(|&index| self.statements[index].kind == StatementKind::Type)
+    }
+
+    fn imports_back(&self, moved: &[usize], specifier: &str) -> Vec<String> {
+        let uses = |name| self.uses_of(name).filter(|(by, _)| moved.binary_search(by).is_err());
+        let is_used = |name| uses(name).next().is_some();
+        let names = self.names(moved);
+        let wanted = |own: &str, local: &str| Wanted::named(specifier, own, local, self.is_type(own));
+        let mut imported: Vec<_> =
+            names.iter().filter(|name| self.is_python() || is_used(name)).map(|it| wanted(it, it)).collect();
+        let exports = moved.iter().flat_map(|&index| &self.statements[index].exports);
+        let mut passed_on: Vec<_> = exports.map(|(outer, own)| wanted(own, outer)).collect();
+        for list in [&mut imported, &mut passed_on] {
+            list.sort_by(|one, other| (one.type_only, &one.local).cmp(&(other.type_only, &other.local)));
+            list.dedup();
+        }
+        let mut lines = self.write_imports(&imported, self.form());
+        // A linter would remove the names that are only here for other files.
+        if let Some(line) = lines.first_mut().filter(|_| self.is_python() && !names.iter().all(|name| is_used(name))) {
+            line.insert_str(line.find('\n').unwrap_or(line.len()), "  # noqa: F401");
+        }
+        lines.extend(self.write_imports(&passed_on, ImportForm::ReExport));
+        lines
+    }
+
+    /// The comments and directives at the top of this file that hold for its code wherever that goes.
+    fn header(&self) -> String {
+        let first = self.statements.first().map_or(0, |first| first.span.start);
+        let end = if self.statements.first().is_some_and(|first| first.defines.is_empty()) || self.import(0).is_some() {
+            first
+        } else {
+            self.start_with_comments(0)
+        };
+        let lines = text::before(&self.text, end).split_inclusive('\n').filter(|line| !line.starts_with("#!"));
+        let mut header = Some(lines.collect::<String>())
+            .filter(|it| PRAGMAS.split(' ').any(|pragma| it.contains(pragma)))
+            .unwrap_or_default();
+        let directives = (0..self.statements.len())
+            .take_while(|&it| !self.is_python() && self.statements[it].kind == StatementKind::Directive);
+        for directive in directives {
+            _ = write!(header, "{}\n\n", self.source(directive));
+        }
+        header
+    }
+
+    fn new_file(&self, moved: &[usize], needed: &[(ItemId, bool)]) -> String {
+        let (mut imports, mut guarded) = (Vec::new(), Vec::new());
+        for (index, _) in self.imports().filter(|(_, import)| import.specifier == "__future__") {
+            imports.push(format!("{}\n", self.source(index)));
+        }
+        for run in needed.chunk_by(|one, other| one.0.0 == other.0.0) {
+            let Some(import) = self.import(run[0].0.0) else { continue };
+            let wanted = run.iter().map(|&((_, position), in_type)| {
+                let wanted = Wanted::like(import, &import.items[position]);
+                Wanted { type_only: wanted.type_only || (in_type && self.language == Language::TypeScript), ..wanted }
+            });
+            let mut wanted: Vec<_> = wanted.collect();
+            wanted.sort_by_key(|one| one.type_only);
+            let list = if import.block.is_some() { &mut guarded } else { &mut imports };
+            list.extend(self.write_imports(&wanted, import.form));
+        }
+        if !guarded.is_empty() {
+            let step = format!("\n{}", self.step());
+            let after_future = imports.iter().take_while(|line| line.contains("__future__")).count();
+            imports.insert(after_future, "from typing import TYPE_CHECKING".to_owned());
+            imports.push(format!("\nif TYPE_CHECKING:{step}{}", guarded.join("\n").replace('\n', &step)));
+        }
+
+        let gap = if self.is_python() { "\n\n" } else { "\n" };
+        let mut text = self.header();
+        if !imports.is_empty() {
+            _ = writeln!(text, "{}", imports.join("\n").trim_end());
+        }
+        let form = self.form();
+        for (position, &index) in moved.iter().enumerate() {
+            let (block, start) = (self.block(index), self.statements[index].span.start);
+            let follows_directly = position > 0 && self.block(moved[position - 1]).end == block.start;
+            if !follows_directly && (position > 0 || !imports.is_empty()) {
+                text += gap;
+            }
+            let code = self.slice(&(start..block.end)).trim_end();
+            let bare = code
+                .strip_prefix("export")
+                .filter(|it| it.starts_with(char::is_whitespace))
+                .map_or(code, str::trim_start);
+            let code = match bare.strip_prefix("default ").unwrap_or(bare) {
+                _ if self.is_python() || form == ImportForm::Require => code.to_owned(),
+                bare => format!("export {bare}"),
+            };
+            _ = writeln!(text, "{}{code}", self.slice(&(block.start..start)));
+        }
+        if form == ImportForm::Require {
+            _ = writeln!(text, "\nmodule.exports = {{ {} }}{}", self.names(moved).join(", "), self.semicolon());
+        }
+        text
+    }
+}

@@ -1,0 +1,110 @@
+//! Compares the tree with some edits to the tree without them. A new file may have the faults of the file that its
+//! code comes from, and no others.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Candidate, Problem};
+use crate::cycle;
+use crate::finding::{self, Finding, Key, Subject};
+use crate::text::listed;
+use crate::tree::Tree;
+
+const SYNTAX_ERROR: &str = "a syntax error";
+
+/// A path, and what is wrong there.
+type Fault = (String, String);
+
+pub(super) struct Baseline {
+    faults: BTreeSet<Fault>,
+    /// The number of each tangled file's tangle: at load time, and of any kind.
+    tangles: [BTreeMap<String, usize>; 2],
+    findings: BTreeMap<Key, usize>,
+}
+
+fn faults(tree: &Tree) -> BTreeSet<Fault> {
+    let skipped = tree.graph.skipped().iter().map(|gap| (gap.path.clone(), SYNTAX_ERROR.to_owned()));
+    let unresolved = tree.graph.unresolved().iter().map(|gap| (gap.file, &gap.specifier));
+    let dangling = tree.symbols.dangling().iter().map(|gap| (tree.symbol(gap.from).file, &gap.name));
+    let names =
+        unresolved.chain(dangling).map(|(file, name)| (tree.path(file).to_owned(), format!("`{name}` unresolved")));
+    skipped.chain(names).collect()
+}
+
+fn tangles<'a>(tree: &Tree<'a>, at_load: bool) -> Vec<Vec<&'a str>> {
+    let files = cycle::files(tree, at_load);
+    let tangles = files.tangles().into_iter().filter(|tangle| !tangle.one_unit);
+    tangles.map(|tangle| tangle.members.iter().map(|&node| files.name(node)).collect()).collect()
+}
+
+fn count<'f, 'a: 'f>(findings: impl Iterator<Item = &'f Finding<'a>>) -> BTreeMap<Key, usize> {
+    let mut counts = BTreeMap::new();
+    findings.for_each(|finding| *counts.entry(finding.key()).or_default() += 1);
+    counts
+}
+
+impl Baseline {
+    pub(super) fn new<'f, 'a: 'f>(tree: &Tree, findings: impl Iterator<Item = &'f Finding<'a>>) -> Self {
+        let numbered = |at_load| {
+            let tangles = tangles(tree, at_load).into_iter().enumerate();
+            tangles
+                .flat_map(|(number, members)| members.into_iter().map(move |path| (path.to_owned(), number)))
+                .collect()
+        };
+        Self { faults: faults(tree), tangles: [true, false].map(numbered), findings: count(findings) }
+    }
+
+    /// Whether `after`, which has the edits of `chosen`, is no worse, and is rid of their findings.
+    pub(super) fn check(&self, after: &Tree, chosen: &[&Candidate]) -> Result<(), Problem> {
+        let origins: BTreeMap<_, _> =
+            chosen.iter().flat_map(|one| &one.repair.origins).map(|(new, old)| (&**new, &**old)).collect();
+        let origin = |path: &str| origins.get(path).copied().unwrap_or(path).to_owned();
+        let fail = |reason: String, paths: &[&str]| {
+            Err(Problem { reason, paths: paths.iter().map(|&it| it.to_owned()).collect() })
+        };
+        if let Some(path) = origins.keys().find(|path| after.graph.find(path).is_none()) {
+            return fail(format!("the new file `{path}` would be ignored or excluded"), &[path]);
+        }
+        // A helper copies names from other files, built-in and third-party ones among them.
+        let is_old = |(path, fault): &Fault| {
+            let has_helper = || chosen.iter().any(|one| one.repair.edits.contains_key(path));
+            self.faults.contains(&(origin(path), fault.clone()))
+                || (fault != SYNTAX_ERROR && has_helper() && self.faults.iter().any(|(_, old)| old == fault))
+        };
+        if let Some((path, fault)) = faults(after).iter().find(|fault| !is_old(fault)) {
+            return fail(format!("the edit would leave {fault} in `{path}`"), &[path]);
+        }
+
+        let cycles = chosen.iter().filter(|one| matches!(one.finding.subject, Subject::Cycle(_)));
+        let broken: Vec<_> =
+            cycles.filter_map(|one| self.tangles[0].get(&one.finding.diagnostic.location.file)).collect();
+        for (at_load, before) in [true, false].into_iter().zip(&self.tangles) {
+            for members in tangles(after, at_load) {
+                let numbers: BTreeSet<_> = members.iter().map(|path| before.get(&origin(path))).collect();
+                let has_new_file = members.iter().any(|path| origins.contains_key(path));
+                let is_known = match numbers.into_iter().collect::<Vec<_>>()[..] {
+                    [Some(number)] => !(at_load && (has_new_file || broken.contains(&number))),
+                    _ => false,
+                };
+                if !is_known {
+                    return fail(format!("the edit would leave a cycle between {}", listed(&members)), &members);
+                }
+            }
+        }
+
+        let findings = finding::detect(after);
+        let is_new_hub = |one: &&Finding| {
+            matches!(one.subject, Subject::Hub(_)) && origins.contains_key(&*one.diagnostic.location.file)
+        };
+        if let Some(hub) = findings.iter().find(is_new_hub) {
+            let path = &hub.diagnostic.location.file;
+            return fail(format!("the new file `{path}` would import from too many modules itself"), &[path]);
+        }
+        let left = count(findings.iter());
+        for (key, repaired) in count(chosen.iter().map(|one| &one.finding)) {
+            if left.get(&key).unwrap_or(&0) + repaired > self.findings[&key] {
+                return fail("the edit would not remove the finding".to_owned(), &[&key.1]);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,129 @@
+//! Writes every change or none.
+//!
+//! New contents, and copies of the old, first go into temporary files beside their targets. Only when all are there
+//! and every target is still as it was read are they renamed into place. Undoing is a rename too, so it needs no space.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, TempPath};
+
+use super::Change;
+use crate::{Error, ErrorKind};
+
+struct Staged<'c> {
+    change: &'c Change,
+    target: PathBuf,
+    new: TempPath,
+    old: Option<TempPath>,
+}
+
+pub(super) fn all_or_nothing(root: &Path, changes: &[Change]) -> Result<(), Error> {
+    let root = fs::canonicalize(root).map_err(|cause| cannot_write(&root.to_string_lossy(), &cause, &[]))?;
+    let check = || changes.iter().try_for_each(|change| check_unchanged(&root, change));
+    check()?;
+    let stage = |change| stage(&root, change).map_err(|cause| cannot_write(&change.path, &cause, &[]));
+    let staged = changes.iter().map(stage).collect::<Result<Vec<_>, _>>()?;
+    check()?;
+    commit(staged)
+}
+
+fn cannot_write(path: &str, cause: &io::Error, left: &[String]) -> Error {
+    let state =
+        if left.is_empty() { "no file was changed".to_owned() } else { format!("not restored: {}", left.join(", ")) };
+    Error::new(ErrorKind::Write, format!("cannot write `{path}`: {cause}; {state}"))
+}
+
+fn check_unchanged(root: &Path, change: &Change) -> Result<(), Error> {
+    let path = root.join(&change.path);
+    let is_same = match &change.before {
+        Some(before) => path.is_file() && fs::read(&path).is_ok_and(|now| now == *before),
+        None => path.symlink_metadata().is_err(),
+    };
+    let message = || format!("`{}` has changed since it was read; no file was changed", change.path);
+    is_same.then_some(()).ok_or_else(|| Error::new(ErrorKind::Changed, message()))
+}
+
+fn stage<'c>(root: &Path, change: &'c Change) -> io::Result<Staged<'c>> {
+    let path = root.join(&change.path);
+    // A link stays a link, and what it leads to is changed.
+    let target = match (&change.before, path.parent().zip(path.file_name())) {
+        (None, Some((folder, name))) => fs::canonicalize(folder)?.join(name),
+        _ => fs::canonicalize(&path)?,
+    };
+    let folder = target
+        .parent()
+        .filter(|folder| folder.starts_with(root))
+        .ok_or(io::Error::other("it lies outside the root"))?;
+    let metadata = change.before.as_ref().map(|_| fs::metadata(&target)).transpose()?;
+    if metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let temporary = |bytes: &[u8]| -> io::Result<TempPath> {
+        let mut file = Builder::new().prefix(".depgraph-").make_in(folder, |path| fs::File::create_new(path))?;
+        if let Some(metadata) = &metadata {
+            // Only a privileged user can give a file away, and only such a user needs to.
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{MetadataExt, fchown};
+                _ = fchown(file.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+            }
+            file.as_file().set_permissions(metadata.permissions())?;
+        }
+        file.write_all(bytes)?;
+        file.as_file().sync_all()?;
+        Ok(file.into_temp_path())
+    };
+    let (new, old) = (temporary(&change.after)?, change.before.as_deref().map(temporary).transpose()?);
+    Ok(Staged { change, target, new, old })
+}
+
+fn commit(staged: Vec<Staged>) -> Result<(), Error> {
+    let mut done = Vec::new();
+    for Staged { change, target, new, old } in staged {
+        if let Err(failure) = new.persist(&target) {
+            let left: Vec<_> = done.into_iter().filter_map(|(target, old)| undo(target, old).err()).collect();
+            return Err(cannot_write(&change.path, &failure.error, &left));
+        }
+        done.push((target, old));
+    }
+    Ok(())
+}
+
+/// On failure, says where the old contents are kept.
+fn undo(target: PathBuf, old: Option<TempPath>) -> Result<(), String> {
+    let Some(old) = old else { return fs::remove_file(&target).map_err(|_| format!("`{}` is new", target.display())) };
+    old.persist(&target).map_err(|failure| {
+        let copy = failure.path.keep().unwrap_or_default();
+        format!("`{}` (its old text is in `{}`)", target.display(), copy.display())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_rename_undoes_those_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = fs::canonicalize(folder.path()).unwrap();
+        fs::write(root.join("a"), "old").unwrap();
+        let change = |path: &str, before: Option<&str>| Change {
+            path: path.into(),
+            before: before.map(Vec::from),
+            after: "new".into(),
+        };
+        let changes = [change("a", Some("old")), change("b", None), change("c", None)];
+        let staged = changes.iter().map(|change| stage(&root, change).unwrap()).collect();
+        fs::create_dir(root.join("c")).unwrap();
+
+        let error = commit(staged).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Write);
+        assert!(
+            error.to_string().starts_with("cannot write `c`") && error.to_string().ends_with("no file was changed")
+        );
+        assert_eq!(fs::read_to_string(root.join("a")).unwrap(), "old");
+        assert_eq!(fs::read_dir(&root).unwrap().count(), 2);
+    }
+}

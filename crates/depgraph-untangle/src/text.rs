@@ -1,0 +1,151 @@
+//! Small questions about source text, names and paths.
+
+use std::ops::Range;
+
+const QUOTE_LENGTH: usize = 160;
+
+pub(crate) type Span = Range<u32>;
+
+/// Nothing if the span does not fit the text, as when a file changed after it was analysed.
+pub(crate) fn slice<'t>(text: &'t str, span: &Span) -> &'t str {
+    text.get(span.start as usize..span.end as usize).unwrap_or_default()
+}
+
+pub(crate) fn before(text: &str, at: u32) -> &str {
+    slice(text, &(0..at))
+}
+
+pub(crate) fn after(text: &str, at: u32) -> &str {
+    text.get(at as usize..).unwrap_or_default()
+}
+
+pub(crate) fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '$'
+}
+
+pub(crate) fn word_at(text: &str, at: u32) -> &str {
+    after(text, at).split(|c| !is_word(c)).next().unwrap_or_default()
+}
+
+/// Each word with its offset.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = (u32, &str)> + Clone {
+    let words = text.split(|c| !is_word(c)).filter(|word| !word.is_empty());
+    words.map(move |word| ((word.as_ptr().addr() - text.as_ptr().addr()) as u32, word))
+}
+
+pub(crate) fn has_word(text: &str, word: &str) -> bool {
+    words(text).any(|(_, other)| other == word)
+}
+
+/// Whether `word` is in a list that white space separates.
+pub(crate) fn is_listed(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed == word)
+}
+
+pub(crate) fn line_start(text: &str, at: u32) -> u32 {
+    before(text, at).rfind('\n').map_or(0, |newline| newline as u32 + 1)
+}
+
+/// The start of the next line, or the end of the text.
+pub(crate) fn next_line(text: &str, at: u32) -> u32 {
+    after(text, at).find('\n').map_or(text.len() as u32, |newline| at + newline as u32 + 1)
+}
+
+/// The white space that the line around `at` starts with.
+pub(crate) fn indent_at(text: &str, at: u32) -> &str {
+    let line = after(text, line_start(text, at));
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Source as evidence: on one line, and shortened in the middle if long.
+pub(crate) fn quote(source: &str) -> String {
+    let squeeze =
+        |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ").replace(" .", ".").replace(". ", ".");
+    let whole = squeeze(&source[..source.floor_char_boundary(8 * QUOTE_LENGTH)]);
+    if whole.len() <= QUOTE_LENGTH && source.len() <= 8 * QUOTE_LENGTH {
+        return whole;
+    }
+    let tail = squeeze(&source[source.ceil_char_boundary(source.len() - QUOTE_LENGTH / 2)..]);
+    format!("{} … {tail}", &whole[..whole.floor_char_boundary(QUOTE_LENGTH / 2)])
+}
+
+/// `getHTTPCode` and `get_http_code` as `get`, `HTTP`, `Code` and `get`, `http`, `code`.
+pub(crate) fn parts(name: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    for piece in name.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
+        let (mut start, mut previous) = (0, 'A');
+        for (at, c) in piece.char_indices() {
+            let opens_word = piece[at + c.len_utf8()..].starts_with(char::is_lowercase);
+            if at > 0 && c.is_uppercase() && (!previous.is_uppercase() || opens_word) {
+                parts.push(&piece[start..at]);
+                start = at;
+            }
+            previous = c;
+        }
+        parts.push(&piece[start..]);
+    }
+    parts
+}
+
+/// The first part of a name, in lower case.
+pub(crate) fn first_part(name: &str) -> String {
+    parts(name).first().map(|part| part.to_lowercase()).unwrap_or_default()
+}
+
+pub(crate) fn capitalised(word: &str) -> String {
+    word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect()
+}
+
+/// "`a`, `b` and 3 more".
+pub(crate) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 5;
+    let mut names = names.into_iter();
+    let mut shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
+    let last = match names.count() {
+        0 => shown.pop().unwrap_or_default(),
+        rest => format!("{rest} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+/// Empty at the root.
+pub(crate) fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The file's name without its extension, or its folder's if the file stands for that.
+pub(crate) fn stem(path: &str) -> &str {
+    let name = file_name(path);
+    match name.rsplit_once('.').map_or(name, |(stem, _)| stem) {
+        "__init__" | "index" | "mod" if !folder(path).is_empty() => file_name(folder(path)),
+        stem => stem,
+    }
+}
+
+/// What is left of `path` under `folder`.
+pub(crate) fn under<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_split_in_any_case_style() {
+        assert_eq!(parts("getHTTPCode"), ["get", "HTTP", "Code"]);
+        assert_eq!(parts("_zip_code2"), ["zip", "code2"]);
+        assert_eq!(parts("ID"), ["ID"]);
+    }
+
+    #[test]
+    fn a_quote_is_one_short_line() {
+        assert_eq!(quote("a\n    .b(x,\n y)"), "a.b(x, y)");
+        let long = quote(&format!("start({}).end()", "é, ".repeat(2000)));
+        assert!(long.starts_with("start(é") && long.ends_with(").end()") && long.len() < 170, "{long}");
+    }
+}

@@ -1,0 +1,138 @@
+//! The helpers that chains get.
+
+use crate::support::{CHAIN, Case, shop};
+
+const GETTER: &str = "  getCustomer(): Customer {";
+
+fn with_method(case: Case, method: &str) -> Case {
+    case.edited("model.ts", GETTER, &format!("  {method}\n{GETTER}"))
+}
+
+#[test]
+fn typescript_gets_types_imports_and_async() {
+    let after = Case::fixture("typescript-chain").repaired();
+    after.assert_has(
+        "main.ts",
+        &["order.getZip(\"home\").code", "    .getZip(\"work\"),", "(await order.getCity(\"work\")) !== null"],
+    );
+    after.assert_has(
+        "src/order.ts",
+        &[
+            "import type { City, Kind, Zip } from \"./places.js\";\n",
+            "\n  getZip(kind: Kind): Zip {\n    return this.getCustomer().getAddress(kind).getCity().getZip();\n  }\n",
+            "  async getCity(kind: Kind): Promise<City> {\n    return (await this.loadCustomer())",
+            "  async fetchWeather(kind: Kind, day: Date, hours: number | undefined): Promise<string> {",
+        ],
+    );
+    assert_eq!(after.text("src/order.ts").matches("getZip(kind").count(), 1);
+}
+
+#[test]
+fn javascript_keeps_its_tabs_and_has_no_semicolons() {
+    let after = Case::fixture("javascript-chain").repaired();
+    after.assert_has(
+        "model.js",
+        &["\tgetZip(value) {\n\t\treturn this.getCustomer().getAddress().getCity().getZip(value)\n\t}\n"],
+    );
+}
+
+#[test]
+fn python_passes_keywords_on_and_avoids_a_name_of_a_subclass() {
+    let after = Case::fixture("python-chain").repaired();
+    after.assert_has(
+        "main.py",
+        &["order.get_city_tax(\"work\", Decimal(12), True)", "city = await order.get_city(\"home\")"],
+    );
+    after.assert_has(
+        "shop/orders.py",
+        &[
+            "if TYPE_CHECKING:\n    from .places import City, Zip\n    from decimal import Decimal\n",
+            "def get_city_tax(self, kind: str, amount: \"Decimal\", rounded: bool) -> \"Decimal\":",
+            ".get_tax(amount, rounded=rounded)\n",
+            "return Customer()  # always the same\n",
+        ],
+    );
+}
+
+#[test]
+fn go_rust_and_java_name_the_result_in_the_owners_file() {
+    Case::fixture("go-chain").repaired().assert_has("orders/orders.go", &[
+        "import (\n\t\"time\"\n\n\t\"example.com/shop/people\"\n\t\"example.com/shop/places\"\n)",
+        "func (o *Order) Zip(kind string) (places.Zip, error) {\n\treturn o.Customer().Address(kind).City().Zip()\n}",
+    ]);
+    Case::fixture("rust-chain").repaired().assert_has(
+        "src/orders.rs",
+        &[
+            "use crate::places::Zip;\n",
+            "use std::time::Duration;\n",
+            "    pub fn delay(&self, days: u64) -> Option<Duration> {\n",
+        ],
+    );
+    let java = Case::fixture("java-chain").repaired();
+    java.assert_has(
+        "shop/Order.java",
+        &["import places.Zip;\n", "  public List<Zip> getZips(String kind, int count) throws IOException {"],
+    );
+    java.assert_has(
+        "shop/Customer.java",
+        &["  default void closeCity(String kind) {\n    getAddress(kind).getCity().close();\n  }"],
+    );
+}
+
+#[test]
+fn a_helper_that_exists_is_used() {
+    let direct =
+        with_method(shop(CHAIN), "postcode(): string { return this.getCustomer().getAddress().getCity().getZip(); }");
+    let stepwise = with_method(shop(CHAIN), "postcode(): string { return this.customer.zip(); }").edited(
+        "model.ts",
+        "  getAddress()",
+        "  zip() { return this.getAddress().getCity().getZip(); }\n  getAddress()",
+    );
+    for case in [direct, stepwise] {
+        let after = case.repaired();
+        after.assert_has("main.ts", &["order.postcode();"]);
+        assert_eq!(after.text("model.ts"), case.text("model.ts"));
+    }
+}
+
+#[test]
+fn a_method_that_does_something_else_is_neither_used_nor_hidden() {
+    with_method(shop(CHAIN), "getZip(): string { return \"2\"; }")
+        .repaired()
+        .assert_has("main.ts", &["order.getCityZip();"]);
+    let inherited = shop(CHAIN).edited(
+        "model.ts",
+        "export class Order {",
+        "class Base {\n  getZip = 1;\n}\nexport class Order extends Base {",
+    );
+    inherited.repaired().assert_has("main.ts", &["order.getCityZip();"]);
+}
+
+#[test]
+fn a_chain_from_this_gets_its_helper_on_the_next_object() {
+    let case =
+        with_method(shop(""), "label() { return \"to \" + this.getCustomer().getAddress().getCity().getZip(); }");
+    case.repaired().assert_has(
+        "model.ts",
+        &["\"to \" + this.getCustomer().getZip();", "return this.getAddress().getCity().getZip();"],
+    );
+}
+
+#[test]
+fn what_could_break_is_declined() {
+    let other = "import { Order } from \"./model\";\n";
+    shop(CHAIN)
+        .with("fake.ts", &format!("{other}class Fake implements Order {{}}\n"))
+        .assert_declined("used as an interface");
+    shop(CHAIN).with("a.test.ts", "const order = { getCustomer: jest.fn() };\n").assert_declined("mocked");
+    shop(CHAIN)
+        .edited("model.ts", "export class City", "// Code generated by x. DO NOT EDIT.\nexport class City")
+        .assert_declined("generated");
+    shop("order.getCustomer().getAddress(next()).getCity();").assert_declined("runs code");
+    shop("order.getCustomer() /* why */ .getAddress().getCity();").assert_declined("comments");
+    shop("order.getCustomer()?.getAddress().getCity().getZip().length;").assert_declined("`?`");
+    let owned = Case::fixture("rust-chain")
+        .edited("src/main.rs", "order.customer().address().city().delay(3)", "Some(1)")
+        .edited("src/places.rs", "-> &City", "-> City");
+    owned.assert_declined("borrows");
+}

@@ -1,0 +1,118 @@
+//! Import cycles and their three repairs.
+
+use crate::support::Case;
+
+/// `a` and `b` each use a function of the other, and only `a.helper` could move.
+fn pair() -> Case {
+    Case::new(&[
+        ("a.py", "import b\n\n\ndef helper():\n    return 1\n\n\ndef top():\n    return b.middle()\n"),
+        ("b.py", "import a\n\n\ndef middle():\n    return a.helper()\n"),
+    ])
+}
+
+#[test]
+fn only_a_load_time_cycle_is_critical() {
+    assert_eq!(pair().found(), ["critical import-cycle a.py:1"]);
+    let lazy = pair().with("b.py", "def middle():\n    import a\n");
+    assert_eq!(lazy.found(), ["style import-cycle a.py:1"]);
+    assert_eq!(lazy.plan().changes(), []);
+    assert_eq!(pair().edited("b.py", "import a", "import a  # depgraph: ignore[import-cycle]").found(), [""; 0]);
+
+    let java = |package: &str, name: &str, other: &str| {
+        format!("package {package};\npublic class {name} {{ {other} other; }}\n")
+    };
+    assert_eq!(Case::new(&[("p/A.java", &java("p", "A", "B")), ("p/B.java", &java("p", "B", "A"))]).found(), [""; 0]);
+    Case::new(&[("p/A.java", &java("p", "A", "q.B")), ("q/B.java", &java("q", "B", "p.A"))])
+        .assert_declined("only in TypeScript");
+}
+
+#[test]
+fn python_takes_the_smallest_repair() {
+    let after = Case::fixture("python-cycle").repaired();
+    after.assert_has(
+        "billing/invoice.py",
+        &["from typing import TYPE_CHECKING\n\nif TYPE_CHECKING:\n    import billing.customer\n\n\nclass"],
+    );
+    after.assert_has("shop/cart.py", &["from shop.money import Money\n"]);
+    after.assert_has(
+        "users/accounts_shared.py",
+        &["import re\n", "# Names are compared in this form.\ndef normalise(name):"],
+    );
+    assert_eq!(
+        after.text("users/accounts.py"),
+        "\"\"\"Accounts.\"\"\"\n\nfrom . import audit\nfrom .accounts_shared import SPACES, normalise  # noqa: F401\n\n\n\
+         def create(name):\n    return audit.record(\"create\", normalise(name))\n"
+    );
+    assert_eq!(after.found(), ["style import-cycle billing/customer.py:1"]);
+}
+
+#[test]
+fn typescript_takes_the_smallest_repair() {
+    let after = Case::fixture("typescript-cycle").repaired();
+    after.assert_has("types/book.ts", &["import type { Author } from \"./author.js\";\n"]);
+    after.assert_has("barrel/cart.ts", &["import { Money } from \"./money.js\";\n"]);
+    after.assert_has("move/audit.ts", &["import { normalise } from \"./accounts-shared.js\";\n"]);
+    after.assert_has(
+        "move/accounts.ts",
+        &["export { normalise } from \"./accounts-shared.js\";\nexport type { Name } from"],
+    );
+}
+
+#[test]
+fn commonjs_stays_commonjs() {
+    let after = Case::fixture("javascript-cycle").repaired();
+    let expected = "'use strict';\n\nfunction normalise(name) {\n  return name.toLowerCase();\n}\n\nmodule.exports = { normalise };\n";
+    assert_eq!(after.text("accounts-shared.js"), expected);
+    after.assert_has(
+        "accounts.js",
+        &["const { normalise } = require('./accounts-shared');\n", "module.exports = { create, normalise };"],
+    );
+}
+
+#[test]
+fn a_default_export_keeps_its_old_path() {
+    let case = Case::new(&[
+        (
+            "a.js",
+            "import { middle } from './b.js'\nexport default function helper() {}\nexport const top = () => middle()\n",
+        ),
+        ("b.js", "import assist from './a.js'\nexport const middle = () => assist()\n"),
+    ]);
+    let after = case.repaired();
+    assert_eq!(after.text("a-shared.js"), "export function helper() {}\n");
+    after.assert_has("a.js", &["export { helper as default } from './a-shared.js'\n"]);
+    after.assert_has("b.js", &["import { helper as assist } from './a-shared.js'\n"]);
+}
+
+#[test]
+fn an_evaluated_annotation_is_quoted_unless_something_reads_it() {
+    let case = pair()
+        .with("b.py", "from a import (\n    Thing,  # the model\n)\n\n\ndef middle(all: list[Thing]):\n    pass\n");
+    let case =
+        case.edited("a.py", "def helper():\n    return 1", "class Thing:\n    run = staticmethod(lambda: b.middle())");
+    case.repaired()
+        .assert_has("b.py", &["# the model\n", "    from a import Thing\n", "def middle(all: \"list[Thing]\"):"]);
+    case.clone()
+        .edited("b.py", "def middle(all: list[Thing]):\n    pass", "class middle(Model):\n    all: Thing")
+        .assert_declined("itself needs");
+    case.with("c.py", "from b import Thing\n").assert_declined("itself needs");
+}
+
+#[test]
+fn a_new_name_collides_with_nothing() {
+    let after = pair().with("a_shared.py", "").edited("b.py", "def middle():", "def middle(helper):").repaired();
+    after.assert_has("b.py", &["from a_shared2 import helper as a_helper\n", "return a_helper()"]);
+}
+
+#[test]
+fn side_effects_state_and_mocks_are_declined() {
+    let body = "def helper():\n    return 1";
+    pair().edited("a.py", body, &format!("print('loading')\n{body}")).assert_declined("side effects at import");
+    pair()
+        .edited("a.py", body, "count = 0\ndef helper():\n    global count\n    count += 1")
+        .assert_declined("mutable module state");
+    pair().edited("a.py", body, "seen = {}\ndef helper():\n    return seen").assert_declined("mutable module state");
+    pair().edited("a.py", body, "def helper():\n    return __file__").assert_declined("`__file__`");
+    pair().with("test_a.py", "patch('a.helper')\n").assert_declined("mocked");
+    pair().with(".depgraphignore", "*_shared.py\n").assert_declined("ignored");
+}

@@ -1,0 +1,101 @@
+//! Files and classes that do too much.
+
+use std::fmt::Write;
+
+use crate::support::Case;
+
+/// `hub.ts` with `count` imports that start with `keyword`, and one function that uses them all.
+fn hub(count: usize, keyword: &str) -> Case {
+    let (mut case, mut imports, mut body) = (Case::new(&[]), "import fs from 'node:fs';\n".to_owned(), String::new());
+    for number in 0..count {
+        case = case.with(&format!("m{number}.ts"), &format!("export class M{number} {{}}\n"));
+        _ = writeln!(imports, "{keyword} {{ M{number} }} from './m{number}';");
+        _ = write!(body, "new M{number}(); ");
+    }
+    let code = if keyword == "import" { format!("export class Hub {{ run() {{ {body} }} }}\n") } else { String::new() };
+    case.with(
+        "hub.ts",
+        &format!("{}{code}", if keyword == "export" { imports.split_once('\n').unwrap().1 } else { &imports }),
+    )
+}
+
+#[test]
+fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
+    assert_eq!(hub(10, "import").found(), [""; 0]);
+    assert_eq!(hub(11, "import").found(), ["warning fan-out hub.ts:2"]);
+    assert_eq!(hub(15, "import").found(), ["warning fan-out hub.ts:2"]);
+    assert_eq!(hub(16, "import").found(), ["critical fan-out hub.ts:2"]);
+    assert_eq!(hub(11, "import").edited("hub.ts", "new M3();", "let a: M3;").found(), [""; 0]);
+    assert_eq!(hub(16, "import type").found(), [""; 0]);
+    assert_eq!(hub(16, "export").found(), [""; 0]);
+    hub(11, "import").assert_declined("`Hub` alone uses 11 modules");
+}
+
+#[test]
+fn a_split_follows_responsibilities_and_keeps_old_paths() {
+    let python = Case::fixture("python-hub").repaired();
+    python.assert_has(
+        "app/service_user.py",
+        &["from app.user_mail import user_mail\n", "# All about the user.\ndef handle_user():"],
+    );
+    python.assert_has(
+        "app/service.py",
+        &["from app.service_user import SEPARATOR, handle_user, join", "def handle_order():"],
+    );
+    assert!(!python.text("app/service.py").contains("user_mail"));
+    let typescript = Case::fixture("typescript-hub").repaired();
+    typescript.assert_has("src/service.ts", &["export { handleUser } from \"./service-user.js\";"]);
+    Case::fixture("javascript-hub")
+        .repaired()
+        .assert_has("lib/service-user.js", &["module.exports = { handleUser }\n"]);
+}
+
+#[test]
+fn helpers_that_several_parts_need_get_a_file_of_their_own() {
+    let mut case = Case::fixture("python-hub");
+    case.options.fan_out_warning = 7;
+    let after = case.repaired();
+    after.assert_has("app/service_shared.py", &["def join("]);
+    after.assert_has("app/service_order.py", &["from app.service_shared import join\n"]);
+}
+
+#[test]
+fn a_large_file_needs_consent() {
+    let mut case = Case::fixture("python-hub").edited(
+        "app/service.py",
+        "SEPARATOR =",
+        &format!("{}SEPARATOR =", "\n".repeat(400)),
+    );
+    case.assert_declined("only on request");
+    assert!(case.plan().declined()[0].needs_consent);
+    case.options.split_anyway.push("app/service.py".into());
+    case.repaired();
+}
+
+#[test]
+fn a_god_class_gets_a_plan_from_its_fields_and_no_edit() {
+    let class = |each: usize| {
+        let mut text = "class Store:\n    def __init__(self):\n        self.users = 1\n        self.stock = 2\n    def _hidden(self): pass\n".to_owned();
+        for (name, field) in
+            (0..each).map(|it| (format!("a{it}"), "users")).chain((0..5).map(|it| (format!("b{it}"), "stock")))
+        {
+            _ = writeln!(text, "    def {name}(self): return self.{field}");
+        }
+        Case::new(&[("store.py", &text)])
+    };
+    assert_eq!(class(5).found(), [""; 0]);
+    assert_eq!(class(6).found(), ["warning god-class store.py:1"]);
+    let plan = class(6).findings().remove(0).help.unwrap();
+    assert!(
+        plan.ends_with("`a4` and 1 more (with `users`); `b0`, `b1`, `b2`, `b3` and `b4` (with `stock`)."),
+        "{plan}"
+    );
+    class(6).assert_declined("for a person to decide");
+}
+
+#[test]
+fn a_long_class_is_one_only_if_it_uses_many_modules() {
+    let long = |count| hub(count, "import").edited("hub.ts", "run() {", &format!("run() {{{}", "\n".repeat(200)));
+    assert_eq!(long(8).found(), [""; 0]);
+    assert_eq!(long(9).found(), ["warning god-class hub.ts:11"]);
+}

@@ -1,0 +1,8 @@
+//! Findings and repairs on small projects. `e2e/untangle/run` puts the fixtures through their real toolchains.
+
+mod chain_repairs;
+mod chains;
+mod cycles;
+mod files;
+mod hubs;
+mod support;
