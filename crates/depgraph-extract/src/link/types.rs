@@ -161,6 +161,11 @@ impl Linker<'_> {
                 hierarchy.extended.insert((file, scope), (types, implemented));
             }
         }
+        // Each part of a reopened or partial type leads to all its members, so one stands for them all.
+        for lineage in hierarchy.lineages.values_mut().filter(|lineage| lineage.supertypes.len() > 1) {
+            let mut seen = FxHashSet::default();
+            lineage.supertypes.retain(|&mut supertype| seen.insert(self.identity(supertype)));
+        }
         self.hierarchy = hierarchy;
     }
 
