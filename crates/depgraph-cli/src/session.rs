@@ -148,6 +148,10 @@ impl Session {
         if self.flags.quiet || !io::stderr().is_terminal() { work() } else { progress::show_while(activity, work) }
     }
 
+    pub fn is_quiet(&self) -> bool {
+        self.flags.quiet
+    }
+
     pub fn warn(&self, message: &str) {
         if !self.flags.quiet {
             error::print_labelled("warning", AnsiColor::Yellow, &printable(message));

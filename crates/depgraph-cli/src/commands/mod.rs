@@ -12,6 +12,7 @@ pub mod matrix;
 pub mod review;
 pub mod rules;
 pub mod tree;
+pub mod untangle;
 pub mod why;
 
 use std::io::Write;
@@ -57,6 +58,7 @@ commands! {
     Export => export,
     Impact => impact,
     Tests => tests,
+    Untangle => untangle,
     Api => api,
     Review => review,
     Init => init,

@@ -6,6 +6,7 @@ mod impact;
 mod rules;
 mod size;
 mod team;
+mod untangle;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -39,6 +40,8 @@ pub struct Config {
     pub impact: impact::ImpactConfig,
     /// The rules of `check` by name.
     rules: rules::Rules,
+    /// The thresholds of `untangle`.
+    pub untangle: untangle::UntangleConfig,
 
     /// The text that this was read from, for errors that point at a line.
     #[serde(skip)]

@@ -8,4 +8,5 @@ mod graph;
 mod impact;
 mod navigate;
 mod scratch;
+mod untangle;
 mod usage;

@@ -10,6 +10,7 @@ mod links;
 mod matrix;
 mod rules;
 mod tree;
+mod untangle;
 mod why;
 
 pub use api::api;
@@ -21,6 +22,7 @@ pub use impact::{ImpactView, impact, tests};
 pub use matrix::matrix;
 pub use rules::{CheckView, annotations, check, diff, explain, explained_kinds, initialized, sarif};
 pub use tree::{TreeView, tree};
+pub use untangle::{UntangleView, untangle};
 pub use why::why;
 
 /// A JSON document's name, and a function that gives its schema.
@@ -42,5 +44,6 @@ pub(crate) const SCHEMAS: &[Schema] = &[
     ("matrix", matrix::schema),
     ("module-graph", export::module_graph_schema),
     ("tree", tree::schema),
+    ("untangle", untangle::schema),
     ("why", why::schema),
 ];
