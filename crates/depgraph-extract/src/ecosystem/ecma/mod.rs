@@ -2,6 +2,7 @@
 
 mod component;
 mod extract;
+mod flow;
 mod lexer;
 mod lower;
 mod repair;

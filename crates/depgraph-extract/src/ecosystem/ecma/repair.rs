@@ -14,14 +14,13 @@ struct Repair<'a, 't> {
     tokens: &'a Tokens<'t>,
     text: Cow<'t, [u8]>,
     offset: u32,
-    /// The end of the Flow type declaration that is being read.
-    type_end: usize,
 }
 
 /// The script at `span`, as the grammar can read it. `flow` also removes what Flow has and TypeScript lacks.
 pub(super) fn repair<'t>(tokens: &Tokens<'t>, span: Span, typed: bool, flow: bool) -> Cow<'t, [u8]> {
     let text = Cow::Borrowed(span.of(tokens.source).as_bytes());
-    let mut repair = Repair { tokens, text, offset: span.start, type_end: 0 };
+    let mut repair = Repair { tokens, text, offset: span.start };
+    let in_types = if flow { super::flow::in_types(tokens) } else { Vec::new() };
     for at in tokens.positions() {
         repair.any_dialect(at);
         if typed {
@@ -29,6 +28,9 @@ pub(super) fn repair<'t>(tokens: &Tokens<'t>, span: Span, typed: bool, flow: boo
         }
         if flow {
             repair.flow(at);
+            if in_types[at] {
+                repair.flow_type(at);
+            }
         }
     }
     repair.text
@@ -169,24 +171,44 @@ impl Repair<'_, '_> {
             Sort::Operator if matches!(tokens.sort(at + 1), Sort::Close(b'{') | Sort::Mark(b',')) => {
                 self.fill(at, at + usize::from(tokens.is(at + 1, b',')), b' ');
             }
-            // A spread in an object type becomes a member.
-            Sort::Operator if at < self.type_end && starts_member && tokens.sort(at + 2) != Sort::Mark(b':') => {
-                self.replace(at, b"_:");
-                self.write(tokens.span(at).start + 2, tokens.span(at).end, b' ');
-            }
             // A maybe type.
             Sort::Mark(b'?') if matches!(tokens.sort(at - 1), Sort::Mark(b':' | b'<' | b',' | b'=') | Sort::Arrow) => {
                 self.blank(at);
             }
-            Sort::Word if at >= self.type_end && tokens.keyword(at) == "type" && tokens.sort(at + 1) == Sort::Word => {
-                self.type_end = at + 2;
-                while tokens.is(self.type_end, b',') || !tokens.is_boundary(self.type_end) {
-                    self.type_end = tokens.after(self.type_end);
-                }
-            }
             Sort::Word if (tokens.word(at), tokens.word(at + 1)) == ("opaque", "type") => self.blank(at),
             // A bound: `<T: A>` becomes `<T= A>`.
             Sort::Mark(b':') if tokens.is(at.saturating_sub(2), b'<') => self.fill(at, at, b'='),
+            _ => {}
+        }
+    }
+
+    /// What is Flow's own only inside a type. A function type with unnamed parameters becomes a union that names the
+    /// same types: `A => B` is `A | B`, and `(A, B) => C` is `[A, B] | C`.
+    fn flow_type(&mut self, at: usize) {
+        let tokens = self.tokens;
+        let starts_member = matches!(tokens.sort(at - 1), Sort::Open(b'{') | Sort::Mark(b'|' | b',' | b';' | b'<'));
+        let names_type = matches!(tokens.sort(at + 1), Sort::Word | Sort::Open(_));
+        match tokens.sort(at) {
+            Sort::Mark(b'+' | b'-') if starts_member && names_type => self.blank(at),
+            Sort::Mark(b'?') if !tokens.is(at + 1, b':') => self.blank(at),
+            // A spread becomes a member.
+            Sort::Operator if starts_member && names_type && !tokens.is(at + 2, b':') => {
+                if tokens.span(at).of(tokens.source) == "..." {
+                    self.replace(at, b"_: ");
+                }
+            }
+            Sort::Word if tokens.word(at) == "interface" && tokens.opens(at + 1, b'{') => self.blank(at),
+            Sort::Arrow if tokens.sort(at - 1) != Sort::Close(b'(') => self.replace(at, b"| "),
+            Sort::Arrow => {
+                let (open, close) = (tokens.partner(at - 1), at - 1);
+                let outermost = std::iter::successors(Some(open + 1), |&inner| Some(tokens.after(inner)));
+                let is_named = outermost.take_while(|&inner| inner < close).any(|inner| tokens.is(inner, b':'));
+                if !is_named && open + 1 < close && !tokens.is(open - 1, b'>') {
+                    self.replace(open, b"[");
+                    self.replace(close, b"]");
+                    self.replace(at, b"| ");
+                }
+            }
             _ => {}
         }
     }

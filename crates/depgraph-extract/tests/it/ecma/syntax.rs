@@ -96,6 +96,27 @@ fn common_flow_parses() {
 }
 
 #[test]
+fn flow_types_parse_wherever_they_stand() {
+    for text in [
+        "type Ref<T> = T => mixed; type Pair<-A, +B = mixed> = { +[string]: ?A, set: number => void, ... };",
+        "function f(config: $ReadOnly<{...Config, ...}>, each: Node => any, ref: (null | List<T>) => mixed) {}",
+        "function f(on: (...Arguments<K>) => void, object: interface {}): [boolean, (boolean) => void] {}",
+        "class A { get(): number => Output { return a ? (b) : c => d; } }",
+        "let handler: ?(...Array<mixed>) => void = null;",
+    ] {
+        assert_eq!(graph_with_symbols(&[("x.js", &format!("// @flow\n{text}"))]).skipped(), [], "{text}");
+    }
+}
+
+#[test]
+fn a_flow_function_type_names_its_types_and_an_arrow_stays_code() {
+    let text = "// @flow
+        class In {} class Out {} function local() {} function used() {}
+        function f(each: In => Out) { return run(each ? null : local => local(used())); }";
+    crate::support::check_references(&[("x.js", text)], "f", &["In type", "Out type", "used call"]);
+}
+
+#[test]
 fn an_import_that_only_types_use_is_erased() {
     let erased = |config: &str| {
         let text = "import { A } from './a'; import { B } from './b'; import * as c from './c'; import './d'
