@@ -217,3 +217,18 @@ fn deep_nesting_overflows_nothing() {
         &["U.cs -> A.cs"],
     );
 }
+
+#[test]
+fn property_names_ignore_case() {
+    let targets = r#"<Project><Import Project="$(MsBuildThisFileDirectory)eng/$(kind).targets"/></Project>"#;
+    check(
+        &[
+            ("Directory.Build.targets", targets),
+            ("eng/Test.targets", r#"<Project><ItemGroup><Using Include="Helpers"/></ItemGroup></Project>"#),
+            ("app/app.csproj", r#"<Project Sdk="s"><PropertyGroup><Kind>Test</Kind></PropertyGroup></Project>"#),
+            ("app/A.cs", "class A : Fake {}"),
+            ("app/Fake.cs", "namespace Helpers; class Fake {}"),
+        ],
+        &["app/A.cs -> app/Fake.cs"],
+    );
+}

@@ -96,8 +96,8 @@ impl<'w> Reader<'w> {
             project: Project::default(),
         };
         file.clone_into(&mut state.project.path);
-        state.properties.insert("MSBuildProjectName".to_owned(), path::stem(file).to_owned());
-        state.properties.insert("MSBuildProjectDirectory".to_owned(), format!("{ROOT}{folder}"));
+        state.properties.insert("msbuildprojectname".to_owned(), path::stem(file).to_owned());
+        state.properties.insert("msbuildprojectdirectory".to_owned(), format!("{ROOT}{folder}"));
         // A file that does not parse compiles its folder, as most do.
         state.project.compiles_folder = self.elements(file).is_empty();
         let files = [
@@ -147,18 +147,25 @@ struct Evaluation<'p> {
     folder: &'p str,
     /// That of the file being read.
     this_folder: String,
+    /// By name in lower case, since case does not matter.
     properties: FxHashMap<String, String>,
     project: Project,
 }
 
 impl Evaluation<'_> {
+    fn property(&self, name: &str) -> Option<&str> {
+        self.properties.get(&name.to_ascii_lowercase()).map(String::as_str)
+    }
+
     /// Leaves in place the properties that are not known.
     fn expand(&self, text: &str) -> String {
         let mut parts = text.split("$(");
         let mut expanded = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            match part.split_once(')').map(|(name, rest)| (name, self.properties.get(name), rest)) {
-                Some(("MSBuildThisFileDirectory", _, rest)) => expanded.extend([ROOT, &self.this_folder, "/", rest]),
+            match part.split_once(')').map(|(name, rest)| (name, self.property(name), rest)) {
+                Some((name, _, rest)) if name.eq_ignore_ascii_case("MSBuildThisFileDirectory") => {
+                    expanded.extend([ROOT, &self.this_folder, "/", rest]);
+                }
                 Some((_, Some(value), rest)) if expanded.len() < MAX_VALUE_LENGTH => expanded.extend([value, rest]),
                 _ => expanded.extend(["$(", part]),
             }
@@ -168,7 +175,7 @@ impl Evaluation<'_> {
 
     fn apply(&mut self, element: &Element) {
         if element.group == "PropertyGroup" {
-            self.properties.insert(element.tag.clone(), self.expand(&element.text));
+            self.properties.insert(element.tag.to_ascii_lowercase(), self.expand(&element.text));
             return;
         }
         self.project.compiles_folder |= element.tag == "Sdk" || element.attribute("Sdk").is_some();
@@ -212,18 +219,19 @@ impl Evaluation<'_> {
 
     fn finish(mut self) -> Project {
         let is = |name: &str, values: &[&str]| {
-            self.properties.get(name).is_some_and(|value| values.iter().any(|one| value.eq_ignore_ascii_case(one)))
+            self.property(name).is_some_and(|value| values.iter().any(|one| value.eq_ignore_ascii_case(one)))
         };
-        self.project.compiles_folder &=
-            !is("EnableDefaultCompileItems", &["false"]) && !is("EnableDefaultItems", &["false"]);
-        if is("ImplicitUsings", &["enable", "true"]) {
+        let lists_files = is("EnableDefaultCompileItems", &["false"]) || is("EnableDefaultItems", &["false"]);
+        let has_implicit_usings = is("ImplicitUsings", &["enable", "true"]);
+        self.project.compiles_folder &= !lists_files;
+        if has_implicit_usings {
             self.project
                 .usings
                 .extend(IMPLICIT_USINGS.iter().map(|&name| Using { target: name.to_owned(), alias: None }));
         }
         let stem = path::stem(&self.project.path);
-        let name = self.properties.get("AssemblyName").filter(|name| !name.contains('$'));
-        self.project.name = name.map_or(stem, String::as_str).to_owned();
+        let name = self.property("AssemblyName").filter(|name| !name.contains('$'));
+        self.project.name = name.unwrap_or(stem).to_owned();
         self.project
     }
 }
