@@ -1,7 +1,7 @@
 //! Which projects compile each file, and which files each can see.
 
 use depgraph_core::FileId;
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -31,7 +31,8 @@ impl Listing {
         let literal = pattern.split(['*', '?']).next().unwrap_or_default();
         let glob =
             (literal != pattern).then(|| GlobBuilder::new(&pattern).literal_separator(true).build().ok()).flatten();
-        let matcher = glob.map(|glob| glob.compile_matcher());
+        // A set gives an error where the matcher of a lone glob panics.
+        let matcher = glob.and_then(|glob| GlobSet::new([glob]).ok());
         let fits = |path: &str| matcher.as_ref().map_or(path == pattern, |matcher| matcher.is_match(path));
         self.starting_with(literal).filter(|(path, _)| fits(path)).map(|&(_, file)| file).collect()
     }

@@ -14,6 +14,8 @@ struct Manifest {
     /// The modules that are replaced by a folder of the tree.
     replaces: Vec<(String, String)>,
     uses: Vec<String>,
+    /// Whether it has a line that is not comment or version. A bare `go.mod` only keeps a folder out of a module.
+    has_content: bool,
 }
 
 impl Manifest {
@@ -23,6 +25,7 @@ impl Manifest {
         for line in text.lines() {
             let line = line.split("//").next().unwrap_or(line).replace('(', " ( ");
             let mut words = words(&line);
+            manifest.has_content |= words.first().is_some_and(|verb| verb != "go" && verb != "toolchain");
             if let Some(verb) = &block {
                 words.insert(0, String::clone(verb));
             }
@@ -80,7 +83,7 @@ impl<'w> Modules<'w> {
         for file in workspace.named("go.mod") {
             let folder = path::parent(file);
             let Some(manifest) = read(folder, "go.mod") else { continue };
-            if manifest.module.is_empty() && !manifest.requires.is_empty() {
+            if manifest.module.is_empty() && manifest.has_content {
                 workspace.bad_manifest(file, "it has no `module` line");
             }
             modules.insert(folder, manifest);

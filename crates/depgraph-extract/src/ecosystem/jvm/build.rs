@@ -19,8 +19,13 @@ pub(super) fn project_key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-pub(super) fn maven(text: &str) -> Result<Build, roxmltree::Error> {
-    let document = Document::parse_with_options(text, ParsingOptions { allow_dtd: true, ..ParsingOptions::default() })?;
+pub(super) fn maven(text: &str) -> Result<Build, String> {
+    // A small file could otherwise expand to gigabytes.
+    if text.contains("<!ENTITY") {
+        return Err("it declares XML entities, which are not expanded; write them as properties".to_owned());
+    }
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let document = Document::parse_with_options(text, options).map_err(|error| error.to_string())?;
     let artifact = |of: Node<'_, '_>| {
         Some(of.children().find(|child| child.has_tag_name("artifactId"))?.text()?.trim().to_owned())
     };

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 use crate::path;
 
@@ -11,7 +11,7 @@ pub(super) struct Pattern {
     folder: String,
     rest: String,
     /// Compiling is slow, and few patterns need it.
-    matcher: OnceLock<Option<GlobMatcher>>,
+    matcher: OnceLock<Option<GlobSet>>,
 }
 
 impl Pattern {
@@ -47,8 +47,9 @@ impl Pattern {
     }
 }
 
-fn compile(pattern: &str) -> Option<GlobMatcher> {
-    Some(GlobBuilder::new(pattern).literal_separator(true).build().ok()?.compile_matcher())
+fn compile(pattern: &str) -> Option<GlobSet> {
+    // A set gives an error where the matcher of a lone glob panics.
+    GlobSet::new([GlobBuilder::new(pattern).literal_separator(true).build().ok()?]).ok()
 }
 
 /// Patterns of which those that start with `!` take away.

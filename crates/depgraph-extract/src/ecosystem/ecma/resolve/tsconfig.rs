@@ -228,12 +228,26 @@ impl Loader<'_> {
         self.layers.entry(file.to_owned()).or_insert_with(read).clone()
     }
 
-    /// `file` and all that it extends, strongest first. A file that is absent or met again is passed over.
+    /// `file` and all that it extends, strongest first. A file that is absent or met again is passed over, and one
+    /// that extends itself is reported.
     fn chain(&mut self, file: &str) -> Vec<Rc<Layer>> {
-        let (mut chain, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![file.to_owned()]);
-        while let Some(file) = pending.pop() {
-            let Some(layer) = self.layer(&file).filter(|_| seen.insert(file)) else { continue };
-            pending.extend(json::strings(&layer.json["extends"]).filter_map(|base| self.find(&layer.folder, base)));
+        let (mut chain, mut depths, mut pending) = (Vec::new(), FxHashMap::default(), vec![(file.to_owned(), 0)]);
+        // The files through which the current one was reached.
+        let mut trail: Vec<String> = Vec::new();
+        while let Some((file, depth)) = pending.pop() {
+            trail.truncate(depth);
+            if let Some(&first) = depths.get(&file) {
+                if trail.get(first) == Some(&file) {
+                    self.workspace
+                        .bad_manifest(&file, "its `extends` leads back to itself; remove one step of the loop");
+                }
+                continue;
+            }
+            let Some(layer) = self.layer(&file) else { continue };
+            let bases = json::strings(&layer.json["extends"]).filter_map(|base| self.find(&layer.folder, base));
+            pending.extend(bases.map(|base| (base, depth + 1)));
+            depths.insert(file.clone(), depth);
+            trail.push(file);
             chain.push(layer);
         }
         chain
