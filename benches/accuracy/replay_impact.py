@@ -35,7 +35,9 @@ def main() -> None:
         for commit, time in (line.split() for line in reversed(log.splitlines())):
             git(clone, "checkout", "--quiet", "--force", commit)
             environment = {**os.environ, "SOURCE_DATE_EPOCH": time, "DEPGRAPH_CACHE_DIR": str(Path(scratch, "cache"))}
-            report = json.loads(subprocess.run(command, cwd=clone, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+            report = json.loads(
+                subprocess.run(command, cwd=clone, env=environment, stdout=subprocess.PIPE, check=True).stdout
+            )
             verdicts[report["verdict"]] += 1
             breaks += len(report["breaks"])
             print(f"{commit} {report['verdict']}: {report['reason']}", flush=True)

@@ -48,7 +48,7 @@ impl Impact {
 
         let touched = |path: &str| seeds.paths.contains(path) || seeds.other_paths.contains(path);
         let outside =
-            paths.iter().copied().filter(|path| may_mention(path) && graph.find(path).is_none() && !touched(path));
+            paths.par_iter().copied().filter(|path| graph.find(path).is_none() && may_mention(path) && !touched(path));
         self.mentions = search(&self.distinctive_names(graph, seeds), &outside.collect::<Vec<_>>(), graph, &read).1;
         if !(self.is_diff || self.referenced) {
             self.zero_check = Some(check_zero(graph, seeds, &paths, &read));
@@ -120,9 +120,8 @@ fn outermost<'a>(graph: &'a Graph, seeds: &'a Seeds) -> impl Iterator<Item = Ite
 }
 
 fn may_mention(path: &str) -> bool {
-    let binary =
-        matches!(extension(path), "png" | "jpg" | "jpeg" | "gif" | "ico" | "svg" | "pdf" | "woff" | "woff2" | "ttf");
-    !binary && !matches!(FileRole::of(path), FileRole::LockFile | FileRole::Data)
+    let is_media = matches!(extension(path), "png" | "jpg" | "gif" | "ico" | "svg" | "pdf" | "woff2" | "po" | "mo");
+    !is_media && !matches!(FileRole::of(path), FileRole::LockFile | FileRole::Data)
 }
 
 fn check_zero(

@@ -177,6 +177,8 @@ pub struct Dependent {
     pub risk: Risk,
     /// Which tests refer to it.
     pub coverage: Coverage,
+    /// Whether tests run the code by which it depends, even if none refers to the file. False for a path as target.
+    pub exercised: bool,
     /// Its history.
     pub age: Age,
     /// Whether its path is marked as sensitive.

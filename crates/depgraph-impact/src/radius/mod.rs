@@ -160,6 +160,10 @@ impl Radius<'_> {
             chain: self.chain(reached),
             score,
             scored,
+            exercised: self.runs.as_ref().is_some_and(|runs| {
+                reached.hits.iter().filter(|hit| !hit.merely_names()).all(|hit| runs.is_reached(hit.from))
+                    && runs.is_reached(Item::File(file))
+            }),
             risk: if scored { self.options.scoring.risk(score) } else { Risk::Low },
             coverage,
             age,
@@ -284,7 +288,10 @@ impl Radius<'_> {
 
     fn co_changes(&self) -> Vec<CoChange> {
         let touched = |path: &str| self.seeds.paths.contains(path) || self.seeds.other_paths.contains(path);
-        let mut all: Vec<_> = self.seeds.paths.iter().flat_map(|path| self.history.companions(path)).collect();
+        // Tests change together for reasons of their own.
+        let is_code = |path: &&String| self.graph.find(path).is_none_or(|file| !self.graph.file(file).test);
+        let mut all: Vec<_> =
+            self.seeds.paths.iter().filter(is_code).flat_map(|path| self.history.companions(path)).collect();
         all.retain(|companion| !touched(&companion.file));
         all.sort_by(|a, b| {
             (b.together * a.commits, b.together, &a.file).cmp(&(a.together * b.commits, a.together, &b.file))

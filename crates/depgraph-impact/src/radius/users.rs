@@ -18,7 +18,7 @@ pub(super) fn owns_locals(kind: SymbolKind) -> bool {
 
 impl Hit {
     /// Whether it can matter only that the name and the shape of what is used stay the same.
-    fn merely_names(&self) -> bool {
+    pub(super) fn merely_names(&self) -> bool {
         use ReferenceKind::{Import, Override, ReExport, Type};
         matches!(self.kind, Import | ReExport | Override | Type)
     }

@@ -31,13 +31,16 @@ pub(super) fn judge(impact: &Impact, scoring: &Scoring) -> (Verdict, String) {
     (verdict, reason)
 }
 
-/// Whether tests reach all that the diff changes, and it leaves no user of a changed signature alone.
+/// Whether tests reach all that the diff changes, and each user of a changed signature that it leaves alone.
 fn is_gentle(impact: &Impact) -> bool {
+    let users_run = impact.dependents.iter().all(|one| one.depth > 1 || !one.scored || one.exercised);
     let harmless = |change: &crate::Change| match change.kind {
         _ if change.in_test => true,
         ChangeKind::Added | ChangeKind::Cosmetic => true,
         ChangeKind::Body => change.tested != Some(false),
-        ChangeKind::Signature | ChangeKind::Removed => change.untouched.is_empty() && change.tested != Some(false),
+        ChangeKind::Signature | ChangeKind::Removed => {
+            (change.untouched.is_empty() || users_run) && change.tested != Some(false)
+        }
     };
     impact.is_diff && impact.breaks.is_empty() && impact.changes.iter().all(harmless)
 }

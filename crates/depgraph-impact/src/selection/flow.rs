@@ -244,7 +244,13 @@ impl<'a> Flow<'a> {
         };
         let owner = nodes.symbol(parent);
         let dispatched = is_type(symbols.get(parent).kind) && symbol.kind == SymbolKind::Method;
-        if dispatched && !self.callbacks.is_called_unseen(id) {
+        if dispatched
+            && symbols.get(parent).kind == SymbolKind::Interface
+            && self.graph.file(symbol.file).language == Language::Rust
+        {
+            // Only the header of an `impl` says that a type has a trait's provided methods.
+            self.add(used, running, 0);
+        } else if dispatched && !self.callbacks.is_called_unseen(id) {
             self.arrows.push(Arrow { from: used, to: running, guard: owner, line: 0, mirror: false });
             self.arrows.push(Arrow { from: owner, to: running, guard: used, line: 0, mirror: true });
         } else {
@@ -280,6 +286,12 @@ impl<'a> Flow<'a> {
             // A test file runs the tests that it imports.
             ReferenceKind::Import | ReferenceKind::ReExport => {
                 file.test && (is_seed() || self.graph.file(target.file).test)
+            }
+            // The header of an `impl` runs nothing.
+            ReferenceKind::Type | ReferenceKind::Inheritance
+                if file.language == Language::Rust && matches!(source.kind, SymbolKind::File | SymbolKind::Module) =>
+            {
+                is_seed()
             }
             // Where types are erased, naming one creates nothing, unless a library reads the annotation.
             ReferenceKind::Type if matches!(family(file.language), Language::JavaScript | Language::Python) => {

@@ -1,7 +1,5 @@
 //! Finds what each test can run, for all tests at once: a node holds one bit a test, and bits flow along arrows.
 
-use std::collections::VecDeque;
-
 use super::flow::{Arrow, Node};
 
 /// Keeps the work linear. Beyond 2,048 tests, neighbours share a bit, which can only select more.
@@ -39,6 +37,27 @@ impl Adjacency {
     }
 }
 
+/// The nodes that `roots` lead to, in reverse postorder.
+fn upstream_first(outgoing: &Adjacency, nodes: usize, arrows: &[Arrow], roots: &[Node]) -> Vec<Node> {
+    let mut seen = vec![false; nodes];
+    let mut order = Vec::new();
+    let mut path = Vec::new();
+    for &root in roots {
+        path.push((root, outgoing.of(root, arrows)));
+        while let Some((node, rest)) = path.last_mut() {
+            if let Some(arrow) = rest.find(|arrow| !seen[arrow.to as usize]) {
+                seen[arrow.to as usize] = true;
+                path.push((arrow.to, outgoing.of(arrow.to, arrows)));
+            } else {
+                order.push(*node);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
 /// Which tests reach each node.
 pub(super) struct Spread {
     words: usize,
@@ -50,19 +69,31 @@ impl Spread {
     pub(super) fn new(nodes: usize, arrows: &[Arrow], roots: &[Node]) -> Self {
         let words = roots.len().div_ceil(64).min(MOST_CELLS / nodes).clamp(1, MOST_WORDS);
         let mut spread = Self { words, tests: roots.len(), bits: vec![0; nodes * words] };
-        let mut queued = vec![false; nodes];
         for (test, &root) in roots.iter().enumerate() {
             let (word, bit) = spread.place(root, test);
             spread.bits[word] |= bit;
-            queued[root as usize] = true;
         }
         let outgoing = Adjacency::new(nodes, arrows, |arrow| arrow.from);
-        let mut queue: VecDeque<Node> = roots.iter().copied().collect();
-        while let Some(node) = queue.pop_front() {
-            queued[node as usize] = false;
-            for arrow in outgoing.of(node, arrows) {
-                if spread.push(arrow) && !std::mem::replace(&mut queued[arrow.to as usize], true) {
-                    queue.push_back(arrow.to);
+        let order = upstream_first(&outgoing, nodes, arrows, roots);
+        let mut rank = vec![0; nodes];
+        for (position, &node) in order.iter().enumerate() {
+            rank[node as usize] = position;
+        }
+        // Sweeping in that order lets the bits of many tests travel together. Only a cycle needs another sweep.
+        let mut pending = vec![0_u64; order.len().div_ceil(64)];
+        let mark =
+            |pending: &mut [u64], node: Node| pending[rank[node as usize] / 64] |= 1 << (rank[node as usize] % 64);
+        for &root in roots {
+            mark(&mut pending, root);
+        }
+        while pending.iter().any(|&word| word != 0) {
+            for word in 0..pending.len() {
+                while pending[word] != 0 {
+                    let node = order[64 * word + pending[word].trailing_zeros() as usize];
+                    pending[word] &= pending[word] - 1;
+                    for arrow in outgoing.of(node, arrows).filter(|arrow| spread.push(arrow)) {
+                        mark(&mut pending, arrow.to);
+                    }
                 }
             }
         }
@@ -108,5 +139,36 @@ impl Spread {
             any.iter_mut().zip(self.row(node)).for_each(|(all, word)| *all |= word);
         }
         (0..self.tests).map(|test| self.place(0, test)).map(|(word, bit)| any[word] & bit != 0).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn arrow(from: Node, to: Node, guard: Node) -> Arrow {
+        Arrow { from, to, guard, line: 0, mirror: false }
+    }
+
+    #[test]
+    fn a_guarded_arrow_passes_only_the_tests_that_reach_both_ends() {
+        // Tests 0 and 1 reach 3, tests 1 and 2 reach 4, and 5 needs both. It leads back to 3.
+        let arrows = [(0, 3, 0), (1, 3, 1), (1, 4, 1), (2, 4, 2), (3, 5, 4), (4, 5, 3), (5, 3, 5)];
+        let spread = Spread::new(6, &arrows.map(|(from, to, guard)| arrow(from, to, guard)), &[0, 1, 2]);
+        assert_eq!(spread.tests_reaching(&[5]), [false, true, false]);
+        assert_eq!(spread.tests_reaching(&[3]), [true, true, false]);
+    }
+
+    #[test]
+    fn tests_that_share_a_bit_are_never_lost_on_a_long_ring() {
+        const TESTS: u32 = 5_000;
+        const RING: u32 = 20_000;
+        let ring = (0..RING).map(|step| arrow(TESTS + step, TESTS + (step + 1) % RING, TESTS + step));
+        let entries = (0..TESTS / 2).map(|test| arrow(test, TESTS + 7 * test, test));
+        let arrows: Vec<_> = ring.chain(entries).collect();
+        let spread = Spread::new((TESTS + RING) as usize, &arrows, &Vec::from_iter(0..TESTS));
+        let reaching = spread.tests_reaching(&[TESTS]);
+        assert!(reaching[..2_500].iter().all(|&reaches| reaches));
+        assert!(!reaching[2_503..].contains(&true));
     }
 }

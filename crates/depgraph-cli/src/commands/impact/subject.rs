@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use depgraph_core::{FileId, Graph, Language};
-use depgraph_extract::{Project, Sources};
+use depgraph_extract::{Extractor, Project, Sources};
 use depgraph_impact::git::Repository;
 use depgraph_impact::{ErrorKind, Revision, Seeds};
 use depgraph_render::count;
@@ -64,9 +64,9 @@ impl Subject {
         let exists =
             |target| root::readings(session.root(), target).iter().any(|path| session.root().join(path).exists());
         if !self.all_targets().all(exists) {
-            return session.analyse_with(&session.extractor()?.symbols(true));
+            return session.analyse_with(&extractor(session)?.symbols(true));
         }
-        let analysis = session.analyse_with(&session.extractor()?)?;
+        let analysis = session.analyse_with(&extractor(session)?)?;
         let graph = analysis.graph();
         let imports_suffice = |file: FileId| {
             use Language::{JavaScript, Python, Svelte, TypeScript, Vue};
@@ -76,9 +76,14 @@ impl Subject {
         if graph.files().len() > MOST_FILES_TO_REFINE || files.all(imports_suffice) {
             return Ok(analysis);
         }
-        let (extractor, sources) = (session.extractor()?.symbols(true), session.sources());
+        let (extractor, sources) = (extractor(session)?.symbols(true), session.sources());
         session.analysis_of(session.progress("Reading the project", || extractor.run(&sources))?)
     }
+}
+
+/// A change to a handler reaches its callers, so HTTP edges always count.
+fn extractor(session: &Session) -> Result<Extractor> {
+    Ok(session.extractor()?.http(true))
 }
 
 fn add_target(seeds: &mut Seeds, session: &Session, analysis: &Analysis, target: &str) -> Result<()> {
@@ -122,8 +127,8 @@ fn from_diff(session: &Session, base: &str) -> Result<Start> {
         session.warn("HEAD has no parent, so only uncommitted changes count");
     }
     let base = if is_new { "HEAD" } else { base };
-    let diff = repository.diff(base)?;
-    let extractor = session.extractor()?.symbols(true);
+    let mut diff = repository.diff(base)?;
+    let extractor = extractor(session)?.symbols(true);
     let analysis = session.analyse_with(&extractor)?;
     let (sources, nothing) = (session.sources(), Graph::default());
     let old_sources = sources.overlay(diff.base_overlay());
@@ -131,12 +136,24 @@ fn from_diff(session: &Session, base: &str) -> Result<Start> {
         Err(error) if error.kind() == depgraph_extract::ErrorKind::NoSource => None,
         other => Some(other?),
     };
+    let projects = || std::iter::once(&*analysis.project).chain(&old_project);
+    diff.files.retain(|file| {
+        file.old_path.iter().chain(&file.new_path).any(|path| projects().any(|project| belongs_to(project, path)))
+    });
     let read_old = |path: &str| old_sources.read_text(path).ok();
     let read_new = |path: &str| sources.read_text(path).ok();
     let before = Revision::new(old_project.as_ref().map_or(&nothing, Project::graph), &read_old);
     let seeds =
         Seeds::from_diff(before, Revision::new(analysis.graph(), &read_new), &diff.files, depgraph_extract::tokens);
     Ok(Start { analysis, seeds, base: Some(base.to_owned()) })
+}
+
+/// False for what the user has excluded or ignored. Skipped code, such as a vendored package, still runs.
+fn belongs_to(project: &Project, path: &str) -> bool {
+    let is_skipped =
+        |path: &str| project.graph().skipped().binary_search_by(|skip| skip.path.as_str().cmp(path)).is_ok();
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    project.paths().binary_search_by(|known| known.as_str().cmp(path)).is_ok() || folders.chain([path]).any(is_skipped)
 }
 
 pub(super) fn repository(session: &Session, flag: &str) -> Result<Repository> {

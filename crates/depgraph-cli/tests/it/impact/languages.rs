@@ -189,3 +189,33 @@ fn a_rust_file_with_its_own_tests_is_tested_and_is_a_test_file() {
     assert_eq!(rows(&project.json(&["impact", "net"])["dependents"], &["file", "coverage"]), ["src/cart.rs tested"]);
     assert_eq!(strings(&project.json(&["tests", "net"])["test_files"]), ["src/cart.rs"]);
 }
+
+#[test]
+fn a_rust_impl_runs_nothing_but_its_trait_provides_methods() {
+    let library = "pub struct A;\npub trait Named { fn name(&self) {} }\nimpl Named for A {}\n\
+                   impl Drop for A { fn drop(&mut self) {} }\npub fn other() {}\n";
+    let project = Scratch::new(&[
+        ("Cargo.toml", "[package]\nname = 'shop'\nedition = '2021'\n"),
+        ("src/lib.rs", library),
+        ("tests/a.rs", "#[test]\nfn t() { foreign::wrap(shop::A).name(); }\n"),
+        ("tests/b.rs", "#[test]\nfn t() { shop::other(); }\n"),
+    ]);
+    for target in ["A.drop", "Named.name"] {
+        assert_eq!(strings(&project.json(&["tests", target])["test_files"]), ["tests/a.rs"], "{target}");
+    }
+}
+
+#[test]
+fn a_python_handler_reaches_its_typescript_caller() {
+    let server = "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/orders')\ndef orders():\n    pass\n";
+    let project = Scratch::new(&[
+        ("api.py", server),
+        ("web/list.ts", "export function load() {\n  return fetch('/orders');\n}\n"),
+        ("web/page.test.ts", "import { load } from './list';\ntest('loads', () => load());\n"),
+    ]);
+    for target in ["api.py::orders", "api.py"] {
+        let report = project.json(&["impact", target]);
+        assert_eq!(rows(&report["dependents"][0]["references"], &["file", "line", "type"]), ["web/list.ts 2 http"]);
+        assert_eq!(strings(&project.json(&["tests", target])["test_files"]), ["web/page.test.ts"]);
+    }
+}

@@ -112,3 +112,25 @@ fn scope_narrows_only_what_is_followed_past_the_first_hop() {
     project.write("cart.py", format!("{}# Yet more.\n", SHOP[1].1));
     assert_eq!(reached("working"), 2);
 }
+
+#[test]
+fn a_sibling_that_calls_the_base_on_itself_is_not_reached() {
+    let heir = |name: &str| {
+        format!("from base import Shape\nclass {name}(Shape):\n    def area(self):\n        super().area()\n")
+    };
+    let base = "class Shape:\n    def area(self):\n        pass\n";
+    let project = Scratch::new(&[("base.py", base), ("square.py", &heir("Square")), ("circle.py", &heir("Circle"))]);
+    assert_eq!(strings(&project.json(&["impact", "Square.area"])["direct_dependents"]), [""; 0]);
+}
+
+#[test]
+fn inside_a_file_only_the_steps_past_a_public_definition_cost_a_hop() {
+    let project = Scratch::new(&[
+        ("lib.py", "def _a(): pass\ndef _b(): _a()\ndef c(): _b()\ndef d(): c()\n"),
+        ("near.py", "import lib\ndef f(): lib.c()\n"),
+        ("far.py", "import lib\ndef f(): lib.d()\n"),
+        ("examples/demo.py", "import lib\ndef f(): lib.c()\n"),
+    ]);
+    let dependents = rows(&project.json(&["impact", "_a"])["dependents"], &["file", "depth", "scored"]);
+    assert_eq!(dependents, ["near.py 1 true", "far.py 2 true", "examples/demo.py 1 false"]);
+}

@@ -129,6 +129,9 @@ fn a_tested_change_of_a_body_is_at_most_caution() {
     assert_has(&of_diff(), &["caution", "tests reach what the diff changes"]);
     project.write("core.py", "def f(b):\n    return -b\n");
     assert_has(&of_diff(), &["dangerous"]);
+    project.write("app.py", "import a0, a1, a2\n\ndef main():\n    a0.g(), a1.g(), a2.g()\n");
+    project.write("test_app.py", "import app\n\ndef test_main():\n    app.main()\n");
+    assert_has(&of_diff(), &["caution", "tests reach what the diff changes"]);
 }
 
 #[test]

@@ -15,10 +15,12 @@ pub(super) fn untested_changes(impact: &Impact) -> impl Iterator<Item = &Change>
     impact.changes.iter().filter(|change| change.tested == Some(false))
 }
 
-/// Direct dependents to which no test refers.
+/// Direct dependents to which no test refers, and which none runs.
 pub(super) fn untested_dependents(impact: &Impact) -> impl Iterator<Item = &str> {
-    let untested =
-        impact.dependents.iter().filter(|one| one.scored && one.depth == 1 && one.coverage == Coverage::Untested);
+    let untested = impact
+        .dependents
+        .iter()
+        .filter(|one| one.scored && !one.exercised && one.depth == 1 && one.coverage == Coverage::Untested);
     untested.map(|dependent| dependent.file.as_str())
 }
 

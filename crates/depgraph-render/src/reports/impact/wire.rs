@@ -85,7 +85,7 @@ struct ImpactReport<'a> {
     local_references: Vec<Use<'a>>,
     /// Lines outside the code that name a seed. They are not followed.
     mentions: Vec<Use<'a>>,
-    /// Direct dependents to which no test refers.
+    /// Direct dependents to which no test refers, and which none runs.
     coverage_gaps: Vec<&'a str>,
     /// Files that usually change with the seed files, but are not among them.
     co_changes: Vec<CoChange<'a>>,
@@ -134,6 +134,8 @@ struct Dependent<'a> {
     risk: &'static str,
     /// `tested`, `partial` or `untested`.
     coverage: &'static str,
+    /// Whether tests run the code by which it depends, even if none refers to the file.
+    exercised: bool,
     references: Vec<Use<'a>>,
     /// From this file to the change.
     chain: Vec<Step<'a>>,
@@ -314,6 +316,7 @@ fn dependent(dependent: &model::Dependent) -> Dependent<'_> {
         via,
         score: dependent.score,
         scored: dependent.scored,
+        exercised: dependent.exercised,
         risk: dependent.risk.as_str(),
         coverage: dependent.coverage.as_str(),
         references: uses(&dependent.references),
