@@ -48,6 +48,8 @@ pub(crate) struct Rules {
     pub modules_escape: bool,
     /// Whether a bare name finds the resolver's mounts on the scopes around it.
     pub lexical_mounts: bool,
+    /// Whether a bare name may be an extension of a type around it, or of what the function around it extends.
+    pub implicit_receivers: bool,
     /// The spaces in which an alias of a file or namespace is found.
     pub module_spaces: Spaces,
     /// Whether names match whatever their ASCII case. Scopes then give their namespaces in lower case.
@@ -72,6 +74,7 @@ impl Rules {
         explicit_receiver: false,
         modules_escape: false,
         lexical_mounts: true,
+        implicit_receivers: false,
         module_spaces: Spaces::all(),
         ignores_case: false,
         separator: ".",

@@ -55,7 +55,7 @@ impl Linker<'_> {
                         }
                         None => search.name(name, scope, spaces, expr.at),
                     };
-                    self.referring(found, false)
+                    self.referring(self.fitting_implicit_receivers(file, scope, found), false)
                 }
                 // What is asked of a type or module that the tree lacks is foreign too.
                 ExprKind::Member(of, ..) if value(of).shape == Shape::Missing && facts.expr(of).role == Role::Type => {

@@ -11,7 +11,10 @@ use super::evaluate::{Evaluated, Outcome};
 use super::lookup::Found;
 use super::tables::Key;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefKind, ExprId, ExprKind};
+use crate::facts::{DefKind, ExprId, ExprKind, ScopeId, ScopeKind, Spaces};
+
+/// Receivers are not sought in more scopes than this.
+const MAX_SCOPES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
@@ -54,6 +57,28 @@ impl Linker<'_> {
             *own = Evaluated::default();
         }
         Some(results[if is_sure { extension } else { member }.index()].value.clone())
+    }
+
+    /// Of the namesakes that a bare name finds, drops the extensions that fit no receiver around `scope`. That is done
+    /// only if another does fit, because a lambda may bring a receiver that is not known.
+    pub(super) fn fitting_implicit_receivers(&self, file: FileId, scope: ScopeId, mut found: Found) -> Found {
+        if found.entities.len() < 2 || !self.rules(file).implicit_receivers {
+            return found;
+        }
+        let (facts, table) = (self.facts(file), self.table(file));
+        let scopes = std::iter::successors(Some(scope), |&id| facts.scope(id).parent).take(MAX_SCOPES);
+        let receiver = |id: ScopeId| match facts.scope(id).kind {
+            ScopeKind::OpenType => Some(self.instance(&self.self_type(file, id))),
+            _ if id == ScopeId::FILE => None,
+            _ => Some(self.instance(table.globs.get(*table.scopes[id.index()].globs.as_ref()?.all.first()? as usize)?)),
+        };
+        let receivers: Vec<Value> = scopes.filter_map(receiver).collect();
+        let fit = |&one: &Entity| receivers.iter().map(|receiver| self.fit(one, receiver)).max();
+        let is_type = |&one: &Entity| self.definition(one).is_some_and(|one| one.spaces.contains(Spaces::TYPE));
+        if !found.entities.iter().any(is_type) && found.entities.iter().any(|one| fit(one) == Some(Fit::Yes)) {
+            found.entities.retain(|one| fit(one) != Some(Fit::No));
+        }
+        found
     }
 
     fn fit(&self, extension: Entity, receiver: &Value) -> Fit {

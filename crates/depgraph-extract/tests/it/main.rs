@@ -14,6 +14,18 @@ mod dotnet;
 mod ecma;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(all(
+    feature = "c-family",
+    feature = "dotnet",
+    feature = "ecma",
+    feature = "go",
+    feature = "jvm",
+    feature = "php",
+    feature = "python",
+    feature = "ruby",
+    feature = "rust"
+))]
+mod hostile;
 #[cfg(all(feature = "ecma", feature = "go", feature = "jvm", feature = "python", feature = "rust"))]
 mod http;
 #[cfg(feature = "jvm")]
