@@ -114,14 +114,21 @@ pub(super) fn declared(
         domains.push(DeclaredDomain::new(name, paths, dependencies, file.line_of(entry.span().start), file)?);
     }
     domains.sort_by_key(|domain| domain.line);
-    for domain in &domains {
-        if let Some(unknown) = domain.dependencies.iter().flatten().find(|name| !entries.contains_key(*name)) {
+    refuse_unknown_dependencies(&domains, file)?;
+    Ok(domains)
+}
+
+/// The team file serves other tools too, so there only the rules insist on this.
+pub(super) fn refuse_unknown_dependencies(domains: &[DeclaredDomain], file: &ConfigFile) -> Result<()> {
+    let names: BTreeSet<_> = domains.iter().map(|domain| domain.name.as_str()).collect();
+    for domain in domains {
+        if let Some(unknown) = domain.dependencies.iter().flatten().find(|name| !names.contains(name.as_str())) {
             let error =
                 file.error(domain.line, &format!("`{}` depends on `{unknown}`, which is no domain", domain.name));
-            return Err(error.help("declare it in [domains]").suggest(unknown, entries.keys().map(String::as_str)));
+            return Err(error.help("declare it as a domain, or take it off the list").suggest(unknown, names));
         }
     }
-    Ok(domains)
+    Ok(())
 }
 
 impl Config {

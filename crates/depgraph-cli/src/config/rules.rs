@@ -4,21 +4,43 @@
 //! kind is checked afterwards.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use depgraph_core::rules::{Constraint, Rule, RuleError};
 use depgraph_core::{EdgeFilter, EdgeKind, Level, Severity};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Deserializer, MapAccess, Visitor};
 use toml::Spanned;
 
 use super::Config;
-use super::domains::Paths;
+use super::domains::{Paths, refuse_unknown_dependencies};
 use crate::error::{Error, Result};
 
 /// The rules of `depgraph check` by name.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, JsonSchema)]
 #[serde(transparent)]
 pub struct Rules(#[schemars(with = "BTreeMap<String, RuleTable>")] BTreeMap<String, Spanned<RuleTable>>);
+
+/// By hand, so that `[[rules]]`, which other tools have, gets an error that shows the right form.
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Rules {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a table `[rules.NAME]` for each rule")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, tables: A) -> Result<Self, A::Error> {
+        BTreeMap::deserialize(MapAccessDeserializer::new(tables)).map(Self)
+    }
+}
 
 /// One rule. Files are chosen by the name of a domain, or else by a path or glob.
 #[derive(Debug, Deserialize, JsonSchema)]
@@ -132,6 +154,7 @@ impl Config {
         let mut written: Vec<_> = self.rules.0.keys().filter_map(|name| self.written(name)).collect();
         written.sort_by_key(|rule| rule.line);
         let mut rules = written.iter().map(|rule| rule.build(filter)).collect::<Result<Vec<_>>>()?;
+        refuse_unknown_dependencies(&self.declared_domains, self.domains_file())?;
         let lists = self.dependency_lists();
         if !lists.is_empty() && !rules.iter().any(|rule| matches!(rule.constraint, Constraint::DomainDependencies(_))) {
             let mut rule = Rule::new(DOMAIN_DEPENDENCIES, Constraint::DomainDependencies(lists));

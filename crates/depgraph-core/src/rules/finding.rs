@@ -43,7 +43,7 @@ pub(super) fn evaluate(scope: &Scope) -> Result<Vec<Finding>> {
         }
         Constraint::DomainDependencies(lists) => boundaries::domain_dependencies(scope, lists),
         Constraint::EntryPoints { members, public } => boundaries::entry_points(scope, members, public)?,
-        Constraint::NoCycles(level) => structure::cycles(scope, *level),
+        Constraint::NoCycles(level) => structure::cycles(scope, *level)?,
         Constraint::Coupling { level, max_ca, max_ce } => structure::coupling(scope, *level, *max_ca, *max_ce),
         Constraint::NoOrphans => files::orphans(scope),
         Constraint::NoUnresolved => files::unresolved(scope),

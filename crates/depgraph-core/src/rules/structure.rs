@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Entry;
 use super::finding::Finding;
-use super::scope::Scope;
+use super::scope::{Result, Scope};
 use crate::{Domains, FileId, Graph, Level, Link, Location, Projection};
 
 /// Each costs a search of the graph, and nobody reads more.
@@ -33,8 +33,13 @@ fn statement(scope: &Scope, view: &Projection, link: &Link) -> Option<Location> 
     Some(scope.place(edge.from, evidence))
 }
 
-pub(super) fn cycles(scope: &Scope, level: Level) -> Vec<Finding> {
+pub(super) fn cycles(scope: &Scope, level: Level) -> Result<Vec<Finding>> {
     let view = view(scope, level);
+    if level != Level::File && view.nodes().len() < 2 {
+        let fault = format!("it applies to only one {}, which can be in no cycle", level.as_str());
+        let selector = scope.rule.within.first().map_or("", String::as_str);
+        scope.cannot_fail(selector, fault, "set `level` to a finer one: domain, module or file")?;
+    }
     let mut findings = Vec::new();
     for (number, tangle) in view.tangles().iter().filter(|tangle| !tangle.one_unit).enumerate() {
         let cut: FxHashSet<_> = view.cut(tangle).links.iter().map(|link| (link.from, link.to)).collect();
@@ -57,7 +62,7 @@ pub(super) fn cycles(scope: &Scope, level: Level) -> Vec<Finding> {
         };
         findings.extend(view.links_within(tangle).filter(|link| !view.is_within_unit(link)).filter_map(finding));
     }
-    findings
+    Ok(findings)
 }
 
 /// Gives findings on cycles a shortest way back as their chain.
