@@ -23,7 +23,7 @@ impl ProjectName {
             .find_map(|(manifest, name_in)| Some((manifest, name_in(&read(manifest)?)?)));
         let mut warning = None;
         if let Some((manifest, name)) = declared {
-            if let Some(slug) = slug(&name) {
+            if let Some(slug) = slug(&name).filter(|slug| letters(slug) >= FEWEST_LETTERS) {
                 return Self { name, slug, warning };
             }
             warning = Some(format!("the name `{name}` in {manifest} makes no file name, so the folder's is used"));
@@ -53,7 +53,11 @@ fn slug(name: &str) -> Option<String> {
     let plain = plain.replace("..", "");
     let plain = plain.trim_start_matches('.');
     let slug = &plain[..plain.floor_char_boundary(LONGEST_SLUG_BYTES)];
-    (slug.chars().filter(|c| c.is_alphanumeric()).count() >= FEWEST_LETTERS).then(|| slug.to_owned())
+    (letters(slug) > 0).then(|| slug.to_owned())
+}
+
+fn letters(text: &str) -> usize {
+    text.chars().filter(|c| c.is_alphanumeric()).count()
 }
 
 #[cfg(test)]

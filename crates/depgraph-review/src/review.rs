@@ -129,15 +129,16 @@ fn reason(structure: &Structure) -> String {
     match worst {
         Some(tangle) if tangle.level == Level::Domain => {
             let upward = structure.metrics.upward_imports;
+            let tangled = structure.metrics.tangled_domains;
             format!(
-                "{} of {} depend on each other, and {} {} the cause.",
-                structure.metrics.tangled_domains,
+                "{} {} depend on each other, and {} {} the cause.",
+                if tangled == domains { "All".to_owned() } else { format!("{tangled} of") },
                 count(domains, "domain"),
                 count(upward, "import"),
                 agree(upward, "is", "are"),
             )
         }
-        Some(tangle) => format!("No domains are in a cycle, but some {}s are, at load time.", tangle.level.as_str()),
+        Some(tangle) => format!("No domains are in a cycle, but some {}s are.", tangle.level.as_str()),
         None if structure.architecture.health() == Health::Good => "No harmful cycle holds at load time.".to_owned(),
         None => "No harmful cycle holds at load time, but a domain depends on more than ten others.".to_owned(),
     }

@@ -54,14 +54,16 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
         sources.read_text(path).ok()
     };
     let project = ProjectName::find(&root.file_name().unwrap_or_default().to_string_lossy(), &read);
-    project.warning.iter().for_each(|warning| session.warn(warning));
+    if let Some(warning) = &project.warning {
+        session.warn(warning);
+    }
     let default = format!("{DEFAULT_FOLDER}/{date}-{}-codebase-architecture.html", project.slug);
     let mut path = args.out.clone().map_or_else(|| output_file::under_root(root, &default), Ok)?;
     if !args.yes && args.diagrams.is_none() && io::stdin().is_terminal() && io::stderr().is_terminal() {
         confirm(&mut path, &mut diagrams, &mut io::stdin().lock(), &mut io::stderr())?;
     }
 
-    let analysis = session.analyse_with(&session.extractor()?.symbols(true).erased_imports(true))?;
+    let analysis = session.analyse_with(&session.extractor()?.symbols(true).http(true).erased_imports(true))?;
     let cache = session.cache_dir().map(|folder| depgraph_extract::project_cache_dir(&folder, root));
     let history = Repository::open(root)
         .map_or_else(|error| History::unknown(error.to_string()), |repository| repository.history(cache.as_deref()));
@@ -95,7 +97,9 @@ fn principles(file: Option<&Path>, session: &Session) -> Result<Principles> {
         Error::new(format!("cannot read `{}`: {cause}", file.display())).help("give --principles a Markdown file")
     })?;
     let principles = Principles::parse(&String::from_utf8_lossy(&bytes));
-    principles.warnings().iter().for_each(|warning| session.warn(&format!("{}: {warning}", file.display())));
+    for warning in principles.warnings() {
+        session.warn(&format!("{}: {warning}", file.display()));
+    }
     if principles.is_empty() {
         let error = Error::new(format!("`{}` has no principle that applies to a code base", file.display()));
         return Err(error.help("start each with a `##` heading, and name its checks on a `**Checks:**` line"));

@@ -1,17 +1,16 @@
 //! Changes that break cycles.
 //!
-//! An import that points up the layer order is cured by moving one of its two files, if that file's other links allow
-//! it, and otherwise by inverting it. Among files, the links of a tangle's cut are tried one by one for those that
+//! An import that points up the layer order is cured by moving one of its ends where that is possible, and otherwise
+//! by inverting it. Among files, the links of a tangle's cut are tried one by one for those that
 //! alone hold many files in it.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Edge, EdgeKind, FileId, Level, Link, Location, NodeId, Tangle};
+use depgraph_core::{Edge, EdgeKind, Language, Level, Link, Location, NodeId, Tangle};
 use depgraph_render::count;
 
-use super::{Change, Work};
-use crate::finding::place;
+use super::{Change, LEAST_BENEFIT, Work, benefit, is_facade, moves};
 use crate::layering::{Tie, Ties, components, harmful_tangles};
 use crate::metrics::Scenario;
 use crate::prose::{agree, code, names};
@@ -26,77 +25,26 @@ const LARGEST_WHOLE_CUT: u32 = 6;
 
 pub(super) fn between_domains(structure: &Structure) -> Vec<Change> {
     let view = structure.domains;
-    let mut moves: BTreeMap<(FileId, NodeId), usize> = BTreeMap::new();
     let mut inversions: BTreeMap<NodeId, Vec<&Edge>> = BTreeMap::new();
     for link in structure.upward_links() {
-        for &edge in view.edges(link).iter().filter(|edge| edge.kind != EdgeKind::Http) {
-            inversions.entry(link.from).or_default().push(edge);
-            if can_move(structure, edge.from, link.to) {
-                *moves.entry((edge.from, link.to)).or_default() += 1;
-            } else if can_move(structure, edge.to, link.from) {
-                *moves.entry((edge.to, link.from)).or_default() += 1;
-            }
-        }
+        inversions
+            .entry(link.from)
+            .or_default()
+            .extend(view.edges(link).iter().filter(|edge| edge.kind != EdgeKind::Http));
     }
-    // A file that could go to several domains goes to the farthest, which cures all of its links.
-    let position = |domain: NodeId| structure.layering.position[domain.index()];
-    let distance = |file, domain| view.node_of(file).map(|home| position(home).abs_diff(position(domain)));
-    let mut targets: BTreeMap<FileId, (NodeId, usize)> = BTreeMap::new();
-    for ((file, domain), cured) in moves {
-        let best = targets.entry(file).or_insert((domain, 0));
-        *best = (if distance(file, domain) > distance(file, best.0) { domain } else { best.0 }, best.1 + cured);
-    }
-    let mut targets: Vec<_> = targets.into_iter().collect();
-    // Moving a file that many use is a poor trade for one import.
-    targets.retain(|&(file, (_, cured))| structure.dependents(file) <= 8 * cured);
-    targets.sort_by_key(|&(_, (_, cured))| Reverse(cured));
-    targets.truncate(MOST_CANDIDATES);
-    let moved: BTreeSet<_> = targets.iter().map(|&(file, _)| file).collect();
+    let ends = inversions.values().flatten().flat_map(|edge| [edge.from, edge.to]);
+    let mut moves = moves::around(structure, &ends.collect());
+    moves.truncate(MOST_CANDIDATES);
+    moves.retain(|change| benefit(structure, &structure.measure(&change.scenario)) >= LEAST_BENEFIT);
+    let moved: BTreeSet<_> = moves.iter().flat_map(|change| change.scenario.moved.keys().copied()).collect();
     let mut inversions: Vec<_> = inversions.into_iter().collect();
     for (_, edges) in &mut inversions {
         edges.retain(|edge| !moved.contains(&edge.from) && !moved.contains(&edge.to));
     }
     inversions.retain(|(_, edges)| !edges.is_empty());
     inversions.sort_by_key(|(_, edges)| edges.len());
-    let moves = targets.into_iter().filter_map(|(file, (domain, _))| relocation(structure, file, domain));
-    moves
-        .chain(inversions.iter().take(MOST_CANDIDATES).map(|(from, edges)| inversion(structure, *from, edges)))
-        .collect()
-}
-
-/// Whether `file` would have no upward link, in or out, in `domain`.
-fn can_move(structure: &Structure, file: FileId, domain: NodeId) -> bool {
-    let position = |domain: NodeId| structure.layering.position[domain.index()];
-    let position_of = |node| structure.domains.node_of(structure.file(node)).map(position);
-    let source = structure.graph.file(file);
-    let is_fixed = source.barrel || source.entry || source.path.contains("__init__.");
-    let is_real = structure.domains.node(domain).graded || structure.domains.node(domain).files.len() > 5;
-    !is_fixed
-        && is_real
-        && structure.links_from(file).iter().filter_map(|link| position_of(link.to)).all(|at| at >= position(domain))
-        && structure.links_to(file).filter_map(|link| position_of(link.from)).all(|at| at <= position(domain))
-}
-
-fn relocation(structure: &Structure, file: FileId, domain: NodeId) -> Option<Change> {
-    let (view, path) = (structure.domains, structure.path(file));
-    let home = view.node_of(file)?;
-    let depth = structure.layering.position[domain.index()];
-    let (old, new) = (code(view.name(home)), code(view.name(domain)));
-    let is_down = depth > structure.layering.position[home.index()];
-    let how = if is_down {
-        format!(
-            "{new} imports this file from {old}, which stands above it. The file needs nothing higher than {new}, so it can live there or in a new package below."
-        )
-    } else {
-        format!(
-            "This file makes {old} depend on {new}, which stands above it. Nothing lower than {new} uses the file, so it can live there or in a new package above."
-        )
-    };
-    let users = structure.links_to(file).flat_map(|link| structure.places(structure.files, link));
-    let places = std::iter::once(place(path, 0, "move this file")).chain(users).collect();
-    let scenario = Scenario { moved: [(file, domain)].into(), ..Scenario::default() };
-    let title = format!("Move {} {} to {new}", code(path), if is_down { "down" } else { "up" });
-    Some(Change { depth, ..Change::new(title, how, Work::Move, places, scenario) })
+    let inversions = inversions.iter().take(MOST_CANDIDATES).map(|(from, edges)| inversion(structure, *from, edges));
+    moves.into_iter().chain(inversions).collect()
 }
 
 fn inversion(structure: &Structure, from: NodeId, edges: &[&Edge]) -> Change {
@@ -105,9 +53,11 @@ fn inversion(structure: &Structure, from: NodeId, edges: &[&Edge]) -> Change {
         |edge: &&Edge| structure.files.link(structure.files.node_of(edge.from)?, structure.files.node_of(edge.to)?);
     let links: Vec<_> = edges.iter().filter_map(link).collect();
     let name = code(structure.domains.name(from));
+    let sources: BTreeSet<_> = edges.iter().map(|edge| structure.path(edge.from)).collect();
     let how = format!(
-        "{name} is lower in the layer order than {}. {}",
-        agree(targets.len(), "that domain", "those domains"),
+        "{name} is the lower layer, and {} {} up. {}",
+        if sources.len() > 2 { count(sources.len(), "file") } else { names(sources.iter().copied()) },
+        agree(sources.len(), "reaches", "reach"),
         technique(&links),
     );
     let title = format!("Stop {name} from importing {}", names(targets));
@@ -138,10 +88,18 @@ pub(super) fn between_files(structure: &Structure) -> Vec<Change> {
     tangles.into_iter().take(MOST_TANGLES).flat_map(|tangle| loosen(structure, tangle)).collect()
 }
 
+/// Whether a link is not there by design, as are a request, a folder's index, and a page that loads on demand.
+fn is_avoidable(structure: &Structure, link: &Link) -> bool {
+    let (from, to) = (structure.graph.file(structure.file(link.from)), structure.graph.file(structure.file(link.to)));
+    let is_on_demand = link.kind == EdgeKind::Lazy && from.language != Language::Python;
+    let is_own_part = is_facade(from) && to.path.starts_with(from.module());
+    link.kind != EdgeKind::Http && !is_on_demand && !is_own_part && (from.unit.is_none() || from.unit != to.unit)
+}
+
 fn loosen(structure: &Structure, tangle: &Tangle) -> Vec<Change> {
     let (view, size) = (structure.files, tangle.members.len());
     let cut = view.cut(tangle);
-    let mut links: Vec<_> = cut.links.iter().filter(|link| link.kind != EdgeKind::Http).collect();
+    let mut links: Vec<_> = cut.links.iter().filter(|link| is_avoidable(structure, link)).collect();
     if cut.weight() <= LARGEST_WHOLE_CUT && links.len() == cut.links.len() {
         let title = format!("Break the cycle of {} around {}", count(size, "file"), code(view.name(links[0].from)));
         let how = format!("Without these lines the files form layers. {}", technique(&links));

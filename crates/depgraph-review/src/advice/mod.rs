@@ -1,18 +1,20 @@
 //! The recommended changes. Each candidate is simulated on the graph, and ranked by its benefit for its effort.
 
 mod cycles;
+mod moves;
 mod revised;
 mod splits;
 
 use std::cmp::Reverse;
 
-use depgraph_core::Location;
+use depgraph_core::{File, Location};
 
 use crate::chart::Figure;
 use crate::finding::{Finding, Verdict};
 use crate::metrics::{Metrics, Scenario};
 use crate::prose::{Prose, share};
 use crate::structure::Structure;
+use crate::survey::file_name;
 
 const MOST_CHANGES: usize = 8;
 /// Any change costs about as much as editing this many lines: it has to be understood, reviewed and released.
@@ -35,9 +37,13 @@ impl Work {
     /// Why it is safe to do at this point.
     pub const fn note(self) -> &'static str {
         match self {
-            Self::Local => "Independent of the others.",
-            Self::Move => "No logic changes. Leave a re-export at the old place until its users have moved.",
-            Self::Invert => "Behaviour is at stake: cover these lines with tests, then change one import a commit.",
+            Self::Local => "Local edits, which are independent of the rest.",
+            Self::Move => {
+                "Moves, in which no logic changes. Where code moves down, leave a re-export until its users have followed."
+            }
+            Self::Invert => {
+                "Redesigns, where behaviour is at stake: cover these lines with tests, then change one import a commit."
+            }
         }
     }
 
@@ -149,6 +155,11 @@ fn benefit(structure: &Structure, after: &Metrics) -> f64 {
         + 0.2 * fall(before.tangled_files, after.tangled_files)
         + fall(before.tangled_domains, after.tangled_domains)
         + fall(before.upward_imports, after.upward_imports)
+}
+
+/// Whether `file` stands for its whole folder, so that it can neither move alone nor stop importing its contents.
+fn is_facade(file: &File) -> bool {
+    file.barrel || matches!(file_name(&file.path).split('.').next(), Some("__init__" | "index" | "mod" | "lib"))
 }
 
 fn remedy(finding: &Finding, today: Metrics) -> Option<Change> {

@@ -38,13 +38,14 @@ pub(super) fn figure(structure: &Structure, changes: &[Change], all: &Scenario) 
     let part = |node: &depgraph_core::Node| Node { label: node.name.to_owned(), ..Node::default() };
     let mut parts: Vec<_> = structure.domains.nodes().iter().map(part).collect();
     for (number, change) in (1..).zip(changes) {
-        for domain in change.scenario.moved.values() {
+        if let Some(domain) = change.scenario.moved.values().next() {
             let part = &mut parts[domain.index()];
             let start = if part.detail.is_empty() { "gains" } else { &part.detail };
             (part.detail, part.style) = (format!("{start} #{number}"), Style::Changed);
         }
     }
-    let (chart, left_out) = components::chart(&parts, &after, &structure.layering_with(&after), removed.collect());
+    let (mut chart, left_out) = components::chart(&parts, &after, &structure.layering_with(&after), removed.collect());
+    chart.arrows.iter_mut().filter(|arrow| arrow.style == Style::Plain).for_each(|arrow| arrow.label.clear());
     let caption = format!(
         "The domains after all the changes, which remove {}. A green arrow is a link that goes, with the number of \
          its change. Red is what would still be in a cycle.{left_out}",

@@ -4,6 +4,7 @@
 //! and then the heaviest others while there is room. Of those against the order, the heaviest stay.
 
 use std::cmp::Reverse;
+use std::fmt::Write;
 
 use depgraph_render::{count, number};
 
@@ -59,7 +60,8 @@ pub fn chart(parts: &[Node], ties: &Ties, layering: &Layering, extra: Vec<Arrow>
         left_out = format!(" It shows the busiest {} of {}.", kept.len(), count(parts.len(), "part"));
     }
     if drawn < ties.len() {
-        left_out += &format!(
+        let _ = write!(
+            left_out,
             " Only {drawn} of {} are drawn: the heaviest, and those that no other path implies.",
             count(ties.len(), "link"),
         );

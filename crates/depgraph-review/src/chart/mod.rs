@@ -2,6 +2,7 @@
 
 pub mod components;
 mod layout;
+mod sequence;
 pub mod system;
 
 use std::fmt::Write;

@@ -13,6 +13,7 @@ use crate::prose::list;
 use crate::survey::{Kind, Platform, Technology, file_name};
 
 const MOST_OUTSIDE: usize = 8;
+const MOST_HOSTS: usize = 3;
 const MOST_PROGRAMS: usize = 8;
 const MOST_BOXES: usize = 18;
 const MOST_ARROWS: usize = 26;
@@ -23,14 +24,14 @@ pub fn optional(context: &Context, diagram: OptionalDiagram) -> Option<Figure> {
         OptionalDiagram::Entities => entities(context),
         OptionalDiagram::Integrations => integrations(context),
         OptionalDiagram::Deployment => deployment(context),
-        OptionalDiagram::Sequence => None,
+        OptionalDiagram::Sequence => super::sequence::figure(context.structure),
     }
 }
 
 impl Chart {
-    fn outside(&mut self, technology: &Technology) -> usize {
-        let style = if Kind::STORES.contains(&technology.kind) { Style::Store } else { Style::Outside };
-        self.node(technology.name, technology.kind.noun(), style)
+    fn outside(&mut self, name: &str, kind: Kind) -> usize {
+        let is_store = Kind::STORES.contains(&kind) || kind == Kind::Orm;
+        self.node(name, kind.noun(), if is_store { Style::Store } else { Style::Outside })
     }
 }
 
@@ -43,8 +44,10 @@ pub fn context(context: &Context) -> Figure {
     let (structure, survey) = (context.structure, context.survey);
     let mut chart = Chart::sideways();
     let system = chart.node(context.subject.name, count(structure.files.nodes().len(), "source file"), Style::Focus);
-    if let Some(server) = survey.using(&[Kind::Framework]).next() {
-        let clients = chart.node("HTTP clients", format!("served by {}", server.name), Style::Outside);
+    let server = survey.using(&[Kind::Framework]).next().map(|server| format!("served by {}", server.name));
+    let endpoints = (!survey.endpoints.is_empty()).then(|| count(survey.endpoints.len(), "endpoint"));
+    if let Some(detail) = endpoints.or(server) {
+        let clients = chart.node("HTTP clients", detail, Style::Outside);
         chart.arrow(clients, system, "call", Style::Http);
     }
     if let [first, rest @ ..] = &survey.programs[..] {
@@ -58,8 +61,16 @@ pub fn context(context: &Context) -> Figure {
     }
     let outside: Vec<_> = survey.using(Kind::OUTSIDE).collect();
     for technology in outside.iter().take(MOST_OUTSIDE) {
-        let node = chart.outside(technology);
+        let node = chart.outside(technology.name, technology.kind);
         chart.arrow(system, node, count(technology.uses.len(), "file"), Style::Plain);
+    }
+    for (name, kind) in survey.only_deployed() {
+        let node = chart.outside(name, kind);
+        chart.arrow(system, node, "deployed with", Style::Plain);
+    }
+    for host in survey.hosts.iter().take(MOST_HOSTS) {
+        let node = chart.node(host, "outside host", Style::Outside);
+        chart.arrow(system, node, "calls", Style::Http);
     }
     let imported = structure.graph.external().iter().filter(|import| {
         import.origin == Origin::Package && !import.evidence.test && structure.files.node_of(import.file).is_some()
@@ -71,7 +82,7 @@ pub fn context(context: &Context) -> Figure {
     }
     let rest = outside.get(MOST_OUTSIDE..).filter(|rest| !rest.is_empty());
     let rest = rest.map(|rest| format!(" Also used: {}.", list(rest.iter().map(|technology| technology.name))));
-    let caption = "What starts the system, and the outside systems whose clients it imports.";
+    let caption = "What starts the system, and the outside systems that its code and deployment name.";
     chart.figure("System context", format!("{caption}{}", rest.unwrap_or_default()))
 }
 
@@ -95,16 +106,21 @@ fn applications(context: &Context) -> Option<Figure> {
     }
     // Programs that reach the same systems share one box, which saves an arrow for each pair.
     let mut by_users: BTreeMap<Vec<usize>, Vec<&Technology>> = BTreeMap::new();
-    for technology in context.survey.using(Kind::OUTSIDE) {
+    let kinds = [Kind::OUTSIDE, &[Kind::Orm]].concat();
+    for technology in context.survey.using(&kinds) {
         let reaches = |&at: &usize| technology.files().any(|file| programs[at].reach.contains(&file));
         by_users.entry((0..programs.len()).filter(reaches).collect()).or_default().push(technology);
     }
     for (users, systems) in by_users.iter().filter(|(users, _)| !users.is_empty()).take(MOST_OUTSIDE) {
-        let node = chart.outside(systems[0]);
-        if systems.len() > 1 {
-            chart.nodes[node].detail = format!("and {}", count(systems.len() - 1, "other system"));
+        let node = chart.outside(systems[0].name, systems[0].kind);
+        match systems[..] {
+            [_] => {}
+            [_, second] => chart.nodes[node].detail = format!("and {}", second.name),
+            _ => chart.nodes[node].detail = format!("and {}", count(systems.len() - 1, "other system")),
         }
-        users.iter().for_each(|&user| chart.arrow(user, node, "", Style::Plain));
+        for &user in users {
+            chart.arrow(user, node, "", Style::Plain);
+        }
     }
     let caption = "Each entry point, the others that it calls, and the outside systems that its imports reach.";
     let caption = format!("{caption}{}", showing(programs.len(), all.len(), "entry point"));
@@ -159,7 +175,7 @@ fn integrations(context: &Context) -> Option<Figure> {
         if chart.arrows.len() + users.len() > MOST_ARROWS || chart.nodes.len() >= MOST_BOXES {
             continue;
         }
-        let system = chart.outside(technology);
+        let system = chart.outside(technology.name, technology.kind);
         for (name, files) in users {
             let domain = *domains.entry(name).or_insert_with(|| chart.node(name, "", Style::Plain));
             chart.arrow(domain, system, files.to_string(), Style::Plain);

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use depgraph_core::{FileId, Grade, NodeId};
+use depgraph_core::{FileId, Grade, Language, NodeId};
 use depgraph_render::{count, number};
 
 use super::smells::degrees;
@@ -15,6 +15,8 @@ use crate::structure::Structure;
 use crate::survey::{Kind, Technology, is_under};
 
 const DOMINANT_SHARE: f64 = 0.6;
+/// Among so few, one is bound to be large.
+const FEW_DOMAINS: usize = 3;
 /// A smaller domain has too few imports to judge by.
 const FEWEST_FILES: usize = 10;
 const LOW_COHESION: f64 = 0.2;
@@ -24,10 +26,10 @@ const WIDE_SURFACE: f64 = 0.6;
 /// A client that more folders import has no adapter.
 const MOST_ADAPTER_FOLDERS: usize = 3;
 
-/// The folder that holds the first file of a domain.
+/// The highest folder of a domain, other than the root.
 fn folder<'a>(structure: &Structure<'a>, domain: NodeId) -> &'a str {
     let modules = structure.domains.node(domain).files.iter().map(|&file| structure.graph.file(file).module());
-    modules.min_by_key(|module| module.len()).unwrap_or_default()
+    modules.min_by_key(|&module| (module == ".", module.len())).unwrap_or_default()
 }
 
 pub fn domain_size(context: &Context) -> Outcome {
@@ -39,7 +41,9 @@ pub fn domain_size(context: &Context) -> Outcome {
     let (largest, total) = (domains[0], domains.iter().map(|&node| lines(node)).sum());
     let (name, part) = (view.name(largest), share(lines(largest), total));
     let places = domains.iter().take(3).map(|&node| place(folder(structure, node), 0, count(lines(node), "line")));
-    let finding = if part >= DOMINANT_SHARE && view.node(largest).files.len() >= 5 * FEWEST_FILES {
+    let finding = if domains.len() <= FEW_DOMAINS {
+        return Ok(Vec::new());
+    } else if part >= DOMINANT_SHARE && view.node(largest).files.len() >= 5 * FEWEST_FILES {
         let detail = format!(
             "{} has {} of the {}. The boundaries between domains say little about a change inside it, so its own \
              folders need boundaries too.",
@@ -48,7 +52,7 @@ pub fn domain_size(context: &Context) -> Outcome {
             count(total, "line"),
         );
         Concern.finding(format!("{name} holds {} of the code", percent(part)), detail)
-    } else if part < DOMINANT_SHARE && domains.len() > 3 {
+    } else if part < DOMINANT_SHARE {
         let detail = format!(
             "The largest of {}, {}, holds {} of the {}.",
             count(domains.len(), "domain"),
@@ -130,7 +134,9 @@ pub fn coupling(context: &Context) -> Outcome {
         let title = format!("{} {} tightly coupled", count(tight.len(), "domain"), agree(tight.len(), "is", "are"));
         return Ok(vec![Concern.finding(title, detail).at(tight.iter().map(note))]);
     }
-    let Some(most) = inner.iter().map(|&node| view.coupling(node).ce).max() else { return Ok(Vec::new()) };
+    let Some(most) = inner.iter().map(|&node| view.coupling(node).ce).max().filter(|&most| most > 0) else {
+        return Ok(Vec::new());
+    };
     let detail = format!("No domain that several others build on needs more than {}.", count(most as usize, "domain"));
     Ok(vec![Strength.finding("Shared domains need few others", detail).at(inner.iter().take(3).map(note))])
 }
@@ -157,9 +163,10 @@ pub fn domain_surface(context: &Context) -> Outcome {
         view.links_to(node).flat_map(|link| view.edges(link)).map(|edge| edge.to).collect()
     };
     let size = |node| view.node(node).files.len();
-    // Rust's edges lead through re-exports to the defining file, so they say nothing of what a crate shows.
-    let is_rust = |node| structure.graph.file(view.node(node).files[0]).language == depgraph_core::Language::Rust;
-    let judged = structure.graded().filter(|&node| size(node) >= FEWEST_FILES && !is_rust(node));
+    // In Rust and Go the compiler keeps the interface, and edges lead past it to the defining file.
+    let is_guarded =
+        |node| matches!(structure.graph.file(view.node(node).files[0]).language, Language::Rust | Language::Go);
+    let judged = structure.graded().filter(|&node| size(node) >= FEWEST_FILES && !is_guarded(node));
     let mut used: Vec<_> = judged.filter(|&node| view.links_to(node).len() > 1).map(|n| (n, surface(n))).collect();
     used.sort_by_key(|(node, _)| Reverse(size(*node)));
     let finding = |verdict: Verdict, title: &str, why: &str, belongs: fn(f64) -> bool| {

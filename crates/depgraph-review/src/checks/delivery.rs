@@ -35,7 +35,7 @@ pub fn pinned_images(context: &Context) -> Outcome {
         names(floating.iter().map(|(image, _)| image.as_str())),
         agree(floating.len(), "names", "name"),
     );
-    let title = format!("{} of {} not pinned", floating.len(), count(images.len(), "container image"));
+    let title = format!("{} not pinned", count(floating.len(), "container image"));
     let finding = Concern.finding(title, detail).at(floating.iter().map(|&&(_, place)| place.clone()));
     Ok(vec![finding.remedy("Pin the container images", "Give each image a version tag or a digest.")])
 }
@@ -48,6 +48,7 @@ pub fn architecture_rules(context: &Context) -> Outcome {
         return Ok(vec![Strength.finding("Boundaries are written as rules", detail).at(rules.iter().cloned())]);
     }
     let upward = structure.metrics.upward_imports;
+    require(upward > 0, "No configuration of a known import linter was found.")?;
     let detail = format!(
         "No configuration of depgraph or of another known import linter was found, and {} already {} against the \
          layer order. Nothing stops the next one.",
@@ -55,8 +56,7 @@ pub fn architecture_rules(context: &Context) -> Outcome {
         agree(upward, "points", "point"),
     );
     let places = structure.samples(structure.domains, structure.upward_links().into_iter().take(1));
-    let finding = Concern.finding("No tool guards the boundaries", detail).at(places);
-    Ok((upward > 0).then_some(finding).into_iter().collect())
+    Ok(vec![Concern.finding("No tool guards the boundaries", detail).at(places)])
 }
 
 pub fn decision_records(context: &Context) -> Outcome {

@@ -2,17 +2,17 @@
 
 use std::cmp::Reverse;
 
-use depgraph_core::{Edge, EdgeKind, FileId};
+use depgraph_core::{Edge, EdgeKind, FileId, Symbols};
 use depgraph_render::{count, number};
 
 use super::{Context, require};
 use crate::Activity;
-use crate::finding::Verdict::{self, Concern, Risk, Strength};
+use crate::finding::Verdict::{Concern, Risk, Strength};
 use crate::finding::{Outcome, place};
 use crate::prose::{code, percent, share};
-use crate::survey::is_auxiliary;
+use crate::survey::is_product;
 
-const REACH_LIMITS: (f64, f64) = (0.5, 0.8);
+const GOOD_REACH: f64 = 0.75;
 const FEWEST_COMMITS: usize = 10;
 const FEWEST_DEPENDENTS: usize = 5;
 /// The share of files, by commits, that count as changing often.
@@ -21,11 +21,10 @@ const FEWEST_AUTHORS: usize = 3;
 
 pub fn test_reach(context: &Context) -> Outcome {
     let (structure, graph) = (context.structure, context.structure.graph);
-    let inline = graph.symbols().into_iter().flat_map(|symbols| symbols.all()).filter(|symbol| symbol.test);
+    let inline = graph.symbols().into_iter().flat_map(Symbols::all).filter(|symbol| symbol.test);
     let tests = graph.file_ids().filter(|&file| graph.file(file).test);
     let testing: std::collections::BTreeSet<_> = tests.chain(inline.map(|symbol| symbol.file)).collect();
-    let is_product = |&file: &FileId| !graph.file(file).test && !is_auxiliary(structure.path(file));
-    let mut product: Vec<_> = structure.file_ids().filter(is_product).collect();
+    let mut product: Vec<_> = structure.file_ids().filter(|&file| is_product(structure, file)).collect();
     product.sort_by_key(|&file| Reverse(graph.file(file).lines));
     require(!product.is_empty(), "All of the code is tests, examples or tools.")?;
     let (files, lines) = (product.len(), structure.lines(product.iter().copied()));
@@ -38,7 +37,7 @@ pub fn test_reach(context: &Context) -> Outcome {
     let reached = structure.reach(testing.iter().copied(), |edge| edge.kind != EdgeKind::Contains);
     product.retain(|file| !reached.contains(file));
     let part = 1.0 - share(structure.lines(product.iter().copied()), lines);
-    let verdict = if part >= REACH_LIMITS.1 { Strength } else { Verdict::risk_if(part < REACH_LIMITS.0) };
+    let verdict = if part >= GOOD_REACH { Strength } else { Concern };
     let detail = format!(
         "The tests in {} import {} of {}, directly or not. This is reach, not coverage: it misses tests that start \
          the program or load code by name.{}",
@@ -51,7 +50,6 @@ pub fn test_reach(context: &Context) -> Outcome {
     Ok(vec![verdict.finding(title, detail).at(product.iter().take(3).map(note))])
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "the signature of every check")]
 pub fn tests_in_production(context: &Context) -> Outcome {
     let (structure, graph) = (context.structure, context.structure.graph);
     // Helpers for tests may import tests. What a program runs may not.
@@ -67,7 +65,6 @@ pub fn tests_in_production(context: &Context) -> Outcome {
         count(places.len(), "import"),
     );
     let finding = Concern.finding("Production code needs its tests", detail).at(places);
-    let finding = finding.remedy("Stop importing tests", "Move what the product needs out of the test files.");
     Ok((!finding.places.is_empty()).then_some(finding).into_iter().collect())
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use depgraph_core::{EdgeKind, Level, Link, Role, Tangle};
+use depgraph_core::{EdgeKind, Language, Level, Link, Role, Tangle};
 use depgraph_render::{count, number};
 
 use super::{Context, require};
@@ -61,9 +61,7 @@ fn when(tangle: &Tangle) -> &'static str {
 }
 
 pub fn module_cycles(context: &Context) -> Outcome {
-    Ok(cycles(context, Level::Module, "folder", "Neither can be moved or replaced without the other.")
-        .into_iter()
-        .collect())
+    Ok(cycles(context, Level::Module, "folder", "None of them can be moved or replaced alone.").into_iter().collect())
 }
 
 pub fn file_cycles(context: &Context) -> Outcome {
@@ -75,17 +73,34 @@ pub fn file_cycles(context: &Context) -> Outcome {
 fn cycles(context: &Context, level: Level, noun: &str, why: &str) -> Option<Finding> {
     let view = context.structure.architecture.projection(level);
     let tangles = context.structure.tangles(level).filter(|tangle| tangle.when == EdgeKind::Load);
-    let (worst, cores) = (tangles.clone().next()?, tangles.flat_map(|tangle| &tangle.load_cores));
+    // Where a compiler reads all files before any runs, their order does not matter.
+    let has_load_order = |tangle: &&Tangle| {
+        let language = view.graph().file(view.node(tangle.members[0]).files[0]).language;
+        !matches!(language, Language::Rust | Language::Go | Language::Java | Language::Kotlin | Language::CSharp)
+    };
+    let tangles = tangles.filter(|tangle| level != Level::File || has_load_order(tangle));
+    let (worst, cores) = (tangles.clone().next()?, tangles.clone().flat_map(|tangle| &tangle.load_cores));
     let members: usize = cores.clone().map(Vec::len).sum();
-    let steps = worst.example.iter().zip(worst.example.iter().cycle().skip(1));
-    let chain: Vec<_> = worst.example.iter().chain(&worst.example[..1]).map(|&node| code(view.name(node))).collect();
+    // A folder or package that shares a cycle with its own contents is the least telling case.
+    let is_telling = |link: &&Link| {
+        let (from, to) = (view.name(link.from), view.name(link.to));
+        let is_barrel = |node| level == Level::File && view.graph().file(view.node(node).files[0]).barrel;
+        let is_mutual = view.link(link.to, link.from).is_some_and(|back| back.kind == EdgeKind::Load);
+        let is_nested = from.starts_with(to) || to.starts_with(from) || is_barrel(link.from) || is_barrel(link.to);
+        link.kind == EdgeKind::Load && is_mutual && !is_nested
+    };
+    let pair = tangles.flat_map(|tangle| view.links_within(tangle)).find(is_telling);
+    let pair = pair.map(|link| vec![link.from, link.to]);
+    let example = pair.as_ref().unwrap_or(&worst.example);
+    let steps = example.iter().zip(example.iter().cycle().skip(1));
+    let chain: Vec<_> = example.iter().chain(&example[..1]).map(|&node| code(view.name(node))).collect();
     let detail = format!(
-        "They form {}, the largest of {}. One short cycle is {}. {why}",
+        "Without lazy and type-only imports, they form {}, the largest of {}. One short cycle is {}. {why}",
         count(cores.clone().count(), "tangle"),
         count(cores.map(Vec::len).max()?, noun),
         chain.join(" → "),
     );
-    let title = format!("{} of {} are in load-time cycles", number(members), count(view.nodes().len(), noun));
+    let title = format!("{} of {} are in cycles", number(members), count(view.nodes().len(), noun));
     let places = context.structure.samples(view, steps.filter_map(|(&from, &to)| view.link(from, to)));
     Some(Concern.finding(title, detail).at(places))
 }
@@ -124,19 +139,21 @@ pub fn propagation_cost(context: &Context) -> Outcome {
     let (files, cost) = (structure.files.nodes().len(), structure.metrics.propagation_cost);
     require(files >= FEWEST_FILES, "The project is too small for these figures to mean much.")?;
     let (low, high) = PROPAGATION_LIMITS;
-    let verdict = if cost < low { Strength } else { Verdict::risk_if(cost >= high) };
+    // Many files with no links, such as translations, can hide a tangled core in the average.
+    let is_low = cost < low && structure.metrics.tangled_share < TANGLED_LIMITS.1;
+    let verdict = if is_low { Strength } else { Verdict::risk_if(cost >= high) };
     let detail = format!(
-        "A change to the average file can reach {} of the other {}, directly or not{}. {}",
-        number((cost * (files - 1) as f64).round().abs() as usize),
+        "A change to the average file can reach {:.0} of the other {}, directly or not{}. {}",
+        cost * (files - 1) as f64,
         number(files - 1),
         if files > MOST_TARGETS { " (estimated from a sample)" } else { "" },
-        if cost < low {
+        if is_low {
             "Most changes stay local. These files carry the most dependents:"
         } else {
             "That is how much has to be retested and kept in mind. These files pass the most change on:"
         },
     );
-    let traffic = |file| structure.dependents(file) * if cost < low { 1 } else { structure.links_from(file).len() };
+    let traffic = |file| structure.dependents(file) * if is_low { 1 } else { structure.links_from(file).len() };
     let mut busiest: Vec<_> = structure.file_ids().filter(|&file| traffic(file) > 0).collect();
     busiest.sort_by_key(|&file| Reverse(traffic(file)));
     let places = busiest.into_iter().take(3).map(|file| super::smells::degrees(structure, file));

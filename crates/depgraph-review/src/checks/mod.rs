@@ -1,5 +1,7 @@
 //! The checks that a principle can name. A check is one function and one line of [`CHECKS`].
 
+#![expect(clippy::unnecessary_wraps, reason = "every check has the same signature")]
+
 mod api;
 mod boundaries;
 mod data;
@@ -26,6 +28,7 @@ type Check = fn(&Context) -> Outcome;
 
 const CHECKS: &[(&str, Check)] = &[
     ("adapters", boundaries::adapters),
+    ("api-calls", api::calls),
     ("api-contract", api::contract),
     ("architecture-rules", delivery::architecture_rules),
     ("code-owners", delivery::code_owners),

@@ -25,8 +25,8 @@ fn all_have(services: &[&Service], what: &str, otherwise: &str, has: fn(&Service
     let lacking: Vec<_> = services.iter().copied().filter(|service| !has(service)).collect();
     let all = count(services.len(), "service");
     if lacking.is_empty() {
-        let detail = format!("That is {all}: {}.", names(services.iter().map(|service| service.name.as_str())));
-        return Strength.finding(format!("Every service has {what}"), detail).at(places(services));
+        let detail = format!("Checked: {}.", names(services.iter().map(|service| service.name.as_str())));
+        return Strength.finding(format!("{all} with {what}, and none without"), detail).at(places(services));
     }
     let detail = format!("For {}, {otherwise}.", names(lacking.iter().map(|service| service.name.as_str())));
     let title = format!("{} of {all} {} {what}", lacking.len(), agree(lacking.len(), "lacks", "lack"));
@@ -35,7 +35,7 @@ fn all_have(services: &[&Service], what: &str, otherwise: &str, has: fn(&Service
 
 pub fn telemetry(context: &Context) -> Outcome {
     let survey = context.survey;
-    let signals = [(Kind::Logs, "logs"), (Kind::Metrics, "metrics"), (Kind::Traces, "traces or errors")];
+    let signals = [(Kind::Logs, "logs"), (Kind::Metrics, "metrics"), (Kind::Traces, "traces")];
     let found = signals.map(|(kind, signal)| (signal, survey.technologies.iter().find(|used| used.kind == kind)));
     let present: Vec<_> = found.iter().filter_map(|&(signal, used)| Some((signal, used?))).collect();
     let server = survey.using(&[Kind::Framework]).next().filter(|_| !survey.deployment.dockerfiles.is_empty());
@@ -78,7 +78,7 @@ pub fn container_privileges(context: &Context) -> Outcome {
     }
     let as_root: Vec<_> = images.iter().filter(|image| !image.drops_root).map(|image| image.place.clone()).collect();
     if !as_root.is_empty() {
-        let title = format!("{} of {} with no unprivileged user", as_root.len(), count(images.len(), "image"));
+        let title = format!("{} of {} may run as root", as_root.len(), count(images.len(), "image"));
         let detail =
             "Unless the base image or the platform sets one, the process runs as root, and so does an intruder.";
         let how = "Add a USER instruction to the last stage, and give that user only the folders that it writes.";
@@ -105,12 +105,10 @@ pub fn committed_secrets(context: &Context) -> Outcome {
 }
 
 pub fn health_checks(context: &Context) -> Outcome {
-    let deployment = &context.survey.deployment;
-    let needed: std::collections::BTreeSet<_> = deployment.links().into_iter().map(|(_, to)| to).collect();
-    let matters = |at, service: &Service| service.platform == Platform::Kubernetes || needed.contains(&at);
-    let services = deployment.services.iter().enumerate().filter(|&(at, service)| matters(at, service));
-    let services: Vec<_> = services.map(|(_, service)| service).collect();
-    require(!services.is_empty(), "No Kubernetes workload, or Compose service that another needs, was found.")?;
+    // A service of Compose may be a job that runs once, unless it is a known store.
+    let keeps_running = |service: &&Service| service.platform == Platform::Kubernetes || service.kind.is_some();
+    let services: Vec<_> = context.survey.deployment.services.iter().filter(keeps_running).collect();
+    require(!services.is_empty(), "No Kubernetes workload, and no store in a Compose file, was found.")?;
     let otherwise = "a process that has started counts as working, and gets traffic whether it is ready or not";
     Ok(vec![all_have(&services, "a health check", otherwise, |service| service.is_probed)])
 }

@@ -23,7 +23,6 @@ pub(super) fn degrees(structure: &Structure, file: FileId) -> Location {
     place(structure.path(file), 0, format!("used by {users}, needs {}", number(needs)))
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "the signature of every check")]
 pub fn hubs(context: &Context) -> Outcome {
     let (structure, hubs) = (context.structure, context.structure.hubs());
     let Some(&worst) = hubs.first() else { return Ok(Vec::new()) };
@@ -37,7 +36,6 @@ pub fn hubs(context: &Context) -> Outcome {
     Ok(vec![Concern.finding(count(hubs.len(), "hub file"), detail).at(places)])
 }
 
-#[expect(clippy::unnecessary_wraps, reason = "the signature of every check")]
 pub fn god_files(context: &Context) -> Outcome {
     let structure = context.structure;
     let size = |file| (structure.graph.file(file).lines, structure.links_from(file).len());

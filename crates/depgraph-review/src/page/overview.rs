@@ -80,7 +80,11 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
         let name = format!("{language:?}").replace("Cpp", "C++").replace("Sharp", "#").replace("Php", "PHP");
         format!("{name} {}", percent(share(lines, total)))
     });
-    let using = |kinds: &[Kind]| survey.using(kinds).map(|used| used.name).collect::<Vec<_>>().join(", ");
+    let using = |kinds: &[Kind]| {
+        let deployed = survey.only_deployed().into_iter().filter(|(_, kind)| kinds.contains(kind));
+        let imported = survey.using(kinds).map(|used| used.name);
+        imported.chain(deployed.map(|(name, _)| name)).collect::<Vec<_>>().join(", ")
+    };
     let tests = structure.graph.files().iter().filter(|file| file.test).count();
     let left_out = structure.graph.files().len() > structure.files.nodes().len();
     let origin = code(structure.architecture.domains().origin());
@@ -92,8 +96,13 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
         ("Languages", list(languages)),
         ("Built with", using(&[Kind::Framework, Kind::Library, Kind::Orm])),
         ("Entry points", names(survey.programs.iter().map(|program| structure.path(program.file)))),
+        (
+            "HTTP API found",
+            if survey.endpoints.is_empty() { String::new() } else { count(survey.endpoints.len(), "endpoint") },
+        ),
         ("Data stores", using(Kind::STORES)),
         ("Outside services", using(&[Kind::Service, Kind::Broker, Kind::Model])),
+        ("Hosts called", names(survey.hosts.iter().copied())),
         ("Entities", names(survey.entities.iter().map(|entity| entity.name.as_str()))),
         ("Deployment", names(deployed)),
         ("Manifests", names(survey.documents.manifests.iter().copied())),
@@ -141,6 +150,8 @@ fn hotspots(context: &Context) -> Vec<Hotspot> {
     hotspots.sort_by_key(|hotspot| Reverse(hotspot.heat));
     hotspots.truncate(SHOWN_HOTSPOTS);
     let hottest = hotspots.first().map_or(1, |hotspot| hotspot.heat);
-    hotspots.iter_mut().for_each(|hotspot| hotspot.heat = hotspot.heat * 100 / hottest);
+    for hotspot in &mut hotspots {
+        hotspot.heat = hotspot.heat * 100 / hottest;
+    }
     hotspots
 }

@@ -10,6 +10,8 @@ use crate::Subject;
 use crate::finding::place;
 
 const WORKLOADS: [&str; 3] = ["Deployment", "StatefulSet", "DaemonSet"];
+/// In a file's name, these say that it is not how the product is deployed.
+const DEVELOPMENT_WORDS: [&str; 8] = ["override", "dev", "local", "test", "tests", "e2e", "playwright", "ci"];
 const SECRET_ENDINGS: [&str; 6] = ["PASSWORD", "SECRET", "SECRET_KEY", "TOKEN", "API_KEY", "PRIVATE_KEY"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,10 +64,13 @@ impl Deployment {
         let mut found = Self::default();
         let mut paths: Vec<_> =
             subject.paths.iter().filter(|path| !is_auxiliary(path) && !path.starts_with('.')).collect();
-        // `compose.yml` comes before `compose.override.yml`, whose services only amend it.
+        // `compose.yml` comes before `compose.prod.yml`, whose services only amend it.
         paths.sort_by_key(|path| path.len());
         for path in paths {
             let name = file_name(path).to_lowercase();
+            if name.split(['.', '-', '_']).any(|word| DEVELOPMENT_WORDS.contains(&word)) {
+                continue;
+            }
             if name.split('.').any(|part| part == "dockerfile" || part == "containerfile") {
                 found.dockerfiles.extend((subject.read)(path).and_then(|text| dockerfile(path, &text)));
             } else if has_extension(&name, &["yml", "yaml"]) {
@@ -149,7 +154,7 @@ impl<'a> Source<'a> {
             name: name.to_owned(),
             platform,
             origin: container.get("build").unwrap_or(&container["image"]).to_string(),
-            kind: image.as_deref().and_then(technology::of_image),
+            kind: image.as_deref().and_then(technology::of_image).map(|(_, kind)| kind),
             image: image.filter(|_| container.get("build").is_none()),
             mentions: hosts.collect(),
             is_published: false,

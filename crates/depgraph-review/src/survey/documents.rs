@@ -27,8 +27,7 @@ const MANIFESTS: [&str; 13] = [
 const PIPELINES: [&str; 7] =
     [".github/workflows/", ".circleci/", ".buildkite/", ".ci/", ".gitlab-ci.yml", "Jenkinsfile", "azure-pipelines"];
 /// The start of a file's name, and the text in it that sets a rule on dependencies.
-const RULE_FILES: [(&str, &str); 12] = [
-    ("depgraph.toml", "[[rule"),
+const RULE_FILES: [(&str, &str); 11] = [
     ("depgraph.toml", "[rules"),
     ("depgraph.toml", "dependencies"),
     (".importlinter", "contract"),
@@ -105,10 +104,11 @@ fn rule_in(subject: &Subject, path: &str) -> Option<Location> {
     })
 }
 
-/// The first sentences of the first paragraph of prose, without markup.
+/// The first sentences of the first paragraph of prose before any subheading, without markup.
 fn summary(readme: &str) -> Option<String> {
     let readme = readme.replace('\r', "");
-    let mut paragraphs = readme.split("```").step_by(2).flat_map(|text| text.split("\n\n"));
+    let opening = readme.trim_start().split("\n## ").next()?;
+    let mut paragraphs = opening.split("```").step_by(2).flat_map(|text| text.split("\n\n"));
     let text = paragraphs.find_map(|paragraph| {
         let lines: Vec<_> = paragraph.lines().map(str::trim).collect();
         let is_rule = |line: &&str| line.len() > 2 && line.chars().all(|c| "=-~".contains(c));

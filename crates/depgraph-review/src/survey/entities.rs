@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{Location, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 
-use super::{Kind, Technology, has_extension, is_auxiliary, words};
+use super::{Kind, Technology, has_extension, is_auxiliary, is_product, words};
 use crate::Subject;
 use crate::finding::place;
 use crate::structure::Structure;
@@ -99,8 +99,8 @@ fn classes(subject: &Subject, structure: &Structure, symbols: &Symbols, used: &[
     for file in structure.file_ids() {
         let path = structure.path(file);
         let is_likely = mapping.contains(&file) || path.to_lowercase().contains("model");
-        let is_product = !structure.graph.file(file).test && !is_auxiliary(path) && !path.contains("migrat");
-        let Some(text) = (is_likely && is_product).then(|| (subject.read)(path)).flatten() else { continue };
+        let is_current = is_product(structure, file) && !path.contains("migrat");
+        let Some(text) = (is_likely && is_current).then(|| (subject.read)(path)).flatten() else { continue };
         let is_class = |id| symbols.get(id).kind == SymbolKind::Class;
         let is_outer = |id| symbols.get(id).parent.is_some_and(|parent| !is_class(parent));
         for id in symbols.in_file(file).filter(|&id| is_class(id) && is_outer(id)) {

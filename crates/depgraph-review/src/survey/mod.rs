@@ -6,7 +6,9 @@ mod entities;
 mod programs;
 mod technology;
 
-use depgraph_core::FileId;
+use std::collections::BTreeSet;
+
+use depgraph_core::{Endpoint, FileId};
 
 pub use self::deployment::{Deployment, Platform, Service};
 pub use self::documents::Documents;
@@ -17,7 +19,7 @@ use crate::structure::Structure;
 use crate::{Activity, Subject};
 
 /// Folders whose contents show or support the product, and are not part of it.
-const AUXILIARY_FOLDERS: [&str; 20] = [
+const AUXILIARY_FOLDERS: [&str; 21] = [
     ".devcontainer",
     "__fixtures__",
     "__tests__",
@@ -38,6 +40,7 @@ const AUXILIARY_FOLDERS: [&str; 20] = [
     "tests",
     "third_party",
     "tools",
+    "vendor",
 ];
 
 pub struct Survey<'a> {
@@ -46,6 +49,10 @@ pub struct Survey<'a> {
     /// The largest first.
     pub programs: Vec<Program>,
     pub entities: Vec<Entity>,
+    /// Those that the product serves, and not its tests or examples.
+    pub endpoints: Vec<&'a Endpoint>,
+    /// The outside hosts that it calls by a literal URL.
+    pub hosts: BTreeSet<&'a str>,
     pub deployment: Deployment,
     pub documents: Documents<'a>,
     /// Of the files that have a commit.
@@ -56,7 +63,10 @@ impl<'a> Survey<'a> {
     pub fn new(subject: &Subject<'a>, structure: &Structure<'a>) -> Self {
         let technologies = technology::find(structure);
         let activity = structure.file_ids().map(|file| (file, (subject.activity)(structure.path(file))));
+        let calls = structure.graph.unmatched_calls().iter().filter(|call| is_product(structure, call.file));
         Self {
+            endpoints: structure.graph.endpoints().iter().filter(|one| is_product(structure, one.file)).collect(),
+            hosts: calls.filter_map(|call| outside_host(&call.path)).collect(),
             programs: programs::find(structure, &technologies),
             entities: entities::find(subject, structure, &technologies),
             deployment: Deployment::find(subject),
@@ -66,16 +76,33 @@ impl<'a> Survey<'a> {
         }
     }
 
+    /// The stores and brokers that are deployed with the project, and whose clients it does not import by name.
+    pub fn only_deployed(&self) -> BTreeSet<(&'static str, Kind)> {
+        let images = self.deployment.services.iter().filter_map(|service| service.image.as_deref());
+        let is_imported = |name| self.technologies.iter().any(|technology| technology.name == name);
+        images.filter_map(technology::of_image).filter(|&(name, _)| !is_imported(name)).collect()
+    }
+
     pub fn using<'s>(&'s self, kinds: &'s [Kind]) -> impl Iterator<Item = &'s Technology<'a>> + Clone {
         self.technologies.iter().filter(|technology| kinds.contains(&technology.kind))
     }
+}
+
+fn outside_host(url: &str) -> Option<&str> {
+    let host = url.split_once("://")?.1.split('/').next()?.rsplit('@').next()?.split(':').next()?;
+    (host.contains('.') && host.contains(char::is_alphabetic) && !host.contains('{')).then_some(host)
+}
+
+/// Whether `file` is neither a test nor in a folder of examples, tools or third-party code.
+pub fn is_product(structure: &Structure, file: FileId) -> bool {
+    !structure.graph.file(file).test && !is_auxiliary(structure.path(file))
 }
 
 pub fn is_under(path: &str, folders: &[&str]) -> bool {
     path.rsplit('/').skip(1).any(|folder| folders.iter().any(|name| folder.eq_ignore_ascii_case(name)))
 }
 
-pub fn is_auxiliary(path: &str) -> bool {
+fn is_auxiliary(path: &str) -> bool {
     is_under(path, &AUXILIARY_FOLDERS)
 }
 

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use depgraph_core::{EdgeKind, FileId, Language, SymbolKind};
+use depgraph_core::{EdgeKind, FileId, Language, Symbol, SymbolKind};
 
-use super::{Kind, Technology, file_name, is_auxiliary};
+use super::{Kind, Technology, file_name, is_product};
 use crate::structure::Structure;
 
 const MOST_PROGRAMS: usize = 40;
@@ -35,22 +35,22 @@ fn is_start(structure: &Structure, id: FileId, serves: bool) -> bool {
     let file = structure.graph.file(id);
     let name = file_name(&file.path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    if file.test || is_auxiliary(&file.path) || name == "build.rs" {
+    if !is_product(structure, id) || name == "build.rs" {
         return false;
     }
     let is_named = STARTING_STEMS.contains(&stem);
-    let defines_main = || {
-        let is_main = |symbol: &depgraph_core::Symbol| {
-            symbol.name.eq_ignore_ascii_case("main") && (symbol.kind == SymbolKind::Function || symbol.is_static)
-        };
-        structure.graph.symbols().is_some_and(|symbols| symbols.in_file(id).map(|id| symbols.get(id)).any(is_main))
+    let defines = |is_wanted: fn(&Symbol) -> bool| {
+        structure.graph.symbols().is_some_and(|symbols| symbols.in_file(id).map(|id| symbols.get(id)).any(is_wanted))
     };
+    let defines_main =
+        || defines(|it| it.name.eq_ignore_ascii_case("main") && (it.kind == SymbolKind::Function || it.is_static));
     match file.language {
         Language::Rust => file.entry && defines_main(),
         // A library often keeps a `main` for its self-test, behind a macro.
         Language::C | Language::Cpp => defines_main() && (is_named || structure.dependents(id) == 0),
         Language::Go | Language::Java | Language::Kotlin | Language::CSharp => defines_main() || stem == "Program",
+        Language::Python if stem.ends_with("sgi") => defines(|it| matches!(&*it.name, "application" | "app")),
         Language::Php => name == "index.php",
-        _ => is_named && (file.entry || (serves && structure.dependents(id) == 0)),
+        _ => is_named && (file.entry || (serves && structure.links_to(id).all(|link| link.kind != EdgeKind::Load))),
     }
 }

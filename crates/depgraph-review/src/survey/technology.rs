@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{External, FileId, Origin};
 
-use super::is_auxiliary;
+use super::is_product;
 use crate::structure::Structure;
 
 const TABLE: &str = include_str!("../../assets/technologies.txt");
@@ -37,7 +37,8 @@ impl Kind {
 
     pub const fn noun(self) -> &'static str {
         match self {
-            Self::Database | Self::Orm => "database",
+            Self::Database => "database",
+            Self::Orm => "database access",
             Self::Store => "data store",
             Self::Broker => "messaging",
             Self::Model => "language model",
@@ -77,16 +78,18 @@ fn rows() -> impl Iterator<Item = (&'static str, Kind, &'static str)> {
 /// Whether `inner` is the package `outer`, or lies in it.
 fn is_within(inner: &str, outer: &str) -> bool {
     let same = |(a, b): (u8, u8)| a == b || (b"-_".contains(&a) && b"-_".contains(&b));
+    // In a path such as Go's, a dot is part of a host's name.
+    let separators: &[u8] = if inner.contains('/') { b"/" } else { b".\\:" };
     inner.len() >= outer.len()
         && inner.bytes().zip(outer.bytes()).all(same)
-        && inner.as_bytes().get(outer.len()).is_none_or(|next| b"./\\:".contains(next))
+        && inner.as_bytes().get(outer.len()).is_none_or(|next| separators.contains(next))
 }
 
-/// The kind of store or broker that a container image runs.
-pub(super) fn of_image(image: &str) -> Option<Kind> {
+/// The name and kind of the store or broker that a container image runs.
+pub(super) fn of_image(image: &str) -> Option<(&'static str, Kind)> {
     let name = super::file_name(image).split([':', '@']).next()?.replace("postgresql", "postgres");
     let runs_apart = |kind| matches!(kind, Kind::Database | Kind::Store | Kind::Broker);
-    rows().find(|&(package, kind, _)| package == name && runs_apart(kind)).map(|(_, kind, _)| kind)
+    rows().find(|&(package, kind, _)| package == name && runs_apart(kind)).map(|(_, kind, name)| (name, kind))
 }
 
 pub(super) fn find<'a>(structure: &Structure<'a>) -> Vec<Technology<'a>> {
@@ -95,8 +98,7 @@ pub(super) fn find<'a>(structure: &Structure<'a>) -> Vec<Technology<'a>> {
     let mut related: BTreeMap<&str, Vec<_>> = BTreeMap::new();
     let mut uses: BTreeMap<_, Vec<&External>> = BTreeMap::new();
     for import in structure.graph.external() {
-        let in_tests = import.evidence.test || structure.graph.file(import.file).test;
-        if import.origin == Origin::Asset || in_tests || is_auxiliary(structure.path(import.file)) {
+        if import.origin == Origin::Asset || import.evidence.test || !is_product(structure, import.file) {
             continue;
         }
         let rows = related.entry(&import.name).or_insert_with(|| {
@@ -131,7 +133,11 @@ mod tests {
     #[test]
     fn a_package_matches_whole_names_only() {
         assert!(is_within("github.com/jackc/pgx/v5", "github.com/jackc/pgx") && is_within("actix-web", "actix_web"));
+        assert!(!is_within("github.com/acme/units", "github") && is_within("azure.identity", "azure"));
         assert!(!is_within("redis-mock", "redis") && !is_within("re", "redis"));
-        assert_eq!([of_image("bitnami/postgresql:16"), of_image("docker")], [Some(Kind::Database), None]);
+        assert_eq!(
+            [of_image("bitnami/postgresql:16"), of_image("docker")],
+            [Some(("PostgreSQL", Kind::Database)), None]
+        );
     }
 }

@@ -1,0 +1,204 @@
+//! `review`: the file that it writes, the sections of the page, and what the checks find.
+
+use serde_json::Value;
+
+use crate::scratch::{Scratch, assert_has, rows};
+
+const FOLDER: &str = "docs/architecture/review";
+const MARKUP: &str = "</script><img onerror=alert(1)>";
+
+fn page(project: &Scratch, args: &[&str]) -> String {
+    project.read(project.stdout(&[&["review"], args].concat()).trim_end())
+}
+
+fn section_ids(page: &str) -> Vec<&str> {
+    page.split("<section id=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect()
+}
+
+/// The findings of `checks`, each as its verdict, its title and its places.
+fn findings(project: &Scratch, checks: &str) -> Vec<String> {
+    project.write("principles.md", format!("## Only\n**Checks:** {checks}\n"));
+    let report = project.json(&["review", "--principles", "principles.md"]);
+    let row = |finding: &Value| {
+        let [verdict, title] = ["verdict", "title"].map(|key| finding[key].as_str().unwrap());
+        format!("{verdict}: {title} @ {}", rows(&finding["evidence"], &["file", "line"]).join(", "))
+    };
+    report["sections"][0]["findings"].as_array().unwrap().iter().map(row).collect()
+}
+
+#[test]
+fn the_page_goes_to_a_dated_path_and_is_the_same_every_time() {
+    let shop = Scratch::shop();
+    shop.write("package.json", r#"{"name": "tea-shop"}"#);
+    assert_eq!(shop.stdout(&["review"]), format!("{FOLDER}/2026-01-01-tea-shop-codebase-architecture.html\n"));
+    let first = page(&shop, &[]);
+    assert!(first == page(&shop, &["--no-cache", "--threads", "1"]), "the page changed between runs");
+    let ids = section_ids(&first);
+    assert_eq!((ids[0], ids[1], ids[ids.len() - 1]), ("current", "separation-of-concerns", "recommended"));
+    let finding = "<div class=\"finding risk\"><span class=\"badge badge-risk\">Risk</span>\n\
+                   <div class=\"finding-text\"><strong>2 of 4 domains are in a cycle</strong><p>";
+    assert_has(&first, &[finding, "shop/pay/refund.py:1", "Not assessed", "Revised components"]);
+}
+
+#[test]
+fn a_folder_argument_is_the_root() {
+    let outer = Scratch::new(&[("a.py", ""), ("inner/b.py", "")]);
+    assert_eq!(
+        outer.stdout(&["review", "inner"]),
+        format!("inner/{FOLDER}/2026-01-01-inner-codebase-architecture.html\n")
+    );
+    assert_has(&outer.error(&["review", "missing"]), &["cannot open `missing`"]);
+    assert_has(&outer.error(&["review", "--diagrams", "entitie"]), &["did you mean `entities`?"]);
+}
+
+#[test]
+fn a_name_cannot_move_the_page() {
+    let shop = Scratch::shop();
+    for (name, slug, warns) in
+        [("../../../out", "out", false), ("/tmp/\\u0000x", "tmpx", false), ("../..", "project", true)]
+    {
+        shop.write("package.json", format!(r#"{{"name": "{name}"}}"#));
+        let run = shop.run(&["review"]);
+        assert_eq!(run.stdout, format!("{FOLDER}/2026-01-01-{slug}-codebase-architecture.html\n"));
+        assert_eq!(run.stderr.contains("the folder's is used"), warns, "{}", run.stderr);
+    }
+}
+
+#[test]
+fn markup_from_the_tree_stays_text() {
+    let shop = Scratch::shop();
+    shop.write("package.json", format!(r#"{{"name": "{MARKUP}"}}"#));
+    shop.write("README.md", format!("A shop that sells {MARKUP} and tea."));
+    shop.write("depgraph.toml", format!("[domains]\n\"{MARKUP}\" = \"shop/pay\"\ncart = \"shop/cart\"\n"));
+    shop.write("shop/pay/refund.py", format!("from shop.cart import (items,  # {MARKUP}\n total)\n"));
+    shop.write("principles.md", format!("## {MARKUP}\n{MARKUP}\n\n**Checks:** domain-cycles\n"));
+    let html = page(&shop, &["--principles", "principles.md"]);
+    assert_eq!((html.matches("</script>").count(), html.matches("<img").count()), (2, 0));
+    assert_has(&html, &["<h1>&#60;/script&#62;&#60;img onerror", "#60;/script#62;#60;img onerror#61;"]);
+    let markdown = shop.stdout(&["review", "--principles", "principles.md", "--format", "md"]);
+    assert_has(&markdown, &["### &lt;/script&gt;"]);
+    assert!(markdown.lines().flat_map(|line| line.split('`').step_by(2)).all(|text| !text.contains('<')), "{markdown}");
+}
+
+#[test]
+fn the_principles_file_decides_the_sections() {
+    let shop = Scratch::shop();
+    shop.write(
+        "ours.md",
+        "## Small & Tidy\n**Checks:** god-files, hub\n## Terms\n**Review role:** Reference only\n\
+         ## Sketches\n**Applies to:** design\n## Small, tidy\n**Applies to:** moon\n",
+    );
+    let run = shop.run(&["review", "--principles", "ours.md", "--out", "page.html"]);
+    assert_has(&run.stderr, &["unknown check `hub`; did you mean `hubs`?", "applies to `moon`"]);
+    let html = shop.read("page.html");
+    assert_eq!(section_ids(&html), ["current", "small-tidy", "small-tidy-2", "recommended"]);
+    assert_eq!((html.matches("No material findings").count(), html.matches("Not assessed").count()), (1, 1));
+    shop.write("empty.md", "# Title\n");
+    assert_has(&shop.error(&["review", "--principles", "empty.md"]), &["has no principle"]);
+    assert_has(&shop.error(&["review", "--principles", "none.md"]), &["cannot read `none.md`"]);
+}
+
+#[test]
+fn the_simulated_effect_is_the_real_one() {
+    let files = [
+        ("app/orders/errors.py", ""),
+        ("app/orders/place.py", "import app.stock.count\nimport app.stock.hold\nimport app.orders.errors\n"),
+        ("app/orders/cancel.py", "import app.stock.hold\n"),
+        ("app/stock/count.py", "import app.orders.errors\n"),
+        ("app/stock/hold.py", "import app.orders.errors\n"),
+    ];
+    let report = Scratch::new(&files).json(&["review"]);
+    assert_eq!((&report["metrics"]["upward_imports"], &report["metrics"]["tangled_domains"]), (&2.into(), &2.into()));
+    // `place` reaches three of the other four, `cancel` two, and `count` and `hold` one each.
+    assert_eq!(report["metrics"]["propagation_cost"], 7.0 / 20.0);
+    assert_eq!(rows(&report["changes"], &["title"]), ["Move app/orders/errors.py down to the level of stock"]);
+
+    let moved = files.map(|(path, text)| {
+        (path.replace("orders/errors", "stock/errors"), text.replace("orders.errors", "stock.errors"))
+    });
+    let moved: Vec<_> = moved.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
+    let after = Scratch::new(&moved).json(&["review"]);
+    assert_eq!(report["changes"][0]["after"], after["metrics"]);
+    assert_eq!((&after["metrics"]["tangled_domains"], rows(&after["changes"], &["title"]).len()), (&0.into(), 0));
+}
+
+#[test]
+fn a_hub_is_split_where_its_dependents_need_little() {
+    let project = Scratch::new(&[]);
+    let (imports, uses): (Vec<_>, Vec<_>) =
+        (0..10).map(|n| (format!("import part{n}\n"), format!("part{n}.run()"))).unzip();
+    project.write("hub.py", format!("{}LIMIT = 3\ndef run():\n    return [{}]\n", imports.concat(), uses.join(", ")));
+    (0..10).for_each(|n| project.write(&format!("part{n}.py"), "def run(): pass\n"));
+    for n in 0..15 {
+        project.write(&format!("user{n}.py"), format!("from hub import {}\n", if n < 12 { "LIMIT" } else { "run" }));
+    }
+    assert_eq!(findings(&project, "hubs"), ["concern: 1 hub file @ hub.py 0"]);
+    let change = &project.json(&["review"])["changes"][0];
+    assert_eq!(change["title"], "Split 1 definition out of hub.py");
+    // The hub reaches its 10 parts, and 3 users still reach those and the hub.
+    assert_eq!(change["after"]["propagation_cost"], 43.0 / (26.0 * 25.0));
+}
+
+#[test]
+fn deployment_files_give_findings_and_no_secret() {
+    let shop = Scratch::shop();
+    shop.write("Dockerfile", "FROM node:22 AS base\nUSER node\nFROM python AS run\n");
+    shop.write(
+        "compose.yaml",
+        "services:\n  db:\n    image: postgres:16\n    environment:\n      POSTGRES_PASSWORD: hunter2\n  cart:\n    \
+         build: cart\n    depends_on: [db]\n  pay:\n    build: pay\n    environment: [\"URL=postgres://a@db/x\"]\n",
+    );
+    shop.write(
+        "k8s/web.yaml",
+        "kind: Deployment\nmetadata:\n  name: web\nspec:\n  replicas: 1\n  template:\n    spec:\n      containers:\n      \
+         - image: web:1\n        readinessProbe: {}\n",
+    );
+    let checks = "shared-database pinned-images container-privileges committed-secrets health-checks replicas";
+    let expected = [
+        "risk: 2 services share one database @ compose.yaml 6, compose.yaml 9",
+        "concern: 1 container image not pinned @ Dockerfile 3",
+        "concern: 1 of 1 image may run as root @ Dockerfile 3",
+        "concern: 1 literal secret in deployment files @ compose.yaml 5",
+        "concern: 1 of 2 services lacks a health check @ compose.yaml 2",
+        "concern: 1 of 1 service lacks a second replica @ k8s/web.yaml 3",
+    ];
+    assert_eq!(findings(&shop, checks), expected);
+    let html = page(&shop, &[]);
+    assert!(html.contains("<h3>Deployment</h3>") && !html.contains("hunter2"));
+    assert!(!page(&shop, &["--diagrams", "none"]).contains("<h3>Deployment</h3>"));
+}
+
+#[test]
+fn entities_and_clients_are_found() {
+    let model = |name: &str, other: &str| {
+        format!(
+            "from django.db import models\nclass {name}(models.Model):\n    a = models.ForeignKey(\n        '{other}')\n"
+        )
+    };
+    let project = Scratch::new(&[
+        ("orders/models.py", &model("Order", "stock.Item")),
+        ("stock/models.py", &model("Item", "orders.Order")),
+        ("stock/domain/rules.py", "import redis\n"),
+    ]);
+    let expected = [
+        "concern: Domains share their data both ways @ orders/models.py 2, stock/models.py 2",
+        "concern: No schema migrations @ orders/models.py 2, stock/models.py 2",
+        "concern: The domain core knows its infrastructure @ stock/domain/rules.py 1",
+        "strength: 1 client is contained @ stock/domain/rules.py 1",
+    ];
+    assert_eq!(findings(&project, "entity-ownership migrations pure-core adapters"), expected);
+}
+
+#[test]
+fn requests_are_checked_and_drawn() {
+    let project = Scratch::new(&[
+        ("api/store.py", "def load(): pass\n"),
+        (
+            "api/main.py",
+            "from fastapi import FastAPI\nfrom store import load\napp = FastAPI()\n@app.get('/items')\ndef items():\n    return load()\n",
+        ),
+        ("web/list.ts", "fetch('/items');\nfetch('/itemz');\n"),
+    ]);
+    assert_eq!(findings(&project, "api-calls"), ["concern: 1 HTTP call with no endpoint @ web/list.ts 2"]);
+    assert_has(&page(&project, &[]), &["sequenceDiagram", "p1: GET /items", "p2: load()"]);
+}
