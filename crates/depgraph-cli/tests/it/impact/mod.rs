@@ -33,7 +33,7 @@ fn git_as(folder: &Path, author: &str, days_ago: i64, args: &[&str]) {
     assert!(output.status.success(), "git {args:?}: {}", String::from_utf8_lossy(&output.stderr));
 }
 
-fn git(project: &Scratch, args: &[&str]) {
+pub fn git(project: &Scratch, args: &[&str]) {
     git_as(project.root(), "ann", 0, args);
 }
 
