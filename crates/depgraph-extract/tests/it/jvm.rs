@@ -343,3 +343,17 @@ fn deep_nesting_overflows_nothing() {
         &["K.kt -> A.java", "U.java -> A.java"],
     );
 }
+
+#[test]
+fn an_extension_must_fit_a_receiver_that_is_not_written() {
+    let files = [
+        ("Types.kt", "interface Flow\nclass Job"),
+        ("Flows.kt", "fun Flow.ensure() {}"),
+        ("Jobs.kt", "fun Job.ensure() {}"),
+        ("InClass.kt", "class Hot : Flow {\n  fun f() { ensure() }\n}"),
+        ("InExtension.kt", "fun Job.g() { ensure() }"),
+    ];
+    let graph = graph(&files);
+    let edges = crate::support::edges(&graph).filter(|edge| !edge.ends_with("Types.kt"));
+    assert_lines(edges, &["InClass.kt -> Flows.kt", "InExtension.kt -> Jobs.kt"]);
+}

@@ -37,6 +37,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         methods_hide_inherited: false,
         constructors: &[CONSTRUCTOR],
         lexical_mounts: false,
+        implicit_receivers: true,
         is_builtin: |name| standard::BUILTINS.contains(name),
         ..Rules::DEFAULT
     },
