@@ -25,6 +25,10 @@ use crate::text::{self, Span, is_listed, parts, words};
 const ACTING: &str =
     "connect console emit init install listen log open print push append register setup start subscribe";
 
+/// Decorators that only wrap or mark what they are given.
+const WRAPPING: &str =
+    "cache contextmanager dataclass define final lru_cache overload runtime_checkable total_ordering";
+
 /// The position of a statement, and of one of its items.
 pub(crate) type ItemId = (usize, usize);
 
@@ -157,8 +161,11 @@ impl Module {
         };
         self.statements.iter().find(|statement| match statement.effect {
             Effect::None => false,
-            Effect::Computes => self.slice(&statement.span).starts_with('@') || statement.uses.iter().any(acts),
-            _ => true,
+            Effect::Computes => may_register(self.slice(&statement.span)) || statement.uses.iter().any(acts),
+            // These change an object that the file is still building.
+            _ => !["Object.freeze(", "Object.defineProperty(exports"]
+                .iter()
+                .any(|it| self.slice(&statement.span).starts_with(it)),
         })
     }
 
@@ -169,6 +176,12 @@ impl Module {
             Err(format!("`{}` has side effects at import (`{}`)", self.path, text::quote(first_line)))
         })
     }
+}
+
+/// Whether a definition opens with a decorator that may hand it to something else.
+fn may_register(source: &str) -> bool {
+    let decorators = source.lines().map_while(|line| line.strip_prefix('@'));
+    decorators.filter_map(|it| it.split('(').next()?.rsplit('.').next()).any(|name| !is_listed(WRAPPING, name.trim()))
 }
 
 fn is_comment(line: &str, language: Language) -> bool {
