@@ -7,6 +7,7 @@ mod export;
 mod graph;
 mod impact;
 mod navigate;
+mod review;
 mod rules;
 mod scratch;
 mod untangle;
