@@ -187,15 +187,14 @@ impl Repair<'_, '_> {
     fn flow_type(&mut self, at: usize) {
         let tokens = self.tokens;
         let starts_member = matches!(tokens.sort(at - 1), Sort::Open(b'{') | Sort::Mark(b'|' | b',' | b';' | b'<'));
+        let is_spread = || tokens.span(at).of(tokens.source) == "..." && !tokens.is(at + 2, b':');
         let names_type = matches!(tokens.sort(at + 1), Sort::Word | Sort::Open(_));
         match tokens.sort(at) {
             Sort::Mark(b'+' | b'-') if starts_member && names_type => self.blank(at),
             Sort::Mark(b'?') if !tokens.is(at + 1, b':') => self.blank(at),
             // A spread becomes a member.
-            Sort::Operator if starts_member && names_type && !tokens.is(at + 2, b':') => {
-                if tokens.span(at).of(tokens.source) == "..." {
-                    self.replace(at, b"_: ");
-                }
+            Sort::Operator if starts_member && names_type && is_spread() => {
+                self.replace(at, b"_: ");
             }
             Sort::Word if tokens.word(at) == "interface" && tokens.opens(at + 1, b'{') => self.blank(at),
             Sort::Arrow if tokens.sort(at - 1) != Sort::Close(b'(') => self.replace(at, b"| "),

@@ -76,12 +76,11 @@ pub(super) fn repair(copy: &mut [u8], errors: &[Span]) {
                 }
             }
             ("(", ")") if matches!(before, "where" | ",") && text_at(&tokens, index + 2) == ":" => {
-                fill(token, &tokens[index + 1], b'x')
+                fill(token, &tokens[index + 1], b'x');
             }
             (lifetime, "+") if before == "dyn" && lifetime.starts_with('\'') => fill(token, &tokens[index + 1], b' '),
-            ("box", _) => fill(token, token, b' '),
+            ("box", _) | ("const", "trait" | "impl") => fill(token, token, b' '),
             ("~", "const") => fill(token, &tokens[index + 1], b' '),
-            ("const", "trait" | "impl") => fill(token, token, b' '),
             ("const", _) if before == "impl" => fill(token, token, b' '),
             // Words that are keywords only in some places or editions. Names are read from the real text.
             ("raw", _) if before == "&" && !matches!(next, "const" | "mut") => fill(token, token, b'x'),
