@@ -34,11 +34,21 @@ pub(super) enum DomainEntry {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+#[schemars(transform = allow_paths)]
 pub(super) struct DomainTable {
     #[serde(alias = "paths")]
     path: Paths,
     /// The other domains that it may depend on.
     dependencies: Option<Vec<String>>,
+}
+
+/// The derived schema knows nothing of serde's aliases.
+fn allow_paths(schema: &mut schemars::Schema) {
+    if let Some(properties) = schema.get_mut("properties") {
+        properties["paths"] = properties["path"].clone();
+    }
+    schema.remove("required");
+    schema.insert("oneOf".into(), serde_json::json!([{ "required": ["path"] }, { "required": ["paths"] }]));
 }
 
 /// A folder or glob relative to the root, or a list of them.
