@@ -9,11 +9,19 @@ use depgraph_render::Format;
 
 use crate::commands::Command;
 
-/// How your code hangs together: dependencies, cycles and coupling, from source alone.
-///
-/// With no command, it runs `deps`.
+const TASKS: &str = "\
+To see how the code hangs together   depgraph
+To break a cycle                     depgraph cycles
+To know why A needs B                depgraph why A B
+To see what a change reaches         depgraph impact --changed
+To choose the tests to run           depgraph tests --changed
+To find and repair tangled code      depgraph untangle
+To guard the architecture in CI      depgraph init, then depgraph check
+To present the architecture          depgraph review";
+
+/// How your code hangs together, from source alone. With no command, it runs `deps`.
 #[derive(Debug, Parser)]
-#[command(name = "depgraph", bin_name = "depgraph", version, max_term_width = 100)]
+#[command(name = "depgraph", bin_name = "depgraph", version, max_term_width = 100, before_help = TASKS)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,

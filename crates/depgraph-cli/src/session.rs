@@ -25,12 +25,14 @@ pub struct Session {
     color: bool,
     one_shot: bool,
     config: OnceCell<Config>,
+    /// What every extractor starts from, so that they can share facts.
+    base: Extractor,
 }
 
 impl Session {
     pub fn new(flags: Global) -> Result<Self> {
         let root = root::find(flags.root.as_deref())?;
-        Ok(Self { root, flags, color: false, one_shot: false, config: OnceCell::new() })
+        Ok(Self { root, flags, color: false, one_shot: false, config: OnceCell::new(), base: Extractor::new() })
     }
 
     pub fn color(self, color: bool) -> Self {
@@ -44,7 +46,25 @@ impl Session {
 
     /// The same flags, for the project in `folder`.
     pub fn at(&self, folder: &Path) -> Result<Self> {
-        Ok(Self { root: root::find(Some(folder))?, flags: self.flags.clone(), config: OnceCell::new(), ..*self })
+        Ok(Self { root: root::find(Some(folder))?, ..self.fresh() })
+    }
+
+    /// For a server: it keeps facts in memory, writes Markdown, and neither warns nor leaks.
+    #[cfg(feature = "mcp")]
+    pub fn long_lived(&self) -> Self {
+        let flags = Global { format: Format::Markdown, quiet: true, ..self.flags.clone() };
+        Self { flags, color: false, one_shot: false, base: Extractor::new().keep_in_memory(), ..self.fresh() }
+    }
+
+    #[cfg(feature = "mcp")]
+    pub fn for_request(&self, verbose: bool) -> Self {
+        Self { flags: Global { verbose, ..self.flags.clone() }, ..self.fresh() }
+    }
+
+    /// The same, with the configuration still to be read.
+    fn fresh(&self) -> Self {
+        let (root, flags, base) = (self.root.clone(), self.flags.clone(), self.base.clone());
+        Self { root, flags, base, config: OnceCell::new(), ..*self }
     }
 
     /// Canonical.
@@ -100,7 +120,7 @@ impl Session {
     /// An extractor set up by the flags and the configuration.
     pub fn extractor(&self) -> Result<Extractor> {
         let config = self.config()?;
-        let mut extractor = Extractor::new().http(self.flags.http);
+        let mut extractor = self.base.clone().http(self.flags.http);
         for glob in config.exclude.iter().chain(&self.flags.exclude) {
             extractor = extractor.exclude(glob);
         }

@@ -20,6 +20,7 @@ const LARGEST_FILE_SIZE: u64 = 1 << 30;
 /// Builds a [`Graph`] from [`Sources`].
 #[derive(Clone, Debug)]
 #[must_use]
+#[expect(clippy::struct_excessive_bools, reason = "each is an option of its own")]
 pub struct Extractor {
     symbols: bool,
     chains: bool,

@@ -35,7 +35,8 @@ pub(crate) enum EntryKind {
     /// To this path inside the root.
     Link(String),
     LinkOutside,
-    /// With the cause.
+    /// These two have the cause.
+    BrokenLink(String),
     Unreadable(String),
 }
 
@@ -196,6 +197,6 @@ fn link(root: &Path, link: &Path) -> EntryKind {
         Ok(real) => real.strip_prefix(root).map_or(EntryKind::LinkOutside, |inside| {
             EntryKind::Link(inside.iter().fold(String::new(), |path, part| path::join(&path, &part.to_string_lossy())))
         }),
-        Err(error) => EntryKind::Unreadable(format!("the link leads nowhere: {error}")),
+        Err(error) => EntryKind::BrokenLink(format!("the link leads nowhere: {error}")),
     }
 }

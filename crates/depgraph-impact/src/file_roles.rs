@@ -37,7 +37,8 @@ const CONFIG_EXTENSIONS: &str = "toml yaml yml json jsonc ini cfg conf xml prope
                                  html jinja j2 erb twig cshtml razor";
 
 fn listed(list: &str, item: &str) -> bool {
-    list.split(' ').any(|entry| entry == item)
+    // The substring search is the faster of the two, and rules out most items.
+    list.contains(item) && list.split(' ').any(|entry| entry == item)
 }
 
 /// Whether it decides how the project is built, even if it is source code.

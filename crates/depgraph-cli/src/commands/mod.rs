@@ -3,12 +3,16 @@
 
 pub mod api;
 pub mod cache;
+pub mod completions;
 pub mod cycles;
 pub mod deps;
 pub mod export;
 pub mod graph;
 pub mod impact;
+pub mod man;
 pub mod matrix;
+#[cfg(feature = "mcp")]
+pub mod mcp;
 pub mod review;
 pub mod rules;
 pub mod tree;
@@ -65,7 +69,11 @@ commands! {
     Check => check,
     Diff => diff,
     Explain => explain,
+    #[cfg(feature = "mcp")]
+    Mcp => mcp,
     Cache => cache,
+    Completions => completions,
+    Man => man,
 }
 
 impl Default for Command {

@@ -32,7 +32,10 @@ struct Entry {
 }
 
 pub(super) fn domains(file: &ConfigFile) -> Result<Vec<DeclaredDomain>> {
-    let team: Option<Team> = serde_saphyr::from_str(&file.text).map_err(|error| explain(file, &error))?;
+    // A folder called `y` or `on` is no boolean.
+    let options = serde_saphyr::options! { strict_booleans: true };
+    let team: Option<Team> =
+        serde_saphyr::from_str_with_options(&file.text, options).map_err(|error| explain(file, &error))?;
     let mut names = BTreeSet::new();
     let mut domains = Vec::new();
     for entry in team.and_then(|team| team.domains).unwrap_or_default() {

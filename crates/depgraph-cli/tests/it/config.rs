@@ -86,3 +86,10 @@ fn a_huge_or_foreign_file_is_refused() {
         assert_has(&shop.error(&[]), &[name, "not UTF-8"]);
     }
 }
+
+#[test]
+fn a_team_path_that_looks_like_a_boolean_is_a_path() {
+    let team = "domains:\n  - name: vertical\n    path: y\n";
+    let project = Scratch::new(&[("y/a.py", ""), (".claude/project-team.yaml", team)]);
+    assert_has(&project.stdout(&["deps"]), &["vertical"]);
+}

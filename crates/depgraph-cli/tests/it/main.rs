@@ -1,5 +1,6 @@
 //! The binary, run in scratch folders. One module for each topic.
 
+mod api;
 mod config;
 mod cycles;
 mod deps;

@@ -73,3 +73,11 @@ fn control_characters_in_names_do_not_reach_the_terminal() {
         assert!(text.contains(r"a\u{1b}[2J") && !text.contains('\u{1b}'), "{text}");
     }
 }
+
+#[test]
+fn completions_and_manual_pages_know_the_commands() {
+    let shop = Scratch::shop();
+    assert_has(&shop.stdout(&["completions", "fish"]), &["complete -c depgraph", "cycles", "no-cache"]);
+    assert_has(&shop.stdout(&["man", "cycles"]), &[".TH depgraph-cycles 1", "level"]);
+    assert_has(&shop.error(&["man", "cycels"]), &["did you mean `cycles`?"]);
+}

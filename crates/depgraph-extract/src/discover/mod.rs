@@ -161,11 +161,14 @@ impl<'a> Walk<'a> {
                 EntryKind::Link(target) => _ = found.links.insert(path, target.clone()),
                 // A link or an odd file is worth a word only if it could be, or hold, source code.
                 _ if path::extension(&path).is_some() && ecosystem::feature(&path).is_none() => {}
+                EntryKind::BrokenLink(_) if ecosystem::feature(&path).is_none() => {}
                 EntryKind::LinkOutside => match skip::by_name(&entry.name) {
                     Some((reason, detail)) => found.skip(path, reason, detail),
                     None => found.skip(path, SkipReason::OutsideRoot, "the link leads outside the root"),
                 },
-                EntryKind::Unreadable(cause) => found.skip(path, SkipReason::Unreadable, cause),
+                EntryKind::BrokenLink(cause) | EntryKind::Unreadable(cause) => {
+                    found.skip(path, SkipReason::Unreadable, cause);
+                }
             }
         }
         found.folders.push(folder);

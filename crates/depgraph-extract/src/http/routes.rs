@@ -349,7 +349,7 @@ impl<'a> Finder<'a, '_> {
                 Some(parents) => {
                     pending.extend(parents.iter().take(MAX_BRANCHES).map(|parent| {
                         (parent.router, join(&parent.prefix, if parent.replaces { &path } else { &own }))
-                    }))
+                    }));
                 }
                 None => paths.push(own),
             }

@@ -267,7 +267,7 @@ impl Sketcher<'_> {
             K::Class if node.parent_kind() != Some(K::Class) => _ = self.classes.pop(),
             K::Return => self.functions.last_mut()?.1.push(term(valued.next()?)),
             K::Assignment => {
-                self.bind(term(valued.next()?), term(children.last().filter(|_| children.len() > 1)?), node.span.end)
+                self.bind(term(valued.next()?), term(children.last().filter(|_| children.len() > 1)?), node.span.end);
             }
             K::With => self.bind(term(children.last()?), term(children.first()?), node.span.end),
             K::Decorator => {

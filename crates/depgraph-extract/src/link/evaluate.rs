@@ -34,19 +34,31 @@ pub(super) enum Outcome {
 }
 
 impl Linker<'_> {
-    /// Evaluates every expression, or only those that are `wanted`.
-    pub(super) fn evaluate(&self, file: FileId, wanted: Option<&[bool]>) -> Vec<Evaluated> {
+    pub(super) fn evaluate(&self, file: FileId) -> Vec<Evaluated> {
+        let count = self.facts(file).exprs.len();
+        let mut results = Vec::new();
+        self.evaluate_some(file, 0..count, &mut results);
+        results
+    }
+
+    /// Evaluates the `wanted` expressions, which ascend and include their operands. Other `results` are left as they are.
+    pub(super) fn evaluate_some(
+        &self,
+        file: FileId,
+        wanted: impl Iterator<Item = usize>,
+        results: &mut Vec<Evaluated>,
+    ) {
         let facts = self.facts(file);
         let mut search = Search::new(self, file);
         // Lookups that go through globs or supertypes are slow, and a file repeats its names.
         let mut names: FxHashMap<(Name, ScopeId, Spaces), Found> = FxHashMap::default();
         let nearest = self.nearest_tables(file);
-        let mut results: Vec<Evaluated> = Vec::with_capacity(facts.exprs.len());
-        for (index, expr) in facts.exprs.iter().enumerate() {
+        results.reserve(facts.exprs.len().saturating_sub(results.len()));
+        for index in wanted {
+            let expr = &facts.exprs[index];
             let value = |of: ExprId| &results[of.index()].value;
             let plain = |value: Value| Evaluated { value, ..Evaluated::default() };
             let evaluated = match expr.kind {
-                _ if wanted.is_some_and(|wanted| !wanted[index]) => Evaluated::default(),
                 ExprKind::Name(name, scope, spaces) => {
                     let found = match nearest[scope.index()] {
                         Some(scope) => {
@@ -97,8 +109,8 @@ impl Linker<'_> {
                 }
                 ExprKind::Either(one, other) => plain(value(one).clone().union(value(other)).inferred()),
                 ExprKind::Otherwise(first, second) => {
-                    let extension = self.choose_extension(file, &mut results, (first, second));
-                    plain(extension.unwrap_or_else(|| choose(&mut results, first.index(), second.index())))
+                    let extension = self.choose_extension(file, results, (first, second));
+                    plain(extension.unwrap_or_else(|| choose(results, first.index(), second.index())))
                 }
                 ExprKind::Holder(of) => plain(self.holder(value(of))),
                 ExprKind::Held(of) => plain(match self.as_holder(value(of)).unwrap_or(value(of)) {
@@ -116,9 +128,13 @@ impl Linker<'_> {
                     value => plain(value.unwrap_or_default()),
                 },
             };
-            results.push(evaluated);
+            if let Some(stale) = results.get_mut(index) {
+                *stale = evaluated;
+            } else {
+                results.resize_with(index, Evaluated::default);
+                results.push(evaluated);
+            }
         }
-        results
     }
 
     /// For each scope, the one from which a lookup gives the same answer wherever the name stands, if there is one.
@@ -173,7 +189,8 @@ impl Linker<'_> {
         let receiver = &of.value;
         let (shape, outcome) = match receiver.shape {
             Shape::Static | Shape::Instance => {
-                let mut evaluated = self.referring(search.member(&receiver.entities, key, spaces), receiver.inferred);
+                let mut evaluated =
+                    self.referring(search.settled_member(&receiver.entities, key, spaces), receiver.inferred);
                 if receiver.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
                     evaluated.value.shape = Shape::Unknown;
                 }

@@ -66,6 +66,7 @@ pub(super) struct Search<'l, 'w> {
     hit_count: usize,
     pending: Vec<Step>,
     visited: FxHashSet<Entity>,
+    members: FxHashMap<(Entity, Key, Spaces), Found>,
     /// What globs opened that has a mount of the name, which is the last resort.
     mounting: Vec<Entity>,
 }
@@ -91,6 +92,7 @@ impl<'l, 'w> Search<'l, 'w> {
             hit_count: 0,
             pending: Vec::new(),
             visited: FxHashSet::default(),
+            members: FxHashMap::default(),
             mounting: Vec::new(),
         }
     }
@@ -110,6 +112,16 @@ impl<'l, 'w> Search<'l, 'w> {
         self.spaces = Spaces::all();
         module.entities.iter().for_each(|&entity| self.accept(entity));
         self.take().into_value()
+    }
+
+    /// Like `member`, once all aliases are resolved, so that the answer can be remembered.
+    pub(super) fn settled_member(&mut self, of: &[Entity], key: Key, spaces: Spaces) -> Found {
+        let [only] = *of else { return self.member(of, key, spaces) };
+        self.members.get(&(only, key, spaces)).cloned().unwrap_or_else(|| {
+            let found = self.member(of, key, spaces);
+            self.members.insert((only, key, spaces), found.clone());
+            found
+        })
     }
 
     /// A bare name at offset `at`.
@@ -200,7 +212,9 @@ impl<'l, 'w> Search<'l, 'w> {
             let has_it = |entity: &Entity| self.linker.namespaces.mounts.contains_key(&(*entity, self.key));
             let mut packages: Vec<_> = self.visited.iter().copied().filter(has_it).collect();
             packages.sort_unstable();
-            packages.into_iter().for_each(|package| self.in_mounts(package));
+            for package in packages {
+                self.in_mounts(package);
+            }
         }
     }
 

@@ -138,7 +138,7 @@ impl<'w> Linker<'w> {
         if !edges_from_names && numbering.is_none() {
             return (self.import_edges(file, None), Default::default());
         }
-        let (outline, evaluated) = (Outline::new(self.facts(file)), self.evaluate(file, None));
+        let (outline, evaluated) = (Outline::new(self.facts(file)), self.evaluate(file));
         let mut edges = self.import_edges(file, Some(&outline));
         if edges_from_names {
             self.add_name_edges(file, &evaluated, &outline, &mut edges);

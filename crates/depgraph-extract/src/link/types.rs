@@ -96,12 +96,12 @@ impl Linker<'_> {
         reached
     }
 
-    /// Evaluates `roots` and what they are made of.
-    fn evaluate_roots(&self, file: FileId, roots: impl Iterator<Item = ExprId>) -> Vec<Evaluated> {
+    /// Evaluates `roots` and what they are made of. `results` is reused between files, as few of its entries are needed.
+    fn evaluate_roots(&self, file: FileId, roots: impl Iterator<Item = ExprId>, results: &mut Vec<Evaluated>) {
         let exprs = &self.facts(file).exprs;
         let mut pending: Vec<ExprId> = roots.collect();
         if pending.is_empty() {
-            return Vec::new();
+            return;
         }
         let mut wanted = vec![false; exprs.len()];
         while let Some(id) = pending.pop() {
@@ -112,13 +112,13 @@ impl Linker<'_> {
                 });
             }
         }
-        self.evaluate(file, Some(&wanted))
+        self.evaluate_some(file, (0..exprs.len()).filter(|&index| wanted[index]), results);
     }
 
-    fn relations(&self, file: FileId) -> Relations {
+    fn relations(&self, file: FileId, evaluated: &mut Vec<Evaluated>) -> Relations {
         let facts = self.facts(file);
         let in_scopes = facts.scopes.iter().flat_map(|scope| [scope.extends, scope.implements]).flatten();
-        let evaluated = self.evaluate_roots(file, facts.bases.iter().map(|&(_, base)| base).chain(in_scopes));
+        self.evaluate_roots(file, facts.bases.iter().map(|&(_, base)| base).chain(in_scopes), evaluated);
         let types = |expr: ExprId| self.without_type_aliases(evaluated[expr.index()].value.clone());
         let extension = |(index, scope): (usize, &crate::facts::Scope)| {
             Some((ScopeId(index as u32), types(scope.extends?), scope.implements.map(types)))
@@ -143,7 +143,8 @@ impl Linker<'_> {
     }
 
     fn settle_hierarchy(&mut self) {
-        let relations: Vec<Relations> = self.file_ids().map(|file| self.relations(file)).collect();
+        let relations: Vec<Relations> =
+            self.file_ids().map_init(Vec::new, |scratch, file| self.relations(file, scratch)).collect();
         let mut hierarchy = Hierarchy::default();
         for (index, Relations { bases, extended }) in relations.into_iter().enumerate() {
             let file = FileId::new(index);
@@ -170,7 +171,8 @@ impl Linker<'_> {
     }
 
     fn settle_values(&mut self) {
-        let settled: Vec<Vec<(usize, Value)>> = self.file_ids().map(|file| self.pending_values(file)).collect();
+        let settled: Vec<Vec<(usize, Value)>> =
+            self.file_ids().map_init(Vec::new, |scratch, file| self.pending_values(file, scratch)).collect();
         for (table, settled) in self.tables.iter_mut().zip(settled) {
             for (index, value) in settled {
                 table.values[index] = value;
@@ -178,11 +180,11 @@ impl Linker<'_> {
         }
     }
 
-    fn pending_values(&self, file: FileId) -> Vec<(usize, Value)> {
+    fn pending_values(&self, file: FileId, evaluated: &mut Vec<Evaluated>) -> Vec<(usize, Value)> {
         let values = &self.table(file).values;
         let pending =
             self.facts(file).definitions.iter().enumerate().filter(|(index, _)| values[*index].shape == Shape::Pending);
-        let evaluated = self.evaluate_roots(file, pending.clone().filter_map(|(_, one)| one.ty.or(one.value)));
+        self.evaluate_roots(file, pending.clone().filter_map(|(_, one)| one.ty.or(one.value)), evaluated);
         let settle = |(index, definition): (usize, &crate::facts::Definition)| {
             let result = &evaluated[definition.ty.or(definition.value)?.index()].value;
             let value = match result.shape {

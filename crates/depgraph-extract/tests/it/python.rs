@@ -133,3 +133,9 @@ fn a_large_barrel_finds_each_name() {
     let files: Vec<_> = files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect();
     check_references(&files, "run", &["f7 call", "f39 call"]);
 }
+
+#[test]
+fn a_project_among_the_tests_supplies_no_one_unasked() {
+    let files = [("app/m.py", "from dbt import version"), ("tests/pyproject.toml", ""), ("tests/dbt/__init__.py", "")];
+    check_outside(&files, &["app/m.py: dbt package"]);
+}

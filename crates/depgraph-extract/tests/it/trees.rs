@@ -108,6 +108,7 @@ fn links_and_special_files_are_named_and_never_followed_outside() {
     let at = |name: &str| tree.path().join(name);
     symlink(outside.path().join("secret.py"), at("out.py")).unwrap();
     symlink(outside.path(), at("elsewhere")).unwrap();
+    symlink("gone", at("notes")).unwrap();
     symlink(".", at("again")).unwrap();
     symlink("loop.py", at("loop.py")).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(at("pipe.py")).status().unwrap().success());

@@ -1,11 +1,15 @@
 //! Finds what each test can run, for all tests at once: a node holds one bit a test, and bits flow along arrows.
 
+use rayon::prelude::*;
+
 use super::flow::{Arrow, Node};
 
+const WORDS: usize = 8;
+const BLOCK: usize = 64 * WORDS;
 /// Keeps the work linear. Beyond 2,048 tests, neighbours share a bit, which can only select more.
-const MOST_WORDS: usize = 32;
-/// Keeps the table under 256 MB.
-const MOST_CELLS: usize = 32 << 20;
+const MOST_BLOCKS: usize = 4;
+/// Keeps the table under 256 MB, or to one block.
+const MOST_ROWS: usize = 4 << 20;
 
 /// The positions of arrows, grouped by one of their ends.
 pub(super) struct Adjacency {
@@ -58,87 +62,115 @@ fn upstream_first(outgoing: &Adjacency, nodes: usize, arrows: &[Arrow], roots: &
     order
 }
 
-/// Which tests reach each node.
+/// The tests of one block that reach a node. It fills a cache line.
+type Row = [u64; WORDS];
+
+/// Which tests reach each node. Tests do not affect each other, so blocks of them spread in parallel.
 pub(super) struct Spread {
-    words: usize,
     tests: usize,
-    bits: Vec<u64>,
+    /// How many bits the tests have between them.
+    width: usize,
+    /// Each node's row in every block. Those that no test leads to share the last, which stays empty.
+    rank: Vec<u32>,
+    blocks: Vec<Vec<Row>>,
 }
 
-impl Spread {
-    pub(super) fn new(nodes: usize, arrows: &[Arrow], roots: &[Node]) -> Self {
-        let words = roots.len().div_ceil(64).min(MOST_CELLS / nodes).clamp(1, MOST_WORDS);
-        let mut spread = Self { words, tests: roots.len(), bits: vec![0; nodes * words] };
-        for (test, &root) in roots.iter().enumerate() {
-            let (word, bit) = spread.place(root, test);
-            spread.bits[word] |= bit;
-        }
-        let outgoing = Adjacency::new(nodes, arrows, |arrow| arrow.from);
-        let order = upstream_first(&outgoing, nodes, arrows, roots);
-        let mut rank = vec![0; nodes];
-        for (position, &node) in order.iter().enumerate() {
-            rank[node as usize] = position;
-        }
-        // Sweeping in that order lets the bits of many tests travel together. Only a cycle needs another sweep.
-        let mut pending = vec![0_u64; order.len().div_ceil(64)];
-        let mark =
-            |pending: &mut [u64], node: Node| pending[rank[node as usize] / 64] |= 1 << (rank[node as usize] % 64);
-        for &root in roots {
-            mark(&mut pending, root);
+/// The arrows that leave each row, as the rows of their guard and their end.
+struct Sweep {
+    starts: Vec<usize>,
+    arrows: Vec<(u32, u32)>,
+}
+
+impl Sweep {
+    /// Sweeping from upstream lets the bits of many tests travel together. Only a cycle needs another sweep.
+    fn run(&self, rows: &mut [Row], roots: impl Iterator<Item = usize>) {
+        let mut pending = vec![0_u64; rows.len().div_ceil(64)];
+        for root in roots {
+            pending[root / 64] |= 1 << (root % 64);
         }
         while pending.iter().any(|&word| word != 0) {
             for word in 0..pending.len() {
                 while pending[word] != 0 {
-                    let node = order[64 * word + pending[word].trailing_zeros() as usize];
+                    let from = 64 * word + pending[word].trailing_zeros() as usize;
                     pending[word] &= pending[word] - 1;
-                    for arrow in outgoing.of(node, arrows).filter(|arrow| spread.push(arrow)) {
-                        mark(&mut pending, arrow.to);
+                    let source = rows[from];
+                    for &(guard, to) in &self.arrows[self.starts[from]..self.starts[from + 1]] {
+                        let (guard, to) = (rows[guard as usize], to as usize);
+                        let mut gained = 0;
+                        for ((target, source), guard) in rows[to].iter_mut().zip(source).zip(guard) {
+                            gained |= source & guard & !*target;
+                            *target |= source & guard;
+                        }
+                        pending[to / 64] |= u64::from(gained != 0) << (to % 64);
                     }
                 }
             }
         }
+    }
+}
+
+impl Spread {
+    pub(super) fn new(nodes: usize, arrows: &[Arrow], roots: &[Node]) -> Self {
+        let outgoing = Adjacency::new(nodes, arrows, |arrow| arrow.from);
+        let order = upstream_first(&outgoing, nodes, arrows, roots);
+        let mut rank = vec![order.len() as u32; nodes];
+        for (position, &node) in order.iter().enumerate() {
+            rank[node as usize] = position as u32;
+        }
+        let mut sweep = Sweep { starts: vec![0], arrows: Vec::new() };
+        for &node in &order {
+            sweep
+                .arrows
+                .extend(outgoing.of(node, arrows).map(|arrow| (rank[arrow.guard as usize], rank[arrow.to as usize])));
+            sweep.starts.push(sweep.arrows.len());
+        }
+        let blocks = roots.len().div_ceil(BLOCK).min(MOST_ROWS / (order.len() + 1)).clamp(1, MOST_BLOCKS);
+        let mut spread = Self { tests: roots.len(), width: blocks * BLOCK, rank, blocks: Vec::new() };
+        let block = |block: usize| {
+            let mut rows = vec![[0; WORDS]; order.len() + 1];
+            let own = (0..roots.len())
+                .map(|test| (spread.row(roots[test]), spread.place(test)))
+                .filter(|(_, place)| place.0 == block);
+            for (row, (_, word, bit)) in own.clone() {
+                rows[row][word] |= bit;
+            }
+            sweep.run(&mut rows, own.map(|(row, _)| row));
+            rows
+        };
+        spread.blocks = (0..blocks).into_par_iter().map(block).collect();
         spread
     }
 
-    /// Whether any bit was new.
-    fn push(&mut self, arrow: &Arrow) -> bool {
-        let [from, guard, to] = [arrow.from, arrow.guard, arrow.to].map(|node| node as usize * self.words);
-        let mut gained = 0;
-        for word in 0..self.words {
-            let passing = self.bits[from + word] & self.bits[guard + word];
-            gained |= passing & !self.bits[to + word];
-            self.bits[to + word] |= passing;
-        }
-        gained != 0
+    fn row(&self, node: Node) -> usize {
+        self.rank[node as usize] as usize
     }
 
-    fn place(&self, node: Node, test: usize) -> (usize, u64) {
-        let width = 64 * self.words;
-        let bit = if self.tests <= width { test } else { (test as u64 * width as u64 / self.tests as u64) as usize };
-        (node as usize * self.words + bit / 64, 1 << (bit % 64))
-    }
-
-    fn row(&self, node: Node) -> &[u64] {
-        &self.bits[node as usize * self.words..][..self.words]
+    /// The block, the word and the bit of a test.
+    fn place(&self, test: usize) -> (usize, usize, u64) {
+        let bit = (test as u64 * self.width as u64 / self.tests as u64) as usize;
+        (bit / BLOCK, bit % BLOCK / 64, 1 << (bit % 64))
     }
 
     pub(super) fn reaches(&self, test: usize, node: Node) -> bool {
-        let (word, bit) = self.place(node, test);
-        self.bits[word] & bit != 0
+        let (block, word, bit) = self.place(test);
+        self.blocks[block][self.row(node)][word] & bit != 0
     }
 
     /// Whether some test reaches both.
     pub(super) fn share_a_test(&self, one: Node, other: Node) -> bool {
-        self.row(one).iter().zip(self.row(other)).any(|(one, other)| one & other != 0)
+        let mut words = self.blocks.iter().flat_map(|rows| rows[self.row(one)].into_iter().zip(rows[self.row(other)]));
+        words.any(|(one, other)| one & other != 0)
     }
 
     /// Whether each test reaches any of `nodes`.
     pub(super) fn tests_reaching(&self, nodes: &[Node]) -> Vec<bool> {
-        let mut any = vec![0; self.words];
-        for &node in nodes {
-            any.iter_mut().zip(self.row(node)).for_each(|(all, word)| *all |= word);
+        let mut any = vec![[0; WORDS]; self.blocks.len()];
+        for (all, rows) in any.iter_mut().zip(&self.blocks) {
+            for &node in nodes {
+                all.iter_mut().zip(rows[self.row(node)]).for_each(|(all, word)| *all |= word);
+            }
         }
-        (0..self.tests).map(|test| self.place(0, test)).map(|(word, bit)| any[word] & bit != 0).collect()
+        (0..self.tests).map(|test| self.place(test)).map(|(block, word, bit)| any[block][word] & bit != 0).collect()
     }
 }
 
@@ -166,7 +198,7 @@ mod tests {
         let ring = (0..RING).map(|step| arrow(TESTS + step, TESTS + (step + 1) % RING, TESTS + step));
         let entries = (0..TESTS / 2).map(|test| arrow(test, TESTS + 7 * test, test));
         let arrows: Vec<_> = ring.chain(entries).collect();
-        let spread = Spread::new((TESTS + RING) as usize, &arrows, &Vec::from_iter(0..TESTS));
+        let spread = Spread::new((TESTS + RING) as usize, &arrows, &(0..TESTS).collect::<Vec<_>>());
         let reaching = spread.tests_reaching(&[TESTS]);
         assert!(reaching[..2_500].iter().all(|&reaches| reaches));
         assert!(!reaching[2_503..].contains(&true));

@@ -124,7 +124,8 @@ fn document(graph: &Graph, report: &ApiGraph, options: &Options) -> Document {
 }
 
 fn list_unmatched(document: &mut Document, report: &ApiGraph, options: &Options) {
-    let groups: [(&str, fn(&Call) -> bool); 3] = [
+    type Test = fn(&Call) -> bool;
+    let groups: [(&str, Test); 3] = [
         ("Calls that match several endpoints", |call| call.matches > 1),
         ("Calls that match no endpoint", |call| call.matches == 0 && call.path.starts_with('/')),
         ("Calls to other hosts", |call| call.matches == 0 && !call.path.starts_with('/')),

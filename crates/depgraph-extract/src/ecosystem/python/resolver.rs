@@ -189,7 +189,7 @@ impl<'w> Modules<'w> {
         let others =
             self.published.get(name).into_iter().flatten().filter(|(project, _)| Some(*project) != from.project);
         let mut regular = Vec::new();
-        for &(project, root) in others {
+        for &(project, root) in others.filter(|(project, _)| !is_sample(project) || self.affinity(from, project).0) {
             match self.find_in(&[root], name) {
                 Some(module) if module.file.is_some() => regular.push((self.affinity(from, project), module)),
                 portion => found.folders.extend(portion.into_iter().flat_map(|portion| portion.folders)),
@@ -260,6 +260,11 @@ impl<'w> Modules<'w> {
     }
 }
 
+/// Whether a project in this folder is a test, an example or the like.
+fn is_sample(folder: &str) -> bool {
+    folder.split('/').any(|name| UNPUBLISHED.contains(&name) && name != "src" && name != "tools")
+}
+
 /// Another distribution's part of a namespace package, or a package that only shares a folder's name.
 fn third_party(specifier: &str) -> Location {
     Location::External(specifier.split('.').next().unwrap_or_default().into(), Origin::Package)
@@ -312,9 +317,6 @@ impl Resolver for Modules<'_> {
     }
 
     fn packages(&self) -> Vec<Package> {
-        let is_sample = |folder: &str| {
-            folder.split('/').any(|name| UNPUBLISHED.contains(&name) && name != "src" && name != "tools")
-        };
         let members = self
             .projects
             .iter()
