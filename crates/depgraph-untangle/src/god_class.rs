@@ -101,7 +101,9 @@ fn by_cohesion<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n>
     let names: Vec<&str> = methods.keys().copied().collect();
     let mut users: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
     for (index, used) in methods.values().enumerate() {
-        used.iter().for_each(|member| users.entry(member).or_default().push(index));
+        for member in used {
+            users.entry(member).or_default().push(index);
+        }
     }
     // In a class of two or three even parts, every field is common.
     let most = users.values().map(Vec::len).max().unwrap_or(0);

@@ -108,9 +108,10 @@ impl<'a> Tree<'a> {
     /// Whether a comment on these lines, or alone on the line above, says `depgraph: ignore[rule]`.
     pub(crate) fn is_suppressed(&self, file: FileId, rule: &str, first: u32, last: u32) -> bool {
         let ignores = |line: &str| {
-            let list = line.split_once("depgraph:").and_then(|(_, rest)| rest.trim_start().strip_prefix("ignore["));
-            list.and_then(|list| list.split_once(']'))
-                .is_some_and(|(list, _)| list.split(',').any(|it| it.trim() == rule))
+            let rules = line.split_once("depgraph:").and_then(|(_, rest)| rest.trim_start().strip_prefix("ignore["));
+            rules
+                .and_then(|rules| rules.split_once(']'))
+                .is_some_and(|(rules, _)| rules.split(',').any(|it| it.trim() == rule))
         };
         let above = self.line(file, first.saturating_sub(1)).trim_start();
         (above.starts_with(['#', '/', '*', '<', '{']) && ignores(above))

@@ -133,6 +133,8 @@ fn steps_before(facts: &FileFacts, last: ExprId, taken: &mut [bool]) -> Vec<Step
                 of
             }
             ExprKind::Held(of) if call.is_none() => of,
+            // A member, before the extension or the library's method that the name may also be.
+            ExprKind::Otherwise(first, _) => first,
             ExprKind::Name(..) => {
                 steps.push((next, call));
                 break;

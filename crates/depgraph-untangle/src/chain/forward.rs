@@ -53,9 +53,8 @@ fn route(tree: &Tree, method: &Symbol) -> Option<Vec<String>> {
         body.starts_with("return ") || (tree.language(method.file) == Language::Rust && !body.ends_with(';'));
     let has_result = !text::has_word(tree.slice(method.file, &(method.span.start..method.body_start)), "void");
     let told = words(&code).filter(|(_, word)| !is_listed(NOISE, word) && Some(*word) != receiver_name(tree, method));
-    let marked = |(at, word): (u32, &str)| match text::after(&code, at + word.len() as u32).starts_with('(') {
-        true => format!("{word}("),
-        false => word.to_owned(),
+    let marked = |(at, word): (u32, &str)| {
+        if text::after(&code, at + word.len() as u32).starts_with('(') { format!("{word}(") } else { word.to_owned() }
     };
     (is_plain && (gives_value || !has_result)).then(|| told.map(marked).collect())
 }

@@ -64,8 +64,8 @@ impl Route<'_> {
         let mut calls = String::new();
         for (index, leg) in self.legs.iter().enumerate() {
             let argument =
-                |(keyword, name): (&Option<&str>, &str)| keyword.map_or(name.to_owned(), |it| format!("{it}={name}"));
-            let arguments: Vec<_> = leg.keywords.iter().zip(parameters.by_ref()).map(argument).collect();
+                |(keyword, name): (Option<&str>, &str)| keyword.map_or(name.to_owned(), |it| format!("{it}={name}"));
+            let arguments: Vec<_> = leg.keywords.iter().copied().zip(parameters.by_ref()).map(argument).collect();
             calls += leg.name;
             if leg.link.call.is_some() {
                 _ = write!(calls, "({})", arguments.join(", "));
@@ -231,9 +231,9 @@ fn owner(tree: &Tree, site: &Site) -> Result<(SymbolId, SymbolId), Reason> {
     let uses =
         || tree.with_descendants(owner).into_iter().flat_map(|ty| tree.symbols.references_to(Target::Symbol(ty)));
     let is_implemented = |one: &depgraph_core::Reference| {
-        let user = tree.symbol(one.from);
+        let subtype = tree.symbol(one.from);
         one.kind == ReferenceKind::Inheritance
-            && has_word(tree.slice(user.file, &(user.span.start..one.offset)), "implements")
+            && has_word(tree.slice(subtype.file, &(subtype.span.start..one.offset)), "implements")
     };
     if !types_of(&link.receiver).iter().all(|&one| tree.with_ancestors(&[one]).contains(&owner)) {
         Err(format!("`{}()` is called on a value of several types", method.name))

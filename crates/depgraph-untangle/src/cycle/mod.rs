@@ -18,6 +18,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use self::cut::Cut;
 use crate::edit::Reason;
 use crate::finding::{Finding, Remedy, Subject};
+use crate::module::Module;
 use crate::text::{self, listed};
 use crate::tree::{Tree, reach};
 
@@ -184,8 +185,7 @@ fn check_still_loaded(tree: &Tree, members: &[FileId], cuts: &[Cut], left: &DiGr
     if matters.peek().is_none() {
         return Ok(());
     }
-    let noisy =
-        members.iter().filter_map(|&file| Some((file, tree.module(file).and_then(|it| it.check_quiet()).err()?)));
+    let noisy = members.iter().filter_map(|&file| Some((file, tree.module(file).and_then(Module::check_quiet).err()?)));
     let loaded_by = |file| {
         let start: Vec<_> = members.iter().position(|&it| it == file).map(NodeIndex::new).into_iter().collect();
         reach(&start, |node| left.neighbors(node).collect()).into_iter().map(|node| left[node])

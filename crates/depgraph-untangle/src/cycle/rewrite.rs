@@ -35,11 +35,11 @@ pub(super) fn rewrite(tree: &Tree, cuts: &[Cut]) -> Result<(String, Repair), Rea
     for (&file, (path, names)) in &moves {
         let original = tree.module(file)?;
         let module = original.with_text(repair.rewrites.get(&original.path).unwrap_or(&original.text))?;
-        let moved = module.closure(&names.iter().flat_map(|name| module.definers(name)).copied().collect::<Vec<_>>());
-        moved.iter().try_for_each(|&index| check_movable(tree, file, &module, index))?;
+        let leaving = module.closure(&names.iter().flat_map(|name| module.definers(name)).copied().collect::<Vec<_>>());
+        leaving.iter().try_for_each(|&index| check_movable(tree, file, &module, index))?;
         let keeps = |local: &str| is_passed_on(tree, file, &module, local);
-        let (old, new) = module.relocate(&moved, &specifier(tree, file, path)?, &keeps);
-        let names: BTreeSet<_> = moved.iter().flat_map(|&index| &module.statements[index].defines).collect();
+        let (old, new) = module.relocate(&leaving, &specifier(tree, file, path)?, &keeps);
+        let names: BTreeSet<_> = leaving.iter().flat_map(|&index| &module.statements[index].defines).collect();
         told.insert(
             0,
             format!("Move {} from `{}` to a new file, `{path}`, which both sides import.", listed(names), module.path),

@@ -62,7 +62,9 @@ fn imported<'a>(tree: &Tree<'a>, file: FileId) -> Imported<'a> {
         let types = plain.filter(|(_, import)| import.items.iter().all(|item| item.type_only || is_type(&item.local)));
         let lines: BTreeSet<_> =
             types.map(|(index, _)| tree.line_at(file, module.statements[index].span.start)).collect();
-        modules.values_mut().for_each(|own| own.retain(|line| !lines.contains(line)));
+        for own in modules.values_mut() {
+            own.retain(|line| !lines.contains(line));
+        }
         modules.retain(|_, own| !own.is_empty());
     }
     modules
@@ -102,9 +104,12 @@ fn advice(tree: &Tree, file: FileId, modules: &Imported) -> String {
         );
     }
     let (stem, extension) = (text::stem(path), path.rsplit('.').next().unwrap_or_default());
-    let file_name = |topic: String| match stem.contains(char::is_uppercase) {
-        true => format!("{stem}{}.{extension}", text::capitalised(&topic)),
-        false => format!("{stem}_{topic}.{extension}"),
+    let file_name = |topic: String| {
+        if stem.contains(char::is_uppercase) {
+            format!("{stem}{}.{extension}", text::capitalised(&topic))
+        } else {
+            format!("{stem}_{topic}.{extension}")
+        }
     };
     // The largest group stays.
     let others = groups.iter().skip(1).take(SHOWN_GROUPS);

@@ -69,7 +69,9 @@ pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) ->
 fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) -> Vec<BTreeSet<&'t str>> {
     let mut by_line: BTreeMap<u32, Vec<&str>> = BTreeMap::new();
     for (&name, lines) in modules {
-        lines.iter().for_each(|&line| by_line.entry(line).or_default().push(name));
+        for &line in lines {
+            by_line.entry(line).or_default().push(name);
+        }
     }
     let at = |index: usize| {
         let span = &module.statements[index].span;
@@ -84,13 +86,15 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
     for binding in bindings(tree, file, module) {
         let names = at(binding.id.0).filter(|&name| binding.target.is_none_or(|target| tree.path(target) == name));
         let local = &binding.item.local;
-        let mut users: Vec<_> =
+        let mut owners: Vec<_> =
             module.uses_of(local).filter(|(_, it)| module.is_python() || !it.in_type).map(|it| it.0).collect();
         let is_relayed = binding.import.form == depgraph_extract::untangle::ImportForm::ReExport;
         if is_relayed || module.uses_of(local).next().is_none() || is_passed_on(tree, file, module, local) {
-            users.push(binding.id.0);
+            owners.push(binding.id.0);
         }
-        users.into_iter().for_each(|user| uses[user].extend(names.clone()));
+        for user in owners {
+            uses[user].extend(names.clone());
+        }
     }
     uses
 }

@@ -225,7 +225,7 @@ impl Module {
         let key = |specifier: &str, local: &str| format!("{specifier} {local}");
         let root =
             |specifier: &str| specifier.split(['/', ':']).next().map(|root| root.contains('.') || root == "crate");
-        let akin = self.imports().filter(|(_, import)| root(&import.specifier) == root(&wanted.specifier));
+        let mut akin = self.imports().filter(|(_, import)| root(&import.specifier) == root(&wanted.specifier));
         let later = akin.clone().find(|(_, it)| {
             it.items.iter().all(|item| key(&it.specifier, &item.local) > key(&wanted.specifier, &wanted.local))
         });
@@ -240,7 +240,7 @@ impl Module {
             let at = line_start(&self.text, self.statements[index].span.start);
             return vec![Edit::insert(at, 0, format!("\t{statement}\n")), Edit::insert(at, 0, "\n")];
         }
-        let Some((index, import)) = later.or(akin.last()).or(self.imports().last()) else {
+        let Some((index, import)) = later.or(akin.next_back()).or(self.imports().next_back()) else {
             let mut lines = self.text.split_inclusive('\n').scan(0, |end, line| {
                 *end += line.len() as u32;
                 Some((*end, line))
@@ -269,8 +269,8 @@ impl Module {
         let (mut edits, mut guarded, mut emptied) = (Vec::new(), Vec::new(), BTreeSet::new());
         let statements: BTreeSet<usize> = changes.keys().map(|&(statement, _)| statement).collect();
         for (index, import) in statements.into_iter().filter_map(|index| Some((index, self.import(index)?))) {
-            let changed = changes.range((index, 0)..(index + 1, 0));
-            let (types, mut added): (Vec<_>, Vec<_>) = changed
+            let own = changes.range((index, 0)..(index + 1, 0));
+            let (types, mut added): (Vec<_>, Vec<_>) = own
                 .clone()
                 .flat_map(|(_, wanted)| wanted.iter().cloned())
                 .partition(|one| one.type_only && self.is_python());

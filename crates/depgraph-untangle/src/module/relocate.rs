@@ -25,13 +25,13 @@ impl Module {
                     |at| self.items().any(|(_, other)| self.uses_of(&other.local).any(|(_, used)| used.at == at));
                 let loose =
                     self.uses_of(head(&item.local)).filter(|(_, used)| item.local.contains('.') && !is_exact(used.at));
-                let mut uses = self
+                let mut sites = self
                     .uses_of(&item.local)
                     .chain(loose)
                     .filter(|(by, _)| statements.binary_search(by).is_ok())
                     .peekable();
-                if uses.peek().is_some() {
-                    used.push(((index, position), uses.all(|(_, used)| used.in_type)));
+                if sites.peek().is_some() {
+                    used.push(((index, position), sites.all(|(_, used)| used.in_type)));
                 }
             }
         }
@@ -51,11 +51,25 @@ impl Module {
             needed.iter().map(|&(id, _)| id).filter(is_unused).map(|id| (id, Vec::new())).collect();
 
         let mut edits = self.change_imports(&unused);
-        for &index in moved {
-            let block = self.block(index);
-            let rest = text::after(&self.text, block.end);
-            let blank = text::line_start(rest, (rest.len() - rest.trim_start().len()) as u32);
-            edits.push(Edit::replace(&(block.start..block.end + blank), ""));
+        let is_blank_at = |at: u32| text::after(&self.text, at).starts_with(['\r', '\n']);
+        let (end_of_imports, _) = self.end_of_imports(false);
+        // An import that was a group by itself takes its blank line along.
+        for edit in edits.iter_mut().filter(|edit| edit.text.is_empty() && edit.start > 0 && edit.end < end_of_imports)
+        {
+            if is_blank_at(text::line_start(&self.text, edit.start - 1)) && is_blank_at(edit.end) {
+                edit.end = next_line(&self.text, edit.end);
+            }
+        }
+        // The blank lines above a definition go with it, unless the next one stands directly below.
+        for run in moved.chunk_by(|one, next| one + 1 == *next) {
+            let (start, end) = (self.block(run[0]).start, self.block(run[run.len() - 1]).end);
+            let above = next_line(&self.text, text::before(&self.text, start).trim_end().len() as u32).min(start);
+            edits.push(Edit::replace(&(if is_blank_at(end) { above } else { start }..self.block(run[0]).end), ""));
+            for &index in &run[1..] {
+                let block = self.block(index);
+                let above = next_line(&self.text, text::before(&self.text, block.start).trim_end().len() as u32);
+                edits.push(Edit::replace(&(above.min(block.start)..block.end), ""));
+            }
         }
         let imports_back = self.imports_back(moved, specifier);
         edits.extend(if imports_back.is_empty() { Vec::new() } else { self.insert_imports(&imports_back) });

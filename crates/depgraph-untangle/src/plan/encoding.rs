@@ -2,9 +2,11 @@
 
 use encoding_rs::WINDOWS_1252;
 
+type Encoder = fn(&str) -> Option<Vec<u8>>;
+
 /// `new` in the encoding, and with the byte order mark and line endings, that make `bytes` of `old`.
 pub(super) fn encode_like(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
-    let encoders: [fn(&str) -> Option<Vec<u8>>; 4] = [
+    let encoders: [Encoder; 4] = [
         |text| Some(text.as_bytes().to_vec()),
         |text| Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         |text| Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),

@@ -83,7 +83,8 @@ fn commit(staged: Vec<Staged>) -> Result<(), Error> {
     let mut done = Vec::new();
     for Staged { change, target, new, old } in staged {
         if let Err(failure) = new.persist(&target) {
-            let left: Vec<_> = done.into_iter().filter_map(|(target, old)| undo(target, old).err()).collect();
+            let left: Vec<_> =
+                done.into_iter().filter_map(|(target, old): (PathBuf, _)| undo(&target, old).err()).collect();
             return Err(cannot_write(&change.path, &failure.error, &left));
         }
         done.push((target, old));
@@ -92,9 +93,9 @@ fn commit(staged: Vec<Staged>) -> Result<(), Error> {
 }
 
 /// On failure, says where the old contents are kept.
-fn undo(target: PathBuf, old: Option<TempPath>) -> Result<(), String> {
-    let Some(old) = old else { return fs::remove_file(&target).map_err(|_| format!("`{}` is new", target.display())) };
-    old.persist(&target).map_err(|failure| {
+fn undo(target: &Path, old: Option<TempPath>) -> Result<(), String> {
+    let Some(old) = old else { return fs::remove_file(target).map_err(|_| format!("`{}` is new", target.display())) };
+    old.persist(target).map_err(|failure| {
         let copy = failure.path.keep().unwrap_or_default();
         format!("`{}` (its old text is in `{}`)", target.display(), copy.display())
     })
