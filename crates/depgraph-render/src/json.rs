@@ -70,12 +70,36 @@ pub fn write_json(body: &impl Serialize, graph: &Graph, out: &mut dyn Write) -> 
 /// The serialiser writes a few bytes at a time, which is slow through a `dyn Write`.
 fn buffered(
     out: &mut dyn Write,
-    write: impl FnOnce(&mut BufWriter<&mut dyn Write>) -> serde_json::Result<()>,
+    write: impl FnOnce(&mut Escaping<BufWriter<&mut dyn Write>>) -> serde_json::Result<()>,
 ) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
+    let mut out = Escaping(BufWriter::with_capacity(1 << 16, out));
     write(&mut out)?;
     writeln!(out)?;
     out.flush()
+}
+
+/// JSON lets the C1 controls stand raw, and a terminal obeys them. The serialiser writes whole characters.
+struct Escaping<W>(W);
+
+impl<W: Write> Write for Escaping<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, mut bytes: &[u8]) -> io::Result<()> {
+        if !bytes.is_ascii() {
+            while let Some(at) = bytes.windows(2).position(|pair| matches!(pair, [0xc2, 0x80..=0x9f])) {
+                self.0.write_all(&bytes[..at])?;
+                write!(self.0, "\\u{:04x}", bytes[at + 1])?;
+                bytes = &bytes[at + 2..];
+            }
+        }
+        self.0.write_all(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// The JSON Schema of each report, by the report's name.
@@ -139,5 +163,19 @@ impl<'a> Dependency<'a> {
 
     pub(crate) fn with_evidence(projection: &Projection<'a>, link: &Link) -> Self {
         Self { evidence: Some(Statement::behind(projection, link)), ..Self::bare(projection, link) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_escaped_and_read_back() {
+        let (name, mut out) = ("é\u{9b}2J\u{1b}£", Vec::new());
+        write_json(&serde_json::json!({ "name": name }), &Graph::default(), &mut out).unwrap();
+        let text = String::from_utf8(out).unwrap();
+        assert!(text.contains(r"é\u009b2J\u001b£"), "{text}");
+        assert_eq!(serde_json::from_str::<serde_json::Value>(&text).unwrap()["name"], name);
     }
 }

@@ -62,7 +62,10 @@ pub(super) fn folder(name: &str, entries: &[Entry], siblings: &[Entry]) -> Verdi
     is_output.then_some((BuildOutput, "build output beside a manifest"))
 }
 
-/// A script that is named as minified, or whose lines are very long and dense with code. One whose banner says that
+/// How Browserify's and webpack's output starts.
+const BUNDLER_PRELUDES: [&str; 2] = [":[function(require,module,exports){", "{ // webpackBootstrap"];
+
+/// A script that a bundler wrote, is named as minified, or has very long lines dense with code. One that says that
 /// it is generated is a module of the project's own, such as a compiled schema, and not a bundle.
 pub(crate) fn is_minified(path: &str, bytes: &[u8]) -> bool {
     const LEAST_SIZE: usize = 4096;
@@ -72,7 +75,11 @@ pub(crate) fn is_minified(path: &str, bytes: &[u8]) -> bool {
         return false;
     }
     let count = |byte: u8| memchr::memchr_iter(byte, bytes).count();
+    let head = &bytes[..bytes.len().min(LEAST_SIZE / 2)];
+    let is_bundled =
+        |prelude: &&str| bytes.len() > LEAST_SIZE && memchr::memmem::find(head, prelude.as_bytes()).is_some();
     [".min", "-min"].iter().any(|suffix| path::stem(path).ends_with(suffix))
+        || BUNDLER_PRELUDES.iter().any(is_bundled)
         || (bytes.len() > LEAST_SIZE
             && memchr::memmem::find(&bytes[..BANNER], b"generated").is_none()
             && count(b'\n') * LONG_LINE < bytes.len()

@@ -251,6 +251,9 @@ impl Writer<'_, '_> {
         for (target, definition) in
             result.targets.iter().filter_map(|&target| numbering.id(target).zip(linker.definition(target)))
         {
+            if target == from && kind == ReferenceKind::Override {
+                continue;
+            }
             let passes_receiver =
                 through_type && definition.kind.is_member() && !definition.flags.contains(Flags::STATIC);
             let arguments = arguments.map(|list| {

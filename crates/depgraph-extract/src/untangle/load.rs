@@ -141,7 +141,7 @@ impl Walk<'_> {
             }
             // The classic JSX transform calls it.
             "jsx_opening_element" | "jsx_self_closing_element" => {
-                statement.uses.push(self.name_use("React", node, &place))
+                statement.uses.push(self.name_use("React", node, &place));
             }
             "meta_property" => statement.uses.push(self.name_use(syntax.of(node), node, &place)),
             _ if node.child_count() == 0 => {

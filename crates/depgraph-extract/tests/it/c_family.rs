@@ -235,6 +235,9 @@ fn a_namespace_shares_its_headers_but_not_its_units() {
         ("b.cc", "#include \"a.h\"\nnamespace db { int open() { return config::kLevels + helper(); } }"),
     ];
     check_references(&files, "open", &["kLevels value", "open override"]);
+    let graph = graph_with_symbols(&files);
+    let is_own = |one: &depgraph_core::Reference| one.to == depgraph_core::Target::Symbol(one.from);
+    assert!(!graph.symbols().unwrap().references().iter().any(is_own));
 }
 
 #[test]

@@ -139,3 +139,10 @@ fn a_project_among_the_tests_supplies_no_one_unasked() {
     let files = [("app/m.py", "from dbt import version"), ("tests/pyproject.toml", ""), ("tests/dbt/__init__.py", "")];
     check_outside(&files, &["app/m.py: dbt package"]);
 }
+
+#[test]
+fn a_class_body_does_not_see_its_later_methods() {
+    let source = "def json(): pass\nclass A:\n    codec = json\n    def json(self): pass\n    again = json\n";
+    check_references(&[("m.py", source)], "A.codec", &["json value"]);
+    check_references(&[("m.py", source)], "A.again", &["A.json value"]);
+}

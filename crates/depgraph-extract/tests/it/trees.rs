@@ -142,3 +142,11 @@ fn a_name_that_is_not_utf8_is_named() {
     let project = Extractor::new().run(&Sources::folder(tree.path())).unwrap();
     assert_lines(listing(project.graph()), &["a.py", "caf\u{fffd}.py unreadable"]);
 }
+
+#[cfg(feature = "ecma")]
+#[test]
+fn a_bundle_is_skipped_even_if_it_is_not_minified() {
+    let modules = "require('./inner');\n".repeat(300);
+    let bundle = format!("(function(){{}})({{1:[function(require,module,exports){{\n{modules}}}]}})");
+    check(&Extractor::new(), &[("bundle.js", &bundle), ("own.js", &modules)], &["bundle.js minified", "own.js"]);
+}

@@ -56,6 +56,10 @@ impl<'t> Lowering<'_, 't> {
         // Comments between the colon and the first statement are part of the body.
         definition.body_start = body.earlier(0).last().map_or(body.span.start, |last| last.span.end);
         definition.flags = flags;
+        // A class body runs in order, so a name above a method does not mean it.
+        if kind.is_member() {
+            definition.visible_from = definition.span.end;
+        }
         Some(id)
     }
 
