@@ -204,7 +204,9 @@ fn findings(all: &[Diagnostic], options: &Options) -> Document {
         let shown: Vec<_> = RULES.iter().flat_map(|rule| of(severity, rule).take(options.limit(few))).collect();
         if !shown.is_empty() {
             document.heading(Text::new().toned(tone, title));
-            shown.iter().for_each(|&finding| describe(&mut document, &finding.into(), true));
+            for &finding in &shown {
+                describe(&mut document, &finding.into(), true);
+            }
             document.more(0, total, shown.len());
         }
     }
