@@ -121,12 +121,12 @@ fn a_member_does_not_hide_another_version_from_the_registry() {
 fn a_path_dependency_needs_no_workspace() {
     check(
         &[
-            ("app/package.json", r#"{ "dependencies": { "other": "file:../shared" } }"#),
+            ("app/package.json", r#"{ "dependencies": { "other": "file:../common" } }"#),
             ("app/a.js", "require('other/x')"),
-            ("shared/package.json", r#"{ "name": "shared" }"#),
-            ("shared/x.js", ""),
+            ("common/package.json", r#"{ "name": "common" }"#),
+            ("common/x.js", ""),
         ],
-        &["app/a.js -> shared/x.js"],
+        &["app/a.js -> common/x.js"],
     );
 }
 
