@@ -100,8 +100,15 @@ pub fn one_of<T>(values: &'static [T], name: fn(T) -> &'static str) -> impl Type
 where
     T: Copy + Send + Sync + 'static,
 {
+    // Only an argument that is marked `ignore_case` gets this far with capitals.
+    let find = move |given: String| values.iter().copied().find(|&value| name(value).eq_ignore_ascii_case(&given));
     PossibleValuesParser::new(values.iter().map(|&value| name(value)))
-        .try_map(move |given| values.iter().copied().find(|&value| name(value) == given).ok_or("unknown value"))
+        .try_map(move |given| find(given).ok_or("unknown value"))
+}
+
+/// The value of `--max-nodes`, where 0 lifts the limit.
+pub fn node_limit(given: usize) -> usize {
+    if given == 0 { usize::MAX } else { given }
 }
 
 pub fn level() -> impl TypedValueParser<Value = Level> {

@@ -93,10 +93,6 @@ impl Session {
         Ok(Options::new(format).color(self.color).verbose(self.flags.verbose))
     }
 
-    pub fn format(&self) -> Format {
-        self.flags.format
-    }
-
     /// Which files and statements count in cycles and metrics.
     pub fn filter(&self) -> EdgeFilter {
         EdgeFilter::default().tests(self.flags.include_tests).kind(EdgeKind::Http, self.flags.http)

@@ -19,7 +19,6 @@ mod coupling;
 mod cycles;
 mod diagnostic;
 mod domains;
-mod impact_token;
 mod model;
 mod paths;
 mod pattern;
@@ -32,8 +31,12 @@ pub use coupling::{Coupling, Grade};
 pub use cycles::{Cut, Tangle, TangleSeverity};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use domains::{Domain, DomainRule, Domains, Role};
-pub use impact_token::Token;
-pub use model::*;
+pub use model::{
+    Arguments, Confidence, Dangling, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder,
+    HttpCall, Language, Origin, Package, Parameter, ParameterKind, Reference, ReferenceKind, SkipReason, Skipped,
+    Symbol, SymbolId, SymbolKind, Symbols, Target, Token, Unresolved, UnresolvedReason,
+};
 pub use pattern::{PathPattern, PatternError};
 pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
+#[doc(hidden)]
 pub use suggest::closest;

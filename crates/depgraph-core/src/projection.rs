@@ -114,6 +114,7 @@ pub struct Node<'a> {
 
 /// Everything that makes one node depend on another.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Link {
     /// The node that depends.
     pub from: NodeId,
@@ -161,6 +162,11 @@ impl<'a> Projection<'a> {
             }
         }
         projection
+    }
+
+    /// The view in which each file is a node, which needs no domains.
+    pub fn of_files(graph: &'a Graph, filter: EdgeFilter) -> Self {
+        Self::grouped(graph, Level::File, filter, |file| Some(&graph.file(file).path))
     }
 
     /// A view with a grouping of your own: files that `group` gives the same name form a node.

@@ -70,6 +70,7 @@ impl Extractor {
     }
 
     /// With [`symbols`](Self::symbols), also extracts [`Project::chains`].
+    #[doc(hidden)]
     pub fn chains(self, chains: bool) -> Self {
         Self { chains, ..self }
     }
@@ -196,6 +197,7 @@ impl Project {
     }
 
     /// The chains of calls, file by file, if extraction was asked for them.
+    #[doc(hidden)]
     pub fn chains(&self) -> &[link::Chain] {
         &self.chains
     }
@@ -206,6 +208,7 @@ impl Project {
     }
 
     /// How many files had to be parsed, because no cache had their facts.
+    #[doc(hidden)]
     pub fn parsed(&self) -> usize {
         self.parsed
     }

@@ -45,10 +45,13 @@ mod sources;
 mod syntax;
 mod text;
 mod tokens;
+#[doc(hidden)]
 pub mod untangle;
 mod workspace;
 
-pub use cache::{clear_cache, default_cache_dir, project_cache_dir};
+pub use cache::default_cache_dir;
+#[doc(hidden)]
+pub use cache::{clear_cache, project_cache_dir};
 pub use error::{Error, ErrorKind};
 pub use extractor::{Extractor, Project};
 pub use sources::Sources;

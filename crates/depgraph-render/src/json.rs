@@ -108,7 +108,7 @@ pub fn json_schemas() -> Vec<(&'static str, String)> {
 }
 
 /// The schema of a document whose body is `T`.
-pub(crate) fn schema<T: JsonSchema>() -> String {
+pub fn schema<T: JsonSchema>() -> String {
     let settings = schemars::generate::SchemaSettings::draft2020_12().for_serialize();
     format!("{:#}\n", settings.into_generator().into_root_schema_for::<Envelope<T>>().as_value())
 }

@@ -29,10 +29,23 @@ mod options;
 mod reports;
 mod words;
 
-pub use diagram::{Diagram, NodeState};
-pub use document::{Document, Table, Text, Tone};
-pub use escape::{mermaid as mermaid_label, printable};
-pub use json::{json_schemas, write_json};
 pub use options::{Format, Options};
-pub use reports::*;
-pub use words::{count, number, shell_word};
+pub use reports::{
+    CheckView, GraphView, ImpactView, TreeView, UntangleView, api, check, cycles, deps, diff, domain, graph, impact,
+    matrix, tests, tree, untangle, why,
+};
+
+use self::diagram::{Diagram, NodeState};
+use self::document::Table;
+#[doc(hidden)]
+pub use self::internal::*;
+
+/// What depgraph's other crates share with this one. It is no part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::document::{Document, Text, Tone};
+    pub use crate::escape::{mermaid as mermaid_label, printable};
+    pub use crate::json::{json_schemas, schema as json_schema, write_json};
+    pub use crate::reports::{cache, domain_graph, explain, explained_kinds, exported, initialized, module_graph};
+    pub use crate::words::{count, number, shell_word};
+}

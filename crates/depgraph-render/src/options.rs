@@ -77,6 +77,7 @@ impl Options {
     }
 
     /// How many items of a list to show: `few`, or all if verbose.
+    #[doc(hidden)]
     pub fn limit(&self, few: usize) -> usize {
         if self.verbose { usize::MAX } else { few }
     }

@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "KIND", value_parser = one_of(TIMES, EdgeKind::as_str))]
     pub when: Option<EdgeKind>,
     /// Exit with 1 if a tangle is this severe: medium is between files, high modules, critical domains
-    #[arg(long, value_name = "SEVERITY", value_parser = one_of(SEVERITIES, TangleSeverity::as_str))]
+    #[arg(long, value_name = "SEVERITY", ignore_case = true, value_parser = one_of(SEVERITIES, TangleSeverity::as_str))]
     pub fail_on: Option<TangleSeverity>,
 }
 

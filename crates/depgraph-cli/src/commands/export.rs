@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use depgraph_core::{Architecture, EdgeKind, Level};
-use depgraph_render::{Diagram, Format, Options};
+use depgraph_core::{Architecture, EdgeKind};
+use depgraph_render::{Format, Options};
 
 use super::Outcome;
 use crate::error::Result;
@@ -12,8 +12,6 @@ use crate::output_file;
 use crate::session::{self, Session};
 
 const DEFAULT_FOLDER: &str = ".claude/architecture/dependencies";
-/// As many domains as Mermaid still draws with its default limits.
-const MAX_DOMAINS: usize = 150;
 
 /// Write the architecture files
 #[derive(Debug, clap::Args)]
@@ -34,7 +32,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let architecture =
         Architecture::new(analysis.graph(), &analysis.domains, session.filter().kind(EdgeKind::Http, true));
 
-    let domain_graph = Diagram::of(architecture.projection(Level::Domain)).trimmed(MAX_DOMAINS).mermaid();
+    let domain_graph = depgraph_render::domain_graph(&architecture);
     let mut module_graph = Vec::new();
     depgraph_render::module_graph(&architecture, &generated, &mut module_graph)?;
 

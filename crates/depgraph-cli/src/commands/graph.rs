@@ -23,7 +23,7 @@ pub struct Args {
     /// Keep only this file, folder or domain and its direct neighbours; may be repeated
     #[arg(long, value_name = "PATH")]
     pub focus: Vec<String>,
-    /// Collapse a diagram that has more nodes than this, or 0 for never [default: 50]
+    /// Collapse a diagram that has more nodes than this, or 0 for no limit [default: 50]
     #[arg(long, value_name = "N")]
     pub max_nodes: Option<usize>,
 }
@@ -38,7 +38,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
         view = view.focus(&focus);
     }
     if let Some(max_nodes) = args.max_nodes {
-        view = view.max_nodes(if max_nodes == 0 { usize::MAX } else { max_nodes });
+        view = view.max_nodes(args::node_limit(max_nodes));
     }
     depgraph_render::graph(&view, &options, out)?;
     Ok(Outcome::Success)

@@ -43,12 +43,17 @@ fn colour_is_for_terminals_or_on_request() {
     let has_colour = |args: &[&str]| shop.stdout(args).contains('\u{1b}');
     assert!(has_colour(&["--color", "always"]));
     assert!(!has_colour(&[]) && !has_colour(&["--color", "always", "--format", "md"]));
+    let forced = |variable| {
+        let mut command = shop.command(&[]);
+        Run::of(command.env("CLICOLOR_FORCE", "1").env(variable, "1")).stdout.contains('\u{1b}')
+    };
+    assert!(forced("UNRELATED") && !forced("NO_COLOR"));
 }
 
 #[test]
 fn a_closed_pipe_keeps_the_exit_code() {
     let shop = Scratch::shop();
-    for (args, code) in [(&["cycles"][..], 0), (&["cycles", "--fail-on", "high"], 1)] {
+    for (args, code) in [(&["cycles"][..], 0), (&["cycles", "--fail-on", "HIGH"], 1)] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let run = Run::of(shop.command(args).stdout(Stdio::from(writer)));

@@ -73,7 +73,7 @@ pub struct Domain {
 
 impl Domain {
     /// Whether it has a grade and counts in Ca and Ce.
-    pub fn is_graded(&self) -> bool {
+    pub(crate) fn is_graded(&self) -> bool {
         self.role == Role::Domain
     }
 }

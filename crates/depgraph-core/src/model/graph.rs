@@ -151,6 +151,7 @@ impl GraphBuilder {
     }
 
     /// Detaches the symbol graph, to add to it.
+    #[doc(hidden)]
     pub fn take_symbols(&mut self) -> Option<Symbols> {
         self.graph.symbols.take()
     }

@@ -8,6 +8,7 @@ mod grouped;
 mod http;
 mod symbol;
 mod symbols;
+mod token;
 
 pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
 pub use file::{File, FileId, Language, Package};
@@ -19,3 +20,4 @@ pub use symbol::{
     Target,
 };
 pub use symbols::Symbols;
+pub use token::Token;

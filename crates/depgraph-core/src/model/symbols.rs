@@ -41,6 +41,7 @@ impl Symbols {
     }
 
     /// Takes the table apart, to add to it.
+    #[doc(hidden)]
     pub fn into_parts(self) -> (Vec<Symbol>, Vec<Reference>, Vec<Dangling>) {
         (self.all, self.references, self.dangling)
     }

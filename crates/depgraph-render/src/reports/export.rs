@@ -1,4 +1,4 @@
-//! `module-graph.json`, and the report of what `export` wrote.
+//! The files that `export` writes, and its report.
 
 use std::io::{self, Write};
 
@@ -8,9 +8,11 @@ use serde::Serialize;
 
 use super::cycles::WireTangle;
 use crate::json::{self, Statement};
-use crate::{Document, Format, Options, Text, count, printable};
+use crate::{Diagram, Document, Format, Options, Text, count, printable};
 
 const LEVELS: [Level; 2] = [Level::Domain, Level::Module];
+/// As many domains as Mermaid still draws with its default limits.
+const MAX_DOMAINS: usize = 150;
 
 #[derive(Serialize, JsonSchema)]
 struct ModuleGraph<'a> {
@@ -59,6 +61,11 @@ pub(super) fn module_graph_schema() -> String {
 
 pub(super) fn schema() -> String {
     json::schema::<ExportReport>()
+}
+
+/// The text of `domain-graph.mmd`.
+pub fn domain_graph(architecture: &Architecture) -> String {
+    Diagram::of(architecture.projection(Level::Domain)).trimmed(MAX_DOMAINS).mermaid()
 }
 
 /// Writes `module-graph.json`: the domains and modules, their edges and their cycles. `generated` is the time.

@@ -1,6 +1,7 @@
 //! One module for each report. Each builds a `Document` for text and Markdown, and wire types for JSON.
 
 mod api;
+mod cache;
 mod cycles;
 mod deps;
 mod export;
@@ -14,13 +15,15 @@ mod untangle;
 mod why;
 
 pub use api::api;
+pub use cache::cache;
 pub use cycles::cycles;
 pub use deps::{deps, domain};
-pub use export::{exported, module_graph};
+pub use export::{domain_graph, exported, module_graph};
 pub use graph::{GraphView, graph};
 pub use impact::{ImpactView, impact, tests};
 pub use matrix::matrix;
-pub use rules::{CheckView, annotations, check, diff, explain, explained_kinds, initialized, sarif};
+pub use rules::{CheckView, check, diff, explain, explained_kinds, initialized};
+use rules::{annotations, sarif};
 pub use tree::{TreeView, tree};
 pub use untangle::{UntangleView, untangle};
 pub use why::why;
@@ -30,6 +33,7 @@ type Schema = (&'static str, fn() -> String);
 
 pub(crate) const SCHEMAS: &[Schema] = &[
     ("api", api::schema),
+    ("cache", cache::schema),
     ("check", rules::check_schema),
     ("diff", rules::diff_schema),
     ("explain", rules::explain_schema),

@@ -5,7 +5,7 @@
 
 use std::io::{self, Write};
 
-use depgraph_core::{EdgeFilter, EdgeKind, FileId, Graph, Level, Link, NodeId, Projection};
+use depgraph_core::{EdgeFilter, EdgeKind, FileId, Graph, Link, NodeId, Projection};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -72,7 +72,7 @@ pub(super) fn schema() -> String {
 
 /// Writes the tree as text, Markdown, JSON, Mermaid, DOT or a list of the files reached.
 pub fn tree(view: &TreeView, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-    let files = Projection::grouped(view.graph, Level::File, view.filter, |file| Some(&view.graph.file(file).path));
+    let files = Projection::of_files(view.graph, view.filter);
     let root = files.node_of(view.root).ok_or(io::ErrorKind::InvalidInput)?;
     let search = Search::new(&files, root, view.reverse);
     let depth = view.depth.unwrap_or(usize::MAX);

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use depgraph_core::{EdgeFilter, EdgeKind, FileId, Graph, Level, Link, Projection};
+use depgraph_core::{EdgeFilter, EdgeKind, FileId, Graph, Link, Projection};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -44,7 +44,7 @@ pub fn why(
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let project = |filter| Projection::grouped(graph, Level::File, filter, |file| Some(&graph.file(file).path));
+    let project = |filter| Projection::of_files(graph, filter);
     let mut files = project(filter);
     if chain(&files, from, to).is_empty() {
         files = project(filter.tests(true).kind(EdgeKind::Contains, true));

@@ -1,6 +1,6 @@
 //! Finds the lightest cut of a graph that came from elsewhere.
 
-use depgraph_core::{Domains, EdgeFilter, EdgeKind, Evidence, File, GraphBuilder, Language, Level, Projection};
+use depgraph_core::{EdgeFilter, EdgeKind, Evidence, File, GraphBuilder, Language, Projection};
 
 fn main() {
     let mut builder = GraphBuilder::new();
@@ -9,8 +9,7 @@ fn main() {
         builder.add_dependency(from, to, Evidence::new(line, "import", EdgeKind::Load));
     }
     let graph = builder.build();
-    let domains = Domains::discover(&graph);
-    let files = Projection::new(&graph, &domains, Level::File, EdgeFilter::default());
+    let files = Projection::of_files(&graph, EdgeFilter::default());
     for tangle in files.tangles() {
         println!("{} files, {} import to cut", tangle.members.len(), files.cut(&tangle).weight());
     }

@@ -8,23 +8,17 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use depgraph_impact::git::Repository;
 use depgraph_impact::{History, Verdict, blast_radius};
 use depgraph_render::{Format, ImpactView};
 
 pub use self::subject::Subject;
 use super::Outcome;
-
+use crate::args::{node_limit, one_of};
 use crate::error::{Error, Result};
 use crate::session::{self, Session};
 
-/// Reports print a verdict in capitals, so either case is taken.
-fn verdict() -> impl TypedValueParser<Value = Verdict> {
-    const ALL: [Verdict; 4] = [Verdict::Safe, Verdict::Caution, Verdict::Risky, Verdict::Dangerous];
-    let find = |given: String| ALL.into_iter().find(|verdict| verdict.as_str().eq_ignore_ascii_case(&given));
-    PossibleValuesParser::new(ALL.map(Verdict::as_str)).try_map(move |given| find(given).ok_or("unknown verdict"))
-}
+const VERDICTS: &[Verdict] = &[Verdict::Safe, Verdict::Caution, Verdict::Risky, Verdict::Dangerous];
 
 /// Show what a change reaches, what it breaks and how risky it is
 #[derive(Debug, clap::Args)]
@@ -44,14 +38,14 @@ pub struct Args {
     /// Leave tests out
     #[arg(long)]
     pub no_tests: bool,
-    /// Show the last whole depth within this many files. JSON has all
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..))]
-    pub max_nodes: u32,
+    /// Show the last whole depth within this many files, or 0 for no limit. JSON has all
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    pub max_nodes: usize,
     /// Also write the Markdown report to .depgraph/reports
     #[arg(long)]
     pub save: bool,
     /// Exit with 1 at this verdict or a worse one
-    #[arg(long, value_name = "VERDICT", ignore_case = true, value_parser = verdict())]
+    #[arg(long, value_name = "VERDICT", ignore_case = true, value_parser = one_of(VERDICTS, Verdict::as_str))]
     pub fail_on: Option<Verdict>,
 }
 
@@ -87,7 +81,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let paths = start.analysis.project.paths().iter().map(String::as_str);
     impact.read_text(graph, &start.seeds, paths, |path| subject::searchable_text(root, &sources, path));
 
-    let view = ImpactView::new(graph, &impact).base(start.base.as_deref()).max_nodes(args.max_nodes as usize);
+    let view = ImpactView::new(graph, &impact).base(start.base.as_deref()).max_nodes(node_limit(args.max_nodes));
     let saved = args.save.then(|| save::report(session, &view, &args.subject, now)).transpose()?;
     depgraph_render::impact(&view, &output, out)?;
     if let Some(path) = saved {
