@@ -2,6 +2,7 @@
 
 mod api;
 mod config;
+mod contract;
 mod cycles;
 mod deps;
 mod export;
