@@ -13,6 +13,9 @@
 //! let graph = builder.build();
 //! assert_eq!(graph.edges_to(price).count(), 1);
 //! ```
+//!
+//! A [`Projection`] of the graph gives cycles, cuts and coupling, and [`rules`] checks an architecture. Items that
+//! these pages hide only join depgraph's own crates, and are no part of the API.
 
 mod architecture;
 mod coupling;
@@ -31,10 +34,12 @@ pub use coupling::{Coupling, Grade};
 pub use cycles::{Cut, Tangle, TangleSeverity};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use domains::{Domain, DomainRule, Domains, Role};
+#[doc(hidden)]
+pub use model::{Arguments, Dangling, Parameter, ParameterKind};
 pub use model::{
-    Arguments, Confidence, Dangling, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder,
-    HttpCall, Language, Origin, Package, Parameter, ParameterKind, Reference, ReferenceKind, SkipReason, Skipped,
-    Symbol, SymbolId, SymbolKind, Symbols, Target, Token, Unresolved, UnresolvedReason,
+    Confidence, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder, HttpCall, Language,
+    Origin, Package, Reference, ReferenceKind, SkipReason, Skipped, Symbol, SymbolId, SymbolKind, Symbols, Target,
+    Token, Unresolved, UnresolvedReason,
 };
 pub use pattern::{PathPattern, PatternError};
 pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};

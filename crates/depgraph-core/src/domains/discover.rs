@@ -18,6 +18,8 @@ const LAYER_NAMES: [&str; 7] = ["api", "config", "models", "repositories", "sche
 const SIZEABLE: usize = 50;
 /// With this many files, those beside the domains' folders are a domain in their own right.
 const MANY_LOOSE: usize = 10;
+/// With this many files, a folder that the rule passes by may still be a domain.
+const SUBSTANTIAL: usize = 20;
 
 pub(super) fn discover(graph: &Graph) -> Domains {
     let all = || graph.files().iter().map(|file| (file.path.as_str(), file.test));
@@ -60,10 +62,23 @@ impl<'a> Plan<'a> {
             return (rule, if self.claims.len() > before { format!("{origin} and workspace members") } else { origin });
         }
         if !members.contains_key("") {
-            self.claim_substantial(&Folder::new("", &rest), product.len(), "");
+            self.claim_beside(members.keys().copied(), &rest);
         }
         self.claims.extend(members);
         (DomainRule::Workspace, "workspace members".into())
+    }
+
+    /// Claims the large folders that lie beside workspace members, such as a server next to its client.
+    fn claim_beside(&mut self, members: impl Iterator<Item = &'a str>, rest: &[&'a str]) {
+        let above_members: BTreeSet<_> = members.flat_map(self_and_ancestors).collect();
+        let mut sizes: BTreeMap<&str, usize> = BTreeMap::new();
+        for path in rest {
+            let own_folders = self_and_ancestors(path).skip(1).take_while(|folder| !above_members.contains(folder));
+            if let Some(outermost) = own_folders.last() {
+                *sizes.entry(outermost).or_default() += 1;
+            }
+        }
+        self.claims.extend(sizes.into_iter().filter(|&(_, size)| size >= SUBSTANTIAL).map(|(path, _)| (path, None)));
     }
 
     fn domains_folder(&mut self, root: &Folder<'a>) -> Option<String> {
@@ -136,7 +151,7 @@ impl<'a> Plan<'a> {
     /// Claims the top-level folders that are too large to leave out, apart from the one that holds `base`.
     fn claim_substantial(&mut self, root: &Folder<'a>, total: usize, base: &str) {
         for (&path, files) in &root.children {
-            if files.len() >= 2 * MANY_LOOSE && files.len() * 10 >= total && !is_within(base, path) {
+            if files.len() >= SUBSTANTIAL && files.len() * 10 >= total && !is_within(base, path) {
                 self.claims.entry(path).or_default();
             }
         }

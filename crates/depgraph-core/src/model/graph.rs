@@ -146,6 +146,7 @@ impl GraphBuilder {
     }
 
     /// Attaches the symbol graph.
+    #[doc(hidden)]
     pub fn set_symbols(&mut self, symbols: Symbols) {
         self.graph.symbols = Some(symbols);
     }
@@ -157,6 +158,7 @@ impl GraphBuilder {
     }
 
     /// Attaches the HTTP endpoints, and the calls that belong to none of them. It adds no edges.
+    #[doc(hidden)]
     pub fn set_http(&mut self, endpoints: Vec<Endpoint>, unmatched_calls: Vec<HttpCall>) {
         (self.graph.endpoints, self.graph.unmatched_calls) = (endpoints, unmatched_calls);
     }

@@ -22,6 +22,7 @@ pub struct Endpoint {
 
 impl Endpoint {
     /// An endpoint with no named handler and no callers.
+    #[doc(hidden)]
     pub fn new(method: impl Into<String>, path: impl Into<String>, file: FileId, line: u32) -> Self {
         Self { method: method.into(), path: path.into(), file, line, handler: String::new(), callers: Vec::new() }
     }
@@ -47,6 +48,7 @@ pub struct HttpCall {
 
 impl HttpCall {
     /// A call that matches nothing yet.
+    #[doc(hidden)]
     pub fn new(
         method: impl Into<String>,
         path: impl Into<String>,

@@ -92,8 +92,10 @@ pub struct Symbol {
     /// The whole definition, decorators included. Empty for a field that an assignment in a method introduces.
     pub span: Range<u32>,
     /// The offset at which the signature ends and the body or value starts.
+    #[doc(hidden)]
     pub body_start: u32,
     /// Of a function, without the receiver. `None` if calls cannot be checked against them.
+    #[doc(hidden)]
     pub parameters: Option<Box<[Parameter]>>,
     /// Members with the same number have the same name, and a [`Target::Member`] of that number may mean any of them.
     pub member_name: Option<u32>,
@@ -106,20 +108,25 @@ pub struct Symbol {
     /// Whether it has no body here: an abstract method, a prototype, an overload's signature.
     pub declaration: bool,
     /// Whether a decorator or macro may change how it is called, or register it somewhere.
+    #[doc(hidden)]
     pub decorated: bool,
     /// Whether it is a test, or lies in a block that only tests compile.
     pub test: bool,
     /// Whether the language or a library may call it with no reference to its name: an operator, a special
     /// method, an implementation of a foreign interface, an automatic fixture, Go's `init`.
+    #[doc(hidden)]
     pub implicit: bool,
     /// Whether it is a test fixture, which tests ask for by the name of a parameter.
+    #[doc(hidden)]
     pub fixture: bool,
     /// Whether it is a type with an ancestor outside the tree, whose members are unknown.
+    #[doc(hidden)]
     pub foreign_base: bool,
 }
 
 impl Symbol {
     /// A public symbol on `line`, with nothing else known.
+    #[doc(hidden)]
     pub fn new(name: impl Into<Box<str>>, kind: SymbolKind, file: FileId, line: u32) -> Self {
         Self {
             name: name.into(),
@@ -278,11 +285,13 @@ pub struct Reference {
     /// How sure that is.
     pub confidence: Confidence,
     /// Of a call.
+    #[doc(hidden)]
     pub arguments: Option<Arc<Arguments>>,
 }
 
 impl Reference {
     /// A use of `to` by `from` on `line`.
+    #[doc(hidden)]
     pub fn new(from: SymbolId, to: Target, line: u32, kind: ReferenceKind, confidence: Confidence) -> Self {
         Self { from, to, line, offset: 0, kind, confidence, arguments: None }
     }

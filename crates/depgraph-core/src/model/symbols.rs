@@ -19,6 +19,7 @@ pub struct Symbols {
 
 impl Symbols {
     /// Indexes the parts, whose ids are positions in `symbols`. The first symbol of each file is the file itself.
+    #[doc(hidden)]
     pub fn new(symbols: Vec<Symbol>, references: Vec<Reference>, dangling: Vec<Dangling>) -> Self {
         let count = symbols.len();
         let files = symbols.iter().map(|symbol| symbol.file.index() + 1).max().unwrap_or(0);
@@ -112,6 +113,7 @@ impl Symbols {
     }
 
     /// Names that lead nowhere. Some are built in or generated, so one is a fault only if it used to resolve.
+    #[doc(hidden)]
     pub fn dangling(&self) -> &[Dangling] {
         &self.dangling
     }

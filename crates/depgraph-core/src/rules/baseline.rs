@@ -49,8 +49,10 @@ pub struct Baseline {
     /// The violations.
     pub entries: BTreeSet<Entry>,
     /// The files that they name.
+    #[doc(hidden)]
     pub files: BTreeMap<String, Fingerprint>,
     /// Moves that are known for certain, from the old path to the new. Others are found by fingerprint.
+    #[doc(hidden)]
     pub moves: BTreeMap<String, String>,
 }
 
@@ -68,6 +70,7 @@ impl Baseline {
     /// A baseline of `entries`, with `read` giving the text of their files. It keeps those fingerprints of this one
     /// that still fit, so that an update changes few lines.
     #[must_use]
+    #[doc(hidden)]
     pub fn replaced(&self, entries: BTreeSet<Entry>, graph: &Graph, read: Read) -> Self {
         let paths: BTreeSet<_> = entries.iter().flat_map(Entry::paths).collect();
         let fingerprint = |path: &str| {

@@ -35,5 +35,6 @@ mod structure;
 pub use baseline::{Baseline, Entry};
 pub use check::{Check, Violation, check};
 pub use difference::{Changes, Difference, GradeChange, TangleChange};
+#[doc(hidden)]
 pub use moves::Fingerprint;
 pub use rule::{Constraint, Rule, RuleError, RuleErrorKind};

@@ -4,6 +4,7 @@ use crate::{EdgeFilter, Level, Severity};
 
 /// What a [`Rule`] demands. Files are chosen by selectors: the name of a domain, or else a
 /// [`PathPattern`](crate::PathPattern). Where `indirect` is set, a chain through unselected files counts too.
+// Callers build these variants, so none can gain a field: a further option belongs in `Rule`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Constraint {
