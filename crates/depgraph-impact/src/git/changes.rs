@@ -1,29 +1,32 @@
 //! How the working tree differs from a commit.
 //!
-//! `git diff` would refresh the index, which is a write. So the commit is compared with the index, the index with the
-//! working tree, and the two lists are merged. One `cat-file` then gives the earlier contents.
+//! The commit is compared with the index, the index with the working tree, and the two lists are merged. One
+//! `cat-file` then gives the earlier contents. Each submodule is compared in the same way with the commit that was
+//! recorded for it.
 
 use std::collections::BTreeMap;
 
+use super::index::Origin;
 use super::{Repository, renames};
 use crate::{Error, ErrorKind};
 
-/// A file that differs between a commit and the working tree.
+/// A larger file of the working tree is not read. It is changed if git says so, and is renamed only if git says so.
+const LARGEST_COMPARED_FILE: u64 = 8 << 20;
+
+/// A file that differs between two versions of a tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ChangedFile {
-    /// Its path in the commit, or `None` if it is new.
+    /// Its earlier path, or `None` if it is new.
     pub old_path: Option<String>,
     /// Its path now, or `None` if it is deleted.
     pub new_path: Option<String>,
-    /// Its bytes in the commit. Empty if it is new.
-    pub old_contents: Vec<u8>,
 }
 
 impl ChangedFile {
-    /// A file that went from `old_path` and `old_contents` to `new_path`.
-    pub fn new(old_path: Option<String>, new_path: Option<String>, old_contents: Vec<u8>) -> Self {
-        Self { old_path, new_path, old_contents }
+    /// A file that went from `old_path` to `new_path`.
+    pub fn new(old_path: Option<String>, new_path: Option<String>) -> Self {
+        Self { old_path, new_path }
     }
 
     /// Its path now, or its last one.
@@ -38,55 +41,48 @@ impl ChangedFile {
 }
 
 /// Everything that differs between a commit and the working tree: committed, staged, unstaged and untracked.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Debug, Default)]
 pub struct Diff {
-    /// The id of the commit. Empty if there is none yet.
-    pub base: String,
     /// Sorted by path.
     pub files: Vec<ChangedFile>,
+    /// By their paths in the commit.
+    old_contents: BTreeMap<String, Vec<u8>>,
 }
 
 impl Diff {
     /// What to lay over the working tree to get the commit: each path with its earlier bytes, or `None` to hide it.
     pub fn base_overlay(&self) -> impl Iterator<Item = (String, Option<Vec<u8>>)> + use<> {
         let hidden = self.files.iter().filter_map(|file| Some((file.new_path.clone()?, None)));
-        let restored = |file: &ChangedFile| Some((file.old_path.clone()?, Some(file.old_contents.clone())));
+        let restored = self.files.iter().filter_map(|file| self.old_contents.get_key_value(file.old_path.as_ref()?));
         let mut overlay: BTreeMap<_, _> = hidden.collect();
-        overlay.extend(self.files.iter().filter_map(restored));
+        overlay.extend(restored.map(|(path, contents)| (path.clone(), Some(contents.clone()))));
         overlay.into_iter()
     }
 }
 
-/// The path and blob that a path of the working tree had in the commit.
-type Origins = BTreeMap<String, Option<(String, String)>>;
+/// The project's own repository, or a submodule.
+struct Part {
+    repository: Repository,
+    /// From the project's root, empty or ending in `/`.
+    folder: String,
+    /// `None` stands for an empty tree.
+    base: Option<String>,
+}
 
 impl Repository {
-    /// Compares the merge base of `revision` and `HEAD` with the working tree. Before the first commit, `HEAD` stands
-    /// for an empty tree. Links and submodules are left out.
+    /// Compares the merge base of `revision` and `HEAD` with the working tree, submodules included. Before the first
+    /// commit, `HEAD` stands for an empty tree. Links are left out, and so is whatever is not checked out.
     pub fn diff(&self, revision: &str) -> Result<Diff, Error> {
         let unborn = self.head.is_none() && revision == "HEAD";
-        let base = if unborn { String::new() } else { self.merge_base(revision)? };
-        let mut origins = if unborn { Origins::new() } else { self.staged_since(&base)? };
-        for (path, blob) in self.status()? {
-            let origin = blob.filter(|_| !unborn).map(|blob| (path.clone(), blob));
-            origins.entry(path).or_insert(origin);
+        let base = if unborn { None } else { Some(self.merge_base(revision)?) };
+        let mut diff = Diff::default();
+        let mut pending = vec![Part { repository: self.clone(), folder: String::new(), base }];
+        while let Some(part) = pending.pop() {
+            pending.extend(part.compare(&mut diff)?);
         }
-        let mut contents = self.blobs(origins.values().flatten().map(|(_, blob)| blob.as_str()))?.into_iter();
-        let mut files = Vec::new();
-        for (path, origin) in origins {
-            let old_contents = origin.as_ref().and_then(|_| contents.next()).unwrap_or_default();
-            let exists = self.root.join(&path).symlink_metadata().is_ok_and(|metadata| metadata.is_file());
-            let file = ChangedFile::new(origin.map(|(old, _)| old), exists.then_some(path), old_contents);
-            // A change that was committed and then undone in the working tree is no change.
-            let undone = file.old_path == file.new_path && (!exists || self.holds(file.path(), &file.old_contents));
-            if !undone {
-                files.push(file);
-            }
-        }
-        renames::pair(&mut files, |path| std::fs::read(self.root.join(path)).ok());
-        files.sort_by(|a, b| a.path().cmp(b.path()));
-        Ok(Diff { base, files })
+        renames::pair(&mut diff.files, &diff.old_contents, |path| self.read(path));
+        diff.files.sort_by(|a, b| a.path().cmp(b.path()));
+        Ok(diff)
     }
 
     /// The paths that differ from `HEAD`, untracked ones included.
@@ -94,44 +90,14 @@ impl Repository {
         Ok(self.status()?.into_iter().map(|(path, _)| path).collect())
     }
 
-    fn holds(&self, path: &str, contents: &[u8]) -> bool {
-        let path = self.root.join(path);
-        path.metadata().is_ok_and(|metadata| metadata.len() == contents.len() as u64)
-            && std::fs::read(path).is_ok_and(|bytes| bytes == contents)
+    /// The size of the regular file at `path`.
+    fn size(&self, path: &str) -> Option<u64> {
+        self.root.join(path).symlink_metadata().ok().filter(std::fs::Metadata::is_file).map(|metadata| metadata.len())
     }
 
-    fn staged_since(&self, commit: &str) -> Result<Origins, Error> {
-        let options = ["--cached", "--raw", "-z", "-M", "--no-abbrev", "--relative", "--ignore-submodules=all"];
-        let listing = self.git("diff-index").args(options).args(["--end-of-options", commit, "--"]).text()?;
-        let mut origins = Origins::new();
-        let mut fields = listing.split('\0');
-        while let (Some(header), Some(old)) = (fields.next(), fields.next()) {
-            let [mode, _, blob, _, status] = header.split(' ').collect::<Vec<_>>()[..] else { break };
-            let new = if status.starts_with('R') { fields.next().unwrap_or(old) } else { old };
-            origins.insert(new.to_owned(), mode.starts_with(":100").then(|| (old.to_owned(), blob.to_owned())));
-        }
-        Ok(origins)
-    }
-
-    /// Each path that differs from `HEAD`, with its blob in the index if it has one.
-    fn status(&self) -> Result<Vec<(String, Option<String>)>, Error> {
-        let options = ["--porcelain=v2", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all"];
-        let listing = self.git("status").without_filters(&self.root)?.args(options).args(["--", "."]).text()?;
-        let entry = |line: &str| {
-            let (path, blob) = match line.as_bytes().first()? {
-                b'?' => (line.get(2..)?, None),
-                b'1' => {
-                    let [_, _, _, _, mode, _, _, blob, path] = line.splitn(9, ' ').collect::<Vec<_>>()[..] else {
-                        return None;
-                    };
-                    (path, mode.starts_with("100").then(|| blob.to_owned()))
-                }
-                b'u' => (line.splitn(11, ' ').last()?, None),
-                _ => return None,
-            };
-            Some((path.strip_prefix(&self.prefix)?.to_owned(), blob))
-        };
-        Ok(listing.split('\0').filter_map(entry).collect())
+    fn read(&self, path: &str) -> Option<Vec<u8>> {
+        self.size(path).filter(|&size| size <= LARGEST_COMPARED_FILE)?;
+        std::fs::read(self.root.join(path)).ok()
     }
 
     fn blobs<'a>(&self, ids: impl Iterator<Item = &'a str>) -> Result<Vec<Vec<u8>>, Error> {
@@ -143,7 +109,7 @@ impl Repository {
             let header = String::from_utf8_lossy(&rest[..end]);
             let size = header.rsplit(' ').next().and_then(|size| size.parse::<usize>().ok());
             let blob = size.and_then(|size| rest[end + 1..].get(..size)).ok_or_else(|| {
-                let remedy = "in a partial clone, check the base revision out once so that git fetches it";
+                let remedy = "in a partial clone, run `git diff --stat` on the base revision once, which fetches it";
                 Error::new(ErrorKind::Git, format!("git lacks an earlier version of a file ({header}): {remedy}"))
             })?;
             blobs.push(blob.to_vec());
@@ -151,4 +117,72 @@ impl Repository {
         }
         Ok(blobs)
     }
+}
+
+impl Part {
+    /// Adds its own files to `diff`, and returns its submodules.
+    fn compare(&self, diff: &mut Diff) -> Result<Vec<Self>, Error> {
+        let repository = &self.repository;
+        let mut origins = repository.staged_since(&self.base.clone().map_or_else(|| repository.empty_tree(), Ok)?)?;
+        for (path, origin) in repository.status()? {
+            origins.entry(path).or_insert(origin);
+        }
+        let special = repository.special_entries()?;
+        let mut submodules = Vec::new();
+        for (path, commit) in special.submodules {
+            let base = match origins.get(&path) {
+                None => Some(commit),
+                Some(Origin::Submodule { commit }) => Some(commit.clone()),
+                Some(_) => None,
+            };
+            submodules.extend(self.submodule(&path, base)?);
+        }
+        // These cannot be found on disk, and yet are not deleted.
+        let is_unseen =
+            |path: &str| special.not_checked_out.contains(path) || path.contains(char::REPLACEMENT_CHARACTER);
+        origins.retain(|path, _| !is_unseen(path) || repository.size(path).is_some());
+
+        let ids =
+            origins.values().filter_map(|one| if let Origin::File { blob, .. } = one { Some(&**blob) } else { None });
+        let mut blobs = repository.blobs(ids)?.into_iter();
+        for (path, origin) in origins {
+            let new_path = repository.size(&path).map(|_| [&*self.folder, &path].concat());
+            let Origin::File { path: old_path, .. } = origin else {
+                diff.files.extend(new_path.map(|path| ChangedFile::new(None, Some(path))));
+                continue;
+            };
+            let (old, new) = (blobs.next().unwrap_or_default(), repository.read(&path));
+            // A change that was committed and then undone in the working tree is no change.
+            if old_path != path || new.as_ref() != Some(&old) {
+                let old_path = [&*self.folder, &old_path].concat();
+                diff.old_contents.insert(old_path.clone(), with_line_ends_of(&new.unwrap_or_default(), old));
+                diff.files.push(ChangedFile::new(Some(old_path), new_path));
+            }
+        }
+        Ok(submodules)
+    }
+
+    /// `None` if it is not checked out.
+    fn submodule(&self, path: &str, base: Option<String>) -> Result<Option<Self>, Error> {
+        let Ok(root) = self.repository.root.canonicalize().map(|around| around.join(path)) else { return Ok(None) };
+        if !root.join(".git").exists() || root.canonicalize().is_ok_and(|real| real != root) {
+            return Ok(None);
+        }
+        let (repository, folder) = (Repository::open(root)?, format!("{}{path}/", self.folder));
+        if let Some(commit) = base.as_ref().filter(|commit| repository.commit(commit).is_none()) {
+            let message = format!("the submodule {folder} lacks its earlier commit {commit}: fetch that commit there");
+            return Err(Error::new(ErrorKind::BadRevision, message));
+        }
+        Ok(Some(Self { repository, folder, base }))
+    }
+}
+
+/// `old` with CRLF, if that is what `new` has. Git stores LF and may check out CRLF, which would make every
+/// definition in a changed file look changed.
+fn with_line_ends_of(new: &[u8], old: Vec<u8>) -> Vec<u8> {
+    let has_crlf = new.split_inclusive(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r\n"));
+    if !has_crlf || old.iter().any(|byte| matches!(byte, b'\r' | 0)) {
+        return old;
+    }
+    old.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
 }

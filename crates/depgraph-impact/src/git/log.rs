@@ -38,9 +38,11 @@ impl Repository {
         // Deepening a shallow clone changes its history and not its `HEAD`.
         let Some(folder) = cache_dir.filter(|_| !self.shallow) else { return self.log(head) };
         let file = folder.join("history");
-        let seal = |log: &str| {
-            format!("{} {head} {:?} {:016x}", env!("CARGO_PKG_VERSION"), self.prefix, xxh3_64(log.as_bytes()))
-        };
+        // Git names the authors by the `.mailmap` of the working tree, committed or not.
+        let mailmap = self.root.join("../".repeat(self.prefix.matches('/').count())).join(".mailmap");
+        let mailmap = mailmap.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+        let key = format!("{} {head} {:?} {mailmap:?}", env!("CARGO_PKG_VERSION"), self.prefix);
+        let seal = |log: &str| format!("{key} {:016x}", xxh3_64(log.as_bytes()));
         let stored = std::fs::read_to_string(&file).unwrap_or_default();
         if let Some((_, log)) = stored.split_once('\n').filter(|(first, log)| *first == seal(log)) {
             return Ok(log.to_owned());
@@ -52,10 +54,12 @@ impl Repository {
     }
 
     fn log(&self, head: &str) -> Result<String, Error> {
-        let options = ["-z", "--name-status", "--no-merges", "--relative", "--no-ext-diff", "--no-textconv"];
-        let git = self.git("log").args(options).args(["--no-color", "-M", "-l200", "--format=%x01%at,%p,%aE"]);
-        let below_top = (!self.prefix.is_empty()).then_some(".");
-        git.args([&format!("--max-count={MOST_COMMITS}"), "--end-of-options", head, "--"]).args(below_top).text()
+        let limit = format!("--max-count={MOST_COMMITS}");
+        let mut arguments = vec!["-z", "--name-status", "--no-merges", "--relative", "--no-ext-diff", "--no-textconv"];
+        arguments.extend(["--no-color", "--encoding=UTF-8", "-l200", "--format=%x01%at,%p,%aE"]);
+        arguments.extend([&limit, "--end-of-options", head, "--"]);
+        arguments.extend((!self.prefix.is_empty()).then_some("."));
+        self.with_renames("log", &arguments)
     }
 }
 

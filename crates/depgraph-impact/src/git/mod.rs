@@ -4,6 +4,7 @@
 //! hook, filter and monitor that the repository's configuration could name.
 
 mod changes;
+mod index;
 mod log;
 mod process;
 mod renames;
@@ -43,6 +44,11 @@ impl Repository {
         Ok(Self { root: root.to_owned(), prefix, head: lines.next().map(str::to_owned), shallow })
     }
 
+    /// Whether nothing comes before `HEAD`. In a shallow clone something does, although it is missing.
+    pub fn is_at_first_commit(&self) -> bool {
+        !self.shallow && self.commit("HEAD~1").is_none()
+    }
+
     /// Whether `revision` names a commit.
     pub fn has_commit(&self, revision: &str) -> bool {
         self.commit(revision).is_some()
@@ -55,11 +61,23 @@ impl Repository {
 
     /// The main branch: `main` or `master`, here or else at `origin`.
     pub fn main_branch(&self) -> Option<&'static str> {
-        ["main", "master", "origin/main", "origin/master"].into_iter().find(|branch| self.has_commit(branch))
+        ["main", "master", "origin/main", "origin/master"].into_iter().find(|branch| self.commit(branch).is_some())
     }
 
     fn git(&self, command: &str) -> Git {
         Git::new(&self.root, command)
+    }
+
+    /// The output of a command that detects renames. A partial clone lacks the contents by which git would find a file
+    /// that was both moved and edited, so there it finds only plain moves.
+    fn with_renames(&self, command: &str, arguments: &[&str]) -> Result<String, Error> {
+        let run = |similarity| self.git(command).args([similarity]).args(arguments).text();
+        run("-M").or_else(|_| run("-M100%"))
+    }
+
+    /// Its id depends on the repository's hash function.
+    fn empty_tree(&self) -> Result<String, Error> {
+        self.git("hash-object").args(["-t", "tree", "--stdin", "--no-filters"]).line()
     }
 
     fn commit(&self, revision: &str) -> Option<String> {

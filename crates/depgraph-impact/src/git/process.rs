@@ -1,6 +1,5 @@
 //! Runs git so that nothing the repository names is executed.
 
-use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
@@ -8,37 +7,53 @@ use std::process::{Command, Output, Stdio};
 use crate::{Error, ErrorKind};
 
 /// Settings that would let a repository run a program, or change the output that is parsed here.
-const SETTINGS: [&str; 5] = [
-    "core.fsmonitor=false",
-    "log.showSignature=false",
-    "log.follow=false",
-    "log.showRoot=true",
-    "protocol.allow=never",
+const SETTINGS: [&str; 4] = ["core.fsmonitor=", "log.showSignature=false", "log.follow=false", "log.showRoot=true"];
+
+const ENVIRONMENT: [(&str, &str); 5] = [
+    // The index is then never rewritten, so no hook has an event to run on.
+    ("GIT_OPTIONAL_LOCKS", "0"),
+    ("GIT_NO_LAZY_FETCH", "1"),
+    // For a git that does not know the one above. Unlike `protocol.allow`, no setting overrides it.
+    ("GIT_ALLOW_PROTOCOL", "none"),
+    ("GIT_TERMINAL_PROMPT", "0"),
+    // Its complaints are read here.
+    ("LC_ALL", "C"),
 ];
 
-/// A hook sets these for its own repository, and relative to a folder that need not be the root.
-const INHERITED: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX"];
+/// A hook sets these for its own repository, and relative to a folder that need not be the root. The last one would
+/// hide the repository's filters from `git config`, and from no other command.
+const INHERITED: [&str; 9] = [
+    "GIT_DIR",
+    "GIT_COMMON_DIR",
+    "GIT_WORK_TREE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_SHALLOW_FILE",
+    "GIT_PREFIX",
+    "GIT_CONFIG",
+];
 
 pub(super) struct Git {
+    /// Up to the name of the subcommand, which the settings must precede.
     command: Command,
     name: String,
+    arguments: Vec<String>,
     input: Vec<u8>,
 }
 
 impl Git {
     pub(super) fn new(folder: &Path, name: &str) -> Self {
         let mut command = Command::new("git");
-        command.arg("-C").arg(folder).args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).arg(name);
-        // With no optional locks the index is never rewritten, so no hook has an event to run on.
-        command.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("GIT_TERMINAL_PROMPT", "0")]);
+        command.arg("-C").arg(folder).args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).envs(ENVIRONMENT);
         for variable in INHERITED {
             command.env_remove(variable);
         }
-        Self { command, name: name.to_owned(), input: Vec::new() }
+        Self { command, name: name.to_owned(), arguments: Vec::new(), input: Vec::new() }
     }
 
-    pub(super) fn args(mut self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        self.command.args(arguments);
+    pub(super) fn args(mut self, arguments: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(|argument| argument.as_ref().to_owned()));
         self
     }
 
@@ -51,23 +66,21 @@ impl Git {
     pub(super) fn without_filters(mut self, folder: &Path) -> Result<Self, Error> {
         let listing =
             Self::new(folder, "config").args(["-z", "--name-only", "--get-regexp", r"^filter\."]).attempt()?;
-        let listing = String::from_utf8(listing.stdout).map_err(|_| {
-            Error::new(ErrorKind::Git, "a git filter has a name that is not UTF-8: rename it in the git configuration")
+        // `-c` could not spell such a name.
+        let keys = String::from_utf8(listing.stdout).ok().filter(|keys| !keys.contains('=')).ok_or_else(|| {
+            let cause = "the name of a git filter has `=` or is not UTF-8";
+            Error::new(ErrorKind::Git, format!("{cause}: rename it in the git configuration"))
         })?;
-        // The caller's own settings, such as `safe.directory`, keep their numbers.
-        let mut count: usize = std::env::var("GIT_CONFIG_COUNT").ok().and_then(|text| text.parse().ok()).unwrap_or(0);
-        for key in listing.split_terminator('\0') {
-            let is_switch = key.rsplit('.').next() == Some("required");
-            self.command.env(format!("GIT_CONFIG_KEY_{count}"), key);
-            self.command.env(format!("GIT_CONFIG_VALUE_{count}"), if is_switch { "false" } else { "" });
-            count += 1;
+        // An empty `required` is false.
+        for key in keys.split_terminator('\0') {
+            self.command.args(["-c", &format!("{key}=")]);
         }
-        self.command.env("GIT_CONFIG_COUNT", count.to_string());
         Ok(self)
     }
 
     /// Fails only if git cannot be started.
     pub(super) fn attempt(mut self) -> Result<Output, Error> {
+        self.command.arg(&self.name).args(&self.arguments);
         let piped = self.command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let output = piped.spawn().and_then(|mut child| {
             let stdin = child.stdin.take().filter(|_| !self.input.is_empty());
@@ -108,5 +121,7 @@ impl Git {
 pub(super) fn complaint(output: &Output) -> Option<String> {
     let text = String::from_utf8_lossy(&output.stderr);
     let line = text.lines().find_map(|line| line.strip_prefix("fatal: ")).or_else(|| text.lines().next())?;
-    Some(line.split(" (or any").next().unwrap_or(line).to_owned())
+    let cause = line.split(" (or any").next().unwrap_or(line);
+    let remedy = text.contains("safe.directory").then_some(": if you trust it, add it to git's `safe.directory`");
+    Some([cause, remedy.unwrap_or_default()].concat())
 }

@@ -3,25 +3,34 @@
 //! Each line that only one deleted file has is a vote for that file. A new file is its successor if it has at least
 //! half of the lines of the longer one.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ChangedFile;
+
+type Contents = BTreeMap<String, Vec<u8>>;
 
 fn lines(contents: &[u8]) -> FxHashSet<&[u8]> {
     contents.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty()).collect()
 }
 
 /// Merges each deleted file with the new file that took its place.
-pub(super) fn pair(files: &mut Vec<ChangedFile>, read: impl Fn(&str) -> Option<Vec<u8>>) {
-    for (deleted, added) in successors(files, read) {
+pub(super) fn pair(files: &mut Vec<ChangedFile>, old_contents: &Contents, read: impl Fn(&str) -> Option<Vec<u8>>) {
+    for (deleted, added) in successors(files, old_contents, read) {
         files[deleted].new_path = files[added].new_path.take();
     }
     files.retain(|file| file.old_path.is_some() || file.new_path.is_some());
 }
 
-fn successors(files: &[ChangedFile], read: impl Fn(&str) -> Option<Vec<u8>>) -> Vec<(usize, usize)> {
+fn successors(
+    files: &[ChangedFile],
+    old_contents: &Contents,
+    read: impl Fn(&str) -> Option<Vec<u8>>,
+) -> Vec<(usize, usize)> {
     let gone = files.iter().enumerate().filter(|(_, file)| file.new_path.is_none());
-    let mut deleted: FxHashMap<usize, _> = gone.map(|(index, file)| (index, lines(&file.old_contents))).collect();
+    let mut deleted: FxHashMap<usize, _> =
+        gone.filter_map(|(index, file)| Some((index, lines(old_contents.get(file.path())?)))).collect();
     let mut owners: FxHashMap<&[u8], Option<usize>> = FxHashMap::default();
     for (&index, old) in &deleted {
         for line in old {

@@ -1,9 +1,9 @@
-//! Ages, authors and co-changes, in every kind of checkout.
+//! Ages, authors, co-changes and diffs, in every kind of checkout.
 
 use serde_json::Value;
 
 use super::{SHOP, commit, git, git_as, repository};
-use crate::scratch::{Scratch, assert_has, rows};
+use crate::scratch::{Run, Scratch, assert_has, rows};
 
 fn age(report: &Value) -> Vec<String> {
     rows(
@@ -77,4 +77,121 @@ fn a_file_that_usually_changes_too_is_named_unless_it_did() {
     assert_eq!(companions(), ["rates.md 3 4"]);
     project.write("rates.md", "4");
     assert_eq!(companions(), [""; 0]);
+}
+
+const TWO: &str = "def f():\n    return 1\n\ndef g():\n    return 1\n";
+const TWO_EDITED: &str = "def f():\n    return 1\n\ndef g():\n    return 2\n";
+
+fn changes(project: &Scratch, args: &[&str]) -> Vec<String> {
+    rows(&project.json(&[&["impact", "--changed"], args].concat())["changes"], &["file", "symbol", "kind"])
+}
+
+#[test]
+fn no_setting_and_no_hash_function_changes_an_answer() {
+    let project = Scratch::new(&[("sub/a.py", TWO)]);
+    git(&project, &["init", "--object-format=sha256"]);
+    commit(&project, 9, &[]);
+    for setting in [
+        "core.quotePath=true",
+        "core.abbrev=4",
+        "color.ui=always",
+        "diff.noPrefix=true",
+        "diff.relative=true",
+        "diff.renames=copies",
+        "format.pretty=oneline",
+        "i18n.logOutputEncoding=UTF-16",
+        "log.decorate=full",
+        "log.follow=true",
+        "log.showRoot=false",
+        "log.showSignature=true",
+        "status.branch=true",
+        "status.showUntrackedFiles=no",
+    ] {
+        let (key, value) = setting.split_once('=').unwrap();
+        git(&project, &["config", key, value]);
+    }
+    assert_eq!(age(&at_root(&project, "sub")), ["1 1 2025-12-23 2025-12-23 9"]);
+    project.write("sub/a.py", TWO_EDITED);
+    project.write("sub/é b.py", "");
+    assert_eq!(changes(&project, &["HEAD", "--root", "sub"]), ["a.py g body", "é b.py null added"]);
+}
+
+#[test]
+fn the_variables_of_a_hook_neither_mislead_nor_let_a_filter_run() {
+    let project = repository(1, &[("sub/a.py", TWO), (".gitattributes", "*.py filter=mark\n")]);
+    git(&project, &["config", "filter.mark.clean", "touch ran; cat"]);
+    project.write("sub/a.py", TWO_EDITED);
+    let mut command = project.command(&["impact", "--changed", "HEAD", "--root", "sub"]);
+    command.envs([("GIT_DIR", ".git"), ("GIT_COMMON_DIR", ".git"), ("GIT_INDEX_FILE", ".git/index")]);
+    let run = Run::of(command.envs([("GIT_OBJECT_DIRECTORY", ".git/objects"), ("GIT_CONFIG", "other")]));
+    assert_has(&run.stdout, &["a.py"]);
+    assert!(!project.root().join("ran").exists());
+}
+
+#[test]
+fn a_checkout_with_crlf_changes_only_what_was_edited() {
+    let project = repository(1, &[("a.py", TWO), (".gitattributes", "*.py eol=crlf\n")]);
+    project.write("a.py", TWO_EDITED.replace('\n', "\r\n"));
+    assert_eq!(changes(&project, &["HEAD"]), ["a.py g body"]);
+}
+
+#[test]
+fn what_a_sparse_checkout_leaves_out_is_not_deleted() {
+    let project = repository(2, &[("in/a.py", TWO), ("out/a.py", TWO)]);
+    commit(&project, 1, &[("in/a.py", TWO_EDITED), ("out/a.py", TWO_EDITED)]);
+    git(&project, &["sparse-checkout", "set", "in"]);
+    assert_eq!(changes(&project, &[]), ["in/a.py g body"]);
+}
+
+#[test]
+fn a_file_with_a_merge_conflict_is_compared_with_its_committed_version() {
+    let project = repository(3, &[("a.py", TWO)]);
+    git(&project, &["checkout", "-b", "side"]);
+    commit(&project, 2, &[("a.py", &TWO_EDITED.replace('2', "3"))]);
+    git(&project, &["checkout", "main"]);
+    commit(&project, 1, &[("a.py", TWO_EDITED)]);
+    // This leaves the three stages of a conflict in the index.
+    git(&project, &["read-tree", "-m", "main~1", "main", "side"]);
+    project.write("a.py", TWO);
+    assert_eq!(changes(&project, &["HEAD"]), ["a.py g body"]);
+}
+
+#[test]
+fn a_change_inside_a_submodule_counts_whether_committed_or_not() {
+    let library = repository(3, &[("a.py", TWO), (".gitattributes", "*.py filter=mark\n")]);
+    let project = repository(3, &[("use.py", "from lib.a import g\n")]);
+    git(&project, &["-c", "protocol.file.allow=always", "submodule", "add", library.root().to_str().unwrap(), "lib"]);
+    assert_has(&changes(&project, &["HEAD"]).join("\n"), &["lib/a.py g added"]);
+    commit(&project, 2, &[]);
+    assert_eq!(changes(&project, &["HEAD"]), [""; 0]);
+
+    project.write("lib/a.py", TWO_EDITED);
+    git(&project, &["-C", "lib", "config", "filter.mark.clean", "touch ran; cat"]);
+    assert_eq!(changes(&project, &["HEAD"]), ["lib/a.py g body"]);
+    assert!(!project.root().join("lib/ran").exists());
+    git(&project, &["-C", "lib", "config", "--unset", "filter.mark.clean"]);
+    git(&project, &["-C", "lib", "commit", "--all", "--message", "Change"]);
+    commit(&project, 1, &[]);
+    assert_eq!(changes(&project, &[]), ["lib/a.py g body"]);
+}
+
+#[test]
+fn a_partial_clone_has_its_history_and_fetches_nothing() {
+    let project = repository(30, &[("old.py", TWO)]);
+    git(&project, &["mv", "old.py", "a.py"]);
+    commit(&project, 20, &[("a.py", TWO_EDITED)]);
+    git(&project, &["config", "uploadpack.allowFilter", "true"]);
+    git(&project, &["clone", "--filter=blob:none", "--no-local", ".", "../partial"]);
+    assert_eq!(age(&at_root(&project, "../partial")), ["1 1 2025-12-12 2025-12-12 20"]);
+    assert_has(&project.error(&["impact", "--changed", "--root", "../partial"]), &["in a partial clone"]);
+}
+
+#[test]
+fn a_new_mailmap_merges_authors_despite_the_cache() {
+    let project = repository(2, &[("a.py", TWO)]);
+    project.write("a.py", TWO_EDITED);
+    git_as(project.root(), "bob", 1, &["commit", "--all", "--message", "Change"]);
+    assert_eq!(at_root(&project, ".")["seeds"][0]["age"]["authors"], 2);
+    project.write(".mailmap", "<ann@example.com> <bob@example.com>\n");
+    assert_eq!(at_root(&project, ".")["seeds"][0]["age"]["authors"], 1);
 }
