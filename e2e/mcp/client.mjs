@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { after, test } from "node:test";
@@ -18,7 +19,11 @@ write("tests/test_cart.py", "from shop.cart import total\n\ndef test_total():\n 
 write("../outside.py", "def secret(): pass\n");
 
 const client = new Client({ name: "test", version: "1" });
-await client.connect(new StdioClientTransport({ command: process.env.DEPGRAPH, args: ["mcp", "--root", root, "--no-cache"] }));
+const protocolErrors = [];
+client.onerror = (error) => protocolErrors.push(error);
+// In a subfolder, where `cart.py` would name a file if paths were read from there.
+const cwd = path.join(root, "shop");
+await client.connect(new StdioClientTransport({ command: process.env.DEPGRAPH, args: ["mcp", "--root", "..", "--no-cache"], cwd }));
 after(() => client.close());
 
 async function call(name, args, { fails = false } = {}) {
@@ -48,16 +53,63 @@ test("an edit shows in the next answer", async () => {
   assert.match(await call("check", {}, { fails: true }), /depgraph init/);
 });
 
+test("new and deleted files, and a changed configuration, show in the next answer", async () => {
+  write("mail/send.py", "import pay.card\n");
+  write("depgraph.toml", '[rules.layers]\norder = ["pay", "mail"]\n');
+  assert.match(await call("check", {}), /mail\/send\.py:1/);
+  write("depgraph.toml", '[rules.layers]\norder = ["mail", "pay"]\n');
+  assert.match(await call("check", {}), /No violations/);
+  write("depgraph.toml", "exlude = []\n");
+  assert.match(await call("overview", {}, { fails: true }), /depgraph\.toml:1/);
+  for (const gone of ["mail", "depgraph.toml"]) fs.rmSync(path.join(root, gone), { recursive: true });
+  assert.doesNotMatch(await call("overview", {}), /mail/);
+});
+
+test("a long answer comes in pages that add up to all of it", async () => {
+  const names = Array.from({ length: 600 }, (_, n) => `tests/many/test_the_card_is_charged_${n}.py`);
+  for (const name of names) write(name, "from pay.card import charge\n\ndef test_it():\n    charge()\n");
+  const ask = (more) => call("tests", { targets: ["charge"], ...more });
+  assert.match(await ask({}), /more \(--verbose lists all\)/);
+  const pages = [await ask({ verbose: true })];
+  while (pages.at(-1).includes("call again")) pages.push(await ask({ verbose: true, page: pages.length + 1 }));
+  assert.ok(pages.length > 1 && pages.every((page) => page.length < 25_000));
+  assert.ok(names.every((name) => pages.some((page) => page.includes(name))));
+  fs.rmSync(path.join(root, "tests/many"), { recursive: true });
+});
+
 test("paths stay inside the root, and values never become flags", async () => {
-  for (const target of ["../outside.py", path.join(root, "../outside.py"), "--root=..", "--save"]) {
+  fs.symlinkSync("../../outside.py", path.join(root, "pay/link.py"));
+  fs.symlinkSync("../..", path.join(root, "pay/up"));
+  const outside = ["../outside.py", path.join(root, "../outside.py"), "pay/link.py", "pay/up/outside.py"];
+  for (const target of [...outside, "--root=..", "--save"]) {
     assert.doesNotMatch(await call("impact", { targets: [target] }, { fails: true }), /secret/);
+    assert.doesNotMatch(await call("why", { from: target, to: "pay" }, { fails: true }), /secret/);
   }
+  await call("why", { from: "cart.py", to: "pay" }, { fails: true });
   await call("untangle", { path: "--fix" }, { fails: true });
   assert.deepEqual(fs.readdirSync(root).sort(), ["pay", "shop", "tests"]);
 });
 
-test("a bad argument is named", async () => {
+test("a revision is compared, and never becomes an option of git", async () => {
+  const git = (...args) => execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], { cwd: root });
+  write("depgraph.toml", "[rules.no-cycles]\n");
+  for (const args of [["init", "--quiet"], ["add", "--all"], ["commit", "--message", "Start"]]) git(...args);
+  write("pay/card.py", "import shop.cart\n");
+  assert.match(await call("impact", { targets: [], changed: "HEAD" }), /shop\/cart\.py:4/);
+  assert.match(await call("check", { since: "HEAD" }), /No new violations, 1 known/);
+  const option = `--output=${path.join(root, "written")}`;
+  assert.match(await call("tests", { changed: option }, { fails: true }), /is not a revision/);
+  assert.match(await call("check", { since: option }, { fails: true }), /is not a revision/);
+  assert.ok(!fs.existsSync(path.join(root, "written")));
+});
+
+test("a bad argument is named, and the server lives on", async () => {
   assert.match(await call("why", { from: "shop" }, { fails: true }), /`to` is missing/);
   assert.match(await call("cycles", { levl: "file" }, { fails: true }), /did you mean `level`/);
-  assert.match(await call("cycles", { level: "planet" }, { fails: true }), /planet/);
+  assert.match(await call("cycles", { level: "planet" }, { fails: true }), /one of file, module, domain/);
+  assert.match(await call("impact", { depth: 2 }, { fails: true }), /either `targets` or `changed`/);
+  assert.match(await call("overview", { page: 2 }, { fails: true }), /no page 2/);
+  await assert.rejects(call("export", {}), /no tool `export`/);
+  assert.match(await call("overview", {}), /shop/);
+  assert.deepEqual(protocolErrors, []);
 });
