@@ -1,7 +1,7 @@
 //! What a check says.
 
 use depgraph_core::Location;
-use depgraph_render::printable;
+use depgraph_render::internal::printable;
 
 use crate::prose::Prose;
 
@@ -38,12 +38,14 @@ impl Verdict {
 
     pub fn finding(self, title: impl AsRef<str>, detail: impl Into<Prose>) -> Finding {
         let title = printable(title.as_ref()).into_owned();
-        Finding { verdict: self, title, detail: detail.into(), places: Vec::new(), remedy: None }
+        Finding { check: "", verdict: self, title, detail: detail.into(), places: Vec::new(), remedy: None }
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
+    /// The name of its check, which is filled in when that returns.
+    pub check: &'static str,
     pub verdict: Verdict,
     pub title: String,
     /// The figure, and why it matters.

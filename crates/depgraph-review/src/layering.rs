@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{EdgeFilter, EdgeKind, Evidence, File, FileId, Graph, GraphBuilder, Language, Level, Projection};
+use depgraph_core::{EdgeFilter, EdgeKind, Evidence, File, FileId, Graph, GraphBuilder, Language, NodeId, Projection};
 
 /// Everything that makes one part depend on another.
 #[derive(Clone, Copy, Debug, Default)]
@@ -46,8 +46,8 @@ impl Layering {
             }
         }
         let graph = builder.build();
-        let view = Projection::grouped(&graph, Level::File, EdgeFilter::default(), |id| Some(&graph.file(id).path));
-        let order: Vec<_> = view.layers().into_iter().flatten().map(depgraph_core::NodeId::index).collect();
+        let view = Projection::of_files(&graph, EdgeFilter::default());
+        let order: Vec<_> = view.layers().into_iter().flatten().map(NodeId::index).collect();
         let mut position = vec![0; parts];
         for (at, &part) in order.iter().enumerate() {
             position[part] = at;

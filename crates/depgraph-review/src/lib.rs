@@ -28,7 +28,6 @@ mod checks;
 mod finding;
 mod layering;
 mod metrics;
-mod name;
 mod page;
 mod principles;
 mod prose;
@@ -37,8 +36,10 @@ mod structure;
 mod subject;
 mod summary;
 mod survey;
+mod wire;
 
-pub use name::ProjectName;
 pub use principles::Principles;
 pub use review::Review;
 pub use subject::{Activity, OptionalDiagram, Subject};
+#[doc(hidden)]
+pub use wire::json_schema;

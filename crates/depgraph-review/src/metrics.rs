@@ -28,7 +28,7 @@ impl Scenario {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, schemars::JsonSchema)]
 pub struct Metrics {
     /// The share of the other files that a change to one file can reach, on average.
     pub propagation_cost: f64,

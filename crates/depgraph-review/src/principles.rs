@@ -18,7 +18,7 @@ pub(crate) struct Principle {
 }
 
 /// What a project is reviewed against.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Principles {
     pub(crate) sections: Vec<Principle>,
     warnings: Vec<String>,
@@ -32,7 +32,7 @@ impl Principles {
 
     /// Reads `markdown`. What it gets wrong is left out and listed in [`warnings`](Self::warnings).
     pub fn parse(markdown: &str) -> Self {
-        let mut principles = Self::default();
+        let mut principles = Self { sections: Vec::new(), warnings: Vec::new() };
         let mut anchors = Anchors { taken: RESERVED_ANCHORS.map(String::from).into(), repeats: BTreeMap::new() };
         for (title, lines) in headed_blocks(markdown) {
             if let Some(principle) = principles.read_section(title, &lines) {
@@ -52,6 +52,10 @@ impl Principles {
         self.sections.is_empty()
     }
 
+    pub(crate) fn name_check(&self, name: &str) -> bool {
+        self.sections.iter().flat_map(|principle| &principle.checks).any(|check| check == name)
+    }
+
     /// `None` if the section is not for the review of a code base.
     fn read_section(&mut self, title: &str, lines: &[&str]) -> Option<Principle> {
         let mut principle = Principle { title: title.to_owned(), ..Principle::default() };
@@ -66,7 +70,7 @@ impl Principles {
         }
         let mut seen = BTreeSet::new();
         principle.checks.retain(|name| {
-            if checks::find(name).is_none() {
+            if !checks::names().any(|known| known == name) {
                 let near = depgraph_core::closest(name, checks::names());
                 let hint = near.map(|near| format!("; did you mean `{near}`?")).unwrap_or_default();
                 self.warnings.push(format!("\"{title}\" names the unknown check `{name}`{hint}"));

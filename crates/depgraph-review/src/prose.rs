@@ -3,7 +3,7 @@
 use std::fmt;
 
 use askama::filters::{Escaper, Html, HtmlSafe};
-use depgraph_render::{Text, number, printable};
+use depgraph_render::internal::{Text, number, printable};
 
 /// Opens and closes a name. No name holds one, because `printable` spells control characters out.
 const MARK: char = '\u{1}';

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use depgraph_core::{Architecture, Graph, Health, Level};
-use depgraph_render::{Options, count};
+use depgraph_core::{Architecture, EdgeKind, Graph, Health, Level};
+use depgraph_render::Options;
+use depgraph_render::internal::count;
 
 use crate::advice::Advice;
 use crate::checks::{self, Context};
-use crate::finding::{Finding, Verdict};
+use crate::finding::{Finding, Outcome, Verdict};
 use crate::metrics::Metrics;
 use crate::page::{self, Explorer, Overview};
 use crate::principles::Principle;
@@ -30,7 +31,7 @@ pub(crate) struct Section {
 }
 
 impl Section {
-    fn new(principle: &Principle, outcomes: &BTreeMap<&str, crate::finding::Outcome>) -> Self {
+    fn new(principle: &Principle, outcomes: &BTreeMap<&str, Outcome>) -> Self {
         let (mut findings, mut is_assessed, mut limits) = (Vec::new(), false, Vec::new());
         for outcome in principle.checks.iter().filter_map(|name| outcomes.get(name.as_str())) {
             match outcome {
@@ -81,12 +82,7 @@ impl<'a> Review<'a> {
         let structure = Structure::new(&architecture);
         let survey = Survey::new(subject, &structure);
         let context = Context { subject, structure: &structure, survey: &survey };
-        let mut outcomes = BTreeMap::new();
-        for name in principles.sections.iter().flat_map(|principle| &principle.checks) {
-            if let Some(check) = checks::find(name) {
-                outcomes.entry(name.as_str()).or_insert_with(|| check(&context));
-            }
-        }
+        let outcomes = checks::run(&context, |name| principles.name_check(name));
         let history = subject.history_gap.map(|gap| format!("History is missing or incomplete: {gap}"));
         let templates = survey.deployment.unreadable.iter().map(|path| format!("{path} is not plain YAML"));
         Self {
@@ -123,7 +119,7 @@ impl<'a> Review<'a> {
 fn reason(structure: &Structure) -> String {
     let worst = [Level::Domain, Level::Module, Level::File].into_iter().find_map(|level| {
         let mut tangles = structure.tangles(level);
-        tangles.find(|tangle| level == Level::Domain || tangle.when == depgraph_core::EdgeKind::Load)
+        tangles.find(|tangle| level == Level::Domain || tangle.when == EdgeKind::Load)
     });
     let domains = structure.domains.nodes().len();
     match worst {

@@ -1,5 +1,7 @@
 //! What a review is made from.
 
+use std::fmt;
+
 use depgraph_core::{Domains, EdgeFilter, EdgeKind, Graph};
 
 /// A diagram that is drawn only if it is wanted and the evidence supports it.
@@ -36,7 +38,7 @@ impl OptionalDiagram {
 }
 
 /// How much one file has changed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Activity {
     pub(crate) commits: usize,
     pub(crate) authors: usize,
@@ -64,6 +66,12 @@ pub struct Subject<'a> {
     pub(crate) diagrams: &'a [OptionalDiagram],
 }
 
+impl fmt::Debug for Subject<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Subject").field("name", &self.name).field("date", &self.date).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Subject<'a> {
     /// The project called `name` as it is on `date`, with no other files, no history and every diagram.
     pub fn new(name: &'a str, date: &'a str, graph: &'a Graph, domains: &'a Domains) -> Self {
@@ -75,7 +83,7 @@ impl<'a> Subject<'a> {
             filter: EdgeFilter::default().kind(EdgeKind::Http, true),
             paths: &[],
             read: &|_| None,
-            activity: &|_| Activity::default(),
+            activity: &|_| Activity::new(0, 0),
             history_gap: Some("none was given"),
             diagrams: OptionalDiagram::ALL,
         }

@@ -3,18 +3,19 @@
 use std::io::{self, Write};
 
 use depgraph_core::Location;
-use depgraph_render::{Document, Format, Options, Text, Tone, write_json};
-use serde_json::{Value, json};
+use depgraph_render::internal::{Document, Text, Tone, write_json};
+use depgraph_render::{Format, Options};
 
 use crate::Review;
-use crate::finding::{Finding, Verdict};
+use crate::finding::Verdict;
 use crate::page::effects;
+use crate::wire::ReviewReport;
 
 const SHOWN_PLACES: usize = 3;
 
 pub fn write(review: &Review, page: &str, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     if options.format == Format::Json {
-        write_json(&wire(review, page), review.graph, out)
+        write_json(&ReviewReport::new(review, page), review.graph, out)
     } else {
         document(review, page, options).write(options, out)
     }
@@ -61,49 +62,4 @@ fn document(review: &Review, page: &str, options: &Options) -> Document {
     document.paragraph(Text::new().plain("The page is at ").code(page));
     document.not_understood(review.graph, &review.caveats, options);
     document
-}
-
-fn places(places: &[Location]) -> Value {
-    places.iter().map(|place| json!({"file": place.file, "line": place.line, "text": place.text})).collect()
-}
-
-fn wire(review: &Review, page: &str) -> Value {
-    let finding = |finding: &Finding| {
-        json!({
-            "verdict": finding.verdict.as_str(),
-            "title": finding.title,
-            "detail": finding.detail.plain(),
-            "evidence": places(&finding.places),
-        })
-    };
-    let sections = review.sections.iter().map(|section| {
-        json!({
-            "id": section.principle.anchor,
-            "title": section.principle.title,
-            "status": section.status(),
-            "findings": section.findings.iter().map(finding).collect::<Value>(),
-            "not_assessed": section.limits,
-        })
-    });
-    let changes = (1..).zip(&review.advice.changes).map(|(number, change): (usize, _)| {
-        json!({
-            "number": number,
-            "title": change.title.plain(),
-            "how": change.how.plain(),
-            "effort": change.effort(),
-            "lines": places(&change.places),
-            "after": change.after,
-        })
-    });
-    let steps = review.advice.steps.iter().map(|step| json!({"change": step.number, "after": step.after}));
-    json!({
-        "path": page,
-        "project": review.name,
-        "health": review.health.as_str(),
-        "metrics": review.metrics,
-        "sections": sections.collect::<Value>(),
-        "changes": changes.collect::<Value>(),
-        "migration": steps.collect::<Value>(),
-        "caveats": review.caveats,
-    })
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::impact::git;
 use crate::scratch::{Scratch, assert_has, rows};
 
 const FOLDER: &str = "docs/architecture/review";
@@ -201,4 +202,52 @@ fn requests_are_checked_and_drawn() {
     ]);
     assert_eq!(findings(&project, "api-calls"), ["concern: 1 HTTP call with no endpoint @ web/list.ts 2"]);
     assert_has(&page(&project, &[]), &["sequenceDiagram", "p1: GET /items", "p2: load()"]);
+}
+
+#[test]
+fn history_shows_hotspots_and_lone_authors() {
+    let project = Scratch::new(&[("core.py", ""), ("edge.py", "")]);
+    (0..18).for_each(|n| project.write(&format!("user{n}.py"), if n < 5 { "import core\n" } else { "" }));
+    assert_eq!(findings(&project, "hotspots knowledge"), [""; 0]);
+    let section = &project.json(&["review", "--principles", "principles.md"])["sections"][0];
+    assert_eq!(section["status"], "not-assessed");
+
+    git(&project, &["init"]);
+    git(&project, &["add", "--all"]);
+    git(&project, &["commit", "--message", "Start"]);
+    let edit = |path: &str, round: usize, author: &str| {
+        project.write(path, format!("ROUND = {round}\n"));
+        git(&project, &["commit", "--all", "--message", "Edit", &format!("--author={author} <{author}@example.com>")]);
+    };
+    for round in 0..9 {
+        edit("core.py", round, ["bob", "eve"][round % 2]);
+        edit("edge.py", round, "ann");
+    }
+    let expected = ["concern: 1 hotspot @ core.py 0", "concern: Busy code that one person wrote @ edge.py 0"];
+    assert_eq!(findings(&project, "hotspots knowledge"), expected);
+
+    edit("edge.py", 9, "bob");
+    project.write("user0.py", "");
+    let expected = [
+        "strength: Change stays at the edges @ edge.py 0, core.py 0",
+        "strength: Knowledge of the busy code is shared @ edge.py 0, core.py 0",
+    ];
+    assert_eq!(findings(&project, "hotspots knowledge"), expected);
+}
+
+#[test]
+fn tests_reach_code_and_programs_reach_tests() {
+    let project = Scratch::new(&[("cart.py", "a = 1\nb = 2\nc = 3\n"), ("__main__.py", "import cart\n")]);
+    let checks = "test-reach tests-in-production";
+    assert_eq!(findings(&project, checks), ["risk: No tests were found @ cart.py 0, __main__.py 0"]);
+    project.write("test_cart.py", "import cart\n");
+    assert_eq!(findings(&project, checks), ["strength: Tests reach 75% of the code @ __main__.py 0"]);
+    project.write("__main__.py", "import cart\nimport test_cart\n");
+    let expected = [
+        "concern: Tests reach 60% of the code @ __main__.py 0",
+        "concern: Production code needs its tests @ __main__.py 2",
+    ];
+    assert_eq!(findings(&project, checks), expected);
+    let report = project.json(&["review", "--principles", "principles.md"]);
+    assert_eq!(rows(&report["sections"][0]["findings"], &["check"]), ["test-reach", "tests-in-production"]);
 }

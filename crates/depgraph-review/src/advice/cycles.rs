@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{Edge, EdgeKind, Language, Level, Link, Location, NodeId, Tangle};
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Change, LEAST_BENEFIT, Work, benefit, is_facade, moves};
 use crate::layering::{Tie, Ties, components, harmful_tangles};

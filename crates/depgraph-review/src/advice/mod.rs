@@ -6,6 +6,7 @@ mod revised;
 mod splits;
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use depgraph_core::{File, Location};
 
@@ -123,7 +124,7 @@ impl Advice {
         changes.extend(findings.filter_map(|finding| remedy(finding, structure.metrics)));
         changes.sort_by(|a, b| (b.benefit / b.cost()).total_cmp(&(a.benefit / a.cost())));
         // Two changes to one line would be two answers to one problem.
-        let mut touched = std::collections::BTreeSet::new();
+        let mut touched = BTreeSet::new();
         changes.retain(|change| {
             let is_new = !change.places.iter().all(|place| touched.contains(place));
             touched.extend(change.places.iter().cloned());

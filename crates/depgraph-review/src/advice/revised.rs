@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::Change;
 use crate::chart::{Arrow, Figure, Node, Style, components};

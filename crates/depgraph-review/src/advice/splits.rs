@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{Confidence, FileId, Reference, SymbolId, SymbolKind, Symbols, Target};
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Change, Work};
 use crate::finding::place;

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use depgraph_render::{count, number};
+use depgraph_render::internal::{count, number};
 
 use super::{Arrow, Chart, Node, Style};
 use crate::layering::{Layering, Ties};

@@ -6,7 +6,7 @@ use askama::Template;
 use dagre::graph::{Graph, GraphOptions};
 use dagre::layout::types::LabelPos;
 use dagre::{EdgeLabel, LayoutOptions, NodeLabel, Point, RankDir};
-use depgraph_render::printable;
+use depgraph_render::internal::printable;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Arrow, Chart, Node};

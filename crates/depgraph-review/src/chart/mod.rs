@@ -7,7 +7,7 @@ pub mod system;
 
 use std::fmt::Write;
 
-use depgraph_render::mermaid_label;
+use depgraph_render::internal::mermaid_label;
 
 use crate::prose::Prose;
 

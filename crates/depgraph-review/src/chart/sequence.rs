@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use askama::Template;
 use depgraph_core::{Confidence, Endpoint, FileId, HttpCall, ReferenceKind, SymbolKind, Target};
-use depgraph_render::{count, mermaid_label};
+use depgraph_render::internal::{count, mermaid_label};
 
 use super::layout::shortened;
 use super::{Figure, Style};

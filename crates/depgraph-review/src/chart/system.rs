@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{EdgeKind, Origin};
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Chart, Figure, Style};
 use crate::OptionalDiagram;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use depgraph_core::{Endpoint, HttpCall};
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Context, require, whole_files};
 use crate::finding::Verdict::{Concern, Strength};

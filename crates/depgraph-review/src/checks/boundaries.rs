@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use depgraph_core::{FileId, Grade, Language, NodeId};
-use depgraph_render::{count, number};
+use depgraph_render::internal::{count, number};
 
 use super::smells::degrees;
 use super::{Context, require};

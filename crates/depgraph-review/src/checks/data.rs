@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Context, require, whole_files};
 use crate::finding::Outcome;
 use crate::finding::Verdict::{Concern, Risk, Strength};
 use crate::prose::{agree, code, list, names};
-use crate::survey::{Entity, Kind, Service};
+use crate::survey::{Entity, Kind, Platform, Service};
 
 const NO_ENTITIES: &str = "No ORM entity or SQL table was found.";
 
@@ -68,7 +68,7 @@ pub fn shared_database(context: &Context) -> Outcome {
     let deployment = &context.survey.deployment;
     require(!deployment.services.is_empty(), "No Compose or Kubernetes service was found.")?;
     // Only what the project builds counts: an admin tool beside a database is no second owner.
-    let is_own = |service: &Service| service.image.is_none() || service.platform != crate::survey::Platform::Compose;
+    let is_own = |service: &Service| service.image.is_none() || service.platform != Platform::Compose;
     let mut users: BTreeMap<usize, BTreeMap<&str, &Service>> = BTreeMap::new();
     for (from, to) in deployment.links() {
         let user = &deployment.services[from];

@@ -1,6 +1,6 @@
 //! Checks of how the project is built and governed.
 
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Context, require, whole_files};
 use crate::finding::Outcome;

@@ -1,9 +1,10 @@
 //! Checks of how safely the code can change: its tests, and its history.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use depgraph_core::{Edge, EdgeKind, FileId, Symbols};
-use depgraph_render::{count, number};
+use depgraph_render::internal::{count, number};
 
 use super::{Context, require};
 use crate::Activity;
@@ -23,7 +24,7 @@ pub fn test_reach(context: &Context) -> Outcome {
     let (structure, graph) = (context.structure, context.structure.graph);
     let inline = graph.symbols().into_iter().flat_map(Symbols::all).filter(|symbol| symbol.test);
     let tests = graph.file_ids().filter(|&file| graph.file(file).test);
-    let testing: std::collections::BTreeSet<_> = tests.chain(inline.map(|symbol| symbol.file)).collect();
+    let testing: BTreeSet<_> = tests.chain(inline.map(|symbol| symbol.file)).collect();
     let mut product: Vec<_> = structure.file_ids().filter(|&file| is_product(structure, file)).collect();
     product.sort_by_key(|&file| Reverse(graph.file(file).lines));
     require(!product.is_empty(), "All of the code is tests, examples or tools.")?;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use depgraph_core::{EdgeKind, Language, Level, Link, Role, Tangle};
-use depgraph_render::{count, number};
+use depgraph_render::internal::{count, number};
 
 use super::{Context, require};
 use crate::finding::Verdict::{self, Concern, Strength};

@@ -11,6 +11,8 @@ mod layers;
 mod runtime;
 mod smells;
 
+use std::collections::BTreeMap;
+
 use depgraph_core::Location;
 
 use crate::Subject;
@@ -24,9 +26,9 @@ pub struct Context<'a> {
     pub survey: &'a Survey<'a>,
 }
 
-type Check = fn(&Context) -> Outcome;
+type Run = fn(&Context) -> Outcome;
 
-const CHECKS: &[(&str, Check)] = &[
+const CHECKS: &[(&str, Run)] = &[
     ("adapters", boundaries::adapters),
     ("api-calls", api::calls),
     ("api-contract", api::contract),
@@ -70,8 +72,14 @@ const CHECKS: &[(&str, Check)] = &[
     ("unstable-dependencies", smells::unstable_dependencies),
 ];
 
-pub fn find(name: &str) -> Option<Check> {
-    CHECKS.iter().find(|(known, _)| *known == name).map(|&(_, check)| check)
+/// The outcome of each check that `is_wanted`, by its name.
+pub fn run(context: &Context, is_wanted: impl Fn(&str) -> bool) -> BTreeMap<&'static str, Outcome> {
+    let run = |&(check, run): &(&'static str, Run)| {
+        let mut outcome = run(context);
+        outcome.iter_mut().flatten().for_each(|finding| finding.check = check);
+        (check, outcome)
+    };
+    CHECKS.iter().filter(|(name, _)| is_wanted(name)).map(run).collect()
 }
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

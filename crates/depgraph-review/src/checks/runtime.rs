@@ -1,7 +1,7 @@
 //! Checks of how the project runs, as far as its imports and its deployment files show.
 
 use depgraph_core::Location;
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use super::{Context, require, whole_files};
 use crate::finding::Verdict::{Concern, Risk, Strength};

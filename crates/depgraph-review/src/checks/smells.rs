@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use depgraph_core::{FileId, Link, Location};
-use depgraph_render::{count, number};
+use depgraph_render::internal::{count, number};
 
 use super::Context;
 use crate::finding::Verdict::Concern;

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use depgraph_core::FileId;
-use depgraph_render::{count, printable};
+use depgraph_render::internal::{count, printable};
 use serde_json::{Value, json};
 
 use crate::chart::{Figure, Node, Style, components};

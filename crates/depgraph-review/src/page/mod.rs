@@ -7,7 +7,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 use depgraph_core::Location;
-use depgraph_render::{count, number, printable};
+use depgraph_render::internal::{count, number, printable};
 
 pub use self::explorer::Explorer;
 pub use self::overview::Overview;

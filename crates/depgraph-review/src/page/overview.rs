@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use depgraph_render::{count, number, printable};
+use depgraph_render::internal::{count, number, printable};
 
 use crate::OptionalDiagram;
 use crate::chart::{Figure, system};

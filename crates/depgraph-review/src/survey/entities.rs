@@ -130,10 +130,10 @@ fn classes(subject: &Subject, structure: &Structure, symbols: &Symbols, used: &[
     found.into_values().collect()
 }
 
-/// Whether `mark` occurs in `text`, and not just as the start of a longer name.
+/// Whether `mark` occurs in `text`, and not just as a part of a longer name.
 fn has_whole(text: &str, mark: &str) -> bool {
-    text.match_indices(mark)
-        .any(|(at, _)| mark.ends_with('(') || !text[at + mark.len()..].starts_with(char::is_alphabetic))
+    let joins = |left: &str, right: &str| left.ends_with(char::is_alphabetic) && right.starts_with(char::is_alphabetic);
+    text.match_indices(mark).any(|(at, _)| !joins(&text[..at], mark) && !joins(mark, &text[at + mark.len()..]))
 }
 
 /// The blocks that open with the words `opening` and close with `end`, in files with this `extension`.

@@ -19,29 +19,22 @@ use crate::structure::Structure;
 use crate::{Activity, Subject};
 
 /// Folders whose contents show or support the product, and are not part of it.
-const AUXILIARY_FOLDERS: [&str; 21] = [
+const AUXILIARY_FOLDERS: [&str; 10] = [
     ".devcontainer",
     "__fixtures__",
     "__tests__",
-    "bench",
-    "benches",
-    "benchmarks",
-    "demo",
-    "doc",
-    "docs",
-    "documentation",
     "e2e",
-    "examples",
     "fixtures",
-    "fuzz",
-    "scripts",
     "test",
     "testdata",
     "tests",
     "third_party",
-    "tools",
     "vendor",
 ];
+/// The same, unless they lie in a source folder: `src/main/java/com/example/demo` and `app/tools` are the product.
+const SIDE_FOLDERS: [&str; 11] =
+    ["bench", "benches", "benchmarks", "demo", "doc", "docs", "documentation", "examples", "fuzz", "scripts", "tools"];
+const SOURCE_FOLDERS: [&str; 3] = ["src", "app", "lib"];
 
 pub struct Survey<'a> {
     /// The most used first.
@@ -103,7 +96,10 @@ pub fn is_under(path: &str, folders: &[&str]) -> bool {
 }
 
 fn is_auxiliary(path: &str) -> bool {
-    is_under(path, &AUXILIARY_FOLDERS)
+    let is_one_of = |folder: &str, names: &[&str]| names.iter().any(|name| folder.eq_ignore_ascii_case(name));
+    let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/');
+    let mut outer = folders.take_while(|folder| !is_one_of(folder, &SOURCE_FOLDERS));
+    is_under(path, &AUXILIARY_FOLDERS) || outer.any(|folder| is_one_of(folder, &SIDE_FOLDERS))
 }
 
 pub fn file_name(path: &str) -> &str {
@@ -117,4 +113,16 @@ fn has_extension(path: &str, extensions: &[&str]) -> bool {
 /// The identifiers of `text`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_auxiliary;
+
+    #[test]
+    fn a_side_folder_within_the_source_is_the_product() {
+        let paths = ["src/main/java/com/example/demo/App.java", "app/tools/search.py", "docs.py"];
+        assert_eq!(paths.map(is_auxiliary), [false; 3]);
+        assert_eq!(["demo/src/app.ts", "packages/ui/docs/a.ts", "src/vendor/a.c"].map(is_auxiliary), [true; 3]);
+    }
 }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
 
+use super::toml_text::{key, list, quoted};
 use crate::config::ConfigFile;
 use crate::error::Result;
 use crate::output_file;
@@ -106,18 +107,4 @@ pub(super) fn write(root: &Path, baseline: &Baseline) -> Result<()> {
         let _ = writeln!(text, "{} = \"{fingerprint}\"", quoted(path));
     }
     output_file::write(&root.join(NAME), text.as_bytes())
-}
-
-/// A TOML string on one line. JSON's escapes are all valid there, but it leaves DEL bare.
-pub(super) fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
-}
-
-pub(super) fn key(name: &str) -> String {
-    let is_bare = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    if is_bare { name.to_owned() } else { quoted(name) }
-}
-
-pub(super) fn list(items: &[impl AsRef<str>]) -> String {
-    format!("[{}]", items.iter().map(|item| quoted(item.as_ref())).collect::<Vec<_>>().join(", "))
 }

@@ -37,7 +37,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "since")]
     pub no_baseline: bool,
     /// Exit with 1 if a new violation is this severe [default: error]
-    #[arg(long, value_name = "SEVERITY", value_parser = one_of(SEVERITIES, Severity::as_str))]
+    #[arg(long, value_name = "SEVERITY", ignore_case = true, value_parser = one_of(SEVERITIES, Severity::as_str))]
     pub fail_on: Option<Severity>,
 }
 
@@ -86,11 +86,11 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
         check.fixed = fixed;
     }
 
-    let mut view = CheckView::new(graph, &check);
-    view.baseline = (has_file || args.update_baseline).then_some(baseline_file::NAME);
-    view.since = args.since.as_deref();
-    view.updated = args.update_baseline;
-    view.fail_on = args.fail_on.unwrap_or(Severity::Error);
+    let view = CheckView::new(graph, &check)
+        .baseline((has_file || args.update_baseline).then_some(baseline_file::NAME))
+        .since(args.since.as_deref())
+        .updated(args.update_baseline)
+        .fail_on(args.fail_on.unwrap_or(Severity::Error));
     depgraph_render::check(&view, &options, out)?;
     if options.format == Format::Sarif {
         session.note(&view.verdict());

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use depgraph_render::explained_kinds;
+use depgraph_render::internal::{explain, explained_kinds};
 
 use crate::commands::Outcome;
 use crate::config::Config;
@@ -22,7 +22,7 @@ pub struct Args {
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
     let options = session.output(&[])?;
     let Some(name) = args.rule.as_deref() else {
-        depgraph_render::explain(None, None, &options, out)?;
+        explain(None, None, &options, out)?;
         return Ok(Outcome::Success);
     };
     let kind = explained_kinds().find(|&kind| kind == name);
@@ -39,6 +39,6 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
             .help("`depgraph explain` lists the kinds")
             .suggest(name, names)
     })?;
-    depgraph_render::explain(Some((name, kind)), reason, &options, out)?;
+    explain(Some((name, kind)), reason, &options, out)?;
     Ok(Outcome::Success)
 }

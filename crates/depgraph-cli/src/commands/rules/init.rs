@@ -6,7 +6,7 @@ use std::io::Write;
 use depgraph_core::rules::{self, Baseline};
 use depgraph_core::{Domains, Level, Projection};
 
-use super::baseline_file::{key, list, quoted};
+use super::toml_text::{key, list, quoted};
 use crate::analysis::Analysis;
 use crate::commands::Outcome;
 use crate::config::{Config, ConfigFile, FILE_NAME};
@@ -62,15 +62,14 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let layers: Vec<Vec<_>> =
         view.layers().iter().map(|layer| layer.iter().map(|&id| view.name(id)).collect()).collect();
     text.push_str(&rule_tables(&layers));
-    if args.print {
-        out.write_all(text.as_bytes())?;
-        return Ok(Outcome::Success);
-    }
 
     let violations = violations(&text, &analysis, &domains, session)?;
-    refuse_to_overwrite()?;
-    output_file::write(&path, text.as_bytes())?;
-    depgraph_render::initialized(graph, FILE_NAME, &layers, violations, &options, out)?;
+    if !args.print {
+        refuse_to_overwrite()?;
+        output_file::write(&path, text.as_bytes())?;
+    }
+    let file = ((!args.print).then_some(FILE_NAME), text.as_str());
+    depgraph_render::internal::initialized(graph, file, &layers, violations, &options, out)?;
     Ok(Outcome::Success)
 }
 

@@ -109,7 +109,7 @@ fn entry_points_are_no_orphans_and_a_lost_import_is_found() {
         ("tool/__init__.py", ""),
         ("tool/__main__.py", ""),
     ]);
-    assert_eq!(new(&project, &[]), ["lib/unused.js 0 ", "lib/start.js 2 ./gone.js"]);
+    assert_eq!(new(&project, &[]), ["lib/unused.js 0 null", "lib/start.js 2 ./gone.js"]);
 }
 
 #[test]

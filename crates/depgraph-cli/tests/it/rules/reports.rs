@@ -7,6 +7,8 @@ use crate::scratch::{Scratch, assert_has};
 fn init_writes_the_order_of_the_best_cut_and_never_overwrites() {
     let project = project("");
     let printed = project.stdout(&["init", "--print"]);
+    let unwritten = project.json(&["init", "--print"]);
+    assert_eq!((&unwritten["path"], unwritten["text"].as_str()), (&Value::Null, Some(&*printed)));
     let layers = serde_json::json!([["web"], ["orders"], ["billing", "help"], ["db"]]);
     assert_eq!(project.json(&["init"])["layers"], layers);
     assert_eq!(project.read("depgraph.toml"), printed);
@@ -64,7 +66,7 @@ fn ci_formats_point_at_the_line() {
 fn every_example_of_explain_works_as_written() {
     let project = project("");
     let kinds = project.json(&["explain"]);
-    let examples = kinds["kinds"].as_array().unwrap().iter().filter(|kind| kind["configuration"] != "");
+    let examples = kinds["kinds"].as_array().unwrap().iter().filter(|kind| !kind["configuration"].is_null());
     assert_eq!(examples.clone().count(), 10);
     for kind in examples {
         project.write("depgraph.toml", kind["configuration"].as_str().unwrap());

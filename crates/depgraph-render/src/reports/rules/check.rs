@@ -14,26 +14,41 @@ const SHOWN_FIXED: usize = 5;
 
 /// What [`check`] reports on.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
+#[must_use]
 pub struct CheckView<'a> {
-    /// The project.
-    pub graph: &'a Graph,
-    /// How it stands.
-    pub check: &'a Check,
-    /// The baseline file that it was compared with.
-    pub baseline: Option<&'a str>,
-    /// The revision that it was compared with.
-    pub since: Option<&'a str>,
-    /// Whether the baseline file has just been written.
-    pub updated: bool,
-    /// A new violation of this severity or a higher one fails the check.
-    pub fail_on: Severity,
+    graph: &'a Graph,
+    check: &'a Check,
+    baseline: Option<&'a str>,
+    since: Option<&'a str>,
+    updated: bool,
+    fail_on: Severity,
 }
 
 impl<'a> CheckView<'a> {
     /// A check against no baseline, which fails on errors.
     pub fn new(graph: &'a Graph, check: &'a Check) -> Self {
         Self { graph, check, baseline: None, since: None, updated: false, fail_on: Severity::Error }
+    }
+
+    /// The name of the baseline file that it was compared with, if any.
+    pub fn baseline(self, baseline: Option<&'a str>) -> Self {
+        Self { baseline, ..self }
+    }
+
+    /// The revision that it was compared with, if any.
+    pub fn since(self, since: Option<&'a str>) -> Self {
+        Self { since, ..self }
+    }
+
+    /// A new violation of this severity or a higher one fails the check.
+    pub fn fail_on(self, fail_on: Severity) -> Self {
+        Self { fail_on, ..self }
+    }
+
+    /// Whether the baseline file has just been written.
+    #[doc(hidden)]
+    pub fn updated(self, updated: bool) -> Self {
+        Self { updated, ..self }
     }
 
     /// Whether nothing new is severe enough to fail.
@@ -54,6 +69,7 @@ impl<'a> CheckView<'a> {
     }
 
     /// The exit code and its cause, as a sentence.
+    #[doc(hidden)]
     pub fn verdict(&self) -> String {
         let (check, bar) = (self.check, self.fail_on.as_str());
         match (self.failures(), self.baseline, self.since) {
@@ -168,8 +184,8 @@ struct WireEntry<'a> {
     rule: &'a str,
     /// The file, module or domain at fault.
     from: &'a str,
-    /// What it depends on; `ca` or `ce` for coupling; empty for an orphan.
-    to: &'a str,
+    /// What it depends on; `ca` or `ce` for coupling; null for an orphan.
+    to: Option<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -197,7 +213,11 @@ struct Place<'a> {
 
 impl<'a> CheckReport<'a> {
     fn new(view: &CheckView<'a>) -> Self {
-        let entry = |entry: &'a Entry| WireEntry { rule: &entry.rule, from: &entry.from, to: &entry.to };
+        let entry = |entry: &'a Entry| WireEntry {
+            rule: &entry.rule,
+            from: &entry.from,
+            to: Some(&*entry.to).filter(|to| !to.is_empty()),
+        };
         let place = |place: &'a Location| Place { file: &place.file, line: place.line, text: &place.text };
         let violation = |violation: &'a Violation| WireViolation {
             entry: entry(&violation.entry),

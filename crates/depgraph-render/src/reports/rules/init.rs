@@ -13,8 +13,10 @@ const SHOWN_IN_A_LAYER: usize = 8;
 
 #[derive(Serialize, JsonSchema)]
 struct InitReport<'a> {
-    /// The file that was written.
-    file: &'a str,
+    /// The file that was written, or null if it was only printed.
+    path: Option<&'a str>,
+    /// Its contents.
+    text: &'a str,
     /// The domains in layers, from the top down.
     layers: &'a [Vec<&'a str>],
     /// How many violations of the new rules there are.
@@ -25,18 +27,25 @@ pub(crate) fn schema() -> String {
     json::schema::<InitReport>()
 }
 
-/// Says that `file` was written with these `layers`, and that the project has so many `violations` of its rules.
+/// Says that `text` was written to `path` with these `layers`, and that the project has so many `violations` of its
+/// rules. With no path, it shows the text.
 pub fn initialized(
     graph: &Graph,
-    file: &str,
+    (path, text): (Option<&str>, &str),
     layers: &[Vec<&str>],
     violations: usize,
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
     if options.format == Format::Json {
-        return json::write_json(&InitReport { file, layers, violations }, graph, out);
+        return json::write_json(&InitReport { path, text, layers, violations }, graph, out);
     }
+    let Some(file) = path else {
+        if options.format == Format::Text {
+            return out.write_all(text.as_bytes());
+        }
+        return Document::new("Suggested rules").listing("toml", text.lines().map(Text::from)).write(options, out);
+    };
     let domains = count(layers.iter().map(Vec::len).sum(), "domain");
     let summary = format!(": {domains} in {}", count(layers.len(), "layer"));
     let mut document = Document::new(Text::new().toned(Tone::Good, "Wrote ").code(file).plain(summary));

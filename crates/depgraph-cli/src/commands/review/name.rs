@@ -4,8 +4,6 @@ const LONGEST_SLUG_BYTES: usize = 80;
 const FEWEST_LETTERS: usize = 2;
 
 /// What a project is called.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ProjectName {
     /// As it is written. It may hold any character.
     pub name: String,

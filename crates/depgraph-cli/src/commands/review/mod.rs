@@ -1,13 +1,17 @@
 //! `depgraph review`.
 
+mod name;
+
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use depgraph_impact::History;
 use depgraph_impact::git::Repository;
-use depgraph_render::{Format, printable};
-use depgraph_review::{Activity, OptionalDiagram, Principles, ProjectName, Review, Subject};
+use depgraph_render::Format;
+use depgraph_render::internal::printable;
+use depgraph_review::{Activity, OptionalDiagram, Principles, Review, Subject};
 
+use self::name::ProjectName;
 use super::Outcome;
 use crate::error::{Error, Result};
 use crate::output_file;
