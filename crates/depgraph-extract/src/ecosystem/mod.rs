@@ -30,6 +30,8 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 pub(crate) use contract::{Dialect, Ecosystem, Location, Miss, Mount, Place, Places, Resolver, Rules};
+#[cfg(feature = "ecma")]
+pub(crate) use ecma::readable_typescript;
 pub(crate) use words::Words;
 
 use crate::path;

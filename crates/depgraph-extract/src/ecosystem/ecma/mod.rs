@@ -15,6 +15,7 @@ mod tokens;
 use depgraph_core::Language;
 
 use self::component::Framework;
+pub(crate) use self::extract::readable_typescript;
 use super::{Dialect, Ecosystem, Rules};
 use crate::facts::Span;
 
