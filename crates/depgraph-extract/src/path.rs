@@ -62,6 +62,11 @@ pub(crate) fn is_under(path: &str, names: &[&str]) -> bool {
     parent(path).split('/').any(|folder| names.contains(&folder))
 }
 
+/// How many folders two paths start with in common.
+pub(crate) fn shared_depth(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other).count()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -46,14 +46,9 @@ const DIRECTIVES: [&str; 4] = ["//go:", "// +build", "//export ", "# frozen_stri
 pub fn tokens(path: &str, text: &str) -> Vec<Token> {
     let Some(reader) = ecosystem::reader(path) else { return words(text, 0..text.len()).collect() };
     let language = reader.dialect.language;
-    let parts = if matches!(language, Language::Vue | Language::Svelte) {
-        scripts(text)
-    } else {
-        std::iter::once(0..text.len()).collect()
-    };
     let mut tokens = Vec::new();
     let mut done = 0;
-    for part in parts {
+    for part in ecosystem::scripts(language, text) {
         tokens.extend(words(text, done..part.start));
         done = part.end;
         let source = &text[part.clone()];
@@ -80,16 +75,6 @@ fn words(text: &str, part: Range<usize>) -> impl Iterator<Item = Token> {
         let start = word.as_ptr().addr() - text.as_ptr().addr();
         Token::new(start as u32..(start + word.len()) as u32, xxh3_64_with_seed(word.as_bytes(), 0))
     })
-}
-
-/// The insides of the `<script>` elements of a component.
-fn scripts(text: &str) -> Vec<Range<usize>> {
-    let after = |from: usize, pattern: &str| text[from..].find(pattern).map(|at| from + at + pattern.len());
-    let next = |from: usize| {
-        let start = after(after(from, "<script")?, ">")?;
-        Some(start..after(start, "</script")? - "</script".len())
-    };
-    std::iter::successors(next(0), |script| next(script.end)).collect()
 }
 
 struct Leaves<'a> {

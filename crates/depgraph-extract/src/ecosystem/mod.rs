@@ -25,8 +25,10 @@ mod ruby;
 mod rust;
 mod words;
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
+use depgraph_core::Language;
 use rustc_hash::FxHashMap;
 
 pub(crate) use contract::{Dialect, Ecosystem, Location, Miss, Mount, Place, Places, Resolver, Rules};
@@ -100,6 +102,15 @@ pub(crate) fn reader(path: &str) -> Option<Reader> {
         readers
     });
     READERS.get(type_of(path)?).copied()
+}
+
+/// The parts of a file that its grammar reads, in order: a component's script blocks, or else all of it.
+pub(crate) fn scripts(language: Language, text: &str) -> Vec<Range<usize>> {
+    match language {
+        #[cfg(feature = "ecma")]
+        Language::Vue | Language::Svelte => ecma::component_scripts(language, text),
+        _ => std::iter::once(0..text.len()).collect(),
+    }
 }
 
 /// The Cargo feature that reads `path`, if it is source code.

@@ -121,8 +121,7 @@ fn add_target(seeds: &mut Seeds, session: &Session, analysis: &Analysis, target:
 
 fn from_diff(session: &Session, base: &str) -> Result<Start> {
     let repository = repository(session, "--changed")?;
-    // In a shallow clone the parent exists and is only missing, so comparing with `HEAD` would hide the change.
-    let is_new = base == DEFAULT_BASE && !repository.is_shallow() && !repository.has_commit(base);
+    let is_new = base == DEFAULT_BASE && repository.is_at_first_commit();
     if is_new {
         session.warn("HEAD has no parent, so only uncommitted changes count");
     }

@@ -45,6 +45,13 @@ struct Script {
     syntax: Syntax,
 }
 
+/// The script blocks of a Vue or Svelte component that have any code.
+pub(super) fn component_scripts(language: Language, text: &str) -> Vec<std::ops::Range<usize>> {
+    let framework = if language == Language::Vue { Framework::Vue } else { Framework::Svelte };
+    let spans = component::split(text, framework).0.into_iter().map(|script| script.span);
+    spans.map(|span| span.start as usize..span.end as usize).filter(|range| !range.is_empty()).collect()
+}
+
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[
         Dialect {

@@ -32,8 +32,3 @@ impl Reach {
         })
     }
 }
-
-/// How many folders two paths start with in common.
-pub(crate) fn shared_depth(one: &str, other: &str) -> usize {
-    one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other).count()
-}
