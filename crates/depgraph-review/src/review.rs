@@ -83,7 +83,7 @@ impl<'a> Review<'a> {
         let survey = Survey::new(subject, &structure);
         let context = Context { subject, structure: &structure, survey: &survey };
         let outcomes = checks::run(&context, |name| principles.name_check(name));
-        let history = subject.history_gap.map(|gap| format!("History is missing or incomplete: {gap}"));
+        let history = subject.history_gap.map(|gap| format!("history is incomplete ({gap})"));
         let templates = survey.deployment.unreadable.iter().map(|path| format!("{path} is not plain YAML"));
         Self {
             name: subject.name,

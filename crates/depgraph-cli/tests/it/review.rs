@@ -94,6 +94,9 @@ fn the_principles_file_decides_the_sections() {
     let html = shop.read("page.html");
     assert_eq!(section_ids(&html), ["current", "small-tidy", "small-tidy-2", "recommended"]);
     assert_eq!((html.matches("No material findings").count(), html.matches("Not assessed").count()), (1, 1));
+    let utf16 = "\u{feff}## Old\r**Checks:** hubs\r## New\r".encode_utf16().flat_map(u16::to_le_bytes);
+    shop.write("wide.md", utf16.collect::<Vec<_>>());
+    assert_eq!(section_ids(&page(&shop, &["--principles", "wide.md"])), ["current", "old", "new", "recommended"]);
     shop.write("empty.md", "# Title\n");
     assert_has(&shop.error(&["review", "--principles", "empty.md"]), &["has no principle"]);
     assert_has(&shop.error(&["review", "--principles", "none.md"]), &["cannot read `none.md`"]);
@@ -250,4 +253,33 @@ fn tests_reach_code_and_programs_reach_tests() {
     assert_eq!(findings(&project, checks), expected);
     let report = project.json(&["review", "--principles", "principles.md"]);
     assert_eq!(rows(&report["sections"][0]["findings"], &["check"]), ["test-reach", "tests-in-production"]);
+}
+
+#[test]
+fn migrations_and_workflows_are_not_taken_for_code_and_contracts() {
+    let project = Scratch::new(&[
+        ("app/models/user.py", "name = 1\n"),
+        ("test_user.py", "import app.models.user\n"),
+        (".github/workflows/openapi.yml", "on:\n  push:\n    paths: [api]\n"),
+        ("openapi.yaml", "openapi: 3.1.0\npaths: {}\n"),
+    ]);
+    (0..12).for_each(|n| project.write(&format!("db/migrate/step{n}.py"), "import app.models.user\n"));
+    let expected =
+        ["strength: Tests reach 100% of the code @ ", "strength: The interface is written down @ openapi.yaml 0"];
+    assert_eq!(findings(&project, "cohesion test-reach api-contract"), expected);
+}
+
+#[test]
+fn a_domain_is_cited_by_the_folder_that_holds_it() {
+    let files = ["a/views/x.py", "a/models/x.py", "b/one/x.py", "b/one/two/x.py", "c/x.py", "d/x.py", "e/x.py"];
+    let project = Scratch::new(&files.map(|path| (path, "x = 1\n")));
+    assert_eq!(findings(&project, "domain-size"), ["strength: No domain dominates @ a 0, b/one 0, c 0"]);
+}
+
+#[test]
+fn a_tangled_core_among_lone_files_is_no_strength() {
+    let project = Scratch::new(&[("a.py", "import b\n"), ("b.py", "import a\n")]);
+    (0..20).for_each(|n| project.write(&format!("lone{n}.py"), ""));
+    let expected = ["risk: 100% of the code is in tangles @ a.py 0, b.py 0"];
+    assert_eq!(findings(&project, "propagation-cost tangled-share"), expected);
 }

@@ -1,20 +1,22 @@
-//! Checks of what each domain holds, shows and touches.
+//! Checks of what each domain holds, shows and needs.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use depgraph_core::{FileId, Grade, Language, NodeId};
 use depgraph_render::internal::{count, number};
 
+use super::Context;
 use super::smells::degrees;
-use super::{Context, require};
 use crate::finding::Verdict::{self, Concern, Strength};
 use crate::finding::{Outcome, place};
 use crate::prose::{agree, code, list, names, percent, share};
 use crate::structure::Structure;
-use crate::survey::{Kind, Technology, is_under};
+use crate::survey::is_migration;
 
 const DOMINANT_SHARE: f64 = 0.6;
+const MODEST_SHARE: f64 = 0.5;
 /// Among so few, one is bound to be large.
 const FEW_DOMAINS: usize = 3;
 /// A smaller domain has too few imports to judge by.
@@ -23,13 +25,17 @@ const LOW_COHESION: f64 = 0.2;
 const HIGH_COHESION: f64 = 0.6;
 const NARROW_SURFACE: f64 = 0.25;
 const WIDE_SURFACE: f64 = 0.6;
-/// A client that more folders import has no adapter.
-const MOST_ADAPTER_FOLDERS: usize = 3;
 
-/// The highest folder of a domain, other than the root.
+/// The deepest folder that holds all of a domain, leaving aside its files in the root.
 fn folder<'a>(structure: &Structure<'a>, domain: NodeId) -> &'a str {
     let modules = structure.domains.node(domain).files.iter().map(|&file| structure.graph.file(file).module());
-    modules.min_by_key(|&module| (module == ".", module.len())).unwrap_or_default()
+    let common = |mut outer: &'a str, other: &'a str| {
+        while outer != "." && !Path::new(other).starts_with(outer) {
+            outer = outer.rsplit_once('/').map_or(".", |(parent, _)| parent);
+        }
+        outer
+    };
+    modules.filter(|&module| module != ".").reduce(common).unwrap_or(".")
 }
 
 pub fn domain_size(context: &Context) -> Outcome {
@@ -52,7 +58,7 @@ pub fn domain_size(context: &Context) -> Outcome {
             count(total, "line"),
         );
         Concern.finding(format!("{name} holds {} of the code", percent(part)), detail)
-    } else if part < DOMINANT_SHARE {
+    } else if part < MODEST_SHARE {
         let detail = format!(
             "The largest of {}, {}, holds {} of the {}.",
             count(domains.len(), "domain"),
@@ -72,7 +78,7 @@ pub fn cohesion(context: &Context) -> Outcome {
     let (structure, view) = (context.structure, context.structure.domains);
     // For each domain, its dependencies on itself, and all of its dependencies.
     let mut counts = vec![(0, 0); view.nodes().len()];
-    for (from, to, _) in structure.file_links() {
+    for (from, to, _) in structure.file_links().filter(|&(from, ..)| !is_migration(structure.path(from))) {
         if let Some(domain) = view.node_of(from) {
             counts[domain.index()].0 += usize::from(view.node_of(to) == Some(domain));
             counts[domain.index()].1 += 1;
@@ -91,7 +97,7 @@ pub fn cohesion(context: &Context) -> Outcome {
     let mut findings = Vec::new();
     if !loose.is_empty() {
         let detail = format!(
-            "In {}, under {} of the dependencies stay inside the domain. Its files have little to do with each \
+            "In {}, under {} of the dependencies stay inside the domain. The files have little to do with each \
              other, which is right for a set of plug-ins and a warning anywhere else.",
             names(loose.iter().map(|&node| view.name(node))),
             percent(LOW_COHESION),
@@ -185,78 +191,4 @@ pub fn domain_surface(context: &Context) -> Outcome {
         }),
     ];
     Ok(findings.into_iter().flatten().collect())
-}
-
-pub fn adapters(context: &Context) -> Outcome {
-    let kinds = [Kind::Database, Kind::Store, Kind::Service];
-    containment(context, &kinds, "No client of a known database or outside service is imported.")
-}
-
-pub fn messaging(context: &Context) -> Outcome {
-    containment(context, &[Kind::Broker], "No client of a known message broker or job queue is imported.")
-}
-
-pub fn model_clients(context: &Context) -> Outcome {
-    containment(context, &[Kind::Model], "No client of a known language model is imported.")
-}
-
-/// Whether the clients of these kinds are imported in few places.
-fn containment(context: &Context, kinds: &[Kind], otherwise: &str) -> Outcome {
-    let folders = |technology: &Technology| technology.modules(context.structure).len();
-    let (spread, kept): (Vec<_>, Vec<_>) =
-        context.survey.using(kinds).partition(|technology| folders(technology) > MOST_ADAPTER_FOLDERS);
-    require(spread.len() + kept.len() > 0, otherwise)?;
-    let leak = |technology: &&Technology| {
-        let detail = format!(
-            "Its client is imported by {} in {}. Replacing it, or faking it in a test, means visiting each.",
-            count(technology.uses.len(), "file"),
-            count(folders(technology), "folder"),
-        );
-        let title = format!("{} has no single adapter", technology.name);
-        Concern.finding(title, detail).at(context.imports(technology))
-    };
-    let mut findings: Vec<_> = spread.iter().take(3).map(leak).collect();
-    if let Some(most) = kept.iter().map(|technology| folders(technology)).max() {
-        let detail = format!(
-            "{} {} imported in {}{}, so the rest of the code does not know {}.",
-            list(kept.iter().map(|technology| technology.name)),
-            agree(kept.len(), "is", "are each"),
-            if most > 1 && kept.len() > 1 { "at most " } else { "just " },
-            count(most, "folder"),
-            agree(kept.len(), "it", "them"),
-        );
-        let title = format!("{} {} contained", count(kept.len(), "client"), agree(kept.len(), "is", "are"));
-        let places = kept.iter().filter_map(|technology| context.imports(technology).next());
-        findings.push(Strength.finding(title, detail).at(places));
-    }
-    Ok(findings)
-}
-
-pub fn pure_core(context: &Context) -> Outcome {
-    let structure = context.structure;
-    let is_core = |path: &str| is_under(path, &["domain", "usecases", "use_cases"]);
-    let core: Vec<_> = structure.file_ids().filter(|&file| is_core(structure.path(file))).collect();
-    require(!core.is_empty(), "No folder is named as the domain core.")?;
-    let kinds = [Kind::OUTSIDE, &[Kind::Framework, Kind::Orm]].concat();
-    let in_core = |technology: &Technology| technology.files().any(|file| is_core(structure.path(file)));
-    let known: Vec<_> = context.survey.using(&kinds).filter(|technology| in_core(technology)).collect();
-    if known.is_empty() {
-        let detail = format!(
-            "None of its {} imports a known web framework, ORM or client, so the rules can be tested alone.",
-            count(core.len(), "file"),
-        );
-        let folder = place(structure.graph.file(core[0]).module(), 0, "");
-        return Ok(vec![Strength.finding("The domain core is free of infrastructure", detail).at([folder])]);
-    }
-    let imports = known.iter().flat_map(|technology| context.imports(technology));
-    let places: Vec<_> = imports.filter(|place| is_core(&place.file)).collect();
-    let detail = format!(
-        "It has {} of {} among its {}. The rules cannot run, or be tested, without them.",
-        count(places.len(), "import"),
-        list(known.iter().map(|technology| technology.name)),
-        count(core.len(), "file"),
-    );
-    let how = "Declare what the core needs as an interface there, and implement it in an adapter outside.";
-    let finding = Concern.finding("The domain core knows its infrastructure", detail).at(places);
-    Ok(vec![finding.remedy("Put a port between the domain core and its infrastructure", how)])
 }

@@ -31,7 +31,7 @@ pub fn entity_ownership(context: &Context) -> Outcome {
         Concern
             .finding("Domains share their data both ways", detail)
             .at(mutual.iter().map(|(from, _)| from.place.clone()))
-    } else if total > 0 && !owners.is_empty() {
+    } else if total > 0 && owners.len() > 1 {
         let detail = format!(
             "{} with {} are defined in {}, and no two domains hold keys of each other.",
             count(entities.len(), "entity"),

@@ -11,7 +11,7 @@ use crate::Activity;
 use crate::finding::Verdict::{Concern, Risk, Strength};
 use crate::finding::{Outcome, place};
 use crate::prose::{code, percent, share};
-use crate::survey::is_product;
+use crate::survey::{is_migration, is_product};
 
 const GOOD_REACH: f64 = 0.75;
 const FEWEST_COMMITS: usize = 10;
@@ -25,7 +25,8 @@ pub fn test_reach(context: &Context) -> Outcome {
     let inline = graph.symbols().into_iter().flat_map(Symbols::all).filter(|symbol| symbol.test);
     let tests = graph.file_ids().filter(|&file| graph.file(file).test);
     let testing: BTreeSet<_> = tests.chain(inline.map(|symbol| symbol.file)).collect();
-    let mut product: Vec<_> = structure.file_ids().filter(|&file| is_product(structure, file)).collect();
+    let needs_tests = |&file: &FileId| is_product(structure, file) && !is_migration(structure.path(file));
+    let mut product: Vec<_> = structure.file_ids().filter(needs_tests).collect();
     product.sort_by_key(|&file| Reverse(graph.file(file).lines));
     require(!product.is_empty(), "All of the code is tests, examples or tools.")?;
     let (files, lines) = (product.len(), structure.lines(product.iter().copied()));

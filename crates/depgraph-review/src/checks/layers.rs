@@ -95,8 +95,9 @@ fn cycles(context: &Context, level: Level, noun: &str, why: &str) -> Option<Find
     let steps = example.iter().zip(example.iter().cycle().skip(1));
     let chain: Vec<_> = example.iter().chain(&example[..1]).map(|&node| code(view.name(node))).collect();
     let detail = format!(
-        "Without lazy and type-only imports, they form {}, the largest of {}. One short cycle is {}. {why}",
+        "Without lazy and type-only imports, they form {}{} of {}. One short cycle is {}. {why}",
         count(cores.clone().count(), "tangle"),
+        agree(cores.clone().count(), "", ", the largest"),
         count(cores.map(Vec::len).max()?, noun),
         chain.join(" → "),
     );
@@ -139,8 +140,11 @@ pub fn propagation_cost(context: &Context) -> Outcome {
     let (files, cost) = (structure.files.nodes().len(), structure.metrics.propagation_cost);
     require(files >= FEWEST_FILES, "The project is too small for these figures to mean much.")?;
     let (low, high) = PROPAGATION_LIMITS;
+    let is_low = cost < low;
     // Many files with no links, such as translations, can hide a tangled core in the average.
-    let is_low = cost < low && structure.metrics.tangled_share < TANGLED_LIMITS.1;
+    if is_low && structure.metrics.tangled_share >= TANGLED_LIMITS.1 {
+        return Ok(Vec::new());
+    }
     let verdict = if is_low { Strength } else { Verdict::risk_if(cost >= high) };
     let detail = format!(
         "A change to the average file can reach {:.0} of the other {}, directly or not{}. {}",

@@ -4,6 +4,7 @@
 
 mod api;
 mod boundaries;
+mod clients;
 mod data;
 mod delivery;
 mod evolution;
@@ -29,7 +30,7 @@ pub struct Context<'a> {
 type Run = fn(&Context) -> Outcome;
 
 const CHECKS: &[(&str, Run)] = &[
-    ("adapters", boundaries::adapters),
+    ("adapters", clients::adapters),
     ("api-calls", api::calls),
     ("api-contract", api::contract),
     ("architecture-rules", delivery::architecture_rules),
@@ -50,14 +51,14 @@ const CHECKS: &[(&str, Run)] = &[
     ("hotspots", evolution::hotspots),
     ("hubs", smells::hubs),
     ("knowledge", evolution::knowledge),
-    ("messaging", boundaries::messaging),
+    ("messaging", clients::messaging),
     ("migrations", data::migrations),
-    ("model-clients", boundaries::model_clients),
+    ("model-clients", clients::model_clients),
     ("module-cycles", layers::module_cycles),
     ("pinned-images", delivery::pinned_images),
     ("pipeline", delivery::pipeline),
     ("propagation-cost", layers::propagation_cost),
-    ("pure-core", boundaries::pure_core),
+    ("pure-core", clients::pure_core),
     ("replicas", runtime::replicas),
     ("resource-limits", runtime::resource_limits),
     ("retries", runtime::retries),

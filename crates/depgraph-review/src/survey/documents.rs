@@ -2,7 +2,7 @@
 
 use depgraph_core::Location;
 
-use super::{file_name, has_extension, is_auxiliary, is_under};
+use super::{file_name, has_extension, is_auxiliary, is_migration, is_under};
 use crate::Subject;
 use crate::finding::place;
 
@@ -71,9 +71,8 @@ impl<'a> Documents<'a> {
             let is_design = name.contains("architecture")
                 || name.starts_with("design")
                 || is_under(path, &["adr", "adrs", "decisions", "rfcs", "architecture"]);
-            let is_openapi = name.contains("openapi") || name.contains("swagger");
-            let is_contract = has_extension(&name, &["proto", "graphql", "graphqls"])
-                || (is_openapi && has_extension(&name, &["json", "yaml", "yml"]));
+            let is_contract =
+                has_extension(&name, &["proto", "graphql", "graphqls"]) || is_openapi(subject, path, &name);
             let is_alert = name.starts_with("alerts.") || name.contains(".rules.");
             let is_runbook = path.to_lowercase().contains("runbook");
             let lists = [
@@ -82,10 +81,7 @@ impl<'a> Documents<'a> {
                 (&mut found.pipelines, PIPELINES.iter().any(|start| path.starts_with(start))),
                 (&mut found.owners, matches!(name.as_str(), "codeowners" | "owners" | "maintainers.md")),
                 (&mut found.contracts, is_contract && (is_product || is_under(path, &["docs"]))),
-                (
-                    &mut found.migrations,
-                    is_product && is_under(path, &["migrations", "migration", "migrate", "alembic"]),
-                ),
+                (&mut found.migrations, is_product && is_migration(path)),
                 (&mut found.operations, (is_prose && is_runbook) || (is_product && is_alert)),
             ];
             lists.into_iter().filter(|(_, belongs)| *belongs).for_each(|(list, _)| list.push(path));
@@ -94,6 +90,14 @@ impl<'a> Documents<'a> {
         found.manifests.sort_by_key(|path| path.matches('/').count());
         found
     }
+}
+
+/// Workflows and the settings of generators have such names too. A file too large to read is a description.
+fn is_openapi(subject: &Subject, path: &str, name: &str) -> bool {
+    let lists_paths = |text: String| text.contains("\"paths\"") || text.lines().any(|line| line.starts_with("paths:"));
+    (name.contains("openapi") || name.contains("swagger"))
+        && has_extension(name, &["json", "yaml", "yml"])
+        && (subject.read)(path).is_none_or(lists_paths)
 }
 
 fn rule_in(subject: &Subject, path: &str) -> Option<Location> {

@@ -95,6 +95,11 @@ pub fn is_under(path: &str, folders: &[&str]) -> bool {
     path.rsplit('/').skip(1).any(|folder| folders.iter().any(|name| folder.eq_ignore_ascii_case(name)))
 }
 
+/// Whether `path` is a step of a schema's history, which a tool finds by its place and runs once.
+pub fn is_migration(path: &str) -> bool {
+    is_under(path, &["migrations", "migration", "migrate", "alembic"])
+}
+
 fn is_auxiliary(path: &str) -> bool {
     let is_one_of = |folder: &str, names: &[&str]| names.iter().any(|name| folder.eq_ignore_ascii_case(name));
     let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/');

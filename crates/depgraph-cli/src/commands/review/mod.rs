@@ -5,6 +5,7 @@ mod name;
 use std::io::{self, BufRead, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use depgraph_extract::Sources;
 use depgraph_impact::History;
 use depgraph_impact::git::Repository;
 use depgraph_render::Format;
@@ -97,10 +98,11 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
 fn principles(file: Option<&Path>, session: &Session) -> Result<Principles> {
     let Some(file) = file else { return Ok(Principles::built_in()) };
     let found = if file.exists() { file.to_owned() } else { session.root().join(file) };
-    let bytes = std::fs::read(found).map_err(|cause| {
+    let decode = |bytes| Sources::memory([("principles.md", bytes)]).read_text("principles.md");
+    let text = std::fs::read(found).and_then(decode).map_err(|cause| {
         Error::new(format!("cannot read `{}`: {cause}", file.display())).help("give --principles a Markdown file")
     })?;
-    let principles = Principles::parse(&String::from_utf8_lossy(&bytes));
+    let principles = Principles::parse(&text);
     for warning in principles.warnings() {
         session.warn(&format!("{}: {warning}", file.display()));
     }

@@ -116,3 +116,24 @@ fn the_first_version_of_both_files_still_opens() {
     rename(&project, "src/db/legacy.py", "src/db/reports.py");
     assert_eq!(counts(&project, &[]), [0, all, 0], "the stored fingerprints still fit");
 }
+
+#[test]
+fn the_first_configuration_uses_every_key_and_serves_every_command() {
+    const CONFIG: &str = include_str!("v1/config.toml");
+    // List here each key that a later release adds, and leave the file as it is.
+    const ADDED_SINCE: [&str; 0] = [];
+    let project = project(CONFIG);
+    let schema: serde_json::Value = serde_json::from_str(&project.stdout(&["init", "--schema"])).unwrap();
+    let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
+    let keys: Vec<_> =
+        tables.filter_map(|table| table["properties"].as_object()).flat_map(|keys| keys.keys()).collect();
+    let is_used = |key: &str| {
+        [format!("\n{key} ="), format!(" {key} ="), format!("[{key}]"), format!("[{key}.")]
+            .iter()
+            .any(|spelling| format!("\n{CONFIG}").contains(spelling))
+    };
+    assert!(keys.len() > 40, "{keys:?}");
+    assert_eq!(keys.into_iter().filter(|key| !is_used(key)).collect::<Vec<_>>(), ADDED_SINCE);
+    project.stdout(&["impact", "db"]);
+    project.stdout(&["untangle"]);
+}
