@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use depgraph_extract::ErrorKind;
 use depgraph_render::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -72,6 +73,9 @@ impl From<io::Error> for Error {
 
 impl From<depgraph_extract::Error> for Error {
     fn from(cause: depgraph_extract::Error) -> Self {
-        Self::new(cause.to_string())
+        Self::new(cause.to_string()).help(match cause.kind() {
+            ErrorKind::Pattern => "correct it in --exclude or depgraph.toml, and write `\\` before a literal bracket",
+            _ => "give --root the folder that holds the project",
+        })
     }
 }

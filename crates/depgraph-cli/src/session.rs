@@ -49,10 +49,10 @@ impl Session {
         Ok(Self { root: root::find(Some(folder))?, ..self.fresh() })
     }
 
-    /// For a server: it keeps facts in memory, writes Markdown, and neither warns nor leaks.
+    /// For a server: it keeps facts in memory, writes plain text, and neither warns nor leaks.
     #[cfg(feature = "mcp")]
     pub fn long_lived(&self) -> Self {
-        let flags = Global { format: Format::Markdown, quiet: true, ..self.flags.clone() };
+        let flags = Global { format: Format::Text, quiet: true, ..self.flags.clone() };
         Self { flags, color: false, one_shot: false, base: Extractor::new().keep_in_memory(), ..self.fresh() }
     }
 

@@ -10,11 +10,12 @@ use crate::args::{self, one_of};
 use crate::error::Result;
 use crate::session::Session;
 
-const TIMES: &[EdgeKind] = &[EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type];
-const SEVERITIES: &[TangleSeverity] = &[TangleSeverity::Medium, TangleSeverity::High, TangleSeverity::Critical];
+pub(super) const TIMES: &[EdgeKind] = &[EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type];
+pub(super) const SEVERITIES: &[TangleSeverity] =
+    &[TangleSeverity::Medium, TangleSeverity::High, TangleSeverity::Critical];
 
 /// Show every tangle, and the fewest imports to cut
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
   depgraph cycles
   depgraph cycles --level file --when load

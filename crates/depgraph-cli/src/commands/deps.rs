@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use depgraph_core::{Architecture, Level};
+use depgraph_core::{Architecture, EdgeKind, Level, TangleSeverity};
 use depgraph_render::Format;
 
 use super::{Outcome, cycles, matrix, tree};
+use crate::args::one_of;
 use crate::error::{Error, Result};
 use crate::session::Session;
 
@@ -36,6 +37,10 @@ pub struct Args {
 pub struct AliasFlags {
     #[arg(long, hide = true, value_parser = crate::args::level())]
     level: Option<Level>,
+    #[arg(long, hide = true, value_parser = one_of(cycles::TIMES, EdgeKind::as_str))]
+    when: Option<EdgeKind>,
+    #[arg(long, hide = true, ignore_case = true, value_parser = one_of(cycles::SEVERITIES, TangleSeverity::as_str))]
+    fail_on: Option<TangleSeverity>,
     #[arg(long, hide = true)]
     reverse: bool,
     #[arg(long, hide = true)]
@@ -43,13 +48,16 @@ pub struct AliasFlags {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let AliasFlags { level, reverse, depth } = args.alias;
-    if (level.is_some() && !args.cycles) || ((reverse || depth.is_some()) && !args.tree) {
-        return Err(Error::new("--level goes with --cycles, and --reverse and --depth go with --tree"));
+    let AliasFlags { level, when, fail_on, reverse, depth } = args.alias;
+    let is_about_cycles = level.is_some() || when.is_some() || fail_on.is_some();
+    if (is_about_cycles && !args.cycles) || ((reverse || depth.is_some()) && !args.tree) {
+        return Err(Error::new(
+            "--level, --when and --fail-on go with --cycles, and --reverse and --depth with --tree",
+        ));
     }
     match &args.domain {
         Some(file) if args.tree => tree::run(&tree::Args { file: file.clone(), reverse, depth }, session, out),
-        None if args.cycles => cycles::run(&cycles::Args { level, ..cycles::Args::default() }, session, out),
+        None if args.cycles => cycles::run(&cycles::Args { level, when, fail_on }, session, out),
         None if args.matrix => matrix::run(&matrix::Args {}, session, out),
         domain => report(domain.as_deref(), session, out),
     }

@@ -25,7 +25,9 @@ pub fn run(args: &Args, _: &Session, out: &mut dyn Write) -> Result<Outcome> {
     let page = match &args.command {
         Some(name) => program.find_subcommand(name).ok_or_else(|| {
             let names = program.get_subcommands().map(clap::Command::get_name);
-            Error::new(format!("there is no command `{name}`")).suggest(name, names)
+            Error::new(format!("there is no command `{name}`"))
+                .help("`depgraph --help` lists them")
+                .suggest(name, names)
         })?,
         None => &program,
     };

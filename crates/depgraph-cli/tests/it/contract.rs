@@ -41,7 +41,8 @@ fn help_is_as_released() {
 #[test]
 fn the_published_schemas_are_current() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
-    let reports = depgraph_render::internal::json_schemas();
+    let mut reports = depgraph_render::internal::json_schemas();
+    reports.push(("review", depgraph_review::json_schema()));
     let mut schemas: Vec<_> = reports.into_iter().map(|(name, text)| (format!("schemas/{name}.json"), text)).collect();
     let reports = schemas.len();
     schemas.push(("depgraph.schema.json".into(), Scratch::new(&[]).stdout(&["init", "--schema"])));

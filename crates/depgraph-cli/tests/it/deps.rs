@@ -80,6 +80,7 @@ fn the_aliases_give_the_same_reports() {
     let shop = Scratch::shop();
     let file = "shop/pay/card.py";
     assert_eq!(shop.stdout(&[]), shop.stdout(&["deps"]));
+    assert_eq!(shop.run(&["deps", "--cycles", "--when", "load", "--fail-on", "critical"]).code, 1);
     assert_eq!(shop.stdout(&["deps", "--cycles", "--level", "file"]), shop.stdout(&["cycles", "--level", "file"]));
     assert_eq!(shop.stdout(&["deps", "--matrix"]), shop.stdout(&["matrix"]));
     assert_eq!(shop.stdout(&["deps", file, "--tree", "--reverse"]), shop.stdout(&["tree", file, "--reverse"]));

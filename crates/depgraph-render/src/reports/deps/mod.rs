@@ -111,8 +111,12 @@ fn size(architecture: &Architecture) -> String {
     let graded = domains.nodes().iter().filter(|node| node.graded).count();
     let inside: usize = domains.nodes().iter().map(|node| node.files.len()).sum();
     let tests = architecture.graph().files().len() - files;
+    let ungraded = match domains.nodes().len() - graded {
+        0 => String::new(),
+        groups => format!(" and {}", count(groups, "ungraded group")),
+    };
     let mut sentences = vec![format!(
-        "{} in {}, from {}.",
+        "{} in {}{ungraded}, from {}.",
         count(inside, "file"),
         count(graded, "domain"),
         architecture.domains().origin()
