@@ -26,6 +26,7 @@ mod error;
 mod fan_out;
 mod finding;
 mod god_class;
+mod load;
 mod module;
 mod options;
 mod plan;

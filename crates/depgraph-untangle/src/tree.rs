@@ -1,12 +1,13 @@
 //! One analysed version of the project, with each file's text and syntax read when first needed.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use depgraph_core::{FileId, Graph, Language, Location, ReferenceKind, SkipReason, Symbol, SymbolId, Symbols, Target};
 use depgraph_extract::untangle::Syntax;
 use depgraph_extract::{Project, Sources};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Options;
 use crate::edit::Reason;
@@ -28,14 +29,18 @@ pub(crate) struct Tree<'a> {
     chosen: Option<FxHashSet<&'a str>>,
     files: Vec<Lazy>,
     outsiders: OnceCell<Outsiders>,
+    modules: Modules,
 }
+
+/// The last reading of each path, which holds for every version of the project in which its text is the same.
+pub(crate) type Modules = Rc<RefCell<FxHashMap<String, Rc<Module>>>>;
 
 #[derive(Default)]
 struct Lazy {
     text: OnceCell<String>,
     line_starts: OnceCell<Vec<u32>>,
     syntax: OnceCell<Option<Syntax>>,
-    module: OnceCell<Option<Module>>,
+    module: OnceCell<Option<Rc<Module>>>,
     /// Each reference's offset and target, sorted.
     references: OnceCell<Vec<(u32, SymbolId)>>,
 }
@@ -52,7 +57,12 @@ impl<'a> Tree<'a> {
             chosen: options.files.as_ref().map(|paths| paths.iter().map(String::as_str).collect()),
             files: graph.files().iter().map(|_| Lazy::default()).collect(),
             outsiders: OnceCell::new(),
+            modules: Modules::default(),
         }
+    }
+
+    pub(crate) fn sharing(self, modules: &Modules) -> Self {
+        Self { modules: modules.clone(), ..self }
     }
 
     pub(crate) fn path(&self, file: FileId) -> &'a str {
@@ -145,10 +155,23 @@ impl<'a> Tree<'a> {
     }
 
     pub(crate) fn module(&self, file: FileId) -> Result<&Module, Reason> {
-        let syntax = self.syntax(file)?;
-        let read = || Module::new(self.path(file), self.language(file), self.text(file), syntax);
-        let module = self.files[file.index()].module.get_or_init(read);
-        module.as_ref().ok_or_else(|| format!("`{}` has syntax that repairs cannot read", self.path(file)))
+        let (path, language) = (self.path(file), self.language(file));
+        let read = || {
+            let text = self.text(file);
+            let known = self.modules.borrow().get(path).filter(|module| module.text == text).cloned();
+            let module = known.or_else(|| Module::new(path, language, text).map(Rc::new))?;
+            self.modules.borrow_mut().insert(path.to_owned(), module.clone());
+            Some(module)
+        };
+        self.files[file.index()].module.get_or_init(read).as_deref().ok_or_else(|| match self.syntax(file) {
+            Ok(_) => format!("`{path}` has syntax that repairs cannot read"),
+            Err(reason) => reason,
+        })
+    }
+
+    /// Whether the file holds only types, and is never loaded.
+    pub(crate) fn only_declares(&self, file: FileId) -> bool {
+        [".d.ts", ".d.mts", ".d.cts", ".pyi"].iter().any(|ending| self.path(file).ends_with(ending))
     }
 
     pub(crate) fn outsiders(&self) -> &Outsiders {

@@ -24,6 +24,9 @@ const PURE: &str = "Array BigInt Decimal Enum Error Fraction Map NamedTuple NewT
 const PLAIN_DECORATORS: &str = "abstractmethod asynccontextmanager cache cached_property classmethod contextmanager \
     dataclass final lru_cache overload override property setter staticmethod total_ordering wraps";
 
+/// Base classes that do not read the annotations of fields.
+const PLAIN_BASES: &str = "ABC ABCMeta Exception Generic Protocol RuntimeError ValueError object";
+
 const MUTATORS: &str = "add append clear delete discard extend insert pop push remove set setdefault shift sort splice \
     unshift update";
 
@@ -70,18 +73,36 @@ pub(super) fn describe(syntax: &Syntax, statements: Vec<(Node, Statement)>) -> V
         rebound: FxHashSet::default(),
         mutated: FxHashSet::default(),
     };
+    let mut counts: FxHashMap<_, u32> = FxHashMap::default();
+    for one in &bound {
+        *counts.entry(one.key).or_default() += 1;
+    }
     let described = statements.into_iter().map(|(node, mut statement)| {
         let first = bound.partition_point(|one| one.at < statement.span.start);
         let inside = bound[first..].iter().take_while(|one| one.at < statement.span.end);
+        // A demonstration at the end of a file often imports again what the file already has.
+        let is_main = is_main_guard(syntax, node);
+        let inside = inside.filter(|one| !(is_main && one.kind == DefKind::Alias && counts[&one.key] > 1));
         statement.defines = inside.map(|one| facts.name(one.key).to_owned()).collect();
         match &statement.kind {
             StatementKind::Import(import) if import.items.is_empty() => statement.effect = Effect::Acts,
             StatementKind::Import(_) => {}
             _ => descend(node, Place::default(), |node, place| walk.visit(node, place, &mut statement)),
         }
+        // Only what stands under `if TYPE_CHECKING:` is a statement inside a block.
+        if node.start_position().column > 0 && node.parent().is_some_and(|parent| parent.kind() == "block") {
+            statement.effect = Effect::None;
+            for used in &mut statement.uses {
+                (used.in_type, used.deferred, used.annotation) = (true, true, None);
+            }
+        }
         statement
     });
     described.collect()
+}
+
+fn is_main_guard(syntax: &Syntax, node: Node) -> bool {
+    node.kind() == "if_statement" && syntax.field(node, "condition").is_some_and(|it| it.starts_with("__name__ =="))
 }
 
 fn free_names(facts: &FileFacts) -> FxHashMap<u32, bool> {
@@ -115,9 +136,7 @@ impl Walk<'_> {
                 // A base class reads the annotations of fields, and not those of methods.
                 place.reflected &= place.decorated;
             }
-            "if_statement" if syntax.field(node, "condition").is_some_and(|test| test.starts_with("__name__ ==")) => {
-                defer("consequence");
-            }
+            "if_statement" if is_main_guard(syntax, node) => defer("consequence"),
             "public_field_definition" | "field_definition" if !has_token(node, "static") => defer("value"),
             "method_definition" => ["parameters", "body"].into_iter().for_each(defer),
             "function_declaration"
@@ -126,7 +145,11 @@ impl Walk<'_> {
             | "generator_function_declaration"
             | "generator_function" => place.deferred = true,
             "decorated_definition" => place.reflected = self.reads_annotations(node),
-            "class_definition" if node.child_by_field_name("superclasses").is_some() => place.reflected = true,
+            "class_definition" => {
+                let bases = node.child_by_field_name("superclasses").map(super::children).unwrap_or_default();
+                let name = |base: Node| syntax.of(base).split('[').next().unwrap_or_default().rsplit('=').next();
+                place.reflected |= !bases.into_iter().filter_map(name).all(|base| is_listed(PLAIN_BASES, base));
+            }
             "type" if is_python && place.annotation.is_none() => place.annotation = Some(span(node)),
             "subscript" => place.holds_types = true,
             "call" => place.holds_types = syntax.field(node, "function").is_some_and(|f| is_listed("cast TypeVar", f)),
@@ -202,7 +225,9 @@ impl Walk<'_> {
         let syntax = self.syntax;
         let is_call = |node: &Node| matches!(node.kind(), "call" | "call_expression" | "await" | "await_expression");
         match node.kind() {
-            "expression_statement" if node.named_child(0).as_ref().is_some_and(is_call) => Effect::Acts,
+            "expression_statement" if node.named_child(0).as_ref().is_some_and(is_call) => {
+                if self.is_about_its_own(node) { Effect::Computes } else { Effect::Acts }
+            }
             "with_statement" | "raise_statement" | "throw_statement" | "await_expression" => Effect::Acts,
             "decorator" if !is_listed(PURE, self.decorator_name(node)) => Effect::Computes,
             "call" | "call_expression" | "new_expression" => {
@@ -226,6 +251,15 @@ impl Walk<'_> {
             | "delete_statement" => node.named_child(0).map_or(Effect::None, |to| self.assign(to)),
             _ => Effect::None,
         }
+    }
+
+    /// Whether a call is a method's on one of the file's own objects, or `Object.freeze(own)` and the like.
+    fn is_about_its_own(&self, call: Node) -> bool {
+        let text = self.syntax.of(call);
+        let argument = text.strip_prefix("Object.").and_then(|rest| rest.split_once('(')).map(|(_, rest)| rest);
+        let subject = argument.unwrap_or(text).trim_start();
+        let (root, rest) = subject.split_at(subject.find(['.', ',', '(', ')', '[', '\n']).unwrap_or(0));
+        (self.own.contains(root) || root == "exports") && !rest.starts_with('(')
     }
 
     fn assign(&mut self, target: Node) -> Effect {

@@ -38,7 +38,12 @@ impl Syntax {
         use Language::{Go, Java, JavaScript, Python, Rust, TypeScript};
         let dialect = ecosystem::reader(path)?.dialect;
         matches!(dialect.language, Python | TypeScript | JavaScript | Go | Rust | Java).then_some(())?;
-        let tree = syntax::parse(&(dialect.grammar)(), text.as_bytes()).ok()?;
+        let readable = match dialect.language {
+            #[cfg(feature = "ecma")]
+            TypeScript => ecosystem::readable_typescript(text, dialect.extensions.contains(&"tsx")),
+            _ => text.as_bytes().to_vec(),
+        };
+        let tree = syntax::parse(&(dialect.grammar)(), &readable).ok()?;
         Some(Self { tree, text: text.to_owned(), dialect })
     }
 

@@ -2,13 +2,15 @@
 
 use tree_sitter::Node;
 
-use super::{Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, span};
+use super::{Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, descend, span};
 
 pub(super) fn statements(syntax: &Syntax) -> Vec<(Node<'_>, Statement)> {
     let mut statements = Vec::new();
     for node in children(syntax.tree.root_node()) {
-        if let Some(imports) = type_checking_imports(syntax, node) {
-            statements.extend(imports.into_iter().map(|inner| (inner, import(syntax, inner, Some(node)))));
+        if let Some(body) = type_checking_body(syntax, node) {
+            let other = |inner| Statement::new(span(inner), StatementKind::Other);
+            let read = |inner| if is_import(inner) { import(syntax, inner, Some(node)) } else { other(inner) };
+            statements.extend(body.into_iter().map(|inner| (inner, read(inner))));
         } else if is_import(node) {
             statements.push((node, import(syntax, node, None)));
         } else {
@@ -22,13 +24,48 @@ fn is_import(node: Node) -> bool {
     matches!(node.kind(), "import_statement" | "import_from_statement" | "future_import_statement")
 }
 
-/// The statements of an `if TYPE_CHECKING:` that holds nothing but imports.
-fn type_checking_imports<'t>(syntax: &Syntax, node: Node<'t>) -> Option<Vec<Node<'t>>> {
+/// The statements of an `if TYPE_CHECKING:` that has no `else`.
+fn type_checking_body<'t>(syntax: &Syntax, node: Node<'t>) -> Option<Vec<Node<'t>>> {
     let is_guard = node.kind() == "if_statement"
-        && syntax.field(node, "condition")?.rsplit('.').next() == Some("TYPE_CHECKING")
+        && syntax.field(node, "condition")?.split_once("TYPE_CHECKING").is_some_and(|(module, rest)| {
+            rest.is_empty() && !module.contains(' ') && (module.is_empty() || module.ends_with('.'))
+        })
         && node.child_by_field_name("alternative").is_none();
-    let body = children(node.child_by_field_name("consequence").filter(|_| is_guard)?);
-    body.iter().all(|&inner| is_import(inner)).then_some(body)
+    Some(children(node.child_by_field_name("consequence").filter(|_| is_guard)?))
+}
+
+/// Whether running the statement in a second file would bind the same things there.
+fn only_imports(statement: Node) -> bool {
+    let (mut imports, mut is_plain) = (false, true);
+    descend(statement, (), |node, ()| {
+        match node.kind() {
+            "try_statement"
+            | "if_statement"
+            | "elif_clause"
+            | "else_clause"
+            | "except_clause"
+            | "block"
+            | "expression_statement"
+            | "assignment"
+            | "pass_statement"
+            | "identifier"
+            | "attribute"
+            | "none"
+            | "true"
+            | "false"
+            | "tuple"
+            | "integer"
+            | "comparison_operator"
+            | "boolean_operator"
+            | "not_operator"
+            | "import_statement"
+            | "import_from_statement" => imports |= is_import(node),
+            "dotted_name" | "aliased_import" | "relative_import" | "string" | "type" => return None,
+            _ => is_plain = false,
+        }
+        is_plain.then_some(())
+    });
+    imports && is_plain
 }
 
 fn kind(node: Node, is_first: bool) -> StatementKind {
@@ -42,6 +79,7 @@ fn kind(node: Node, is_first: bool) -> StatementKind {
             StatementKind::Definition
         }
         "assignment" if binds_a_name() => StatementKind::Definition,
+        "try_statement" | "if_statement" if only_imports(node) => StatementKind::ConditionalImport,
         "string" if is_first => StatementKind::Directive,
         _ => StatementKind::Other,
     }

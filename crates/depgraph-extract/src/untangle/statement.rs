@@ -34,6 +34,8 @@ pub enum StatementKind {
     Directive,
     /// An import or a re-export.
     Import(Import),
+    /// A Python `try` or `if` that only imports, or gives the names simple stand-ins.
+    ConditionalImport,
     /// A function, class or variable.
     Definition,
     /// A TypeScript interface or type alias.

@@ -2,16 +2,19 @@
 //! import it as a type, import it from the file that defines it, or move it to a third file.
 
 use depgraph_core::{Edge, EdgeKind, FileId, Language, SymbolKind};
-use depgraph_extract::untangle::{Effect, ImportForm, Imported};
+use depgraph_extract::untangle::{ImportForm, Imported};
 
 use super::{is_repairable, runs_first};
 use crate::edit::Reason;
+use crate::load;
 use crate::module::{Binding, Module, bindings, check_movable, head, is_passed_on};
 use crate::text::{self, Span};
 use crate::tree::Tree;
 
 /// What the three repairs cost for each name. A move also costs its lines.
 const COSTS: [u32; 3] = [1, 2, 100];
+/// What it costs to stop importing a Python file with side effects, which is safe only if its package loads it.
+const RISK: u32 = 100_000;
 
 pub(super) struct Cut<'t> {
     pub from: FileId,
@@ -36,6 +39,8 @@ pub(super) struct Redirect<'t> {
     /// The file that defines it, or `None` if it is to move.
     pub home: Option<FileId>,
     pub is_type: bool,
+    /// Whether the name is that of `home` itself, a submodule of a Python package.
+    pub is_module: bool,
 }
 
 pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<Cut<'t>, Reason> {
@@ -58,9 +63,6 @@ pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<
     if !lines.iter().all(|&line| bound.iter().any(|binding| binding.line == line)) {
         return Err(format!("`{}` imports `{}` for its side effects, or under a condition", module.path, target.path));
     }
-    if !runs_first(tree, to, from) {
-        target.check_quiet()?;
-    }
     let mut cut = Cut { from, to, steps: Vec::new(), instead: Vec::new(), cost: 0 };
     for binding in bound {
         let local = &binding.item.local;
@@ -75,18 +77,20 @@ pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<
         cut.steps.push((binding, step));
     }
     cut.weigh(tree, target, members)?;
+    match load::check_quiet(tree, to, target) {
+        Err(reason) if !target.is_python() => return Err(reason),
+        Err(_) if !runs_first(tree, to, from) => cut.cost += RISK,
+        _ => {}
+    }
     Ok(cut)
 }
 
 fn is_only_a_type(tree: &Tree, file: FileId, module: &Module, binding: &Binding) -> bool {
     let local = &binding.item.local;
     let is_unread = |(statement, used): (usize, &depgraph_extract::untangle::NameUse)| {
-        // TypeScript can hand a decorator the classes that the types name.
-        let is_decorated =
-            module.statements[statement].effect != Effect::None && module.source(statement).contains('@');
         let can_wait = match &used.annotation {
             Some(annotation) => module.postpones_annotations() || module.quoted(module.slice(annotation)).is_some(),
-            None => module.is_python() || !is_decorated,
+            None => !module.may_emit_types(statement),
         };
         used.in_type && can_wait
     };
@@ -130,10 +134,21 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
     if let Some(own) =
         target.own_name(name).filter(|own| target.definers(own).iter().any(|&it| target.import(it).is_none()))
     {
-        return Ok(Redirect { written: None, name: own, home: None, is_type: target.is_type(own) });
+        return Ok(Redirect { written: None, name: own, home: None, is_type: target.is_type(own), is_module: false });
     }
     let lost =
         || format!("`{name}` of `{}` does not lead to one definition that could be imported directly", target.path);
+    let is_submodule = |one: &&depgraph_core::Symbol| {
+        let path = tree.path(one.file).trim_end_matches("/__init__.py");
+        one.kind == SymbolKind::File
+            && target.is_python()
+            && one.file != cut.from
+            && target.path.strip_suffix("/__init__.py") == Some(text::folder(path))
+            && text::stem(path) == name
+    };
+    if let Some(submodule) = tree.targets(cut.from, span).map(|id| tree.symbol(id)).find(is_submodule) {
+        return Ok(Redirect { written: None, name, home: Some(submodule.file), is_type: false, is_module: true });
+    }
     // A call of a class also refers to its constructor.
     let is_top_level =
         |one: &&depgraph_core::Symbol| one.parent.is_some_and(|it| tree.symbol(it).kind == SymbolKind::File);
@@ -143,10 +158,6 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
         .filter(|first| first.file != cut.to && symbols.all(|it| it.file == first.file))
         .ok_or_else(lost)?;
     let home = tree.module(symbol.file)?;
-    let is_in_other_package = text::file_name(&target.path) == "__init__.py" && !runs_first(tree, cut.to, cut.from);
-    if is_in_other_package {
-        return Err(format!("`{}` runs whenever anything in its package is imported", target.path));
-    }
     if symbol.file == cut.from || tree.package(symbol.file) != tree.package(cut.from) || home.is_rebound(&symbol.name) {
         return Err(lost());
     }
@@ -154,7 +165,7 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
         return Err(format!("tests mock `{name}` in `{}`", target.path));
     }
     let name = home.exported_as(&symbol.name).ok_or_else(lost)?;
-    Ok(Redirect { written: None, name, home: Some(symbol.file), is_type: home.is_type(&symbol.name) })
+    Ok(Redirect { written: None, name, home: Some(symbol.file), is_type: home.is_type(&symbol.name), is_module: false })
 }
 
 impl Cut<'_> {
@@ -162,10 +173,23 @@ impl Cut<'_> {
         self.steps.iter().flat_map(|(_, step)| if let Step::Redirect(all) = step { &all[..] } else { &[] })
     }
 
+    /// Whether it makes a new file that would still import from the tangle.
+    pub(super) fn stays_tangled(&self) -> bool {
+        !self.instead.is_empty() && self.redirects().any(|one| one.home.is_none())
+    }
+
     /// Checks that what must move can, and fills in `cost` and `instead`.
     fn weigh(&mut self, tree: &Tree, target: &Module, members: &[FileId]) -> Result<(), Reason> {
         let roots = self.redirects().filter(|one| one.home.is_none()).flat_map(|one| target.definers(one.name));
         let moved = target.closure(&roots.copied().collect::<Vec<_>>());
+        if let Some(name) = self
+            .redirects()
+            .filter(|one| one.home.is_none())
+            .map(|one| one.name)
+            .find(|name| target.definers(name).iter().any(|&it| target.is_copied(it)))
+        {
+            return Err(format!("`{name}` in `{}` is not a plain top-level definition", target.path));
+        }
         moved.iter().try_for_each(|&index| check_movable(tree, self.to, target, index))?;
         let mut instead: Vec<_> = self.redirects().filter(|one| !one.is_type).filter_map(|one| one.home).collect();
         let mut cost = COSTS[0] * self.steps.len() as u32 + COSTS[1] * instead.len() as u32;

@@ -1,38 +1,47 @@
 //! Files that import each other, and the lightest set of repairs that leaves no cycle at load time.
 //!
-//! Each import in a tangle is asked how it could go (`cut`). If a cycle would remain with all of them gone, nothing
-//! is changed. Otherwise they are put back, dearest first, wherever that closes no cycle, and the rest are applied.
+//! Each import in a tangle is asked how it could go (`cut`). With all of those gone, the tangle falls into parts,
+//! which at best are single files. The imports are then put back, dearest first, wherever that joins no two parts,
+//! and the rest are repaired. Whether the files still load as they did is checked on the result (`load`).
 
 mod cut;
 mod rewrite;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
 use depgraph_core::{
     Diagnostic, EdgeFilter, EdgeKind, FileId, Language, Level, Link, NodeId, Projection, Severity, Tangle,
 };
-use petgraph::algo::{is_cyclic_directed, kosaraju_scc};
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 
 use self::cut::Cut;
 use crate::edit::Reason;
 use crate::finding::{Finding, Remedy, Subject};
-use crate::module::Module;
 use crate::text::{self, listed};
-use crate::tree::{Tree, reach};
+use crate::tree::Tree;
 
 const RULE: &str = "import-cycle";
 /// Choosing the repairs takes time in the square of a tangle's imports.
 const LARGEST_TANGLE: usize = 200;
+const NEED_EACH_OTHER: &str = "the definitions themselves need each other";
 const SHOWN_STEPS: usize = 8;
 const SHOWN_CUTS: usize = 3;
 
 /// The files with their load-time imports, or with all of them.
-pub(crate) fn files<'a>(tree: &Tree<'a>, at_load: bool) -> Projection<'a> {
+fn files<'a>(tree: &Tree<'a>, at_load: bool) -> Projection<'a> {
     let (graph, filter) = (tree.graph, EdgeFilter::default().tests(tree.options.include_tests));
     let filter = if at_load { filter.only([EdgeKind::Load]) } else { filter };
     Projection::grouped(graph, Level::File, filter, |file| Some(&graph.file(file).path))
+}
+
+/// The members of each tangle, at load time or of any kind.
+pub(crate) fn tangles(tree: &Tree, at_load: bool) -> Vec<Vec<FileId>> {
+    let files = files(tree, at_load);
+    let tangles = files.tangles().into_iter().filter(|tangle| !tangle.one_unit);
+    tangles.map(|tangle| tangle.members.iter().map(|&node| file_of(&files, node)).collect()).collect()
 }
 
 fn file_of(files: &Projection, node: NodeId) -> FileId {
@@ -94,7 +103,14 @@ pub(crate) fn is_repairable(language: Language) -> bool {
 }
 
 pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Remedy {
-    let repaired = choose(tree, members).and_then(|cuts| rewrite::rewrite(tree, &cuts));
+    let repaired = choose(tree, members).and_then(|(cuts, still_tangled)| {
+        let (mut advice, repair) = rewrite::rewrite(tree, &cuts)?;
+        if still_tangled > 0 {
+            let all = members.len();
+            _ = write!(advice, " That is only a part: {still_tangled} of the {all} files stay in a cycle.");
+        }
+        Ok((advice, repair))
+    });
     match repaired {
         Ok((advice, repair)) => Remedy { advice, repair: Ok(repair) },
         Err(reason) => Remedy { advice: advice(tree, members), repair: Err(reason) },
@@ -126,7 +142,8 @@ fn advice(tree: &Tree, members: &[FileId]) -> String {
 
 type Imports<'t> = BTreeMap<(FileId, FileId), Result<Cut<'t>, Reason>>;
 
-fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<Vec<Cut<'t>>, Reason> {
+/// The cuts to make, and how many files stay in a cycle.
+fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<(Vec<Cut<'t>>, usize), Reason> {
     if !members.iter().any(|&file| is_repairable(tree.language(file))) {
         return Err("cycles are repaired only in TypeScript, JavaScript and Python".to_owned());
     }
@@ -138,18 +155,14 @@ fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<Vec<Cut<'t>>, Reason
         members.contains(&edge.to) && edge.evidence.iter().any(|it| it.runtime_kind() == EdgeKind::Load)
     });
     let mut imports: Imports = edges.map(|edge| ((edge.from, edge.to), cut::of(tree, edge, members))).collect();
-    let left = remaining(members, &imports);
-    if let Some(core) = kosaraju_scc(&left).into_iter().filter(|core| core.len() > 1).min_by_key(Vec::len) {
-        let core: Vec<_> = core.into_iter().map(|node| left[node]).collect();
-        let obstacles = imports.iter().filter(|((from, to), _)| core.contains(from) && core.contains(to));
-        let mut reasons: Vec<_> = obstacles.filter_map(|(_, cut)| cut.as_ref().err().cloned()).collect();
-        reasons.dedup();
-        reasons.truncate(2);
-        return Err(if reasons.is_empty() {
-            "the definitions themselves need each other".to_owned()
-        } else {
-            reasons.join("; ")
-        });
+    if parts(members, &imports).len() < members.len() {
+        for cut in imports.values_mut().filter(|cut| cut.as_ref().is_ok_and(Cut::stays_tangled)) {
+            *cut = Err(NEED_EACH_OTHER.to_owned());
+        }
+    }
+    let best = parts(members, &imports).len();
+    if best == 1 {
+        return Err(obstacles(&imports));
     }
 
     let mut dearest: Vec<_> =
@@ -157,18 +170,25 @@ fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<Vec<Cut<'t>>, Reason
     dearest.sort();
     for (_, pair) in dearest {
         let cut = imports.insert(pair, Err(Reason::new()));
-        if is_cyclic_directed(&remaining(members, &imports)) {
+        if parts(members, &imports).len() < best {
             imports.extend(cut.map(|cut| (pair, cut)));
         }
     }
-    let left = remaining(members, &imports);
-    let cuts: Vec<_> = imports.into_values().flatten().collect();
-    check_still_loaded(tree, members, &cuts, &left)?;
-    Ok(cuts)
+    let still_tangled = parts(members, &imports).into_iter().filter(|&size| size > 1).sum();
+    Ok((imports.into_values().flatten().collect(), still_tangled))
 }
 
-/// The load-time imports once every cut is made.
-fn remaining(members: &[FileId], imports: &Imports) -> DiGraph<FileId, ()> {
+/// Why no import can go: the reasons of two files that import each other, or else the first two.
+fn obstacles(imports: &Imports) -> Reason {
+    let reason = |pair: &(FileId, FileId)| imports.get(pair)?.as_ref().err().map(String::as_str);
+    let mutual = imports.keys().find_map(|&(from, to)| Some(vec![reason(&(from, to))?, reason(&(to, from))?]));
+    let mut reasons = mutual.unwrap_or_else(|| imports.keys().filter_map(reason).take(2).collect());
+    reasons.dedup();
+    if reasons.is_empty() { NEED_EACH_OTHER.to_owned() } else { reasons.join("; ") }
+}
+
+/// The sizes of the sets of files that still reach each other at load time, once every cut is made.
+fn parts(members: &[FileId], imports: &Imports) -> Vec<usize> {
     let mut graph = DiGraph::new();
     let nodes: BTreeMap<_, _> = members.iter().map(|&file| (file, graph.add_node(file))).collect();
     for (&(from, to), cut) in imports {
@@ -176,25 +196,7 @@ fn remaining(members: &[FileId], imports: &Imports) -> DiGraph<FileId, ()> {
             graph.add_edge(nodes[&from], nodes[&target], ());
         }
     }
-    graph
-}
-
-/// Fails if a file with side effects would no longer be loaded by a file that loaded it, or in another order.
-fn check_still_loaded(tree: &Tree, members: &[FileId], cuts: &[Cut], left: &DiGraph<FileId, ()>) -> Result<(), Reason> {
-    let mut matters = cuts.iter().filter(|cut| !runs_first(tree, cut.to, cut.from)).peekable();
-    if matters.peek().is_none() {
-        return Ok(());
-    }
-    let noisy = members.iter().filter_map(|&file| Some((file, tree.module(file).and_then(Module::check_quiet).err()?)));
-    let loaded_by = |file| {
-        let start: Vec<_> = members.iter().position(|&it| it == file).map(NodeIndex::new).into_iter().collect();
-        reach(&start, |node| left.neighbors(node).collect()).into_iter().map(|node| left[node])
-    };
-    match &noisy.take(2).collect::<Vec<_>>()[..] {
-        [] => Ok(()),
-        [(file, _)] if matters.all(|cut| loaded_by(cut.from).any(|it| it == *file)) => Ok(()),
-        [(_, reason), ..] => Err(reason.clone()),
-    }
+    kosaraju_scc(&graph).iter().map(Vec::len).collect()
 }
 
 /// Whether `package` is the `__init__.py` of a package around `file`, and so runs whether or not it is imported.

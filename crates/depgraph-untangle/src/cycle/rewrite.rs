@@ -6,8 +6,8 @@ use depgraph_core::FileId;
 
 use super::cut::{Cut, Step};
 use crate::edit::{self, Edit, Reason, Repair};
-use crate::module::{self, ImportChanges, Module, Wanted, check_movable, is_passed_on};
-use crate::text::listed;
+use crate::module::{self, ImportChanges, Module, Move, Wanted, is_passed_on};
+use crate::text::{self, listed};
 use crate::tree::Tree;
 
 const SHOWN_STEPS: usize = 4;
@@ -22,7 +22,11 @@ pub(super) fn rewrite(tree: &Tree, cuts: &[Cut]) -> Result<(String, Repair), Rea
         for redirect in cut.redirects().filter(|one| one.home.is_none()) {
             if !moves.contains_key(&cut.to) {
                 let taken: Vec<_> = moves.values().map(|(path, _)| path.clone()).collect();
-                moves.insert(cut.to, (module::new_path(tree, cut.to, "shared", &taken)?, BTreeSet::new()));
+                let word = text::parts(redirect.name).last().map_or("shared".to_owned(), |it| it.to_lowercase());
+                moves.insert(
+                    cut.to,
+                    (module::new_path(tree, cut.to, &["shared".to_owned(), word], &taken)?, BTreeSet::new()),
+                );
             }
             moves.get_mut(&cut.to).into_iter().for_each(|(_, names)| _ = names.insert(redirect.name));
         }
@@ -36,10 +40,17 @@ pub(super) fn rewrite(tree: &Tree, cuts: &[Cut]) -> Result<(String, Repair), Rea
         let original = tree.module(file)?;
         let module = original.with_text(repair.rewrites.get(&original.path).unwrap_or(&original.text))?;
         let leaving = module.closure(&names.iter().flat_map(|name| module.definers(name)).copied().collect::<Vec<_>>());
-        leaving.iter().try_for_each(|&index| check_movable(tree, file, &module, index))?;
         let keeps = |local: &str| is_passed_on(tree, file, &module, local);
-        let (old, new) = module.relocate(&leaving, &specifier(tree, file, path)?, &keeps);
-        let names: BTreeSet<_> = leaving.iter().flat_map(|&index| &module.statements[index].defines).collect();
+        let (old, new) = module.relocate(
+            tree,
+            file,
+            &Move { statements: &leaving, specifier: &specifier(tree, file, path)?, keeps: &keeps },
+        );
+        let names: BTreeSet<_> = leaving
+            .iter()
+            .filter(|&&it| !module.is_copied(it))
+            .flat_map(|&it| &module.statements[it].defines)
+            .collect();
         told.insert(
             0,
             format!("Move {} from `{}` to a new file, `{path}`, which both sides import.", listed(names), module.path),
@@ -80,7 +91,13 @@ fn rewrite_importer(
         };
         for redirect in redirects {
             let path = redirect.home.map_or_else(|| moves[&cut.to].0.as_str(), |home| tree.path(home));
-            let (name, specifier) = (redirect.name, specifier(tree, cut.from, path)?);
+            let (name, mut specifier) = (redirect.name, specifier(tree, cut.from, path)?);
+            if redirect.is_module {
+                let package = specifier.strip_suffix(name).unwrap_or_default();
+                specifier =
+                    if package.ends_with("..") || package == "." { package } else { package.trim_end_matches('.') }
+                        .to_owned();
+            }
             direct.entry(path).or_default().extend(redirect.home.map(|_| name));
             let Some(written) = &redirect.written else {
                 wanted.push(Wanted::named(&specifier, name, local, redirect.is_type));
@@ -100,6 +117,7 @@ fn rewrite_importer(
             }
             edits.push(Edit::replace(written, &locals[&(path, name)]));
         }
+        wanted.sort_by(|one, other| one.local.cmp(&other.local));
     }
     for (start, end) in annotations {
         let quote = module.quoted(module.slice(&(start..end))).map(|quoted| quoted[..1].to_owned()).unwrap_or_default();

@@ -9,6 +9,8 @@ use crate::text::{self, is_listed, parts};
 
 /// What a shared module, folder and word are worth.
 const WEIGHTS: [usize; 3] = [4, 2, 1];
+/// Words that would not tell a new file from any other.
+const VAGUE: &str = "base common core handle internal lib main src test tests type types";
 /// Further definitions that fit nowhere join the first group with room, which keeps the work linear.
 const MOST_GROUPS: usize = 32;
 
@@ -20,7 +22,7 @@ pub(super) struct Group<'a> {
     pub modules: BTreeSet<&'a str>,
 }
 
-fn topics(name: &str) -> impl Iterator<Item = String> {
+fn topics(name: &str) -> impl DoubleEndedIterator<Item = String> {
     parts(name)
         .into_iter()
         .map(str::to_lowercase)
@@ -60,16 +62,21 @@ impl<'a> Group<'a> {
             + WEIGHTS[2] * other.words(hub).filter(|word| words.contains(word)).count()
     }
 
-    /// One lower-case word for what the group is about: the commonest among its names, modules and folders.
-    pub(super) fn topic(&self, hub: &str) -> String {
-        let folders = self.modules.iter().map(|module| text::folder(module)).filter(|&it| it != text::folder(hub));
-        let words = self.names.iter().flat_map(|name| topics(name)).chain(self.words(hub));
-        let (mut counts, own) = (BTreeMap::new(), topics(text::stem(hub)).collect::<Vec<_>>());
-        for (order, word) in folders.flat_map(|it| topics(text::file_name(it))).chain(words).enumerate() {
-            counts.entry(word).or_insert((0, Reverse(order))).0 += 1;
+    /// Lower-case words for what the group is about, the best first: the commonest in its names, then those that its
+    /// modules and folders share, then the last of its first name.
+    pub(super) fn topics(&self, hub: &str) -> Vec<String> {
+        let folders = self.modules.iter().map(|it| text::folder(it)).filter(|it| text::under(hub, it).is_none());
+        let places: BTreeSet<_> = folders.flat_map(|it| topics(text::file_name(it))).chain(self.words(hub)).collect();
+        let names = self.names.iter().flat_map(|name| topics(name).rev()).map(|word| (word, 2));
+        let (mut scores, own) = (BTreeMap::new(), text::stem(hub).to_lowercase());
+        for (order, (word, weight)) in names.chain(places.into_iter().map(|word| (word, 1))).enumerate() {
+            if !is_listed(VAGUE, &word) && !own.contains(word.trim_end_matches('s')) {
+                scores.entry(word).or_insert((0, Reverse(order))).0 += weight;
+            }
         }
-        let best = counts.into_iter().filter(|(word, _)| !own.contains(word)).max_by_key(|&(_, rank)| rank);
-        best.map_or("parts".to_owned(), |(word, _)| word)
+        let mut ranked = Vec::from_iter(scores);
+        ranked.sort_by_key(|&(_, rank)| Reverse(rank));
+        ranked.into_iter().map(|(word, _)| word).chain(["parts".to_owned()]).collect()
     }
 }
 

@@ -6,7 +6,6 @@ mod split;
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{Diagnostic, EdgeKind, Evidence, FileId, Language, Origin, Severity, SymbolId, SymbolKind};
-use depgraph_extract::untangle::ImportForm;
 
 use self::groups::Group;
 use crate::finding::{Finding, Remedy, Subject};
@@ -21,7 +20,10 @@ const SHOWN_GROUPS: usize = 4;
 type Imported<'a> = BTreeMap<&'a str, Vec<u32>>;
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
-    let files = tree.graph.file_ids().filter(|&file| tree.is_chosen(file) && !tree.graph.file(file).barrel);
+    let files = tree
+        .graph
+        .file_ids()
+        .filter(|&file| tree.is_chosen(file) && !tree.graph.file(file).barrel && !tree.only_declares(file));
     files.filter_map(|file| finding(tree, file)).collect()
 }
 
@@ -46,7 +48,10 @@ fn imported<'a>(tree: &Tree<'a>, file: FileId) -> Imported<'a> {
     let external =
         external[external.partition_point(|one| one.file < file)..].iter().take_while(|one| one.file == file);
     let packages = external.filter(|one| one.origin == Origin::Package).map(|one| (&*one.name, &one.evidence));
-    let edges = graph.edges_from(file).iter().filter(|edge| tree.module_key(edge.to) != tree.module_key(file));
+    let edges = graph
+        .edges_from(file)
+        .iter()
+        .filter(|edge| tree.module_key(edge.to) != tree.module_key(file) && !tree.only_declares(edge.to));
     let own = edges.flat_map(|edge| edge.evidence.iter().map(|one| (tree.module_key(edge.to), one)));
     for (module, evidence) in own.chain(packages).filter(|(_, one)| counts(one)) {
         modules.entry(module).or_default().push(evidence.line);
@@ -56,10 +61,7 @@ fn imported<'a>(tree: &Tree<'a>, file: FileId) -> Imported<'a> {
         && tree.language(file) == Language::TypeScript
         && let Ok(module) = tree.module(file)
     {
-        let is_type =
-            |local| module.uses_of(local).next().is_some() && module.uses_of(local).all(|(_, used)| used.in_type);
-        let plain = module.imports().filter(|(_, it)| it.form == ImportForm::Import && !it.items.is_empty());
-        let types = plain.filter(|(_, import)| import.items.iter().all(|item| item.type_only || is_type(&item.local)));
+        let types = module.imports().filter(|(_, import)| module.imports_only_types(import));
         let lines: BTreeSet<_> =
             types.map(|(index, _)| tree.line_at(file, module.statements[index].span.start)).collect();
         for own in modules.values_mut() {
@@ -113,7 +115,7 @@ fn advice(tree: &Tree, file: FileId, modules: &Imported) -> String {
     };
     // The largest group stays.
     let others = groups.iter().skip(1).take(SHOWN_GROUPS);
-    describe(others.map(|group| (group, file_name(group.topic(path)))))
+    describe(others.map(|group| (group, file_name(group.topics(path).remove(0)))))
 }
 
 fn describe<'g>(groups: impl Iterator<Item = (&'g Group<'g>, String)>) -> String {

@@ -6,15 +6,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{EdgeKind, FileId};
+use depgraph_core::FileId;
 use petgraph::unionfind::UnionFind;
 
 use super::groups::{Group, cluster};
 use super::{Imported, describe};
 use crate::cycle::is_repairable;
 use crate::edit::{Reason, Repair};
-use crate::module::{self, Module, bindings, check_movable, is_passed_on};
-use crate::tree::{Tree, reach};
+use crate::module::{self, Module, Move, bindings, check_movable, is_passed_on};
+use crate::text;
+use crate::tree::Tree;
 
 /// What each definition needs is worked out on its own, in time that grows with the square of their number.
 const MOST_STATEMENTS: usize = 1000;
@@ -40,22 +41,24 @@ pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) ->
     }
     let closures = (0..module.statements.len()).map(|index| module.closure(&[index])).collect();
     let hub = Hub { module, uses: uses(tree, file, module, modules), closures, limit: tree.options.fan_out_warning };
-    let faults: Vec<_> =
-        (0..module.statements.len()).map(|index| check_movable(tree, file, module, index).err()).collect();
-    let groups = hub.choose(hub.units(&faults)).ok_or_else(|| hub.obstacle(&faults))?;
-    check_order(tree, file, &groups)?;
+    let fault = |index| hub.check_not_namesake(index).and_then(|()| check_movable(tree, file, module, index)).err();
+    let faults: Vec<_> = (0..module.statements.len()).map(fault).collect();
+    // A new file that is full has no room for an import of shared helpers, so that is tried last.
+    let mut rooms = [hub.limit.saturating_sub(1), hub.limit].into_iter();
+    let groups =
+        rooms.find_map(|room| hub.choose(hub.units(&faults, room), room)).ok_or_else(|| hub.obstacle(&faults))?;
 
     let (mut repair, mut paths, mut text) = (Repair::default(), Vec::new(), module.text.clone());
-    let mut specifiers = Vec::new();
     for group in &groups {
-        let topic = if group.modules.is_empty() { "shared".to_owned() } else { group.topic(&module.path) };
-        let path = module::new_path(tree, file, &topic, &paths)?;
-        specifiers.push(module::specifier(tree, file, &path).ok_or_else(|| format!("`{path}` could not be imported"))?);
+        let topics = if group.modules.is_empty() { vec!["shared".to_owned()] } else { group.topics(&module.path) };
+        let path = module::new_path(tree, file, &topics, &paths)?;
+        let specifier =
+            module::specifier(tree, file, &path).ok_or_else(|| format!("`{path}` could not be imported"))?;
         let now = module.with_text(&text)?;
         let moved = now.closure(&group.names.iter().flat_map(|name| now.definers(name)).copied().collect::<Vec<_>>());
         let was_defined = |local: &str| module.is_python() && module.item(module::head(local)).is_none();
         let keeps = |local: &str| was_defined(local) || is_passed_on(tree, file, module, local);
-        let (old, new) = now.relocate(&moved, &specifiers[paths.len()], &keeps);
+        let (old, new) = now.relocate(tree, file, &Move { statements: &moved, specifier: &specifier, keeps: &keeps });
         text = old;
         repair.rewrites.insert(path.clone(), new);
         repair.origins.insert(path.clone(), module.path.clone());
@@ -100,18 +103,34 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
 }
 
 impl<'t> Hub<'t> {
-    fn group(&self, members: Vec<usize>) -> Group<'t> {
+    /// What would be copied for the members counts with them, and is no member itself.
+    fn group(&self, mut members: Vec<usize>) -> Group<'t> {
+        let copies = members.iter().flat_map(|&it| &self.closures[it]).filter(|&&it| self.module.is_copied(it));
+        let modules = members.iter().chain(copies).flat_map(|&it| &self.uses[it]).copied().collect();
+        members.retain(|&it| !self.module.is_copied(it));
         let names = members.iter().flat_map(|&it| &self.module.statements[it].defines).map(String::as_str).collect();
-        Group { modules: members.iter().flat_map(|&it| &self.uses[it]).copied().collect(), names, members }
+        Group { members, names, modules }
     }
 
-    /// Sets of definitions that use modules, need each other, and could move.
-    fn units(&self, faults: &[Option<Reason>]) -> Vec<Group<'t>> {
-        let weight = |index: usize| self.group(self.closures[index].clone()).modules.len();
-        let weights: Vec<_> = (0..faults.len()).map(weight).collect();
-        let can_go = |&it: &usize| {
-            (1..self.limit).contains(&weights[it]) && self.closures[it].iter().all(|&it| faults[it].is_none())
+    /// A file keeps the class that it is named for.
+    fn check_not_namesake(&self, index: usize) -> Result<(), Reason> {
+        let plain = |name: &str| text::parts(name).concat().to_lowercase();
+        let is_namesake = |name: &&String| {
+            name.starts_with(char::is_uppercase) && plain(name) == plain(text::stem(&self.module.path))
         };
+        let namesake = self.module.statements[index].defines.iter().find(is_namesake);
+        namesake.map_or(Ok(()), |name| {
+            Err(format!("`{name}` is what the file is named for, and too little can go without it"))
+        })
+    }
+
+    /// Sets of definitions that need each other, could move, and use from one to `room` modules.
+    fn units(&self, faults: &[Option<Reason>], room: usize) -> Vec<Group<'t>> {
+        let weight = |index: usize| self.group(self.closures[index].clone()).modules.len();
+        let weights: Vec<_> =
+            (0..faults.len()).map(|it| if self.module.is_copied(it) { 0 } else { weight(it) }).collect();
+        let can_go =
+            |&it: &usize| (1..=room).contains(&weights[it]) && self.closures[it].iter().all(|&it| faults[it].is_none());
         let mut order: Vec<_> = (0..faults.len()).filter(can_go).collect();
         // What is needed comes before what needs it, which stays behind if it would tie too much together.
         order.sort_by_key(|&index| self.closures[index].len());
@@ -121,7 +140,7 @@ impl<'t> Hub<'t> {
             let roots: BTreeSet<_> = needed().map(|it| sets.find(it)).collect();
             let members = roots.iter().filter_map(|root| units.get(root)).flat_map(|unit| unit.members.iter().copied());
             let unit = self.group(members.chain(needed()).collect::<BTreeSet<_>>().into_iter().collect());
-            if unit.modules.len() < self.limit {
+            if unit.modules.len() <= room {
                 for root in roots {
                     units.remove(&root);
                     sets.union(index, root);
@@ -129,7 +148,10 @@ impl<'t> Hub<'t> {
                 units.insert(sets.find(index), unit);
             }
         }
-        units.into_values().collect()
+        // What takes no import out of the hub may as well stay.
+        let going: BTreeSet<_> = units.values().flat_map(|unit| &unit.members).copied().collect();
+        let staying = self.group((0..faults.len()).filter(|it| !going.contains(it)).collect()).modules;
+        units.into_values().filter(|unit| !unit.modules.is_subset(&staying)).collect()
     }
 
     /// The helpers that more than one of the groups needs.
@@ -138,7 +160,7 @@ impl<'t> Hub<'t> {
         for group in groups {
             self.module.closure(&group.members).into_iter().for_each(|needed| users[needed] += 1);
         }
-        (0..users.len()).filter(|&index| users[index] > 1).collect()
+        (0..users.len()).filter(|&index| users[index] > 1 && !self.module.is_copied(index)).collect()
     }
 
     /// How many modules the hub would import from with `groups` gone.
@@ -149,8 +171,7 @@ impl<'t> Hub<'t> {
     }
 
     /// The groups to move, in order. Shared helpers come first.
-    fn choose(&self, units: Vec<Group<'t>>) -> Option<Vec<Group<'t>>> {
-        let room = self.limit.checked_sub(1)?;
+    fn choose(&self, units: Vec<Group<'t>>, room: usize) -> Option<Vec<Group<'t>>> {
         let mut groups = cluster(units, &self.module.path, room);
         loop {
             if let Some(enough) = (1..=groups.len()).find(|&count| self.count_without(&groups[..count]) <= self.limit) {
@@ -160,6 +181,13 @@ impl<'t> Hub<'t> {
                     if self.count_without(&groups) > self.limit {
                         groups.insert(index, spared);
                     }
+                }
+                // The longest definition says most about its group.
+                let length = |name: &&str| {
+                    self.module.definers(name).iter().map(|&it| self.module.source(it).len()).sum::<usize>()
+                };
+                for group in &mut groups {
+                    group.names.sort_by_key(|name| std::cmp::Reverse(length(name)));
                 }
                 let shared = self.shared(&groups);
                 return Some((!shared.is_empty()).then(|| self.group(shared)).into_iter().chain(groups).collect());
@@ -182,42 +210,9 @@ impl<'t> Hub<'t> {
         };
         let count = self.uses[index].len();
         match self.closures[index].iter().find_map(|&needed| faults[needed].clone()) {
-            _ if count >= self.limit => format!("`{name}` alone uses {count} modules"),
+            _ if count > self.limit => format!("`{name}` alone uses {count} modules"),
             Some(fault) => fault,
             None => "no set of top-level definitions takes enough imports with it".to_owned(),
         }
-    }
-}
-
-/// Moved imports load later than those that stay, which matters if they have side effects or are tangled.
-fn check_order(tree: &Tree, file: FileId, groups: &[Group]) -> Result<(), Reason> {
-    let loads = |file: FileId| {
-        let edges = tree.graph.edges_from(file).iter();
-        edges
-            .filter(|edge| edge.evidence.iter().any(|it| it.runtime_kind() == EdgeKind::Load))
-            .map(|edge| edge.to)
-            .collect::<Vec<_>>()
-    };
-    let direct = loads(file);
-    if reach(&direct, loads).contains(&file) {
-        return Err("the file is in an import cycle, which must go first".to_owned());
-    }
-    let moves = |to: FileId| groups.iter().any(|group| group.modules.contains(tree.path(to)));
-    let noisy: Vec<_> =
-        direct.iter().filter_map(|&to| Some((to, tree.module(to).ok()?.check_quiet().err()?))).collect();
-    if let Some((_, reason)) = noisy.iter().find(|(to, _)| noisy.len() > 1 && moves(*to)) {
-        return Err(format!("{reason}, and would load in another order"));
-    }
-    let loaded: Vec<_> =
-        direct.iter().map(|&to| (to, reach(&loads(to), loads))).filter(|(to, all)| all.contains(to)).collect();
-    let are_tangled = |(one, by_one): &(FileId, Vec<FileId>)| {
-        moves(*one)
-            && loaded.iter().any(|(other, by_other)| other != one && by_one.contains(other) && by_other.contains(one))
-    };
-    match loaded.iter().find(|one| are_tangled(one)) {
-        Some((to, _)) => {
-            Err(format!("`{}` is in an import cycle, which would be entered at another point", tree.path(*to)))
-        }
-        None => Ok(()),
     }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Binding<'m> {
 }
 
 pub(crate) fn bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec<Binding<'m>> {
-    let edges = tree.graph.edges_from(file).iter();
+    let edges = tree.graph.edges_from(file).iter().filter(|edge| !tree.only_declares(edge.to));
     let mut evidence: Vec<_> = edges.flat_map(|edge| edge.evidence.iter().map(|one| (one.line, edge.to))).collect();
     evidence.sort_unstable();
     let mut bindings = Vec::new();
@@ -67,15 +67,20 @@ pub(crate) fn is_passed_on(tree: &Tree, file: FileId, module: &Module, local: &s
                 has_word(names, name) || (names.starts_with('*') && module.definers("__all__").is_empty())
             })
         };
-        text.contains(&format!("{stem}.{name}"))
+        let renaming = format!("{stem} as ");
+        let aliases = text.match_indices(&renaming).map(|(at, _)| text::word_at(text, (at + renaming.len()) as u32));
+        aliases.chain([stem]).any(|owner| text.contains(&format!("{owner}.{name}")))
             || edge
                 .evidence
                 .iter()
                 .any(|one| one.kind <= EdgeKind::Type && one.text.starts_with("from") && is_named(one.line))
     };
     let is_listed = module.definers("__all__").iter().any(|&list| has_word(module.source(list), name));
-    let is_explicit =
-        module.item(name).is_some_and(|(_, item)| module.slice(&item.span) == format!("{name} as {name}"));
+    let is_explicit = module.item(name).is_some_and(|(_, item)| {
+        let statement = module.statement_at(item.span.start).map_or(0, |index| module.statements[index].span.start);
+        let is_excused = |at: u32| module.slice(&(at..text::next_line(&module.text, at))).contains("F401");
+        module.slice(&item.span) == format!("{name} as {name}") || is_excused(statement) || is_excused(item.span.start)
+    });
     module.is_python()
         && (is_listed
             || is_explicit

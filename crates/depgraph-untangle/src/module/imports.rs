@@ -10,6 +10,7 @@ use crate::edit::Edit;
 use crate::text::{self, Span, line_start, next_line};
 
 const LINE_WIDTH: usize = 88;
+pub(super) const GUARD: &str = "TYPE_CHECKING";
 /// Comments that speak for the whole file.
 pub(super) const PRAGMAS: &str = "#! coding: coding= @flow @jsx @ts-check @ts-nocheck eslint-disable /// ruff: mypy: \
     Copyright License SPDX";
@@ -213,6 +214,13 @@ impl Module {
         edits.extend(statements.iter().map(|statement| Edit::insert(at, 4, indented(self.step(), statement))));
         edits.extend(self.margin(at, has_imports));
         if self.item("TYPE_CHECKING").is_none_or(|(_, item)| item.span.start > at) {
+            let typing = self.items().find(|(import, item)| import.specifier == "typing" && item.span.end < at);
+            let on_one_line =
+                typing.map(|(_, item)| item.span.start).filter(|&it| text::before(&self.text, it).ends_with("import "));
+            if let Some(list) = on_one_line {
+                edits.push(Edit::insert(list, 0, format!("{GUARD}, ")));
+                return edits;
+            }
             let first = self.imports().find(|(_, import)| import.specifier != "__future__").map(|(index, _)| index);
             let first = first.map(|index| line_start(&self.text, self.statements[index].span.start));
             edits.push(Edit::insert(first.map_or(at, |first| first.min(at)), 1, "from typing import TYPE_CHECKING\n"));
@@ -301,7 +309,8 @@ impl Module {
             }
         }
         let is_needed = |guard: &Span| {
-            self.imports().any(|(it, import)| import.block.as_ref() == Some(guard) && !emptied.contains(&it))
+            let mut inside = (0..self.statements.len()).filter(|&it| guard.contains(&self.statements[it].span.start));
+            !guarded.is_empty() || inside.any(|it| !emptied.contains(&it))
         };
         let guards = emptied.iter().filter_map(|&index| self.import(index)?.block.as_ref());
         edits.extend(guards.filter(|guard| !is_needed(guard)).map(|guard| {

@@ -17,17 +17,10 @@ pub(crate) use self::bindings::{Binding, bindings, is_passed_on};
 pub(crate) use self::imports::{ImportChanges, Wanted};
 pub(crate) use self::movable::{check_movable, new_path};
 pub(crate) use self::outsiders::Outsiders;
+pub(crate) use self::relocate::Move;
 pub(crate) use self::specifier::specifier;
 use crate::edit::Reason;
-use crate::text::{self, Span, is_listed, parts, words};
-
-/// A call with one of these in a name is made for more than its value.
-const ACTING: &str =
-    "connect console emit init install listen log open print push append register setup start subscribe";
-
-/// Decorators that only wrap or mark what they are given.
-const WRAPPING: &str =
-    "cache contextmanager dataclass define final lru_cache overload runtime_checkable total_ordering";
+use crate::text::{self, Span, words};
 
 /// The position of a statement, and of one of its items.
 pub(crate) type ItemId = (usize, usize);
@@ -54,8 +47,8 @@ pub(crate) fn head(local: &str) -> &str {
 
 impl Module {
     /// `None` if some of the text did not parse.
-    pub(crate) fn new(path: &str, language: Language, text: &str, syntax: &Syntax) -> Option<Self> {
-        let statements = (!syntax.has_errors()).then(|| syntax.statements())?;
+    pub(crate) fn new(path: &str, language: Language, text: &str) -> Option<Self> {
+        let statements = Syntax::parse(path, text).filter(|syntax| !syntax.has_errors())?.statements();
         let (mut definers, mut users) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, statement) in statements.iter().enumerate() {
             statement.defines.iter().for_each(|name| definers.entry(name.clone()).or_default().push(index));
@@ -69,8 +62,7 @@ impl Module {
 
     /// The same file with other text.
     pub(crate) fn with_text(&self, text: &str) -> Result<Self, Reason> {
-        let module =
-            Syntax::parse(&self.path, text).and_then(|syntax| Self::new(&self.path, self.language, text, &syntax));
+        let module = Self::new(&self.path, self.language, text);
         module.ok_or_else(|| format!("the edit would leave a syntax error in `{}`", self.path))
     }
 
@@ -137,51 +129,59 @@ impl Module {
     }
 
     pub(crate) fn postpones_annotations(&self) -> bool {
-        self.item("annotations").is_some_and(|(import, _)| import.specifier == "__future__")
+        let mut imports = self.definers("annotations").iter().filter_map(|&index| self.import(index));
+        imports.any(|import| import.specifier == "__future__")
     }
 
-    /// Whether `word` occurs anywhere but as a member or in a comment on a line of its own.
+    /// Whether `word` occurs anywhere but as a member, after a backtick or in a comment on a line of its own.
     pub(crate) fn has_bare_word(&self, word: &str) -> bool {
         words(&self.text).any(|(at, other)| {
             let before = text::before(&self.text, at);
             other == word
                 && (!before.ends_with('.') || before.ends_with("..."))
                 && !before.ends_with("::")
+                && !before.ends_with('`')
                 && !is_comment(text::after(before, text::line_start(before, at)), self.language)
         })
     }
 
-    /// A statement that does something when the file is loaded, besides binding names.
-    pub(crate) fn side_effect(&self) -> Option<&Statement> {
-        let acts = |used: &NameUse| {
-            let callee =
-                text::after(&self.text, used.at).split(|c| !text::is_word(c) && c != '.').next().unwrap_or_default();
-            let is_called = text::after(&self.text, used.at + callee.len() as u32).starts_with('(');
-            !used.deferred && is_called && parts(callee).iter().any(|part| is_listed(ACTING, &part.to_lowercase()))
-        };
-        self.statements.iter().find(|statement| match statement.effect {
-            Effect::None => false,
-            Effect::Computes => may_register(self.slice(&statement.span)) || statement.uses.iter().any(acts),
-            // These change an object that the file is still building.
-            _ => !["Object.freeze(", "Object.defineProperty(exports"]
-                .iter()
-                .any(|it| self.slice(&statement.span).starts_with(it)),
-        })
+    /// Whether the statement is TypeScript with decorators, which can be handed the classes that its types name.
+    pub(crate) fn may_emit_types(&self, statement: usize) -> bool {
+        !self.is_python() && self.statements[statement].effect != Effect::None && self.source(statement).contains('@')
     }
 
-    /// Fails if it matters whether, or when, the file is loaded.
-    pub(crate) fn check_quiet(&self) -> Result<(), Reason> {
-        self.side_effect().map_or(Ok(()), |statement| {
-            let first_line = self.slice(&statement.span).lines().next().unwrap_or_default();
-            Err(format!("`{}` has side effects at import (`{}`)", self.path, text::quote(first_line)))
-        })
+    pub(crate) fn statement_at(&self, at: u32) -> Option<usize> {
+        Some(self.statements.partition_point(|it| it.span.end <= at)).filter(|&it| it < self.statements.len())
     }
-}
 
-/// Whether a definition opens with a decorator that may hand it to something else.
-fn may_register(source: &str) -> bool {
-    let decorators = source.lines().map_while(|line| line.strip_prefix('@'));
-    decorators.filter_map(|it| it.split('(').next()?.rsplit('.').next()).any(|name| !is_listed(WRAPPING, name.trim()))
+    /// Whether the running program reads the name there.
+    pub(crate) fn is_read(&self, used: &NameUse) -> bool {
+        match used.annotation {
+            Some(_) => !used.deferred && !self.postpones_annotations(),
+            None => !used.in_type,
+        }
+    }
+
+    /// Whether TypeScript can drop the import, since only types use it.
+    pub(crate) fn imports_only_types(&self, import: &Import) -> bool {
+        let is_type = |item: &Item| item.type_only || self.uses_of(&item.local).all(|(_, used)| used.in_type);
+        let is_used = |item: &Item| item.type_only || self.uses_of(&item.local).next().is_some();
+        self.language == Language::TypeScript
+            && import.form == ImportForm::Import
+            && import.items.iter().all(is_type)
+            && import.items.iter().any(is_used)
+    }
+
+    /// Whether the statement is a JavaScript function, which exists before its file runs.
+    pub(crate) fn is_hoisted(&self, statement: usize) -> bool {
+        let mut opening = words(self.source(statement)).map(|(_, word)| word);
+        !self.is_python() && opening.find(|word| !matches!(*word, "export" | "default" | "async")) == Some("function")
+    }
+
+    /// Whether the statement runs only when the file is the program.
+    pub(crate) fn is_main_guard(&self, statement: usize) -> bool {
+        self.source(statement).starts_with("if __name__ ==")
+    }
 }
 
 fn is_comment(line: &str, language: Language) -> bool {

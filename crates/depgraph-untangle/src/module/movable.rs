@@ -1,15 +1,17 @@
 //! Whether a top-level definition would mean the same in another file, and what must go with it.
 
-use depgraph_core::{FileId, Language, SymbolKind, Target};
-use depgraph_extract::untangle::{Effect, ImportForm, Imported, StatementKind};
+use depgraph_core::{FileId, Language, Reference, SymbolKind, Target};
+use depgraph_extract::untangle::{Effect, ImportForm, Imported, NameUse, StatementKind};
 
+use super::specifier::python_name;
 use super::{Module, is_comment};
 use crate::edit::Reason;
+use crate::load;
 use crate::text::{self, capitalised, is_listed};
 use crate::tree::{Tree, reach};
 
 /// Names whose meaning depends on the file that they stand in.
-const OF_THE_FILE: &str = "__name__ __file__ __doc__ __all__ __spec__ __path__ globals eval exec import.meta __filename \
+const OF_THE_FILE: &str = "__name__ __file__ __doc__ __all__ __spec__ __path__ __module__ globals eval exec import.meta __filename \
     module exports";
 /// A value that starts out like this is there to be filled.
 const EMPTY: [&str; 8] = ["= {}", "= []", "Map()", "Set()", "set()", "dict()", "list()", ">()"];
@@ -18,7 +20,7 @@ const SCANNED: &str = "pages routes commands migrations";
 
 impl Module {
     /// The statements that `statement` cannot do without, imports aside.
-    pub(crate) fn needs(&self, statement: usize) -> Vec<usize> {
+    fn needs(&self, statement: usize) -> Vec<usize> {
         let statement = &self.statements[statement];
         let names = statement.uses.iter().map(|used| &used.name).chain(&statement.defines);
         let mut needed: Vec<_> =
@@ -35,7 +37,22 @@ impl Module {
         all
     }
 
-    fn is_variable(&self, statement: usize) -> bool {
+    /// Whether a new file gets a copy of the statement, while this one keeps its own.
+    pub(crate) fn is_copied(&self, statement: usize) -> bool {
+        self.statements[statement].kind == StatementKind::ConditionalImport || self.is_logger(statement)
+    }
+
+    /// `logger = logging.getLogger(__name__)`, whose copy spells the name out and so gets the same logger.
+    pub(super) fn is_logger(&self, statement: usize) -> bool {
+        let call = self.source(statement).strip_suffix(')').and_then(|source| source.split_once('('));
+        let is_name = |it: &str| it == "__name__" || (it.starts_with(['"', '\'']) && !it.contains([' ', '(', ',']));
+        self.is_python()
+            && self.statements[statement].kind == StatementKind::Definition
+            && call
+                .is_some_and(|(callee, name)| callee.ends_with("getLogger") && !callee.contains('\n') && is_name(name))
+    }
+
+    pub(crate) fn is_variable(&self, statement: usize) -> bool {
         let source = self.source(statement).trim_start_matches("export ");
         match text::word_at(source, 0) {
             word if self.is_python() => !matches!(word, "" | "def" | "async" | "class"),
@@ -46,7 +63,7 @@ impl Module {
     /// Whether `name` may stand for different things over time.
     pub(crate) fn is_rebound(&self, name: &str) -> bool {
         let definers = self.definers(name);
-        self.uses_of(name).any(|(_, used)| used.rebound)
+        self.uses_of(name).any(|(by, used)| used.rebound && !self.is_copied(by))
             || (definers.len() > 1 && definers.iter().any(|&it| self.import(it).is_none() && self.is_variable(it)))
     }
 }
@@ -58,16 +75,28 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
     let fault = |what: &str| Err(format!("`{name}` in `{}` {what}", module.path));
     let line = text::line_start(&module.text, statement.span.start)..text::next_line(&module.text, statement.span.end);
     let rest = module.slice(&(statement.span.end..line.end)).trim();
+    let (is_variable, is_copied) = (module.is_variable(index), module.is_copied(index));
     let is_state = |name: &String| {
         module.is_rebound(name)
-            || module.uses_of(name).any(|(_, used)| used.mutated)
-            || (module.is_variable(index) && EMPTY.iter().any(|it| source.trim_end_matches(';').ends_with(it)))
+            || (is_variable && !is_copied && module.uses_of(name).any(|(_, used)| used.mutated))
+            || (is_variable && EMPTY.iter().any(|it| source.trim_end_matches(';').ends_with(it)))
+    };
+    // Code that imports the new file alone would find the definition unfinished.
+    let is_amended = |name: &String| {
+        let is_receiver = |at: u32| text::after(&module.text, at + name.len() as u32).starts_with(['.', '[']);
+        module.uses_of(name).filter(|(by, used)| *by != index && !used.deferred && !used.in_type).any(|(by, used)| {
+            let is_plain_code = module.statements[by].kind == StatementKind::Other;
+            used.mutated || (is_plain_code && (is_receiver(used.at) || module.statements[by].effect != Effect::None))
+        })
+    };
+    let depends_on_file = |used: &&NameUse| {
+        is_listed(OF_THE_FILE, &used.name) && !(module.is_logger(index) && python_name(tree, file).is_some())
     };
     let imports = || {
         statement.uses.iter().flat_map(|used| module.definers(&used.name)).filter(|&&it| module.import(it).is_some())
     };
     let names = || statement.uses.iter().map(|used| &used.name).chain(&statement.defines);
-    if !matches!(statement.kind, StatementKind::Definition | StatementKind::Type)
+    if !matches!(statement.kind, StatementKind::Definition | StatementKind::Type | StatementKind::ConditionalImport)
         || name.is_empty()
         || (name.starts_with("__") && name.ends_with("__"))
     {
@@ -76,9 +105,15 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
         fault("is mutable module state")
     } else if let Some(used) = statement.uses.iter().find(|used| module.is_rebound(&used.name)) {
         fault(&format!("uses the mutable module state `{}`", used.name))
-    } else if statement.effect != Effect::None {
-        fault("runs code at import, which may have side effects")
-    } else if let Some(used) = statement.uses.iter().find(|used| is_listed(OF_THE_FILE, &used.name)) {
+    } else if !is_copied && statement.defines.iter().any(is_amended) {
+        fault("is set up by top-level code, which cannot move")
+    } else if module.is_python() && load::may_register(source) {
+        fault("has a decorator that may register it under the name of its module")
+    } else if statement.effect != Effect::None && !load::is_repeatable(tree, file, module, index) {
+        fault("runs code with side effects at import")
+    } else if module.is_python() && !is_variable && is_discovered(tree, file, module, index) {
+        fault("may be looked up by the module that defines it")
+    } else if let Some(used) = statement.uses.iter().find(depends_on_file) {
         fault(&format!("uses `{}`, which depends on the file that it stands in", used.name))
     } else if line.start != statement.span.start
         || !(rest.is_empty() || rest.starts_with("//") || (module.is_python() && is_comment(rest, module.language)))
@@ -103,19 +138,35 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
     }
 }
 
+/// Whether nothing names the definition, in a project that looks for definitions by their `__module__`.
+fn is_discovered(tree: &Tree, file: FileId, module: &Module, index: usize) -> bool {
+    let is_named = |name: &String| {
+        let is_outside = |from| tree.symbol(from).file != file && !tree.graph.file(tree.symbol(from).file).test;
+        name.starts_with('_')
+            || module.uses_of(name).any(|(by, _)| by != index)
+            || references(tree, file, name).any(|reference| is_outside(reference.from))
+    };
+    tree.outsiders().compares_modules && !module.statements[index].defines.iter().any(is_named)
+}
+
+fn references<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<Item = &'t Reference> {
+    let top_level = tree.symbols.in_file(file).take(1).flat_map(|whole| tree.symbols.children(whole));
+    let named =
+        top_level.filter(move |&id| &*tree.symbol(id).name == name && tree.symbol(id).kind != SymbolKind::Interface);
+    named.flat_map(|id| tree.symbols.references_to(Target::Symbol(id)))
+}
+
 /// Whether another file assigns to the variable, as `settings.limit = 3` does.
 fn is_assigned_elsewhere(tree: &Tree, file: FileId, name: &str) -> bool {
-    let top_level = tree.symbols.in_file(file).take(1).flat_map(|whole| tree.symbols.children(whole));
-    let named = top_level.filter(|&id| &*tree.symbol(id).name == name && tree.symbol(id).kind != SymbolKind::Interface);
-    named.flat_map(|id| tree.symbols.references_to(Target::Symbol(id))).any(|reference| {
+    references(tree, file, name).any(|reference| {
         let text = tree.text(tree.symbol(reference.from).file);
         let rest = text::after(text, reference.offset + name.len() as u32).trim_start_matches([' ', '+', '-', '|']);
         text::before(text, reference.offset).ends_with('.') && rest.starts_with("= ")
     })
 }
 
-/// A path beside `file` for its code about `topic`, which no file has and `taken` does not list.
-pub(crate) fn new_path(tree: &Tree, file: FileId, topic: &str, taken: &[String]) -> Result<String, Reason> {
+/// A path beside `file` for its code about one of `topics`, which no file has and `taken` does not list.
+pub(crate) fn new_path(tree: &Tree, file: FileId, topics: &[String], taken: &[String]) -> Result<String, Reason> {
     let (path, is_python) = (tree.path(file), tree.language(file) == Language::Python);
     let (folder, stem) = (text::folder(path), text::stem(path));
     let is_scanned = if is_python {
@@ -132,20 +183,32 @@ pub(crate) fn new_path(tree: &Tree, file: FileId, topic: &str, taken: &[String])
     if (is_scanned && uses_framework()) || tree.text(file).contains("use server") {
         return Err(format!("a framework would give a new file beside `{path}` a meaning of its own"));
     }
+    let is_unimported = |it: &FileId| tree.graph.edges_to(*it).all(|edge| tree.graph.file(edge.from).test);
+    if is_unimported(&file) {
+        let is_sibling = |it: &FileId| text::folder(tree.path(*it)) == folder && !tree.graph.file(*it).test;
+        let (loose, imported): (Vec<_>, Vec<_>) = tree.graph.file_ids().filter(is_sibling).partition(is_unimported);
+        if loose.len() > imported.len().max(2) {
+            return Err(format!("little imports the files beside `{path}`, so a loader may take in every one of them"));
+        }
+    }
     if [".d.ts", ".pyi"]
         .iter()
         .any(|it| path.ends_with(it) || tree.graph.find(&format!("{folder}/{stem}{it}")).is_some())
     {
         return Err(format!("`{path}` has its types declared apart from its code"));
     }
-    let name = match stem {
+    let name = |topic: &str| match stem {
+        "__main__" => format!("_{topic}"),
         _ if is_python || stem.contains('_') => format!("{}_{topic}", stem.trim_end_matches('_')),
+        // A suffix such as `.service` or `.entity` may be what a framework looks for.
+        _ if stem.contains('.') => format!("{}-{topic}", stem.replace('.', "-")),
         _ if stem.contains(char::is_uppercase) => format!("{stem}{}", capitalised(topic)),
         _ => format!("{stem}-{topic}"),
     };
     let extension = path.rsplit('.').next().unwrap_or_default();
-    let numbers = std::iter::once(String::new()).chain((2..100).map(|number| number.to_string()));
-    let mut bases = numbers.map(|number| format!("{folder}/{name}{number}").trim_start_matches('/').to_owned());
+    let numbered = (2..100).map(|number| format!("{}{number}", name(&topics[0])));
+    let names = topics.iter().map(|topic| name(topic)).chain(numbered);
+    let mut bases = names.map(|name| format!("{folder}/{name}").trim_start_matches('/').to_owned());
     // Another extension, a folder or another case may win when the import is resolved.
     let has_base = |other: &String, base: &str| {
         other.get(..base.len()).is_some_and(|start| start.eq_ignore_ascii_case(base))

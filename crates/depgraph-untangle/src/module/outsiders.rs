@@ -3,13 +3,13 @@
 use depgraph_core::{FileId, Language, ReferenceKind, SymbolKind, Target};
 use rustc_hash::FxHashSet;
 
-use crate::text::words;
+use crate::text::{self, Span, words};
 use crate::tree::Tree;
 
 const PATCHING: [&str; 5] = ["patch", "setattr", "delattr", "spyOn", "stub("];
 const MOCKING: [&str; 7] = ["mock(", "Mock(", "@Mock", "autospec", "return_value", "jest.fn", "vi.fn"];
-/// What is patched is named on the line that says so, or on the next.
-const LINES: usize = 2;
+/// Stands for a module whose name the test computes.
+const ANY: &str = "";
 
 #[derive(Default)]
 pub(crate) struct Outsiders {
@@ -18,6 +18,8 @@ pub(crate) struct Outsiders {
     /// The words where a mock object is made or told what to answer.
     mocked: FxHashSet<String>,
     mocked_files: FxHashSet<FileId>,
+    /// Whether Python code picks classes or functions by the module that defines them, as plugin loaders do.
+    pub compares_modules: bool,
 }
 
 impl Outsiders {
@@ -25,19 +27,29 @@ impl Outsiders {
         let mut found = Self::default();
         let can_mock = |file| !matches!(tree.language(file), Language::Go | Language::Rust);
         for file in tree.graph.file_ids().filter(|&file| tree.graph.file(file).test && can_mock(file)) {
-            let lines: Vec<_> = tree.text(file).lines().collect();
-            for (index, line) in lines.iter().enumerate() {
+            let (text, mut start) = (tree.text(file), 0);
+            for line in text.split_inclusive('\n') {
                 let is_open = line.trim_end().ends_with(['(', ',']) || line.trim() == "@Mock";
-                let around = lines[index..].iter().take(if is_open { LINES } else { 1 });
-                let names = around.flat_map(|line| words(line)).map(|(_, word)| word.to_owned());
+                let end = start + line.len() as u32;
+                let around = start..if is_open { text::next_line(text, end) } else { end };
                 if PATCHING.iter().any(|sign| line.contains(sign)) {
-                    found.patched.extend(names.clone().zip(names.clone().skip(1)));
+                    found.note_patches(tree, file, &around);
+                } else if let Some((left, _)) = line.split_once(" = ").filter(|(left, _)| left.contains('.')) {
+                    found.note_patches(tree, file, &(start..start + left.len() as u32));
                 }
                 if MOCKING.iter().any(|sign| line.contains(sign)) {
-                    found.mocked.extend(names);
+                    found.mocked.extend(words(text::slice(text, &around)).map(|(_, word)| word.to_owned()));
                 }
+                start = end;
             }
         }
+        let compares = |file| {
+            ["__module__ ==", "__module__ !=", "== __name__", "getmodule("]
+                .iter()
+                .any(|it| tree.text(file).contains(it))
+        };
+        found.compares_modules =
+            tree.graph.file_ids().any(|file| tree.language(file) == Language::Python && compares(file));
         let mocks = tree.symbols.references().iter().filter(|one| one.kind == ReferenceKind::Mock);
         let targets =
             mocks.filter_map(|one| if let Target::Symbol(to) = one.to { Some(tree.symbol(to)) } else { None });
@@ -46,9 +58,22 @@ impl Outsiders {
         found
     }
 
+    fn note_patches(&mut self, tree: &Tree, file: FileId, span: &Span) {
+        let source = tree.slice(file, span);
+        for ((at, owner), (name_at, name)) in words(source).zip(words(source).skip(1)) {
+            let at = span.start + at;
+            let aliased =
+                tree.targets(file, &(at..at + 1)).map(|id| tree.symbol(id)).filter(|it| it.kind == SymbolKind::File);
+            let is_computed = ["}.", "\".", "'.", "%s."].iter().any(|it| text::before(source, name_at).ends_with(it));
+            let stems =
+                aliased.map(|it| text::stem(tree.path(it.file))).chain([owner]).chain(is_computed.then_some(ANY));
+            self.patched.extend(stems.map(|stem| (stem.to_owned(), name.to_owned())));
+        }
+    }
+
     /// Whether a test patches `name` in the module called `stem`.
     pub(crate) fn replaces(&self, stem: &str, name: &str) -> bool {
-        self.patched.contains(&(stem.to_owned(), name.to_owned()))
+        [stem, ANY].iter().any(|&stem| self.patched.contains(&(stem.to_owned(), name.to_owned())))
     }
 
     /// Whether a test makes a mock of the type, or with the method, of this name.

@@ -3,16 +3,28 @@
 //! The new file gets the imports that they use. The old one loses those that nothing else uses, imports back what it
 //! needs, and passes on what it exported, so that old import paths keep working.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use depgraph_core::Language;
-use depgraph_extract::untangle::{ImportForm, StatementKind};
+use depgraph_core::{FileId, Language};
+use depgraph_extract::untangle::{Import, ImportForm, Item, StatementKind};
 
-use super::imports::PRAGMAS;
+use super::imports::{GUARD, PRAGMAS};
+use super::specifier::python_name;
 use super::{ImportChanges, ItemId, Module, Wanted, head};
 use crate::edit::{self, Edit};
 use crate::text::{self, Span, next_line};
+use crate::tree::Tree;
+
+/// Definitions on their way to a new file.
+pub(crate) struct Move<'m> {
+    /// Sorted, and with all that they need.
+    pub statements: &'m [usize],
+    /// How the old file imports the new one.
+    pub specifier: &'m str,
+    /// Whether an import must stay even if the old file no longer uses it.
+    pub keeps: &'m dyn Fn(&str) -> bool,
+}
 
 impl Module {
     /// The items of the imports that these sorted statements use, with whether they use one only as a type.
@@ -31,18 +43,19 @@ impl Module {
                     .filter(|(by, _)| statements.binary_search(by).is_ok())
                     .peekable();
                 if sites.peek().is_some() {
-                    used.push(((index, position), sites.all(|(_, used)| used.in_type)));
+                    used.push(((index, position), sites.all(|(by, used)| used.in_type && !self.may_emit_types(by))));
                 }
             }
         }
         used
     }
 
-    /// The texts of this file and of the new one, which this one imports by `specifier`. `moved` is sorted, and
-    /// holds all that it needs. An import for which `keeps` is true stays even if unused.
-    pub(crate) fn relocate(&self, moved: &[usize], specifier: &str, keeps: &dyn Fn(&str) -> bool) -> (String, String) {
+    /// The texts of this file, which is a version of `file`, and of the new one.
+    pub(crate) fn relocate(&self, tree: &Tree, file: FileId, going: &Move) -> (String, String) {
+        let &Move { statements, specifier, keeps } = going;
+        let moved = &statements.iter().copied().filter(|&it| !self.is_copied(it)).collect::<Vec<_>>()[..];
         let staying: Vec<_> = (0..self.statements.len()).filter(|it| moved.binary_search(it).is_err()).collect();
-        let needed = self.items_used_by(moved);
+        let needed = self.items_used_by(statements);
         let still_needed: BTreeSet<_> = self.items_used_by(&staying).into_iter().map(|(id, _)| id).collect();
         let is_unused = |id: &ItemId| {
             !still_needed.contains(id) && self.import(id.0).is_some_and(|import| !keeps(&import.items[id.1].local))
@@ -72,10 +85,55 @@ impl Module {
             }
         }
         let imports_back = self.imports_back(moved, specifier);
-        edits.extend(if imports_back.is_empty() { Vec::new() } else { self.insert_imports(&imports_back) });
-        let old = edit::apply(&self.text, edits);
+        edits.extend(if imports_back.is_empty() {
+            Vec::new()
+        } else {
+            self.import_back(&imports_back, specifier, &unused)
+        });
+        let old = self.without_idle_guard(edit::apply(&self.text, edits));
         let old = format!("{}{}", old.trim_end(), edit::with_endings_of(&self.text, "\n"));
-        (old, edit::with_endings_of(&self.text, &self.new_file(moved, &needed)))
+        let new = self.new_file(statements, &needed, &python_name(tree, file).unwrap_or_default());
+        (old, edit::with_endings_of(&self.text, &new))
+    }
+
+    /// Adds the import of the new file. In Python it joins the project's imports in order, or starts their group.
+    fn import_back(&self, lines: &[String], specifier: &str, unused: &ImportChanges) -> Vec<Edit> {
+        let (end, _) = self.end_of_imports(false);
+        let stays = |&(index, import): &(usize, &Import)| {
+            import.block.is_none()
+                && self.statements[index].span.end < end
+                && (0..import.items.len()).any(|position| !unused.contains_key(&(index, position)))
+        };
+        let staying: Vec<_> = self.imports().filter(stays).filter(|_| self.is_python()).collect();
+        let root = |import: &Import| match import.items.first() {
+            Some(item) if import.specifier.is_empty() => head(&item.local).to_owned(),
+            _ => head(&import.specifier).to_owned(),
+        };
+        let akin = staying.iter().rev().take_while(|(_, import)| root(import) == head(specifier));
+        let is_later = |import: &Import| import.specifier.as_str() > specifier && !import.specifier.starts_with("..");
+        match akin.clone().take_while(|(_, import)| is_later(import)).last() {
+            Some(&(index, _)) => vec![Edit::insert(self.start_with_comments(index), 2, lines.join("\n") + "\n")],
+            None if akin.count() == 0 && staying.last().is_some_and(|&(last, _)| !self.has_gap(last, end)) => {
+                self.insert_imports(&[format!("\n{}", lines.join("\n"))])
+            }
+            None => self.insert_imports(lines),
+        }
+    }
+
+    /// Whether there is a blank line from the end of a statement up to `at`.
+    fn has_gap(&self, statement: usize, at: u32) -> bool {
+        self.slice(&(self.statements[statement].span.end..at)).replace('\r', "").contains("\n\n")
+    }
+
+    /// `text` without the import of `TYPE_CHECKING`, if its last use has just gone.
+    fn without_idle_guard(&self, text: String) -> String {
+        let mentions = |text: &str| text.matches(GUARD).count();
+        let idle = (mentions(&text) == 1 && mentions(&self.text) > 1).then(|| self.with_text(&text).ok()).flatten();
+        let Some(module) = idle else { return text };
+        let position =
+            |(index, import): (usize, &Import)| Some((index, import.items.iter().position(|it| it.local == GUARD)?));
+        let changes = module.imports().filter_map(position).map(|id| (id, Vec::new())).collect();
+        edit::apply(&text, module.change_imports(&changes))
     }
 
     /// The whole lines of a statement, with the comments above it.
@@ -135,30 +193,45 @@ impl Module {
         header
     }
 
-    fn new_file(&self, moved: &[usize], needed: &[(ItemId, bool)]) -> String {
-        let (mut imports, mut guarded) = (Vec::new(), Vec::new());
-        for (index, _) in self.imports().filter(|(_, import)| import.specifier == "__future__") {
-            imports.push(format!("{}\n", self.source(index)));
+    /// The imports of the new file, in this file's order and groups.
+    fn imports_for(&self, needed: &[(ItemId, bool)]) -> Vec<String> {
+        let guard_of = |index| self.import(index)?.block.as_ref();
+        let guard = needed.iter().find_map(|&((index, _), _)| guard_of(index));
+        let guard = guard.map_or("", |guard| self.slice(guard).split(':').next().unwrap_or_default());
+        let mut needed: BTreeMap<_, _> = needed.iter().copied().collect();
+        for (index, import) in self.imports() {
+            let is_implied =
+                |item: &Item| import.specifier == "__future__" || item.local == head(guard.trim_start_matches("if "));
+            let implied = import.items.iter().enumerate().filter(|(_, item)| is_implied(item));
+            needed.extend(implied.map(|(position, _)| ((index, position), false)));
         }
-        for run in needed.chunk_by(|one, other| one.0.0 == other.0.0) {
-            let Some(import) = self.import(run[0].0.0) else { continue };
+        let mut lists = [(Vec::new(), None), (Vec::new(), None)];
+        for run in Vec::from_iter(needed).chunk_by(|one, other| one.0.0 == other.0.0) {
+            let index = run[0].0.0;
+            let Some(import) = self.import(index) else { continue };
             let wanted = run.iter().map(|&((_, position), in_type)| {
                 let wanted = Wanted::like(import, &import.items[position]);
                 Wanted { type_only: wanted.type_only || (in_type && self.language == Language::TypeScript), ..wanted }
             });
             let mut wanted: Vec<_> = wanted.collect();
             wanted.sort_by_key(|one| one.type_only);
-            let list = if import.block.is_some() { &mut guarded } else { &mut imports };
-            list.extend(self.write_imports(&wanted, import.form));
+            let (lines, previous) = &mut lists[usize::from(import.block.is_some())];
+            if previous.replace(index).is_some_and(|it| self.has_gap(it, self.statements[index].span.start)) {
+                lines.push(String::new());
+            }
+            lines.extend(self.write_imports(&wanted, import.form));
         }
+        let [(mut imports, _), (guarded, _)] = lists;
         if !guarded.is_empty() {
-            let step = format!("\n{}", self.step());
-            let after_future = imports.iter().take_while(|line| line.contains("__future__")).count();
-            imports.insert(after_future, "from typing import TYPE_CHECKING".to_owned());
-            imports.push(format!("\nif TYPE_CHECKING:{step}{}", guarded.join("\n").replace('\n', &step)));
+            imports.push(format!("\n{guard}:"));
+            let indented = |line: &str| format!("{}{line}", self.step()).trim_end().to_owned();
+            imports.extend(guarded.join("\n").lines().map(indented));
         }
+        imports
+    }
 
-        let gap = if self.is_python() { "\n\n" } else { "\n" };
+    fn new_file(&self, moved: &[usize], needed: &[(ItemId, bool)], module_name: &str) -> String {
+        let imports = self.imports_for(needed);
         let mut text = self.header();
         if !imports.is_empty() {
             _ = writeln!(text, "{}", imports.join("\n").trim_end());
@@ -167,8 +240,12 @@ impl Module {
         for (position, &index) in moved.iter().enumerate() {
             let (block, start) = (self.block(index), self.statements[index].span.start);
             let follows_directly = position > 0 && self.block(moved[position - 1]).end == block.start;
-            if !follows_directly && (position > 0 || !imports.is_empty()) {
-                text += gap;
+            let is_short = |it: usize| self.is_variable(it) && !self.slice(&self.block(it)).trim_end().contains('\n');
+            let above = position.checked_sub(1).map(|it| moved[it]);
+            let is_in_run = follows_directly || (above.is_some_and(is_short) && is_short(index));
+            if !is_in_run && (position > 0 || !imports.is_empty()) {
+                let is_wide = self.is_python() && !above.into_iter().chain([index]).all(|it| self.is_variable(it));
+                text += if is_wide { "\n\n" } else { "\n" };
             }
             let code = self.slice(&(start..block.end)).trim_end();
             let bare = code
@@ -176,6 +253,9 @@ impl Module {
                 .filter(|it| it.starts_with(char::is_whitespace))
                 .map_or(code, str::trim_start);
             let code = match bare.strip_prefix("default ").unwrap_or(bare) {
+                _ if self.is_logger(index) => {
+                    code.replacen("__name__", &self.quoted(module_name).unwrap_or_default(), 1)
+                }
                 _ if self.is_python() || form == ImportForm::Require => code.to_owned(),
                 bare => format!("export {bare}"),
             };

@@ -40,20 +40,42 @@ fn ecma(tree: &Tree, from: FileId, to: &str) -> Option<String> {
 fn python(tree: &Tree, from: FileId, to: &str) -> Option<String> {
     let module = tree.module(from).ok()?;
     let to = to.rsplit_once('.')?.0.trim_end_matches("/__init__");
-    let is_package = |folder: &str| tree.graph.find(format!("{folder}/__init__.py").trim_start_matches('/')).is_some();
-    let root_of = |path| {
-        let mut folders = std::iter::successors(Some(folder(path)), |&it| (!it.is_empty()).then(|| folder(it)));
-        folders.find(|folder| !is_package(folder))
-    };
-    let dotted = |parts: &[&str]| parts.iter().all(|part| part.chars().all(text::is_word)).then(|| parts.join("."));
+    let root_of = |path| root_of(tree, path);
     let (ups, downs) = relative(&module.path, to);
-    let is_relative = module.imports().any(|(_, import)| import.specifier.starts_with('.'));
+    // A file with no imports from the project follows those that import it.
+    let own = tree.graph.edges_from(from);
+    let models = own.iter().chain(tree.graph.edges_to(from).filter(|_| own.is_empty()));
+    let is_relative = models.flat_map(|edge| &edge.evidence).any(|one| one.text.starts_with("from ."));
     if is_relative
         && (ups == 0
             || root_of(&module.path) == root_of(to) && downs.len() < under(to, root_of(to)?)?.split('/').count())
     {
         return Some(format!("{}{}", ".".repeat(ups + 1), dotted(&downs)?));
     }
+    absolute(tree, from, to)
+}
+
+/// The name of the Python file as `__name__` has it, unless that depends on how it is run.
+pub(super) fn python_name(tree: &Tree, file: FileId) -> Option<String> {
+    let module = tree.module(file).ok()?;
+    let is_program = module.path.ends_with("__main__.py") || module.text.contains("__name__ ==");
+    let path = module.path.rsplit_once('.')?.0.trim_end_matches("/__init__");
+    absolute(tree, file, path).filter(|_| !is_program && tree.graph.edges_to(file).next().is_some())
+}
+
+/// The nearest folder around `path` that is no package.
+fn root_of<'p>(tree: &Tree, path: &'p str) -> Option<&'p str> {
+    let mut folders = std::iter::successors(Some(folder(path)), |&it| (!it.is_empty()).then(|| folder(it)));
+    folders.find(|folder| tree.graph.find(format!("{folder}/__init__.py").trim_start_matches('/')).is_none())
+}
+
+fn dotted(parts: &[&str]) -> Option<String> {
+    parts.iter().all(|part| part.chars().all(text::is_word)).then(|| parts.join("."))
+}
+
+/// The full name of the module at `to`, which has no extension, as `from` would write it.
+fn absolute(tree: &Tree, from: FileId, to: &str) -> Option<String> {
+    let module = tree.module(from).ok()?;
     // An absolute import that resolves shows where names start, even in a package with no `__init__.py`.
     let roots = bindings(tree, from, module).into_iter().filter_map(|binding| {
         let written = match &binding.item.imported {
@@ -64,6 +86,6 @@ fn python(tree: &Tree, from: FileId, to: &str) -> Option<String> {
         let target = tree.path(binding.target?).rsplit_once('.')?.0.trim_end_matches("/__init__");
         Some(target.strip_suffix(&written.replace('.', "/"))?.trim_end_matches('/'))
     });
-    let inside = roots.chain(root_of(to)).find_map(|root| under(to, root))?;
+    let inside = roots.chain(root_of(tree, to)).find_map(|root| under(to, root))?;
     dotted(&inside.split('/').collect::<Vec<_>>())
 }

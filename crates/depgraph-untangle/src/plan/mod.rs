@@ -17,10 +17,10 @@ use depgraph_extract::{Extractor, Project, Sources};
 use self::verify::Baseline;
 use crate::edit::{self, Edit, Reason, Repair};
 use crate::finding::{self, Finding, Key, Subject};
-use crate::tree::Tree;
+use crate::tree::{Modules, Tree};
 use crate::{Error, ErrorKind, Options};
 
-/// Every round removes a finding. Should repairs ever feed each other, this ends it.
+/// Every round removes a finding or shrinks a tangle. Should repairs ever feed each other, this ends it.
 const MOST_ROUNDS: usize = 100;
 
 /// Checked edits, and what could not be repaired.
@@ -31,14 +31,12 @@ pub struct Plan {
     changes: Vec<Change>,
 }
 
-/// A finding that the plan removes.
+/// A finding that the plan removes. A tangle may only shrink, and what is left of it is then [`Declined`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Repaired {
     /// Its help says what is done.
     pub finding: Diagnostic,
-    /// The files that it changes or adds.
-    pub paths: Vec<String>,
 }
 
 /// A warning or critical finding that the plan leaves alone.
@@ -97,12 +95,21 @@ pub fn plan(project: &Project, extractor: &Extractor, sources: &Sources, options
     let (mut project, mut sources) = (Cow::Borrowed(project), sources.clone());
     let (mut plan, mut refused) = (Plan::default(), BTreeMap::new());
     let mut changes: BTreeMap<String, Change> = BTreeMap::new();
+    let (modules, mut progress) = (Modules::default(), 0);
     for _ in 0..MOST_ROUNDS {
-        let tree = Tree::new(&project, &sources, options);
-        let mut round = Round::new(&tree, extractor, &mut refused);
+        let tree = Tree::new(&project, &sources, options).sharing(&modules);
+        let has_old_refusals = !refused.is_empty();
+        let mut round = Round::new(&tree, extractor, &modules, &mut refused);
         let outcome = round.run()?;
         plan.declined = round.declined;
-        let Some(outcome) = outcome else { break };
+        let Some(outcome) = outcome else {
+            // What was refused may pass now that other repairs are in.
+            if !has_old_refusals || std::mem::replace(&mut progress, plan.repaired.len()) == plan.repaired.len() {
+                break;
+            }
+            refused.clear();
+            continue;
+        };
         plan.repaired.extend(outcome.repaired);
         for change in outcome.changes {
             let before = changes.remove(&change.path).map_or(change.before, |earlier| earlier.before);
@@ -122,7 +129,8 @@ struct Candidate<'a> {
 struct Round<'r, 'a> {
     tree: &'r Tree<'a>,
     extractor: &'r Extractor,
-    baseline: Baseline,
+    modules: &'r Modules,
+    baseline: Baseline<'r, 'a>,
     candidates: Vec<Candidate<'a>>,
     declined: Vec<Declined>,
     /// What failed its check in this round or an earlier one.
@@ -143,10 +151,16 @@ struct Problem {
 }
 
 impl<'r, 'a> Round<'r, 'a> {
-    fn new(tree: &'r Tree<'a>, extractor: &'r Extractor, refused: &'r mut BTreeMap<Key, Reason>) -> Self {
+    fn new(
+        tree: &'r Tree<'a>,
+        extractor: &'r Extractor,
+        modules: &'r Modules,
+        refused: &'r mut BTreeMap<Key, Reason>,
+    ) -> Self {
         let findings = finding::with_remedies(tree);
-        let baseline = Baseline::new(tree, findings.iter().map(|(finding, _)| finding));
-        let mut round = Self { tree, extractor, baseline, candidates: Vec::new(), declined: Vec::new(), refused };
+        let baseline = Baseline::new(tree, verify::count(findings.iter().map(|(finding, _)| finding)));
+        let mut round =
+            Self { tree, extractor, modules, baseline, candidates: Vec::new(), declined: Vec::new(), refused };
         for (finding, repair) in findings {
             let Some(repair) = repair else { continue };
             let repair = round.refused.get(&finding.key()).cloned().map_or(repair, Err);
@@ -218,7 +232,7 @@ impl<'r, 'a> Round<'r, 'a> {
         batch
     }
 
-    fn attempt(&self, batch: &[usize]) -> Result<Result<Outcome, Problem>, Error> {
+    fn attempt(&mut self, batch: &[usize]) -> Result<Result<Outcome, Problem>, Error> {
         let chosen: Vec<_> = batch.iter().map(|&index| &self.candidates[index]).collect();
         let changes = match self.changes(&chosen) {
             Ok(changes) => changes,
@@ -235,11 +249,8 @@ impl<'r, 'a> Round<'r, 'a> {
             .files
             .iter_mut()
             .for_each(|paths| paths.extend(changes.iter().filter(|it| it.before.is_none()).map(|it| it.path.clone())));
-        let checked = self.baseline.check(&Tree::new(&project, &sources, &options), &chosen);
-        let repaired = |one: &&Candidate| Repaired {
-            finding: one.finding.diagnostic.clone(),
-            paths: one.repair.paths().map(str::to_owned).collect(),
-        };
+        let checked = self.baseline.check(&Tree::new(&project, &sources, &options).sharing(self.modules), &chosen);
+        let repaired = |one: &&Candidate| Repaired { finding: one.finding.diagnostic.clone() };
         Ok(checked.map(|()| Outcome { repaired: chosen.iter().map(repaired).collect(), changes, project, sources }))
     }
 

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Candidate, Problem};
 use crate::cycle;
 use crate::finding::{self, Finding, Key, Subject};
+use crate::load::{self, Scripts};
 use crate::text::listed;
 use crate::tree::Tree;
 
@@ -14,7 +15,8 @@ const SYNTAX_ERROR: &str = "a syntax error";
 /// A path, and what is wrong there.
 type Fault = (String, String);
 
-pub(super) struct Baseline {
+pub(super) struct Baseline<'t, 'a> {
+    scripts: Scripts<'t, 'a>,
     faults: BTreeSet<Fault>,
     /// The number of each tangled file's tangle: at load time, and of any kind.
     tangles: [BTreeMap<String, usize>; 2],
@@ -31,30 +33,31 @@ fn faults(tree: &Tree) -> BTreeSet<Fault> {
 }
 
 fn tangles<'a>(tree: &Tree<'a>, at_load: bool) -> Vec<Vec<&'a str>> {
-    let files = cycle::files(tree, at_load);
-    let tangles = files.tangles().into_iter().filter(|tangle| !tangle.one_unit);
-    tangles.map(|tangle| tangle.members.iter().map(|&node| files.name(node)).collect()).collect()
+    let paths = |members: Vec<_>| members.into_iter().map(|file| tree.path(file)).collect();
+    cycle::tangles(tree, at_load).into_iter().map(paths).collect()
 }
 
-fn count<'f, 'a: 'f>(findings: impl Iterator<Item = &'f Finding<'a>>) -> BTreeMap<Key, usize> {
+pub(super) fn count<'f, 'a: 'f>(findings: impl Iterator<Item = &'f Finding<'a>>) -> BTreeMap<Key, usize> {
     let mut counts = BTreeMap::new();
     findings.for_each(|finding| *counts.entry(finding.key()).or_default() += 1);
     counts
 }
 
-impl Baseline {
-    pub(super) fn new<'f, 'a: 'f>(tree: &Tree, findings: impl Iterator<Item = &'f Finding<'a>>) -> Self {
+impl<'t, 'a> Baseline<'t, 'a> {
+    pub(super) fn new(tree: &'t Tree<'a>, findings: BTreeMap<Key, usize>) -> Self {
         let numbered = |at_load| {
             let tangles = tangles(tree, at_load).into_iter().enumerate();
             tangles
                 .flat_map(|(number, members)| members.into_iter().map(move |path| (path.to_owned(), number)))
                 .collect()
         };
-        Self { faults: faults(tree), tangles: [true, false].map(numbered), findings: count(findings) }
+        let scripts = Scripts::new(tree, BTreeMap::new());
+        Self { scripts, faults: faults(tree), tangles: [true, false].map(numbered), findings }
     }
 
-    /// Whether `after`, which has the edits of `chosen`, is no worse, and is rid of their findings.
-    pub(super) fn check(&self, after: &Tree, chosen: &[&Candidate]) -> Result<(), Problem> {
+    /// Whether `after`, which has the edits of `chosen`, is no worse, and is rid of their findings. A
+    /// tangle need only shrink.
+    pub(super) fn check(&mut self, after: &Tree, chosen: &[&Candidate]) -> Result<(), Problem> {
         let origins: BTreeMap<_, _> =
             chosen.iter().flat_map(|one| &one.repair.origins).map(|(new, old)| (&**new, &**old)).collect();
         let origin = |path: &str| origins.get(path).copied().unwrap_or(path).to_owned();
@@ -81,8 +84,9 @@ impl Baseline {
             for members in tangles(after, at_load) {
                 let numbers: BTreeSet<_> = members.iter().map(|path| before.get(&origin(path))).collect();
                 let has_new_file = members.iter().any(|path| origins.contains_key(path));
+                let is_whole = |number| before.values().filter(|&it| it == number).count() == members.len();
                 let is_known = match numbers.into_iter().collect::<Vec<_>>()[..] {
-                    [Some(number)] => !(at_load && (has_new_file || broken.contains(&number))),
+                    [Some(number)] => !(at_load && (has_new_file || (broken.contains(&number) && is_whole(number)))),
                     _ => false,
                 };
                 if !is_known {
@@ -100,11 +104,18 @@ impl Baseline {
             return fail(format!("the new file `{path}` would import from too many modules itself"), &[path]);
         }
         let left = count(findings.iter());
-        for (key, repaired) in count(chosen.iter().map(|one| &one.finding)) {
+        let removed = chosen.iter().map(|one| &one.finding).filter(|one| !matches!(one.subject, Subject::Cycle(_)));
+        for (key, repaired) in count(removed) {
             if left.get(&key).unwrap_or(&0) + repaired > self.findings[&key] {
                 return fail("the edit would not remove the finding".to_owned(), &[&key.1]);
             }
         }
-        Ok(())
+
+        let rewritten: Vec<_> = chosen.iter().flat_map(|one| one.repair.rewrites.keys()).map(String::as_str).collect();
+        if rewritten.is_empty() {
+            return Ok(());
+        }
+        let loaded = load::check(&mut self.scripts, &mut Scripts::new(after, origins), &rewritten);
+        loaded.or_else(|reason| fail(reason, &rewritten))
     }
 }

@@ -100,7 +100,11 @@ fn an_evaluated_annotation_is_quoted_unless_something_reads_it() {
 
 #[test]
 fn a_new_name_collides_with_nothing() {
-    let after = pair().with("a_shared.py", "").edited("b.py", "def middle():", "def middle(helper):").repaired();
+    let after = pair()
+        .with("a_shared.py", "")
+        .with("a_helper.py", "")
+        .edited("b.py", "def middle():", "def middle(helper):")
+        .repaired();
     after.assert_has("b.py", &["from a_shared2 import helper as a_helper\n", "return a_helper()"]);
 }
 
@@ -114,5 +118,7 @@ fn side_effects_state_and_mocks_are_declined() {
     pair().edited("a.py", body, "seen = {}\ndef helper():\n    return seen").assert_declined("mutable module state");
     pair().edited("a.py", body, "def helper():\n    return __file__").assert_declined("`__file__`");
     pair().with("test_a.py", "patch('a.helper')\n").assert_declined("mocked");
+    pair().with("test_a.py", "import a as it\npatch.object(it, 'helper')\n").assert_declined("mocked");
+    pair().with("test_a.py", "patch(f'{MODULE}.helper')\n").assert_declined("mocked");
     pair().with(".depgraphignore", "*_shared.py\n").assert_declined("ignored");
 }

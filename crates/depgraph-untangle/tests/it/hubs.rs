@@ -28,6 +28,12 @@ fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
     assert_eq!(hub(11, "import").edited("hub.ts", "new M3();", "let a: M3;").found(), [""; 0]);
     assert_eq!(hub(16, "import type").found(), [""; 0]);
     assert_eq!(hub(16, "export").found(), [""; 0]);
+    let mut twins = Case::new(&[("hub.js", "")]);
+    for number in 0..10 {
+        let hub = format!("{}require('./m{number}').run()\n", twins.text("hub.js"));
+        twins = twins.with("hub.js", &hub).with(&format!("m{number}.js"), "").with(&format!("m{number}.d.ts"), "");
+    }
+    assert_eq!(twins.found(), [""; 0]);
     hub(11, "import").assert_declined("`Hub` alone uses 11 modules");
 }
 

@@ -5,4 +5,5 @@ mod chains;
 mod cycles;
 mod files;
 mod hubs;
+mod loading;
 mod support;

@@ -78,16 +78,18 @@ impl Case {
         plan_for(&self.sources(), &self.options)
     }
 
+    pub fn applied(&self, plan: &Plan) -> Self {
+        let changes = plan.changes().iter();
+        changes.fold(self.clone(), |case, change| case.with(&change.path, str::from_utf8(&change.after).unwrap()))
+    }
+
     /// The project with every finding repaired, which a second run must leave alone.
     #[track_caller]
     pub fn repaired(&self) -> Self {
         let plan = self.plan();
         assert_eq!(plan.declined(), []);
         assert!(!plan.changes().is_empty());
-        let apply = |case: Self, change: &depgraph_untangle::Change| {
-            case.with(&change.path, str::from_utf8(&change.after).unwrap())
-        };
-        let after = plan.changes().iter().fold(self.clone(), apply);
+        let after = self.applied(&plan);
         assert_eq!(after.plan(), Plan::default());
         after
     }

@@ -1,0 +1,196 @@
+//! One file as the steps that loading it takes.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::rc::Rc;
+
+use depgraph_core::{EdgeKind, Evidence, FileId, Language, SymbolKind};
+use depgraph_extract::untangle::{ImportForm, Imported, StatementKind};
+use rustc_hash::FxHashMap;
+
+use super::deeds::{Deeds, Need, Path, Reader, Subject};
+use crate::cycle;
+use crate::module::{Module, bindings};
+use crate::text;
+use crate::tree::Tree;
+
+/// Stands for a statement or an object both before and after an edit, wherever it has moved.
+pub(super) type Label = u64;
+
+/// Everything outside the project.
+pub(super) const WORLD: Label = 0;
+
+#[derive(Default)]
+pub(super) struct Step {
+    pub statement: usize,
+    /// Whether it runs before all of the file's code, as an ES module's imports do.
+    pub is_hoisted: bool,
+    pub label: Label,
+    /// These come first.
+    pub loads: Vec<FileId>,
+    pub needs: Vec<(Label, Need)>,
+    pub reads: Vec<Label>,
+    pub writes: Vec<Label>,
+    /// Whether it would be missed if the file were not loaded.
+    pub is_effect: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Script {
+    pub steps: Vec<Step>,
+    /// The submodules that Python code reaches as `package.module`, which some file must have imported.
+    pub expects: Vec<(Label, Need)>,
+}
+
+/// The scripts of one version of the project, each made when first needed.
+pub(crate) struct Scripts<'t, 'a> {
+    reader: Reader<'t, 'a>,
+    /// For each new file, the one that its code comes from.
+    origins: BTreeMap<&'t str, &'t str>,
+    /// The number of each file's load-time tangle.
+    tangles: FxHashMap<FileId, usize>,
+    known: FxHashMap<FileId, Rc<Script>>,
+}
+
+impl<'t, 'a> Scripts<'t, 'a> {
+    pub(crate) fn new(tree: &'t Tree<'a>, origins: BTreeMap<&'t str, &'t str>) -> Self {
+        let tangles = cycle::tangles(tree, true).into_iter().enumerate();
+        let tangles = tangles.flat_map(|(number, files)| files.into_iter().map(move |file| (file, number))).collect();
+        Self { reader: Reader::new(tree), origins, tangles, known: FxHashMap::default() }
+    }
+
+    pub(super) fn tree(&self) -> &'t Tree<'a> {
+        self.reader.tree
+    }
+
+    pub(super) fn of(&mut self, file: FileId) -> Rc<Script> {
+        if let Some(script) = self.known.get(&file) {
+            return script.clone();
+        }
+        let script = match self.tree().module(file) {
+            Ok(module) => self.read(file, module),
+            Err(_) => self.unread(file),
+        };
+        self.known.entry(file).or_insert(Rc::new(script)).clone()
+    }
+
+    /// The Python packages around the file, which run first, and then the file.
+    pub(super) fn with_packages(&self, file: FileId) -> Vec<FileId> {
+        let tree = self.tree();
+        let mut files = vec![file];
+        let mut folder = text::folder(tree.path(file));
+        while tree.language(file) == Language::Python && !folder.is_empty() {
+            files.extend(tree.graph.find(&format!("{folder}/__init__.py")));
+            folder = text::folder(folder);
+        }
+        files.reverse();
+        files
+    }
+
+    fn label(&self, file: FileId, name: &str) -> Label {
+        let path = self.tree().path(file);
+        BuildHasherDefault::<DefaultHasher>::default().hash_one((self.origins.get(path).unwrap_or(&path), name))
+    }
+
+    /// The files that each line loads, in order.
+    fn loads(&self, file: FileId) -> Vec<(u32, FileId)> {
+        let tree = self.tree();
+        let edges = tree.graph.edges_from(file).iter().filter(|edge| !tree.only_declares(edge.to));
+        let is_load = |one: &&Evidence| one.runtime_kind() == EdgeKind::Load;
+        let mut loads: Vec<_> =
+            edges.flat_map(|edge| edge.evidence.iter().filter(is_load).map(|one| (one.line, edge.to))).collect();
+        loads.sort_unstable();
+        loads
+    }
+
+    /// A component is taken to be quiet, and any other file that cannot be read to do anything.
+    fn unread(&self, file: FileId) -> Script {
+        let is_effect = cycle::is_repairable(self.tree().language(file));
+        let loads = self.loads(file).into_iter().flat_map(|(_, to)| self.with_packages(to)).collect();
+        let writes = is_effect.then_some(WORLD).into_iter().collect();
+        let step = Step { label: self.label(file, ""), loads, writes, is_effect, ..Step::default() };
+        Script { steps: vec![step], expects: Vec::new() }
+    }
+
+    fn read(&mut self, file: FileId, module: &Module) -> Script {
+        let (tree, loads, bound) = (self.tree(), self.loads(file), bindings(self.tree(), file, module));
+        let hoists = !module.is_python() && module.form() == ImportForm::Import;
+        let (mut steps, mut unnamed) = (Vec::new(), 0);
+        for (index, statement) in module.statements.iter().enumerate() {
+            let [first, last] = [statement.span.start, statement.span.end].map(|at| tree.line_at(file, at));
+            let here = &loads[loads.partition_point(|it| it.0 < first)..loads.partition_point(|it| it.0 <= last)];
+            let mut here: Vec<_> = here.iter().map(|&(_, to)| to).collect();
+            let (mut deeds, name);
+            if let StatementKind::Import(import) = &statement.kind {
+                let own = &bound[bound.partition_point(|it| it.id.0 < index)..];
+                let own = &own[..own.partition_point(|it| it.id.0 == index)];
+                here.sort_by_key(|&to| own.iter().position(|it| it.is_module && it.target == Some(to)));
+                // The graph knows whether the compiler drops an import only where that lies on a cycle.
+                let tangle = self.tangles.get(&file);
+                here.retain(|to| {
+                    !module.imports_only_types(import) || tangle.is_some() && tangle == self.tangles.get(to)
+                });
+                (deeds, name) = (Deeds::default(), import.specifier.clone());
+                deeds.writes.extend((import.items.is_empty() && here.is_empty()).then_some(None));
+                let taken =
+                    own.iter().filter(|it| !hoists && !it.item.type_only && !(it.is_module && module.is_python()));
+                deeds.needs.extend(taken.filter_map(|it| need_to_import(tree, it.target?, &it.item.imported)));
+            } else {
+                here.retain(|_| !module.is_main_guard(index));
+                deeds = self.reader.statement(file, module, index);
+                unnamed += usize::from(statement.defines.is_empty());
+                name = statement.defines.first().cloned().unwrap_or_else(|| unnamed.to_string());
+            }
+            steps.push(Step {
+                statement: index,
+                is_hoisted: hoists && module.import(index).is_some(),
+                loads: here.into_iter().flat_map(|to| self.with_packages(to)).collect(),
+                ..self.step(file, &name, deeds)
+            });
+        }
+        steps.sort_by_key(|step| !step.is_hoisted);
+        Script { steps, expects: self.expected_submodules(file, module) }
+    }
+
+    fn step(&self, file: FileId, name: &str, deeds: Deeds) -> Step {
+        let tree = self.tree();
+        let label =
+            |subject: &Subject| subject.map_or(WORLD, |id| self.label(tree.symbol(id).file, &tree.symbol(id).name));
+        Step {
+            label: self.label(file, name),
+            is_effect: deeds.is_effect(tree, file),
+            reads: deeds.reads.iter().map(label).collect(),
+            writes: deeds.writes.iter().map(label).collect(),
+            needs: deeds.needs.into_iter().map(|need| (self.label(file, &need.name), need)).collect(),
+            ..Step::default()
+        }
+    }
+
+    fn expected_submodules(&self, file: FileId, module: &Module) -> Vec<(Label, Need)> {
+        let tree = self.tree();
+        let uses = module.statements.iter().filter(|_| module.is_python()).flat_map(|statement| &statement.uses);
+        let members =
+            uses.filter(|used| !used.in_type).flat_map(|used| Path::of(module, used).words.into_iter().skip(1));
+        let symbols = members.flat_map(|(at, _)| tree.targets(file, &(at..at + 1))).map(|id| tree.symbol(id));
+        let need = |file| Need { file, statements: 0, name: text::stem(tree.path(file)).to_owned() };
+        let needs = symbols.filter(|symbol| symbol.kind == SymbolKind::File).map(|symbol| need(symbol.file));
+        needs.map(|need| (self.label(file, &need.name), need)).collect()
+    }
+}
+
+/// How far `file` must have run for Python's `from … import` or a `require` to take what it asks for.
+fn need_to_import(tree: &Tree, file: FileId, imported: &Imported) -> Option<Need> {
+    let module = tree.module(file).ok()?;
+    let last_that = |test: &dyn Fn(usize) -> bool| (0..module.statements.len()).rfind(|&it| test(it));
+    let replaces_exports = || last_that(&|it| module.source(it).starts_with("module.exports ="));
+    let (index, name) = match imported {
+        Imported::Name(name) if module.is_python() => (*module.definers(name).first()?, name.as_str()),
+        Imported::Name(name) => {
+            let exporter = last_that(&|it| module.statements[it].exports.iter().any(|(outer, _)| outer == name));
+            (exporter.or_else(replaces_exports)?, name.as_str())
+        }
+        Imported::Module(name) => (replaces_exports()?, name.as_str()),
+        _ => (module.statements.len().checked_sub(1)?, text::stem(&module.path)),
+    };
+    Some(Need { file, statements: index + 1, name: name.to_owned() })
+}
