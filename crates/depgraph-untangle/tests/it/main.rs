@@ -1,5 +1,6 @@
 //! Findings and repairs on small projects. `e2e/untangle/run` puts the fixtures through their real toolchains.
 
+mod chain_classes;
 mod chain_repairs;
 mod chains;
 mod cycles;

@@ -198,7 +198,8 @@ impl<'t> Lower<'t> for CSharp<'t> {
             Kind::TopLevelStatement => self.code.facts.flags |= Flags::ENTRY,
             Kind::Using => self.enter_using(),
             Kind::Namespace => self.enter_namespace(),
-            Kind::ConditionalAccess => self.conditional.push(ExprId::OPAQUE),
+            // In `a?.B()?.C()` the inner condition still belongs to the outer `?`.
+            Kind::ConditionalAccess => self.conditional.push(*self.conditional.last().unwrap_or(&ExprId::OPAQUE)),
             _ => self.enter_declaration(node),
         }
         Step::Into

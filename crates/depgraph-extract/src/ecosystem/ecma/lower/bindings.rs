@@ -166,7 +166,8 @@ impl Lowering<'_> {
             }
             Some(Kind::Catch | Kind::Arrow) => {
                 if let Some(pattern) = earlier.field(Field::Pattern) {
-                    self.bind_local(pattern, None, None);
+                    let value = self.implied_value(body, 1, pattern.span, true);
+                    self.bind_local(pattern, None, value);
                     self.count_parameter(body, 1, pattern, false);
                 }
             }
@@ -179,7 +180,9 @@ impl Lowering<'_> {
         let Some(pattern) = children.field(Field::Pattern).filter(|pattern| pattern.kind != Kind::This) else { return };
         let declared = children.field(Field::Type);
         let ty = declared.map(Node::expr);
-        self.bind_local(pattern, ty, None);
+        let is_first = node.earlier(0).is_empty();
+        let value = if ty.is_none() { self.implied_value(node, 2, pattern.span, is_first) } else { None };
+        self.bind_local(pattern, ty, value);
         let optional = node.kind == Kind::OptionalParameter
             || children.field(Field::Value).is_some()
             || declared

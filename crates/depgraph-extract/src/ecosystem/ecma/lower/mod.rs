@@ -9,6 +9,7 @@ mod commonjs;
 mod definitions;
 mod expressions;
 mod finish;
+mod implied;
 mod modules;
 mod sites;
 mod types;
@@ -257,7 +258,8 @@ impl<'t> Lower<'t> for Lowering<'t> {
         if node.parent_kind() == Some(Kind::Parameters)
             && !matches!(node.kind, Kind::Parameter | Kind::OptionalParameter)
         {
-            self.bind_local(node, None, None);
+            let value = self.implied_value(node, 2, node.span, node.earlier(0).is_empty());
+            self.bind_local(node, None, value);
         }
         if self.type_root == Some(node.raw.id()) {
             self.type_root = None;
