@@ -131,3 +131,12 @@ impl<'a> Workspace<'a> {
         std::mem::take(&mut self.bad_manifests.lock().unwrap_or_else(PoisonError::into_inner))
     }
 }
+
+/// Parses TOML. The library's own error draws the line, which would not survive as one line of a report.
+#[cfg(any(feature = "python", feature = "rust"))]
+pub(crate) fn toml_table(text: &str) -> Result<toml::Table, String> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let offset = error.span().map_or(0, |span| span.start);
+        format!("line {}: {}", crate::text::LineCounter::new(text).line_at(offset as u32), error.message())
+    })
+}

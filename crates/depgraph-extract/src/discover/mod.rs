@@ -3,6 +3,9 @@
 //! The walk goes through [`Sources`], so ignore files work in memory and in an overlay too. It remembers what it
 //! leaves out, because an import of such a file must not resolve to another.
 
+#[cfg(any(feature = "dotnet", feature = "ecma", feature = "rust"))]
+pub(crate) mod glob;
+mod ignores;
 mod skip;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,10 +17,9 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use skip::is_minified;
 
+use self::ignores::Ignores;
 use crate::sources::{Entry, EntryKind};
 use crate::{Error, ErrorKind, Sources, ecosystem, path};
-
-const MAX_IGNORE_FILE_SIZE: u64 = 1 << 20;
 
 #[derive(Default)]
 pub(crate) struct Listing {
@@ -87,18 +89,10 @@ impl Filter {
     }
 }
 
-/// One folder's ignore files, and those above it.
-struct Ignores {
-    folder: String,
-    rules: Gitignore,
-    outer: Option<Arc<Ignores>>,
-}
-
 /// What a folder inherits.
 #[derive(Clone)]
 struct Context {
-    ignores: Option<Arc<Ignores>>,
-    in_git: bool,
+    ignores: Ignores,
     admission: Admission,
 }
 
@@ -109,15 +103,6 @@ enum Admission {
     Everything,
     /// Inside a skipped folder that `include` reaches into.
     OnlyIncluded,
-}
-
-impl Context {
-    fn ignores(&self, path: &str, is_folder: bool) -> bool {
-        std::iter::successors(self.ignores.as_deref(), |ignores| ignores.outer.as_deref())
-            .map(|ignores| ignores.rules.matched(path::within(&ignores.folder, path).unwrap_or(path), is_folder))
-            .find(|found| !found.is_none())
-            .is_some_and(|found| found.is_ignore())
-    }
 }
 
 struct Walk<'a> {
@@ -131,9 +116,8 @@ pub(crate) fn discover(sources: &Sources, filter: &Filter) -> Result<Listing, Er
     let entries = sources
         .list("")
         .map_err(|error| Error::new(ErrorKind::Root, format!("cannot read the folder {}: {error}", root.display())))?;
-    let in_git = sources.root().is_some_and(|root| root.ancestors().any(|folder| folder.join(".git").exists()));
     let walk = Walk { sources, filter, listing: Mutex::default() };
-    let context = Context { ignores: None, in_git, admission: Admission::Usual };
+    let context = Context { ignores: Ignores::new(sources), admission: Admission::Usual };
     rayon::scope(|scope| walk.visit(scope, String::new(), entries, context));
     let mut listing = walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
     listing.paths.par_sort_unstable();
@@ -143,7 +127,7 @@ pub(crate) fn discover(sources: &Sources, filter: &Filter) -> Result<Listing, Er
 impl<'a> Walk<'a> {
     fn visit(&'a self, scope: &rayon::Scope<'a>, folder: String, entries: Vec<Entry>, mut context: Context) {
         let mut found = Listing::default();
-        self.read_ignore_files(&folder, &entries, &mut context, &mut found);
+        context.ignores.enter(self.sources, &folder, &entries, &mut found.skipped);
         let entries: Arc<[Entry]> = entries.into();
         for entry in entries.iter().filter(|entry| !skip::is_bookkeeping(&entry.name)) {
             let path = path::join(&folder, &entry.name);
@@ -181,7 +165,7 @@ impl<'a> Walk<'a> {
         } else if context.admission == Admission::Everything || self.filter.include.matched(path, is_folder).is_ignore()
         {
             Some(Admission::Everything)
-        } else if context.admission == Admission::Usual && !context.ignores(path, is_folder) {
+        } else if context.admission == Admission::Usual && !context.ignores.ignores(path, is_folder) {
             Some(Admission::Usual)
         } else {
             (is_folder && self.filter.includes_something_in(path)).then_some(Admission::OnlyIncluded)
@@ -198,6 +182,7 @@ impl<'a> Walk<'a> {
         };
         if context.admission == Admission::Usual
             && let Some((reason, detail)) = skip::folder(path::name(&folder), &entries, siblings)
+                .or_else(|| skip::work_tree(self.sources, &folder, &entries))
         {
             if !self.filter.includes_something_in(&folder) {
                 return skip(reason, detail);
@@ -205,29 +190,5 @@ impl<'a> Walk<'a> {
             context.admission = Admission::OnlyIncluded;
         }
         self.visit(scope, folder, entries, context);
-    }
-
-    fn read_ignore_files(&self, folder: &str, entries: &[Entry], context: &mut Context, found: &mut Listing) {
-        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
-        context.in_git |= has(".git");
-        // The later file wins.
-        for name in
-            [".gitignore", ".depgraphignore"].into_iter().skip(usize::from(!context.in_git)).filter(|name| has(name))
-        {
-            let path = path::join(folder, name);
-            match self.sources.read_at_most(&path, MAX_IGNORE_FILE_SIZE) {
-                Ok(bytes) => {
-                    let mut builder = GitignoreBuilder::new(".");
-                    for line in crate::text::decode(bytes).lines() {
-                        // git, too, passes over a pattern that it cannot read.
-                        let _ = builder.add_line(None, line);
-                    }
-                    let rules = builder.build().unwrap_or_else(|_| Gitignore::empty());
-                    context.ignores =
-                        Some(Arc::new(Ignores { folder: folder.into(), rules, outer: context.ignores.take() }));
-                }
-                Err(error) => found.skipped.push(Skipped::new(path, SkipReason::BadManifest, error.to_string())),
-            }
-        }
     }
 }

@@ -2,8 +2,8 @@
 
 use depgraph_core::SkipReason::{self, BuildOutput, ThirdParty};
 
-use crate::path;
-use crate::sources::Entry;
+use crate::sources::{Entry, EntryKind};
+use crate::{Sources, path};
 
 type Verdict = Option<(SkipReason, &'static str)>;
 
@@ -60,6 +60,14 @@ pub(super) fn folder(name: &str, entries: &[Entry], siblings: &[Entry]) -> Verdi
         _ => false,
     };
     is_output.then_some((BuildOutput, "build output beside a manifest"))
+}
+
+/// A folder from `git worktree add`, which repeats the whole project. Its `.git` is a file, as a submodule's is.
+pub(super) fn work_tree(sources: &Sources, folder: &str, entries: &[Entry]) -> Verdict {
+    const LONGEST_PATH: u64 = 4096;
+    entries.iter().find(|entry| entry.name == ".git" && entry.kind == EntryKind::File)?;
+    let pointer = crate::text::decode(sources.read_listed(&path::join(folder, ".git"), LONGEST_PATH).ok()?);
+    (path::name(path::parent(pointer.trim_end())) == "worktrees").then_some((ThirdParty, "another git work tree"))
 }
 
 /// How Browserify's and webpack's output starts.

@@ -6,7 +6,7 @@ use depgraph_core::Language;
 use serde::{Deserialize, Serialize};
 
 use super::Family;
-use crate::ecosystem::Dialect;
+use crate::ecosystem::{self, Dialect};
 use crate::facts::{Builder, Depth, ExprId, Span};
 use crate::syntax::{self, Children, Grammar, Lower, Step, vocabulary};
 
@@ -139,7 +139,8 @@ pub(crate) fn sketch(dialect: &'static Dialect, text: &str, demanded: bool) -> O
     let mut sketcher =
         Sketcher { text, language, unused, out: Sketch::default(), functions: Vec::new(), classes: Vec::new() };
     sketcher.add(Form::Other, Span::default());
-    for (start, code) in scripts(language, text) {
+    for script in ecosystem::scripts(language, text) {
+        let (start, code) = (script.start, &text[script]);
         syntax::walk(grammar, &syntax::parse(&grammar.language, code.as_bytes()).ok()?, start, &mut sketcher);
     }
     let mut out = sketcher.out;
@@ -156,20 +157,6 @@ fn grammar(dialect: &'static Dialect) -> &'static Grammar<K, F> {
         grammars.push(grammar);
         grammar
     })
-}
-
-/// The code of a file, which for a component is its script blocks, with their offsets.
-fn scripts(language: Language, text: &str) -> Vec<(usize, &str)> {
-    if !matches!(language, Language::Vue | Language::Svelte) {
-        return vec![(0, text)];
-    }
-    let (mut blocks, mut at) = (Vec::new(), 0);
-    let find = |from: usize, wanted: &str| Some(from + text[from..].find(wanted)?);
-    while let Some(start) = find(at, "<script").and_then(|tag| find(tag, ">")) {
-        at = find(start, "</script").unwrap_or(text.len());
-        blocks.push((start + 1, &text[start + 1..at]));
-    }
-    blocks
 }
 
 fn term(node: &Node<'_>) -> TermId {

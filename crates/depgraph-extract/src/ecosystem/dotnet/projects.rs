@@ -1,11 +1,11 @@
 //! Which projects compile each file, and which files each can see.
 
 use depgraph_core::FileId;
-use globset::{GlobBuilder, GlobSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::msbuild::{Project, Reader};
+use crate::discover::glob::Pattern;
 use crate::ecosystem::managed::Reach;
 use crate::path;
 use crate::workspace::Workspace;
@@ -27,14 +27,8 @@ impl Listing {
     }
 
     fn matching(&self, pattern: &str) -> Vec<FileId> {
-        let pattern = pattern.to_lowercase();
-        let literal = pattern.split(['*', '?']).next().unwrap_or_default();
-        let glob =
-            (literal != pattern).then(|| GlobBuilder::new(&pattern).literal_separator(true).build().ok()).flatten();
-        // A set gives an error where the matcher of a lone glob panics.
-        let matcher = glob.and_then(|glob| GlobSet::new([glob]).ok());
-        let fits = |path: &str| matcher.as_ref().map_or(path == pattern, |matcher| matcher.is_match(path));
-        self.starting_with(literal).filter(|(path, _)| fits(path)).map(|&(_, file)| file).collect()
+        let Some(pattern) = Pattern::stars("", &pattern.to_lowercase()) else { return Vec::new() };
+        self.starting_with(pattern.folder()).filter(|(path, _)| pattern.matches(path)).map(|&(_, file)| file).collect()
     }
 }
 

@@ -9,7 +9,6 @@ use super::declarations::FRIENDS_NOTE;
 use super::projects::Projects;
 use super::standard;
 use super::usings::{GLOBAL_USINGS_NOTE, qualified};
-use crate::ecosystem::managed::shared_depth;
 use crate::ecosystem::{Location, Miss, Place, Places, Resolver};
 use crate::facts::{DefId, Import, ScopeId, Spaces};
 use crate::path;
@@ -159,8 +158,9 @@ impl Resolver for Dotnet<'_> {
     /// Of copies that no project tells apart, the nearest is meant.
     fn narrow(&self, from: FileId, definitions: &mut Vec<(FileId, DefId)>) {
         if self.projects.owners(from).is_empty() {
-            let closeness =
-                |file| shared_depth(path::parent(self.workspace.path(from)), path::parent(self.workspace.path(file)));
+            let closeness = |file| {
+                path::shared_depth(path::parent(self.workspace.path(from)), path::parent(self.workspace.path(file)))
+            };
             let nearest = definitions.iter().map(|&(file, _)| closeness(file)).max();
             definitions.retain(|&(file, _)| Some(closeness(file)) == nearest);
         }

@@ -1,7 +1,8 @@
 //! Build constraints, and whether one build can satisfy two of them.
 //!
-//! A constraint is kept as a list of alternatives, each a set of systems, a set of architectures, and the other tags
-//! that must be on and off. Two constraints are compatible if any alternative of one overlaps any of the other.
+//! A constraint is kept as a list of alternatives, each a set of systems, a set of architectures, a range of
+//! releases, and the other tags that must be on and off. Two constraints are compatible if any alternative of one
+//! overlaps any of the other.
 
 use super::imports::note;
 use super::standard::{self, ARCHITECTURES, SYSTEMS};
@@ -18,15 +19,18 @@ const MAX_LINES: usize = 8;
 struct Alternative<'a> {
     systems: u32,
     architectures: u32,
+    /// The minor releases, from the first up to but without the second.
+    releases: (u32, u32),
     tags: Vec<(&'a str, bool)>,
 }
 
 impl Alternative<'_> {
-    const ANY: Self = Self { systems: u32::MAX, architectures: u32::MAX, tags: Vec::new() };
+    const ANY: Self = Self { systems: u32::MAX, architectures: u32::MAX, releases: (0, u32::MAX), tags: Vec::new() };
 
     fn overlaps(&self, other: &Self) -> bool {
         self.systems & other.systems != 0
             && self.architectures & other.architectures != 0
+            && self.releases.0.max(other.releases.0) < self.releases.1.min(other.releases.1)
             && !self.tags.iter().any(|&(tag, on)| other.tags.contains(&(tag, !on)))
     }
 }
@@ -41,6 +45,8 @@ impl<'a> Constraint<'a> {
             Some(expression) => Self::parse(expression).unwrap_or_else(Self::any),
             None => facts.noted(note::OLD_BUILD).take(MAX_LINES).map(Self::parse_old).fold(Self::any(), Self::and),
         };
+        let uses_cgo = facts.imports.iter().any(|import| facts.name(import.specifier) == "C");
+        let written = if uses_cgo { written.and(Self::tag("cgo", true)) } else { written };
         written.and(Self::of_name(path::name(path)))
     }
 
@@ -81,6 +87,10 @@ impl<'a> Constraint<'a> {
             Alternative { systems: mask(SYSTEMS, &|system| standard::system_has_tag(system, tag)), ..Alternative::ANY }
         } else if ARCHITECTURES.contains(&tag) {
             Alternative { architectures: mask(ARCHITECTURES, &|architecture| architecture == tag), ..Alternative::ANY }
+        } else if let Some(release) = tag.strip_prefix("go1.").and_then(|minor| minor.parse().ok()) {
+            Alternative { releases: if on { (release, u32::MAX) } else { (0, release) }, ..Alternative::ANY }
+        } else if tag == "gccgo" {
+            Alternative { tags: vec![("gc", !on)], ..Alternative::ANY }
         } else {
             Alternative { tags: vec![(tag, on)], ..Alternative::ANY }
         }])
@@ -97,6 +107,7 @@ impl<'a> Constraint<'a> {
             both.extend(self.0.iter().filter(|one| one.overlaps(&another)).map(|one| Alternative {
                 systems: one.systems & another.systems,
                 architectures: one.architectures & another.architectures,
+                releases: (one.releases.0.max(another.releases.0), one.releases.1.min(another.releases.1)),
                 tags: [&one.tags[..], &another.tags[..]].concat(),
             }));
         }

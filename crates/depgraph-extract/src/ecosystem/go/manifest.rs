@@ -1,63 +1,125 @@
 //! `go.mod` and `go.work`, and the folder or module that an import path means under them.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use depgraph_core::Package;
 use rustc_hash::FxHashMap;
 
 use crate::path;
 use crate::workspace::Workspace;
 
-/// Either file, since they share a syntax. Folders are relative to the root.
-#[derive(Default)]
-struct Manifest {
-    module: String,
-    requires: Vec<String>,
-    /// The modules that are replaced by a folder of the tree.
-    replaces: Vec<(String, String)>,
-    uses: Vec<String>,
-    /// Whether it has a line that is not comment or version. A bare `go.mod` only keeps a folder out of a module.
-    has_content: bool,
-}
-
-impl Manifest {
-    fn parse(folder: &str, text: &str) -> Self {
-        let mut manifest = Self::default();
-        let mut block = None;
-        for line in text.lines() {
-            let line = line.split("//").next().unwrap_or(line).replace('(', " ( ");
-            let mut words = words(&line);
-            manifest.has_content |= words.first().is_some_and(|verb| verb != "go" && verb != "toolchain");
-            if let Some(verb) = &block {
-                words.insert(0, String::clone(verb));
-            }
-            match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-                [.., ")"] => block = None,
-                [verb, "("] => block = Some(verb.to_owned()),
-                ["module", name] => name.clone_into(&mut manifest.module),
-                ["require", name, ..] => manifest.requires.push(name.to_owned()),
-                ["use", relative] => manifest.uses.extend(path::resolve(folder, relative)),
-                ["replace", name, .., "=>", relative] if relative.starts_with('.') => {
-                    manifest.replaces.extend(path::resolve(folder, relative).map(|to| (name.to_owned(), to)));
-                }
-                _ => {}
-            }
-        }
-        manifest
-    }
-}
-
-/// Splits at white space outside quotes.
-fn words(line: &str) -> Vec<String> {
-    let parts = line.split(['"', '`']).enumerate();
-    let words =
-        parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
-    words.map(str::to_owned).collect()
-}
+/// The directives that say nothing of where a package is.
+const OTHER_DIRECTIVES: [&str; 7] = ["go", "toolchain", "godebug", "exclude", "retract", "tool", "ignore"];
 
 /// Where a module's code is.
 #[derive(Clone)]
 enum Source {
     Folder(String),
     Download,
+}
+
+struct Replacement {
+    module: String,
+    /// `None` replaces every version.
+    version: Option<String>,
+    source: Source,
+}
+
+/// Either file, since they share a syntax. Folders are relative to the root.
+#[derive(Default)]
+struct Manifest {
+    module: String,
+    /// The version of each module.
+    requires: FxHashMap<String, String>,
+    /// Those with a version come last, because they win.
+    replaces: Vec<Replacement>,
+    uses: Vec<String>,
+}
+
+impl Manifest {
+    /// Reports the first thing that Go would refuse, and keeps what the other lines say.
+    fn read(workspace: &Workspace<'_>, folder: &str, name: &str) -> Option<Self> {
+        let file = path::join(folder, name);
+        let text = workspace.read(&file)?;
+        let (mut manifest, mut block, mut fault) = (Self::default(), None, None);
+        for (index, line) in text.lines().enumerate() {
+            let words = words(line);
+            match (block, &words[..]) {
+                (_, []) | (None, [_, "(", ")"]) => {}
+                (None, &[verb, "("]) => block = Some(verb),
+                (Some(_), [")"]) => block = None,
+                _ if manifest.add(folder, &[block.as_slice(), &words].concat()) => {}
+                _ => _ = fault.get_or_insert_with(|| format!("line {} is not a directive: {}", index + 1, line.trim())),
+            }
+        }
+        manifest.replaces.sort_by_key(|replacement| replacement.version.is_some());
+        let is_absent = |used: &&String| {
+            let file = path::join(used, "go.mod");
+            !workspace.has_file(&file) && !workspace.is_left_out(&file)
+        };
+        // A bare `go.mod` only keeps a folder out of a module.
+        let lacks_module = name == "go.mod" && manifest.module.is_empty() && !manifest.requires.is_empty();
+        let fault = fault
+            .or_else(|| Some(format!("its `{}` block is never closed", block?)))
+            .or_else(|| Some(format!("it uses ./{}, which has no go.mod", manifest.uses.iter().find(is_absent)?)))
+            .or_else(|| lacks_module.then(|| "it has no `module` line".to_owned()));
+        if let Some(fault) = fault {
+            workspace.bad_manifest(&file, fault);
+        }
+        Some(manifest)
+    }
+
+    /// False if the words are no directive.
+    fn add(&mut self, folder: &str, words: &[&str]) -> bool {
+        let mut replace = |module: &str, version: Option<&str>, to: &[&str]| {
+            let inside = if let [relative] = to { path::resolve(folder, relative) } else { None };
+            let source = inside.map_or(Source::Download, Source::Folder);
+            self.replaces.push(Replacement { module: module.to_owned(), version: version.map(str::to_owned), source });
+        };
+        match *words {
+            ["replace", module, "=>", ref to @ ..] => replace(module, None, to),
+            ["replace", module, version, "=>", ref to @ ..] => replace(module, Some(version), to),
+            ["module", name] => name.clone_into(&mut self.module),
+            ["require", module, version] => _ = self.requires.insert(module.to_owned(), version.to_owned()),
+            ["use", relative] => self.uses.extend(path::resolve(folder, relative)),
+            _ => return words.first().is_some_and(|verb| OTHER_DIRECTIVES.contains(verb)),
+        }
+        true
+    }
+}
+
+/// The words, strings and parentheses of a line, up to its comment.
+fn words(line: &str) -> Vec<&str> {
+    let (mut words, mut rest) = (Vec::new(), line.trim_start());
+    while let Some(first) = rest.chars().next().filter(|_| !rest.starts_with("//")) {
+        let (word, after) = match first {
+            '"' | '`' => rest[1..].split_once(first).unwrap_or((&rest[1..], "")),
+            '(' | ')' => rest.split_at(1),
+            _ => {
+                let end = rest.find(|next: char| next.is_whitespace() || "()".contains(next)).unwrap_or(rest.len());
+                rest.split_at(rest[..end].find("//").unwrap_or(end))
+            }
+        };
+        words.push(word);
+        rest = after.trim_start();
+    }
+    words
+}
+
+/// The modules that a build of the `main` modules knows, each of which comes with its folder.
+fn known_modules(main: &[(&str, &Manifest)], work: Option<&Manifest>) -> FxHashMap<String, Source> {
+    let manifests = || main.iter().map(|&(_, manifest)| manifest);
+    // Later entries override earlier ones.
+    let required = manifests().flat_map(|manifest| manifest.requires.keys());
+    let mut known: FxHashMap<_, _> = required.map(|module| (module.clone(), Source::Download)).collect();
+    for Replacement { module, version, source } in manifests().chain(work).flat_map(|manifest| &manifest.replaces) {
+        if version.is_none() || manifests().any(|manifest| manifest.requires.get(module) == version.as_ref()) {
+            known.insert(module.clone(), source.clone());
+        }
+    }
+    known.extend(main.iter().map(|&(folder, manifest)| (manifest.module.clone(), Source::Folder(folder.to_owned()))));
+    known
 }
 
 /// What an import path means.
@@ -70,45 +132,37 @@ pub(super) enum Provider<'p> {
 
 pub(super) struct Modules<'w> {
     /// By the folder of each `go.mod`, the modules that a build there knows.
-    builds: FxHashMap<&'w str, FxHashMap<String, Source>>,
+    builds: FxHashMap<&'w str, Arc<FxHashMap<String, Source>>>,
     pub members: Vec<Package>,
 }
 
 impl<'w> Modules<'w> {
     pub(super) fn read(workspace: &Workspace<'w>) -> Self {
-        let read = |folder: &str, name| Some(Manifest::parse(folder, &workspace.read(&path::join(folder, name))?));
-        let mut modules = FxHashMap::default();
+        let mut modules = BTreeMap::new();
         // A `go.work` is often ignored by git, so it is read even if it was not discovered.
-        let mut works: FxHashMap<&str, Option<Manifest>> = FxHashMap::default();
-        for file in workspace.named("go.mod") {
-            let folder = path::parent(file);
-            let Some(manifest) = read(folder, "go.mod") else { continue };
-            if manifest.module.is_empty() && manifest.has_content {
-                workspace.bad_manifest(file, "it has no `module` line");
-            }
-            modules.insert(folder, manifest);
+        let mut works: BTreeMap<&str, Option<Manifest>> = BTreeMap::new();
+        for folder in workspace.named("go.mod").map(path::parent) {
+            modules.extend(Manifest::read(workspace, folder, "go.mod").map(|manifest| (folder, manifest)));
             for around in path::ancestors(folder) {
-                works.entry(around).or_insert_with(|| read(around, "go.work"));
+                works.entry(around).or_insert_with(|| Manifest::read(workspace, around, "go.work"));
             }
         }
-        let mut members = Vec::new();
-        let mut builds = FxHashMap::default();
-        for (&folder, manifest) in &modules {
-            let work = path::ancestors(folder).find_map(|around| works.get(around)?.as_ref());
-            let work = work.filter(|work| work.uses.iter().any(|used| used == folder));
-            let used = work.iter().flat_map(|work| &work.uses).filter_map(|used| modules.get_key_value(used.as_str()));
-            let main: Vec<_> = used.chain([(&folder, manifest)]).collect();
-            // Later entries override earlier ones.
-            let mut known: FxHashMap<_, _> =
-                manifest.requires.iter().map(|name| (name.clone(), Source::Download)).collect();
-            let replaces = main.iter().map(|&(_, manifest)| manifest).chain(work).flat_map(|one| &one.replaces);
-            known.extend(replaces.map(|(name, to)| (name.clone(), Source::Folder(to.clone()))));
-            known
-                .extend(main.iter().map(|(at, manifest)| (manifest.module.clone(), Source::Folder((**at).to_owned()))));
-            builds.insert(folder, known);
-            if work.is_some() {
-                members.push(Package::new(&manifest.module, folder));
+        let (mut builds, mut members) = (FxHashMap::default(), Vec::new());
+        for (&home, work) in works.iter().filter_map(|(home, work)| Some((home, work.as_ref()?))) {
+            let used = work.uses.iter().filter_map(|used| modules.get_key_value(used.as_str()));
+            let main: Vec<_> = used.map(|(&folder, manifest)| (folder, manifest)).collect();
+            let known = Arc::new(known_modules(&main, Some(work)));
+            let has_work = |around: &&str| works.get(around).is_some_and(Option::is_some);
+            for (folder, manifest) in main {
+                if path::ancestors(folder).find(has_work) == Some(home)
+                    && builds.insert(folder, known.clone()).is_none()
+                {
+                    members.push(Package::new(&manifest.module, folder));
+                }
             }
+        }
+        for (&folder, manifest) in &modules {
+            builds.entry(folder).or_insert_with(|| Arc::new(known_modules(&[(folder, manifest)], None)));
         }
         members.sort();
         Self { builds, members }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::build::{self, Build};
 use super::resolver::package_of;
-use crate::ecosystem::managed::{Reach, shared_depth};
+use crate::ecosystem::managed::Reach;
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -192,7 +192,7 @@ fn link(modules: &mut [Module<'_>], by_folder: &FxHashMap<&str, usize>) -> Reach
         let folder = modules[id].folder;
         let nearest = |candidates: &Vec<usize>| {
             let closeness = |&other: &usize| {
-                (shared_depth(folder, modules[other].folder), std::cmp::Reverse(modules[other].folder.len()))
+                (path::shared_depth(folder, modules[other].folder), std::cmp::Reverse(modules[other].folder.len()))
             };
             candidates.iter().copied().filter(|&other| other != id).max_by_key(closeness)
         };

@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::Modules;
 use super::{interop, standard};
-use crate::ecosystem::managed::shared_depth;
 use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver};
 use crate::facts::{DefId, DefKind, Flags, Import, ScopeId, Spaces};
 use crate::path;
@@ -141,7 +140,7 @@ impl Resolver for Jvm<'_> {
         };
         let closeness = |one: (FileId, DefId)| {
             (
-                shared_depth(path::parent(self.workspace.path(from)), path::parent(self.workspace.path(one.0))),
+                path::shared_depth(path::parent(self.workspace.path(from)), path::parent(self.workspace.path(one.0))),
                 is_expected(one),
             )
         };

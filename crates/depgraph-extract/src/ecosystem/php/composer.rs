@@ -2,10 +2,12 @@
 
 use depgraph_core::Package;
 use rustc_hash::FxHashMap;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::path;
 use crate::workspace::Workspace;
+
+const PREFIX_TABLES: [&str; 2] = ["psr-4", "psr-0"];
 
 #[derive(Default)]
 pub(super) struct Composer {
@@ -14,6 +16,8 @@ pub(super) struct Composer {
     pub owners: FxHashMap<String, Option<String>>,
     pub has_lock: bool,
     pub include_path: Vec<String>,
+    /// The files and folders that an autoloader reads, sorted.
+    autoloaded: Vec<String>,
     /// The files that are run, or are loaded by every request.
     pub entries: Vec<String>,
 }
@@ -31,6 +35,9 @@ impl Composer {
             for section in ["autoload", "autoload-dev"] {
                 composer.owners.extend(namespaces(&json[section]).map(|namespace| (namespace, None)));
                 composer.entries.extend(paths(folder, &json[section]["files"]));
+                let prefixes = PREFIX_TABLES.iter().filter_map(|key| json[section][key].as_object());
+                let lists = prefixes.flat_map(Map::values).chain(["classmap", "files"].map(|key| &json[section][key]));
+                composer.autoloaded.extend(lists.flat_map(|list| paths(folder, list)));
             }
             composer.entries.extend(paths(folder, &json["bin"]));
             composer.include_path.extend(paths(folder, &json["include-path"]));
@@ -43,16 +50,24 @@ impl Composer {
             }
         }
         composer.entries.sort_unstable();
+        composer.autoloaded.sort_unstable();
         composer
+    }
+
+    pub(super) fn autoloads(&self, file: &str) -> bool {
+        path::ancestors(file).any(|around| self.autoloaded.binary_search_by(|one| one.as_str().cmp(around)).is_ok())
     }
 }
 
 fn namespaces(autoload: &Value) -> impl Iterator<Item = String> {
-    let prefixes =
-        ["psr-4", "psr-0"].into_iter().filter_map(|key| autoload[key].as_object()).flat_map(|map| map.keys());
+    let prefixes = PREFIX_TABLES.into_iter().filter_map(|key| autoload[key].as_object()).flat_map(Map::keys);
     prefixes.map(|prefix| prefix.trim_matches('\\').to_ascii_lowercase()).filter(|namespace| !namespace.is_empty())
 }
 
+/// One path, or a list of them.
 fn paths(folder: &str, list: &Value) -> impl Iterator<Item = String> {
-    list.as_array().into_iter().flatten().filter_map(move |entry| path::resolve(folder, entry.as_str()?))
+    list.as_array()
+        .map_or(std::slice::from_ref(list), Vec::as_slice)
+        .iter()
+        .filter_map(move |entry| path::resolve(folder, entry.as_str()?))
 }

@@ -25,8 +25,16 @@ pub(super) struct Project<'w> {
     namespaces: FxHashMap<&'w str, IsDeclared>,
     /// The constants on whose value all definitions agree.
     constants: FxHashMap<&'w str, Option<String>>,
-    /// For each file: the folder of its package, and whether it is a test.
-    homes: FxHashMap<FileId, (&'w str, bool)>,
+    homes: FxHashMap<FileId, Home<'w>>,
+}
+
+/// Where a file stands.
+#[derive(Clone, Copy)]
+struct Home<'w> {
+    /// The folder of its package.
+    package: &'w str,
+    is_test: bool,
+    is_autoloaded: bool,
 }
 
 type IsDeclared = bool;
@@ -58,8 +66,8 @@ impl<'w> Project<'w> {
                     *namespaces.entry(outer).or_default() |= outer.len() == namespace.len();
                 }
             }
-            let home = path::ancestors(path::parent(path)).find(|folder| roots.contains(folder));
-            homes.insert(file, (home.unwrap_or_default(), is_test(path)));
+            let package = path::ancestors(path::parent(path)).find(|folder| roots.contains(folder)).unwrap_or_default();
+            homes.insert(file, Home { package, is_test: is_test(path), is_autoloaded: composer.autoloads(path) });
         }
         let mut project = Self { workspace, composer, namespaces, constants: FxHashMap::default(), homes };
         for _ in 0..DEFINE_ROUNDS {
@@ -122,7 +130,8 @@ impl Resolver for Project<'_> {
         } else {
             // The working folder comes last: it is not known, and is usually that of the package.
             let beside = path::parent(self.workspace.path(file));
-            let folders = self.composer.include_path.iter().map(String::as_str).chain([beside, self.homes[&file].0]);
+            let folders =
+                self.composer.include_path.iter().map(String::as_str).chain([beside, self.homes[&file].package]);
             folders.into_iter().find_map(|folder| self.at(folder, &written))
         };
         found.unwrap_or_else(|| {
@@ -135,7 +144,7 @@ impl Resolver for Project<'_> {
     }
 
     fn describe(&self, id: FileId, file: &mut File) {
-        file.test |= self.homes[&id].1;
+        file.test |= self.homes[&id].is_test;
         file.entry |= path::name(&file.path) == "index.php"
             || path::is_under(&file.path, &["bin", "public", "routes", "config", "migrations"])
             || self.composer.entries.binary_search(&file.path).is_ok();
@@ -146,9 +155,10 @@ impl Resolver for Project<'_> {
     }
 
     fn rank(&self, from: FileId, to: FileId) -> Option<u8> {
-        let ((own_home, in_test), (home, is_test)) = (self.homes[&from], self.homes[&to]);
+        let (own, other) = (self.homes[&from], self.homes[&to]);
         let is_beside = path::parent(self.workspace.path(from)) == path::parent(self.workspace.path(to));
-        let distances = [is_test && !in_test, own_home != home, !is_beside, from != to];
+        let distances =
+            [other.is_test && !own.is_test, own.package != other.package, !is_beside, from != to, !other.is_autoloaded];
         Some(distances.into_iter().fold(0, |rank, is_far| 2 * rank + u8::from(is_far)))
     }
 

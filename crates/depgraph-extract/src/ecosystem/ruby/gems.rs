@@ -45,8 +45,8 @@ impl<'w> Gems<'w> {
             gems.dependencies.extend(required.filter_map(|line| line.split(['"', '\'']).nth(1)).map(String::from));
             if is_gemspec {
                 let folder = path::parent(manifest);
-                let listed =
-                    lines().filter_map(|line| line.split_once(".require_path")).flat_map(|(_, value)| strings(value));
+                let code = lines().collect::<Vec<_>>().join("\n");
+                let listed = code.split(".require_path").skip(1).flat_map(|rest| strings(statement(rest)));
                 let mut require_paths: Vec<_> = listed.filter_map(|listed| path::resolve(folder, listed)).collect();
                 if require_paths.is_empty() || text.contains(".require_paths <<") {
                     require_paths.push(path::join(folder, "lib"));
@@ -69,6 +69,12 @@ impl<'w> Gems<'w> {
         let from = &self.own[self.own.partition_point(|gem| gem.folder < folder)..];
         &from[..from.partition_point(|gem| gem.folder == folder)]
     }
+}
+
+/// The first line of `code`, or more if that opens a list.
+fn statement(code: &str) -> &str {
+    let line = code.lines().next().unwrap_or(code);
+    if line.contains('[') { code.split(']').next().unwrap_or(code) } else { line }
 }
 
 /// The strings of `"a", 'b'` or of `%w[a b]`.

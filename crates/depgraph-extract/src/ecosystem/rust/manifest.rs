@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use depgraph_core::{FileId, Package};
-use globset::GlobBuilder;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use semver::{Version, VersionReq};
 use toml::{Table, Value};
 
+use crate::discover::glob::Selection;
 use crate::path;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, toml_table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum TargetKind {
@@ -24,6 +25,8 @@ pub(super) struct Dependency {
     pub package: String,
     /// The root of its library, if that is in the tree.
     pub root: Option<FileId>,
+    /// Whether its folder is in the tree, but was skipped.
+    pub is_left_out: bool,
 }
 
 pub(super) struct CargoPackage<'w> {
@@ -44,6 +47,8 @@ struct Manifests<'w> {
     workspace: &'w Workspace<'w>,
     /// By folder.
     tables: BTreeMap<&'w str, Table>,
+    /// Each `.cargo/config.toml`, by the folder that it applies to.
+    configurations: FxHashMap<&'w str, Table>,
     /// The source files by their folders' parents too, where Cargo looks for `NAME/main.rs`.
     by_folder: FxHashMap<&'w str, Vec<FileId>>,
 }
@@ -61,13 +66,42 @@ fn list<'v>(table: &'v Table, keys: &[&str]) -> &'v [Value] {
     get(table, keys).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
+fn is_off(table: &Table, switch: &str) -> bool {
+    get(table, &["package", switch]).and_then(Value::as_bool) == Some(false)
+}
+
 fn entries(value: Option<&Value>) -> impl Iterator<Item = (&String, &Value)> {
     value.and_then(Value::as_table).into_iter().flatten()
 }
 
+fn parse(text: &str) -> Result<Table, String> {
+    let table = toml_table(text)?;
+    let is_usable = table.is_empty() || table.contains_key("workspace") || get(&table, &["package", "name"]).is_some();
+    if is_usable { Ok(table) } else { Err("it has no `[workspace]`, and no `[package]` with a name".to_owned()) }
+}
+
+/// Whether the workspace at `root` shuts out the package in `folder`. A member that is listed by name is never shut out.
+fn excludes(root: &str, manifest: &Table, folder: &str) -> bool {
+    let has = |key| {
+        let mut listed =
+            list(manifest, &["workspace", key]).iter().filter_map(|one| path::resolve(root, one.as_str()?));
+        listed.any(|around| path::within(&around, folder).is_some())
+    };
+    has("exclude") && !has("members")
+}
+
+/// Whether a key of `[patch]` names the source of `dependency`.
+fn is_source_of(key: &str, dependency: &Value) -> bool {
+    let bare = |url: &'_ str| url.trim_end_matches('/').trim_end_matches(".git").to_ascii_lowercase();
+    match ["git", "registry"].iter().find_map(|name| dependency.get(name)?.as_str()) {
+        Some(source) => bare(source) == bare(key),
+        None => key == "crates-io" || key.contains("crates.io"),
+    }
+}
+
 impl<'w> Cargo<'w> {
     pub(super) fn read(workspace: &'w Workspace<'w>, files: &[FileId]) -> Self {
-        let read = |file| Some((path::parent(file), workspace.manifest(file, str::parse::<Table>)?));
+        let read = |file| Some((path::parent(file), workspace.manifest(file, parse)?));
         let mut by_folder: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
         for &file in files {
             let folder = path::parent(workspace.path(file));
@@ -76,8 +110,13 @@ impl<'w> Cargo<'w> {
                 by_folder.entry(path::parent(folder)).or_default().push(file);
             }
         }
-        let manifests =
-            Manifests { workspace, tables: workspace.named("Cargo.toml").filter_map(read).collect(), by_folder };
+        let configurations = workspace
+            .named("config.toml")
+            .filter(|file| path::name(path::parent(file)) == ".cargo")
+            .filter_map(|file| Some((path::parent(path::parent(file)), workspace.manifest(file, toml_table)?)))
+            .collect();
+        let tables = workspace.named("Cargo.toml").filter_map(read).collect();
+        let manifests = Manifests { workspace, tables, configurations, by_folder };
         let packages: Vec<_> = manifests.tables.keys().filter_map(|folder| manifests.package(folder)).collect();
         Self { members: manifests.members(&packages), packages }
     }
@@ -90,7 +129,14 @@ impl<'w> Manifests<'w> {
         let named = text(own, &["package", "workspace"]).and_then(|relative| path::resolve(folder, relative));
         let mut around =
             path::ancestors(named.as_deref().unwrap_or(folder)).filter_map(|at| self.tables.get_key_value(at));
-        around.find(|(_, table)| table.contains_key("workspace")).map_or((folder, own), |(&at, table)| (at, table))
+        let is_root = |&(at, table): &(&&str, &Table)| table.contains_key("workspace") && !excludes(at, table, folder);
+        around.find(is_root).map_or((folder, own), |(&at, table)| (at, table))
+    }
+
+    /// A key of `[package]`, which may be inherited from the workspace.
+    fn setting(&self, folder: &str, key: &str) -> Option<&str> {
+        let (&folder, table) = self.tables.get_key_value(folder)?;
+        get(table, &["package", key])?.as_str().or_else(|| text(self.root_of(folder).1, &["workspace", "package", key]))
     }
 
     fn file(&self, folder: &str, relative: &str) -> Option<FileId> {
@@ -101,7 +147,7 @@ impl<'w> Manifests<'w> {
 
     /// The name and root of the library of the package in `folder`.
     fn library(&self, folder: &str) -> Option<(String, FileId)> {
-        let table = self.tables.get(folder)?;
+        let table = self.tables.get(folder).filter(|table| table.contains_key("lib") || !is_off(table, "autolib"))?;
         let name = text(table, &["lib", "name"]).or_else(|| text(table, &["package", "name"]))?;
         Some((name.replace('-', "_"), self.file(folder, text(table, &["lib", "path"]).unwrap_or("src/lib.rs"))?))
     }
@@ -109,29 +155,32 @@ impl<'w> Manifests<'w> {
     fn package(&self, folder: &'w str) -> Option<CargoPackage<'w>> {
         let table = &self.tables[folder];
         let name = text(table, &["package", "name"])?.to_owned();
-        let edition = match get(table, &["package", "edition"]) {
-            Some(Value::Table(_)) => {
-                text(self.root_of(folder).1, &["workspace", "package", "edition"]).unwrap_or_default()
-            }
-            written => written.and_then(Value::as_str).unwrap_or("2015"),
-        };
+        let edition = self.setting(folder, "edition").unwrap_or_else(|| {
+            // One that is inherited from outside the root is not the oldest, which could not inherit.
+            if get(table, &["package", "edition"]).is_some() { "" } else { "2015" }
+        });
         let mut dependencies: FxHashMap<_, _> = self.dependencies(folder).collect();
         if let Some((library, root)) = self.library(folder) {
-            dependencies.entry(library).or_insert(Dependency { package: name.clone(), root: Some(root) });
+            dependencies.entry(library).or_insert(Dependency {
+                package: name.clone(),
+                root: Some(root),
+                is_left_out: false,
+            });
         }
-        Some(CargoPackage { folder, name, is_2015: edition == "2015", targets: self.targets(folder), dependencies })
+        let is_2015 = edition == "2015";
+        Some(CargoPackage { folder, name, is_2015, targets: self.targets(folder, is_2015), dependencies })
     }
 
-    fn targets(&self, folder: &str) -> Vec<(TargetKind, FileId)> {
+    fn targets(&self, folder: &str, is_2015: bool) -> Vec<(TargetKind, FileId)> {
         let table = &self.tables[folder];
         let mut targets: Vec<_> =
             self.library(folder).map(|(_, root)| (TargetKind::Library, root)).into_iter().collect();
         let build = text(table, &["package", "build"]).unwrap_or("build.rs");
-        targets.extend(
-            [(TargetKind::Binary, "src/main.rs"), (TargetKind::Program, build)]
-                .iter()
-                .filter_map(|&(kind, file)| Some((kind, self.file(folder, file)?))),
-        );
+        let script = self.file(folder, build).filter(|_| !is_off(table, "build"));
+        targets.extend(script.map(|root| (TargetKind::Program, root)));
+        // With discovery off it is still the usual path of a listed binary.
+        let main = self.file(folder, "src/main.rs").filter(|_| table.contains_key("bin") || !is_off(table, "autobins"));
+        targets.extend(main.map(|root| (TargetKind::Binary, root)));
         for (kind, section, home, switch) in [
             (TargetKind::Binary, "bin", "src/bin", "autobins"),
             (TargetKind::Program, "example", "examples", "autoexamples"),
@@ -145,7 +194,8 @@ impl<'w> Manifests<'w> {
                     || [".rs", "/main.rs"].iter().find_map(|end| self.file(folder, &format!("{home}/{name}{end}")));
                 targets.extend(key("path").map_or_else(usual, |file| self.file(folder, file)).map(|root| (kind, root)));
             }
-            if get(table, &["package", switch]).and_then(Value::as_bool) != Some(false) {
+            let by_default = !is_2015 || list(table, &[section]).is_empty();
+            if get(table, &["package", switch]).and_then(Value::as_bool).unwrap_or(by_default) {
                 let found = self.by_folder.get(path::join(folder, home).as_str());
                 targets.extend(found.into_iter().flatten().map(|&root| (kind, root)));
             }
@@ -167,50 +217,65 @@ impl<'w> Manifests<'w> {
             let (base, value) = inherited.map_or((folder, value), |value| (root_folder, value));
             let renamed = value.get("package").and_then(Value::as_str);
             let package = renamed.unwrap_or(key);
-            let path_in = |base, value: &Value| path::resolve(base, value.get("path")?.as_str()?);
-            let patched =
-                || entries(root.get("patch")).find_map(|(_, source)| path_in(root_folder, source.get(package)?));
-            let library = path_in(base, value).or_else(patched).and_then(|at| self.library(&at));
+            let at = match value.get("path").and_then(Value::as_str) {
+                Some(relative) => path::resolve(base, relative),
+                None => self.substitute(root_folder, package, value),
+            };
+            let is_left_out = at.as_ref().is_some_and(|at| self.workspace.is_left_out(at));
+            let library = at.and_then(|at| self.library(&at));
             let name = library
                 .as_ref()
                 .filter(|_| renamed.is_none())
                 .map_or_else(|| key.replace('-', "_"), |(name, _)| name.clone());
-            (name, Dependency { package: package.to_owned(), root: library.map(|(_, root)| root) })
+            (name, Dependency { package: package.to_owned(), root: library.map(|(_, root)| root), is_left_out })
         })
     }
 
-    /// The packages that a workspace lists or holds as path dependencies. A workspace of one has no parts to tell apart.
+    /// The folder that a `[patch]` or `[replace]` of the workspace at `root` puts in place of a download.
+    fn substitute(&self, root: &str, package: &str, dependency: &Value) -> Option<String> {
+        let manifest = &self.tables[root];
+        let configurations = path::ancestors(root).filter_map(|at| Some((at, self.configurations.get(at)?)));
+        let patches = configurations.chain([(root, manifest)]).flat_map(|(base, table)| {
+            let sources = entries(table.get("patch")).filter(|(source, _)| is_source_of(source, dependency));
+            let all = sources.flat_map(|(_, patches)| entries(Some(patches)));
+            all.filter(|(key, patch)| patch.get("package").and_then(Value::as_str).unwrap_or(key) == package)
+                .map(move |(_, patch)| (base, patch))
+        });
+        let replacements = entries(manifest.get("replace"))
+            .filter(|(id, _)| id.rsplit_once([':', '@']).is_some_and(|(name, _)| name == package))
+            .map(|(_, replacement)| (root, replacement));
+        let wanted = dependency.get("version").unwrap_or(dependency).as_str();
+        let fits = |folder: &String| {
+            let offered = self.setting(folder, "version").and_then(|version| Version::parse(version).ok());
+            offered.is_none_or(|offered| {
+                wanted.and_then(|wanted| VersionReq::parse(wanted).ok()).is_none_or(|wanted| wanted.matches(&offered))
+            })
+        };
+        patches.chain(replacements).filter_map(|(base, to)| path::resolve(base, to.get("path")?.as_str()?)).find(fits)
+    }
+
+    /// The packages that a workspace lists, and those that its members depend on. A workspace of one has no parts to
+    /// tell apart.
     fn members(&self, packages: &[CargoPackage<'w>]) -> Vec<Package> {
-        let depended_on: FxHashSet<FileId> = packages
-            .iter()
-            .flat_map(|package| package.dependencies.values().filter(|other| other.package != package.name))
-            .filter_map(|dependency| dependency.root)
-            .collect();
-        let mut by_root: BTreeMap<&str, Vec<&CargoPackage<'w>>> = BTreeMap::new();
+        let mut by_root: BTreeMap<&str, BTreeMap<&str, &CargoPackage<'w>>> = BTreeMap::new();
         for package in packages {
-            by_root.entry(self.root_of(package.folder).0).or_default().push(package);
+            by_root.entry(self.root_of(package.folder).0).or_default().insert(package.folder, package);
         }
+        let libraries = packages.iter().filter_map(|package| Some((self.library(package.folder)?.1, package.folder)));
+        let libraries: FxHashMap<FileId, &str> = libraries.collect();
         let mut members = Vec::new();
-        for (root, mut packages) in by_root {
-            let folders = |key| {
-                list(&self.tables[root], &["workspace", key])
-                    .iter()
-                    .filter_map(|one| path::resolve(root, one.as_str()?))
-            };
-            let mut listed = globset::GlobSetBuilder::new();
-            for glob in
-                folders("members").filter_map(|glob| GlobBuilder::new(&glob).literal_separator(true).build().ok())
-            {
-                listed.add(glob);
+        for (root, mut candidates) in by_root {
+            let folders: Vec<&str> = candidates.keys().copied().collect();
+            let listed = list(&self.tables[root], &["workspace", "members"]).iter().filter_map(Value::as_str);
+            let mut pending = Selection::new(root, listed.chain(["."])).among(&folders);
+            let mut found = Vec::new();
+            while let Some(folder) = pending.pop() {
+                let Some(package) = candidates.remove(folder) else { continue };
+                pending.extend(package.dependencies.values().filter_map(|dependency| libraries.get(&dependency.root?)));
+                found.push(Package::new(&package.name, folder));
             }
-            let (listed, excluded) = (listed.build().unwrap_or_default(), folders("exclude").collect::<Vec<_>>());
-            packages.retain(|package| {
-                let is_used = package.targets.first().is_some_and(|(_, root)| depended_on.contains(root));
-                let is_excluded = excluded.iter().any(|folder| path::within(folder, package.folder).is_some());
-                package.folder == root || (!is_excluded && (is_used || listed.is_match(package.folder)))
-            });
-            if packages.len() > 1 {
-                members.extend(packages.iter().map(|package| Package::new(&package.name, package.folder)));
+            if found.len() > 1 {
+                members.append(&mut found);
             }
         }
         members.sort();

@@ -99,6 +99,7 @@ impl<'w> RustResolver<'w> {
     /// The crate called `name`, if it is known to lie outside the tree.
     fn external(&self, file: FileId, name: &str) -> Option<Location> {
         match self.package(file).and_then(|package| package.dependencies.get(name)) {
+            Some(dependency) if dependency.is_left_out => Some(Location::Unresolved(UnresolvedReason::Skipped)),
             Some(dependency) => {
                 dependency.root.is_none().then(|| Location::External(dependency.package.clone(), Origin::Package))
             }

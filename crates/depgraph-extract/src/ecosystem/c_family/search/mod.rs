@@ -156,7 +156,7 @@ fn first_declared<'w>(folders: &Folders, candidates: &[Candidate<'w>], from: &st
     };
     found.sort_unstable();
     found.dedup_by_key(|(position, _)| position.group);
-    let shared = |path: &str| path.split('/').zip(from.split('/')).take_while(|(one, other)| one == other).count();
+    let shared = |other: &str| path::shared_depth(other, from);
     found.into_iter().min_by_key(|&(position, path)| (Reverse(shared(path)), position.index)).map(|(_, path)| path)
 }
 

@@ -16,6 +16,9 @@ const TOOLS: [&str; 13] = [
     "vue",
 ];
 
+/// Those that are not scripts.
+const BABEL_FILES: [&str; 3] = [".babelrc", ".babelrc.json", "babel.config.json"];
+
 /// Folders whose configuration files speak for the package around them.
 const CONFIG_FOLDERS: [&str; 6] = ["build", "config", "configs", "scripts", "tools", "webpack"];
 
@@ -35,10 +38,12 @@ pub(super) struct Aliases<'w> {
 impl<'w> Aliases<'w> {
     pub(super) fn new(workspace: &Workspace<'w>, files: &[FileId], packages: &Packages<'w>) -> Self {
         let mut aliases = Self::default();
-        for file in files.iter().map(|&file| workspace.path(file)) {
+        let scripts = files.iter().map(|&file| workspace.path(file));
+        for file in scripts.chain(BABEL_FILES.iter().flat_map(|name| workspace.named(name))) {
             let Some((tool, rest)) = path::name(file).split_once('.') else { continue };
-            let is_config =
-                (TOOLS.contains(&tool) && rest.contains("config.")) || (tool == "webpack" && rest.contains('.'));
+            let is_config = (TOOLS.contains(&tool) && rest.contains("config."))
+                || (tool == "webpack" && rest.contains('.'))
+                || (tool.is_empty() && rest.starts_with("babelrc"));
             let Some(text) = is_config.then(|| workspace.read(file)).flatten() else { continue };
             let folder = path::parent(file);
             let package = packages.around(folder).next().filter(|_| CONFIG_FOLDERS.contains(&path::name(folder)));
@@ -52,6 +57,18 @@ impl<'w> Aliases<'w> {
             let lib = Alias { name: "$lib".to_owned(), target: path::join(package.folder, "src/lib"), exact: false };
             let known = aliases.by_folder.entry(package.folder).or_default();
             known.extend(known.iter().all(|alias| alias.name != lib.name).then_some(lib));
+        }
+        // A link to a folder with no manifest is no package, only a name for the folder.
+        for package in packages.by_folder.values() {
+            for (name, target) in package.local_dependencies().filter(|(_, to)| !packages.by_folder.contains_key(&**to))
+            {
+                let known = aliases.by_folder.entry(package.folder).or_default();
+                known.extend(workspace.has_folder(&target).then(|| Alias {
+                    name: name.to_owned(),
+                    target,
+                    exact: false,
+                }));
+            }
         }
         aliases
     }

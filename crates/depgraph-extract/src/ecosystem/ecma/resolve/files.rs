@@ -3,8 +3,9 @@
 use depgraph_core::{FileId, Origin, UnresolvedReason};
 
 use super::Modules;
-use super::packages::{Manifest, Target};
-use super::tsconfig::Project;
+use super::maps::{self, Target};
+use super::packages::Manifest;
+use super::tsconfig::{Project, Resolution};
 use crate::ecosystem::{Location, Place};
 use crate::path;
 
@@ -40,12 +41,18 @@ impl Lookup<'_> {
         self.require && !self.types
     }
 
+    pub(super) fn follows(self, resolution: Resolution) -> bool {
+        !self.is_node() && self.project.is_some_and(|project| project.resolution == resolution)
+    }
+
     pub(super) fn holds(self, condition: &str) -> bool {
         match condition {
-            "default" | "node" => true,
+            "default" => true,
+            "node" if !self.follows(Resolution::Bundler) => true,
             "types" => self.types,
             "import" => !self.require,
             "require" => self.require,
+            _ if condition.strip_prefix("types@").is_some_and(maps::is_current) => self.types,
             _ => self.project.is_some_and(|project| project.conditions.iter().any(|custom| custom == condition)),
         }
     }
@@ -101,11 +108,16 @@ impl<'w> Modules<'w> {
         })
     }
 
+    /// The same, under each of `moduleSuffixes` first.
+    fn with_suffix(&self, stem: &str, extensions: &[&str], lookup: Lookup<'_>) -> Option<Location> {
+        let mut suffixes = lookup.project.into_iter().flat_map(|project| &project.suffixes);
+        let suffixed = suffixes.find_map(|suffix| self.with_any(&[stem, suffix].concat(), extensions));
+        suffixed.or_else(|| self.with_any(stem, extensions))
+    }
+
     fn with_extension(&self, stem: &str, lookup: Lookup<'_>) -> Option<Location> {
         let order: &[&str] = if lookup.is_node() { &NODE_ORDER } else { &COMPILER_ORDER };
-        let suffixes = lookup.project.into_iter().flat_map(|project| &project.suffixes);
-        let suffixed = suffixes.into_iter().find_map(|suffix| self.with_any(&[stem, suffix].concat(), order));
-        let mut found = suffixed.or_else(|| self.with_any(stem, order));
+        let mut found = self.with_suffix(stem, order, lookup);
         for platform in PLATFORMS.iter().filter(|_| self.has_platforms) {
             let variant = self.with_any(&[stem, platform].concat(), order);
             match (&mut found, variant.as_ref().and_then(first_file)) {
@@ -124,8 +136,8 @@ impl<'w> Modules<'w> {
                 let running = lookup.is_node().then(|| self.exactly(path)).flatten();
                 running
                     .filter(|location| first_file(location).is_some())
-                    .or_else(|| self.with_any(stem, sources))
-                    .or_else(|| self.with_any(stem, &[output, declaration]))
+                    .or_else(|| self.with_suffix(stem, sources, lookup))
+                    .or_else(|| self.with_suffix(stem, &[output, declaration], lookup))
                     .or_else(|| self.with_any(stem, &[".jsx"]).filter(|_| output == ".js"))
             }
             None if path::name(path).contains('.') => self.exactly(path).or_else(|| {
@@ -139,10 +151,18 @@ impl<'w> Modules<'w> {
             None => None,
         };
         match written {
-            // `a.css` means `a.css.ts` if there is one.
-            None | Some(Location::External(..)) => self.with_extension(path, lookup).or(written),
+            Some(Location::External(..)) if lookup.is_node() => written,
+            // `a.css` means `a.d.css.ts` or `a.css.ts` if there is one.
+            None | Some(Location::External(..)) => {
+                self.declaration_of_asset(path, lookup).or_else(|| self.with_extension(path, lookup)).or(written)
+            }
             found => found,
         }
+    }
+
+    fn declaration_of_asset(&self, path: &str, lookup: Lookup<'_>) -> Option<Location> {
+        let extension = path::extension(path).filter(|_| lookup.types && self.has_declarations)?;
+        self.workspace.locate(&[path.strip_suffix(extension)?, "d.", extension, ".ts"].concat())
     }
 
     fn as_index(&self, folder: &str, lookup: Lookup<'_>) -> Option<Location> {
@@ -183,9 +203,20 @@ impl<'w> Modules<'w> {
         };
         let mut targets: Vec<Target> = fields.into_iter().filter_map(target).collect();
         if package.json["main"].is_null() {
-            targets.push(Target { path: "index".to_owned(), active: true, source: false });
+            targets.push(Target::plain("index"));
+        }
+        if let Some(first) = targets.iter().find(|target| target.active && lookup.types) {
+            targets.splice(..0, package.redirected(&first.path).collect::<Vec<_>>());
         }
         self.choose(package, &targets, lookup)
+    }
+
+    /// A path inside a package that `exports` does not map.
+    pub(super) fn inside(&self, package: &Manifest<'_>, subpath: &str, lookup: Lookup<'_>) -> Option<Location> {
+        let redirected = package.redirected(subpath).filter(|_| lookup.types);
+        let targets: Vec<Target> = redirected.chain([Target::plain(subpath)]).collect();
+        self.choose(package, &targets, lookup)
+            .or_else(|| self.as_module(&path::resolve(package.folder, subpath)?, lookup))
     }
 
     /// The first target whose conditions hold, unless that is output and another target is its source.

@@ -8,25 +8,27 @@
 //! and a skipped file must stop the search. That would take a pretended install and several resolutions an import.
 
 mod aliases;
+mod extends;
 mod files;
 mod json;
+mod maps;
 mod packages;
-mod pattern;
 mod roles;
 mod tsconfig;
 
 use std::sync::OnceLock;
 
 use depgraph_core::{File, FileId, Origin, Package, UnresolvedReason};
+use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
 use self::aliases::Aliases;
 use self::files::Lookup;
-use self::packages::{Packages, Target};
-use self::pattern::Selection;
-use self::tsconfig::{Project, Projects};
+use self::packages::Packages;
+use self::tsconfig::{Projects, Resolution};
 use super::request::form;
 use super::{lower, standard};
+use crate::discover::glob::Selection;
 use crate::ecosystem::{Location, Place, Resolver};
 use crate::facts::{Import, ImportKind};
 use crate::path;
@@ -34,14 +36,22 @@ use crate::workspace::Workspace;
 
 const NOT_FOUND: Location = Location::Unresolved(UnresolvedReason::NotFound);
 
+/// What the manifests say of one file.
+#[derive(Clone, Copy, Default)]
+struct Setting {
+    project: Option<usize>,
+    /// Whether the compiler turns its `import` statements into calls of `require`.
+    is_commonjs: bool,
+}
+
 pub(super) struct Modules<'w> {
     workspace: &'w Workspace<'w>,
     files: &'w [FileId],
     packages: Packages<'w>,
     projects: Projects,
     aliases: Aliases<'w>,
-    /// The project of each of `files`.
-    owners: Vec<OnceLock<Option<usize>>>,
+    /// Of each of `files`.
+    settings: Vec<OnceLock<Setting>>,
     entries: FxHashSet<FileId>,
     has_declarations: bool,
     /// Whether React Native is in use.
@@ -56,7 +66,7 @@ impl<'w> Modules<'w> {
             files,
             projects: Projects::new(workspace, &packages),
             aliases: Aliases::new(workspace, files, &packages),
-            owners: vec![OnceLock::new(); files.len()],
+            settings: vec![OnceLock::new(); files.len()],
             entries: FxHashSet::default(),
             has_declarations: files.iter().any(|&file| workspace.path(file).contains(".d.")),
             has_platforms: packages
@@ -69,9 +79,24 @@ impl<'w> Modules<'w> {
         modules
     }
 
-    fn project(&self, file: FileId) -> Option<&Project> {
-        let owner = &self.owners[self.files.binary_search(&file).ok()?];
-        owner.get_or_init(|| self.projects.owner(self.workspace.path(file))).map(|index| self.projects.get(index))
+    fn setting(&self, file: FileId) -> Setting {
+        let work_out = || {
+            let path = self.workspace.path(file);
+            let project = self.projects.owner(path);
+            let is_commonjs = match path::extension(path) {
+                Some("ts" | "tsx") => {
+                    project.is_some_and(|index| self.projects.get(index).resolution == Resolution::Node)
+                        && self
+                            .packages
+                            .around(path::parent(path))
+                            .next()
+                            .is_none_or(|own| own.json["type"] != "module")
+                }
+                other => other == Some("cts"),
+            };
+            Setting { project, is_commonjs }
+        };
+        self.files.binary_search(&file).map(|index| *self.settings[index].get_or_init(work_out)).unwrap_or_default()
     }
 
     fn specifier(&self, folder: &str, written: &str, lookup: Lookup<'_>) -> Location {
@@ -81,16 +106,24 @@ impl<'w> Modules<'w> {
         if matches!(specifier.split(['/', '\\']).next(), Some("." | "..")) {
             self.relative(folder, specifier, lookup)
         } else if let Some(inside) = specifier.strip_prefix('/') {
-            self.served(folder, inside, lookup).unwrap_or(NOT_FOUND)
+            let mapped = lookup.project.and_then(|project| project.mapped(specifier)).unwrap_or_default().0;
+            self.aliased(folder, specifier, &mapped, lookup)
+                .or_else(|| self.served(folder, inside, lookup))
+                .unwrap_or(NOT_FOUND)
         } else {
             self.bare(folder, specifier, lookup)
         }
     }
 
+    /// The `path` that `specifier` leads to, which is a folder if the specifier is written as one.
+    fn as_written(&self, path: &str, specifier: &str, lookup: Lookup<'_>) -> Option<Location> {
+        let names_folder = matches!(path::name(specifier), "" | "." | "..");
+        if names_folder { self.as_folder(path, lookup) } else { self.as_module(path, lookup) }
+    }
+
     fn relative(&self, folder: &str, specifier: &str, lookup: Lookup<'_>) -> Location {
         let Some(path) = path::resolve(folder, specifier) else { return NOT_FOUND };
-        let names_folder = matches!(path::name(specifier), "" | "." | "..");
-        let find = |path: &str| if names_folder { self.as_folder(path, lookup) } else { self.as_module(path, lookup) };
+        let find = |path: &str| self.as_written(path, specifier, lookup);
         let merged = || {
             let roots = &lookup.project?.root_dirs;
             let inside = roots.iter().filter_map(|root| path::within(root, &path)).min_by_key(|inside| inside.len())?;
@@ -103,11 +136,11 @@ impl<'w> Modules<'w> {
         }
         // SvelteKit and React Router write the types of each route.
         let generated = path::name(&path) == "$types" || path::is_under(&path, &["+types"]);
-        find(&path).or_else(merged).or_else(|| find(path.rsplit_once('#')?.0)).unwrap_or(if generated {
-            Location::Nothing
-        } else {
-            NOT_FOUND
-        })
+        let as_url = || {
+            let address = path.rsplit_once('#').map_or(path.as_str(), |(address, _)| address);
+            find(&percent_decode_str(address).decode_utf8().ok().filter(|decoded| *decoded != path)?)
+        };
+        find(&path).or_else(merged).or_else(as_url).unwrap_or(if generated { Location::Nothing } else { NOT_FOUND })
     }
 
     /// A path from the root of the site, which is the package's folder or its `public` folder.
@@ -117,24 +150,33 @@ impl<'w> Modules<'w> {
         bases.iter().find_map(|base| self.as_module(&path::resolve(base, inside)?, lookup))
     }
 
+    /// The first that exists of the paths that `paths` has `mapped` it to, and of those that a bundler would try.
+    fn aliased(&self, folder: &str, specifier: &str, mapped: &[String], lookup: Lookup<'_>) -> Option<Location> {
+        let find = |path: &str| self.as_written(path, specifier, lookup).filter(|_| !is_installed(path));
+        let by_bundler = || self.aliases.expand(folder, specifier).find_map(|path| find(&path));
+        mapped.iter().find_map(|path| find(path)).or_else(by_bundler)
+    }
+
     fn bare(&self, folder: &str, specifier: &str, lookup: Lookup<'_>) -> Location {
         let is_builtin = standard::is_node_module(specifier);
         if specifier.starts_with("node:") || (is_builtin && lookup.is_node()) {
             return external(specifier);
         }
-        let (mapped, specific) = lookup.project.and_then(|project| project.mapped(specifier)).unwrap_or_default();
-        let is_installed = |path: &String| path.contains("node_modules/");
-        let based = lookup.project.and_then(|project| path::resolve(project.base_url.as_ref()?, specifier));
-        let mut candidates = mapped.iter().cloned().chain(self.aliases.expand(folder, specifier)).chain(based);
-        if let Some(found) = candidates.find_map(|path| self.as_module(&path, lookup).filter(|_| !is_installed(&path)))
-        {
+        let fitting = lookup.project.and_then(|project| project.mapped(specifier));
+        // Once a key of `paths` fits, the compiler does not go back to `baseUrl`.
+        let base_url = lookup.project.and_then(|project| project.base_url.as_ref()).filter(|_| fitting.is_none());
+        let based = || {
+            self.as_written(&path::resolve(base_url?, specifier).filter(|path| !is_installed(path))?, specifier, lookup)
+        };
+        let (mapped, specific) = fitting.unwrap_or_default();
+        if let Some(found) = self.aliased(folder, specifier, &mapped, lookup).or_else(based) {
             return found;
         }
         if specifier.starts_with('#') {
             return self.subpath_import(folder, specifier, lookup);
         }
         let name = packages::split_specifier(specifier).0;
-        let is_alias = specific && !is_builtin && !mapped.iter().any(is_installed);
+        let is_alias = specific && !is_builtin && !mapped.iter().any(|path| is_installed(path));
         match self.in_package(folder, specifier, lookup).filter(|_| !is_builtin) {
             Some(location) => location,
             None if is_alias && self.packages.declared(folder, name).is_none() => NOT_FOUND,
@@ -147,13 +189,11 @@ impl<'w> Modules<'w> {
         let (name, inside) = packages::split_specifier(specifier);
         let package = self.packages.linked(folder, name)?;
         let (exports, subpath) = (&package.json["exports"], format!(".{inside}"));
-        let targets = packages::exported(exports, &subpath, &|condition| lookup.holds(condition));
+        let targets = maps::exported(exports, &subpath, &|condition| lookup.holds(condition));
         let unmapped = || match inside {
-            "" => self.as_folder(package.folder, lookup),
-            _ if !exports.is_null() => None,
-            _ => self
-                .target(package, &Target { path: subpath.clone(), active: true, source: false }, lookup)
-                .or_else(|| self.as_module(&path::resolve(package.folder, &subpath)?, lookup)),
+            "" | "/" => self.as_folder(package.folder, lookup),
+            _ if exports.is_null() || lookup.follows(Resolution::Legacy) => self.inside(package, &subpath, lookup),
+            _ => None,
         };
         Some(self.choose(package, &targets, lookup).or_else(unmapped).unwrap_or(NOT_FOUND))
     }
@@ -161,7 +201,7 @@ impl<'w> Modules<'w> {
     fn subpath_import(&self, folder: &str, specifier: &str, lookup: Lookup<'_>) -> Location {
         let Some(package) = self.packages.around(folder).next() else { return NOT_FOUND };
         let map = package.json["imports"].as_object();
-        let targets = map.map(|map| packages::mapped(map, specifier, &|condition| lookup.holds(condition)));
+        let targets = map.map(|map| maps::mapped(map, specifier, &|condition| lookup.holds(condition)));
         let targets = targets.unwrap_or_default();
         match targets.iter().find(|target| target.active).filter(|target| !target.path.starts_with('.')) {
             Some(bare) => self.in_package(folder, &bare.path, lookup).unwrap_or_else(|| external(&bare.path)),
@@ -187,6 +227,10 @@ impl<'w> Modules<'w> {
         let files = found.filter(|file| self.files.binary_search(file).is_ok()).collect::<smallvec::SmallVec<_>>();
         Location::Found { places: files.iter().map(|&file| Place::File(file)).collect(), files, inferred: false }
     }
+}
+
+fn is_installed(path: &str) -> bool {
+    path.contains("node_modules/")
 }
 
 fn is_javascript(file: &str) -> bool {
@@ -219,11 +263,11 @@ impl Resolver for Modules<'_> {
     fn locate(&self, file: FileId, import: &Import) -> Location {
         let importer = self.workspace.path(file);
         let (folder, specifier) = (path::parent(importer), self.workspace.facts(file).name(import.specifier));
+        let setting = self.setting(file);
         let lookup = Lookup {
-            project: self.project(file),
+            project: setting.project.map(|index| self.projects.get(index)),
             types: !is_javascript(importer) || import.kind == ImportKind::Type,
-            require: import.form == form::REQUIRE
-                || (path::extension(importer) == Some("cts") && import.kind != ImportKind::Lazy),
+            require: import.form == form::REQUIRE || (setting.is_commonjs && import.kind != ImportKind::Lazy),
         };
         let mut location = match import.form {
             form::GLOB => return self.glob(folder, specifier),
@@ -256,6 +300,7 @@ impl Resolver for Modules<'_> {
     }
 
     fn erases_imports(&self, file: FileId) -> bool {
-        !is_javascript(self.workspace.path(file)) && self.project(file).is_none_or(|project| !project.keeps_imports)
+        !is_javascript(self.workspace.path(file))
+            && self.setting(file).project.is_none_or(|index| !self.projects.get(index).keeps_imports)
     }
 }

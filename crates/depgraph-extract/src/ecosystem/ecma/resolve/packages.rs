@@ -1,13 +1,16 @@
-//! `package.json` files, the workspaces that they form, and their `exports` and `imports` maps.
+//! `package.json` files, the workspaces that they form, and what an install would link.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
+use serde_saphyr::Error::{AliasReplayLimitExceeded, Budget};
+use serde_saphyr::{MessageFormatter, UserMessageFormatter};
 
 use super::json;
-use super::pattern::Selection;
+use super::maps::{self, Paths, Target};
+use crate::discover::glob::Selection;
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -16,9 +19,16 @@ const DEPENDENCY_TABLES: [&str; 4] = ["dependencies", "devDependencies", "peerDe
 pub(super) struct Manifest<'w> {
     pub folder: &'w str,
     pub json: Value,
+    types_versions: Option<Paths>,
 }
 
-impl Manifest<'_> {
+impl<'w> Manifest<'w> {
+    fn new(folder: &'w str, json: Value) -> Self {
+        let current =
+            json["typesVersions"].as_object().into_iter().flatten().find(|(range, _)| maps::is_current(range));
+        Self { folder, types_versions: current.map(|(_, table)| Paths::new(table)), json }
+    }
+
     pub(super) fn name(&self) -> Option<&str> {
         self.json["name"].as_str()
     }
@@ -27,11 +37,67 @@ impl Manifest<'_> {
     pub(super) fn dependency(&self, name: &str) -> Option<&str> {
         DEPENDENCY_TABLES.iter().find_map(|table| self.json[table][name].as_str())
     }
+
+    /// Each dependency that is a folder of the tree, with that folder.
+    pub(super) fn local_dependencies(&self) -> impl Iterator<Item = (&str, String)> {
+        let all = DEPENDENCY_TABLES.iter().filter_map(|table| self.json[table].as_object()).flatten();
+        all.filter_map(|(name, version)| match Source::of(version.as_str()?) {
+            Source::Folder(relative) => Some((name.as_str(), path::resolve(self.folder, relative)?)),
+            _ => None,
+        })
+    }
+
+    /// Where `typesVersions` sends a path inside the package.
+    pub(super) fn redirected(&self, inside: &str) -> impl Iterator<Item = Target> {
+        let found = self.types_versions.as_ref().and_then(|paths| paths.find(inside.trim_start_matches("./")));
+        found
+            .into_iter()
+            .flat_map(|(targets, star)| targets.iter().map(move |to| Target::plain(to.replacen('*', star, 1))))
+    }
+}
+
+/// Where an install takes a dependency from.
+enum Source<'a> {
+    Folder(&'a str),
+    /// A member, perhaps of another name.
+    Workspace(Option<&'a str>),
+    /// A member if its major version is this, or else the registry.
+    Range(Option<u32>),
+    /// A repository, an archive, or the registry under another name.
+    Remote,
+}
+
+impl<'a> Source<'a> {
+    fn of(version: &'a str) -> Self {
+        match version.split_once(':') {
+            Some(("file" | "link" | "portal", target)) => Self::Folder(target),
+            Some(("workspace", target)) if target.starts_with('.') => Self::Folder(target),
+            Some(("workspace", target)) => Self::Workspace(target.rsplit_once('@').map(|(name, _)| name)),
+            Some(("catalog", _)) => Self::Range(None),
+            None if version.starts_with('.') => Self::Folder(version),
+            None if !version.contains('/') => Self::Range(major(version)),
+            _ => Self::Remote,
+        }
+    }
 }
 
 #[derive(Deserialize)]
 struct PnpmWorkspace {
     packages: Option<Vec<String>>,
+}
+
+impl PnpmWorkspace {
+    fn parse(text: &str) -> Result<Option<Self>, String> {
+        serde_saphyr::from_str(text).map_err(|error| match error.original_error() {
+            Budget { .. } | AliasReplayLimitExceeded { .. } => {
+                "it nests too deeply, or its aliases expand too far; write its lists out".to_owned()
+            }
+            cause => {
+                let line = error.location().map_or(1, |location| location.line());
+                format!("line {line}: {}", UserMessageFormatter.format_message(cause))
+            }
+        })
+    }
 }
 
 pub(super) struct Packages<'w> {
@@ -46,7 +112,11 @@ impl<'w> Packages<'w> {
     pub(super) fn new(workspace: &Workspace<'w>) -> Self {
         let read = |file: &'w str| {
             let folder = path::parent(file);
-            Some((folder, Manifest { folder, json: workspace.manifest(file, json::parse)? }))
+            let json = workspace.manifest(file, json::parse)?;
+            if json.is_null() {
+                workspace.bad_manifest(file, "it is empty; write `{}` in it");
+            }
+            Some((folder, Manifest::new(folder, json)))
         };
         let by_folder: FxHashMap<_, _> = workspace.named("package.json").filter_map(read).collect();
         let mut folders: Vec<&str> = by_folder.keys().copied().collect();
@@ -63,8 +133,7 @@ impl<'w> Packages<'w> {
             }
         }
         for file in workspace.named("pnpm-workspace.yaml") {
-            let listed =
-                workspace.manifest(file, |text| serde_saphyr::from_str::<Option<PnpmWorkspace>>(text)).flatten();
+            let listed = workspace.manifest(file, PnpmWorkspace::parse).flatten();
             roots
                 .entry(path::parent(file))
                 .or_default()
@@ -72,12 +141,18 @@ impl<'w> Packages<'w> {
         }
         for file in workspace.named("lerna.json") {
             let lerna = workspace.manifest(file, json::parse).unwrap_or_default();
-            roots.entry(path::parent(file)).or_default().extend(json::strings(&lerna["packages"]).map(str::to_owned));
+            let patterns = roots.entry(path::parent(file)).or_default();
+            patterns.extend(json::strings(&lerna["packages"]).map(str::to_owned));
+            if patterns.is_empty() {
+                patterns.push("packages/*".to_owned());
+            }
         }
 
         let mut members = BTreeMap::new();
         for (&root, patterns) in &roots {
-            for folder in Selection::new(root, patterns.iter().map(String::as_str)).among(&folders) {
+            // The patterns are for the manifests inside, so `a/**` has `a` itself.
+            let tops = patterns.iter().filter_map(|pattern| pattern.strip_suffix("/**")).filter(|&top| top != ".");
+            for folder in Selection::new(root, patterns.iter().map(String::as_str).chain(tops)).among(&folders) {
                 members.entry(by_folder[folder].folder).or_insert(root);
             }
         }
@@ -102,18 +177,13 @@ impl<'w> Packages<'w> {
         }
         let (mut name, mut local, mut wanted) = (name, false, None);
         if let Some((manifest, version)) = self.declared(folder, name) {
-            match version.split_once(':') {
-                Some(("file" | "link" | "portal" | "workspace", target))
-                    if !version.starts_with("workspace:") || target.starts_with('.') =>
-                {
-                    return self.by_folder.get(path::resolve(manifest.folder, target)?.as_str());
+            match Source::of(version) {
+                Source::Folder(relative) => {
+                    return self.by_folder.get(path::resolve(manifest.folder, relative)?.as_str());
                 }
-                Some(("workspace", target)) => {
-                    name = target.rsplit_once('@').map_or(name, |(aliased, _)| aliased);
-                    local = true;
-                }
-                Some(("npm", _)) => return None,
-                _ => wanted = major(version),
+                Source::Workspace(aliased) => (name, local) = (aliased.unwrap_or(name), true),
+                Source::Range(major) => wanted = major,
+                Source::Remote => return None,
             }
         }
         let namesakes = self.by_name.get(name)?;
@@ -135,59 +205,4 @@ fn major(version: &str) -> Option<u32> {
 pub(super) fn split_specifier(specifier: &str) -> (&str, &str) {
     let slash = specifier.match_indices('/').nth(usize::from(specifier.starts_with('@')));
     specifier.split_at(slash.map_or(specifier.len(), |(at, _)| at))
-}
-
-/// What the `*` of `pattern` stands for in `text`.
-pub(super) fn capture<'a>(pattern: &str, text: &'a str) -> Option<&'a str> {
-    let (prefix, suffix) = pattern.split_once('*')?;
-    text.strip_prefix(prefix)?.strip_suffix(suffix)
-}
-
-/// One of the paths that an `exports` or `imports` map offers.
-pub(super) struct Target {
-    pub path: String,
-    /// Whether every condition on the way to it holds.
-    pub active: bool,
-    /// Whether a condition on the way says that it is source code.
-    pub source: bool,
-}
-
-/// The targets for `subpath`, such as `.` or `./a`, in order and under every condition.
-pub(super) fn exported(exports: &Value, subpath: &str, holds: &dyn Fn(&str) -> bool) -> Vec<Target> {
-    match exports.as_object().filter(|map| map.keys().next().is_some_and(|key| key.starts_with('.'))) {
-        Some(map) => mapped(map, subpath, holds),
-        None if subpath == "." => targets(exports, "*", holds),
-        None => Vec::new(),
-    }
-}
-
-/// The targets of the most specific key of `map` that fits `key`.
-pub(super) fn mapped(map: &Map<String, Value>, key: &str, holds: &dyn Fn(&str) -> bool) -> Vec<Target> {
-    if let Some(value) = map.get(key) {
-        return targets(value, "*", holds);
-    }
-    let fitting = map.iter().filter_map(|(pattern, value)| Some((pattern, value, capture(pattern, key)?)));
-    if let Some((_, value, star)) = fitting.max_by_key(|(pattern, ..)| (pattern.find('*'), pattern.len())) {
-        return targets(value, star, holds);
-    }
-    let folders = map.iter().filter(|(folder, _)| folder.ends_with('/') && key.starts_with(*folder));
-    let Some((folder, value)) = folders.max_by_key(|(folder, _)| folder.len()) else { return Vec::new() };
-    let inside = |target: Target| Target { path: target.path + &key[folder.len()..], ..target };
-    targets(value, "*", holds).into_iter().map(inside).collect()
-}
-
-/// Every path under `value`, with `star` in place of `*`.
-pub(super) fn targets(value: &Value, star: &str, holds: &dyn Fn(&str) -> bool) -> Vec<Target> {
-    let (mut found, mut pending) = (Vec::new(), vec![(value, true, false)]);
-    while let Some((value, active, source)) = pending.pop() {
-        match value {
-            Value::String(path) => found.push(Target { path: path.replace('*', star), active, source }),
-            Value::Array(choices) => pending.extend(choices.iter().rev().map(|choice| (choice, active, source))),
-            Value::Object(conditions) => pending.extend(conditions.iter().rev().map(|(condition, value)| {
-                (value, active && holds(condition), source || condition.ends_with("source") || condition == "src")
-            })),
-            _ => {}
-        }
-    }
-    found
 }

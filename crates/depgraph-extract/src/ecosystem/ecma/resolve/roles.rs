@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::Modules;
 use super::files::Lookup;
-use super::packages::{self, Manifest, Target};
-use super::pattern::Selection;
+use super::maps::{self, Target};
+use super::packages::Manifest;
+use crate::discover::glob::Selection;
 use crate::ecosystem::Location;
 use crate::path;
 
@@ -58,9 +59,9 @@ impl Modules<'_> {
         let lookup = Lookup { project: None, types: true, require: false };
         let fields = ["main", "module", "types", "source", "bin", "exports"].iter();
         let mut targets: Vec<Target> =
-            fields.flat_map(|field| packages::targets(&package.json[field], "*", &|_| true)).collect();
+            fields.flat_map(|field| maps::targets(&package.json[field], "*", &|_| true)).collect();
         if targets.is_empty() {
-            targets.push(Target { path: "index".to_owned(), active: true, source: false });
+            targets.push(Target::plain("index"));
         }
         for target in targets {
             if target.path.contains('*') {

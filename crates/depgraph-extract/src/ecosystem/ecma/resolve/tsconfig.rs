@@ -1,4 +1,4 @@
-//! `tsconfig.json` and `jsconfig.json`: their options after `extends`, and which of them owns a file.
+//! `tsconfig.json` and `jsconfig.json`: their options, and which of them owns a file.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -6,44 +6,42 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value;
 
+use super::extends::{Layer, Loader};
 use super::json;
-use super::packages::{self, Packages};
-use super::pattern::Pattern;
+use super::maps::Paths;
+use super::packages::Packages;
+use crate::discover::glob::Pattern;
 use crate::path;
 use crate::workspace::Workspace;
 
 const CONFIG_DIR: &str = "${configDir}";
 
-/// The `paths` option.
-#[derive(Default)]
-pub(super) struct Paths {
-    exact: FxHashMap<String, Vec<String>>,
-    /// Longest prefix first.
-    wildcards: Vec<(String, Vec<String>)>,
+/// The family of `moduleResolution`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Resolution {
+    /// `node10`, which does not read `exports`, or none that is written in the tree.
+    Legacy,
+    /// `node16` and later, where a file is a module only if its name or its package says so.
+    Node,
+    Bundler,
 }
 
-impl Paths {
-    fn new(option: &Value) -> Self {
-        let mut paths = Self::default();
-        for (key, targets) in option.as_object().into_iter().flatten() {
-            let entry = (key.clone(), json::strings(targets).map(str::to_owned).collect());
-            if key.contains('*') { paths.wildcards.push(entry) } else { paths.exact.extend([entry]) }
+impl Resolution {
+    /// From the value of `moduleResolution`, or else of `module`.
+    fn of(value: &str) -> Self {
+        match value.to_ascii_lowercase().as_str() {
+            "bundler" | "preserve" => Self::Bundler,
+            "node" | "node10" => Self::Legacy,
+            other if other.starts_with("node") => Self::Node,
+            _ => Self::Legacy,
         }
-        paths.wildcards.sort_by_key(|(key, _)| std::cmp::Reverse(key.find('*')));
-        paths
     }
-}
-
-/// One file as it is written.
-struct Layer {
-    folder: String,
-    json: Value,
-    paths: Option<Arc<Paths>>,
 }
 
 /// One configuration with all that it extends. Paths are relative to the root.
 pub(super) struct Project {
     folder: String,
+    pub resolution: Resolution,
     pub base_url: Option<String>,
     /// With the folder that its targets start from.
     paths: Option<(String, Arc<Paths>)>,
@@ -72,11 +70,11 @@ impl Project {
         let words =
             |name: &str| option(name).into_iter().flat_map(|(_, value)| json::strings(value)).map(str::to_owned);
         let located = |setting| anchored(setting, folder).filter_map(|(base, rest)| path::resolve(base, rest));
-        let patterns = |setting| anchored(setting, folder).filter_map(|(base, rest)| Pattern::new(base, rest));
+        let patterns = |setting| anchored(setting, folder).filter_map(|(base, rest)| Pattern::stars(base, rest));
 
         let mut include: Vec<Pattern> = patterns(set("/include")).collect();
         if set("/include").or(set("/files")).is_none() {
-            include.extend(Pattern::new(folder, "**/*"));
+            include.extend(Pattern::stars(folder, "**/*"));
         }
         let mut inputs: Vec<String> = located(option("rootDir")).collect();
         if inputs.is_empty() {
@@ -92,6 +90,7 @@ impl Project {
         Self {
             paths: paths.map(|(written_in, paths)| (base_url.as_ref().unwrap_or(written_in).clone(), paths)),
             base_url,
+            resolution: Resolution::of(&words("moduleResolution").chain(words("module")).next().unwrap_or_default()),
             root_dirs: located(option("rootDirs")).collect(),
             conditions: words("customConditions").collect(),
             suffixes: words("moduleSuffixes").collect(),
@@ -113,18 +112,24 @@ impl Project {
         }
     }
 
+    /// Whether it lists no file, and so only gathers the projects that it references.
+    fn is_solution(&self) -> bool {
+        self.include.is_empty() && self.files.is_empty()
+    }
+
     fn lists(&self, file: &str) -> bool {
+        let includes =
+            |pattern: &Pattern| if pattern.ends_in_wildcard() { pattern.matches(file) } else { pattern.covers(file) };
         self.files.contains(file)
             || ((self.allows_js || !super::is_javascript(file))
-                && self.include.iter().any(|pattern| pattern.covers(file))
+                && self.include.iter().any(includes)
                 && !self.exclude.iter().any(|pattern| pattern.covers(file)))
     }
 
     /// Where `paths` sends `specifier`, and whether the key that fits is more than a bare `*`.
     pub(super) fn mapped(&self, specifier: &str) -> Option<(Vec<String>, bool)> {
         let (base, paths) = self.paths.as_ref()?;
-        let wildcard = || paths.wildcards.iter().find_map(|(key, to)| Some((to, packages::capture(key, specifier)?)));
-        let (targets, star) = paths.exact.get(specifier).map(|targets| (targets, "")).or_else(wildcard)?;
+        let (targets, star) = paths.find(specifier)?;
         let locate = |target: &String| {
             let (base, target) = anchor(base, &self.folder, target);
             path::resolve(base, &target.replacen('*', star, 1))
@@ -157,7 +162,7 @@ impl Projects {
         };
         let mut files: Vec<String> = workspace.paths().iter().filter(is_config).cloned().collect();
         let mut positions: FxHashMap<String, usize> = files.iter().cloned().zip(0..).collect();
-        let mut loader = Loader { workspace, packages, layers: FxHashMap::default() };
+        let mut loader = Loader::new(workspace, packages);
         let mut all = Vec::new();
         while let Some(file) = files.get(all.len()) {
             let project = Project::new(file, &loader.chain(file));
@@ -173,10 +178,7 @@ impl Projects {
         let (mut by_folder, mut by_output) = <(FxHashMap<_, Vec<_>>, FxHashMap<_, Vec<_>>)>::default();
         for name in ["tsconfig.json", "jsconfig.json"] {
             for (index, project) in all.iter().enumerate().filter(|&(index, _)| path::name(&files[index]) == name) {
-                let referenced = project.references.iter().filter_map(|reference| positions.get(reference).copied());
-                let has_files = |&index: &usize| !all[index].include.is_empty() || !all[index].files.is_empty();
-                let owners = std::iter::once(index).chain(referenced).filter(has_files);
-                by_folder.entry(project.folder.clone()).or_default().extend(owners);
+                by_folder.entry(project.folder.clone()).or_default().extend(Self::gathered(&all, &positions, index));
             }
         }
         for (index, project) in all.iter().enumerate() {
@@ -185,6 +187,22 @@ impl Projects {
             }
         }
         Self { all, by_folder, by_output }
+    }
+
+    /// The project at `first` and those that it references, with each solution replaced by what it gathers.
+    fn gathered(all: &[Project], positions: &FxHashMap<String, usize>, first: usize) -> Vec<usize> {
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![first]);
+        while let Some(index) = pending.pop() {
+            let project = &all[index];
+            if !seen.insert(index) {
+                continue;
+            }
+            if index == first || project.is_solution() {
+                pending.extend(project.references.iter().rev().filter_map(|reference| positions.get(reference)));
+            }
+            found.extend((!project.is_solution()).then_some(index));
+        }
+        found
     }
 
     /// The nearest project that lists `file`, else the nearest that lists anything.
@@ -209,63 +227,5 @@ impl Projects {
             let inside = path::within(folder, output).unwrap_or_default();
             projects.iter().flat_map(|&index| &self.all[index].inputs).map(move |input| path::join(input, inside))
         })
-    }
-}
-
-struct Loader<'a> {
-    workspace: &'a Workspace<'a>,
-    packages: &'a Packages<'a>,
-    layers: FxHashMap<String, Option<Rc<Layer>>>,
-}
-
-impl Loader<'_> {
-    fn layer(&mut self, file: &str) -> Option<Rc<Layer>> {
-        let read = || {
-            let json = self.workspace.manifest(file, json::parse)?;
-            let paths = json.pointer("/compilerOptions/paths").map(|paths| Arc::new(Paths::new(paths)));
-            Some(Rc::new(Layer { folder: path::parent(file).to_owned(), json, paths }))
-        };
-        self.layers.entry(file.to_owned()).or_insert_with(read).clone()
-    }
-
-    /// `file` and all that it extends, strongest first. A file that is absent or met again is passed over, and one
-    /// that extends itself is reported.
-    fn chain(&mut self, file: &str) -> Vec<Rc<Layer>> {
-        let (mut chain, mut depths, mut pending) = (Vec::new(), FxHashMap::default(), vec![(file.to_owned(), 0)]);
-        // The files through which the current one was reached.
-        let mut trail: Vec<String> = Vec::new();
-        while let Some((file, depth)) = pending.pop() {
-            trail.truncate(depth);
-            if let Some(&first) = depths.get(&file) {
-                if trail.get(first) == Some(&file) {
-                    self.workspace
-                        .bad_manifest(&file, "its `extends` leads back to itself; remove one step of the loop");
-                }
-                continue;
-            }
-            let Some(layer) = self.layer(&file) else { continue };
-            let bases = json::strings(&layer.json["extends"]).filter_map(|base| self.find(&layer.folder, base));
-            pending.extend(bases.map(|base| (base, depth + 1)));
-            depths.insert(file.clone(), depth);
-            trail.push(file);
-            chain.push(layer);
-        }
-        chain
-    }
-
-    /// Generated and installed files are left alone, so that the answer is the same before a build and after.
-    fn find(&self, folder: &str, base: &str) -> Option<String> {
-        let stem = if base.starts_with('.') {
-            path::resolve(folder, base)?
-        } else {
-            let (name, inside) = packages::split_specifier(base);
-            let package = self.packages.linked(folder, name)?;
-            let subpath = format!(".{inside}");
-            let exported = packages::exported(&package.json["exports"], &subpath, &|_| true).into_iter();
-            let target = exported.map(|target| target.path).find(|target| path::extension(target) == Some("json"));
-            path::resolve(package.folder, &target.unwrap_or(subpath))?
-        };
-        let candidates = [stem.clone(), format!("{stem}.json"), path::join(&stem, "tsconfig.json")];
-        candidates.into_iter().find(|file| self.workspace.has_file(file))
     }
 }

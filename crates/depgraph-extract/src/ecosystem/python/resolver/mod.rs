@@ -4,11 +4,14 @@
 //! folders around it that are no packages, and last the packages of the tree's other projects. Only the first two can
 //! hide the standard library. A regular package or module anywhere on the path beats a namespace package.
 
+mod layout;
+
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use depgraph_core::{File, FileId, Origin, Package, UnresolvedReason};
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::project::{self, Project};
 use super::standard;
@@ -30,7 +33,12 @@ struct Folder<'w> {
     parent: Option<FolderId>,
     init: Option<FileId>,
     modules: FxHashMap<&'w str, FileId>,
-    folders: FxHashMap<&'w str, FolderId>,
+    /// By the name that an import uses.
+    folders: FxHashMap<Cow<'w, str>, FolderId>,
+    /// The folders that its `__init__.py` adds to the package's path.
+    portions: Vec<FolderId>,
+    /// Whether it has no `__init__.py`, and yet its files import each other as a package's do.
+    acts_as_package: bool,
     /// For the files directly inside.
     search_path: Vec<FolderId>,
     /// How many of those come before the standard library.
@@ -59,7 +67,7 @@ pub(super) struct Modules<'w> {
     ids: FxHashMap<&'w str, FolderId>,
     projects: BTreeMap<&'w str, Project>,
     /// For each top-level name, the projects and roots that have it.
-    published: FxHashMap<&'w str, Vec<(&'w str, FolderId)>>,
+    published: FxHashMap<Cow<'w, str>, Vec<(&'w str, FolderId)>>,
     entries: FxHashSet<FileId>,
 }
 
@@ -83,15 +91,12 @@ impl<'w> Modules<'w> {
                 folder.modules.entry(stem).or_insert(file)
             };
         }
-        let roots: FxHashMap<&str, Vec<FolderId>> =
-            this.projects.iter().map(|(&folder, project)| (folder, this.roots(folder, project))).collect();
-        for id in 0..this.folders.len() {
-            this.set_search_path(id, &roots);
-        }
+        let roots = this.lay_out();
         for (&folder, project) in &this.projects {
             for &root in &roots[folder] {
-                let names = this.folders[root].modules.keys().chain(this.folders[root].folders.keys());
-                for &name in names.filter(|name| !UNPUBLISHED.contains(name)) {
+                let modules = this.folders[root].modules.keys().map(|&name| Cow::Borrowed(name));
+                let names = modules.chain(this.folders[root].folders.keys().cloned());
+                for name in names.filter(|name| !UNPUBLISHED.contains(&&**name)) {
                     this.published.entry(name).or_default().push((folder, root));
                 }
             }
@@ -109,52 +114,14 @@ impl<'w> Modules<'w> {
         for around in new.into_iter().rev() {
             let (id, parent) = (self.folders.len(), self.ids[path::parent(around)]);
             self.folders.push(Folder { path: around, parent: Some(parent), ..Folder::default() });
-            self.folders[parent].folders.insert(path::name(around), id);
+            self.folders[parent].folders.insert(path::name(around).into(), id);
             self.ids.insert(around, id);
         }
         self.ids[folder]
     }
 
-    fn roots(&self, folder: &str, project: &Project) -> Vec<FolderId> {
-        let roots = project.roots.iter().map(String::as_str).chain(["src", "."]);
-        let mut seen = FxHashSet::default();
-        roots
-            .filter_map(|root| self.ids.get(path::resolve(folder, root)?.as_str()).copied())
-            .filter(|&id| seen.insert(id))
-            .collect()
-    }
-
     fn around(&self, folder: FolderId) -> impl Iterator<Item = FolderId> + Clone {
         std::iter::successors(Some(folder), |&id| self.folders[id].parent)
-    }
-
-    fn set_search_path(&mut self, id: FolderId, roots: &FxHashMap<&str, Vec<FolderId>>) {
-        let is_package = |&id: &FolderId| self.folders[id].init.is_some();
-        let project = self.around(id).map(|id| self.folders[id].path).find(|folder| roots.contains_key(folder));
-        let own_roots = project.map_or(&[][..], |project| &roots[project]);
-        let base = self.around(id).find(|id| !is_package(id)).unwrap_or(0);
-        // A plain folder inside a package, or inside a dedicated source root, is a namespace package.
-        let is_source_root = |id: &FolderId| own_roots.contains(id) && Some(self.folders[*id].path) != project;
-        let is_namespace = self.around(base).skip(1).any(|id| (id != 0 && is_package(&id)) || is_source_root(&id));
-        let mut search_path: Vec<FolderId> =
-            (!is_namespace).then_some(base).into_iter().chain(own_roots.iter().copied()).collect();
-        let before_standard = search_path.len();
-        for around in self.around(id).filter(|&id| id != base && (id == 0 || !is_package(&id))) {
-            search_path.push(around);
-            search_path.extend(
-                ["src", "lib"]
-                    .iter()
-                    .filter_map(|name| self.folders[around].folders.get(name))
-                    .filter(|id| !is_package(id)),
-            );
-        }
-        search_path.push(base);
-        let mut seen = FxHashSet::default();
-        let kept = search_path.into_iter().enumerate().filter(|&(_, id)| seen.insert(id));
-        let (positions, search_path): (Vec<usize>, _) = kept.unzip();
-        let folder = &mut self.folders[id];
-        folder.before_standard = positions.partition_point(|&position| position < before_standard);
-        (folder.search_path, folder.project) = (search_path, project);
     }
 
     fn find_in(&self, folders: &[FolderId], name: &str) -> Option<Module> {
@@ -171,7 +138,8 @@ impl<'w> Modules<'w> {
     }
 
     fn package(&self, id: FolderId) -> Module {
-        Module { file: self.folders[id].init, folders: smallvec![id] }
+        let Folder { init, portions, .. } = &self.folders[id];
+        Module { file: *init, folders: std::iter::once(id).chain(portions.iter().copied()).collect() }
     }
 
     fn top_level(&self, from: &Folder<'_>, name: &str) -> Result<Module, Location> {
@@ -197,7 +165,7 @@ impl<'w> Modules<'w> {
         }
         regular.sort_by_key(|(affinity, _)| *affinity);
         match (regular.pop(), regular.last()) {
-            (Some((best, _)), Some((next, _))) if best == *next => {
+            (Some((best, module)), Some((next, _))) if best == *next && module.folders.len() < 2 => {
                 Err(Location::Unresolved(UnresolvedReason::Ambiguous))
             }
             (Some((_, module)), _) => Ok(module),
@@ -214,7 +182,7 @@ impl<'w> Modules<'w> {
         let name = self.projects[project].name.as_deref().map(project::normalised);
         let is_declared =
             from.project.zip(name).is_some_and(|(own, name)| self.projects[own].dependencies.contains(&name));
-        (is_declared, from.path.split('/').zip(project.split('/')).take_while(|(one, other)| one == other).count())
+        (is_declared, path::shared_depth(from.path, project))
     }
 
     /// A module that exists but is not in the graph: it was skipped, or is compiled.
@@ -332,11 +300,16 @@ impl Resolver for Modules<'_> {
 
     fn mounts(&self) -> Vec<Mount> {
         let mut mounts = Vec::new();
-        for (id, folder) in self.folders.iter().enumerate() {
-            let names =
-                folder.modules.keys().chain(folder.folders.keys().filter(|name| !folder.modules.contains_key(*name)));
-            for (name, module) in names.filter_map(|&name| Some((name, self.find_in(&[id], name)?))) {
-                let places = self.package(id).places().next().zip(module.places().next());
+        for id in 0..self.folders.len() {
+            let package = self.package(id);
+            let parts = package.folders.iter().map(|&part| &self.folders[part]);
+            let names: FxHashSet<&str> = parts
+                .flat_map(|part| part.modules.keys().copied().chain(part.folders.keys().map(|name| &**name)))
+                .collect();
+            for (name, module) in
+                names.into_iter().filter_map(|name| Some((name, self.find_in(&package.folders, name)?)))
+            {
+                let places = package.places().next().zip(module.places().next());
                 mounts.extend(places.map(|(parent, child)| Mount {
                     parent,
                     name: name.into(),

@@ -1,4 +1,4 @@
-//! The globs of `include`, `workspaces` and `import.meta.glob`.
+//! The globs with which manifests select files and folders.
 
 use std::sync::OnceLock;
 
@@ -6,7 +6,7 @@ use globset::{GlobBuilder, GlobSet};
 
 use crate::path;
 
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     /// The components before the first wildcard.
     folder: String,
     rest: String,
@@ -15,19 +15,35 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    /// `None` if it leaves the root.
-    pub(super) fn new(base: &str, pattern: &str) -> Option<Self> {
-        let wildcard = pattern.find(['*', '?', '{']);
+    /// A pattern with `*`, `**`, `?`, `[ab]` and `{a,b}`, from the folder `base`. `None` if it leaves the root.
+    pub(crate) fn new(base: &str, pattern: &str) -> Option<Self> {
+        Self::split(base, pattern, &['*', '?', '[', '{'])
+    }
+
+    /// The same where brackets and braces are plain text, as for TypeScript and C#.
+    pub(crate) fn stars(base: &str, pattern: &str) -> Option<Self> {
+        let mut pattern = Self::split(base, pattern, &['*', '?'])?;
+        let plain = |letter: char| if "[]{}".contains(letter) { format!("[{letter}]") } else { letter.to_string() };
+        pattern.rest = pattern.rest.chars().map(plain).collect();
+        Some(pattern)
+    }
+
+    fn split(base: &str, pattern: &str, wildcards: &[char]) -> Option<Self> {
+        let wildcard = pattern.find(wildcards);
         let fixed = wildcard.map_or(pattern.len(), |at| pattern[..at].rfind('/').map_or(0, |slash| slash + 1));
         let (folder, rest) = (path::resolve(base, &pattern[..fixed])?, pattern[fixed..].trim_end_matches('/'));
         Some(Self { folder, rest: rest.to_owned(), matcher: OnceLock::new() })
     }
 
-    pub(super) fn folder(&self) -> &str {
+    pub(crate) fn ends_in_wildcard(&self) -> bool {
+        path::name(&self.rest).contains(['*', '?'])
+    }
+
+    pub(crate) fn folder(&self) -> &str {
         &self.folder
     }
 
-    pub(super) fn matches(&self, path: &str) -> bool {
+    pub(crate) fn matches(&self, path: &str) -> bool {
         let Some(inside) = path::within(&self.folder, path) else { return false };
         match self.rest.as_str() {
             "" => inside.is_empty(),
@@ -41,7 +57,7 @@ impl Pattern {
     }
 
     /// Whether it matches `path` or a folder around it.
-    pub(super) fn covers(&self, path: &str) -> bool {
+    pub(crate) fn covers(&self, path: &str) -> bool {
         path::within(&self.folder, path).is_some()
             && (self.rest.is_empty() || path::ancestors(path).any(|around| self.matches(around)))
     }
@@ -53,13 +69,13 @@ fn compile(pattern: &str) -> Option<GlobSet> {
 }
 
 /// Patterns of which those that start with `!` take away.
-pub(super) struct Selection {
+pub(crate) struct Selection {
     wanted: Vec<Pattern>,
     unwanted: Vec<Pattern>,
 }
 
 impl Selection {
-    pub(super) fn new<'a>(base: &str, patterns: impl Iterator<Item = &'a str>) -> Self {
+    pub(crate) fn new<'a>(base: &str, patterns: impl Iterator<Item = &'a str>) -> Self {
         let mut selection = Self { wanted: Vec::new(), unwanted: Vec::new() };
         for pattern in patterns {
             match pattern.strip_prefix('!') {
@@ -71,7 +87,7 @@ impl Selection {
     }
 
     /// Those of the sorted `paths` that it selects.
-    pub(super) fn among<'p>(&self, paths: &'p [impl AsRef<str>]) -> Vec<&'p str> {
+    pub(crate) fn among<'p>(&self, paths: &'p [impl AsRef<str>]) -> Vec<&'p str> {
         let mut selected = Vec::new();
         for pattern in &self.wanted {
             let first = paths.partition_point(|path| path.as_ref() < pattern.folder());
