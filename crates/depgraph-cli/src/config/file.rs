@@ -43,7 +43,9 @@ impl ConfigFile {
         }
         let text = String::from_utf8(fs::read(path).map_err(unreadable)?).ok().filter(|text| !text.contains('\0'));
         let text = text.ok_or_else(|| refused("is not UTF-8 text", "save it as UTF-8"))?;
-        Ok(Some(Self { name, text: text.trim_start_matches('\u{feff}').to_owned() }))
+        let text = text.trim_start_matches('\u{feff}');
+        let text = if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") };
+        Ok(Some(Self { name, text }))
     }
 
     /// The line, from 1, of a byte offset such as the start of a `toml::Spanned`.

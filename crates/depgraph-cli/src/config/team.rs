@@ -6,7 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_saphyr::Spanned;
+use serde_saphyr::Error::{AliasReplayLimitExceeded, Budget};
+use serde_saphyr::{MessageFormatter, Spanned, UserMessageFormatter};
 
 use super::domains::Paths;
 use super::{ConfigFile, DeclaredDomain};
@@ -64,5 +65,10 @@ pub(super) fn domains(file: &ConfigFile) -> Result<Vec<DeclaredDomain>> {
 
 fn explain(file: &ConfigFile, error: &serde_saphyr::Error) -> Error {
     let line = error.location().map_or(1, |location| location.line() as usize);
-    file.error(line, &error.without_snippet().to_string()).help(SHAPE)
+    match error.original_error() {
+        Budget { .. } | AliasReplayLimitExceeded { .. } => file
+            .error(line, "this nests too deeply, or its aliases expand too far")
+            .help("write the values out in place of the `*aliases`"),
+        cause => file.error(line, &UserMessageFormatter.format_message(cause)).help(SHAPE),
+    }
 }

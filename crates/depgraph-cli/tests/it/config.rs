@@ -60,10 +60,28 @@ fn a_mistake_is_an_error_with_its_line() {
         (TEAM, "domains:\n  - name: pay\n    pth: shop/pay\n", &["project-team.yaml:2:", "did you mean `path`?"]),
         (TEAM, "domains:\n  - name: pay\n", &["project-team.yaml:2:", "needs a `name` and a `path`"]),
         (TEAM, "team: x\ndomains: [\n", &["project-team.yaml:"]),
+        (TEAM, "domains: []\ndomains: []\n", &["project-team.yaml:2:", "`domains` is not allowed here"]),
     ] {
         let shop = Scratch::shop();
         shop.write(name, text);
         assert_has(&shop.error(&[]), expected);
+    }
+}
+
+#[test]
+fn aliases_that_expand_without_bound_are_refused() {
+    let levels: Vec<_> = (0..40).map(|level| format!("a{}: &a{0} [*a{level}, *a{level}]", level + 1)).collect();
+    let shop = Scratch::shop();
+    shop.write(TEAM, format!("a0: &a0 x\n{}", levels.join("\n")));
+    assert_has(&shop.error(&[]), &["project-team.yaml:", "its aliases expand too far"]);
+}
+
+#[test]
+fn a_byte_order_mark_and_any_line_ending_change_nothing() {
+    for end in ["\n", "\r\n", "\r"] {
+        let shop = Scratch::shop();
+        shop.write("depgraph.toml", format!("\u{feff}[domains]{end}money = 'shop/pay'{end}"));
+        assert_has(&shop.stdout(&["deps"]), &["money"]);
     }
 }
 
