@@ -49,16 +49,6 @@ impl Repository {
         !self.shallow && self.commit("HEAD~1").is_none()
     }
 
-    /// Whether `revision` names a commit.
-    pub fn has_commit(&self, revision: &str) -> bool {
-        self.commit(revision).is_some()
-    }
-
-    /// Whether this is a shallow clone, whose older commits are missing.
-    pub fn is_shallow(&self) -> bool {
-        self.shallow
-    }
-
     /// The main branch: `main` or `master`, here or else at `origin`.
     pub fn main_branch(&self) -> Option<&'static str> {
         ["main", "master", "origin/main", "origin/master"].into_iter().find(|branch| self.commit(branch).is_some())
