@@ -12,6 +12,7 @@ mod cases;
 mod dotnet;
 #[cfg(feature = "ecma")]
 mod ecma;
+mod formats;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(all(

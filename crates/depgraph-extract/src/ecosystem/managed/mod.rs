@@ -5,7 +5,6 @@ mod containers;
 mod reach;
 mod words;
 
-pub(super) use crate::path::shared_depth;
 pub(super) use code::{CONSTRUCTOR, Code, EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
 pub(super) use reach::Reach;
 pub(super) use words::{blank_literals, is_word_byte, words};
