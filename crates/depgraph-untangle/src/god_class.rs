@@ -6,11 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Confidence, Diagnostic, ReferenceKind, Severity, SymbolId, SymbolKind, Target};
+use depgraph_core::{Confidence, Diagnostic, Language, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target};
 use petgraph::unionfind::UnionFind;
 
+use crate::chain::head;
 use crate::finding::{Finding, Remedy, Subject};
-use crate::text::{is_listed, listed, parts};
+use crate::text::{self, has_word, is_listed, listed, words};
 use crate::tree::{Tree, reach};
 
 const RULE: &str = "god-class";
@@ -22,22 +23,67 @@ pub(crate) const FILLERS: &str = "a add all and as by create for from get has im
     remove set the to util utils with";
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
-    (0..tree.symbols.all().len()).map(SymbolId::new).filter_map(|id| finding(tree, id)).collect()
+    let is_class = |id: &SymbolId| tree.symbol(*id).kind == SymbolKind::Class && tree.is_reported(tree.symbol(*id));
+    let (mut classes, mut partial) = (Vec::<Vec<SymbolId>>::new(), BTreeMap::new());
+    for id in (0..tree.symbols.all().len()).map(SymbolId::new).filter(is_class) {
+        let (class, mut position) = (tree.symbol(id), classes.len());
+        if tree.language(class.file) == Language::CSharp && has_word(head(tree, class), "partial") {
+            let whole = (tree.module_key(class.file), tree.symbols.qualified_name(id));
+            if tree.is_generated(class.file) {
+                continue;
+            }
+            position = *partial.entry(whole).or_insert(position);
+        }
+        classes.resize_with(classes.len().max(position + 1), Vec::new);
+        classes[position].push(id);
+    }
+    classes.iter().filter_map(|parts| finding(tree, parts)).collect()
 }
 
-fn finding<'a>(tree: &Tree<'a>, id: SymbolId) -> Option<Finding<'a>> {
+/// The names of the methods that any code may call. Those that are read like fields are not among them.
+fn public_methods<'a>(tree: &Tree<'a>, id: SymbolId) -> Vec<&'a str> {
+    let (class, language) = (tree.symbol(id), tree.language(tree.symbol(id).file));
+    let has_sections = matches!(language, Language::C | Language::Cpp);
+    // From each of these offsets on, C++ members are protected or are not.
+    let labels = words(if has_sections { tree.slice(class.file, &class.span) } else { "" });
+    let labels = labels.filter(|(_, word)| is_listed("public protected private", word));
+    let sections: Vec<_> = labels.map(|(at, word)| (class.span.start + at, word == "protected")).collect();
+    let is_open = |method: &&Symbol| {
+        let signature = head(tree, method);
+        let modifiers = signature.rsplit_once(&format!("{}(", method.name)).map_or(signature, |(before, _)| before);
+        match language {
+            _ if has_sections => {
+                let section = sections[..sections.partition_point(|&(at, _)| at < method.span.start)].last();
+                method.file == class.file
+                    && class.span.contains(&method.span.start)
+                    && !section.is_some_and(|&(_, is_protected)| is_protected)
+            }
+            Language::Python => !["property", ".setter"].iter().any(|mark| modifiers.contains(mark)),
+            Language::Ruby => text::word_at(tree.text(method.file), method.span.start) == "def",
+            _ => !modifiers.split_whitespace().any(|word| is_listed("protected get set", word)),
+        }
+    };
+    let members = tree.symbols.children(id).map(|id| tree.symbol(id));
+    let methods = members.filter(|one| one.kind == SymbolKind::Method && one.public && !one.implicit && !one.test);
+    methods.filter(is_open).map(|method| &*method.name).collect()
+}
+
+/// A class has several `parts` if it is partial. The finding stands at the one with the most members.
+fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
+    let id = *parts.iter().min_by_key(|&&part| Reverse(tree.symbols.children(part).len()))?;
     let (class, options) = (tree.symbol(id), tree.options);
-    if class.kind != SymbolKind::Class || !tree.is_reported(class) {
-        return None;
-    }
-    let methods = || tree.symbols.children(id).map(|id| tree.symbol(id)).filter(|one| one.kind == SymbolKind::Method);
-    let public = methods().filter(|method| method.public && !method.implicit && !method.test);
-    let public = public.map(|method| &method.name).collect::<BTreeSet<_>>().len();
+    let members = || parts.iter().flat_map(|&part| tree.symbols.children(part)).map(|id| tree.symbol(id));
+    let methods = || members().filter(|one| one.kind == SymbolKind::Method);
+    // Most classes are too small for their text to be worth reading.
+    let may_be_large = methods().count() > options.class_methods;
+    let public = parts.iter().filter(|_| may_be_large).flat_map(|&part| public_methods(tree, part));
+    let public = public.collect::<BTreeSet<_>>().len();
     // Go and Rust put methods outside the type's own lines.
-    let outside =
-        methods().filter(|one| !one.test && (one.file != class.file || !class.span.contains(&one.span.start)));
-    let lines: u32 = outside.chain([class]).map(|one| one.last_line - one.first_line + 1).sum();
-    let modules = if lines > options.class_lines { modules_used(tree, id) } else { 0 };
+    let bodies = || parts.iter().map(|&part| tree.symbol(part));
+    let is_inside = |one: &Symbol| bodies().any(|body| body.file == one.file && body.span.contains(&one.span.start));
+    let outside = methods().filter(|one| !one.test && !is_inside(one));
+    let lines: u32 = outside.chain(bodies()).map(|one| one.last_line - one.first_line + 1).sum();
+    let modules = if lines > options.class_lines { modules_used(tree, parts) } else { 0 };
     let size = match (public > options.class_methods, modules > options.class_modules) {
         (true, true) => format!("has {public} public methods, and {lines} lines that use {modules} other modules"),
         (true, false) => format!("has {public} public methods"),
@@ -60,10 +106,10 @@ pub(crate) fn used_by(tree: &Tree, id: SymbolId) -> Vec<SymbolId> {
     sure.filter_map(|one| if let Target::Symbol(to) = one.to { Some(to) } else { None }).collect()
 }
 
-fn modules_used(tree: &Tree, class: SymbolId) -> usize {
-    let mut modules: BTreeSet<_> =
-        used_by(tree, class).iter().map(|&to| tree.module_key(tree.symbol(to).file)).collect();
-    modules.remove(tree.module_key(tree.symbol(class).file));
+fn modules_used(tree: &Tree, parts: &[SymbolId]) -> usize {
+    let module = |id: SymbolId| tree.module_key(tree.symbol(id).file);
+    let mut modules: BTreeSet<_> = parts.iter().flat_map(|&part| used_by(tree, part)).map(module).collect();
+    modules.remove(module(parts[0]));
     modules.len()
 }
 
@@ -72,7 +118,13 @@ pub(crate) fn remedy(tree: &Tree, class: SymbolId) -> Remedy {
     let mut methods: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
     for method in tree.symbols.children(class).filter(is_method) {
         let own = used_by(tree, method).into_iter().map(|id| tree.symbol(id)).filter(|one| one.parent == Some(class));
-        methods.entry(&tree.symbol(method).name).or_default().extend(own.map(|member| &*member.name));
+        let method = tree.symbol(method);
+        let used = methods.entry(&method.name).or_default();
+        used.extend(own.map(|member| &*member.name));
+        // Ruby's instance variables are declared nowhere.
+        let code =
+            if tree.language(method.file) == Language::Ruby { tree.slice(method.file, &method.span) } else { "" };
+        used.extend(code.match_indices('@').map(|(at, _)| &code[at..=at + text::word_at(code, at as u32 + 1).len()]));
     }
     let mut groups = by_cohesion(&methods);
     if groups.len() < 2 {
@@ -129,7 +181,7 @@ fn by_cohesion<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n>
 }
 
 fn by_name<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n> {
-    let topics = |name| parts(name).into_iter().map(str::to_lowercase).filter(|part| !is_listed(FILLERS, part));
+    let topics = |name| text::parts(name).into_iter().map(str::to_lowercase).filter(|part| !is_listed(FILLERS, part));
     let mut counts: BTreeMap<String, usize> = BTreeMap::new();
     methods.keys().flat_map(|name| topics(name)).for_each(|topic| *counts.entry(topic).or_default() += 1);
     let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();

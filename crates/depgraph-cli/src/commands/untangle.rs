@@ -1,6 +1,7 @@
 //! `depgraph untangle`.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufRead, IsTerminal, Write};
+use std::time::SystemTime;
 
 use depgraph_core::{Diagnostic, Graph, Severity};
 use depgraph_extract::{Extractor, Project};
@@ -37,7 +38,7 @@ pub struct Args {
     #[arg(long, requires = "fix")]
     pub split_large: bool,
     /// Exit with 1 if a finding is this severe; with --fix, one that remains
-    #[arg(long, value_name = "SEVERITY", value_parser = one_of(SEVERITIES, Severity::as_str))]
+    #[arg(long, value_name = "SEVERITY", ignore_case = true, value_parser = one_of(SEVERITIES, Severity::as_str))]
     pub fail_on: Option<Severity>,
 }
 
@@ -51,6 +52,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let config = session.config()?;
     let mut options = config.untangle.options(&config.file)?;
     let extractor = depgraph_untangle::prepare(session.extractor()?);
+    let started = SystemTime::now();
     let analysis = session.analyse_with(&extractor)?;
     options.include_tests = session.filter().counts_tests();
     if let Some(path) = &args.path {
@@ -62,7 +64,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     if args.split_large {
         options.large_file_lines = u32::MAX;
     }
-    let mut run = Run { session, extractor, options, output };
+    let mut run = Run { session, extractor, options, output, started };
     let findings = if args.fix {
         run.fix(args, &analysis.project, out)?
     } else {
@@ -79,6 +81,8 @@ struct Run<'s> {
     extractor: Extractor,
     options: Options,
     output: depgraph_render::Options,
+    /// When the analysis began to read files.
+    started: SystemTime,
 }
 
 impl Run<'_> {
@@ -106,7 +110,24 @@ impl Run<'_> {
                 self.options.split_anyway.push(path.clone());
             }
         }
-        if self.options.split_anyway.is_empty() { Ok(plan) } else { self.plan(project) }
+        if self.options.split_anyway.is_empty() {
+            return Ok(plan);
+        }
+        self.check_unchanged(project)?;
+        self.plan(project)
+    }
+
+    /// A plan rests on every file of the analysis, and itself checks only those that it edits.
+    fn check_unchanged(&self, project: &Project) -> Result<()> {
+        let is_newer = |path: &&String| {
+            let modified = self.session.root().join(path).metadata().and_then(|metadata| metadata.modified());
+            // A time in the future comes from a wrong clock, and tells nothing.
+            modified.is_ok_and(|time| self.started < time && time <= SystemTime::now())
+        };
+        project.graph().files().iter().map(|file| &file.path).find(is_newer).map_or(Ok(()), |path| {
+            let error = Error::new(format!("`{path}` has changed since it was read; no file was changed"));
+            Err(error.help("run the command again"))
+        })
     }
 
     /// Gives the findings that the tree has in the end.
@@ -139,6 +160,7 @@ impl Run<'_> {
             }
             return Ok(before);
         }
+        self.check_unchanged(project)?;
         plan.apply(self.session.root())?;
         let project =
             self.session.progress("Reading the project again", || self.extractor.run(&self.session.sources()))?;
@@ -160,17 +182,21 @@ fn view<'a>(graph: &'a Graph, findings: &'a [Diagnostic], plan: &'a Plan) -> Unt
 
 /// Anything but yes is no.
 fn confirm(question: &str) -> Result<bool> {
-    let mut answer = String::new();
+    let mut answer = Vec::new();
     write!(io::stderr(), "\n{} [y/N] ", printable(question))
-        .and_then(|()| io::stdin().read_line(&mut answer))
+        .and_then(|()| io::stdin().lock().read_until(b'\n', &mut answer))
         .map_err(|cause| Error::new(format!("cannot ask for confirmation: {cause}")).help("add --yes"))?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    // At the end of input the terminal has echoed no line break.
+    if !answer.ends_with(b"\n") {
+        _ = writeln!(io::stderr());
+    }
+    Ok(matches!(answer.trim_ascii().to_ascii_lowercase().as_slice(), b"y" | b"yes"))
 }
 
 impl From<depgraph_untangle::Error> for Error {
     fn from(cause: depgraph_untangle::Error) -> Self {
         Self::new(cause.to_string()).help(match cause.kind() {
-            ErrorKind::Write => "make the file and its folder writable, or give a path that leaves its findings out",
+            ErrorKind::Write => "check the free space, and that the file and its folder are writable",
             _ => "run the command again",
         })
     }

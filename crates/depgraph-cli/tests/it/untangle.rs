@@ -45,6 +45,20 @@ fn only_fix_with_consent_writes() {
     assert_has(&project.stdout(&["untangle", "--fix", "--yes"]), &["Nothing to repair"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_limit_on_file_size_leaves_nothing_behind() {
+    let project = project();
+    project.write("main.py", &format!("{MAIN}{}", "# padding\n".repeat(500)));
+    let script = "ulimit -f 2; exec \"$0\" untangle --root . --no-cache --fix --yes";
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", script, env!("CARGO_BIN_EXE_depgraph")]).current_dir(project.root());
+    let output = command.output().unwrap();
+    assert!(!output.status.success() && output.stdout.starts_with(b"Plan: 1 repair"), "{output:?}");
+    assert!(project.read("main.py").starts_with(MAIN));
+    assert_eq!(std::fs::read_dir(project.root()).unwrap().count(), 2);
+}
+
 #[test]
 fn thresholds_come_from_the_configuration() {
     let project = project();

@@ -9,9 +9,9 @@ use depgraph_core::{FileId, SymbolId};
 
 use super::Linker;
 use super::evaluate::Evaluated;
+use super::numbering::Numbering;
 use super::outline::Outline;
-use super::symbols::Numbering;
-use super::value::{Entities, Shape};
+use super::value::{Entities, Entity, Shape};
 use crate::facts::{ExprId, ExprKind, FileFacts};
 
 /// Two or more calls, each made on what the one before gave.
@@ -110,7 +110,7 @@ impl Linker<'_> {
             let steps = steps_before(facts, last, &mut taken);
             if steps.len() > 1 {
                 let owner = outline.owner(facts.expr(steps[0].0).at);
-                let from = numbering.id(super::value::Entity::Definition(file, owner));
+                let from = numbering.id(Entity::Definition(file, owner));
                 chains.extend(from.map(|from| Chain { file, from, links: steps.iter().rev().map(link).collect() }));
             }
         }

@@ -9,19 +9,9 @@ use smallvec::SmallVec;
 
 use super::Linker;
 use super::aliases::{Binding, Progress};
-use super::tables::{Key, ScopeGlobs};
+use super::tables::Key;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefId, DefKind, Definition, Flags, Name, ScopeId, ScopeKind, Spaces};
-
-/// A scope with more globs than this gets a [`GlobIndex`].
-const MANY_GLOBS: usize = 24;
-
-/// Which of a barrel's many globs can supply a name.
-pub(super) struct GlobIndex {
-    by_key: FxHashMap<Key, SmallVec<[u32; 1]>>,
-    /// Those that have globs of their own, or are not plain files.
-    always: Vec<u32>,
-}
+use crate::facts::{DefKind, Definition, Flags, Name, ScopeId, ScopeKind, Spaces};
 
 #[derive(Clone, Default)]
 pub(super) struct Found {
@@ -393,40 +383,5 @@ impl<'l, 'w> Search<'l, 'w> {
                     .extend(opened.entities.iter().map(|&entity| Step { entity, importer: Some((file, scope)) }));
             }
         }
-    }
-}
-
-impl<'w> Linker<'w> {
-    pub(super) fn definition(&self, entity: Entity) -> Option<&'w Definition> {
-        let Entity::Definition(file, id) = entity else { return None };
-        Some(self.facts(file).definition(id))
-    }
-
-    fn glob_index<'g>(&self, file: FileId, globs: &'g ScopeGlobs) -> Option<&'g GlobIndex> {
-        if globs.all.len() <= MANY_GLOBS || globs.index.get().is_some() {
-            return globs.index.get();
-        }
-        if globs.all.iter().any(|&position| self.progress(Binding::Glob(file, position)) != Progress::Done) {
-            return None;
-        }
-        let mut index = GlobIndex { by_key: FxHashMap::default(), always: Vec::new() };
-        for &position in &globs.all {
-            let plain_file = match self.table(file).globs[position as usize].entities[..] {
-                [Entity::Definition(target, DefId::FILE)] => Some(target).filter(|&target| {
-                    let exports = &self.table(target).scopes[self.facts(target).exports.index()];
-                    exports.globs.is_none() && exports.namespace.is_none()
-                }),
-                _ => None,
-            };
-            let Some(target) = plain_file else {
-                index.always.push(position);
-                continue;
-            };
-            let facts = self.facts(target);
-            for definition in facts.definitions.iter().skip(1).filter(|definition| definition.scope == facts.exports) {
-                index.by_key.entry(self.table(target).key(definition.key)).or_default().push(position);
-            }
-        }
-        Some(globs.index.get_or_init(|| index))
     }
 }

@@ -14,7 +14,9 @@ mod erasure;
 mod escapes;
 mod evaluate;
 mod extensions;
+mod glob_index;
 mod lookup;
+mod numbering;
 mod outline;
 mod symbols;
 mod tables;
@@ -29,12 +31,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::chains::{Chain, ChainLink, Receiver};
 use self::edges::FileEdges;
+use self::numbering::Numbering;
 use self::outline::Outline;
-use self::symbols::{FileSymbols, Numbering};
+use self::symbols::FileSymbols;
 use self::tables::{FileTable, Key, Namespaces};
 use self::types::Hierarchy;
+use self::value::Entity;
 use crate::ecosystem::{ECOSYSTEMS, Resolver, Rules};
-use crate::facts::{FileFacts, Flags};
+use crate::facts::{Definition, FileFacts, Flags};
 use crate::workspace::Workspace;
 
 /// Gives the facts of these files at full depth.
@@ -110,6 +114,11 @@ impl<'w> Linker<'w> {
 
     fn facts(&self, file: FileId) -> &'w FileFacts {
         self.workspace.facts(file)
+    }
+
+    fn definition(&self, entity: Entity) -> Option<&'w Definition> {
+        let Entity::Definition(file, id) = entity else { return None };
+        Some(self.facts(file).definition(id))
     }
 
     fn table(&self, file: FileId) -> &FileTable {

@@ -11,64 +11,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Linker;
 use super::evaluate::{Evaluated, Outcome};
 use super::lookup::Search;
+use super::numbering::{MemberName, Numbering, has_member_name};
 use super::outline::Outline;
-use super::tables::{Key, key};
+use super::tables::key;
 use super::value::{Entity, Shape};
-use crate::facts::{DefId, DefKind, Definition, Expr, ExprKind, FileFacts, Flags, Name, Passing, Role, Spaces};
-
-/// The ids of symbols and member names, which every file needs before any is finished.
-pub(super) struct Numbering {
-    /// For each file and definition. An alias has the id of the next symbol.
-    ids: Vec<Vec<SymbolId>>,
-    member_names: FxHashMap<(usize, Key), MemberName>,
-    foreign_bases: FxHashSet<Entity>,
-}
-
-#[derive(Clone, Copy)]
-struct MemberName {
-    number: u32,
-    /// Whether some member of this name extends a type from outside the tree.
-    extends_foreign: bool,
-}
+use crate::facts::{DefId, DefKind, Expr, ExprKind, FileFacts, Flags, Name, Passing, Role, Spaces};
 
 #[derive(Default)]
 pub(super) struct FileSymbols {
     symbols: Vec<Symbol>,
     references: Vec<Reference>,
     dangling: Vec<Dangling>,
-}
-
-impl Numbering {
-    pub(super) fn new(linker: &Linker<'_>) -> Self {
-        let (mut ids, mut member_names, mut next) = (Vec::new(), FxHashMap::default(), 0);
-        for file in (0..linker.tables.len()).map(FileId::new) {
-            let facts = linker.facts(file);
-            let mut own = Vec::with_capacity(facts.definitions.len());
-            for definition in &facts.definitions {
-                own.push(SymbolId::new(next));
-                next += usize::from(definition.kind != DefKind::Alias);
-                if has_member_name(facts, definition) {
-                    let new = MemberName { number: member_names.len() as u32, extends_foreign: false };
-                    let name = (linker.ecosystem(file), linker.table(file).key(definition.key));
-                    member_names.entry(name).or_insert(new).extends_foreign |=
-                        facts.scope(definition.scope).extends.is_some()
-                            && linker.self_type(file, definition.scope).shape != Shape::Static;
-                }
-            }
-            ids.push(own);
-        }
-        Self { ids, member_names, foreign_bases: linker.types_with_foreign_base() }
-    }
-
-    pub(super) fn id(&self, entity: Entity) -> Option<SymbolId> {
-        let Entity::Definition(file, id) = entity else { return None };
-        Some(self.ids[file.index()][id.index()])
-    }
-}
-
-fn has_member_name(facts: &FileFacts, definition: &Definition) -> bool {
-    matches!(definition.kind, DefKind::Method | DefKind::Field)
-        || (definition.kind == DefKind::Function && facts.scope(definition.scope).extends.is_some())
 }
 
 pub(super) fn assemble(files: Vec<FileSymbols>) -> Symbols {

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Linker;
 use super::aliases::Progress;
-use super::lookup::GlobIndex;
+use super::glob_index::GlobIndex;
 use super::value::{Entities, Entity, Shape, Value};
 use crate::ecosystem::{Location, Place, Rules};
 use crate::facts::{DefId, DefKind, FileFacts, Flags, Import, Name, ScopeId, Spaces};

@@ -65,20 +65,31 @@ impl Syntax {
     pub fn signature(&self, name: &str, within: Range<u32>) -> Option<Signature> {
         let end = (within.end as usize).saturating_sub(1);
         let whole = self.tree.root_node().descendant_for_byte_range(within.start as usize, end)?;
-        let mut function = None;
+        let mut named = None;
         descend(whole, (), |node, ()| {
-            let is_it = node.child_by_field_name("parameters").is_some()
-                && within.contains(&span(node).start)
-                && self.field(node, "name") == Some(name);
-            function = function.or(is_it.then_some(node));
-            function.is_none().then_some(())
+            let is_it = within.contains(&span(node).start)
+                && ["name", "property"].iter().any(|field| self.field(node, field) == Some(name))
+                && (node.kind() == "formal_parameter" || function_of(node).is_some());
+            named = named.or(is_it.then_some(node));
+            named.is_none().then_some(())
         });
-        let function = function.filter(|function| !function.has_error())?;
+        let named = named.filter(|named| !named.has_error())?;
+        // A Java record's component stands for its accessor.
+        let Some(function) = function_of(named) else {
+            return Some(Signature {
+                receiver: None,
+                parameters: Vec::new(),
+                result: named.child_by_field_name("type").map(span),
+                throws: Vec::new(),
+                generics: generics(named),
+                body: None,
+            });
+        };
         let mut parameters = children(function.child_by_field_name("parameters")?);
         let has_receiver = parameters.first().is_some_and(|&first| {
             self.dialect.language == Language::Python
                 || first.kind() == "self_parameter"
-                || self.field(first, "pattern") == Some("this")
+                || matches!(self.field(first, "pattern"), Some("this" | "self"))
         });
         let receiver = match function.child_by_field_name("receiver") {
             Some(list) => list.named_child(0),
@@ -115,6 +126,13 @@ impl Syntax {
         };
         is_plain.then(|| arguments.into_iter().map(argument).collect())
     }
+}
+
+/// The node itself if it is a function, or the function that it is a field for.
+fn function_of(node: Node<'_>) -> Option<Node<'_>> {
+    let is_function = |node: &Node| node.child_by_field_name("parameters").is_some();
+    let is_field = node.kind().ends_with("field_definition") && node.child_by_field_name("type").is_none();
+    Some(node).filter(is_function).or(node.child_by_field_name("value").filter(|value| is_field && is_function(value)))
 }
 
 fn generics(function: Node) -> Vec<Range<u32>> {

@@ -104,6 +104,7 @@ impl<'a> UntangleView<'a> {
     }
 
     /// Makes this the report of a plan: the findings that it repairs, and those that it declines, with the reason.
+    #[doc(hidden)]
     pub fn plan(
         mut self,
         repaired: impl IntoIterator<Item = &'a Diagnostic>,
@@ -118,6 +119,7 @@ impl<'a> UntangleView<'a> {
     }
 
     /// The plan's diff, and its paths, each with whether the file is new.
+    #[doc(hidden)]
     pub fn edits(mut self, diff: &[u8], files: impl IntoIterator<Item = (&'a str, bool)>) -> Self {
         let repairs = self.repairs.get_or_insert_default();
         repairs.diff = String::from_utf8_lossy(diff).into_owned();
@@ -128,6 +130,7 @@ impl<'a> UntangleView<'a> {
     }
 
     /// Says that the plan has been applied, and that the findings are those that remain.
+    #[doc(hidden)]
     pub fn applied(mut self) -> Self {
         self.repairs.get_or_insert_default().applied = true;
         self

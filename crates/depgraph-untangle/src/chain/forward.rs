@@ -1,13 +1,13 @@
 //! Methods that only forward to a chain. One is the cure for that chain, so it is no finding and can be reused.
 //!
-//! A method's *route* is the words of its body, with `(` after those that are called, and without `return`, `await`
+//! A method's *trail* is the words of its body, with `(` after those that are called, and without `return`, `await`
 //! and the receiver. A body with any operator or second statement has none.
 
 use depgraph_core::{Language, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
-use depgraph_extract::untangle::ChainLink;
 
-use super::{Site, types_of};
-use crate::text::{self, is_listed, words};
+use super::route::{Leg, Route};
+use super::{Site, head, owners_of};
+use crate::text::{self, Span, is_listed, words};
 use crate::tree::Tree;
 
 /// No method that only forwards is longer.
@@ -35,23 +35,23 @@ fn receiver_name<'t>(tree: &'t Tree, method: &Symbol) -> Option<&'t str> {
 pub(super) fn is_whole_method(tree: &Tree, site: &Site) -> bool {
     let method = tree.symbol(site.from);
     let Some(body) = body(tree, method) else { return false };
-    let head = site.links[0].call.as_ref().map_or(0, |call| call.start)..site.links[0].at;
+    let receiver = site.links[0].call.as_ref().map_or(0, |call| call.start)..site.links[0].at;
     let is_noise = |part: &str| {
         words(part)
             .all(|(_, word)| is_listed(NOISE, word) || word == "end" || Some(word) == receiver_name(tree, method))
             && part.chars().all(|c| text::is_word(c) || c.is_whitespace() || ".;->".contains(c))
     };
     let rest = body.split_once(tree.slice(site.file, &site.span()));
-    rest.is_some_and(|(before, after)| [before, after, tree.slice(site.file, &head)].into_iter().all(is_noise))
+    rest.is_some_and(|(before, after)| [before, after, tree.slice(site.file, &receiver)].into_iter().all(is_noise))
 }
 
-fn route(tree: &Tree, method: &Symbol) -> Option<Vec<String>> {
+fn trail(tree: &Tree, method: &Symbol) -> Option<Vec<String>> {
     let body = body(tree, method)?;
     let code = body.trim_end_matches(';').replace("!.", ".");
     let is_plain = code.chars().all(|c| text::is_word(c) || c.is_whitespace() || ".(),=".contains(c));
     let gives_value =
         body.starts_with("return ") || (tree.language(method.file) == Language::Rust && !body.ends_with(';'));
-    let has_result = !text::has_word(tree.slice(method.file, &(method.span.start..method.body_start)), "void");
+    let has_result = !text::has_word(head(tree, method), "void");
     let told = words(&code).filter(|(_, word)| !is_listed(NOISE, word) && Some(*word) != receiver_name(tree, method));
     let marked = |(at, word): (u32, &str)| {
         if text::after(&code, at + word.len() as u32).starts_with('(') { format!("{word}(") } else { word.to_owned() }
@@ -59,44 +59,57 @@ fn route(tree: &Tree, method: &Symbol) -> Option<Vec<String>> {
     (is_plain && (gives_value || !has_result)).then(|| told.map(marked).collect())
 }
 
-/// One link as a route has it: its name, and for each argument its keyword, if any.
-pub(super) struct Leg<'a> {
-    pub link: &'a ChainLink,
-    pub name: &'a str,
-    pub keywords: Vec<Option<&'a str>>,
-}
-
 /// A method of the first leg's receiver that does what all the legs do, by itself or through others of its kind.
-pub(super) fn existing(tree: &Tree, legs: &[Leg], is_async: bool) -> Option<SymbolId> {
+pub(super) fn existing(tree: &Tree, route: &Route) -> Option<SymbolId> {
+    let legs = Some(&route.legs).filter(|_| !route.is_optional())?;
     // For each leg, the method that covers it and the rest.
     let mut covers: Vec<Option<SymbolId>> = vec![None; legs.len()];
     for start in (0..legs.len().saturating_sub(1)).rev() {
-        let members = tree.with_ancestors(types_of(&legs[start].link.receiver));
-        let mut members = members.into_iter().flat_map(|ty| tree.symbols.children(ty));
-        covers[start] = members.find(|&id| {
+        let types = tree.with_ancestors(&owners_of(tree, legs[start].link));
+        let members = || types.iter().flat_map(|&ty| tree.symbols.children(ty));
+        covers[start] = members().find(|&id| {
             let method = tree.symbol(id);
             method.public
-                && !(method.is_static || method.decorated || method.is_async != is_async || is_overridden(tree, id))
-                && tree.slice(method.file, &(method.span.start..method.body_start)).split([' ', '\n']).all(|word| {
-                    !matches!(word.trim(), "get" | "@property" | "@cached_property" | "@functools.cached_property")
-                })
-                && route(tree, method)
-                    .is_some_and(|route| follows(tree, method, &route, &legs[start..], &covers[start..]))
+                && !(method.is_static || method.decorated || method.is_async != route.is_async())
+                && trail(tree, method).is_some_and(|it| follows(tree, method, &it, &legs[start..], &covers[start..]))
+                && members().all(|other| other == id || tree.symbol(other).name != method.name)
+                && !is_overridden(tree, id)
+                && is_called_alike(tree, method, legs)
         });
     }
     covers.first().copied().flatten()
+}
+
+/// Whether a call of `method` may stand wherever the legs do: it is as open, throws no more and has the same type.
+fn is_called_alike(tree: &Tree, method: &Symbol, legs: &[Leg]) -> bool {
+    let signature = |one: &Symbol| tree.syntax(one.file).ok()?.signature(&one.name, one.span.clone());
+    // Without the packages, which differ from file to file.
+    let result = |one: &Symbol| {
+        let ty = tree.slice(one.file, &signature(one)?.result?);
+        let is_package = |at: u32, word: &str| text::after(ty, at + word.len() as u32).starts_with(['.', ':']);
+        Some(words(ty).filter(|&(at, word)| !is_package(at, word)).map(|(_, word)| word).collect::<Vec<_>>())
+    };
+    let callees = || legs.iter().flat_map(|leg| &leg.link.members).map(|&id| tree.symbol(id));
+    let is_thrown = |ty: &Span| callees().any(|callee| text::has_word(head(tree, callee), tree.slice(method.file, ty)));
+    let is_special = |word: &str| matches!(word, "get" | "protected" | "synchronized") || word.ends_with("property");
+    let last = legs.last().and_then(|leg| leg.link.members.first()).and_then(|&id| result(tree.symbol(id)));
+    !head(tree, method).split_whitespace().any(is_special)
+        && signature(method).is_some_and(|own| own.throws.iter().all(is_thrown))
+        && (tree.language(method.file) == Language::Python
+            || method.is_async
+            || result(method).zip(last).is_none_or(|(own, last)| own == last))
 }
 
 fn is_overridden(tree: &Tree, method: SymbolId) -> bool {
     tree.symbols.references_to(Target::Symbol(method)).any(|one| one.kind == ReferenceKind::Override)
 }
 
-fn follows(tree: &Tree, method: &Symbol, mut route: &[String], legs: &[Leg], covers: &[Option<SymbolId>]) -> bool {
+fn follows(tree: &Tree, method: &Symbol, mut rest: &[String], legs: &[Leg], covers: &[Option<SymbolId>]) -> bool {
     let mut parameters = method.parameters.iter().flatten().map(|parameter| parameter.name.to_string());
     for (index, leg) in legs.iter().enumerate() {
         if let Some(cover) = covers[index].filter(|_| index > 0) {
             let call = std::iter::once(format!("{}(", tree.symbol(cover).name));
-            if call.chain(parameters.clone()).eq(route.iter().cloned()) {
+            if call.chain(parameters.clone()).eq(rest.iter().cloned()) {
                 return true;
             }
         }
@@ -107,16 +120,14 @@ fn follows(tree: &Tree, method: &Symbol, mut route: &[String], legs: &[Leg], cov
         }
         // A getter and the field that it returns are the same step.
         let field = match leg.link.members[..] {
-            [getter] if leg.keywords.is_empty() && !is_overridden(tree, getter) => {
-                self::route(tree, tree.symbol(getter))
-            }
+            [getter] if leg.keywords.is_empty() && !is_overridden(tree, getter) => trail(tree, tree.symbol(getter)),
             _ => None,
         };
         let field = field.filter(|field| !field.is_empty());
-        match route.strip_prefix(&expected[..]).or_else(|| route.strip_prefix(&field?[..])) {
-            Some(rest) => route = rest,
+        match rest.strip_prefix(&expected[..]).or_else(|| rest.strip_prefix(&field?[..])) {
+            Some(after) => rest = after,
             None => return false,
         }
     }
-    route.is_empty() && parameters.next().is_none()
+    rest.is_empty() && parameters.next().is_none()
 }

@@ -2,7 +2,7 @@
 
 use depgraph_core::Language;
 
-use crate::text::{has_word, words};
+use crate::text::{has_word, is_listed, words};
 
 /// The method that a helper follows and imitates.
 pub(super) struct Model<'t> {
@@ -11,7 +11,7 @@ pub(super) struct Model<'t> {
     pub head: &'t str,
     pub body: &'t str,
     pub receiver: &'t str,
-    pub indent: &'t str,
+    pub indent: String,
     /// One level of indentation.
     pub step: &'t str,
     pub in_interface: bool,
@@ -49,7 +49,7 @@ impl Model<'_> {
         let found = match self.language {
             Language::Rust => signature.split_whitespace().next().filter(|word| word.starts_with("pub")),
             _ if self.in_interface => Some("default"),
-            _ => words(&signature).map(|(_, word)| word).find(|word| ["public", "protected", "private"].contains(word)),
+            _ => words(&signature).map(|(_, word)| word).find(|word| is_listed("public protected private", word)),
         };
         found.map(|word| format!("{word} ")).unwrap_or_default()
     }
@@ -57,7 +57,7 @@ impl Model<'_> {
     /// The helper, as whole lines that start with a blank one.
     pub(super) fn write(&self, helper: &Helper) -> String {
         let Helper { name, opening, calls, .. } = helper;
-        let (indent, step, visibility) = (self.indent, self.step, self.visibility());
+        let (indent, step, visibility) = (&self.indent, self.step, self.visibility());
         let (this, go_receiver) = self.own_name();
         let chain = format!("{opening}{this}.{calls}");
         let parameter = |(name, ty): &(String, Option<String>)| match (ty, self.language) {
@@ -75,12 +75,12 @@ impl Model<'_> {
             receiver.into_iter().chain(helper.parameters.iter().map(parameter)).collect::<Vec<_>>().join(", ");
         let result = |mark: &str| helper.result.as_ref().map(|ty| format!("{mark}{ty}")).unwrap_or_default();
         let asynchrony = if helper.is_async { "async " } else { "" };
-        let gives = if helper.result.as_deref() == Some("void") { "" } else { "return " };
+        let gives = if matches!(helper.result.as_deref(), Some("void" | "None")) { "" } else { "return " };
         let (head, body) = match self.language {
             Language::Python => {
                 let result = result(" -> ");
                 return format!(
-                    "\n{indent}{asynchrony}def {name}({parameters}){result}:\n{indent}{step}return {chain}\n"
+                    "\n{indent}{asynchrony}def {name}({parameters}){result}:\n{indent}{step}{gives}{chain}\n"
                 );
             }
             Language::Go => {

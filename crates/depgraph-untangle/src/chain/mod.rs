@@ -2,16 +2,21 @@
 //!
 //! A chain is cut wherever a call leaves the project: on a string, a collection, a promise, a library's object. In
 //! what is left, a call is a *step* if it hands out another object, and not if it gives back the same kind of thing,
-//! as a builder does. Steps decide the severity. A receiver of unknown type is judged by names, and the finding says so.
+//! as a builder does. Steps decide the severity, and a conversion at the end is no part of the chain.
+//! A receiver of unknown type is judged by names, and the finding says so.
 
+mod doubles;
 mod forward;
 mod helper;
+mod layout;
 mod naming;
+mod owner;
 mod repair;
+mod route;
 mod types;
 mod vocabulary;
 
-use depgraph_core::{Diagnostic, FileId, Location, Severity, SymbolId, SymbolKind};
+use depgraph_core::{Diagnostic, FileId, Language, Location, Origin, Severity, Symbol, SymbolId, SymbolKind};
 use depgraph_extract::untangle::{Chain, ChainLink, Receiver};
 use rustc_hash::FxHashSet;
 
@@ -36,6 +41,15 @@ impl Site<'_> {
         self.links.last().and_then(|last| last.call.clone()).unwrap_or_default()
     }
 
+    /// Like `span`, but C#'s grammar starts a call after `?.` at its dot.
+    fn quoted_span(&self, tree: &Tree) -> Span {
+        let start = self.links.iter().filter_map(|link| Some(link.call.as_ref()?.start)).min().unwrap_or_default();
+        let before = text::before(tree.text(self.file), start);
+        let is_cut = tree.language(self.file) == Language::CSharp && before.ends_with('?');
+        let receiver = before.trim_end_matches(|c| is_cut && (text::is_word(c) || c == '?' || c == '.'));
+        receiver.len() as u32..self.span().end
+    }
+
     fn name<'t>(&self, tree: &'t Tree, link: &ChainLink) -> &'t str {
         text::word_at(tree.text(self.file), link.at)
     }
@@ -52,17 +66,34 @@ fn types_of(receiver: &Receiver) -> &[SymbolId] {
     }
 }
 
+/// The types that a link is called on. For a bare name, those that declare it.
+fn owners_of(tree: &Tree, link: &ChainLink) -> Vec<SymbolId> {
+    match link.receiver {
+        Receiver::Absent => link.members.iter().filter_map(|&member| tree.symbol(member).parent).collect(),
+        _ => types_of(&link.receiver).to_vec(),
+    }
+}
+
+/// A definition up to its body.
+pub(crate) fn head<'t>(tree: &'t Tree, symbol: &Symbol) -> &'t str {
+    tree.slice(symbol.file, &(symbol.span.start..symbol.body_start))
+}
+
 struct Finder<'t, 'a> {
     tree: &'t Tree<'a>,
     /// The names of the project's methods, by which calls on values of unknown type are judged.
     methods: FxHashSet<&'a str>,
+    /// The files that import a third-party package, where an unknown value may well be a library's.
+    with_libraries: FxHashSet<FileId>,
     least: usize,
 }
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     let methods = tree.symbols.all().iter().filter(|one| one.kind == SymbolKind::Method && !one.test);
     let methods = methods.filter(|one| !tree.graph.file(one.file).test).map(|one| &*one.name).collect();
-    let finder = Finder { tree, methods, least: tree.options.chain_warning.max(2) };
+    let packages = tree.graph.external().iter().filter(|one| one.origin == Origin::Package);
+    let with_libraries = packages.map(|one| one.file).collect();
+    let finder = Finder { tree, methods, with_libraries, least: tree.options.chain_warning.max(2) };
     let chains = tree.project.chains().iter().filter(|chain| tree.is_reported(tree.symbol(chain.from)));
     chains.flat_map(|chain| finder.in_chain(chain)).collect()
 }
@@ -90,8 +121,8 @@ impl<'a> Finder<'_, 'a> {
             is_foreign = link.is_some_and(|link| link.members.is_empty());
             start = index + 1;
         }
-        if findings.is_empty() && vocabulary::is_foreign_builder(chain.links.iter().map(|it| whole.name(self.tree, it)))
-        {
+        let names = chain.links.iter().map(|link| whole.name(self.tree, link));
+        if findings.is_empty() && vocabulary::is_foreign_builder(self.tree.language(chain.file), names) {
             findings.extend(self.builder(whole));
         }
         findings
@@ -104,9 +135,33 @@ impl<'a> Finder<'_, 'a> {
             let is_known = link.call.is_none() || self.methods.contains(name) || vocabulary::is_getter(name);
             return !after_foreign && is_known && !vocabulary::is_library_method(name);
         }
+        if link.members.is_empty() {
+            return link.call.is_some() && self.is_unwritten_member(site, link, name);
+        }
         let is_member = |id: &SymbolId| matches!(tree.symbol(*id).kind, SymbolKind::Method | SymbolKind::Field);
         link.members.iter().any(is_member)
             && !types_of(&link.receiver).iter().any(|&ty| vocabulary::is_container(&tree.symbol(ty).name))
+    }
+
+    /// Whether one of the project's types has a method that its source does not show.
+    fn is_unwritten_member(&self, site: &Site, link: &ChainLink, name: &str) -> bool {
+        let tree = self.tree;
+        let types = tree.with_ancestors(types_of(&link.receiver));
+        match tree.language(site.file) {
+            // Lombok writes a getter for a field.
+            Language::Java => {
+                let mut members = types.into_iter().flat_map(|ty| tree.symbols.children(ty));
+                name.strip_prefix("get")
+                    .is_some_and(|field| members.any(|id| tree.symbol(id).name.eq_ignore_ascii_case(field)))
+            }
+            // Mixins and computed types hide where a method comes from.
+            Language::TypeScript => {
+                matches!(link.receiver, Receiver::Instance(_))
+                    && self.methods.contains(name)
+                    && !vocabulary::is_library_method(name)
+            }
+            _ => false,
+        }
     }
 
     /// What the call `link` does, given the link that follows it.
@@ -117,37 +172,47 @@ impl<'a> Finder<'_, 'a> {
         let is_builder = |ty: &SymbolId| vocabulary::is_builder(&tree.symbol(*ty).name);
         let is_same_kind = tree.with_ancestors(results).iter().any(|ty| owners.contains(ty))
             || results.iter().any(|ty| types_of(&link.receiver).contains(ty));
-        let hands_out = vocabulary::is_getter(name) || vocabulary::is_navigation(name);
+        let hands_out = vocabulary::hands_out(name);
         match vocabulary::meaning(name) {
             _ if results.iter().any(is_builder) && !hands_out => Meaning::Fluent,
             Meaning::Step if matches!(link.receiver, Receiver::Static(_)) && !hands_out => Meaning::Makes,
             Meaning::Step if is_same_kind && !hands_out => Meaning::Fluent,
             // With no type to go by, only something that looks like an accessor counts.
-            Meaning::Step if results.is_empty() && !hands_out && link.arguments > 0 => Meaning::Makes,
+            Meaning::Step
+                if results.is_empty() && !hands_out && (link.arguments > 0 || vocabulary::is_participle(name)) =>
+            {
+                Meaning::Makes
+            }
             meaning => meaning,
         }
     }
 
-    fn judge(&self, site: Site<'a>) -> Option<Finding<'a>> {
+    fn judge(&self, whole: Site<'a>) -> Option<Finding<'a>> {
         let tree = self.tree;
-        if site.calls() < self.least {
+        if whole.calls() < self.least {
             return None;
         }
+        let tells = |link: &ChainLink| link.call.is_some() && !vocabulary::is_conversion(whole.name(tree, link));
+        let site = Site { links: &whole.links[..=whole.links.iter().rposition(tells)?], ..whole };
         let pairs = site.links.windows(2).filter(|pair| pair[0].call.is_some());
         let meanings: Vec<_> = pairs.map(|pair| (self.meaning(&site, &pair[0], &pair[1]), pair)).collect();
         let steps: Vec<_> = meanings.iter().filter(|(meaning, _)| *meaning == Meaning::Step).collect();
         let depth = steps.len() + 1;
         if depth < self.least {
-            return meanings.iter().any(|(meaning, _)| *meaning == Meaning::Fluent).then(|| self.builder(site))?;
+            return meanings.iter().any(|(meaning, _)| *meaning == Meaning::Fluent).then(|| self.builder(whole))?;
         }
-        if forward::is_whole_method(tree, &site) {
+        let is_known =
+            |link: &ChainLink| link.receiver != Receiver::Unknown || self.methods.contains(site.name(tree, link));
+        let mut calls = site.links.iter().filter(|link| link.call.is_some());
+        if (self.with_libraries.contains(&site.file) && !calls.any(is_known)) || forward::is_whole_method(tree, &whole)
+        {
             return None;
         }
         let passed = steps.iter().map(|(_, pair)| match types_of(&pair[1].receiver) {
             [ty, ..] => tree.symbol(*ty).name.to_string(),
             [] => format!("{}()", site.name(tree, &pair[0])),
         });
-        let is_guess = site.links.iter().any(|link| link.receiver == Receiver::Unknown);
+        let is_guess = site.links.iter().any(|link| link.members.is_empty());
         let why = format!(
             "{} calls in a row reach through {}, so this code breaks when any of them changes its shape.{}",
             site.calls(),
@@ -168,9 +233,10 @@ impl<'a> Finder<'_, 'a> {
     }
 
     fn diagnostic(&self, site: &Site, severity: Severity, why: String) -> Option<Diagnostic> {
-        let (tree, span) = (self.tree, site.span());
+        let (tree, span) = (self.tree, site.quoted_span(self.tree));
         let [first, last] = [span.start, span.end].map(|offset| tree.line_at(site.file, offset));
-        let location = Location::new(tree.path(site.file), first, text::quote(tree.slice(site.file, &span)));
+        let quote = text::quote(tree.slice(site.file, &span)).replace(" ?.", "?.").replace(") ->", ")->");
+        let location = Location::new(tree.path(site.file), first, quote);
         let is_hidden = tree.is_suppressed(site.file, RULE, first, last) || tree.is_generated(site.file);
         (!is_hidden).then(|| Diagnostic::new(RULE, severity, location, why))
     }

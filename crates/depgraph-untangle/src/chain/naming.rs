@@ -1,42 +1,170 @@
-//! Names for a helper, the best first: `getZip`, then `getCityZip`, then `getAddressCityZip`.
+//! Names for a helper, the best first: `getZip`, then `getCityZip`, then `getAddressCityZip`. It gets the first that
+//! can change the meaning of no other code.
 
-use depgraph_core::Language;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-use crate::text::{capitalised, is_listed, parts};
+use depgraph_core::{Language, Symbol, SymbolId, SymbolKind};
+use rustc_hash::FxHashSet;
+
+use super::route::Route;
+use super::vocabulary;
+use crate::edit::Reason;
+use crate::text::{self, capitalised, is_listed, parts, words};
+use crate::tree::Tree;
 
 /// Verbs that stay in front when nouns are added.
-const VERBS: &str = "add apply build calculate can cancel charge check clear close compute contains create delete \
-    disable emit enable execute fetch find flush get handle has increment is load log lookup notify open print put read \
-    record refresh register remove render reset resolve run save send set should start stop to update validate write";
+const VERBS: &str = "accept add append apply build calculate can cancel charge check clear close commit compare compute \
+    contains create delete disable dispatch drain emit enable ensure execute fetch find flush format get handle has \
+    increment init insert invalidate invoke is load lock log lookup mark notify open parse populate print put read record \
+    refresh register release remove rename render replace report require reset resolve run save select send set should \
+    start stop to unlock update validate visit write";
 
-/// Alone, these would seem to be about the owner itself, or would satisfy a well-known interface.
-const VAGUE: &str = "code count data empty error id index key kind label len length name next path size state status \
-    string text title type value";
+/// Alone, these would seem to be about the owner itself.
+const VAGUE: &str = "bounds children code color count data empty error height id index key kind label len length name \
+    next parent path position rect root size state status string text title type value width";
 
-/// `links` are the names along the chain. A class with unknown members gets no name that it may well have already.
-pub(super) fn candidates(language: Language, links: &[&str], has_unknown_members: bool) -> Vec<String> {
+/// A language or its standard library gives a method of one of these names a meaning, or every object has it.
+const RESERVED: &str = "Format GoString MarshalJSON MarshalText Scan Seek ServeHTTP UnmarshalJSON Unwrap WriteTo borrow \
+    constructor drop finalize getClass hasOwnProperty items keys notifyAll then toJSON values wait";
+
+/// Members through which a type answers to names that it does not declare.
+const FORWARDERS: &str = "__getattr__ deref next";
+
+/// Annotations of the Java libraries that take every getter for a property.
+const BEANS: [&str; 4] = ["@Entity", "@Embeddable", "@Json", "@Xml"];
+
+/// Code that asks an object whether it has a member, and how far from this the member's name may stand.
+const PROBES: [&str; 5] = ["hasattr(", "getattr(", "typeof ", "' in ", "\" in "];
+const PROBE_REACH: usize = 60;
+
+/// The method that a helper follows, and the shape of its calls.
+type Shape = (SymbolId, String);
+
+/// The names of one round, so that one chain gets one name and two chains get two.
+#[derive(Default)]
+pub(super) struct Names {
+    chosen: BTreeMap<Shape, String>,
+    taken: FxHashSet<(SymbolId, String)>,
+    asked: OnceCell<FxHashSet<String>>,
+}
+
+impl Names {
+    /// A name that nothing above or below the owner in its hierarchy has.
+    pub(super) fn choose(
+        &self,
+        tree: &Tree,
+        beside: SymbolId,
+        owner: SymbolId,
+        route: &Route,
+    ) -> Result<String, Reason> {
+        if let Some(name) = self.chosen.get(&shape(beside, route)) {
+            return Ok(name.clone());
+        }
+        let family = tree.with_ancestors(&tree.with_descendants(owner));
+        let types = || family.iter().map(|&ty| tree.symbol(ty));
+        let members = || family.iter().flat_map(|&ty| tree.symbols.children(ty)).map(|id| tree.symbol(id));
+        let is_bean = route.language == Language::Java
+            && types().any(|ty| BEANS.iter().any(|mark| tree.slice(ty.file, &ty.span).contains(mark)));
+        let is_open = types().any(|ty| ty.foreign_base) || members().any(|member| is_listed(FORWARDERS, &member.name));
+        let is_free = |name: &String| {
+            !members().any(|member| *member.name == **name)
+                && !family.iter().any(|&ty| self.taken.contains(&(ty, name.clone())))
+                && !types().any(|ty| takes_for_own(tree, ty, name))
+                && !self.asked.get_or_init(|| asked_by_name(tree)).contains(name)
+        };
+        let links: Vec<_> = route.legs.iter().map(|leg| leg.name).collect();
+        // `workspace.getWorkspace()` would seem to give the owner itself.
+        let topic = links.last().and_then(|last| parts(last).pop()).unwrap_or_default();
+        let is_echo = parts(&tree.symbol(owner).name).iter().any(|part| part.eq_ignore_ascii_case(topic));
+        let names = candidates(route.language, &links, is_open || is_bean || is_echo).into_iter();
+        let name = names.map(|name| if is_bean { without_getter_prefix(&name) } else { name }).find(is_free);
+        name.ok_or_else(|| format!("`{}` has every fitting name already", tree.symbol(owner).name))
+    }
+
+    pub(super) fn reserve(&mut self, beside: SymbolId, owner: SymbolId, route: &Route, name: &str) {
+        self.taken.insert((owner, name.to_owned()));
+        self.chosen.insert(shape(beside, route), name.to_owned());
+    }
+}
+
+fn shape(beside: SymbolId, route: &Route) -> Shape {
+    let members: Vec<_> = route.legs.iter().map(|leg| &leg.link.members).collect();
+    (beside, format!("{}{} {members:?}", route.opening(), route.calls(std::iter::repeat("_"))))
+}
+
+/// Whether the type's code has `name` on its own object, or calls a bare `name` that a member would then hide.
+fn takes_for_own(tree: &Tree, ty: &Symbol, name: &str) -> bool {
+    let (code, is_java) = (tree.slice(ty.file, &ty.span), tree.language(ty.file) == Language::Java);
+    code.match_indices(name).any(|(at, _)| {
+        let (before, after) = (&code[..at], &code[at + name.len()..]);
+        let is_bare_call = after.starts_with('(') && !before.ends_with(|c| c == '.' || text::is_word(c));
+        let is_on_own = (before.ends_with("this.") || before.ends_with("self.")) && !after.starts_with(text::is_word);
+        is_on_own || (is_java && is_bare_call)
+    })
+}
+
+/// The names by which a new method could change what other code does: those that Go's interfaces and Rust's traits
+/// ask for, and those that Python and JavaScript probe objects for.
+fn asked_by_name(tree: &Tree) -> FxHashSet<String> {
+    let is_asked = |one: &&Symbol| {
+        matches!(tree.language(one.file), Language::Go | Language::Rust)
+            && one.parent.is_some_and(|ty| tree.symbol(ty).kind == SymbolKind::Interface)
+    };
+    let mut names: FxHashSet<_> = tree.symbols.all().iter().filter(is_asked).map(|one| one.name.to_string()).collect();
+    let can_probe =
+        |&file: &_| matches!(tree.language(file), Language::Python | Language::JavaScript | Language::TypeScript);
+    for code in tree.graph.file_ids().filter(can_probe).map(|file| tree.text(file)) {
+        for (at, probe) in PROBES.iter().flat_map(|probe| code.match_indices(probe)) {
+            let near = if probe.ends_with(" in ") {
+                code[code.floor_char_boundary(at.saturating_sub(PROBE_REACH))..at].rsplit(['"', '\'']).next()
+            } else {
+                code[at..code.floor_char_boundary(at + PROBE_REACH)].split([')', '=', '!', '\n']).next()
+            };
+            names.extend(words(near.unwrap_or_default()).map(|(_, word)| word.to_owned()));
+        }
+    }
+    names
+}
+
+fn without_getter_prefix(name: &str) -> String {
+    match parts(name)[..] {
+        ["get" | "is", noun, ref rest @ ..] => noun.to_lowercase() + &rest.concat(),
+        _ => name.to_owned(),
+    }
+}
+
+/// `links` are the names along the chain. With `is_cautious`, the last name alone is no candidate.
+pub(super) fn candidates(language: Language, links: &[&str], is_cautious: bool) -> Vec<String> {
     let Some((last, before)) = links.split_last() else { return Vec::new() };
     let mut own = parts(last);
     let verb = own.first().is_some_and(|first| is_listed(VERBS, &first.to_lowercase())).then(|| own.remove(0));
-    let is_vague = own.len() < 2 && own.iter().all(|part| is_listed(VAGUE, &part.to_lowercase()));
-    let nouns = |link| parts(link).into_iter().filter(|part| !is_listed("get mut ref", &part.to_lowercase()));
+    let is_vague = (own.len() < 2 && own.iter().all(|part| is_listed(VAGUE, &part.to_lowercase())))
+        || vocabulary::is_conversion(last)
+        || vocabulary::is_library_method(last);
+    let nouns =
+        |link| parts(link).into_iter().filter(|part| !is_listed("fetch find get load mut ref", &part.to_lowercase()));
+    // `parent().parent().node()` is not the parent's node.
+    let repeats = links.windows(2).any(|pair| pair[0] == pair[1]);
+    let least = if repeats { before.len() } else { usize::from(is_vague || is_cautious) };
     let name = |kept: usize| {
         let mut words: Vec<&str> = verb.into_iter().collect();
         words.extend(before[before.len() - kept..].iter().flat_map(|link| nouns(link)).chain(own.iter().copied()));
-        words.dedup_by(|one, other| one.eq_ignore_ascii_case(other));
+        words.dedup_by(|one, other| !repeats && one.eq_ignore_ascii_case(other));
         styled(language, links, &words)
     };
-    let mut names: Vec<_> = (usize::from(is_vague || has_unknown_members)..=before.len()).map(name).collect();
+    let mut names: Vec<_> = (least..=before.len()).map(name).collect();
     names.dedup();
-    names.retain(|name| name.starts_with(char::is_alphabetic));
+    names.retain(|name| name.starts_with(char::is_alphabetic) && !is_listed(RESERVED, name));
     names
 }
 
 fn styled(language: Language, links: &[&str], words: &[&str]) -> String {
     let is_camel = |name: &&str| name.contains(char::is_uppercase);
+    let has_underscore = links.iter().any(|name| name.trim_matches('_').contains('_'));
     let is_snake = match language {
-        Language::Python | Language::Rust | Language::Ruby => !links.iter().any(is_camel),
-        _ => !links.iter().any(is_camel) && links.iter().any(|name| name.trim_matches('_').contains('_')),
+        Language::Python | Language::Rust | Language::Ruby => has_underscore || !links.iter().any(is_camel),
+        _ => has_underscore && !links.iter().any(is_camel),
     };
     if is_snake {
         return words.join("_").to_lowercase();
@@ -59,5 +187,7 @@ mod tests {
         assert_eq!(names(Language::Python, &["customer", "get_city", "name"]), "city_name customer_city_name");
         assert_eq!(names(Language::Go, &["Owner", "Account", "Close"]), "CloseAccount CloseOwnerAccount");
         assert_eq!(names(Language::Go, &["owner", "Account", "ID"]), "accountID ownerAccountID");
+        assert_eq!(names(Language::Go, &["Parent", "Parent", "Node"]), "ParentParentNode");
+        assert_eq!(names(Language::TypeScript, &["getUser", "getCard", "toJSON"]), "toCardJSON toUserCardJSON");
     }
 }

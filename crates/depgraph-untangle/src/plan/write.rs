@@ -23,6 +23,7 @@ pub(super) fn all_or_nothing(root: &Path, changes: &[Change]) -> Result<(), Erro
     let root = fs::canonicalize(root).map_err(|cause| cannot_write(&root.to_string_lossy(), &cause, &[]))?;
     let check = || changes.iter().try_for_each(|change| check_unchanged(&root, change));
     check()?;
+    check_size_limit(&root, changes)?;
     let stage = |change| stage(&root, change).map_err(|cause| cannot_write(&change.path, &cause, &[]));
     let staged = changes.iter().map(stage).collect::<Result<Vec<_>, _>>()?;
     check()?;
@@ -43,6 +44,15 @@ fn check_unchanged(root: &Path, change: &Change) -> Result<(), Error> {
     };
     let message = || format!("`{}` has changed since it was read; no file was changed", change.path);
     is_same.then_some(()).ok_or_else(|| Error::new(ErrorKind::Changed, message()))
+}
+
+/// A limit on the size of files may end the process that exceeds it. A file with no name leaves nothing behind then.
+fn check_size_limit(root: &Path, changes: &[Change]) -> Result<(), Error> {
+    let size = |change: &Change| change.after.len().max(change.before.as_ref().map_or(0, Vec::len));
+    let Some(largest) = changes.iter().max_by_key(|change| size(change)) else { return Ok(()) };
+    // If no file can be made there, staging says why.
+    let Some(Ok(probe)) = root.join(&largest.path).parent().map(tempfile::tempfile_in) else { return Ok(()) };
+    probe.set_len(size(largest) as u64).map_err(|cause| cannot_write(&largest.path, &cause, &[]))
 }
 
 fn stage<'c>(root: &Path, change: &'c Change) -> io::Result<Staged<'c>> {
@@ -71,7 +81,7 @@ fn stage<'c>(root: &Path, change: &'c Change) -> io::Result<Staged<'c>> {
             }
             file.as_file().set_permissions(metadata.permissions())?;
         }
-        file.write_all(bytes)?;
+        file.as_file_mut().write_all(bytes)?;
         file.as_file().sync_all()?;
         Ok(file.into_temp_path())
     };

@@ -13,7 +13,7 @@ fn typescript_gets_types_imports_and_async() {
     let after = Case::fixture("typescript-chain").repaired();
     after.assert_has(
         "main.ts",
-        &["order.getZip(\"home\").code", "    .getZip(\"work\"),", "(await order.getCity(\"work\")) !== null"],
+        &["order.getZip(\"home\").code", "  order.getZip(\"work\"),", "(await order.getCity(\"work\")) !== null"],
     );
     after.assert_has(
         "src/order.ts",
@@ -41,7 +41,7 @@ fn python_passes_keywords_on_and_avoids_a_name_of_a_subclass() {
     let after = Case::fixture("python-chain").repaired();
     after.assert_has(
         "main.py",
-        &["order.get_city_tax(\"work\", Decimal(12), True)", "city = await order.get_city(\"home\")"],
+        &["order.get_city_tax(\"work\", Decimal(12), rounded=True)", "city = await order.get_city(\"home\")"],
     );
     after.assert_has(
         "shop/orders.py",
@@ -119,20 +119,135 @@ fn a_chain_from_this_gets_its_helper_on_the_next_object() {
 }
 
 #[test]
+fn a_chain_from_an_own_method_of_unknown_result_gets_its_helper_beside_that() {
+    let order = "class Order:\n    def __init__(self, customer):\n        self.customer = customer\n\n    \
+        def get_customer(self):\n        return self.customer\n\n    \
+        def label(self):\n        return 'to ' + self.get_customer().get_address().get_zip()\n";
+    let case = Case::new(&[("order.py", order)]);
+    case.repaired().assert_has("order.py", &["'to ' + self.get_zip()\n", "    def get_zip(self):\n"]);
+    let gift = "class Gift(Order):\n    def label(self):\n        return 'to ' + super().get_customer().get_address().get_zip()\n";
+    let base = order.split("    def label").next().unwrap();
+    assert_eq!(Case::new(&[("order.py", &format!("{base}{gift}"))]).plan().changes(), []);
+    let heir = Case::new(&[("order.py", &format!("{base}{}", gift.replace("super()", "self")))]);
+    heir.repaired().assert_has("order.py", &["'to ' + self.get_zip()\n\n    def get_zip(self):\n"]);
+}
+
+#[test]
+fn the_last_call_stays_where_a_helper_could_not_make_it() {
+    let after = |code: &str| shop(code).repaired().text("main.ts").lines().last().unwrap().to_owned();
+    assert_eq!(after("order.getCustomer().getAddress().getCity(next());"), "order.getAddress().getCity(next());");
+    assert_eq!(after("order.getCustomer().getAddress()?.getCity().x;"), "order.getAddress()?.getCity().x;");
+    Case::fixture("go-chain-shapes").repaired().assert_has(
+        "main.go",
+        &["defer order.City().SetZip(\"late\")", "order.City().Tag(\"a\", \"b\")", "order.City().SetZip(next())"],
+    );
+}
+
+#[test]
+fn the_first_call_stays_where_its_owner_cannot_take_a_helper() {
+    let fake = "import { Order } from \"./model\";\nclass Fake implements Order {}\n";
+    let (mock, double) = ("use({ getCustomer: jest.fn() });\n", "class Double {\n  getCustomer() {}\n}\n");
+    for (path, text) in [("fake.ts", fake), ("a.test.ts", mock), ("b.test.ts", double)] {
+        shop(CHAIN).with(path, text).repaired().assert_has("main.ts", &["order.getCustomer().getZip();"]);
+    }
+}
+
+#[test]
+fn a_callback_or_a_comment_tells_the_owner() {
+    let code =
+        format!("const all: Order[] = [];\nall.map((order) => {{ {CHAIN} }});\nall.forEach(order => {{ {CHAIN} }});");
+    assert_eq!(shop(&code).repaired().text("main.ts").matches("order.getZip();").count(), 2);
+    let script = |ty: &str| {
+        let head = "import { Order } from './model';\n/**\n * @param {string} label\n * @param";
+        shop("").with(
+            "use.js",
+            &format!("{head} {{{ty}}} order the order\n */\nexport function f(label, order) {{ {CHAIN} }}\n"),
+        )
+    };
+    script("!Order").repaired().assert_has("use.js", &["order.getZip();"]);
+    script("Other").assert_declined("is not known");
+}
+
+#[test]
+fn absence_is_passed_on() {
+    let chain = "order?.getCustomer()?.getAddress()?.getCity()";
+    let after = shop(&format!("{chain} ?? 1;\n{chain}?.name;")).repaired();
+    after.assert_has("main.ts", &["order?.getCity() ?? 1;", "order?.getCity()?.name;"]);
+    after.assert_has("model.ts", &["  getCity() {\n    return this.getCustomer()?.getAddress()?.getCity();"]);
+}
+
+#[test]
+fn rust_takes_question_marks_traits_and_macro_arguments() {
+    let after = Case::fixture("rust-chain-shapes").repaired();
+    after.assert_has("src/main.rs", &["order.city_code()?;", "sale.buyer().zip()", "println!(\"{}\", order.zip());"]);
+    after.assert_has(
+        "src/model.rs",
+        &["pub fn city_code(&self) -> Result<u32, String> {\n        self.customer().address().load_city()?.code()\n"],
+    );
+}
+
+#[test]
+fn java_takes_records_globs_and_overloads() {
+    let after = Case::fixture("java-chain-shapes").repaired();
+    after.assert_has("Main.java", &["invoice.getZip()", "order.getCodes()", "order.city().format(3)"]);
+    after.assert_has("shop/Invoice.java", &["{\n    public String getZip() {\n        return order().getCustomer()"]);
+    after.assert_has("shop/Order.java", &["import java.util.Map;\n", "public Map<String, Integer> getCodes() {"]);
+}
+
+#[test]
+fn a_java_mock_matters_only_if_a_test_names_the_method() {
+    let test = |line: &str| {
+        format!(
+            "import shop.Order;\nclass ATest {{\n  @Test void a() {{\n    Order order = mock(Order.class);\n    {line}\n  }}\n}}\n"
+        )
+    };
+    let after = |line| Case::fixture("java-chain").with("src/test/java/ATest.java", &test(line)).repaired();
+    after("").assert_has("Main.java", &["order.getZips(\"home\", 2)"]);
+    after("when(order.getCustomer());").assert_has("Main.java", &["order.getCustomer().getZips(\"home\", 2)"]);
+}
+
+#[test]
+fn a_name_that_other_code_would_notice_is_avoided() {
+    let probed = shop(CHAIN).with("other.js", "export const has = (x) => typeof x.getZip === 'function';\n");
+    probed.repaired().assert_has("main.ts", &["order.getCityZip();"]);
+    let bean = Case::fixture("java-chain").edited("shop/Order.java", "public class", "@Entity\npublic class");
+    bean.repaired().assert_has("Main.java", &["order.cityZips(\"home\", 2)"]);
+}
+
+#[test]
+fn a_helper_of_a_wider_type_is_not_used() {
+    let case =
+        with_method(shop(CHAIN), "any(): unknown { return this.getCustomer().getAddress().getCity().getZip(); }");
+    case.repaired().assert_has("main.ts", &["order.getZip();"]);
+}
+
+#[test]
+fn a_class_on_one_line_stays_on_it_and_a_component_may_hold_the_chain() {
+    let model = "export class C { zip() { return 1; } }\nexport class B { city() { return new C(); } }\n\
+        export class A { address() { return new B(); } }\n";
+    let page =
+        "<script setup>\nimport { A } from './model.js';\nconst zip = new A().address().city().zip();\n</script>\n";
+    let after = Case::new(&[("model.js", model), ("Page.vue", page)]).repaired();
+    after.assert_has("Page.vue", &["const zip = new A().zip();"]);
+    after.assert_has("model.js", &["{ return new B(); } zip() { return this.address().city().zip(); } }\n"]);
+}
+
+#[test]
 fn what_could_break_is_declined() {
-    let other = "import { Order } from \"./model\";\n";
+    let fakes =
+        "import { Customer, Order } from \"./model\";\nclass A implements Order {}\ninterface B extends Customer {}\n";
+    shop(CHAIN).with("fake.ts", fakes).assert_declined("used as an interface");
     shop(CHAIN)
-        .with("fake.ts", &format!("{other}class Fake implements Order {{}}\n"))
-        .assert_declined("used as an interface");
-    shop(CHAIN).with("a.test.ts", "const order = { getCustomer: jest.fn() };\n").assert_declined("mocked");
+        .with("a.test.ts", "use({ getCustomer: jest.fn(), getAddress: jest.fn() });\n")
+        .assert_declined("mocked");
     shop(CHAIN)
         .edited("model.ts", "export class City", "// Code generated by x. DO NOT EDIT.\nexport class City")
         .assert_declined("generated");
-    shop("order.getCustomer().getAddress(next()).getCity();").assert_declined("runs code");
-    shop("order.getCustomer() /* why */ .getAddress().getCity();").assert_declined("comments");
-    shop("order.getCustomer()?.getAddress().getCity().getZip().length;").assert_declined("`?`");
+    shop("order.getCustomer().getAddress().getCity(next()).getZip();").assert_declined("runs code");
+    shop("order.getCustomer().getAddress() /* why */ .getCity().getZip();").assert_declined("comments");
+    shop("order.getCustomer().getAddress()?.getCity().getZip().length;").assert_declined("`?`");
     let owned = Case::fixture("rust-chain")
         .edited("src/main.rs", "order.customer().address().city().delay(3)", "Some(1)")
-        .edited("src/places.rs", "-> &City", "-> City");
+        .edited("src/orders.rs", "-> &Address", "-> Address");
     owned.assert_declined("borrows");
 }

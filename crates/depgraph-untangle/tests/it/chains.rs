@@ -30,13 +30,38 @@ fn collections_strings_promises_and_properties_are_nothing() {
 }
 
 #[test]
+fn a_conversion_at_the_end_does_not_count() {
+    let with = |last: &str| {
+        let case = shop(&format!("order.getCustomer().getAddress().{last}();"));
+        case.edited("model.ts", "  getCity()", &format!("  {last}() {{}}\n  getCity()")).found().len()
+    };
+    assert_eq!(["toString", "asText", "isEmpty", "clone", "total"].map(with), [0, 0, 0, 0, 1]);
+}
+
+#[test]
+fn getters_that_lombok_writes_count() {
+    let java = "@Data class Order { Customer customer; }\n\
+        class Main { String f(Order order) { return order.getCustomer().getAddress().getZip(); } }\n";
+    assert_eq!(Case::new(&[("Main.java", java)]).found(), ["warning method-chain Main.java:2"]);
+}
+
+#[test]
+fn a_conditional_chain_of_csharp_is_quoted_whole() {
+    let code = "class C { public string Zip() => \"\"; }\nclass B { public C City() => null; }\n\
+        class A { public B Address() => null; }\nclass M { string F(A a) => a?.Address()?.City()?.Zip(); }\n";
+    assert_eq!(Case::new(&[("a.cs", code)]).findings()[0].location.text, "a?.Address()?.City()?.Zip()");
+}
+
+#[test]
 fn builders_and_queries_are_style() {
     let own = "class Mail {\n  to(a: string): Mail { return this; }\n  subject(a: string) { return this; }\n  send() {}\n}\n\
         new Mail().to('a').to('b').subject('c').send();\n";
     let orm = "from shop import db\ndb.query(User).filter(a).order_by(b).limit(3).all()\n";
+    let django = "def f(User):\n    return User.objects.filter(a=1).distinct().count()\n";
+    let gorm = "package a\n\nfunc f(db *DB) { db.Where(1).Order(2).Find(3) }\n";
     assert_eq!(
-        Case::new(&[("a.ts", own), ("b.py", orm)]).found(),
-        ["style method-chain a.ts:6", "style method-chain b.py:2"]
+        Case::new(&[("a.ts", own), ("b.py", orm), ("c.py", django), ("d.go", gorm)]).found(),
+        ["a.ts:6", "b.py:2", "c.py:2", "d.go:3"].map(|place| format!("style method-chain {place}"))
     );
 }
 
@@ -46,6 +71,14 @@ fn an_unknown_receiver_is_matched_by_name_and_says_so() {
     assert_eq!(case.found(), ["critical method-chain use.js:1"]);
     assert!(case.findings()[0].message.contains("matched by name"));
     case.assert_declined("is not known");
+}
+
+#[test]
+fn names_alone_do_not_make_a_librarys_objects_or_copies_a_finding() {
+    let found = |code: &str| Case::new(&[("a.py", code)]).found().len();
+    let chain = "def f(window):\n    return window.get_display().get_seat().get_pointer()\n";
+    assert_eq!([found(chain), found(&format!("import gi\n{chain}"))], [1, 0]);
+    assert_eq!(found(&format!("class A:\n    def inverted(self): pass\n{}", chain.replace("get_seat", "inverted"))), 0);
 }
 
 #[test]

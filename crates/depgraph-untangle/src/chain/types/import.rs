@@ -5,13 +5,24 @@ use depgraph_extract::untangle::{Import, Imported, Item};
 
 use super::{Callee, Namer};
 use crate::edit::Edit;
-use crate::module::{self, Wanted};
-use crate::text::{self, has_word, is_listed};
+use crate::module::{self, Module, Wanted};
+use crate::text::{self, is_listed};
 
-/// What a glob import cannot be the source of: the preludes of Rust and Java.
-const PRELUDE: &str = "Boolean Box Byte CharSequence Character Class Comparable Double Exception Float Fn FnMut FnOnce \
-    Integer InterruptedException Into IntoIterator Iterable Iterator Long Number Object Option Result Runnable \
-    RuntimeException Send Short String StringBuilder Sync Throwable Vec Void";
+/// What needs no import, and no glob can be the source of: the preludes of Rust and Java.
+const PRELUDE: &str = "Appendable AutoCloseable Boolean Box Byte CharSequence Character Class ClassLoader \
+    ClassNotFoundException Comparable Double Enum Exception Float Fn FnMut FnOnce IllegalArgumentException \
+    IllegalStateException Integer InterruptedException Into IntoIterator Iterable Iterator Long Number Object Option \
+    Process Result Runnable RuntimeException Send Short String StringBuilder Sync Thread Throwable Vec Void";
+
+/// The types that Java's commonest globs supply.
+const GLOBBED: [(&str, &str); 2] = [
+    (
+        "java.util",
+        "ArrayList BitSet Collection Comparator Date Deque HashMap HashSet Iterator LinkedList List Locale Map \
+        Optional Properties Queue Set SortedMap SortedSet TreeMap TreeSet UUID",
+    ),
+    ("java.io", "File FileNotFoundException IOException InputStream OutputStream PrintStream Reader Writer"),
+];
 
 pub(super) struct Name {
     /// Empty for a Go package that is the owner's own.
@@ -24,6 +35,10 @@ impl Name {
     fn new(text: impl Into<String>, edits: Vec<Edit>) -> Self {
         Self { text: text.into(), edits, is_builtin: false }
     }
+}
+
+fn has_glob(module: &Module, package: &str) -> bool {
+    module.items().any(|(import, item)| item.imported == Imported::Glob && import.specifier == package)
 }
 
 impl Namer<'_, '_> {
@@ -45,14 +60,49 @@ impl Namer<'_, '_> {
             (Some(symbol), _) if source != self.file || self.language == Language::Java => self.name_symbol(symbol),
             (Some(_), _) | (_, Some(_)) if source == self.file => Some(Name::new(word, Vec::new())),
             (_, Some((import, item))) => self.copy(source, import, item),
-            _ => {
-                let has_glob = module.items().any(|(_, item)| item.imported == Imported::Glob);
-                let may_be_globbed = has_glob && word.starts_with(char::is_uppercase) && !is_listed(PRELUDE, word);
-                let is_relative = self.language == Language::Rust && matches!(word, "super" | "self");
-                let is_same = source == self.file || !(may_be_globbed || is_relative || self.is_bound(word));
-                is_same.then(|| Name { is_builtin: true, ..Name::new(word, Vec::new()) })
-            }
+            _ => self.undeclared(source, module, word, at),
         }
+    }
+
+    /// `word` has no definition or import of its own in `source`: it is built in, or comes from a glob.
+    fn undeclared(&self, source: FileId, module: &Module, word: &str, at: u32) -> Option<Name> {
+        let builtin = || Name { is_builtin: true, ..Name::new(word, Vec::new()) };
+        if source == self.file {
+            return Some(builtin());
+        }
+        let is_globbed = |(package, types): &&(&str, &str)| has_glob(module, package) && is_listed(types, word);
+        if let Some((package, _)) = GLOBBED.iter().find(is_globbed).filter(|_| self.language == Language::Java) {
+            return Some(self.java_type(package, word));
+        }
+        let is_unknown = word.starts_with(char::is_uppercase) && !is_listed(PRELUDE, word);
+        let is_path = text::after(self.tree.text(source), at + word.len() as u32).starts_with("::");
+        let differs = match self.language {
+            _ if is_unknown && module.items().any(|(_, item)| item.imported == Imported::Glob) => true,
+            // It is generated into the package of `source`.
+            Language::Java => is_unknown && self.folder(source) != self.folder(self.file),
+            Language::Rust => is_path && !self.has_crate(source, word),
+            _ => false,
+        };
+        (!differs && !self.is_bound(word)).then(builtin)
+    }
+
+    /// Whether a Rust path that starts with `root` in `source` leads to the same place here.
+    fn has_crate(&self, source: FileId, root: &str) -> bool {
+        let is_same_crate = self.tree.package(source) == self.tree.package(self.file);
+        let is_module = self.defined(source, root).is_some() || self.tree.text(source).contains(&format!("mod {root}"));
+        is_listed("std core", root) || (is_same_crate && !is_module && !is_listed("self super", root))
+    }
+
+    /// Imported if its name is free, and else written in full.
+    fn java_type(&self, package: &str, name: &str) -> Name {
+        match self.module.item(name) {
+            Some((import, _)) if import.specifier == package => Some(Name::new(name, Vec::new())),
+            None if has_glob(self.module, package) && self.module.has_bare_word(name) => {
+                Some(Name::new(name, Vec::new()))
+            }
+            _ => self.add(name, package, Imported::Name(name.to_owned()), name),
+        }
+        .unwrap_or_else(|| Name::new(format!("{package}.{name}"), Vec::new()))
     }
 
     fn defined(&self, file: FileId, name: &str) -> Option<SymbolId> {
@@ -70,14 +120,14 @@ impl Namer<'_, '_> {
         if self.language == Language::Go && self.go_path(self.file).as_ref() == Some(&import.specifier) {
             return Some(Name::new("", Vec::new()));
         }
-        let is_relative =
-            import.specifier.starts_with('.') || ["super", "self"].iter().any(|it| has_word(&import.specifier, it));
-        let is_local = self.language == Language::Rust && text::word_at(&import.specifier, 0) == "crate";
-        if (is_relative && (self.language == Language::Rust || self.folder(source) != self.folder(self.file)))
-            || (is_local && self.tree.package(source) != self.tree.package(self.file))
-        {
-            return None;
-        }
+        let is_reachable = match self.language {
+            Language::Java => return Some(self.java_type(&import.specifier, head)),
+            Language::Go => self.may_import(&import.specifier),
+            Language::Rust => self.has_crate(source, text::word_at(&import.specifier, 0)),
+            _ if import.specifier.starts_with('.') => self.folder(source) == self.folder(self.file),
+            _ => self.tree.package(source) == self.tree.package(self.file),
+        };
+        is_reachable.then_some(())?;
         if let Some((own, own_item)) = self.module.item(head) {
             let is_same = own.specifier == import.specifier && own_item.imported == item.imported;
             return is_same.then(|| Name::new(head, Vec::new()));
@@ -87,6 +137,13 @@ impl Namer<'_, '_> {
 
     fn folder(&self, file: FileId) -> &str {
         text::folder(self.tree.path(file))
+    }
+
+    /// Go keeps a package under `internal` for the packages beside that folder.
+    fn may_import(&self, path: &str) -> bool {
+        let keeper = format!("{path}/").rfind("/internal/").map(|at| &path[..at]);
+        keeper
+            .is_none_or(|keeper| self.go_path(self.file).is_some_and(|own| text::under(&(own + "/"), keeper).is_some()))
     }
 
     /// `text` needs an import that binds `local`.
@@ -125,8 +182,8 @@ impl Namer<'_, '_> {
                 self.module.item(name).is_none().then(|| Name::new(name, Vec::new()))
             }
             Language::Go => {
-                let (path, package) =
-                    (self.go_path(symbol.file).filter(|_| symbol.public)?, self.package_clause(symbol.file)?);
+                let path = self.go_path(symbol.file).filter(|path| symbol.public && self.may_import(path))?;
+                let package = self.package_clause(symbol.file)?;
                 match self.module.items().find(|(import, _)| import.specifier == path) {
                     Some((_, item)) => Some(Name::new(format!("{}.{name}", item.local), Vec::new())),
                     None => self.add(&format!("{package}.{name}"), &path, Imported::Module(path.clone()), package),
@@ -138,7 +195,7 @@ impl Namer<'_, '_> {
             {
                 Some(Name::new(name, Vec::new()))
             }
-            Language::Java => self.add(name, self.package_clause(symbol.file).filter(|_| symbol.public)?, named, name),
+            Language::Java => Some(self.java_type(self.package_clause(symbol.file).filter(|_| symbol.public)?, name)),
             Language::Rust => self.add(name, &self.rust_path(symbol.file).filter(|_| symbol.public)?, named, name),
             _ => {
                 let exported = tree.module(symbol.file).ok()?.exported_as(name)?;

@@ -3,14 +3,17 @@
 //! Types are copied as written, and each name in them is made to mean the same in the owner's file. Python and
 //! JavaScript do without a type that cannot be named there, and so does a TypeScript result. Other languages decline.
 
+mod borrow;
+mod callee;
 mod import;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{FileId, Language, ReferenceKind, Symbol, SymbolId, SymbolKind};
-use depgraph_extract::untangle::{Formal, Signature};
+use depgraph_core::{FileId, Language};
+use depgraph_extract::untangle::Formal;
 
-use super::forward::Leg;
+pub(super) use self::callee::Callee;
+use super::route::{Leg, Route};
 use crate::edit::{Edit, Reason};
 use crate::module::Module;
 use crate::text::{self, Span, has_word, words};
@@ -19,91 +22,8 @@ use crate::tree::Tree;
 /// For each file and name, the import that a helper of this round adds.
 pub(super) type Imports = BTreeMap<(FileId, String), Vec<Edit>>;
 
-/// The method that a link calls.
-pub(super) struct Callee<'t> {
-    symbol: &'t Symbol,
-    signature: Signature,
-    result: &'t str,
-}
-
 fn needs_types(language: Language) -> bool {
     matches!(language, Language::Go | Language::Rust | Language::Java)
-}
-
-impl<'t> Callee<'t> {
-    /// `None` if the language can do without knowing it. `beside` is the method that the helper follows.
-    pub(super) fn of(tree: &'t Tree, leg: &Leg, beside: &Symbol) -> Result<Option<Self>, Reason> {
-        let (language, name) = (tree.language(beside.file), leg.name);
-        let takes =
-            |id: &&SymbolId| tree.symbol(**id).parameters.as_ref().is_none_or(|all| all.len() == leg.keywords.len());
-        let mut members: Vec<_> =
-            leg.link.members.iter().filter(|id| language != Language::Java || takes(id)).collect();
-        let overridden: Vec<_> = members.iter().flat_map(|&&id| tree.symbols.references_from(id)).collect();
-        let is_hidden = |id: SymbolId| {
-            overridden
-                .iter()
-                .any(|one| one.kind == ReferenceKind::Override && one.to == depgraph_core::Target::Symbol(id))
-        };
-        members.retain(|&&id| !is_hidden(id));
-        if !members.iter().all(|&&id| is_visible(tree, id, beside)) || name.starts_with("__") {
-            return Err(format!("`{name}` cannot be used from `{}`", tree.path(beside.file)));
-        }
-        let callee = match members[..] {
-            [_] if leg.link.call.is_none() => return Ok(None),
-            [&id] => Self::read(tree, tree.symbol(id)),
-            _ => None,
-        };
-        let is_typed = needs_types(language) || language == Language::TypeScript;
-        match &callee {
-            None if needs_types(language) || (is_typed && members.len() > 1) => {
-                Err(format!("which `{name}` is called, and so its signature, is not certain"))
-            }
-            Some(callee) if is_typed && callee.is_generic(tree) => Err(format!("the types of `{name}()` are generic")),
-            _ => Ok(callee),
-        }
-    }
-
-    fn read(tree: &'t Tree, symbol: &'t Symbol) -> Option<Self> {
-        let signature = tree.syntax(symbol.file).ok()?.signature(&symbol.name, symbol.span.clone())?;
-        let result = signature.result.as_ref().map_or("", |result| tree.slice(symbol.file, result));
-        Some(Self { symbol, signature, result })
-    }
-
-    fn is_generic(&self, tree: &Tree) -> bool {
-        let (file, signature) = (self.symbol.file, &self.signature);
-        let written = signature.parameters.iter().filter_map(|one| one.ty.as_ref()).chain(&signature.result);
-        let written: Vec<_> = written.map(|ty| tree.slice(file, ty)).collect();
-        let is_inferred = self.result.is_empty() && tree.language(file) == Language::TypeScript;
-        let mut generics = signature.generics.iter().map(|name| tree.slice(file, name));
-        generics.any(|name| is_inferred || written.iter().any(|ty| has_word(ty, name)))
-    }
-}
-
-/// Whether a helper beside the method `beside` may use `member`.
-fn is_visible(tree: &Tree, id: SymbolId, beside: &Symbol) -> bool {
-    let member = tree.symbol(id);
-    let owner = member.parent.map(|parent| tree.symbol(parent));
-    let in_interface = owner.is_some_and(|owner| owner.kind == SymbolKind::Interface);
-    let head = |symbol: &Symbol| tree.slice(symbol.file, &(symbol.span.start..symbol.body_start));
-    let is_near = text::folder(tree.path(member.file)) == text::folder(tree.path(beside.file));
-    match tree.language(beside.file) {
-        Language::Python => true,
-        Language::Go => member.public || is_near,
-        Language::Java if member.file == beside.file => true,
-        Language::Java if is_near => !has_word(head(member), "private"),
-        Language::Java => {
-            (in_interface || has_word(head(member), "public")) && owner.is_some_and(|it| has_word(head(it), "public"))
-        }
-        // A trait's method needs the trait in scope, and a `cfg` or `unsafe` one needs the same of its caller.
-        Language::Rust => {
-            let implements = tree.symbols.references_from(id).any(|one| one.kind == ReferenceKind::Override);
-            let is_special = ["cfg", "unsafe"].iter().any(|word| has_word(head(member), word));
-            let is_open =
-                head(member).contains("pub ") || head(member).contains("pub(crate)") || member.file == beside.file;
-            is_open && !(in_interface || implements || member.implicit || is_special)
-        }
-        _ => member.public || member.parent == beside.parent,
-    }
 }
 
 /// Writes types for one file, and collects the imports that they need.
@@ -146,7 +66,7 @@ impl<'t, 'a> Namer<'t, 'a> {
                     formal.filter(|formal| !formal.rest).map(|formal| (callee, formal, name(formal)))
                 });
                 let ty = formal.and_then(|(callee, formal, _)| {
-                    let ty = self.written(callee, formal.ty.as_ref()?)?;
+                    let ty = self.written(callee, formal.ty.as_ref().filter(|ty| !callee.is_generic(tree, ty))?)?;
                     let may_be_missing = formal.optional && self.language == Language::TypeScript;
                     let ty = if may_be_missing && ty.contains("=>") { format!("({ty})") } else { ty };
                     Some(if may_be_missing { format!("{ty} | undefined") } else { ty })
@@ -169,31 +89,39 @@ impl<'t, 'a> Namer<'t, 'a> {
         Ok(parameters)
     }
 
-    /// The type of the helper's result. With `is_optional`, the chain may end early.
+    /// The type of the helper's result, in which `receiver` must not be a name.
     pub(super) fn result(
         &mut self,
+        route: &Route,
         callees: &[Option<Callee>],
-        is_async: bool,
-        is_optional: bool,
+        receiver: &str,
     ) -> Result<Option<String>, Reason> {
-        let Some((Some(last), before)) = callees.split_last() else { return Ok(None) };
+        let Some(Some(last)) = callees.last() else { return Ok(None) };
+        if self.language == Language::Rust {
+            borrow::check(self.tree, route, callees)?;
+        }
         let Some(span) = last.signature.result.as_ref() else { return Ok(None) };
+        let is_async = route.is_async();
         let is_misleading = match self.language {
-            Language::Python => last.symbol.decorated || (last.symbol.is_async && !is_async),
-            Language::TypeScript => is_optional || has_word(last.result, "this") || has_word(last.result, "is"),
+            Language::Python => {
+                last.symbol.decorated || (last.symbol.is_async && !is_async) || last.has_generic_result(self.tree)
+            }
+            // The compiler knows better what a generic call on the way gives.
+            Language::TypeScript => {
+                let is_unsure = |(leg, callee): (&Leg, &Option<Callee>)| {
+                    callee.as_ref().map_or(leg.link.call.is_some(), |callee| callee.has_generic_result(self.tree))
+                };
+                route.is_optional()
+                    || ["this", "is", "asserts"].iter().any(|word| has_word(last.result, word))
+                    || route.legs.iter().zip(callees).any(is_unsure)
+            }
             _ => false,
         };
         if is_misleading {
             return Ok(None);
         }
-        if self.language == Language::Rust
-            && self.may_borrow(last, span)
-            && !before.iter().flatten().all(|one| one.result.contains('&'))
-        {
-            return Err(format!(
-                "the result of `{}()` borrows from a value that would not outlive the helper",
-                last.symbol.name
-            ));
+        if self.language == Language::Go && has_word(last.result, receiver) {
+            return Err(self.unnameable(&format!("the result of `{}()`", last.symbol.name)));
         }
         match self.written(last, span) {
             None if needs_types(self.language) => {
@@ -210,18 +138,12 @@ impl<'t, 'a> Namer<'t, 'a> {
         let mut all = Vec::new();
         for callee in callees.iter().flatten() {
             for span in &callee.signature.throws {
-                let ty = self.written(callee, span).ok_or_else(|| self.unnameable("an exception"))?;
+                let ty = self.written(callee, span).filter(|_| !callee.is_generic(self.tree, span));
+                let ty = ty.ok_or_else(|| self.unnameable("an exception"))?;
                 all.extend((!all.contains(&ty)).then_some(ty));
             }
         }
         Ok(all)
-    }
-
-    fn may_borrow(&self, callee: &Callee, result: &Span) -> bool {
-        let has_lifetime = |ty: &Symbol| self.tree.slice(ty.file, &(ty.span.start..ty.body_start)).contains("<'");
-        callee.result.contains(['&', '\''])
-            || has_word(callee.result, "impl")
-            || self.tree.targets(callee.symbol.file, result).any(|ty| has_lifetime(self.tree.symbol(ty)))
     }
 
     fn unnameable(&self, what: &str) -> Reason {
@@ -247,6 +169,10 @@ impl<'t, 'a> Namer<'t, 'a> {
                 return None;
             }
             if is_key || (before.ends_with('.') && !before.ends_with("...")) || before.ends_with("::") {
+                continue;
+            }
+            let is_in_string = self.language == Language::TypeScript && before.matches(['"', '\'']).count() % 2 == 1;
+            if is_in_string {
                 continue;
             }
             let name = self.name(callee, word, span.start + at)?;

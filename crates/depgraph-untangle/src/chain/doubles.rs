@@ -1,0 +1,64 @@
+//! The mocks and fakes that tests pass for an object. They have the chain's first method, but would lack its helper.
+
+use std::cell::OnceCell;
+
+use depgraph_core::{FileId, Language, Reference, SymbolId, Target};
+use rustc_hash::FxHashSet;
+
+use crate::text::{self, words};
+use crate::tree::Tree;
+
+#[derive(Default)]
+pub(super) struct Doubles {
+    faked: OnceCell<FxHashSet<String>>,
+}
+
+impl Doubles {
+    /// Whether a test may pass a double where code calls the method `first` of `owner`.
+    pub(super) fn stand_in_for(&self, tree: &Tree, owner: SymbolId, first: SymbolId) -> bool {
+        let (outsiders, method) = (tree.outsiders(), tree.symbol(first));
+        let has_mock = || tree.with_descendants(owner).iter().any(|&ty| outsiders.mocks(&tree.symbol(ty).name));
+        match tree.language(method.file) {
+            Language::Go | Language::Rust => false,
+            // A mock gives null unless a test names the method to say otherwise, and then the chain never ran on it.
+            Language::Java => has_mock() && is_named_in_tests(tree, owner, first),
+            _ => {
+                has_mock()
+                    || outsiders.mocks(&method.name)
+                    || outsiders.mocks_file(method.file)
+                    || (!is_test(tree, method.file) && self.faked.get_or_init(|| faked(tree)).contains(&*method.name))
+            }
+        }
+    }
+}
+
+fn is_named_in_tests(tree: &Tree, owner: SymbolId, first: SymbolId) -> bool {
+    let (name, family) = (tree.symbol(first).member_name, tree.with_ancestors(&tree.with_descendants(owner)));
+    let namesakes = name.into_iter().flat_map(|name| tree.symbols.members_named(name));
+    let related = namesakes.filter(|&id| tree.symbol(id).parent.is_some_and(|ty| family.contains(&ty)));
+    let mut targets = related.map(Target::Symbol).chain(name.map(Target::Member));
+    let is_in_test = |one: &Reference| is_test(tree, tree.symbol(one.from).file);
+    targets.any(|target| tree.symbols.references_to(target).any(is_in_test))
+}
+
+/// Also a file that no runner would find by its name.
+fn is_test(tree: &Tree, file: FileId) -> bool {
+    tree.graph.file(file).test || text::stem(tree.path(file)).ends_with("Tests")
+}
+
+/// The names that tests give to methods, keys and attributes of their own, where any object with a name will do.
+fn faked(tree: &Tree) -> FxHashSet<String> {
+    let is_duck_typed =
+        |file| matches!(tree.language(file), Language::Python | Language::JavaScript | Language::TypeScript);
+    let mut names = FxHashSet::default();
+    for file in tree.graph.file_ids().filter(|&file| is_duck_typed(file) && is_test(tree, file)) {
+        let code = tree.text(file);
+        let is_defined = |&(at, word): &(u32, &str)| {
+            let (before, after) = (text::before(code, at), text::after(code, at + word.len() as u32));
+            let is_assigned = after.trim_start_matches(' ').starts_with('=') && !after.starts_with(" ==");
+            is_assigned || (after.starts_with(['(', ':']) && !before.ends_with(['.', '"', '\'', '`', '#']))
+        };
+        names.extend(words(code).filter(is_defined).map(|(_, word)| word));
+    }
+    names.into_iter().map(str::to_owned).collect()
+}

@@ -1,0 +1,230 @@
+//! The text of the calls that a helper replaces, taken apart so that the helper and the site can be written from it.
+
+use std::fmt::Write;
+
+use depgraph_core::Language;
+use depgraph_extract::untangle::ChainLink;
+
+use super::Site;
+use crate::edit::Reason;
+use crate::text::{self, Span, has_word};
+use crate::tree::Tree;
+
+/// A longer chain is no accident that one helper would cure.
+pub(super) const LONGEST_CHAIN: usize = 24;
+
+/// What may stand between two calls, apart from white space and Rust's `expect`.
+const JOINTS: [&str; 7] = [".", "!.", ").", ")!.", ".await.", ".unwrap().", "?."];
+
+pub(super) struct Route<'t> {
+    /// The owner's.
+    pub language: Language,
+    pub legs: Vec<Leg<'t>>,
+    pub arguments: Vec<&'t str>,
+    /// From the start of the whole chain to its end.
+    pub span: Span,
+    /// The receiver, up to the first name.
+    pub head: &'t str,
+    /// Whether the last call is asynchronous, and the site awaits it.
+    awaits_last: bool,
+    /// Whether the site awaits whatever the last call gives.
+    awaited: bool,
+}
+
+/// One call or property.
+pub(super) struct Leg<'t> {
+    pub link: &'t ChainLink,
+    pub name: &'t str,
+    /// For each argument, its keyword if it has one.
+    pub keywords: Vec<Option<&'t str>>,
+    /// What leads to the next leg. Empty for the last.
+    pub joint: String,
+}
+
+impl Leg<'_> {
+    /// Whether the chain ends here if there is no value.
+    pub(super) fn is_optional(&self) -> bool {
+        self.joint == "?."
+    }
+
+    /// Whether it closes a bracket that opens with `await`.
+    fn closes_await(&self) -> bool {
+        self.joint.starts_with(')')
+    }
+}
+
+fn unusual() -> Reason {
+    "the calls are not joined by plain dots, or have comments, spread arguments or type arguments".to_owned()
+}
+
+impl<'t> Route<'t> {
+    pub(super) fn read(tree: &'t Tree, site: &Site<'t>, language: Language) -> Result<Self, Reason> {
+        let (text, span) = (tree.text(site.file), site.span());
+        let first_call = site.links[0].call.as_ref().filter(|_| site.links.len() <= LONGEST_CHAIN);
+        let start = first_call.ok_or_else(unusual)?.start;
+        let (leader, follower) = (text::before(text, span.start).trim_end(), text::after(text, span.end).trim_start());
+        let awaited = match language {
+            Language::Rust => follower.starts_with(".await"),
+            _ => last_word(leader) == "await" && !goes_on(follower),
+        };
+        let ends_async = site.links.last().and_then(|last| last.members.first()).map(|&id| tree.symbol(id).is_async);
+        let mut route = Self {
+            language,
+            legs: Vec::new(),
+            arguments: Vec::new(),
+            head: text::slice(text, &(start..site.links[0].at)),
+            awaits_last: awaited && ends_async == Some(true),
+            awaited,
+            span,
+        };
+        for index in 0..site.links.len() {
+            route.read_leg(tree, site, index)?;
+        }
+        let opening: String = text::slice(text, &(route.span.start..start)).split_whitespace().collect();
+        if opening != "(await".repeat(route.brackets()) || (route.waits_on_the_way() && route.head.contains("?.")) {
+            return Err(unusual());
+        }
+        // What follows must be skipped too where the chain ends early.
+        let passes_absence_on = match language {
+            Language::Rust => follower.starts_with('?'),
+            _ => follower.starts_with("?.") || !goes_on(follower),
+        };
+        let around = tree.symbol(site.from);
+        let fault = match language {
+            _ if route.is_optional() && !passes_absence_on => {
+                "`?` ends more than the chain early, which a helper cannot do"
+            }
+            _ if ends_async == Some(true) && !awaited && (route.waits_on_the_way() || language == Language::Rust) => {
+                "its last call is asynchronous, and is not awaited here"
+            }
+            _ if has_word(route.head, "super") => "it starts from `super`, whose method a helper could not call",
+            Language::Go if matches!(last_word(leader), "defer" | "go") && !goes_on(follower) => {
+                "only its last call is put off, and a helper would put off all of them"
+            }
+            Language::Rust if tree.slice(site.file, &(around.span.start..around.body_start)).contains("const ") => {
+                "it is evaluated at compile time"
+            }
+            _ => return Ok(route),
+        };
+        Err(fault.to_owned())
+    }
+
+    fn read_leg(&mut self, tree: &'t Tree, site: &Site<'t>, index: usize) -> Result<(), Reason> {
+        let (text, link) = (tree.text(site.file), &site.links[index]);
+        let name = site.name(tree, link);
+        let name_end = link.at + name.len() as u32;
+        let mut leg = Leg { link, name, keywords: Vec::new(), joint: String::new() };
+        // Empty brackets need no syntax tree, which a macro's arguments and a component do not have.
+        let brackets = link.call.as_ref().map(|call| text::slice(text, &(name_end..call.end)));
+        if let Some(brackets) = brackets.filter(|&brackets| brackets != "()") {
+            let arguments = tree.syntax(site.file)?.arguments(link.at);
+            for argument in arguments.filter(|_| brackets.starts_with('(')).ok_or_else(unusual)? {
+                if index > 0 && !argument.simple {
+                    return Err(format!("an argument of `{name}()` runs code, which the helper would run earlier"));
+                }
+                leg.keywords.push(argument.keyword.map(|keyword| text::slice(text, &keyword)));
+                self.arguments.push(text::slice(text, &argument.value));
+            }
+        }
+        if let Some(next) = site.links.get(index + 1) {
+            let end = link.call.as_ref().map_or(name_end, |call| call.end);
+            leg.joint = joint(text::slice(text, &(end..next.at))).ok_or_else(unusual)?;
+        }
+        self.legs.push(leg);
+        Ok(())
+    }
+
+    fn brackets(&self) -> usize {
+        self.legs.iter().filter(|leg| leg.closes_await()).count()
+    }
+
+    fn waits_on_the_way(&self) -> bool {
+        self.legs.iter().any(|leg| leg.closes_await() || leg.joint == ".await.")
+    }
+
+    pub(super) fn is_async(&self) -> bool {
+        self.waits_on_the_way() || self.awaits_last
+    }
+
+    pub(super) fn is_optional(&self) -> bool {
+        self.legs.iter().any(Leg::is_optional)
+    }
+
+    fn helper_awaits_result(&self) -> bool {
+        self.is_async() && self.awaited
+    }
+
+    /// What precedes the receiver in the helper.
+    pub(super) fn opening(&self) -> String {
+        let outer = if self.helper_awaits_result() && self.language != Language::Rust { "await " } else { "" };
+        format!("{outer}{}", "(await ".repeat(self.brackets()))
+    }
+
+    /// The calls as the helper makes them, with these parameters.
+    pub(super) fn calls<'p>(&self, mut parameters: impl Iterator<Item = &'p str>) -> String {
+        let mut calls = String::new();
+        for leg in &self.legs {
+            let argument =
+                |(keyword, name): (Option<&str>, &str)| keyword.map_or(name.to_owned(), |it| format!("{it}={name}"));
+            let arguments: Vec<_> = leg.keywords.iter().copied().zip(parameters.by_ref()).map(argument).collect();
+            calls += leg.name;
+            if leg.link.call.is_some() {
+                _ = write!(calls, "({})", arguments.join(", "));
+            }
+            calls += &leg.joint;
+        }
+        if self.helper_awaits_result() && self.language == Language::Rust { calls + ".await" } else { calls }
+    }
+
+    /// The site's arguments for a helper with these parameters. Keywords stay where no plain argument follows.
+    pub(super) fn arguments_for(&self, parameters: &[(String, Option<String>)]) -> String {
+        let keywords: Vec<_> = self.legs.iter().flat_map(|leg| &leg.keywords).collect();
+        let plain = keywords.iter().rposition(|keyword| keyword.is_none()).map_or(0, |last| last + 1);
+        let argument = |(index, (value, (name, _))): (usize, (&&str, &(String, _)))| {
+            if index < plain { (*value).to_owned() } else { format!("{name}={value}") }
+        };
+        self.arguments.iter().zip(parameters).enumerate().map(argument).collect::<Vec<_>>().join(", ")
+    }
+
+    /// What takes the place of `span` in the site's `text`.
+    pub(super) fn replacement(&self, text: &str, name: &str, arguments: &str) -> String {
+        let (before, after) = (text::before(text, self.span.start), text::after(text, self.span.end));
+        let call = format!("{}{name}({arguments})", self.short_head());
+        let stands_alone = (before.trim_end().ends_with(['=', '(', ',']) || before.ends_with("return "))
+            && after.starts_with([';', ')', ',', '\r', '\n'])
+            && !goes_on(after.trim_start());
+        match self.language {
+            _ if !self.is_async() || self.awaited => call,
+            Language::Rust => format!("{call}.await"),
+            _ if stands_alone => format!("await {call}"),
+            _ => format!("(await {call})"),
+        }
+    }
+
+    /// One call needs no line of its own after a bare name.
+    fn short_head(&self) -> String {
+        let is_name = self.head.chars().all(|c| text::is_word(c) || c.is_whitespace() || c == '.');
+        if is_name { self.head.split_whitespace().collect() } else { self.head.to_owned() }
+    }
+}
+
+fn last_word(text: &str) -> &str {
+    text.rsplit(|c| !text::is_word(c)).next().unwrap_or_default()
+}
+
+/// Whether the code after a call does more with its result before any operator does.
+fn goes_on(follower: &str) -> bool {
+    follower.starts_with(['.', '[', '('])
+        || follower.starts_with("?.")
+        || (follower.starts_with('!') && !follower.starts_with("!="))
+}
+
+/// What stands between two calls, without its layout, if a helper can repeat it.
+fn joint(between: &str) -> Option<String> {
+    let message = between.trim().strip_prefix(".expect(\"").and_then(|rest| rest.strip_suffix('.'));
+    if let Some(message) = message.and_then(|rest| rest.trim_end().strip_suffix("\")")) {
+        return (!message.contains(['"', '\n'])).then(|| format!(".expect(\"{message}\")."));
+    }
+    let joint: String = between.split(|c: char| c.is_whitespace() || c == '\\').collect();
+    JOINTS.contains(&joint.as_str()).then_some(joint)
+}

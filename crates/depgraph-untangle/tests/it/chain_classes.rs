@@ -1,0 +1,44 @@
+//! Which classes are god classes.
+
+use crate::support::Case;
+
+/// `line` once for each of `numbers`, with the number for `#`.
+fn each(line: &str, numbers: std::ops::Range<u32>) -> String {
+    numbers.map(|number| line.replace('#', &number.to_string()) + "\n").collect()
+}
+
+#[test]
+fn only_methods_that_any_code_may_call_count() {
+    // The file, how a class opens, a public method, a member that is none, and how the class closes.
+    let languages = [
+        ("a.py", "class A:\n", "  def m#(self): pass", "  @property\n  def x(self): pass\n", ""),
+        ("a.ts", "class A {\n", "m#() {}", "get x() { return 1; }\nprotected y() {}\n", "}"),
+        ("a.js", "class A {\n", "m# = () => {};", "#x() {}\n", "}"),
+        ("A.java", "class A {\n", "public void m#() {}", "protected void x() {}\n", "}"),
+        ("a.kt", "class A {\n", "fun m#() {}", "protected fun x() {}\n", "}\n"),
+        ("a.cs", "class A {\n", "public void M#() {}", "protected void X() {}\n", "}"),
+        ("a.php", "<?php class A {\n", "function m#() {}", "protected function x() {}\n", "}"),
+        ("a.rb", "class A\n", "def m#; end", "attr_reader :x\nprivate\ndef y; end\n", "end"),
+        ("a.hpp", "class A {\npublic:\n", "void m#();", "protected:\nvoid x();\n", "};"),
+        ("a.go", "package a\ntype A struct{}\n", "func (A) M#() {}", "func (A) x() {}\n", ""),
+        ("a.rs", "pub struct A;\nimpl A {\n", "pub fn m#(&self) {}", "fn x(&self) {}\n", "}"),
+    ];
+    for (path, opening, public, other, closing) in languages {
+        let found =
+            |count| Case::new(&[(path, &format!("{opening}{}{other}{closing}", each(public, 0..count)))]).found();
+        assert_eq!([found(10).len(), found(11).len()], [0, 1], "{path}");
+    }
+}
+
+#[test]
+fn the_parts_of_a_partial_class_are_one() {
+    let part = |numbers| format!("partial class A {{\n{}}}\n", each("public void M#() {}", numbers));
+    assert_eq!(Case::new(&[("a.cs", &part(0..5)), ("b.cs", &part(5..11))]).found(), ["warning god-class b.cs:1"]);
+}
+
+#[test]
+fn instance_variables_of_ruby_group_its_methods() {
+    let code = format!("class A\n{}{}end\n", each("def m#; @mail; end", 0..6), each("def n#; @tax; end", 0..6));
+    let plan = Case::new(&[("a.rb", &code)]).findings().remove(0).help.unwrap();
+    assert!(plan.contains("(with `@mail`)") && plan.contains("(with `@tax`)"), "{plan}");
+}
