@@ -110,7 +110,9 @@ pub fn json_schemas() -> Vec<(&'static str, String)> {
 /// The schema of a document whose body is `T`.
 pub fn schema<T: JsonSchema>() -> String {
     let settings = schemars::generate::SchemaSettings::draft2020_12().for_serialize();
-    format!("{:#}\n", settings.into_generator().into_root_schema_for::<Envelope<T>>().as_value())
+    let mut schema = settings.into_generator().into_root_schema_for::<Envelope<T>>();
+    schema.insert("title".into(), T::schema_name().into());
+    format!("{:#}\n", schema.as_value())
 }
 
 /// One statement behind a dependency.
