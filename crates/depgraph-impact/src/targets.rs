@@ -17,7 +17,10 @@ pub(crate) enum Found {
 
 pub(crate) fn resolve(graph: &Graph, target: &str) -> Result<Found, Error> {
     let path = target.trim_start_matches("./").trim_end_matches('/');
-    if let Some(files) = at_path(graph, path).filter(|_| !path.is_empty()) {
+    if path.is_empty() {
+        return Err(not_found("the target is empty", Vec::new()));
+    }
+    if let Some(files) = at_path(graph, path) {
         return Ok(Found::Files(files));
     }
     if let Some((file, rest)) =

@@ -85,3 +85,11 @@ fn the_aliases_give_the_same_reports() {
     assert_eq!(shop.stdout(&["deps", "--matrix"]), shop.stdout(&["matrix"]));
     assert_eq!(shop.stdout(&["deps", file, "--tree", "--reverse"]), shop.stdout(&["tree", file, "--reverse"]));
 }
+
+#[test]
+fn no_verdict_is_given_on_nothing() {
+    let tests = Scratch::new(&[("test_a.py", "import test_b\n"), ("test_b.py", "import test_a\n")]);
+    assert!(tests.stdout(&[]).starts_with("Nothing to judge"));
+    assert!(tests.stdout(&["--include-tests"]).starts_with("Health: fair"));
+    assert!(tests.stdout(&["matrix"]).starts_with("No domain imports from another"));
+}

@@ -68,3 +68,10 @@ fn a_path_that_names_no_source_says_why() {
     assert_has(&shop.error(&["tree", "shop/pay"]), &["holds 3 files"]);
     assert_has(&shop.error(&["why", "../elsewhere.py", "pay"]), &["outside the root"]);
 }
+
+#[test]
+fn why_points_to_http_between_languages() {
+    let project = Scratch::new(&[("web/page.ts", ""), ("server/a.py", ""), ("jobs/b.py", "")]);
+    assert_has(&project.stdout(&["why", "web", "server"]), &["depgraph why --http web server"]);
+    assert!(!project.stdout(&["why", "jobs", "server"]).contains("--http"));
+}

@@ -66,6 +66,7 @@ fn document(projection: &Projection, order: &[NodeId], options: &Options) -> Doc
     let upward = upward.map(|link| link.weight as usize).sum::<usize>();
     let all = count(projection.links().iter().map(|link| link.weight as usize).sum(), "import");
     let mut document = Document::new(match upward {
+        0 if projection.links().is_empty() => Text::from(format!("No {level} imports from another")),
         0 => Text::new().toned(Tone::Good, "Layered").plain(format!(": no cycle in the {all} between {level}s")),
         _ => Text::from("Against the layer order: ")
             .toned(Tone::Bad, number(upward))

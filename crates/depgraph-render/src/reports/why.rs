@@ -1,5 +1,6 @@
 //! The shortest chain of dependencies from one part of a project to another.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use depgraph_core::{EdgeFilter, EdgeKind, FileId, Graph, Link, Projection};
@@ -79,9 +80,14 @@ fn chain<'a>(files: &'a Projection, from: End, to: End) -> Vec<&'a Link> {
 }
 
 fn direct<'a>(files: &'a Projection, from: End, to: End) -> Vec<&'a Link> {
-    let goals: std::collections::BTreeSet<_> = to.1.iter().filter_map(|&file| files.node_of(file)).collect();
+    let goals: BTreeSet<_> = to.1.iter().filter_map(|&file| files.node_of(file)).collect();
     let outgoing = from.1.iter().filter_map(|&file| files.node_of(file)).flat_map(|node| files.links_from(node));
     outgoing.filter(|link| goals.contains(&link.to)).collect()
+}
+
+fn share_a_language(graph: &Graph, from: End, to: End) -> bool {
+    let languages = |end: End| end.1.iter().map(|&file| graph.file(file).language).collect::<BTreeSet<_>>();
+    !languages(from).is_disjoint(&languages(to))
 }
 
 fn diagram(path: &[&str], steps: &[&Link]) -> Diagram {
@@ -107,6 +113,9 @@ fn document(files: &Projection, from: End, to: End, steps: &[&Link], options: &O
             if !chain(files, to, from).is_empty() {
                 let command = format!("depgraph why {} {}", shell_word(to.0), shell_word(from.0));
                 document.next(command, "shows a chain that leads the other way.");
+            } else if !files.filter().counts(EdgeKind::Http) && !share_a_language(files.graph(), from, to) {
+                let command = format!("depgraph why --http {} {}", shell_word(from.0), shell_word(to.0));
+                document.next(command, "also follows calls to HTTP endpoints.");
             }
         }
         [_] => {

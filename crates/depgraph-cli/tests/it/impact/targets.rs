@@ -134,3 +134,8 @@ fn inside_a_file_only_the_steps_past_a_public_definition_cost_a_hop() {
     let dependents = rows(&project.json(&["impact", "_a"])["dependents"], &["file", "depth", "scored"]);
     assert_eq!(dependents, ["near.py 1 true", "far.py 2 true", "examples/demo.py 1 false"]);
 }
+
+#[test]
+fn an_empty_target_is_named_as_such() {
+    assert_has(&Scratch::shop().error(&["impact", ""]), &["the target is empty"]);
+}

@@ -30,6 +30,12 @@ pub fn deps(architecture: &Architecture, options: &Options, out: &mut dyn Write)
 }
 
 fn document(architecture: &Architecture, options: &Options) -> Document {
+    if architecture.projection(Level::File).nodes().is_empty() {
+        let mut document = Document::new("Nothing to judge: every source file is a test.");
+        document.next("depgraph deps --include-tests", "counts them.");
+        document.not_understood(architecture.graph(), &[], options);
+        return document;
+    }
     let domains = architecture.projection(Level::Domain);
     let tone = match architecture.health() {
         Health::Good => Tone::Good,
