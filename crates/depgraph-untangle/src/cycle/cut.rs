@@ -7,7 +7,7 @@ use depgraph_extract::untangle::{ImportForm, Imported};
 use super::{is_repairable, runs_first};
 use crate::edit::Reason;
 use crate::load;
-use crate::module::{Binding, Module, bindings, check_movable, head, is_passed_on};
+use crate::module::{Binding, Module, bindings, check_movable, head, is_inspected, is_passed_on};
 use crate::text::{self, Span};
 use crate::tree::Tree;
 
@@ -92,7 +92,7 @@ fn is_only_a_type(tree: &Tree, file: FileId, module: &Module, binding: &Binding)
             Some(annotation) => module.postpones_annotations() || module.quoted(module.slice(annotation)).is_some(),
             None => !module.may_emit_types(statement),
         };
-        used.in_type && can_wait
+        used.in_type && can_wait && !is_inspected(tree, file, module, statement)
     };
     binding.item.type_only
         || (module.language != Language::JavaScript

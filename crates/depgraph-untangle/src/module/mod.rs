@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use self::bindings::{Binding, bindings, is_passed_on};
 pub(crate) use self::imports::{ImportChanges, Wanted};
-pub(crate) use self::movable::{check_movable, new_path};
+pub(crate) use self::movable::{check_movable, is_inspected, new_path};
 pub(crate) use self::outsiders::Outsiders;
 pub(crate) use self::relocate::Move;
 pub(crate) use self::specifier::specifier;

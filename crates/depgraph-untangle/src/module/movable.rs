@@ -1,6 +1,6 @@
 //! Whether a top-level definition would mean the same in another file, and what must go with it.
 
-use depgraph_core::{FileId, Language, Reference, SymbolKind, Target};
+use depgraph_core::{FileId, Language, Reference, ReferenceKind, SymbolKind, Target};
 use depgraph_extract::untangle::{Effect, ImportForm, Imported, NameUse, StatementKind};
 
 use super::specifier::python_name;
@@ -81,12 +81,18 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
             || (is_variable && !is_copied && module.uses_of(name).any(|(_, used)| used.mutated))
             || (is_variable && EMPTY.iter().any(|it| source.trim_end_matches(';').ends_with(it)))
     };
+    let is_container = is_variable
+        && (statement.effect != Effect::None
+            || ["= {", "= [", "dict(", "list(", "= set(", "new "].iter().any(|it| source.contains(it)));
     // Code that imports the new file alone would find the definition unfinished.
     let is_amended = |name: &String| {
-        let is_receiver = |at: u32| text::after(&module.text, at + name.len() as u32).starts_with(['.', '[']);
-        module.uses_of(name).filter(|(by, used)| *by != index && !used.deferred && !used.in_type).any(|(by, used)| {
-            let is_plain_code = module.statements[by].kind == StatementKind::Other;
-            used.mutated || (is_plain_code && (is_receiver(used.at) || module.statements[by].effect != Effect::None))
+        let mut uses = module.uses_of(name).filter(|(by, used)| *by != index && !used.deferred && !used.in_type);
+        uses.any(|(by, used)| {
+            let (user, rest) = (&module.statements[by], text::after(&module.text, used.at + name.len() as u32));
+            let runs_code = user.effect != Effect::None;
+            used.mutated
+                || (user.kind == StatementKind::Other && (runs_code || rest.starts_with(['.', '['])))
+                || (is_container && runs_code && rest.starts_with([',', ')']))
         })
     };
     let depends_on_file = |used: &&NameUse| {
@@ -147,6 +153,21 @@ fn is_discovered(tree: &Tree, file: FileId, module: &Module, index: usize) -> bo
             || references(tree, file, name).any(|reference| is_outside(reference.from))
     };
     tree.outsiders().compares_modules && !module.statements[index].defines.iter().any(is_named)
+}
+
+/// Whether something may evaluate the annotations of a Python definition, as `get_type_hints(f)` does.
+pub(crate) fn is_inspected(tree: &Tree, file: FileId, module: &Module, index: usize) -> bool {
+    let is_argument = |reference: &Reference, name: &str| {
+        let text = tree.text(tree.symbol(reference.from).file);
+        !matches!(reference.kind, ReferenceKind::Import | ReferenceKind::ReExport)
+            && text::after(text, reference.offset + name.len() as u32).starts_with([',', ')'])
+            && !tree.line(tree.symbol(reference.from).file, reference.line).contains("isinstance(")
+    };
+    let is_passed =
+        |name: &String| references(tree, file, name).any(|it| it.kind != ReferenceKind::Type && is_argument(it, name));
+    module.is_python()
+        && tree.outsiders().reads_annotations
+        && (module.source(index).starts_with('@') || module.statements[index].defines.iter().any(is_passed))
 }
 
 fn references<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<Item = &'t Reference> {

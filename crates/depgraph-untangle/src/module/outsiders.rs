@@ -1,4 +1,4 @@
-//! What tests replace with mocks. A mock is tied to a name in a place, so code that moves slips out from under it.
+//! What depends on code without naming it: mocks, which are tied to a name in a place, and reflection.
 
 use depgraph_core::{FileId, Language, ReferenceKind, SymbolKind, Target};
 use rustc_hash::FxHashSet;
@@ -8,6 +8,9 @@ use crate::tree::Tree;
 
 const PATCHING: [&str; 5] = ["patch", "setattr", "delattr", "spyOn", "stub("];
 const MOCKING: [&str; 7] = ["mock(", "Mock(", "@Mock", "autospec", "return_value", "jest.fn", "vi.fn"];
+const COMPARING: [&str; 4] = ["__module__ ==", "__module__ !=", "== __name__", "getmodule("];
+const REFLECTING: [&str; 9] =
+    ["get_type_hints", "get_annotations", "eval_str", "cattr", "dacite", "fastapi", "msgspec", "pydantic", "typer"];
 /// Stands for a module whose name the test computes.
 const ANY: &str = "";
 
@@ -20,6 +23,8 @@ pub(crate) struct Outsiders {
     mocked_files: FxHashSet<FileId>,
     /// Whether Python code picks classes or functions by the module that defines them, as plugin loaders do.
     pub compares_modules: bool,
+    /// Whether Python code evaluates annotations, or uses a library that does.
+    pub reads_annotations: bool,
 }
 
 impl Outsiders {
@@ -43,13 +48,9 @@ impl Outsiders {
                 start = end;
             }
         }
-        let compares = |file| {
-            ["__module__ ==", "__module__ !=", "== __name__", "getmodule("]
-                .iter()
-                .any(|it| tree.text(file).contains(it))
-        };
-        found.compares_modules =
-            tree.graph.file_ids().any(|file| tree.language(file) == Language::Python && compares(file));
+        let python = || tree.graph.file_ids().filter(|&file| tree.language(file) == Language::Python);
+        let has_any = |signs: &[&str]| python().any(|file| signs.iter().any(|sign| tree.text(file).contains(sign)));
+        (found.compares_modules, found.reads_annotations) = (has_any(&COMPARING), has_any(&REFLECTING));
         let mocks = tree.symbols.references().iter().filter(|one| one.kind == ReferenceKind::Mock);
         let targets =
             mocks.filter_map(|one| if let Target::Symbol(to) = one.to { Some(tree.symbol(to)) } else { None });

@@ -99,6 +99,16 @@ fn an_evaluated_annotation_is_quoted_unless_something_reads_it() {
 }
 
 #[test]
+fn an_annotation_that_is_evaluated_later_keeps_its_import() {
+    let case = Case::new(&[
+        ("a.py", "from __future__ import annotations\nimport b\ndef handle(it: b.B):\n    return __file__\n"),
+        ("b.py", "import a\nclass B:\n    def run(self):\n        return call(a.handle)\n"),
+    ]);
+    case.repaired().assert_has("a.py", &["if TYPE_CHECKING:\n    import b\n"]);
+    case.with("call.py", "from typing import get_type_hints\n").assert_declined("itself needs");
+}
+
+#[test]
 fn a_new_name_collides_with_nothing() {
     let after = pair()
         .with("a_shared.py", "")

@@ -138,6 +138,7 @@ fn a_value_moves_only_if_it_comes_out_the_same() {
     assert_eq!(made("const twice = (n) => 2 * n\nexport const SIZE = twice(1)").plan().repaired().len(), 1);
     made("let id = 0\nconst next = () => id++\nnext()\nexport const SIZE = next()").assert_declined("");
     made("const ids = counter()\nexport const A = ids.next()\nexport const SIZE = ids.next()").assert_declined("");
+    made("const fill = (it) => it.push(1)\nexport const SIZE = [0]\nexport const N = fill(SIZE)").assert_declined("");
     made("export function SIZE() {}\nSIZE.unit = 'cm'").assert_declined("");
 }
 
