@@ -52,7 +52,9 @@ pub struct Diff {
 impl Diff {
     /// What to lay over the working tree to get the commit: each path with its earlier bytes, or `None` to hide it.
     pub fn base_overlay(&self) -> impl Iterator<Item = (String, Option<Vec<u8>>)> + use<> {
-        let hidden = self.files.iter().filter_map(|file| Some((file.new_path.clone()?, None)));
+        let is_known =
+            |file: &&ChangedFile| file.old_path.as_ref().is_none_or(|old| self.old_contents.contains_key(old));
+        let hidden = self.files.iter().filter(is_known).filter_map(|file| Some((file.new_path.clone()?, None)));
         let restored = self.files.iter().filter_map(|file| self.old_contents.get_key_value(file.old_path.as_ref()?));
         let mut overlay: BTreeMap<_, _> = hidden.collect();
         overlay.extend(restored.map(|(path, contents)| (path.clone(), Some(contents.clone()))));
@@ -71,7 +73,8 @@ struct Part {
 
 impl Repository {
     /// Compares the merge base of `revision` and `HEAD` with the working tree, submodules included. Before the first
-    /// commit, `HEAD` stands for an empty tree. Links are left out, and so is whatever is not checked out.
+    /// commit, `HEAD` stands for an empty tree. Links are left out, and so is what a sparse checkout lacks. A
+    /// submodule that is not checked out, or lacks its earlier commit, is listed by its folder if that commit changed.
     pub fn diff(&self, revision: &str) -> Result<Diff, Error> {
         let unborn = self.head.is_none() && revision == "HEAD";
         let base = if unborn { None } else { Some(self.merge_base(revision)?) };
@@ -135,7 +138,12 @@ impl Part {
                 Some(Origin::Submodule { commit }) => Some(commit.clone()),
                 Some(_) => None,
             };
-            submodules.extend(self.submodule(&path, base)?);
+            if let Some(submodule) = self.submodule(&path, base)? {
+                submodules.push(submodule);
+            } else if origins.contains_key(&path) {
+                let folder = Some([&*self.folder, &path].concat());
+                diff.files.push(ChangedFile::new(folder.clone(), folder));
+            }
         }
         // These cannot be found on disk, and yet are not deleted.
         let is_unseen =
@@ -162,18 +170,15 @@ impl Part {
         Ok(submodules)
     }
 
-    /// `None` if it is not checked out.
+    /// `None` if it cannot be compared with `base`.
     fn submodule(&self, path: &str, base: Option<String>) -> Result<Option<Self>, Error> {
         let Ok(root) = self.repository.root.canonicalize().map(|around| around.join(path)) else { return Ok(None) };
         if !root.join(".git").exists() || root.canonicalize().is_ok_and(|real| real != root) {
             return Ok(None);
         }
         let (repository, folder) = (Repository::open(root)?, format!("{}{path}/", self.folder));
-        if let Some(commit) = base.as_ref().filter(|commit| repository.commit(commit).is_none()) {
-            let message = format!("the submodule {folder} lacks its earlier commit {commit}: fetch that commit there");
-            return Err(Error::new(ErrorKind::BadRevision, message));
-        }
-        Ok(Some(Self { repository, folder, base }))
+        let has_base = base.as_ref().is_none_or(|commit| repository.commit(commit).is_some());
+        Ok(has_base.then_some(Self { repository, folder, base }))
     }
 }
 
