@@ -172,3 +172,10 @@ fn spring_controllers() {
         ],
     );
 }
+
+#[test]
+fn only_the_real_scripts_of_a_component_make_requests() {
+    let component = "<!-- <script>fetch('/old')</script> -->\n\
+        <script setup lang=\"ts\" generic=\"T extends Array<string>\">fetch('/new')</script>";
+    check(&[("a.vue", component)], &["? GET /new"]);
+}

@@ -44,7 +44,7 @@ pub(super) fn projects<'w>(workspace: &Workspace<'w>) -> BTreeMap<&'w str, Proje
     for file in pytest_files {
         let (text, folder) = (workspace.read(file).unwrap_or_default(), path::parent(file));
         let home = path::ancestors(folder).find(|around| projects.contains_key(around)).unwrap_or(folder);
-        for root in ini_lines(&text, "pytest", "pythonpath").flat_map(str::split_whitespace) {
+        for root in ini_lines(&text, "pytest", "pythonpath").flat_map(shell_words) {
             let inside = path::within(home, folder).unwrap_or_default();
             projects.entry(home).or_default().roots.push(path::join(inside, root));
         }
@@ -68,6 +68,12 @@ fn ini_lines<'t>(text: &'t str, section: &'t str, key: &'t str) -> impl Iterator
         entry.map(|(_, value)| value)
     });
     values.map(str::trim).filter(|value| !value.is_empty())
+}
+
+/// Splits at white space outside quotes.
+fn shell_words(line: &str) -> impl Iterator<Item = &str> {
+    let parts = line.split(['"', '\'']).enumerate();
+    parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() })
 }
 
 /// A distribution's name as pip compares it, from the name or from a requirement.
@@ -136,7 +142,7 @@ impl Project {
         let lines = |section, key| ini_lines(&text, section, key);
         self.name = self.name.take().or(lines("metadata", "name").next().map(String::from));
         self.dependencies.extend(lines("options", "install_requires").map(normalised));
-        let on_path = lines("tool:pytest", "pythonpath").flat_map(str::split_whitespace);
+        let on_path = lines("tool:pytest", "pythonpath").flat_map(shell_words);
         self.roots.extend(lines("options.packages.find", "where").chain(on_path).map(String::from));
         let entries = lines("options", "package_dir").flat_map(|line| line.split(','));
         for (package, folder) in entries.filter_map(|entry| entry.split_once('=')) {
