@@ -136,8 +136,14 @@ fn from_diff(session: &Session, base: &str) -> Result<Start> {
         other => Some(other?),
     };
     let projects = || std::iter::once(&*analysis.project).chain(&old_project);
+    // A folder is a submodule whose changes cannot be listed.
     diff.files.retain(|file| {
-        file.old_path.iter().chain(&file.new_path).any(|path| projects().any(|project| belongs_to(project, path)))
+        file.new_path.as_ref().is_some_and(|path| session.root().join(path).is_dir())
+            || file
+                .old_path
+                .iter()
+                .chain(&file.new_path)
+                .any(|path| projects().any(|project| belongs_to(project, path)))
     });
     let read_old = |path: &str| old_sources.read_text(path).ok();
     let read_new = |path: &str| sources.read_text(path).ok();
