@@ -33,8 +33,15 @@ pub(crate) fn excerpt(source: &str) -> Cow<'_, str> {
         return Cow::Borrowed(source);
     }
     let head = &source[..source.floor_char_boundary(4 * EXCERPT_LENGTH)];
-    let mut joined = head.split_whitespace().collect::<Vec<_>>().join(" ");
-    if joined.len() > EXCERPT_LENGTH || head.len() < source.len() {
+    let is_long = head.len() < source.len();
+    let mut joined = String::with_capacity(EXCERPT_LENGTH + 8);
+    for word in head.split_whitespace() {
+        joined.extend([if joined.is_empty() { "" } else { " " }, word]);
+        if is_long && joined.len() > EXCERPT_LENGTH / 2 {
+            break;
+        }
+    }
+    if is_long || joined.len() > EXCERPT_LENGTH {
         // The end of an import often names its module, so the middle is what goes.
         let tail = &source[source.ceil_char_boundary(source.len().saturating_sub(EXCERPT_LENGTH / 2))..];
         joined.truncate(joined.floor_char_boundary(EXCERPT_LENGTH / 2));
@@ -45,6 +52,11 @@ pub(crate) fn excerpt(source: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(joined)
+}
+
+/// Whether a name can hold this byte, in any language. Some also allow `$`.
+pub(crate) const fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }
 
 pub(crate) fn line_count(text: &str) -> u32 {

@@ -3,6 +3,7 @@
 mod parse;
 #[cfg(any(feature = "go", feature = "rust"))]
 mod parts;
+mod scanners;
 mod walk;
 
 pub(crate) use parse::{OverBudget, parse, parse_repaired};

@@ -21,6 +21,7 @@ thread_local! {
 }
 
 pub(crate) fn parse(language: &Language, text: &[u8]) -> Result<Tree, OverBudget> {
+    let text = &*super::scanners::defuse(language, text);
     PARSER.with_borrow_mut(|parser| {
         if parser.language().is_none_or(|current| *current != *language) {
             parser.set_language(language).expect("the grammars are built against this version of tree-sitter");
