@@ -10,8 +10,6 @@ const MAX_AGE: Duration = Duration::from_hours(30 * 24);
 const MAX_BYTES: u64 = 1 << 30;
 /// How often a project's last use is noted, and the others are looked over.
 const TIDY_INTERVAL: Duration = Duration::from_hours(24);
-/// No write takes this long, so an older temporary file was left by a run that was killed.
-const ABANDONED: Duration = Duration::from_hours(1);
 const LAST_USE: &str = "used";
 const PROJECT_PREFIX: &str = "facts-";
 
@@ -74,8 +72,12 @@ fn tidy(cache_dir: &Path, current: &Path, max_bytes: u64) {
             let _ = fs::remove_dir_all(project.folder);
         }
     }
-    for file in children(current, ".tmp").filter(|file| age(&file.path()).is_some_and(|age| age > ABANDONED)) {
-        let _ = fs::remove_file(file.path());
+}
+
+/// Removes what killed runs were writing. If the writer still lives, it only loses that one write.
+pub(super) fn remove_drafts(project: &Path) {
+    for draft in children(project, ".tmp") {
+        let _ = fs::remove_file(draft.path());
     }
 }
 

@@ -54,7 +54,9 @@ pub(crate) struct Store {
 
 impl Store {
     pub(crate) fn open(cache_dir: &Path, root: &Path) -> Self {
-        Self { folder: project_cache_dir(cache_dir, root) }
+        let folder = project_cache_dir(cache_dir, root);
+        folder::remove_drafts(&folder);
+        Self { folder }
     }
 
     /// The bytes for [`entries`], or none.
