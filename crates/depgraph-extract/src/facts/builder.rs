@@ -14,6 +14,11 @@ use crate::text;
 /// Scopes nested deeper than this share the innermost one, which keeps every lookup short.
 const MAX_SCOPE_DEPTH: usize = 200;
 
+/// No one writes more overloads than this. Each use of a name leads to all of them, which would be quadratic.
+const MAX_NAMESAKES: usize = 512;
+/// How many of a larger set can still be looked up.
+const KEPT_NAMESAKES: usize = 4;
+
 pub(crate) struct Builder<'t> {
     source: &'t str,
     depth: Depth,
@@ -102,6 +107,13 @@ impl<'t> Builder<'t> {
         self.reopen(id)
     }
 
+    /// Like `open`, but the current scope stays what it is.
+    pub(crate) fn add_scope(&mut self, kind: ScopeKind, owner: Option<DefId>) -> ScopeId {
+        let id = self.open(kind, owner);
+        self.close();
+        id
+    }
+
     /// Makes an earlier scope the current one until the next `close`.
     pub(crate) fn reopen(&mut self, id: ScopeId) -> ScopeId {
         self.open.push(id);
@@ -169,6 +181,22 @@ impl<'t> Builder<'t> {
         self.facts.bases.push((of, base));
     }
 
+    /// Adds each of the bases that `either` has joined, from left to right.
+    pub(crate) fn add_bases(&mut self, of: DefId, mut joined: ExprId) {
+        let mut later = Vec::new();
+        while let ExprKind::Either(earlier, last) = self.facts.expr(joined).kind {
+            later.push(last);
+            joined = earlier;
+        }
+        std::iter::once(joined).chain(later.into_iter().rev()).for_each(|base| self.add_base(of, base));
+    }
+
+    /// Notes one more value that `function` may return.
+    pub(crate) fn add_result(&mut self, function: DefId, value: ExprId) {
+        let value = self.facts.definition(function).value.map_or(value, |earlier| self.either(earlier, value));
+        self.definition(function).value = Some(value);
+    }
+
     /// Binds a local in the current scope.
     pub(crate) fn local(&mut self, name: Name, local: Local) {
         self.local_in(self.scope(), name, local);
@@ -191,6 +219,12 @@ impl<'t> Builder<'t> {
     /// Whether `name` is bound as a local in `scope` itself, so far.
     pub(crate) fn has_local(&self, scope: ScopeId, name: Name) -> bool {
         self.locals.contains_key(&(scope, name))
+    }
+
+    /// The innermost scope around this point that has bound `name` as a local, so far.
+    pub(crate) fn scope_of_local(&self, name: Name) -> Option<ScopeId> {
+        let mut outward = std::iter::successors(Some(self.scope()), |&id| self.facts.scope(id).parent);
+        outward.find(|&scope| self.has_local(scope, name))
     }
 
     /// Records an import whose statement is `statement`.
@@ -245,6 +279,12 @@ impl<'t> Builder<'t> {
         for reading in self.facts.readings(expr).into_iter().filter(|&reading| reading != ExprId::OPAQUE) {
             self.facts.exprs[reading.index()].role = role;
         }
+    }
+
+    /// Marks the `a` of `@a` or `@a(b)`.
+    pub(crate) fn decorator(&mut self, applied: ExprId) {
+        let named = if let ExprKind::Call { callee, .. } = self.facts.expr(applied).kind { callee } else { applied };
+        self.set_role(named, Role::Decorator);
     }
 
     /// A use of the bare name at `span`. If it can only be a type, that is its role.
@@ -305,6 +345,7 @@ impl<'t> Builder<'t> {
             locals::substitute(&mut self.facts, &self.locals);
         }
         let (mut facts, source) = (self.facts, self.source);
+        hide_surplus_namesakes(&mut facts.definitions);
         facts.statements.sort_unstable();
         facts.line_count = text::line_count(source);
         let mut lines = text::LineCounter::new(source);
@@ -321,6 +362,22 @@ impl<'t> Builder<'t> {
         facts.definitions.shrink_to_fit();
         facts.scopes.shrink_to_fit();
         facts
+    }
+}
+
+/// They stay symbols, but lose the key by which they are found.
+fn hide_surplus_namesakes(definitions: &mut [Definition]) {
+    if definitions.len() <= MAX_NAMESAKES {
+        return;
+    }
+    let mut namesakes: FxHashMap<(ScopeId, Name), Vec<usize>> = FxHashMap::default();
+    for (index, definition) in definitions.iter().enumerate().skip(1) {
+        namesakes.entry((definition.scope, definition.key)).or_default().push(index);
+    }
+    for all in namesakes.values().filter(|all| all.len() > MAX_NAMESAKES) {
+        for &index in &all[KEPT_NAMESAKES..] {
+            (definitions[index].key, definitions[index].spaces) = (Name::default(), Spaces::empty());
+        }
     }
 }
 

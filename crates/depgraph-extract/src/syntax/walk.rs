@@ -70,10 +70,21 @@ pub(crate) struct Node<'tree, K, F> {
     pub raw: tree_sitter::Node<'tree>,
 }
 
-impl<K, F> Node<'_, K, F> {
+impl<'tree, K, F> Node<'tree, K, F> {
     /// Its value, or the opaque one.
     pub(crate) fn expr(&self) -> ExprId {
         self.value.unwrap_or(ExprId::OPAQUE)
+    }
+
+    /// The child in `field`, which the walk has not reached yet, and its span. The tree may be of a part of the file.
+    pub(crate) fn ahead(&self, field: &str) -> Option<(tree_sitter::Node<'tree>, Span)> {
+        let child = self.raw.child_by_field_name(field).filter(|child| !child.is_missing())?;
+        let offset = self.span.start as usize - self.raw.start_byte();
+        Some((child, Span::new(offset + child.start_byte(), offset + child.end_byte())))
+    }
+
+    pub(crate) fn span_ahead(&self, field: &str) -> Option<Span> {
+        self.ahead(field).map(|(_, span)| span)
     }
 }
 

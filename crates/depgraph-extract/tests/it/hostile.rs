@@ -52,6 +52,38 @@ fn deep_nesting_overflows_no_stack_in_any_language() {
 }
 
 #[test]
+fn what_would_abort_a_scanner_is_named_and_costs_no_edge() {
+    let blocks: String = (0..600).flat_map(|depth| [" ".repeat(depth), "if 'a':\n".into()]).collect();
+    for (path, text) in [
+        ("A.kt", format!("val x = {}1{}", "\"${".repeat(600), "}\"".repeat(600))),
+        ("A.kt", format!("val x = {}1{}", "\"${ /* } */ '}' + \"}\" + ".repeat(600), "}\"".repeat(600))),
+        ("a.py", format!("{blocks}{}pass", " ".repeat(600))),
+        ("a.rb", format!("x = <<{0}\n{0}", "A".repeat(300))),
+        ("a.rb", format!("f({}1)\n{}", "<<ABCDEFG, ".repeat(100), "ABCDEFG\n".repeat(100))),
+    ] {
+        let &(_, neighbour, link) = LANGUAGES.iter().find(|language| language.0 == path).unwrap();
+        let graph = analyse(&[(path, &format!("{text}\n{link}\n")), neighbour]);
+        let expected: [&str; 2] = [&format!("{path} -> {}", neighbour.0), &format!("{path} partly-parsed")];
+        assert_lines(edges(&graph).chain(skipped(&graph)), &expected);
+    }
+}
+
+#[test]
+fn a_name_that_is_defined_over_and_over_gives_few_references() {
+    let graph = analyse(&[("a.py", &"def f(): f()\n".repeat(1_000))]);
+    let references = graph.symbols().unwrap().references().len();
+    assert!((1_000..10_000).contains(&references), "{references}");
+}
+
+#[test]
+fn the_last_line_needs_no_newline() {
+    for &(path, neighbour, link) in LANGUAGES {
+        let graph = analyse(&[(path, &format!("{}{link}", frame(path).0)), neighbour]);
+        assert_lines(skipped(&graph), &[]);
+    }
+}
+
+#[test]
 fn merge_conflict_markers_cost_no_edge() {
     for &(path, neighbour, link) in LANGUAGES {
         let (start, before, after) = frame(path);

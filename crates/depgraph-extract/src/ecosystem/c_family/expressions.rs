@@ -1,7 +1,6 @@
 //! Uses of names, in expressions and in types.
 
 use super::annotations::is_macro_like;
-
 use super::lower::{Field, Kind, Lowering, Node, Visit};
 use super::standard::{self, Wrapper};
 use crate::facts::{Arguments, ExprId, ExprKind, Role, ScopeId, Spaces};

@@ -29,7 +29,7 @@ impl Token {
 }
 
 pub(super) const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
+    crate::text::is_word_byte(byte) || byte == b'$'
 }
 
 /// Whether a backslash joins the line that ends at `newline` to the next.

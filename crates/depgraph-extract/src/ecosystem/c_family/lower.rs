@@ -135,10 +135,8 @@ pub(super) fn symbols<'t>(
     let grammar: &Grammar<_, _> = if is_cpp { &CPP } else { &C };
     let tree = syntax::parse_repaired(&grammar.language, &code, |_, _| {})?;
 
-    let linked = builder.open(ScopeKind::Barrier, None);
-    builder.close();
-    let included = builder.open(ScopeKind::Barrier, None);
-    builder.close();
+    let linked = builder.add_scope(ScopeKind::Barrier, None);
+    let included = builder.add_scope(ScopeKind::Barrier, None);
     for index in 0..builder.facts.imports.len() {
         let at = builder.facts.imports[index].at;
         let header = builder.push_as(ExprKind::Import(ImportId(index as u32)), at, Role::Silent);

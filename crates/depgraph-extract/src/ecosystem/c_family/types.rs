@@ -1,7 +1,7 @@
 //! Classes, enums, namespaces and other names for them.
 
-use super::lower::{Container, Field, Kind, Lowering, Node, Visit, with_template};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, ScopeKind, Spaces, Span};
+use super::lower::{Container, Field, Kind, Lowering, Visit, with_template};
+use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -32,7 +32,7 @@ impl Lowering<'_> {
             definition.scope = ScopeId::FILE;
         }
         if let Some(clause) = header.kind(Kind::Bases) {
-            self.add_bases(id, clause);
+            self.builder.add_bases(id, clause.expr());
         }
         container.definition = Some(id);
         if self.is_cpp || !is_enum {
@@ -43,20 +43,6 @@ impl Lowering<'_> {
             container.flags = Flags::PRIVATE;
         }
         self.containers.push(container);
-    }
-
-    /// The clause's value is a chain of its bases, the last outermost.
-    fn add_bases(&mut self, class: DefId, clause: &Node<'_>) {
-        let mut bases = Vec::new();
-        let mut rest = clause.expr();
-        while let ExprKind::Either(earlier, last) = self.builder.facts.expr(rest).kind {
-            bases.push(last);
-            rest = earlier;
-        }
-        bases.push(rest);
-        for base in bases.into_iter().rev() {
-            self.builder.add_base(class, base);
-        }
     }
 
     /// The name that `typedef struct {…} name;` or `struct {…} name;` gives an unnamed type.

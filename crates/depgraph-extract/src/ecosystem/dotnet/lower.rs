@@ -56,7 +56,6 @@ vocabulary!(Kind {
     Block = "block" | "for_statement" | "using_statement" | "catch_clause" | "switch_body" | "switch_expression_arm"
         | "query_expression" | "fixed_statement",
     ForEach = "foreach_statement",
-    Variables = "variable_declaration",
     Declarator = "variable_declarator",
     Declaring = "declaration_expression" | "declaration_pattern" | "recursive_pattern" | "var_pattern" | "list_pattern"
         | "catch_declaration" | "parenthesized_variable_designation" | "from_clause" | "join_clause"
@@ -105,7 +104,6 @@ vocabulary!(Field {
     Left = "left",
     Right = "right",
     Object = "expression" | "qualifier",
-    Alias = "alias",
     Function = "function",
     Condition = "condition",
     Consequence = "consequence",

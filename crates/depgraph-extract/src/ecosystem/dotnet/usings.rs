@@ -25,8 +25,7 @@ impl CSharp<'_> {
             let outer = self.code.facts.scope(self.code.scope()).namespace.unwrap_or_default();
             let full = qualified(self.code.facts.name(outer), part.trim().trim_start_matches('@'));
             let full = Some(self.code.intern(full));
-            let bare = self.code.open(ScopeKind::Block, None);
-            self.code.close();
+            let bare = self.code.add_scope(ScopeKind::Block, None);
             let scope = self.code.open(ScopeKind::Block, None);
             self.code.scope_mut(bare).namespace = full;
             self.code.scope_mut(scope).namespace = full;
@@ -75,8 +74,7 @@ impl CSharp<'_> {
 
     fn global_scope(&mut self) -> ScopeId {
         *self.global_usings.get_or_insert_with(|| {
-            let scope = self.code.open(ScopeKind::Hidden, None);
-            self.code.close();
+            let scope = self.code.add_scope(ScopeKind::Hidden, None);
             self.code.note(GLOBAL_USINGS_NOTE, scope.index().to_string());
             scope
         })

@@ -1,6 +1,6 @@
 //! Functions, types, fields, variables and locals.
 
-use super::lower::{DECLARED, Field, Function, Kind, Lowering, Visit, ahead};
+use super::lower::{DECLARED, Field, Function, GRAMMAR, Kind, Lowering, Visit};
 use super::standard;
 use crate::facts::{
     DefId, DefKind, ExprId, ExprKind, Flags, Local, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span,
@@ -38,10 +38,10 @@ impl Lowering<'_> {
         if node.kind == Kind::Method {
             self.out.open(ScopeKind::ClosedType, None);
         }
-        let body_start = ahead(node, "body").map_or(node.span.end, |(_, body)| body.start);
+        let body_start = node.span_ahead("body").map_or(node.span.end, |body| body.start);
         let named = node.kind != Kind::Closure && (node.kind != Kind::Signature || self.owner(node, 1).is_some());
-        let name = if named { ahead(node, "name") } else { None };
-        let definition = name.map(|(_, name)| self.define_function(node, name, body_start));
+        let name = if named { node.span_ahead("name") } else { None };
+        let definition = name.map(|name| self.define_function(node, name, body_start));
         self.out.open(ScopeKind::Function, definition);
         self.functions.push(Function { definition, body_start, parameters: Vec::new() });
     }
@@ -124,7 +124,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn open_type(&mut self, node: &Visit<'_, '_>) {
-        let (shape, body) = ahead(node, "type").unwrap_or((Kind::Other, node.span));
+        let (shape, body) = node.ahead("type").map_or((Kind::Other, node.span), |(ty, span)| (GRAMMAR.kind(ty), span));
         let kind = match shape {
             Kind::Interface => DefKind::Interface,
             Kind::Struct => DefKind::Class,
@@ -132,7 +132,7 @@ impl Lowering<'_> {
             _ => DefKind::Class,
         };
         let is_local = self.out.scope() != ScopeId::FILE;
-        let id = ahead(node, "name").map(|(_, name)| self.define(kind, name, self.with_keyword(node)));
+        let id = node.span_ahead("name").map(|name| self.define(kind, name, self.with_keyword(node)));
         if let Some(definition) = id.map(|id| self.out.definition(id)) {
             definition.visible_from = if is_local { node.span.start } else { 0 };
             if matches!(shape, Kind::Struct | Kind::Interface) {

@@ -84,9 +84,7 @@ impl Lowering<'_> {
             _ => {
                 let value = self.out.push(ExprKind::Instance(ty), node.span.start);
                 let name = self.out.word(node.span);
-                let facts = &self.out.facts;
-                let mut scopes = std::iter::successors(Some(self.out.scope()), |&id| facts.scope(id).parent);
-                let is_local = scopes.any(|scope| self.out.has_local(scope, name));
+                let is_local = self.out.scope_of_local(name).is_some();
                 let key = if is_local { ExprKind::Member(value, name, DECLARED) } else { ExprKind::Key(value, name) };
                 Some(self.out.push(key, node.span.start))
             }

@@ -66,7 +66,6 @@ vocabulary!(Field {
     Receiver = "receiver",
     Parameters = "parameters",
     Result = "result",
-    Body = "body",
     Left = "left",
     Right = "right",
     Value = "value",
@@ -84,7 +83,7 @@ pub(super) const DECLARED: Spaces = Spaces::TYPE.union(Spaces::VALUE);
 /// The space of imported packages. Only a qualifier looks there, so a wrongly presumed package name hides little.
 pub(super) const PACKAGE: Spaces = Spaces::MACRO;
 
-static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
+pub(super) static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
     LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE, Kind::NAMES, Field::NAMES));
 
 /// A function, method, closure or interface method that is being read.
@@ -130,21 +129,16 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         arguments: Arguments::default(),
         in_receiver: false,
     };
+    // The grammar needs a newline after a last declaration that ends in a type's name.
+    let ended = (!source.ends_with('\n')).then(|| format!("{source}\n"));
     syntax::parse_in_parts(
         &GRAMMAR.language,
-        source.as_bytes(),
+        ended.as_deref().unwrap_or(source).as_bytes(),
         repair::repair,
         repair::starts_declaration,
         |tree, offset| syntax::walk(&GRAMMAR, tree, offset, &mut lowering),
     )?;
     Ok(lowering.out.finish())
-}
-
-/// The kind and span of a child that the walk has not reached yet.
-pub(super) fn ahead(node: &Visit<'_, '_>, field: &str) -> Option<(Kind, Span)> {
-    let child = node.raw.child_by_field_name(field).filter(|child| !child.is_missing())?;
-    let offset = node.span.start as usize - node.raw.start_byte();
-    Some((GRAMMAR.kind(child), Span::new(offset + child.start_byte(), offset + child.end_byte())))
 }
 
 impl<'t> Lower<'t> for Lowering<'t> {

@@ -73,11 +73,7 @@ impl<'t> Code<'t> {
         let has_members = matches!(kind, DefKind::Class | DefKind::Interface);
         let scope_kind = if kind.is_type() { ScopeKind::Block } else { ScopeKind::Function };
         let scope = self.open(scope_kind, kind.is_callable().then_some(id));
-        let members = has_members.then(|| {
-            let members = self.open(ScopeKind::OpenType, Some(id));
-            self.close();
-            members
-        });
+        let members = has_members.then(|| self.add_scope(ScopeKind::OpenType, Some(id)));
         self.frames.push(Frame { definition: Some(id), scope, members, first_parameter: self.parameters.len() });
         id
     }

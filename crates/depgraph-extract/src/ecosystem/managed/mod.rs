@@ -7,7 +7,7 @@ mod words;
 
 pub(super) use code::{CONSTRUCTOR, Code, EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
 pub(super) use reach::Reach;
-pub(super) use words::{blank_literals, is_word_byte, words};
+pub(super) use words::{blank_literals, words};
 
 /// More parts than any real name has. Each part repeats the name so far, so their cost is quadratic.
 pub(super) const MAX_NAMESPACE_PARTS: usize = 64;

@@ -4,9 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-pub(crate) const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
+use crate::text::is_word_byte;
 
 /// A copy of `text` with spaces for its comments and for what stands between quotes.
 pub(crate) fn blank_literals(text: &[u8]) -> Vec<u8> {

@@ -46,15 +46,7 @@ impl<'t> Lowering<'t> {
         let definition = self.builder.definition(id);
         (definition.body_start, definition.flags) = (body.span.start, flags);
         for clause in header.iter().filter(|clause| clause.kind == Kind::Bases) {
-            let mut bases = Vec::new();
-            let mut rest = clause.expr();
-            while let ExprKind::Either(earlier, last) = self.builder.facts.expr(rest).kind {
-                bases.push(last);
-                rest = earlier;
-            }
-            for base in std::iter::once(rest).chain(bases.into_iter().rev()) {
-                self.builder.add_base(id, base);
-            }
+            self.builder.add_bases(id, clause.expr());
         }
         self.builder.open(ScopeKind::ClosedType, Some(id));
     }
@@ -114,15 +106,9 @@ impl<'t> Lowering<'t> {
             let documented = docblocks::tagged(function.docblock, "@return").next();
             let ty = self.best_type(written, documented);
             // A function may be passed more than it declares, and read them with `func_get_args`.
-            if function.parameters.last().is_none_or(|last| last.passing != Passing::Rest) {
-                function.parameters.push(Parameter { name: Name::default(), passing: Passing::Rest, optional: true });
-            } else {
-                function.parameters.push(Parameter {
-                    name: Name::default(),
-                    passing: Passing::KeywordRest,
-                    optional: true,
-                });
-            }
+            let has_rest = function.parameters.last().is_some_and(|last| last.passing == Passing::Rest);
+            let passing = if has_rest { Passing::KeywordRest } else { Passing::Rest };
+            function.parameters.push(Parameter { name: Name::default(), passing, optional: true });
             self.builder.set_parameters(id, function.parameters);
             let body = node.children().field(Field::Body);
             let definition = self.builder.definition(id);
@@ -195,7 +181,6 @@ impl<'t> Lowering<'t> {
     pub(super) fn returned(&mut self, node: &Visit<'_, '_>) {
         let Some(id) = self.functions.last().and_then(|function| function.definition) else { return };
         let Some(value) = node.children().last().map(Node::expr) else { return };
-        let earlier = self.builder.definition(id).value;
-        self.builder.definition(id).value = Some(earlier.map_or(value, |earlier| self.builder.either(earlier, value)));
+        self.builder.add_result(id, value);
     }
 }

@@ -5,6 +5,7 @@ use crate::facts::{ExprId, ExprKind, Role, Span};
 
 /// Longer docblocks are not searched once for each parameter.
 const MAX_LENGTH: u32 = 8 << 10;
+/// A type that is nested deeper says nothing, which bounds the recursion.
 const MAX_NESTING: usize = 3;
 
 /// What follows each `tag`: a type, which may have spaces inside its brackets, and the rest of the line.

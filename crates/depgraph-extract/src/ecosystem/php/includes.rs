@@ -10,6 +10,7 @@ pub(super) const FOLDER: &str = "__DIR__";
 /// The key of a note that reads `NAME=path`.
 pub(super) const DEFINE: &str = "define";
 const FILE: &str = "{__FILE__}";
+/// A path that is nested deeper counts as computed, which bounds the recursion.
 const MAX_DEPTH: usize = 16;
 
 impl Lowering<'_> {

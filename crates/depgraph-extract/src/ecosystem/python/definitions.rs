@@ -5,6 +5,7 @@ use crate::facts::{
     DefId, DefKind, ExprId, ExprKind, Flags, Local, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span,
 };
 use crate::syntax::Children;
+use crate::text::is_word_byte;
 
 /// Later assignments to a global or class attribute are no definitions, or each use would refer to them all.
 const MAX_ASSIGNMENTS: u8 = 8;
@@ -19,21 +20,18 @@ pub(super) struct Declared {
     ty: Option<ExprId>,
 }
 
-impl<'t> Lowering<'_, 't> {
+impl Lowering<'_, '_> {
     pub(super) fn open_frame(&mut self, node: usize, kind: ScopeKind, owner: Option<DefId>) {
         let receiver = self.frames.last().and_then(|frame| frame.receiver).filter(|_| !kind.is_type());
         let function = owner.filter(|_| kind == ScopeKind::Function);
         self.out.open(kind, owner);
         self.functions += usize::from(function.is_some());
-        self.frames.push(Frame { node, function, receiver, returns: None });
+        self.frames.push(Frame { node, function, receiver });
     }
 
     pub(super) fn close_frame(&mut self, node: &Visit<'_, '_>) {
         let Some(frame) = self.frames.pop_if(|frame| frame.node == node.raw.id()) else { return };
-        if let Some(function) = frame.function {
-            self.functions -= 1;
-            self.out.definition(function).value = frame.returns;
-        }
+        self.functions -= usize::from(frame.function.is_some());
         self.out.close();
     }
 
@@ -197,8 +195,8 @@ impl<'t> Lowering<'_, 't> {
     }
 
     fn returns(&mut self, value: ExprId) {
-        if let Some(frame) = self.frames.last_mut() {
-            frame.returns = Some(frame.returns.map_or(value, |earlier| self.out.either(earlier, value)));
+        if let Some(function) = self.frames.last().and_then(|frame| frame.function) {
+            self.out.add_result(function, value);
         }
     }
 
@@ -218,9 +216,7 @@ impl<'t> Lowering<'_, 't> {
         }
         let Some((receiver, class)) = self.frames.last().and_then(|frame| frame.receiver) else { return };
         let field = left.span.of(self.text).strip_prefix(receiver).and_then(|rest| rest.strip_prefix('.'));
-        let Some(field) =
-            field.filter(|field| left.kind == K::Attribute && field.bytes().all(super::lexer::is_word_byte))
-        else {
+        let Some(field) = field.filter(|field| left.kind == K::Attribute && field.bytes().all(is_word_byte)) else {
             return;
         };
         let (key, at) = (self.out.intern(field), left.span.end - field.len() as u32);
@@ -238,15 +234,9 @@ impl<'t> Lowering<'_, 't> {
         self.fields.insert((class, key), self.out.last_definition());
     }
 
-    fn read_exports(&mut self, list: Option<&Node<'_>>) {
-        let items = list.and_then(|list| list.span.of(self.text).strip_prefix(['[', '('])?.strip_suffix([']', ')']));
-        let is_final = |list: &Node<'_>| !self.text[list.span.end as usize..].contains("__all__");
-        let words = |items: &'t str| {
-            let lines = items.lines().map(|line| line.split('#').next().unwrap_or_default());
-            let items = lines.flat_map(|line| line.split(',')).map(str::trim).filter(|item| !item.is_empty());
-            items.map(|item| item.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])).collect()
-        };
-        self.exported = items.filter(|_| list.is_some_and(is_final)).and_then(words);
+    /// Binds a name of which nothing is known.
+    pub(super) fn bind_opaque(&mut self, name: Span) {
+        self.bind(name, name, Local::HOISTED);
     }
 
     /// Assigns to a bare name, in whatever kind of scope this is. `whole` is the assignment.

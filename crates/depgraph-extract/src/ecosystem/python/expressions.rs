@@ -1,11 +1,12 @@
 //! Names, attributes, calls, annotations and the strings that name code.
 
 use super::imports;
-use super::lexer::is_word_byte;
 use super::lower::{F, K, Lowering, Node, Visit};
 use crate::facts::{Arguments, ExprId, ExprKind, Role, Spaces, Span};
 use crate::syntax::Children;
+use crate::text::is_word_byte;
 
+/// A longer string is data, however it is spelled.
 const MAX_DOTTED_STRING: usize = 200;
 
 impl Lowering<'_, '_> {
@@ -38,13 +39,7 @@ impl Lowering<'_, '_> {
             }
             K::Subscript => children.first()?.value.map(|of| self.out.push(ExprKind::Held(of), 0)),
             K::Decorator => {
-                let applied = children.first()?.value?;
-                let callee = if let ExprKind::Call { callee, .. } = self.out.facts.expr(applied).kind {
-                    callee
-                } else {
-                    applied
-                };
-                self.out.set_role(callee, Role::Decorator);
+                self.out.decorator(children.first()?.value?);
                 None
             }
             _ => None,
@@ -113,9 +108,15 @@ impl Lowering<'_, '_> {
         values.into_iter().reduce(|one, other| self.out.either(one, other))
     }
 
+    /// The `c` of `a.b.c`.
+    fn last_word(&self, span: Span) -> Span {
+        let length = span.of(self.text).bytes().rev().take_while(|&byte| is_word_byte(byte)).count();
+        Span { start: span.end - length as u32, ..span }
+    }
+
     fn type_arguments(&mut self, generic: &Node<'_>, arguments: &[Node<'_>]) -> Option<ExprId> {
         let holder = |this: &mut Self, held: Option<&Node<'_>>| Some(this.out.push(ExprKind::Holder(held?.expr()), 0));
-        match generic.span.of(self.text).rsplit('.').next()? {
+        match self.last_word(generic.span).of(self.text) {
             "Optional" | "Union" => self.one_of(arguments.iter()),
             "Annotated" | "Final" | "ClassVar" | "Awaitable" | "Mapped" => arguments.first()?.value,
             "list" | "List" | "set" | "Set" | "frozenset" | "Sequence" | "Iterable" | "Iterator" | "Collection" => {
@@ -156,8 +157,7 @@ impl Lowering<'_, '_> {
             None => ([None; 2], Arguments { positional: 1, ..Arguments::default() }),
         };
         let written = callee.span.of(self.text);
-        let length = written.bytes().rev().take_while(|&byte| is_word_byte(byte)).count();
-        let name = Span { start: callee.span.end - length as u32, ..callee.span };
+        let name = self.last_word(callee.span);
         let call = self.out.call(callee.expr(), node.span, arguments);
         let special = match (name.of(self.text), first, second) {
             ("super", ..) if written == "super" => Some(self.out.super_value()),
@@ -200,7 +200,7 @@ impl Lowering<'_, '_> {
         }
         let text = self.text;
         let is_passed_to = |ends: [&str; 2]| {
-            let callee = node.earlier(1).field(F::Function).filter(|_| node.parent_kind() == Some(K::Arguments));
+            let callee = node.earlier(1).first().filter(|first| first.field == F::Function);
             callee.is_some_and(|callee| ends.iter().any(|end| callee.span.of(text).ends_with(end)))
         };
         if let Some(content) = content.filter(|content| content.of(text).contains(['.', ':'])) {

@@ -3,15 +3,12 @@
 use memchr::{memchr, memchr2, memchr3};
 
 use crate::facts::Span;
+use crate::text::is_word_byte;
 
 /// As deep as Python allows.
 const MAX_FORMAT_NESTING: usize = 150;
 /// A replacement field longer than this is taken for a stray brace, which keeps broken files linear.
 const MAX_FIELD_LENGTH: usize = 1 << 14;
-
-pub(super) const fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte >= 0x80
-}
 
 pub(super) fn line_end(bytes: &[u8], at: usize) -> usize {
     memchr(b'\n', &bytes[at..]).map_or(bytes.len(), |found| at + found)

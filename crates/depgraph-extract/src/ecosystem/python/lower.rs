@@ -1,21 +1,19 @@
-//! The walk over a Python tree: its vocabulary, its state, and the import statements.
+//! The walk over a Python tree: its vocabulary and its state.
 
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::Declared;
-use super::imports::{self, Context, Item};
+use super::imports::{self, Context};
 use super::lexer::Cursor;
-use crate::facts::{
-    Builder, DefId, ExprId, ExprKind, Flags, ImportKind, Local, Name, Role, ScopeId, ScopeKind, Spaces, Span,
-};
+use super::repair::rewrite_type_defaults;
+use crate::facts::{Builder, DefId, ExprId, Name, ScopeId, ScopeKind, Span};
 use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
 
 vocabulary!(K {
     AliasedImport = "aliased_import",
     Arguments = "argument_list",
-    AsPattern = "as_pattern",
     AsTarget = "as_pattern_target",
     Assignment = "assignment",
     Async = "'async",
@@ -79,9 +77,7 @@ vocabulary!(F {
     Consequence = "consequence",
     Function = "function",
     Left = "left",
-    Module = "module_name",
     Name = "name",
-    Object = "object",
     ReturnType = "return_type",
     Right = "right",
     Superclasses = "superclasses",
@@ -92,7 +88,7 @@ vocabulary!(F {
 pub(super) type Node<'tree> = syntax::Node<'tree, K, F>;
 pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, K, F>;
 
-static GRAMMAR: LazyLock<Grammar<K, F>> =
+pub(super) static GRAMMAR: LazyLock<Grammar<K, F>> =
     LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE, K::NAMES, F::NAMES));
 
 /// A scope that is open, with the node whose end closes it.
@@ -101,7 +97,6 @@ pub(super) struct Frame<'t> {
     pub function: Option<DefId>,
     /// The name of the method's first parameter, and the scope of its class.
     pub receiver: Option<(&'t str, ScopeId)>,
-    pub returns: Option<ExprId>,
 }
 
 /// An `if` statement that is open.
@@ -158,28 +153,6 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
     syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
     lowering.hide_unexported();
     Ok(Outcome { has_errors: tree.root_node().has_error() })
-}
-
-/// The grammar lacks the defaults of `class A[T = int]`. As `T | int`, they parse.
-fn rewrite_type_defaults(text: &mut [u8]) {
-    for line in text.split_mut(|&byte| byte == b'\n') {
-        let indent = line.len() - line.trim_ascii_start().len();
-        let Some(keyword) =
-            ["class ", "def ", "async def ", "type "].iter().find(|word| line[indent..].starts_with(word.as_bytes()))
-        else {
-            continue;
-        };
-        let name = &mut line[indent + keyword.len()..];
-        let mut depth = 0;
-        for byte in name.iter_mut().skip_while(|byte| super::lexer::is_word_byte(**byte)) {
-            depth += i32::from(*byte == b'[') - i32::from(*byte == b']');
-            match *byte {
-                _ if depth == 0 => break,
-                b'=' => *byte = b'|',
-                _ => {}
-            }
-        }
-    }
 }
 
 impl<'t> Lower<'t> for Lowering<'_, 't> {
@@ -241,77 +214,5 @@ impl Lowering<'_, '_> {
         let guard = condition.and_then(|node| imports::type_checking(Cursor::new(self.text, node.span.start as usize)));
         self.type_only = branching.outside || branching.negated || guard == Some(true);
         branching.negated |= guard == Some(false);
-    }
-
-    fn import_statement(&mut self, node: &Visit<'_, '_>) {
-        let span_of = |raw: tree_sitter::Node<'_>| Span::new(raw.start_byte(), raw.end_byte());
-        let mut cursor = node.raw.walk();
-        let mut parts = node.raw.named_children(&mut cursor).filter(|part| !part.is_extra());
-        let module = match node.kind {
-            K::ImportFrom => parts.next().map(span_of),
-            K::ImportFuture => node.raw.child(1).map(span_of),
-            _ => None,
-        };
-        for part in parts {
-            let item = match GRAMMAR.kind(part) {
-                K::Wildcard => Item { name: None, alias: None },
-                K::AliasedImport => Item {
-                    name: part.named_child(0).map(span_of),
-                    alias: part.child_by_field_name("alias").map(span_of),
-                },
-                _ => Item { name: Some(span_of(part)), alias: None },
-            };
-            let id = imports::record(self.out, module, item, self.context().kind(), node.span);
-            let role = if module.is_some() && item.name.is_some() { Role::Silent } else { Role::Import };
-            let imported = self.out.push_as(ExprKind::Import(id), item.name.unwrap_or(node.span).start, role);
-            self.bind_import(imported, module.is_some(), item, node.span);
-        }
-    }
-
-    fn bind_import(&mut self, module: ExprId, is_member: bool, item: Item, statement: Span) {
-        let Some(name) = item.name else {
-            self.out.glob(module);
-            return;
-        };
-        let first = name.of(self.text).split('.').next().unwrap_or_default();
-        let target = if is_member {
-            let member = self.out.member(module, name, Spaces::all());
-            self.out.set_role(member, Role::Import);
-            member
-        } else if item.alias.is_none() && name.of(self.text) != first {
-            self.module_named(first, statement)
-        } else {
-            module
-        };
-        let key = self.out.intern(item.alias.map_or(first, |alias| alias.of(self.text)));
-        if self.outer_names.contains(&(self.out.scope(), key)) {
-            self.out.reopen(ScopeId::FILE);
-            self.out.alias(key, name.start, target);
-            self.out.close();
-        } else {
-            self.out.alias(key, name.start, target);
-        }
-    }
-
-    /// The top-level module `name`, with no edge to it.
-    pub(super) fn module_named(&mut self, name: &str, at: Span) -> ExprId {
-        let specifier = self.out.intern(name.to_owned());
-        let id = self.out.import(specifier, ImportKind::Silent, imports::LITERAL, at);
-        self.out.push_as(ExprKind::Import(id), at.start, Role::Silent)
-    }
-
-    /// Binds a name of which nothing is known.
-    pub(super) fn bind_opaque(&mut self, name: Span) {
-        self.bind(name, name, Local::HOISTED);
-    }
-
-    /// `import *` takes the names in `__all__`, or else those with no leading underscore.
-    fn hide_unexported(&mut self) {
-        let facts = &mut self.out.facts;
-        for definition in facts.definitions.iter_mut().skip(1).filter(|one| one.scope == ScopeId::FILE) {
-            let name = facts.names.get(definition.key);
-            let is_exported = self.exported.as_ref().map_or(!name.starts_with('_'), |names| names.contains(name));
-            definition.flags.set(Flags::NO_GLOB, !is_exported);
-        }
     }
 }

@@ -7,8 +7,9 @@
 use memchr::memmem;
 
 use super::imports::{self, Context, Item};
-use super::lexer::{Cursor, is_word_byte, line_end, skip_string};
+use super::lexer::{Cursor, line_end, skip_string};
 use crate::facts::{Builder, Span};
+use crate::text::is_word_byte;
 
 /// The bytes at which a scan has to look.
 static NOTABLE: [bool; 256] = {

@@ -154,9 +154,8 @@ impl Lowering<'_> {
                 let is_path = value.is_some_and(|value| matches!(value.kind, Kind::Constant | Kind::Path));
                 let name = self.builder.text(target.span);
                 // A name in capitals is a value, unless it repeats a module's: `OID = Postgres::OID`.
-                let repeats =
-                    value.is_some_and(|value| self.builder.text(value.span).rsplit("::").next() == Some(name));
-                let is_alias = is_path && (repeats || name.contains(char::is_lowercase));
+                let repeats = |value: &Node<'_>| self.builder.text(value.span).rsplit("::").next() == Some(name);
+                let is_alias = is_path && (value.is_some_and(repeats) || name.contains(char::is_lowercase));
                 let (id, scopes) =
                     self.define_constant(if is_alias { DefKind::TypeAlias } else { DefKind::Variable }, target, span);
                 self.builder.definition(id).value = value.and_then(|value| value.value);
@@ -234,9 +233,9 @@ impl Lowering<'_> {
     }
 
     pub(super) fn add_result(&mut self, value: ExprId) {
-        let Some(id) = self.methods.last().map(|method| method.definition) else { return };
-        let earlier = self.builder.definition(id).value;
-        self.builder.definition(id).value = Some(earlier.map_or(value, |earlier| self.builder.either(earlier, value)));
+        if let Some(method) = self.methods.last() {
+            self.builder.add_result(method.definition, value);
+        }
     }
 
     /// `node` is a parameter of any kind, or the name of a plain one.

@@ -53,6 +53,7 @@ vocabulary!(Kind {
     Symbol = "simple_symbol",
     Collection = "array" | "hash" | "regex" | "range" | "string_array" | "symbol_array",
     Literal = "integer" | "float" | "nil" | "true" | "false" | "heredoc_beginning",
+    // To the grammar it is an extra, as a comment is, so it is visited only if it is listed.
     Heredoc = "heredoc_body",
     Ignored = "undef" | "uninterpreted",
 });

@@ -58,7 +58,7 @@ impl Lowering<'_> {
             "private" | "protected" | "private_class_method" => {
                 let written = spans([Kind::Method, Kind::SingletonMethod]);
                 let last = self.builder.facts.definitions.iter_mut().rev();
-                let inside = last.take_while(|one| one.span.start >= call.span.start);
+                let inside = last.take_while(|one| !written.is_empty() && one.span.start >= call.span.start);
                 inside.filter(|one| written.first() == Some(&one.span)).for_each(|one| one.flags |= Flags::PRIVATE);
                 for symbol in symbols() {
                     let name = self.symbol_name(symbol);

@@ -13,6 +13,7 @@ pub(super) const LOAD_PATH: &str = "load-path";
 
 /// Stands for the file's own name, until a `..` removes it.
 const OWN_NAME: &str = "__FILE__";
+/// A path that is nested deeper counts as computed, which bounds the recursion.
 const MAX_DEPTH: usize = 12;
 
 struct Path {
@@ -85,9 +86,8 @@ impl Lowering<'_> {
         let symbol = list.named_child(0).filter(|&symbol| GRAMMAR.kind(symbol) == Kind::Symbol);
         let Some(symbol) = symbol.map(syntax::span) else { return };
         let name = self.symbol_name(symbol);
-        let later = self.builder.open(ScopeKind::Function, None);
+        let later = self.builder.add_scope(ScopeKind::Function, None);
         self.builder.push(ExprKind::Name(name, later, Spaces::TYPE), symbol.start);
-        self.builder.close();
     }
 
     pub(super) fn extend_load_path(&mut self, receiver: &Node<'_>, folder: tree_sitter::Node<'_>) {

@@ -1,6 +1,6 @@
 //! `mod`, `use` and `extern crate`, and the segments that paths are made of.
 
-use super::lower::{FIELD, Lowering, Visit, ahead};
+use super::lower::{FIELD, Lowering, Visit};
 use super::standard;
 use super::tokens::{Class, Token, text_at};
 use crate::facts::{
@@ -48,7 +48,7 @@ pub(super) mod note {
     pub(in super::super) const STANDARD_NAME: &str = "standard name";
 }
 
-/// Longer runs of `super`, and folders of inline modules, are not followed.
+/// Longer `use` paths, runs of `super` and chains of inline modules are not followed.
 const MAX_LEVELS: usize = 64;
 
 /// How a `use` declaration is read.
@@ -114,9 +114,9 @@ impl<'t> Lowering<'t> {
     }
 
     pub(super) fn open_module(&mut self, node: &Visit<'_, '_>) {
-        let name = self.plain(ahead(node, "name").unwrap_or_default());
+        let name = self.plain(node.span_ahead("name").unwrap_or_default());
         let public = self.out.text(node.span).starts_with("pub");
-        let body = ahead(node, "body");
+        let body = node.span_ahead("body");
         let id = body.map(|body| {
             let id = self.define(DefKind::Module, name, node.span, public);
             self.out.definition(id).body_start = body.start;
@@ -192,19 +192,22 @@ impl<'t> Lowering<'t> {
         self.out.statement(statement.span);
         // The path so far, with its last word and its first.
         let mut path: Option<(ExprId, Span)> = None;
-        let mut first = "";
+        let (mut first, mut length) = ("", 0);
         let mut prefixes = Vec::new();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
             index += 1;
             match token.text {
                 "::" if path.is_none() => path = Some((self.anchor(form::GLOBAL, 0, token.span), token.span)),
-                "{" => prefixes.push(path),
+                "{" => prefixes.push((path, length)),
                 "}" => _ = prefixes.pop(),
-                "," => path = prefixes.last().copied().flatten(),
+                "," => (path, length) = prefixes.last().copied().unwrap_or_default(),
                 "*" => path.into_iter().for_each(|(from, _)| self.use_glob(from, statement)),
                 _ if token.class != Class::Word => {}
+                // Each name of a tree is resolved from its first segment on.
+                _ if length > MAX_LEVELS => {}
                 _ if text_at(tokens, index) == "::" => {
+                    length += 1;
                     first = if path.is_none() { token.text } else { first };
                     let spaces = if path.is_none() { Spaces::TYPE | FIELD } else { Spaces::TYPE };
                     let segment = self.segment(path.map(|(of, _)| of), token.span, spaces);

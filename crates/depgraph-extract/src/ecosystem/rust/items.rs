@@ -1,7 +1,7 @@
 //! Functions, types, traits, `impl` blocks, fields and constants.
 
 use super::imports::UseStatement;
-use super::lower::{FIELD, Field, Kind, Lowering, Visit, ahead};
+use super::lower::{FIELD, Field, Kind, Lowering, Visit};
 use super::standard;
 use super::tokens;
 use crate::facts::{
@@ -66,7 +66,7 @@ impl Lowering<'_> {
         let public = in_trait || node.kind == Kind::Variant || self.out.text(node.span).starts_with("pub");
         // The fields of a variant are part of the variant.
         let is_symbol = node.kind != Kind::FieldDeclaration || in_type;
-        let name = ahead(node, "name").filter(|&name| is_symbol && self.out.text(name) != "_");
+        let name = node.span_ahead("name").filter(|&name| is_symbol && self.out.text(name) != "_");
         let id = name.map(|name| self.define(kind, name, node.span, public));
         if let Some(id) = id {
             self.describe_item(node, id);
@@ -76,7 +76,7 @@ impl Lowering<'_> {
     }
 
     fn describe_item(&mut self, node: &Visit<'_, '_>, id: DefId) {
-        let body = ahead(node, if node.kind == Kind::Constant { "value" } else { "body" });
+        let body = node.span_ahead(if node.kind == Kind::Constant { "value" } else { "body" });
         let opens_with = body.and_then(|body| self.source.as_bytes().get(body.start as usize));
         let owner = self.out.facts.scope(self.out.scope()).owner;
         let at_top = self.out.scope() == ScopeId::FILE;

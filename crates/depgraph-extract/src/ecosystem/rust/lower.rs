@@ -117,7 +117,6 @@ pub(super) struct Lowering<'t> {
     pub out: Builder<'t>,
     /// Those read since the last node that was not one.
     pub attributes: Attributes<'t>,
-
     /// The open items, innermost last.
     pub items: Vec<Option<DefId>>,
     /// The folder of each open inline module, and whether `#[path]` gave it.
@@ -146,7 +145,6 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         source,
         out: Builder::new(source, Depth::Symbols),
         attributes: Attributes::default(),
-
         items: Vec::new(),
         folders: Vec::new(),
         anchors: FxHashMap::default(),
@@ -169,13 +167,6 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
     let mut facts = lowering.out.finish();
     facts.flags.set(Flags::BARREL, super::imports::is_barrel(&facts));
     Ok(facts)
-}
-
-/// The span of a child that the walk has not reached yet.
-pub(super) fn ahead(node: &Visit<'_, '_>, field: &str) -> Option<Span> {
-    let child = node.raw.child_by_field_name(field).filter(|child| !child.is_missing())?;
-    let offset = node.span.start as usize - node.raw.start_byte();
-    Some(Span::new(offset + child.start_byte(), offset + child.end_byte()))
 }
 
 impl<'t> Lowering<'t> {

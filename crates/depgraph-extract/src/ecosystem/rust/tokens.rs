@@ -4,6 +4,7 @@
 use memchr::{memchr, memchr2, memmem};
 
 use crate::facts::Span;
+use crate::text::is_word_byte;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Class {
@@ -115,7 +116,7 @@ fn next(rest: &[u8]) -> (Option<Class>, usize) {
 }
 
 fn word(rest: &[u8]) -> usize {
-    rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_' || !byte.is_ascii()).count()
+    rest.iter().take_while(|&&byte| is_word_byte(byte)).count()
 }
 
 fn quoted(rest: &[u8], quote: u8) -> usize {

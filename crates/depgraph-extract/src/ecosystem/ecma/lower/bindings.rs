@@ -148,8 +148,7 @@ impl Lowering<'_> {
     /// Makes a local hold `value` as well as what it held.
     pub(super) fn reassign(&mut self, name: Span, value: Option<ExprId>) {
         let key = self.builder.word(name);
-        let mut scopes = std::iter::successors(Some(self.builder.scope()), |&id| self.builder.facts.scope(id).parent);
-        if let Some(scope) = scopes.find(|&scope| self.builder.has_local(scope, key)) {
+        if let Some(scope) = self.builder.scope_of_local(key) {
             self.builder.local_in(scope, key, Local { value, ..Local::HOISTED });
         }
     }

@@ -83,11 +83,7 @@ impl Lowering<'_> {
         if let Some(body) = body.filter(|&body| self.builder.facts.scope(body).kind.is_type()) {
             return Some(body);
         }
-        (kind == DefKind::Function).then(|| {
-            let scope = self.builder.open(ScopeKind::ClosedType, Some(id));
-            self.builder.close();
-            scope
-        })
+        (kind == DefKind::Function).then(|| self.builder.add_scope(ScopeKind::ClosedType, Some(id)))
     }
 
     /// Moves each `a.b = …` into `a`, where the file defines it, so that `const { b } = require("./a")` finds it.

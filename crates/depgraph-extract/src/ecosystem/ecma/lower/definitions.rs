@@ -2,7 +2,7 @@
 
 use super::sites::{Site, whole_span};
 use super::{Container, Field, Function, Kind, Lowering, Node, Receiver, Visit};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeKind, Span};
+use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Local, ScopeKind, Span};
 use crate::syntax::Children;
 
 /// How many of the parts of `namespace A.B.C` are nested.
@@ -42,7 +42,7 @@ impl Lowering<'_> {
         }
         // Plain JavaScript accepts any number of arguments.
         let counts = self.typed && site.is_some_and(|site| !site.annotated);
-        self.functions.push(Function { definition, scope, parameters: counts.then(Vec::new), returned: None });
+        self.functions.push(Function { definition, scope, parameters: counts.then(Vec::new) });
     }
 
     /// The name by which a function or class expression knows itself.
@@ -78,7 +78,7 @@ impl Lowering<'_> {
         let head_end = children.iter().find(|child| !matches!(child.kind, Kind::Decorator | Kind::Other));
         let head = Span { start: node.span.start, end: head_end.map_or(node.span.start, |first| first.span.start) };
         let is_async = self.text(head).split([' ', '\t', '\n', '*']).any(|word| word == "async");
-        let returned = function.returned.filter(|_| !self.text(head).contains('*'));
+        let returned = self.builder.definition(id).value.filter(|_| !self.text(head).contains('*'));
         let value = returned.map(|value| if is_async { self.builder.push(ExprKind::Holder(value), 0) } else { value });
         let is_accessor = self.text(head).split_ascii_whitespace().any(|word| matches!(word, "get" | "set"));
         if let Some(parameters) = function.parameters.filter(|_| !is_accessor) {
@@ -93,8 +93,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn returned(&mut self, value: Option<ExprId>) {
-        if let Some((function, value)) = self.functions.last_mut().filter(|one| one.definition.is_some()).zip(value) {
-            function.returned = Some(function.returned.map_or(value, |other| self.builder.either(other, value)));
+        if let Some((function, value)) = self.functions.last().and_then(|function| function.definition).zip(value) {
+            self.builder.add_result(function, value);
         }
     }
 
@@ -159,12 +159,6 @@ impl Lowering<'_> {
         for base in node.children().iter().filter(is_base) {
             self.builder.add_base(of, base.expr());
         }
-    }
-
-    pub(super) fn decorator(&mut self, node: &Visit<'_, '_>) {
-        let Some(value) = node.children().first().map(Node::expr) else { return };
-        let named = if let ExprKind::Call { callee, .. } = self.expr_kind(value) { callee } else { value };
-        self.builder.set_role(named, Role::Decorator);
     }
 
     /// A field's value and a static block have a `this` of their own.

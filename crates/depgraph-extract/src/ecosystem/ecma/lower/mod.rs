@@ -45,7 +45,6 @@ struct Function {
     scope: ScopeId,
     /// `None` where a wrong number of arguments is no error.
     parameters: Option<Vec<Parameter>>,
-    returned: Option<ExprId>,
 }
 
 /// A class, interface, enum or named object literal that is being walked.
@@ -90,8 +89,7 @@ pub(super) struct Lowering<'t> {
 impl<'t> Lowering<'t> {
     pub(super) fn new(source: &'t str, is_component: bool) -> Self {
         let mut builder = Builder::new(source, Depth::Symbols);
-        builder.facts.exports = builder.open(ScopeKind::Hidden, None);
-        builder.close();
+        builder.facts.exports = builder.add_scope(ScopeKind::Hidden, None);
         Self {
             builder,
             source,
@@ -203,7 +201,7 @@ impl<'t> Lowering<'t> {
             Kind::Parameter | Kind::OptionalParameter => self.typed_parameter(node),
             Kind::TypeParameter | Kind::Infer => self.type_parameter(node),
             Kind::Return => self.returned(node.children().first().map(Node::expr)),
-            Kind::Decorator => self.decorator(node),
+            Kind::Decorator => self.builder.decorator(node.children().first().map_or(ExprId::OPAQUE, Node::expr)),
             Kind::Spread => self.spread(node),
             Kind::StaticBlock => drop(self.receivers.pop()),
             Kind::Block | Kind::ForIn | Kind::Catch | Kind::Signature if Self::is_block(node) => self.builder.close(),

@@ -41,7 +41,11 @@ impl<'t> Lowering<'t> {
         let is_known = match node.kind {
             Kind::New => text == "URL",
             // In `require("a").b()`, only the inner call is a request.
-            _ => (is_mock || matches!(head, "import" | "require")) && !text.contains('('),
+            _ => {
+                (is_mock || matches!(head, "import" | "require"))
+                    && text.len() < CALL_HEAD as usize
+                    && !text.contains('(')
+            }
         };
         let mut request = is_known.then(|| self.read_call(node.span)).flatten()?;
         if self.type_root.is_some() && request.form == form::IMPORT {

@@ -144,9 +144,8 @@ impl<'t> Lowering<'t> {
             flags =
                 if IMPLICIT_METHODS.contains(&self.builder.facts.name(key)) { Flags::IMPLICIT } else { Flags::empty() };
         }
-        let scope = self.builder.open(ScopeKind::ClosedType, None);
+        let scope = self.builder.add_scope(ScopeKind::ClosedType, None);
         self.builder.scope_mut(scope).extends = Some(owner);
-        self.builder.close();
         let at = self.builder.facts.expr(left.expr()).at;
         Some(Site { key, at, span, scope, is_member: true, annotated: false, flags })
     }

@@ -99,7 +99,6 @@ vocabulary!(Kind {
 
 vocabulary!(Field {
     Name = "name" | "key",
-    Alias = "alias",
     Source = "source",
     Declaration = "declaration",
     Value = "value",

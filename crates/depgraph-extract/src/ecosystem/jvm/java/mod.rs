@@ -43,7 +43,6 @@ vocabulary!(Kind {
     Block = "block" | "constructor_body" | "for_statement" | "catch_clause" | "try_with_resources_statement"
         | "switch_block" | "switch_rule",
     ForEach = "enhanced_for_statement",
-    Locals = "local_variable_declaration",
     Declarator = "variable_declarator",
     Resource = "resource",
     Caught = "catch_formal_parameter",

@@ -1,7 +1,11 @@
 //! Rewrites what the grammar lacks of recent Java. Names are read from the real text, so only the shape must hold.
 
-use crate::ecosystem::managed::{blank_literals, is_word_byte, words};
+use crate::ecosystem::managed::{blank_literals, words};
 use crate::facts::Span;
+use crate::text::is_word_byte;
+
+/// How far the end of a module's name is looked for, which keeps a broken line linear.
+const LONGEST_NAME: usize = 256;
 
 pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
     let code = blank_literals(text);
@@ -21,7 +25,8 @@ pub(super) fn repair(text: &mut [u8], _errors: &[Span]) {
             b"when" => in_pattern = false,
             // `import module java.base;`
             b"module" if &code[previous.clone()] == b"import" && next_byte(word.end).is_some_and(is_word_byte) => {
-                let length = code[word.end..].iter().take_while(|&&byte| byte != b';' && byte != b'\n').count();
+                let length =
+                    code[word.end..].iter().take(LONGEST_NAME).take_while(|byte| !b";\n".contains(byte)).count();
                 text[previous.start..word.end + length].fill(b' ');
             }
             // A statement may come before `super(…)` or `this(…)`.

@@ -4,7 +4,7 @@ use super::{Kind, Kotlin, Node, Receiver, Visit, declared_type, initialiser, unq
 use crate::ecosystem::jvm::interop::{self, Binding};
 use crate::ecosystem::managed::{EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
 use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, Spaces, Span};
-use crate::syntax::Children;
+use crate::syntax::{self, Children};
 
 impl Kind {
     const fn is_declaration(self) -> bool {
@@ -181,7 +181,7 @@ impl Kotlin<'_> {
         let Some(name) = children.kind(Kind::DottedName) else { return };
         let alias = children.kind(Kind::ImportAlias);
         let binding = match alias.and_then(|alias| alias.raw.named_child(0)) {
-            Some(alias) => Binding::As(Span::new(alias.start_byte(), alias.end_byte())),
+            Some(alias) => Binding::As(syntax::span(alias)),
             None if children.kind(Kind::Wildcard).is_some() => Binding::Everything,
             None => Binding::LastName,
         };

@@ -4,7 +4,7 @@ use super::{Kind, Kotlin, Node, Receiver, Visit, declarations, declared_type, in
 use crate::ecosystem::jvm::interop::{self, PROPERTY};
 use crate::ecosystem::managed::QUALIFIER;
 use crate::facts::{Arguments, ExprId, ExprKind, Spaces, Span};
-use crate::syntax::Children;
+use crate::syntax::{self, Children};
 
 /// A function, or a class whose constructor is called.
 const CALLABLE: Spaces = Spaces::FUNCTION.union(Spaces::TYPE);
@@ -64,17 +64,14 @@ impl Kotlin<'_> {
         match (called, self.code.is_capitalised(name)) {
             (true, true) => CALLABLE,
             (true, false) => Spaces::FUNCTION,
-            (false, true) => QUALIFIER,
-            (false, false) => Spaces::VALUE,
+            // What a dot follows may be a package.
+            (false, is_capitalised) if is_capitalised || self.code.after(name).starts_with('.') => QUALIFIER | PROPERTY,
+            (false, _) => Spaces::VALUE | PROPERTY,
         }
     }
 
     fn bare_name(&mut self, span: Span, called: bool) -> ExprId {
-        let mut spaces = self.spaces(span, called);
-        if !called {
-            // The first part of a qualified name is a package.
-            spaces |= if self.code.after(span).starts_with('.') { PROPERTY | Spaces::TYPE } else { PROPERTY };
-        }
+        let spaces = self.spaces(span, called);
         let name = self.code.name(span, spaces);
         match self.receivers.last() {
             Some(&(_, Receiver::Lambda(receiver))) if !self.code.is_capitalised(span) => {
@@ -88,10 +85,7 @@ impl Kotlin<'_> {
 
     fn member(&mut self, of: ExprId, name: Span, called: bool) -> ExprId {
         let name = unquoted(&self.code, name);
-        let mut spaces = self.spaces(name, called);
-        if !called {
-            spaces |= if self.code.after(name).starts_with('.') { PROPERTY | Spaces::TYPE } else { PROPERTY };
-        }
+        let spaces = self.spaces(name, called);
         if self.code.is_capitalised(name) {
             return self.code.member(of, name, spaces);
         }
@@ -102,7 +96,7 @@ impl Kotlin<'_> {
     /// The span of the name in a navigation suffix, which its value cannot carry.
     fn suffix_name(suffix: &Node<'_>) -> Option<Span> {
         let name = suffix.raw.child(suffix.raw.child_count().checked_sub(1)?)?;
-        (super::GRAMMAR.kind(name) == Kind::Identifier).then(|| Span::new(name.start_byte(), name.end_byte()))
+        (super::GRAMMAR.kind(name) == Kind::Identifier).then(|| syntax::span(name))
     }
 
     /// The member that the suffix at `node` takes of what comes before it.

@@ -94,7 +94,7 @@ vocabulary!(Kind {
     Literal = "integer_literal" | "long_literal" | "real_literal" | "boolean_literal" | "character_literal",
 });
 
-vocabulary!(Field { Receiver = "receiver" });
+vocabulary!(Field {});
 
 type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
 type Node<'tree> = syntax::Node<'tree, Kind, Field>;

@@ -4,7 +4,7 @@ use super::{Kind, Kotlin, Node, Receiver, Visit, declared_type, initialiser, unq
 use crate::ecosystem::jvm::interop;
 use crate::ecosystem::managed::EXTENSION;
 use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Passing, Spaces, Span};
-use crate::syntax::Children;
+use crate::syntax::{self, Children};
 
 impl<'t> Kotlin<'t> {
     /// Whether a variable that is declared at `declaration` can be called like a function.
@@ -26,7 +26,7 @@ impl<'t> Kotlin<'t> {
             let name = variable
                 .named_children(&mut variable.walk())
                 .find(|child| super::GRAMMAR.kind(*child) == Kind::Identifier)?;
-            Some(Span::new(name.start_byte(), name.end_byte()))
+            Some(syntax::span(name))
         };
         let local = Local { visible_from, ..Local::HOISTED };
         if node.kind == Kind::Variables {
@@ -96,9 +96,8 @@ impl<'t> Kotlin<'t> {
         if rest {
             ty = self.code.array_of(ty);
         }
-        let optional = rest
-            || children.kind(Kind::Equals).is_some()
-            || self.code.source[node.span.end as usize..].trim_start().starts_with('=');
+        let optional =
+            rest || children.kind(Kind::Equals).is_some() || self.code.after(node.span).trim_start().starts_with('=');
         let key = self.code.word(name);
         self.code.parameter(key, if rest { Passing::Rest } else { Passing::Either }, optional);
         let callable = self.holds_function(node, initialiser(children));
