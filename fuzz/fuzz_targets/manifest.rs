@@ -1,10 +1,11 @@
-//! Any bytes, as each kind of manifest.
+//! The readers of manifests and build files.
 
 #![no_main]
 
 const PATHS: &[&str] = &[
     "CMakeLists.txt",
     "Cargo.toml",
+    "Gemfile",
     "Makefile",
     "a.csproj",
     "a.gemspec",
@@ -12,13 +13,16 @@ const PATHS: &[&str] = &[
     "compile_commands.json",
     "composer.json",
     "go.mod",
+    "go.work",
     "package.json",
     "pnpm-workspace.yaml",
     "pom.xml",
     "pyproject.toml",
+    "settings.gradle",
     "setup.cfg",
+    "setup.py",
     "tsconfig.json",
     "vite.config.js",
 ];
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| depgraph_fuzz::check_as(PATHS, bytes));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| depgraph_fuzz::manifest(PATHS, input));
