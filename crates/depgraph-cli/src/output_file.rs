@@ -24,7 +24,10 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
     temporary.push(format!(".{}.tmp", std::process::id()));
     let replace = || -> io::Result<()> {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let written = File::create_new(&temporary)?.write_all(contents);
+        // A run that was killed may have left it, and in a container each run has the same id.
+        let _ = fs::remove_file(&temporary);
+        // Some file systems say that they are full only when asked to sync.
+        let written = File::create_new(&temporary).and_then(|mut file| file.write_all(contents).and(file.sync_data()));
         written.and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| drop(fs::remove_file(&temporary)))
     };
     replace().map_err(|cause| {

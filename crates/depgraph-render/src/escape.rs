@@ -5,7 +5,6 @@ use std::fmt::Write;
 
 /// `text` on one line, with control characters and those that reorder text spelled out as escapes.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_unsafe) {
         return text.into();
     }
@@ -18,6 +17,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     safe.into()
+}
+
+/// Whether a terminal would obey `c`, or reorder the text around it.
+pub(crate) fn is_unsafe(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `text` as running Markdown text.

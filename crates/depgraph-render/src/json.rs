@@ -64,7 +64,12 @@ impl<'a, T: Serialize> Envelope<'a, T> {
 
 /// Writes the fields of `body` as a JSON document, between `schema_version` and the gaps of `graph`.
 pub fn write_json(body: &impl Serialize, graph: &Graph, out: &mut dyn Write) -> io::Result<()> {
-    buffered(out, |out| serde_json::to_writer_pretty(out, &Envelope::new(body, graph)))
+    write_bare(&Envelope::new(body, graph), out)
+}
+
+/// Writes a document whose format is not ours to extend.
+pub(crate) fn write_bare(document: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    buffered(out, |out| serde_json::to_writer_pretty(out, document))
 }
 
 /// The serialiser writes a few bytes at a time, which is slow through a `dyn Write`.
@@ -78,7 +83,7 @@ fn buffered(
     out.flush()
 }
 
-/// JSON lets the C1 controls stand raw, and a terminal obeys them. The serialiser writes whole characters.
+/// JSON lets the controls from DEL on stand raw, and a terminal obeys them. The serialiser writes whole characters.
 struct Escaping<W>(W);
 
 impl<W: Write> Write for Escaping<W> {
@@ -86,15 +91,18 @@ impl<W: Write> Write for Escaping<W> {
         self.write_all(bytes).map(|()| bytes.len())
     }
 
-    fn write_all(&mut self, mut bytes: &[u8]) -> io::Result<()> {
-        if !bytes.is_ascii() {
-            while let Some(at) = bytes.windows(2).position(|pair| matches!(pair, [0xc2, 0x80..=0x9f])) {
-                self.0.write_all(&bytes[..at])?;
-                write!(self.0, "\\u{:04x}", bytes[at + 1])?;
-                bytes = &bytes[at + 2..];
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        let mut done = 0;
+        if bytes.iter().fold(0, |highest, &byte| byte.max(highest)) > b'~' {
+            for (at, raw) in str::from_utf8(bytes).unwrap_or_default().char_indices() {
+                if raw > '~' && crate::escape::is_unsafe(raw) {
+                    self.0.write_all(&bytes[done..at])?;
+                    write!(self.0, "\\u{:04x}", u32::from(raw))?;
+                    done = at + raw.len_utf8();
+                }
             }
         }
-        self.0.write_all(bytes)
+        self.0.write_all(&bytes[done..])
     }
 
     fn flush(&mut self) -> io::Result<()> {

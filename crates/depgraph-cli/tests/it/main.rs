@@ -7,6 +7,7 @@ mod cycles;
 mod deps;
 mod export;
 mod graph;
+mod hostile;
 mod impact;
 mod navigate;
 mod review;

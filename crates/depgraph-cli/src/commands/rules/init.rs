@@ -4,7 +4,7 @@ use std::fmt::Write as _;
 use std::io::Write;
 
 use depgraph_core::rules::{self, Baseline};
-use depgraph_core::{Domains, Level, Projection};
+use depgraph_core::{Domains, Level, PathPattern, Projection};
 
 use super::toml_text::{key, list, quoted};
 use crate::analysis::Analysis;
@@ -96,10 +96,19 @@ fn domains_table(analysis: &Analysis, session: &Session) -> String {
         "\n# The parts of the project. A file belongs to the most specific path that matches it.\n[domains]\n",
     );
     for domain in analysis.domains.list().iter().filter(|domain| view.find(&domain.name).is_some()) {
-        let paths = if let [path] = &domain.paths[..] { quoted(path) } else { list(&domain.paths) };
+        let paths: Vec<_> = domain.paths.iter().map(|path| pattern(path)).collect();
+        let paths = if let [path] = &paths[..] { quoted(path) } else { list(&paths) };
         let _ = writeln!(text, "{} = {paths}", key(&domain.name));
     }
     text
+}
+
+/// A folder's name may hold a bracket that no glob could.
+fn pattern(path: &str) -> String {
+    if PathPattern::new(path).is_ok() {
+        return path.to_owned();
+    }
+    path.chars().flat_map(|c| "\\*?[]{}".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
 fn rule_tables(layers: &[Vec<&str>]) -> String {

@@ -41,7 +41,7 @@ pub fn sarif<'a>(
             "results": diagnostics.into_iter().map(result).collect::<Value>(),
         }],
     });
-    out.write_all(format!("{log:#}\n").as_bytes())
+    crate::json::write_bare(&log, out)
 }
 
 fn result(diagnostic: &Diagnostic) -> Value {
