@@ -62,7 +62,7 @@ impl Analysis {
         spellings.find_map(|name| self.domains.find(&name)).ok_or_else(|| {
             let names = || self.domains.list().iter().map(|domain| domain.name.as_str());
             let error = Error::new(format!("no domain is called `{argument}`"));
-            let word = depgraph_render::shell_word(argument);
+            let word = depgraph_render::internal::shell_word(argument);
             match self.files(argument).as_deref() {
                 Ok([_]) => error.help(format!("for a file, try `depgraph tree {word}`")),
                 Ok(_) => error.help(format!("for a folder, try `depgraph graph --level module --focus {word}`")),

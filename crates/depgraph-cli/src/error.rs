@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use depgraph_extract::ErrorKind;
-use depgraph_render::printable;
+use depgraph_render::internal::printable;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use anstyle::AnsiColor;
 use depgraph_core::{EdgeFilter, EdgeKind};
 use depgraph_extract::{Extractor, Project, Sources};
-use depgraph_render::{Format, Options, count, printable};
+use depgraph_render::internal::{count, printable};
+use depgraph_render::{Format, Options};
 use jiff::Timestamp;
 
 use crate::analysis::Analysis;

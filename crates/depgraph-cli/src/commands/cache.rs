@@ -25,6 +25,6 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let cleared = args.clear.then(|| depgraph_extract::clear_cache(&folder)).transpose();
     let folder = folder.display().to_string();
     let freed = cleared.map_err(|error| Error::new(format!("cannot clear the cache in {folder}: {error}")))?;
-    depgraph_render::cache(&folder, freed, &options, out)?;
+    depgraph_render::internal::cache(&folder, freed, &options, out)?;
     Ok(Outcome::Success)
 }

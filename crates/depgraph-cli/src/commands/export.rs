@@ -32,9 +32,9 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let architecture =
         Architecture::new(analysis.graph(), &analysis.domains, session.filter().kind(EdgeKind::Http, true));
 
-    let domain_graph = depgraph_render::domain_graph(&architecture);
+    let domain_graph = depgraph_render::internal::domain_graph(&architecture);
     let mut module_graph = Vec::new();
-    depgraph_render::module_graph(&architecture, &generated, &mut module_graph)?;
+    depgraph_render::internal::module_graph(&architecture, &generated, &mut module_graph)?;
 
     let mut api_graph = Vec::new();
     depgraph_render::api(analysis.graph(), &analysis.domains, &generated, &Options::new(Format::Json), &mut api_graph)?;
@@ -49,6 +49,6 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
         output_file::write(&path, &contents)?;
         written.push(output_file::display(session.root(), &path));
     }
-    depgraph_render::exported(analysis.graph(), &written, &options, out)?;
+    depgraph_render::internal::exported(analysis.graph(), &written, &options, out)?;
     Ok(Outcome::Success)
 }

@@ -6,7 +6,7 @@ use depgraph_core::{FileId, Graph, Language};
 use depgraph_extract::{Extractor, Project, Sources};
 use depgraph_impact::git::Repository;
 use depgraph_impact::{ErrorKind, Revision, Seeds};
-use depgraph_render::count;
+use depgraph_render::internal::count;
 
 use crate::analysis::Analysis;
 use crate::error::{Error, Result};
