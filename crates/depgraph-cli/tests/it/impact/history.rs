@@ -173,6 +173,9 @@ fn a_change_inside_a_submodule_counts_whether_committed_or_not() {
     git(&project, &["-C", "lib", "commit", "--all", "--message", "Change"]);
     commit(&project, 1, &[]);
     assert_eq!(changes(&project, &[]), ["lib/a.py g body"]);
+
+    git(&project, &["submodule", "deinit", "--force", "lib"]);
+    assert_eq!(project.json(&["tests", "--changed"])["complete"], false);
 }
 
 #[test]
