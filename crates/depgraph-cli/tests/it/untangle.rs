@@ -28,6 +28,15 @@ fn a_finding_has_its_place_why_and_fix() {
 }
 
 #[test]
+fn a_god_class_has_a_line_for_each_group_of_methods() {
+    let methods =
+        (0..12).map(|number| format!("    def m{number}(self): return self.{}\n", ["mail", "tax"][number % 2]));
+    let class = format!("class A:\n    mail = tax = 1\n{}", methods.collect::<String>());
+    let report = Scratch::new(&[("a.py", &class)]).stdout(&["untangle"]);
+    assert_has(&report, &["a class of its own:\n", " (with mail)\n", " (with tax)\n"]);
+}
+
+#[test]
 fn only_fix_with_consent_writes() {
     let project = project();
     assert_has(&project.error(&["untangle", "--fix"]), &["no terminal", "--yes"]);
@@ -49,7 +58,7 @@ fn only_fix_with_consent_writes() {
 #[test]
 fn a_limit_on_file_size_leaves_nothing_behind() {
     let project = project();
-    project.write("main.py", &format!("{MAIN}{}", "# padding\n".repeat(500)));
+    project.write("main.py", format!("{MAIN}{}", "# padding\n".repeat(500)));
     let script = "ulimit -f 2; exec \"$0\" untangle --root . --no-cache --fix --yes";
     let mut command = std::process::Command::new("sh");
     command.args(["-c", script, env!("CARGO_BIN_EXE_depgraph")]).current_dir(project.root());

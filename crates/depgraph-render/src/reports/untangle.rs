@@ -227,15 +227,25 @@ fn describe(document: &mut Document, finding: &Finding, with_why: bool) {
         }
         document.item(1, labelled("Why", finding.why));
     }
-    document.item(1, labelled("Fix", finding.fix));
+    // A plan for a class lists its groups of methods, which are too long for one line.
+    let Some((plan, groups)) = finding.fix.split_once(": ").filter(|_| finding.rule == "god-class") else {
+        document.item(1, labelled("Fix", finding.fix));
+        return;
+    };
+    document.item(1, labelled("Fix", &format!("{plan}:")));
+    for group in groups.trim_end_matches('.').split("; ") {
+        document.item(2, with_code(Text::new(), group));
+    }
 }
 
-/// A sentence in which backticks mark code.
 fn labelled(label: &str, sentence: &str) -> Text {
+    with_code(Text::new().dim(format!("{label}: ")), sentence)
+}
+
+/// Adds a sentence in which backticks mark code.
+fn with_code(start: Text, sentence: &str) -> Text {
     let pieces = sentence.split('`').enumerate().filter(|(_, piece)| !piece.is_empty());
-    pieces.fold(Text::new().dim(format!("{label}: ")), |text, (index, piece)| {
-        if index % 2 == 1 { text.code(piece) } else { text.plain(piece) }
-    })
+    pieces.fold(start, |text, (index, piece)| if index % 2 == 1 { text.code(piece) } else { text.plain(piece) })
 }
 
 fn files(repairs: &Repairs) -> String {

@@ -8,6 +8,11 @@ use rustc_hash::FxHashSet;
 use crate::text::{self, words};
 use crate::tree::Tree;
 
+/// What shows that the value given to a name can be called.
+const FUNCTIONS: [&str; 6] = ["lambda", "function", "=>", "Mock", "fn(", "stub"];
+/// How much of the line after a name is read.
+const LONGEST_HEAD: usize = 120;
+
 #[derive(Default)]
 pub(super) struct Doubles {
     faked: OnceCell<FxHashSet<String>>,
@@ -46,7 +51,7 @@ fn is_test(tree: &Tree, file: FileId) -> bool {
     tree.graph.file(file).test || text::stem(tree.path(file)).ends_with("Tests")
 }
 
-/// The names that tests give to methods, keys and attributes of their own, where any object with a name will do.
+/// The names of the methods that tests give to objects of their own, where any object with a name will do.
 fn faked(tree: &Tree) -> FxHashSet<String> {
     let is_duck_typed =
         |file| matches!(tree.language(file), Language::Python | Language::JavaScript | Language::TypeScript);
@@ -55,8 +60,13 @@ fn faked(tree: &Tree) -> FxHashSet<String> {
         let code = tree.text(file);
         let is_defined = |&(at, word): &(u32, &str)| {
             let (before, after) = (text::before(code, at), text::after(code, at + word.len() as u32));
-            let is_assigned = after.trim_start_matches(' ').starts_with('=') && !after.starts_with(" ==");
-            is_assigned || (after.starts_with(['(', ':']) && !before.ends_with(['.', '"', '\'', '`', '#']))
+            let line = after[..after.floor_char_boundary(LONGEST_HEAD)].lines().next().unwrap_or_default();
+            match line.trim_start().chars().next() {
+                Some('=' | ':') => FUNCTIONS.iter().any(|sign| line.contains(sign)),
+                Some('(') if before.ends_with("def ") => line.starts_with("(self") || line.ends_with('('),
+                Some('(') => !before.ends_with('.') && !before.ends_with("function ") && line.contains('{'),
+                _ => false,
+            }
         };
         names.extend(words(code).filter(is_defined).map(|(_, word)| word));
     }

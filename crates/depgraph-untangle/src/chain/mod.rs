@@ -212,6 +212,8 @@ impl<'a> Finder<'_, 'a> {
             [ty, ..] => tree.symbol(*ty).name.to_string(),
             [] => format!("{}()", site.name(tree, &pair[0])),
         });
+        let mut passed: Vec<_> = passed.collect();
+        passed.dedup();
         let is_guess = site.links.iter().any(|link| link.members.is_empty());
         let why = format!(
             "{} calls in a row reach through {}, so this code breaks when any of them changes its shape.{}",
@@ -235,7 +237,8 @@ impl<'a> Finder<'_, 'a> {
     fn diagnostic(&self, site: &Site, severity: Severity, why: String) -> Option<Diagnostic> {
         let (tree, span) = (self.tree, site.quoted_span(self.tree));
         let [first, last] = [span.start, span.end].map(|offset| tree.line_at(site.file, offset));
-        let quote = text::quote(tree.slice(site.file, &span)).replace(" ?.", "?.").replace(") ->", ")->");
+        let quote = text::quote(tree.slice(site.file, &span)).replace(" ?.", "?.");
+        let quote = if tree.language(site.file) == Language::Php { quote.replace(" ->", "->") } else { quote };
         let location = Location::new(tree.path(site.file), first, quote);
         let is_hidden = tree.is_suppressed(site.file, RULE, first, last) || tree.is_generated(site.file);
         (!is_hidden).then(|| Diagnostic::new(RULE, severity, location, why))

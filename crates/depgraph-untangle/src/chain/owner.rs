@@ -6,7 +6,7 @@ use depgraph_extract::untangle::Receiver;
 use super::doubles::Doubles;
 use super::{Site, head, owners_of};
 use crate::edit::Reason;
-use crate::text::has_word;
+use crate::text::{self, has_word};
 use crate::tree::{Tree, reach};
 
 /// How a file of code ends, and how the file that declares its types does.
@@ -52,6 +52,8 @@ pub(super) fn find(tree: &Tree, site: &Site, doubles: &Doubles) -> Result<(Symbo
         "is no class, so every implementation would need the helper"
     } else if language == Language::TypeScript && is_implemented(tree, owner) {
         "is used as an interface, so every implementation would need the helper"
+    } else if ty.kind == SymbolKind::Interface && is_reflected(tree, owner) {
+        "is used by reflection, and a proxy for it might not run the helper"
     } else if is_other_object && doubles.stand_in_for(tree, owner, first) {
         "is mocked in tests, and a mock would not forward the new call"
     } else if is_declared_apart(tree, ty, site.file) {
@@ -80,6 +82,19 @@ fn is_implemented(tree: &Tree, class: SymbolId) -> bool {
         one.kind == ReferenceKind::Inheritance
             && (subtype.kind == SymbolKind::Interface
                 || has_word(tree.slice(subtype.file, &(subtype.span.start..one.offset)), "implements"))
+    })
+}
+
+/// Whether code other than tests has Java's `Interface.class`, which is how proxies and generated classes get one.
+fn is_reflected(tree: &Tree, interface: SymbolId) -> bool {
+    let mut uses = tree.with_descendants(interface).into_iter().flat_map(|ty| {
+        let is_interface = tree.symbol(ty).kind == SymbolKind::Interface;
+        tree.symbols.references_to(Target::Symbol(ty)).filter(move |_| is_interface)
+    });
+    uses.any(|one| {
+        let file = tree.symbol(one.from).file;
+        let after_name = text::after(tree.text(file), one.offset).trim_start_matches(text::is_word);
+        !tree.graph.file(file).test && after_name.starts_with(".class")
     })
 }
 

@@ -55,16 +55,16 @@ impl Helpers {
         let (beside, owner) = owner::find(tree, site, &self.doubles)?;
         let route = Route::read(tree, site, tree.language(tree.symbol(beside).file))?;
         let mut repair = Repair::default();
-        let (verb, name, arguments) = match forward::existing(tree, &route).filter(|&method| method != site.from) {
-            Some(method) => ("Use the existing", tree.symbol(method).name.to_string(), route.arguments.join(", ")),
-            None => {
-                let name = self.names.choose(tree, beside, owner, &route)?;
-                let (helper, edits) = self.define(tree, beside, &route, name)?;
-                self.names.reserve(beside, owner, &route, &helper.name);
-                repair.edits.insert(tree.path(tree.symbol(beside).file).to_owned(), edits);
-                let arguments = route.arguments_for(&helper.parameters);
-                ("Add", helper.name, arguments)
-            }
+        let existing = forward::existing(tree, &route).filter(|&method| method != site.from);
+        let (verb, name, arguments) = if let Some(method) = existing {
+            ("Use the existing", tree.symbol(method).name.to_string(), route.arguments.join(", "))
+        } else {
+            let name = self.names.choose(tree, beside, owner, &route)?;
+            let (helper, edits) = self.define(tree, beside, &route, name)?;
+            self.names.reserve(beside, owner, &route, &helper.name);
+            repair.edits.insert(tree.path(tree.symbol(beside).file).to_owned(), edits);
+            let arguments = route.arguments_for(&helper.parameters);
+            ("Add", helper.name, arguments)
         };
         let call = route.replacement(tree.text(site.file), &name, &arguments);
         let shown = text::quote(&format!("{call}{}", tree.slice(site.file, &(route.span.end..end)))).replace('`', "'");

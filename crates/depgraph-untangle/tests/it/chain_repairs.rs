@@ -153,6 +153,20 @@ fn the_first_call_stays_where_its_owner_cannot_take_a_helper() {
 }
 
 #[test]
+fn a_python_test_fakes_a_method_only_with_something_to_call() {
+    let model = "class City:\n    def zip(self): pass\nclass Customer:\n    def city(self):\n        return City()\n\
+        class Order:\n    def customer(self):\n        return Customer()\nOrder().customer().city().zip()\n";
+    let site = |test: &str| {
+        let after = Case::new(&[("shop.py", model), ("test_shop.py", test)]).repaired();
+        after.text("shop.py").lines().last().unwrap().to_owned()
+    };
+    assert_eq!(site("def customer():\n    customer = make(customer=1)\n"), "Order().zip()");
+    for fake in ["order.customer = lambda: 1\n", "class Fake:\n    def customer(self): pass\n"] {
+        assert_eq!(site(fake), "Order().customer().zip()");
+    }
+}
+
+#[test]
 fn a_callback_or_a_comment_tells_the_owner() {
     let code =
         format!("const all: Order[] = [];\nall.map((order) => {{ {CHAIN} }});\nall.forEach(order => {{ {CHAIN} }});");
@@ -204,6 +218,13 @@ fn a_java_mock_matters_only_if_a_test_names_the_method() {
     let after = |line| Case::fixture("java-chain").with("src/test/java/ATest.java", &test(line)).repaired();
     after("").assert_has("Main.java", &["order.getZips(\"home\", 2)"]);
     after("when(order.getCustomer());").assert_has("Main.java", &["order.getCustomer().getZips(\"home\", 2)"]);
+}
+
+#[test]
+fn an_interface_that_may_get_a_proxy_gets_no_default_method() {
+    let proxy = "import shop.Customer;\nclass Remote { Object made = proxy(Customer.class); }\n";
+    let after = Case::fixture("java-chain").with("Remote.java", proxy).repaired();
+    after.assert_has("Main.java", &["customer.getAddress(\"work\").closeCity();"]);
 }
 
 #[test]
