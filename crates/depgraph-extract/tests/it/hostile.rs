@@ -3,7 +3,7 @@
 use depgraph_core::Graph;
 use depgraph_extract::{Extractor, Sources};
 
-use crate::support::{assert_lines, edges};
+use crate::support::{assert_lines, check, edges};
 
 /// A file, its neighbour, and the text that links them.
 const LANGUAGES: &[(&str, (&str, &str), &str)] = &[
@@ -81,6 +81,12 @@ fn the_last_line_needs_no_newline() {
         let graph = analyse(&[(path, &format!("{}{link}", frame(path).0)), neighbour]);
         assert_lines(skipped(&graph), &[]);
     }
+}
+
+#[test]
+fn python_that_only_the_grammar_accepts_has_the_same_edges_at_either_depth() {
+    check(&[("a.py", "from c\nimport b"), ("b.py", ""), ("c.py", "")], &["a.py -> b.py"]);
+    check(&[("a.py", "if TYPE_CHECKING:\n    x = 1\n   y = 1\n    import b"), ("b.py", "")], &["a.py -> b.py type"]);
 }
 
 #[test]

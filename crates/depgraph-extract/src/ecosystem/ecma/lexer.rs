@@ -31,8 +31,12 @@ struct Lexer<'t> {
 }
 
 pub(super) fn is_word_byte(byte: u8) -> bool {
+    is_ascii_word_byte(byte) || !byte.is_ascii()
+}
+
+fn is_ascii_word_byte(byte: u8) -> bool {
     static WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0u8);
+        let (mut table, mut byte) = ([false; 256], 0u8);
         while byte < 128 {
             table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$');
             byte += 1;
@@ -91,6 +95,23 @@ impl<'t> Lexer<'t> {
         at
     }
 
+    fn word_end(&self, mut at: usize) -> usize {
+        loop {
+            at = self.skip(at, is_ascii_word_byte);
+            if self.byte(at).is_ascii() || self.wide_space(at).is_some() {
+                return at;
+            }
+            at += 1;
+        }
+    }
+
+    /// The length of the white space beyond ASCII at `at`, such as a no-break space or a byte order mark.
+    #[cold]
+    fn wide_space(&self, at: usize) -> Option<usize> {
+        let wide = self.tokens.source.get(at..)?.chars().next()?;
+        (wide.is_whitespace() || matches!(wide, '\u{200b}' | '\u{2060}' | '\u{feff}')).then(|| wide.len_utf8())
+    }
+
     fn line_end(&self) -> usize {
         memchr(b'\n', self.rest()).map_or(self.bytes.len(), |length| self.at + length)
     }
@@ -143,9 +164,9 @@ impl<'t> Lexer<'t> {
             if byte <= b' ' {
                 self.newline |= byte == b'\n';
                 self.at = next;
-            } else if is_word_byte(byte) || byte == b'#' {
+            } else if is_ascii_word_byte(byte) || byte == b'#' {
                 let sort = if byte.is_ascii_digit() { Sort::Literal } else { Sort::Word };
-                self.push(sort, self.skip(next, is_word_byte));
+                self.push(sort, self.word_end(next));
             } else {
                 match byte {
                     b'(' | b'[' | b'{' => self.push_open(byte, Mode::Code, next),
@@ -160,6 +181,10 @@ impl<'t> Lexer<'t> {
                     b'<' if self.jsx && !self.follows_operand() && self.is_element() => {
                         return self.push_open(b'<', Mode::Tag, next);
                     }
+                    0x80.. => match self.wide_space(self.at) {
+                        Some(length) => self.at += length,
+                        None => self.push(Sort::Word, self.word_end(next)),
+                    },
                     _ => self.operator(byte),
                 }
             }

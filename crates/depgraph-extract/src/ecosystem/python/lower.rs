@@ -50,6 +50,7 @@ vocabulary!(K {
     Lambda = "lambda",
     Literal = "integer" | "float" | "true" | "false",
     MemberType = "member_type",
+    Module = "module",
     NoneLiteral = "none",
     Parameter = "default_parameter" | "typed_parameter" | "typed_default_parameter",
     Parameters = "parameters" | "lambda_parameters",
@@ -125,6 +126,7 @@ pub(super) struct Lowering<'a, 't> {
     pub functions: usize,
     type_only: bool,
     branchings: Vec<Branching>,
+    has_errors: bool,
 }
 
 pub(super) struct Outcome {
@@ -149,10 +151,11 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         functions: 0,
         type_only: false,
         branchings: Vec::new(),
+        has_errors: tree.root_node().has_error(),
     };
     syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
     lowering.hide_unexported();
-    Ok(Outcome { has_errors: tree.root_node().has_error() })
+    Ok(Outcome { has_errors: lowering.has_errors })
 }
 
 impl<'t> Lower<'t> for Lowering<'_, 't> {
@@ -164,6 +167,7 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
     }
 
     fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        self.has_errors |= self.is_misplaced(node);
         match (node.field, node.parent_kind()) {
             (F::Body, Some(K::Function | K::Lambda)) => self.open_function(node),
             (F::Body, Some(K::Class)) => self.open_class(node),
@@ -201,6 +205,23 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
 impl Lowering<'_, '_> {
     pub(super) fn context(&self) -> Context {
         Context { in_function: self.functions > 0, type_only: self.type_only }
+    }
+
+    /// The grammar lets a statement stand at any indentation, and an import run on over lines. Python does not.
+    fn is_misplaced(&self, node: &Visit<'_, '_>) -> bool {
+        let column = |node: &Node<'_>| node.raw.start_position().column;
+        let expected = match node.parent_kind() {
+            Some(K::Block) => column(node.earlier(0).first().unwrap_or(node)),
+            Some(K::Module) => 0,
+            _ => return false,
+        };
+        let before = self.text.get(..node.span.start as usize).unwrap_or_default().trim_end_matches([' ', '\t']);
+        let runs_on = || {
+            let head = node.span.of(self.text).split('(').next().unwrap_or_default();
+            head.lines().rev().skip(1).any(|line| !line.ends_with('\\'))
+        };
+        (column(node) != expected && !before.ends_with(';'))
+            || (matches!(node.kind, K::Import | K::ImportFrom | K::ImportFuture) && runs_on())
     }
 
     fn is_formatted(&self, string: Span) -> bool {

@@ -15,6 +15,7 @@ const STATEMENTS: &[&str] = &[
     "export * as default from './all';",
     "export { a as import, b } from './some'",
     "export { a }",
+    "\u{feff}import\u{a0}é\u{3000}from\u{a0}'./wide';",
     "import data from './data.json' with { type: 'json' };",
 ];
 
