@@ -9,8 +9,11 @@ use std::sync::Once;
 use depgraph_core::{Evidence, Graph, SkipReason};
 use depgraph_extract::{Extractor, Sources};
 
+/// A path and its content.
+type File = (&'static str, &'static str);
+
 /// The files that a fuzzed one may be, a first line for them, and the file that this line leads to.
-const LINKS: &[(&[&str], &str, (&str, &str))] = &[
+const LINKS: &[(&[&str], &str, File)] = &[
     (&["a.py"], "import linked", ("linked.py", "")),
     (&["a.js", "a.ts", "a.tsx"], "import './linked';", ("linked.ts", "")),
     (&["a.vue", "a.svelte"], "<script>import './linked';</script>", ("linked.js", "")),
@@ -25,7 +28,7 @@ const LINKS: &[(&[&str], &str, (&str, &str))] = &[
 ];
 
 /// Imports that a manifest could resolve, by the manifests that concern them.
-const IMPORTERS: &[(&[&str], &[(&str, &str)])] = &[
+const IMPORTERS: &[(&[&str], &[File])] = &[
     (&["CMakeLists.txt", "Makefile", "compile_commands.json"], &[("a.c", "#include <c.h>"), ("b/c.h", "")]),
     (&["Cargo.toml"], &[("src/lib.rs", "use b::C;"), ("b/src/lib.rs", ""), ("b/Cargo.toml", "package.name = 'b'")]),
     (&["Gemfile", "a.gemspec"], &[("a.rb", "require 'b'"), ("lib/b.rb", "")]),

@@ -2,6 +2,8 @@
 
 use depgraph_core::Graph;
 use depgraph_extract::{Extractor, Sources};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::support::{assert_lines, check, edges};
 
@@ -160,4 +162,46 @@ fn a_glob_too_complex_to_compile_matches_nothing() {
         ("a.ts", "import 'p'"),
     ]);
     assert_lines(edges(&graph), &["A.cs -> B.cs"]);
+}
+
+/// What starts or ends a token, a scope or a repair in some language, between bars.
+const FRAGMENTS: &str = "(|)|[|]|{|}|<|>|\"|'|`|\"\"\"|/|/*|*/|#|\\|${|@|!|?|:|::|;|,|.|=|=>|\n|\n  | |é|a|A|1|m!|<<A|#if |#else|\
+    class |fn |fun |func |def |new(|case |use |struct |object |macro_rules! |<?php |?>|<script>|</script>";
+
+/// Lines of C, and whether each includes `b.h`.
+const C_LINES: &[(&str, bool)] = &[
+    ("#include \"b.h\"", true),
+    ("  # /* a */ include \\\n \"b.h\" // \"", true),
+    ("/* a\n */ #include \"b.h\"", true),
+    ("/*\n#include \"b.h\"\n*/", false),
+    ("// a \\\n#include \"b.h\"", false),
+    ("#define A \\\n#include \"b.h\"", false),
+    ("auto s = R\"x(\n#include \"b.h\"\n)\" )x\";", false),
+    ("auto s = \"/*\", t = '\"';", false),
+    ("int n = 1'000; // '", false),
+    ("#error don't", false),
+];
+
+proptest! {
+    #![proptest_config(Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_text_costs_the_edge_above_it(
+        fragments in prop::collection::vec(prop::sample::select(FRAGMENTS.split('|').collect::<Vec<_>>()), 0..24),
+    ) {
+        for &(path, neighbour, link) in LANGUAGES {
+            let end = if path == "a.cpp" { "" } else { ";" };
+            let text = format!("{}{link}{end}\n{}", frame(path).0, fragments.concat());
+            let graph = analyse(&[(path, &text), neighbour]);
+            prop_assert_eq!(graph.edges().len(), 1, "{}: {:?}", path, text);
+        }
+    }
+
+    #[test]
+    fn the_include_skim_finds_what_the_preprocessor_would(lines in prop::collection::vec(prop::sample::select(C_LINES), 1..10)) {
+        let text: Vec<_> = lines.iter().map(|line| line.0).collect();
+        let graph = analyse(&[("a.cpp", &text.join("\n")), ("b.h", "")]);
+        let found = graph.edges().first().map_or(0, |edge| edge.evidence.len());
+        prop_assert_eq!(found, lines.iter().filter(|line| line.1).count());
+    }
 }
