@@ -36,9 +36,9 @@ pub use reports::{
 };
 
 use self::diagram::{Diagram, NodeState};
-use self::document::Table;
-#[doc(hidden)]
-pub use self::internal::*;
+use self::document::{Document, Table, Text, Tone};
+use self::escape::printable;
+use self::words::{count, number, shell_word};
 
 /// What depgraph's other crates share with this one. It is no part of the API, and changes without notice.
 #[doc(hidden)]

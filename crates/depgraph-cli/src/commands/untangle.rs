@@ -5,7 +5,8 @@ use std::time::SystemTime;
 
 use depgraph_core::{Diagnostic, Graph, Severity};
 use depgraph_extract::{Extractor, Project};
-use depgraph_render::{Format, UntangleView, count, printable};
+use depgraph_render::internal::{count, printable};
+use depgraph_render::{Format, UntangleView};
 use depgraph_untangle::{ErrorKind, Options, Plan};
 
 use super::Outcome;
@@ -144,6 +145,12 @@ impl Run<'_> {
             _ = depgraph_render::untangle(&planned, &text, &mut io::stderr().lock());
         }
         match (args.dry_run, is_json) {
+            // `git apply` needs the bytes as they are, and a terminal would obey them.
+            (true, false) if io::stdout().is_terminal() => {
+                String::from_utf8_lossy(&plan.diff())
+                    .lines()
+                    .try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            }
             (true, false) => out.write_all(&plan.diff())?,
             (_, true) if writes => {}
             _ => depgraph_render::untangle(&planned, &self.output, out)?,

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{ImpactView, plan};
-use crate::{json, write_json};
+use crate::json::{self, write_json};
 
 /// Four disjoint, sorted lists of paths.
 #[derive(Serialize, JsonSchema)]
