@@ -10,6 +10,7 @@ use depgraph_core::{Diagnostic, EdgeKind, Evidence, FileId, Language, Origin, Se
 use self::groups::Group;
 use crate::finding::{Finding, Remedy, Subject};
 use crate::god_class::used_by;
+use crate::module::Module;
 use crate::text::{self, listed};
 use crate::tree::Tree;
 
@@ -32,13 +33,23 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
     let (count, options) = (modules.len(), tree.options);
     let is_suppressed =
         || tree.text(file).contains("depgraph:") && tree.is_suppressed(file, RULE, 1, tree.graph.file(file).lines);
-    if count <= options.fan_out_warning || is_suppressed() || tree.is_generated(file) {
+    if count <= options.fan_out_warning || is_suppressed() || tree.is_generated(file) || is_python_barrel(tree, file) {
         return None;
     }
     let severity = if count > options.fan_out_critical { Severity::Critical } else { Severity::Warning };
     let why = format!("This file imports from {count} modules, and a change to any of them can break it.");
     let location = tree.location(file, *modules.values().flatten().min()?);
     Some(Finding { diagnostic: Diagnostic::new(RULE, severity, location, why), subject: Subject::Hub(file) })
+}
+
+/// Whether the file is an `__init__.py` that passes all its imports on, and has no code that uses one.
+/// The graph does not mark one that imports only with `*`.
+fn is_python_barrel(tree: &Tree, file: FileId) -> bool {
+    let only_lists = |module: &Module| {
+        let uses = module.items().flat_map(|(_, item)| module.uses_of(&item.local));
+        uses.map(|(by, _)| module.source(by)).all(|source| source.starts_with("__all__"))
+    };
+    text::file_name(tree.path(file)) == "__init__.py" && tree.module(file).is_ok_and(only_lists)
 }
 
 fn imported<'a>(tree: &Tree<'a>, file: FileId) -> Imported<'a> {

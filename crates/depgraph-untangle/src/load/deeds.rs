@@ -127,6 +127,7 @@ impl<'t, 'a> Reader<'t, 'a> {
             let path = Path::of(module, used);
             if !used.deferred || runs_all {
                 let subject = self.note(file, used, &path, runs_code, &mut deeds);
+                is_aimed |= used.mutated && self.is_field(file, used);
                 let is_method_call = path.is_called && path.words.len() > 1;
                 let is_first = used.at == statement.span.start && (is_method_call || !path.is_called);
                 if subject.is_some()
@@ -218,6 +219,9 @@ impl<'t, 'a> Reader<'t, 'a> {
     /// Notes what a use does, and gives the project's object that it starts from.
     fn note(&self, file: FileId, used: &NameUse, path: &Path, runs_code: bool, deeds: &mut Deeds) -> Subject {
         let tree = self.tree;
+        if used.name == "require" || self.is_field(file, used) {
+            return None;
+        }
         let subject = self.note_needs(file, path, deeds);
         let subject = subject.filter(|&id| used.mutated || tree.symbol(id).kind != SymbolKind::Function);
         deeds.reads.extend(subject.map(Some));
@@ -235,6 +239,11 @@ impl<'t, 'a> Reader<'t, 'a> {
             deeds.writes.push(subject);
         }
         subject
+    }
+
+    /// Whether the name is a field of the Python class whose body it stands in.
+    fn is_field(&self, file: FileId, used: &NameUse) -> bool {
+        self.tree.targets(file, &(used.at..used.at + 1)).any(|id| self.tree.symbol(id).kind == SymbolKind::Field)
     }
 
     /// Gives the first top-level definition on the path.

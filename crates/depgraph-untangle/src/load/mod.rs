@@ -106,7 +106,9 @@ impl Run {
                     stack.push((Some(next), scripts.of(next), 0, 0));
                 }
             } else {
-                file.iter().for_each(|&file| run.take(file, step));
+                if let Some(file) = *file {
+                    run.take(file, step);
+                }
                 (*position, *load) = (*position + 1, 0);
             }
         }

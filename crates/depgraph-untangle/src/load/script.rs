@@ -133,7 +133,7 @@ impl<'t, 'a> Scripts<'t, 'a> {
                 (deeds, name) = (Deeds::default(), import.specifier.clone());
                 deeds.writes.extend((import.items.is_empty() && here.is_empty()).then_some(None));
                 let taken =
-                    own.iter().filter(|it| !hoists && !it.item.type_only && !(it.is_module && module.is_python()));
+                    own.iter().filter(|it| !(hoists || it.item.type_only || (it.is_module && module.is_python())));
                 deeds.needs.extend(taken.filter_map(|it| need_to_import(tree, it.target?, &it.item.imported)));
             } else {
                 here.retain(|_| !module.is_main_guard(index));

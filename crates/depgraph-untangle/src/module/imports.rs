@@ -66,11 +66,21 @@ impl Module {
 
     /// One statement for each run of items from one module. Python's type-only ones still need their guard.
     pub(super) fn write_imports(&self, wanted: &[Wanted], form: ImportForm) -> Vec<String> {
-        let is_listed = |one: &Wanted| matches!(&one.imported, Imported::Name(name) if name != "default" || form != ImportForm::Import);
+        let is_listed = |one: &Wanted| matches!(&one.imported, Imported::Name(name) if name != "default" || form != ImportForm::Import || self.is_python());
         let together = |a: &Wanted, b: &Wanted| {
             (&a.specifier, a.type_only) == (&b.specifier, b.type_only) && is_listed(a) && is_listed(b)
         };
-        wanted.chunk_by(together).map(|run| self.write_import(run, form)).collect()
+        let (mut statements, mut runs) = (Vec::new(), wanted.chunk_by(together).peekable());
+        while let Some(run) = runs.next() {
+            let Wanted { specifier, imported, local, type_only } = &run[0];
+            let is_default = matches!(imported, Imported::Name(_)) && !is_listed(&run[0]) && !type_only;
+            let joins = |next: &&[Wanted]| is_listed(&next[0]) && !next[0].type_only && next[0].specifier == *specifier;
+            statements.push(match runs.next_if(|next| is_default && joins(next)) {
+                Some(list) => self.write_import(list, form).replacen('{', &format!("{local}, {{"), 1),
+                None => self.write_import(run, form),
+            });
+        }
+        statements
     }
 
     fn write_import(&self, run: &[Wanted], form: ImportForm) -> String {
@@ -292,8 +302,9 @@ impl Module {
                 .map(|it| Wanted::like(import, &import.items[it]))
                 .collect();
             let is_in_list = |item: &Item| self.is_python() || self.slice(&(span.start..item.span.start)).contains('{');
-            if !kept.is_empty() && import.items.iter().all(is_in_list) {
-                edits.extend(self.remove_from_list(&import.items, is_gone));
+            let outside = import.items.iter().take_while(|item| !is_in_list(item)).count();
+            if kept.len() > outside && !(0..outside).any(is_gone) {
+                edits.extend(self.remove_from_list(&import.items[outside..], |position| is_gone(outside + position)));
                 edits.extend(
                     lines.iter().map(|line| Edit::insert(next_line(&self.text, span.end), 0, format!("{line}\n"))),
                 );

@@ -85,6 +85,16 @@ fn a_default_export_keeps_its_old_path() {
 }
 
 #[test]
+fn a_default_import_stays_in_one_statement_with_its_list() {
+    let a = "import React, { useId, useRef } from 'react'\nimport { b } from './b.js'\n\
+        export const id = () => [React, useId()]\nexport const a = () => [React, useRef(), b()]\n";
+    let after =
+        Case::new(&[("a.js", a), ("b.js", "import { id } from './a.js'\nexport const b = () => id()\n")]).repaired();
+    after.assert_has("a.js", &["import React, { useRef } from 'react'\n"]);
+    after.assert_has("a-shared.js", &["import React, { useId } from 'react'\n"]);
+}
+
+#[test]
 fn an_evaluated_annotation_is_quoted_unless_something_reads_it() {
     let case = pair()
         .with("b.py", "from a import (\n    Thing,  # the model\n)\n\n\ndef middle(all: list[Thing]):\n    pass\n");

@@ -22,6 +22,13 @@ fn starting(case: Case, path: &str, code: &str) -> Case {
 }
 
 #[test]
+fn a_package_that_only_passes_names_on_is_no_hub() {
+    let globs = (0..11).map(|number| format!("from app.d{number} import *\n")).collect::<Vec<_>>().concat();
+    assert_eq!(hub().with("app/hub.py", &globs).found(), ["warning fan-out app/hub.py:1"]);
+    assert_eq!(hub().with("app/hub.py", "").with("app/__init__.py", &globs).found(), [""; 0]);
+}
+
+#[test]
 fn side_effects_keep_their_order() {
     let first = starting(hub(), "app/d0.py", "print(0)");
     first.repaired();
@@ -40,7 +47,7 @@ fn only_changes_to_one_object_have_an_order() {
     registers(case.clone(), "app/d5.py", "a").assert_declined("would load in another order");
     starting(case, "app/d5.py", "from app.lists import a\nN = len(a)").assert_declined("would load in another order");
 
-    let own = "import attr\nsizes = {}\nsizes.update(a=1)\n@attr.s\nclass A: pass";
+    let own = "import attr\nsizes = {}\nsizes.update(a=1)\n@attr.s\nclass A:\n    table = {}\n    table[1] = 2";
     starting(starting(hub(), "app/d0.py", own), "app/d5.py", own).repaired();
 }
 
