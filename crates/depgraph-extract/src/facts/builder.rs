@@ -206,7 +206,9 @@ impl<'t> Builder<'t> {
         let bindings = self.locals.entry((scope, name)).or_default();
         let hoisted = |other: &Local| other.visible_from == 0 && other.spaces == local.spaces;
         let Some(index) = bindings.iter().take(4).position(hoisted).filter(|_| local.visible_from == 0) else {
-            bindings.insert(bindings.partition_point(|other| other.visible_from <= local.visible_from), local);
+            // The hoisted ones stay in front. The rest are sorted once, at the end.
+            let hoisted = || bindings.partition_point(|other| other.visible_from == 0);
+            bindings.insert(if local.visible_from == 0 { hoisted() } else { bindings.len() }, local);
             return;
         };
         let earlier = bindings[index];
@@ -342,6 +344,7 @@ impl<'t> Builder<'t> {
 
     pub(crate) fn finish(mut self) -> FileFacts {
         if self.facts.exprs.len() > 1 {
+            self.locals.values_mut().for_each(|bindings| bindings.sort_by_key(|local| local.visible_from));
             locals::substitute(&mut self.facts, &self.locals);
         }
         let (mut facts, source) = (self.facts, self.source);
