@@ -1,4 +1,4 @@
-//! Hides from a grammar's scanner what would make it abort the process.
+//! Hides from a grammar what would make it abort the process, or exhaust its memory.
 //!
 //! A scanner saves its open strings and blocks in 1 KiB, and three of them do not survive running out. What lies that
 //! deep is overwritten with an error, so the file is reported as partly parsed and the rest of it is read.
@@ -18,7 +18,9 @@ const MAX_DEPTH: usize = 250;
 pub(super) fn defuse<'t>(language: &Language, text: &'t [u8]) -> Cow<'t, [u8]> {
     let hazards: Vec<Range<usize>> = match language {
         #[cfg(feature = "jvm")]
-        kotlin if *kotlin == tree_sitter_kotlin_sg::LANGUAGE.into() => deep_templates(text),
+        kotlin if *kotlin == tree_sitter_kotlin_sg::LANGUAGE.into() => {
+            [deep_templates(text), long_annotation_runs(text)].concat()
+        }
         #[cfg(feature = "python")]
         python if *python == tree_sitter_python::LANGUAGE.into() => deep_blocks(text),
         #[cfg(feature = "ruby")]
@@ -71,6 +73,22 @@ fn deep_templates(text: &[u8]) -> Vec<Range<usize>> {
         at += length;
     }
     hazards.extend((open.len() > MAX_DEPTH).then_some(start..text.len()));
+    hazards
+}
+
+/// Kotlin's annotations, from where too many stand in a row. The parser's memory grows with the square of their number.
+fn long_annotation_runs(text: &[u8]) -> Vec<Range<usize>> {
+    let (mut hazards, mut previous, mut run) = (Vec::<Range<usize>>::new(), 0, 0);
+    for at in memchr::memchr_iter(b'@', text) {
+        let start = std::mem::replace(&mut previous, at);
+        let between = text[start..at].trim_ascii_end();
+        let name = between.iter().take_while(|&&byte| is_word_byte(byte) || b"@.:".contains(&byte)).count();
+        run = if matches!(between[name..], [] | [b'(', .., b')']) { run + 1 } else { 0 };
+        match hazards.last_mut().filter(|hazard| hazard.end == start && run > 0) {
+            Some(hazard) => hazard.end = at,
+            None => hazards.extend((run > MAX_DEPTH).then_some(start..at)),
+        }
+    }
     hazards
 }
 
