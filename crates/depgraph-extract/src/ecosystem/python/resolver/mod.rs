@@ -202,13 +202,26 @@ impl<'w> Modules<'w> {
         })
     }
 
+    /// The namespace package `name` around `from`, if `found` is only its module of the same name, as in `a/a.py`.
+    fn namespace_around(&self, from: FolderId, name: &str, found: &Module) -> Option<Module> {
+        let file = found.file.filter(|_| found.folders.is_empty())?;
+        let holds_namesake = |&id: &FolderId| {
+            path::name(self.folders[id].path) == name && self.folders[id].modules.get(name) == Some(&file)
+        };
+        self.around(from).find(holds_namesake).map(|id| self.package(id))
+    }
+
     fn module(&self, file: FileId, specifier: &str) -> Result<Module, Location> {
         let from = self.ids[path::parent(self.workspace.path(file))];
         let dotted = specifier.trim_start_matches('.');
         let mut names = dotted.split('.').filter(|name| !name.is_empty());
         let not_found = || Location::Unresolved(UnresolvedReason::NotFound);
         let mut module = match specifier.len() - dotted.len() {
-            0 => self.top_level(&self.folders[from], names.next().unwrap_or_default())?,
+            0 => {
+                let name = names.next().unwrap_or_default();
+                let found = self.top_level(&self.folders[from], name)?;
+                self.namespace_around(from, name, &found).filter(|_| dotted.contains('.')).unwrap_or(found)
+            }
             level => self.package(self.around(from).nth(level - 1).ok_or_else(not_found)?),
         };
         let mut is_ours = dotted != specifier;
