@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use depgraph_core::{EdgeFilter, EdgeKind, Evidence, FileId, Graph, GraphBuilder, Level, Projection, TangleSeverity};
+use depgraph_core::{EdgeFilter, EdgeKind, Evidence, FileId, Graph, GraphBuilder, Projection, TangleSeverity};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -10,7 +10,7 @@ use crate::support::{file, graph, names};
 type Arcs = Vec<(usize, usize, u32)>;
 
 fn files(graph: &Graph) -> Projection<'_> {
-    Projection::grouped(graph, Level::File, EdgeFilter::default(), |file| Some(&graph.file(file).path))
+    Projection::of_files(graph, EdgeFilter::default())
 }
 
 /// Node `n` of its projection is number `n` here.

@@ -32,9 +32,9 @@ const SHOWN_CUTS: usize = 3;
 
 /// The files with their load-time imports, or with all of them.
 fn files<'a>(tree: &Tree<'a>, at_load: bool) -> Projection<'a> {
-    let (graph, filter) = (tree.graph, EdgeFilter::default().tests(tree.options.include_tests));
+    let filter = EdgeFilter::default().tests(tree.options.include_tests);
     let filter = if at_load { filter.only([EdgeKind::Load]) } else { filter };
-    Projection::grouped(graph, Level::File, filter, |file| Some(&graph.file(file).path))
+    Projection::of_files(tree.graph, filter)
 }
 
 /// The members of each tangle, at load time or of any kind.
