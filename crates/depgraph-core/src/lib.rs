@@ -22,6 +22,7 @@ mod coupling;
 mod cycles;
 mod diagnostic;
 mod domains;
+mod excerpt;
 mod model;
 mod paths;
 mod pattern;
@@ -34,6 +35,8 @@ pub use coupling::{Coupling, Grade};
 pub use cycles::{Cut, Tangle, TangleSeverity};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use domains::{Domain, DomainRule, Domains, Role};
+#[doc(hidden)]
+pub use excerpt::{EXCERPT_LENGTH, excerpt};
 #[doc(hidden)]
 pub use model::{Arguments, Dangling, Parameter, ParameterKind};
 pub use model::{

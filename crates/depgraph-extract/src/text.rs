@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
+use depgraph_core::EXCERPT_LENGTH;
+pub(crate) use depgraph_core::excerpt;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use memchr::{memchr, memchr_iter};
-
-const EXCERPT_LENGTH: usize = 160;
+use memchr::memchr_iter;
 
 /// Decodes UTF-8, UTF-16 or Latin-1, without the byte order mark. A lone CR becomes LF, which moves no offset.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
@@ -24,34 +24,6 @@ pub(crate) fn decode(bytes: Vec<u8>) -> String {
         return text;
     }
     text.char_indices().map(|(at, c)| if c == '\r' && lone(text.as_bytes(), at) { '\n' } else { c }).collect()
-}
-
-/// Source as evidence: on one line, and shortened if long.
-pub(crate) fn excerpt(source: &str) -> Cow<'_, str> {
-    let source = source.trim();
-    if source.len() <= EXCERPT_LENGTH && memchr(b'\n', source.as_bytes()).is_none() {
-        return Cow::Borrowed(source);
-    }
-    let head = &source[..source.floor_char_boundary(4 * EXCERPT_LENGTH)];
-    let is_long = head.len() < source.len();
-    let mut joined = String::with_capacity(EXCERPT_LENGTH + 8);
-    for word in head.split_whitespace() {
-        joined.extend([if joined.is_empty() { "" } else { " " }, word]);
-        if is_long && joined.len() > EXCERPT_LENGTH / 2 {
-            break;
-        }
-    }
-    if is_long || joined.len() > EXCERPT_LENGTH {
-        // The end of an import often names its module, so the middle is what goes.
-        let tail = &source[source.ceil_char_boundary(source.len().saturating_sub(EXCERPT_LENGTH / 2))..];
-        joined.truncate(joined.floor_char_boundary(EXCERPT_LENGTH / 2));
-        joined.push_str(" …");
-        for word in tail.split_whitespace().skip(usize::from(tail.trim().contains(char::is_whitespace))) {
-            joined.push(' ');
-            joined.push_str(word);
-        }
-    }
-    Cow::Owned(joined)
 }
 
 /// Whether a name can hold this byte, in any language. Some also allow `$`.
@@ -138,14 +110,6 @@ mod tests {
         for bytes in forms {
             assert_eq!(decode(bytes), "import é\nb\n");
         }
-    }
-
-    #[test]
-    fn a_long_statement_keeps_both_ends() {
-        let statement = format!("import {{\n{}}} from \"./far\";", "  name,\n".repeat(200));
-        let short = excerpt(&statement);
-        assert!(short.starts_with("import { name, name,") && short.ends_with("name, } from \"./far\";"), "{short}");
-        assert!(short.len() <= EXCERPT_LENGTH + 5);
     }
 
     #[test]

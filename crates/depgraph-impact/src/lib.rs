@@ -31,6 +31,7 @@ mod headers;
 mod history;
 mod mentions;
 mod options;
+mod outside;
 mod paths;
 mod radius;
 mod report;

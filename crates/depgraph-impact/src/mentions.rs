@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use aho_corasick::AhoCorasick;
-use depgraph_core::{Confidence, Graph, Language};
+use depgraph_core::{Confidence, Graph, Language, excerpt};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -13,14 +13,7 @@ use crate::paths::{extension, file_name, is_word_character, module_path};
 use crate::seeds::{Item, symbols_of};
 use crate::{ChangeKind, Impact, Seeds, Use, UseKind, ZeroCheck};
 
-const LONGEST_EXCERPT: usize = 160;
 const MOST_MATCHES_A_FILE: usize = 20;
-
-/// A line as evidence: trimmed, and shortened if long.
-pub(crate) fn excerpt(line: &str) -> String {
-    let line = line.trim();
-    line.char_indices().nth(LONGEST_EXCERPT).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
-}
 
 /// The lines of a text, however they end.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
@@ -66,7 +59,7 @@ impl Impact {
             let last = uses.iter().map(|one| one.line).max().unwrap_or(0);
             let lines: Vec<&str> = lines(&text).take(last as usize).collect();
             for one in uses.into_iter().filter(|one| one.line > 0) {
-                one.text = lines.get(one.line as usize - 1).map(|line| excerpt(line)).unwrap_or_default();
+                one.text = lines.get(one.line as usize - 1).map(|line| excerpt(line).into_owned()).unwrap_or_default();
             }
         });
     }
@@ -178,7 +171,7 @@ fn search(
                 !line[..hit.start()].ends_with(is_word_character) && !line[hit.end()..].starts_with(is_word_character)
             };
             if let Some(hit) = finder.find_overlapping_iter(line).find(whole) {
-                let (file, text, target) = (path.to_owned(), excerpt(line), line[hit.range()].to_owned());
+                let (file, text, target) = (path.to_owned(), excerpt(line).into_owned(), line[hit.range()].to_owned());
                 found.push(Use { file, line: number, text, kind, confidence: Confidence::Name, symbol: None, target });
             }
         }

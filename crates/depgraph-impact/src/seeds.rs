@@ -66,14 +66,30 @@ pub(crate) struct LooseUse {
     pub(crate) symbol: Option<String>,
 }
 
+impl LooseUse {
+    /// The whole importer is affected, so this counts as its top-level code running `path`.
+    pub(crate) fn import(importer: FileId, line: u32, path: &str) -> Self {
+        let (kind, confidence) = (ReferenceKind::Import, Confidence::Exact);
+        Self { from: Item::File(importer), line, kind, confidence, path: path.to_owned(), symbol: None }
+    }
+}
+
 /// Something that changed, and whose reach the source does not show.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct UnknownReach {
     /// Its path.
     pub file: String,
+    /// The line that shows it, from 1.
+    pub line: u32,
     /// What it is, as in "a lock file".
     pub cause: String,
+}
+
+impl UnknownReach {
+    pub(crate) fn new(file: &str, line: u32, cause: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), line, cause: cause.into() }
+    }
 }
 
 /// Where a change starts. Seeds belong to the graph that they were made for.
@@ -166,6 +182,7 @@ impl Seeds {
         let counts = |&file: &FileId| when_in_doubt || graph.edges_to(file).len() == 0;
         let by_name = self.loaded_by_name(graph).into_iter().filter(counts).map(|file| UnknownReach {
             file: graph.file(file).path.clone(),
+            line: 1,
             cause: "code that nothing imports, in a project that loads code by computed name".to_owned(),
         });
         self.unknown.iter().cloned().chain(by_name).collect::<BTreeSet<_>>().into_iter().collect()

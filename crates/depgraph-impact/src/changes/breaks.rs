@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Versions;
 use super::fit::misfit;
-use crate::mentions::{excerpt, lines};
+use crate::mentions::lines;
 use crate::paths::is_word_character;
 use crate::{Break, ChangeKind};
 
@@ -35,7 +35,7 @@ pub(super) fn find(versions: &Versions, read: &dyn Fn(&str) -> Option<String>) -
         for ((_, line), reason) in in_file {
             let upto = &lines[..lines.len().min(*line as usize)];
             if !is_expected(upto) {
-                let text = upto.last().map(|line| excerpt(line)).unwrap_or_default();
+                let text = upto.last().map(|line| depgraph_core::excerpt(line).into_owned()).unwrap_or_default();
                 breaks.push(Break { file: file.clone(), line: *line, text, reason: reason.clone() });
             }
         }

@@ -12,11 +12,11 @@ mod versions;
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Confidence, Graph, Origin, ReferenceKind, SymbolId, SymbolKind, Symbols, Target, Token};
+use depgraph_core::{Graph, SymbolId, SymbolKind, Symbols, Target, Token};
 
 use self::compare::Pair;
 use self::versions::Versions;
-use crate::file_roles::{FileRole, is_build_file};
+use crate::file_roles::is_build_file;
 use crate::git::ChangedFile;
 use crate::seeds::{Group, Item, LooseUse};
 use crate::{Seeds, UnknownReach};
@@ -153,36 +153,10 @@ impl Seeds {
         changes.sort_by(|a, b| (&a.file, a.line, &a.symbol, a.kind).cmp(&(&b.file, b.line, &b.symbol, b.kind)));
         let scripts =
             changes.iter().filter(|change| change.kind != ChangeKind::Cosmetic && is_build_file(&change.file));
-        seeds.unknown.extend(
-            scripts.map(|change| UnknownReach { file: change.file.clone(), cause: "a build script".to_owned() }),
-        );
+        seeds.unknown.extend(scripts.map(|change| UnknownReach::new(&change.file, change.line, "a build script")));
         seeds.groups = vec![group];
         seeds.changes = Some(changes);
         seeds
-    }
-
-    /// Files that are not in the graph reach the code that imports them. Otherwise their reach is unknown, unless the
-    /// program cannot see them.
-    pub(crate) fn add_outside_graph(&mut self, graph: &Graph, paths: &BTreeSet<&str>) {
-        let mut imported = BTreeSet::new();
-        for import in
-            graph.external().iter().filter(|import| import.origin == Origin::Asset && paths.contains(&*import.name))
-        {
-            imported.insert(&*import.name);
-            self.loose_uses.push(LooseUse::import(import.file, import.evidence.line, &import.name));
-        }
-        for &path in paths {
-            let skipped = graph.skipped().binary_search_by(|skipped| skipped.path.as_str().cmp(path)).is_ok();
-            let cause = match FileRole::of(path) {
-                FileRole::LockFile => "a lock file",
-                FileRole::Build => "a manifest or build script",
-                _ if skipped => "a file that was not analysed",
-                FileRole::Docs | FileRole::Tooling => continue,
-                _ if imported.contains(path) => continue,
-                FileRole::Config | FileRole::Data => "not source code, and may be read when the program runs",
-            };
-            self.unknown.push(UnknownReach { file: path.to_owned(), cause: cause.to_owned() });
-        }
     }
 
     fn add_former_users(&mut self, versions: &Versions, gone: SymbolId) {
@@ -212,14 +186,6 @@ impl Seeds {
                 }
             }
         }
-    }
-}
-
-impl LooseUse {
-    /// The whole importer is affected, so this counts as its top-level code running `path`.
-    fn import(importer: depgraph_core::FileId, line: u32, path: &str) -> Self {
-        let (kind, confidence) = (ReferenceKind::Import, Confidence::Exact);
-        Self { from: Item::File(importer), line, kind, confidence, path: path.to_owned(), symbol: None }
     }
 }
 

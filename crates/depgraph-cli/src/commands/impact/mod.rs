@@ -1,5 +1,6 @@
 //! `depgraph impact` and `depgraph tests`.
 
+mod diff;
 mod save;
 mod subject;
 pub mod tests;
