@@ -73,8 +73,10 @@ pub enum SkipReason {
     NoGrammar,
     /// A manifest that does not parse, so imports that depend on it may not resolve.
     BadManifest,
-    /// Some lines did not parse. The file is in the graph, with what the rest of it gave.
+    /// Some lines did not parse, or some bytes did not decode. The file is in the graph, with what the rest of it gave.
     PartlyParsed,
+    /// It goes beyond a limit, which the detail names. The file is in the graph, and may use more than that shows.
+    Limit,
 }
 
 impl SkipReason {
@@ -92,12 +94,18 @@ impl SkipReason {
             Self::NoGrammar => "no-grammar",
             Self::BadManifest => "bad-manifest",
             Self::PartlyParsed => "partly-parsed",
+            Self::Limit => "limit",
         }
+    }
+
+    /// Whether the file was read, and only a part of it was not understood.
+    pub const fn is_partial(self) -> bool {
+        matches!(self, Self::PartlyParsed | Self::Limit)
     }
 
     /// Whether the user should hear of it at once, because some of the project's own code is missing.
     pub const fn is_warning(self) -> bool {
-        !matches!(self, Self::ThirdParty | Self::BuildOutput | Self::Minified | Self::PartlyParsed)
+        !self.is_partial() && !matches!(self, Self::ThirdParty | Self::BuildOutput | Self::Minified)
     }
 }
 
