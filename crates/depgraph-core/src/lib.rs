@@ -28,6 +28,7 @@ mod paths;
 mod pattern;
 mod projection;
 pub mod rules;
+mod secrets;
 mod suggest;
 
 pub use architecture::{Architecture, Health};
@@ -46,5 +47,7 @@ pub use model::{
 };
 pub use pattern::{PathPattern, PatternError};
 pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
+#[doc(hidden)]
+pub use secrets::mask_secrets;
 #[doc(hidden)]
 pub use suggest::closest;
