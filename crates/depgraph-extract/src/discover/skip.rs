@@ -1,5 +1,7 @@
 //! What is not the project's own source. A common name alone proves nothing: real code lives in `build` and `vendor`.
 
+mod bundle;
+
 use depgraph_core::SkipReason::{self, BuildOutput, ThirdParty};
 
 use crate::sources::{Entry, EntryKind};
@@ -70,9 +72,6 @@ pub(super) fn work_tree(sources: &Sources, folder: &str, entries: &[Entry]) -> V
     (path::name(path::parent(pointer.trim_end())) == "worktrees").then_some((ThirdParty, "another git work tree"))
 }
 
-/// How Browserify's and webpack's output starts.
-const BUNDLER_PRELUDES: [&str; 2] = [":[function(require,module,exports){", "{ // webpackBootstrap"];
-
 /// A script that a bundler wrote, is named as minified, or has very long lines dense with code. One that says that
 /// it is generated is a module of the project's own, such as a compiled schema, and not a bundle.
 pub(crate) fn is_minified(path: &str, bytes: &[u8]) -> bool {
@@ -83,11 +82,8 @@ pub(crate) fn is_minified(path: &str, bytes: &[u8]) -> bool {
         return false;
     }
     let count = |byte: u8| memchr::memchr_iter(byte, bytes).count();
-    let head = &bytes[..bytes.len().min(LEAST_SIZE / 2)];
-    let is_bundled =
-        |prelude: &&str| bytes.len() > LEAST_SIZE && memchr::memmem::find(head, prelude.as_bytes()).is_some();
     [".min", "-min"].iter().any(|suffix| path::stem(path).ends_with(suffix))
-        || BUNDLER_PRELUDES.iter().any(is_bundled)
+        || bundle::has_marks(bytes)
         || (bytes.len() > LEAST_SIZE
             && memchr::memmem::find(&bytes[..BANNER], b"generated").is_none()
             && count(b'\n') * LONG_LINE < bytes.len()
