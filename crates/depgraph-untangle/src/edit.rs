@@ -77,10 +77,14 @@ pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> String {
 pub(crate) struct Repair {
     /// By path. They combine with other repairs' edits to the same file.
     pub edits: BTreeMap<String, Vec<Edit>>,
+    /// Those of `edits` that only add a helper, which must be written before any call of it.
+    pub additions: BTreeMap<String, Vec<Edit>>,
     /// Whole new texts by path, which no other repair may touch in the same round.
     pub rewrites: BTreeMap<String, String>,
     /// For each new file, the one that its code comes from.
     pub origins: BTreeMap<String, String>,
+    /// Pairs of rewritten files, where the first takes from a new file what the second defines until it is written.
+    pub waits_for: Vec<(String, String)>,
 }
 
 impl Repair {

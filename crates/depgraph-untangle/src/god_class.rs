@@ -138,6 +138,12 @@ pub(crate) fn remedy(tree: &Tree, class: SymbolId) -> Remedy {
             and turn those that use no field into functions."
                 .to_owned()
         }
+        some if groups.len() > SHOWN_GROUPS => {
+            format!(
+                "Give each of the {SHOWN_GROUPS} largest of {} groups of methods a class of its own: {some}.",
+                groups.len()
+            )
+        }
         some => format!("Give each of these groups of methods a class of its own: {some}."),
     };
     Remedy {

@@ -38,7 +38,7 @@ use depgraph_extract::{Extractor, Project, Sources};
 
 pub use error::{Error, ErrorKind};
 pub use options::Options;
-pub use plan::{Change, Declined, Plan, Repaired, plan};
+pub use plan::{Change, Declined, Plan, Repaired, plan, tidy_up};
 
 /// Sets `extractor` to give all that [`findings`] and [`plan()`] need.
 pub fn prepare(extractor: Extractor) -> Extractor {

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-const QUOTE_LENGTH: usize = 160;
-
 pub(crate) type Span = Range<u32>;
 
 /// Nothing if the span does not fit the text, as when a file changed after it was analysed.
@@ -57,16 +55,25 @@ pub(crate) fn indent_at(text: &str, at: u32) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
-/// Source as evidence: on one line, and shortened in the middle if long.
+/// Source as evidence, with a chain that spans lines joined at its dots.
 pub(crate) fn quote(source: &str) -> String {
-    let squeeze =
-        |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ").replace(" .", ".").replace(". ", ".");
-    let whole = squeeze(&source[..source.floor_char_boundary(8 * QUOTE_LENGTH)]);
-    if whole.len() <= QUOTE_LENGTH && source.len() <= 8 * QUOTE_LENGTH {
-        return whole;
-    }
-    let tail = squeeze(&source[source.ceil_char_boundary(source.len() - QUOTE_LENGTH / 2)..]);
-    format!("{} … {tail}", &whole[..whole.floor_char_boundary(QUOTE_LENGTH / 2)])
+    let excerpt = depgraph_core::excerpt(source);
+    excerpt.split_whitespace().collect::<Vec<_>>().join(" ").replace(" .", ".").replace(". ", ".")
+}
+
+/// What `text` has before the bracket that closes one opened before it.
+pub(crate) fn up_to_closing_bracket(text: &str) -> &str {
+    let mut depth = 0;
+    let end = text.find(|c| {
+        depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
+        depth < 0
+    });
+    &text[..end.unwrap_or(text.len())]
+}
+
+/// The word that `text` ends with, if any.
+pub(crate) fn last_word(text: &str) -> &str {
+    text.rsplit(|c| !is_word(c)).next().unwrap_or_default()
 }
 
 /// `getHTTPCode` and `get_http_code` as `get`, `HTTP`, `Code` and `get`, `http`, `code`.

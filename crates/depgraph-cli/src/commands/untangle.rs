@@ -54,7 +54,16 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let mut options = config.untangle.options(&config.file)?;
     let extractor = depgraph_untangle::prepare(session.extractor()?);
     let started = SystemTime::now();
-    let analysis = session.analyse_with(&extractor)?;
+    let mut analysis = session.analyse_with(&extractor)?;
+    if args.fix && !args.dry_run {
+        let removed = depgraph_untangle::tidy_up(session.root(), &analysis.project)?;
+        if !removed.is_empty() {
+            session.warn(&format!("removed {} that an interrupted --fix left behind", count(removed.len(), "file")));
+        }
+        if removed.iter().any(|path| analysis.graph().find(path).is_some()) {
+            analysis = session.analyse_with(&extractor)?;
+        }
+    }
     options.include_tests = session.filter().counts_tests();
     if let Some(path) = &args.path {
         let files: Vec<_> = analysis.files(path)?.into_iter().map(|file| analysis.graph().file(file)).collect();
@@ -143,6 +152,9 @@ impl Run<'_> {
         {
             let text = depgraph_render::Options::new(Format::Text).verbose(self.output.verbose);
             _ = depgraph_render::untangle(&planned, &text, &mut io::stderr().lock());
+        }
+        for path in plan.masked_in_diff().into_iter().filter(|_| args.dry_run) {
+            self.session.warn(&format!("the diff masks a credential in `{path}`, so it will not apply; use --fix"));
         }
         match (args.dry_run, is_json) {
             // `git apply` needs the bytes as they are, and a terminal would obey them.

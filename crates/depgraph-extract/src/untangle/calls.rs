@@ -9,8 +9,6 @@ use super::{Syntax, children, descend, has_token, span};
 
 /// How many nodes lie between a method's name and the call of it, at most.
 const CALL_DEPTH: usize = 3;
-/// How far above a method type parameters are looked for: enough for a class in a class in a class.
-const GENERIC_DEPTH: usize = 8;
 
 /// A function's signature, as spans of its text.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -136,7 +134,7 @@ fn function_of(node: Node<'_>) -> Option<Node<'_>> {
 }
 
 fn generics(function: Node) -> Vec<Range<u32>> {
-    let around = std::iter::successors(Some(function), Node::parent).take(GENERIC_DEPTH);
+    let around = std::iter::successors(Some(function), Node::parent);
     let mut lists: Vec<_> = around.filter_map(|node| node.child_by_field_name("type_parameters")).collect();
     if let Some(receiver) = function.child_by_field_name("receiver") {
         descend(receiver, (), |node, ()| {

@@ -7,6 +7,7 @@ mod imports;
 mod load;
 mod python;
 mod statement;
+mod stores;
 
 use std::ops::Range;
 

@@ -5,13 +5,12 @@ use std::cell::OnceCell;
 use depgraph_core::{FileId, Language, Reference, SymbolId, Target};
 use rustc_hash::FxHashSet;
 
+use super::look_alikes::is_duck_typed;
 use crate::text::{self, words};
 use crate::tree::Tree;
 
 /// What shows that the value given to a name can be called.
 const FUNCTIONS: [&str; 6] = ["lambda", "function", "=>", "Mock", "fn(", "stub"];
-/// How much of the line after a name is read.
-const LONGEST_HEAD: usize = 120;
 
 #[derive(Default)]
 pub(super) struct Doubles {
@@ -53,22 +52,23 @@ fn is_test(tree: &Tree, file: FileId) -> bool {
 
 /// The names of the methods that tests give to objects of their own, where any object with a name will do.
 fn faked(tree: &Tree) -> FxHashSet<String> {
-    let is_duck_typed =
-        |file| matches!(tree.language(file), Language::Python | Language::JavaScript | Language::TypeScript);
     let mut names = FxHashSet::default();
-    for file in tree.graph.file_ids().filter(|&file| is_duck_typed(file) && is_test(tree, file)) {
-        let code = tree.text(file);
-        let is_defined = |&(at, word): &(u32, &str)| {
-            let (before, after) = (text::before(code, at), text::after(code, at + word.len() as u32));
-            let line = after[..after.floor_char_boundary(LONGEST_HEAD)].lines().next().unwrap_or_default();
-            match line.trim_start().chars().next() {
-                Some('=' | ':') => FUNCTIONS.iter().any(|sign| line.contains(sign)),
-                Some('(') if before.ends_with("def ") => line.starts_with("(self") || line.ends_with('('),
-                Some('(') => !before.ends_with('.') && !before.ends_with("function ") && line.contains('{'),
-                _ => false,
-            }
-        };
-        names.extend(words(code).filter(is_defined).map(|(_, word)| word));
+    for file in tree.graph.file_ids().filter(|&file| is_duck_typed(tree.language(file)) && is_test(tree, file)) {
+        for line in tree.text(file).lines() {
+            let last_function = FUNCTIONS.iter().filter_map(|sign| line.rfind(sign)).max();
+            let last_brace = line.rfind('{');
+            let is_defined = |&(at, word): &(u32, &str)| {
+                let (before, after) = (text::before(line, at), text::after(line, at + word.len() as u32));
+                let follows = |place: Option<usize>| place.is_some_and(|place| place >= at as usize + word.len());
+                match after.trim_start().chars().next() {
+                    Some('=' | ':') => follows(last_function),
+                    Some('(') if before.ends_with("def ") => after.starts_with("(self") || after.ends_with('('),
+                    Some('(') => !before.ends_with('.') && !before.ends_with("function ") && follows(last_brace),
+                    _ => false,
+                }
+            };
+            names.extend(words(line).filter(is_defined).map(|(_, word)| word));
+        }
     }
     names.into_iter().map(str::to_owned).collect()
 }

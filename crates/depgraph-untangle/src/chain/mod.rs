@@ -9,6 +9,7 @@ mod doubles;
 mod forward;
 mod helper;
 mod layout;
+mod look_alikes;
 mod naming;
 mod owner;
 mod repair;

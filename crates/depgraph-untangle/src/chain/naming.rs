@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use depgraph_core::{Language, Symbol, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
+use super::look_alikes::is_duck_typed;
 use super::route::Route;
 use super::vocabulary;
 use crate::edit::Reason;
@@ -31,12 +32,9 @@ const RESERVED: &str = "Format GoString MarshalJSON MarshalText Scan Seek ServeH
 /// Members through which a type answers to names that it does not declare.
 const FORWARDERS: &str = "__getattr__ deref next";
 
-/// Annotations of the Java libraries that take every getter for a property.
-const BEANS: [&str; 4] = ["@Entity", "@Embeddable", "@Json", "@Xml"];
-
-/// Code that asks an object whether it has a member, and how far from this the member's name may stand.
-const PROBES: [&str; 5] = ["hasattr(", "getattr(", "typeof ", "' in ", "\" in "];
-const PROBE_REACH: usize = 60;
+/// Code that asks an object whether it has a member, which is named after it or before it.
+const PROBES_BEFORE_NAME: [&str; 4] = ["hasattr(", "getattr(", "interface{", "interface {"];
+const PROBES_AFTER_NAME: [&str; 4] = ["' in ", "\" in ", "?.(", " === undefined"];
 
 /// The method that a helper follows, and the shape of its calls.
 type Shape = (SymbolId, String);
@@ -64,21 +62,28 @@ impl Names {
         let family = tree.with_ancestors(&tree.with_descendants(owner));
         let types = || family.iter().map(|&ty| tree.symbol(ty));
         let members = || family.iter().flat_map(|&ty| tree.symbols.children(ty)).map(|id| tree.symbol(id));
-        let is_bean = route.language == Language::Java
-            && types().any(|ty| BEANS.iter().any(|mark| tree.slice(ty.file, &ty.span).contains(mark)));
         let is_open = types().any(|ty| ty.foreign_base) || members().any(|member| is_listed(FORWARDERS, &member.name));
+        let asked = self.asked.get_or_init(|| asked_by_name(tree));
         let is_free = |name: &String| {
             !members().any(|member| *member.name == **name)
                 && !family.iter().any(|&ty| self.taken.contains(&(ty, name.clone())))
                 && !types().any(|ty| takes_for_own(tree, ty, name))
-                && !self.asked.get_or_init(|| asked_by_name(tree)).contains(name)
+                && !asked.contains(name)
+                && !asked.iter().any(|prefix| prefix.ends_with('_') && prefix.len() > 2 && name.starts_with(prefix))
         };
         let links: Vec<_> = route.legs.iter().map(|leg| leg.name).collect();
         // `workspace.getWorkspace()` would seem to give the owner itself.
         let topic = links.last().and_then(|last| parts(last).pop()).unwrap_or_default();
         let is_echo = parts(&tree.symbol(owner).name).iter().any(|part| part.eq_ignore_ascii_case(topic));
-        let names = candidates(route.language, &links, is_open || is_bean || is_echo).into_iter();
-        let name = names.map(|name| if is_bean { without_getter_prefix(&name) } else { name }).find(is_free);
+        let mut names = candidates(route.language, &links, is_open || is_echo);
+        let is_accessor =
+            |name: &str| route.language == Language::Java && is_bean_accessor(name, route.arguments.len());
+        if names.iter().any(|name| is_accessor(name)) {
+            // A bare noun could be a keyword, or the accessor that a generator writes for a field.
+            names = candidates(route.language, &links, true);
+            names.iter_mut().filter(|name| is_accessor(name)).for_each(|name| *name = as_no_accessor(name));
+        }
+        let name = names.into_iter().find(is_free);
         name.ok_or_else(|| format!("`{}` has every fitting name already", tree.symbol(owner).name))
     }
 
@@ -112,25 +117,44 @@ fn asked_by_name(tree: &Tree) -> FxHashSet<String> {
             && one.parent.is_some_and(|ty| tree.symbol(ty).kind == SymbolKind::Interface)
     };
     let mut names: FxHashSet<_> = tree.symbols.all().iter().filter(is_asked).map(|one| one.name.to_string()).collect();
-    let can_probe =
-        |&file: &_| matches!(tree.language(file), Language::Python | Language::JavaScript | Language::TypeScript);
+    let can_probe = |&file: &_| is_duck_typed(tree.language(file)) || tree.language(file) == Language::Go;
     for code in tree.graph.file_ids().filter(can_probe).map(|file| tree.text(file)) {
-        for (at, probe) in PROBES.iter().flat_map(|probe| code.match_indices(probe)) {
-            let near = if probe.ends_with(" in ") {
-                code[code.floor_char_boundary(at.saturating_sub(PROBE_REACH))..at].rsplit(['"', '\'']).next()
-            } else {
-                code[at..code.floor_char_boundary(at + PROBE_REACH)].split([')', '=', '!', '\n']).next()
-            };
-            names.extend(words(near.unwrap_or_default()).map(|(_, word)| word.to_owned()));
+        for (at, probe) in PROBES_BEFORE_NAME.iter().flat_map(|probe| code.match_indices(probe)) {
+            let arguments = text::up_to_closing_bracket(&code[at + probe.len()..]);
+            names.extend(words(arguments).map(|(_, word)| word.to_owned()));
+        }
+        for (at, _) in PROBES_AFTER_NAME.iter().flat_map(|probe| code.match_indices(probe)) {
+            names.insert(text::last_word(&code[..at]).to_owned());
+        }
+        for (at, probe) in code.match_indices("typeof ") {
+            let operand = code[at + probe.len()..].split([')', '=', '!', '\n']).next().unwrap_or_default();
+            names.extend(words(operand).map(|(_, word)| word.to_owned()));
         }
     }
     names
 }
 
-fn without_getter_prefix(name: &str) -> String {
+/// Whether `java.beans.Introspector`, and so a serialiser or a mapper, may take a method for part of a property.
+/// It asks for no capital after the prefix, and one more argument makes the property an indexed one.
+fn is_bean_accessor(name: &str, arguments: usize) -> bool {
+    match arguments {
+        0 => name.starts_with("get") || name.starts_with("is"),
+        1 => name.starts_with("get") || name.starts_with("set"),
+        2 => name.starts_with("set"),
+        _ => false,
+    }
+}
+
+/// `cityZip` for `getCityZip`, and `updateCityZip` for `setCityZip`.
+fn as_no_accessor(name: &str) -> String {
+    let has_prefix = |word: &str| ["get", "is", "set"].iter().any(|prefix| word.to_lowercase().starts_with(prefix));
     match parts(name)[..] {
-        ["get" | "is", noun, ref rest @ ..] => noun.to_lowercase() + &rest.concat(),
-        _ => name.to_owned(),
+        ["get" | "is", noun, ref rest @ ..] if !has_prefix(noun) && !rest.is_empty() => {
+            noun.to_lowercase() + &rest.concat()
+        }
+        ["get" | "is", ref rest @ ..] => format!("read{}", rest.concat()),
+        ["set", ref rest @ ..] => format!("update{}", rest.concat()),
+        _ => format!("call{}", capitalised(name)),
     }
 }
 

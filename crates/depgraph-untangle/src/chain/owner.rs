@@ -4,17 +4,30 @@ use depgraph_core::{FileId, Language, ReferenceKind, Symbol, SymbolId, SymbolKin
 use depgraph_extract::untangle::Receiver;
 
 use super::doubles::Doubles;
+use super::look_alikes::LookAlikes;
 use super::{Site, head, owners_of};
 use crate::edit::Reason;
-use crate::text::{self, has_word};
+use crate::text::{self, has_word, is_listed};
 use crate::tree::{Tree, reach};
 
 /// How a file of code ends, and how the file that declares its types does.
 const STUBS: [(&str, &str); 4] = [(".py", ".pyi"), (".js", ".d.ts"), (".mjs", ".d.mts"), (".cjs", ".d.cts")];
 
+/// Java annotations on a method that only compilers, mappers and validators read.
+const PASSIVE: &str = "Basic CheckForNull Column Deprecated Embedded GeneratedValue Id JoinColumn ManyToMany ManyToOne \
+    NonNull Nonnull NotNull Nullable OneToMany OneToOne Override SuppressWarnings Transient Valid VisibleForTesting";
+/// Those on a class that put a proxy around each of its methods.
+const INTERCEPTING: &str =
+    "Async Cacheable PreAuthorize Retryable RolesAllowed Secured Stateless Transactional Validated";
+
 /// The method that the helper follows and the type that declares it, if that type can take another. The method is the
 /// chain's first, unless the caller only inherits that.
-pub(super) fn find(tree: &Tree, site: &Site, doubles: &Doubles) -> Result<(SymbolId, SymbolId), Reason> {
+pub(super) fn find(
+    tree: &Tree,
+    site: &Site,
+    doubles: &Doubles,
+    look_alikes: &mut LookAlikes,
+) -> Result<(SymbolId, SymbolId), Reason> {
     let link = &site.links[0];
     let name = site.name(tree, link);
     let may_lack_types = matches!(tree.language(site.file), Language::Python | Language::JavaScript);
@@ -58,10 +71,32 @@ pub(super) fn find(tree: &Tree, site: &Site, doubles: &Doubles) -> Result<(Symbo
         "is mocked in tests, and a mock would not forward the new call"
     } else if is_declared_apart(tree, ty, site.file) {
         "has its types declared apart from its code"
+    } else if language == Language::Java && is_other_object && may_be_intercepted(tree, ty, method) {
+        "has annotations that a proxy may act on, which a call from inside the class would bypass"
     } else {
+        if let Some(file) = is_other_object.then(|| look_alikes.for_site(tree, site, first)).flatten() {
+            let (class, path) = (&ty.name, tree.path(file));
+            return Err(format!("a look-alike of `{class}` in `{path}` also has `{name}`, and would lack the helper"));
+        }
+        tree.check_all_read(method.file, name)?;
         return tree.check_editable(tree.symbol(beside).file).map(|()| (beside, owner));
     };
     Err(format!("`{}` {fault}", ty.name))
+}
+
+/// Whether a framework may run code of its own around calls that reach `method` from outside its class.
+fn may_be_intercepted(tree: &Tree, class: &Symbol, method: &Symbol) -> bool {
+    let is_passive = |name: &str| is_listed(PASSIVE, name) || name.starts_with("Json") || name.starts_with("Xml");
+    let signature = head(tree, method);
+    let before_name = signature.rfind(&format!(" {}(", method.name)).map_or(signature, |at| &signature[..at]);
+    annotations(before_name).any(|name| !is_passive(name))
+        || annotations(head(tree, class)).any(|name| is_listed(INTERCEPTING, name))
+}
+
+/// The last names of the Java annotations in `code`.
+fn annotations(code: &str) -> impl Iterator<Item = &str> {
+    let names = code.split('@').skip(1).filter_map(|rest| rest.split(|c| !text::is_word(c) && c != '.').next());
+    names.map(text::last_word).filter(|name| name.starts_with(char::is_uppercase))
 }
 
 fn innermost_type(tree: &Tree, code: SymbolId) -> Option<SymbolId> {

@@ -12,6 +12,7 @@ use depgraph_extract::untangle::Receiver;
 
 use super::doubles::Doubles;
 use super::helper::Helper;
+use super::look_alikes::LookAlikes;
 use super::naming::{self, Names};
 use super::route::{LONGEST_CHAIN, Route};
 use super::types::{Callee, Imports, Namer};
@@ -30,6 +31,7 @@ pub(crate) struct Helpers {
     names: Names,
     imports: Imports,
     doubles: Doubles,
+    look_alikes: LookAlikes,
 }
 
 impl Helpers {
@@ -52,7 +54,7 @@ impl Helpers {
             tree.syntax(site.file)?;
         }
         tree.check_editable(site.file)?;
-        let (beside, owner) = owner::find(tree, site, &self.doubles)?;
+        let (beside, owner) = owner::find(tree, site, &self.doubles, &mut self.look_alikes)?;
         let route = Route::read(tree, site, tree.language(tree.symbol(beside).file))?;
         let mut repair = Repair::default();
         let existing = forward::existing(tree, &route).filter(|&method| method != site.from);
@@ -62,7 +64,8 @@ impl Helpers {
             let name = self.names.choose(tree, beside, owner, &route)?;
             let (helper, edits) = self.define(tree, beside, &route, name)?;
             self.names.reserve(beside, owner, &route, &helper.name);
-            repair.edits.insert(tree.path(tree.symbol(beside).file).to_owned(), edits);
+            repair.additions.insert(tree.path(tree.symbol(beside).file).to_owned(), edits);
+            repair.edits.clone_from(&repair.additions);
             let arguments = route.arguments_for(&helper.parameters);
             ("Add", helper.name, arguments)
         };

@@ -7,7 +7,7 @@ use depgraph_extract::untangle::ChainLink;
 
 use super::Site;
 use crate::edit::Reason;
-use crate::text::{self, Span, has_word};
+use crate::text::{self, Span, has_word, last_word};
 use crate::tree::Tree;
 
 /// A longer chain is no accident that one helper would cure.
@@ -60,8 +60,10 @@ fn unusual() -> Reason {
 impl<'t> Route<'t> {
     pub(super) fn read(tree: &'t Tree, site: &Site<'t>, language: Language) -> Result<Self, Reason> {
         let (text, span) = (tree.text(site.file), site.span());
-        let first_call = site.links[0].call.as_ref().filter(|_| site.links.len() <= LONGEST_CHAIN);
-        let start = first_call.ok_or_else(unusual)?.start;
+        if site.links.len() > LONGEST_CHAIN {
+            return Err(format!("a chain of over {LONGEST_CHAIN} steps needs more than one helper"));
+        }
+        let start = site.links[0].call.as_ref().ok_or_else(unusual)?.start;
         let (leader, follower) = (text::before(text, span.start).trim_end(), text::after(text, span.end).trim_start());
         let awaited = match language {
             Language::Rust => follower.starts_with(".await"),
@@ -206,10 +208,6 @@ impl<'t> Route<'t> {
         let is_name = self.head.chars().all(|c| text::is_word(c) || c.is_whitespace() || c == '.');
         if is_name { self.head.split_whitespace().collect() } else { self.head.to_owned() }
     }
-}
-
-fn last_word(text: &str) -> &str {
-    text.rsplit(|c| !text::is_word(c)).next().unwrap_or_default()
 }
 
 /// Whether the code after a call does more with its result before any operator does.

@@ -164,6 +164,10 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
     if tree.outsiders().mocks_file(cut.to) || tree.outsiders().replaces(text::stem(&target.path), name) {
         return Err(format!("tests mock `{name}` in `{}`", target.path));
     }
+    if tree.is_patched(cut.to, name) || tree.is_patched(symbol.file, &symbol.name) {
+        return Err(format!("other code may assign `{name}` in `{}` or in `{}`", target.path, home.path));
+    }
+    tree.check_all_read(cut.to, name)?;
     let name = home.exported_as(&symbol.name).ok_or_else(lost)?;
     Ok(Redirect { written: None, name, home: Some(symbol.file), is_type: home.is_type(&symbol.name), is_module: false })
 }

@@ -27,7 +27,6 @@ const RULE: &str = "import-cycle";
 /// Choosing the repairs takes time in the square of a tangle's imports.
 const LARGEST_TANGLE: usize = 200;
 const NEED_EACH_OTHER: &str = "the definitions themselves need each other";
-const SHOWN_STEPS: usize = 8;
 const SHOWN_CUTS: usize = 3;
 
 /// The files with their load-time imports, or with all of them.
@@ -71,7 +70,6 @@ fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<F
     let statement = |link| files.evidence(link).min_by_key(|(_, one)| one.runtime_kind());
     let mut places = steps
         .filter_map(statement)
-        .take(SHOWN_STEPS)
         .map(|(edge, one)| depgraph_core::Location::new(tree.path(edge.from), one.line, &*one.text));
     let who = format!("{} import each other", listed(members.iter().map(|&file| tree.path(file))));
     let (severity, why) = match tangle.when {

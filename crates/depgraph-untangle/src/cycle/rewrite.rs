@@ -32,6 +32,9 @@ pub(super) fn rewrite(tree: &Tree, cuts: &[Cut]) -> Result<(String, Repair), Rea
         }
     }
     let (mut repair, mut told) = (Repair::default(), Vec::new());
+    for cut in cuts.iter().filter(|cut| cut.redirects().any(|one| one.home.is_none())) {
+        repair.waits_for.push((tree.path(cut.from).to_owned(), tree.path(cut.to).to_owned()));
+    }
     for cuts in cuts.chunk_by(|one, other| one.from == other.from) {
         let module = tree.module(cuts[0].from)?;
         repair.rewrites.insert(module.path.clone(), rewrite_importer(tree, module, cuts, &moves, &mut told)?);

@@ -126,7 +126,11 @@ fn advice(tree: &Tree, file: FileId, modules: &Imported) -> String {
     };
     // The largest group stays.
     let others = groups.iter().skip(1).take(SHOWN_GROUPS);
-    describe(others.map(|group| (group, file_name(group.topics(path).remove(0)))))
+    let moves = describe(others.map(|group| (group, file_name(group.topics(path).remove(0)))));
+    match groups.len().saturating_sub(1 + SHOWN_GROUPS) {
+        0 => moves,
+        rest => format!("{moves} Smaller groups that could follow: {rest}."),
+    }
 }
 
 fn describe<'g>(groups: impl Iterator<Item = (&'g Group<'g>, String)>) -> String {

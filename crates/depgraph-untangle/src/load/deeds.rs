@@ -22,8 +22,6 @@ const ANSWERING: &str = "build create format get has is parse to";
 /// Decorators that only wrap or mark what they are given.
 const WRAPPING: &str = "asynccontextmanager cache contextmanager dataclass define deprecated final frozen lru_cache \
     overload runtime_checkable s total_ordering unique wraps";
-/// Calls are followed into this many functions for each statement.
-const MOST_CALLS: usize = 200;
 
 /// What is read or changed: a top-level variable or class, or `None` for everything outside the project.
 pub(super) type Subject = Option<SymbolId>;
@@ -105,6 +103,20 @@ pub(crate) fn may_register(source: &str) -> bool {
     source.trim_start_matches("export ").starts_with('@') && names.any(|name| !is_listed(WRAPPING, name.trim()))
 }
 
+/// Whether the statement keeps a value that nothing can read, as `_handle = library.attach()` does.
+fn is_discarded(module: &Module, index: usize) -> bool {
+    let is_unread = |name: &String| {
+        let is_private = if module.is_python() {
+            name.starts_with('_') && !name.ends_with("__")
+        } else {
+            module.exported_as(name).is_none()
+        };
+        is_private && module.uses_of(name).all(|(by, _)| by == index)
+    };
+    let names = &module.statements[index].defines;
+    module.is_variable(index) && !names.is_empty() && names.iter().all(is_unread)
+}
+
 fn is_function(kind: SymbolKind) -> bool {
     matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor)
 }
@@ -147,15 +159,13 @@ impl<'t, 'a> Reader<'t, 'a> {
                 self.note_needs(file, &path, &mut deeds);
             }
         }
-        if statement.effect == Effect::Acts && !is_aimed {
+        let is_for_effect = statement.effect == Effect::Acts || (runs_code && is_discarded(module, index));
+        if is_for_effect && !is_aimed {
             deeds.writes.push(None);
         }
         deeds.reads.extend(runs_code.then_some(None));
 
-        let mut budget = MOST_CALLS;
         reach(&std::mem::take(&mut deeds.calls), |function| {
-            let Some(left) = budget.checked_sub(1) else { return Vec::new() };
-            budget = left;
             let inner = self.function(function);
             deeds.needs.extend(inner.needs.iter().cloned());
             deeds.reads.extend(&inner.reads);

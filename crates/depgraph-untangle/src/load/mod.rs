@@ -22,8 +22,8 @@ use crate::module::Module;
 use crate::text;
 use crate::tree::{Tree, reach};
 
-/// Each starting point costs a walk of the project, so only this many of the nearest and of the farthest are played.
-const MOST_ENTRIES: usize = 100;
+/// Each starting point costs a walk of the project, so an edit that more files lead to is declined.
+const MOST_ENTRIES: usize = 2000;
 
 /// A file, and one of its statements.
 type Site = (FileId, usize);
@@ -59,12 +59,13 @@ pub(crate) fn is_repeatable(tree: &Tree, file: FileId, module: &Module, index: u
 pub(crate) fn check(before: &mut Scripts, after: &mut Scripts, edited: &[&str]) -> Result<(), Reason> {
     let (old, new) = (before.tree(), after.tree());
     let edited: Vec<_> = edited.iter().filter_map(|path| old.graph.find(path)).collect();
-    let mut entries = reach(&edited, |file| {
+    let entries = reach(&edited, |file| {
         let edges = old.graph.edges_to(file).filter(|edge| edge.kind == EdgeKind::Load);
         edges.map(|edge| edge.from).filter(|&from| !old.graph.file(from).test && !old.only_declares(from)).collect()
     });
-    let nearest = entries.len().min(edited.len() + MOST_ENTRIES);
-    entries.drain(nearest..entries.len().saturating_sub(MOST_ENTRIES).max(nearest));
+    if entries.len() > MOST_ENTRIES {
+        return Err(format!("over {MOST_ENTRIES} files load the edited ones, too many to check the order of loading"));
+    }
     for entry in entries {
         let Some(same) = new.graph.find(old.path(entry)) else { continue };
         Run::of(before, entry).compare(&Run::of(after, same), old, new, old.path(entry))?;

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
-use depgraph_core::{EdgeKind, Evidence, FileId, Language, SymbolKind};
-use depgraph_extract::untangle::{ImportForm, Imported, StatementKind};
+use depgraph_core::{EdgeKind, Evidence, External, FileId, Language, Origin, SymbolKind};
+use depgraph_extract::untangle::{Import, ImportForm, Imported, Item, StatementKind};
 use rustc_hash::FxHashMap;
 
 use super::deeds::{Deeds, Need, Path, Reader, Subject};
 use crate::cycle;
-use crate::module::{Module, bindings};
+use crate::module::{Module, bindings, head};
 use crate::text;
 use crate::tree::Tree;
 
@@ -35,6 +35,13 @@ pub(super) struct Step {
     pub is_effect: bool,
 }
 
+impl Step {
+    fn matters(&self) -> bool {
+        self.is_effect
+            || !(self.loads.is_empty() && self.needs.is_empty() && self.reads.is_empty() && self.writes.is_empty())
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Script {
     pub steps: Vec<Step>,
@@ -49,6 +56,7 @@ pub(crate) struct Scripts<'t, 'a> {
     origins: BTreeMap<&'t str, &'t str>,
     /// The number of each file's load-time tangle.
     tangles: FxHashMap<FileId, usize>,
+    externals: FxHashMap<FileId, Vec<&'a External>>,
     known: FxHashMap<FileId, Rc<Script>>,
 }
 
@@ -56,7 +64,11 @@ impl<'t, 'a> Scripts<'t, 'a> {
     pub(crate) fn new(tree: &'t Tree<'a>, origins: BTreeMap<&'t str, &'t str>) -> Self {
         let tangles = cycle::tangles(tree, true).into_iter().enumerate();
         let tangles = tangles.flat_map(|(number, files)| files.into_iter().map(move |file| (file, number))).collect();
-        Self { reader: Reader::new(tree), origins, tangles, known: FxHashMap::default() }
+        let mut externals: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for import in tree.graph.external() {
+            externals.entry(import.file).or_default().push(import);
+        }
+        Self { reader: Reader::new(tree), origins, tangles, externals, known: FxHashMap::default() }
     }
 
     pub(super) fn tree(&self) -> &'t Tree<'a> {
@@ -103,6 +115,13 @@ impl<'t, 'a> Scripts<'t, 'a> {
         loads
     }
 
+    /// The third-party package that each line loads.
+    fn packages(&self, file: FileId) -> BTreeMap<u32, Label> {
+        let imports = self.externals.get(&file).into_iter().flatten();
+        let loaded = imports.filter(|it| it.origin == Origin::Package && it.evidence.runtime_kind() == EdgeKind::Load);
+        loaded.map(|it| (it.evidence.line, BuildHasherDefault::<DefaultHasher>::default().hash_one(&it.name))).collect()
+    }
+
     /// A component is taken to be quiet, and any other file that cannot be read to do anything.
     fn unread(&self, file: FileId) -> Script {
         let is_effect = cycle::is_repairable(self.tree().language(file));
@@ -115,6 +134,7 @@ impl<'t, 'a> Scripts<'t, 'a> {
     fn read(&mut self, file: FileId, module: &Module) -> Script {
         let (tree, loads, bound) = (self.tree(), self.loads(file), bindings(self.tree(), file, module));
         let hoists = !module.is_python() && module.form() == ImportForm::Import;
+        let packages = self.packages(file);
         let (mut steps, mut unnamed) = (Vec::new(), 0);
         for (index, statement) in module.statements.iter().enumerate() {
             let [first, last] = [statement.span.start, statement.span.end].map(|at| tree.line_at(file, at));
@@ -131,7 +151,9 @@ impl<'t, 'a> Scripts<'t, 'a> {
                     !module.imports_only_types(import) || tangle.is_some() && tangle == self.tangles.get(to)
                 });
                 (deeds, name) = (Deeds::default(), import.specifier.clone());
-                deeds.writes.extend((import.items.is_empty() && here.is_empty()).then_some(None));
+                let is_package = packages.range(first..=last).next().is_some();
+                let is_for_effect = import.items.is_empty() || (is_package && is_unused(module, import));
+                deeds.writes.extend((is_for_effect && here.is_empty()).then_some(None));
                 let taken =
                     own.iter().filter(|it| !(hoists || it.item.type_only || (it.is_module && module.is_python())));
                 deeds.needs.extend(taken.filter_map(|it| need_to_import(tree, it.target?, &it.item.imported)));
@@ -147,7 +169,18 @@ impl<'t, 'a> Scripts<'t, 'a> {
                 loads: here.into_iter().flat_map(|to| self.with_packages(to)).collect(),
                 ..self.step(file, &name, deeds)
             });
+            // A package may read the environment or a setting when it is first loaded, whichever file asks for it.
+            if !module.import(index).is_some_and(|import| module.imports_only_types(import)) {
+                steps.extend(packages.range(first..=last).map(|(_, &label)| Step {
+                    statement: index,
+                    is_hoisted: hoists && module.import(index).is_some(),
+                    label,
+                    reads: vec![WORLD],
+                    ..Step::default()
+                }));
+            }
         }
+        steps.retain(Step::matters);
         steps.sort_by_key(|step| !step.is_hoisted);
         Script { steps, expects: self.expected_submodules(file, module) }
     }
@@ -176,6 +209,17 @@ impl<'t, 'a> Scripts<'t, 'a> {
         let needs = symbols.filter(|symbol| symbol.kind == SymbolKind::File).map(|symbol| need(symbol.file));
         needs.map(|need| (self.label(file, &need.name), need)).collect()
     }
+}
+
+/// Whether the import binds a whole module that nothing uses, and so is there for what loading it does.
+fn is_unused(module: &Module, import: &Import) -> bool {
+    let is_idle = |item: &Item| {
+        matches!(item.imported, Imported::Module(_))
+            && !item.type_only
+            && module.uses_of(head(&item.local)).next().is_none()
+    };
+    // TypeScript drops such an import.
+    module.language != Language::TypeScript && import.form != ImportForm::ReExport && import.items.iter().any(is_idle)
 }
 
 /// How far `file` must have run for Python's `from … import` or a `require` to take what it asks for.

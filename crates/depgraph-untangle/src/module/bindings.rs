@@ -85,6 +85,6 @@ pub(crate) fn is_passed_on(tree: &Tree, file: FileId, module: &Module, local: &s
         && (is_listed
             || is_explicit
             || text::file_name(&module.path) == "__init__.py"
-            || tree.outsiders().replaces(stem, name)
+            || tree.is_patched(file, name)
             || tree.graph.edges_to(file).any(asks))
 }

@@ -6,6 +6,8 @@ mod bindings;
 mod imports;
 mod movable;
 mod outsiders;
+mod patches;
+mod readers;
 mod relocate;
 mod specifier;
 
@@ -17,6 +19,8 @@ pub(crate) use self::bindings::{Binding, bindings, is_passed_on};
 pub(crate) use self::imports::{ImportChanges, Wanted};
 pub(crate) use self::movable::{check_movable, is_inspected, new_path};
 pub(crate) use self::outsiders::Outsiders;
+pub(crate) use self::patches::Patches;
+pub(crate) use self::readers::ModuleReaders;
 pub(crate) use self::relocate::Move;
 pub(crate) use self::specifier::specifier;
 use crate::edit::Reason;
@@ -126,6 +130,15 @@ impl Module {
         let mut exports = self.statements.iter().flat_map(|statement| &statement.exports);
         let own = if self.is_python() { name } else { &exports.find(|(outer, _)| outer == name)?.1 };
         (!self.definers(own).is_empty()).then_some(own)
+    }
+
+    /// Whether the file's own code can assign its top-level names without spelling them.
+    pub(crate) fn assigns_by_string(&self) -> bool {
+        let names: &[&str] = if self.is_python() { &["globals", "exec"] } else { &["eval"] };
+        let has_namespace = |name| self.uses_of(name).any(|(_, used)| !used.deferred);
+        names.iter().any(|name| self.uses_of(name).next().is_some())
+            || (self.is_python()
+                && (["vars", "locals"].into_iter().any(has_namespace) || self.text.contains("modules[__name__]")))
     }
 
     pub(crate) fn postpones_annotations(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Whether a top-level definition would mean the same in another file, and what must go with it.
 
-use depgraph_core::{FileId, Language, Reference, ReferenceKind, SymbolKind, Target};
+use depgraph_core::{FileId, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
 use depgraph_extract::untangle::{Effect, ImportForm, Imported, NameUse, StatementKind};
 
 use super::specifier::python_name;
@@ -107,7 +107,7 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
         || (name.starts_with("__") && name.ends_with("__"))
     {
         fault("is not a plain top-level definition")
-    } else if statement.defines.iter().any(is_state) || is_assigned_elsewhere(tree, file, name) {
+    } else if statement.defines.iter().any(is_state) {
         fault("is mutable module state")
     } else if let Some(used) = statement.uses.iter().find(|used| module.is_rebound(&used.name)) {
         fault(&format!("uses the mutable module state `{}`", used.name))
@@ -140,8 +140,28 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
     } else if tree.outsiders().mocks_file(file) || names().any(|name| tree.outsiders().replaces(stem, name)) {
         fault("is mocked by tests, or uses a name that is, in its present place")
     } else {
-        Ok(())
+        check_unwatched(tree, file, module, index)
     }
+}
+
+/// Fails if other code counts on finding the statement, or a name that it uses, in its present file.
+fn check_unwatched(tree: &Tree, file: FileId, module: &Module, index: usize) -> Result<(), Reason> {
+    let (statement, path) = (&module.statements[index], &module.path);
+    let used = statement.uses.iter().map(|used| &used.name).filter(|name| !module.definers(name).is_empty());
+    for name in statement.defines.iter().chain(used) {
+        if statement.kind != StatementKind::Type && (tree.is_patched(file, name) || module.assigns_by_string()) {
+            return Err(format!("`{name}` in `{path}` is mutable module state, since other code may assign it"));
+        }
+    }
+    for name in &statement.defines {
+        tree.check_all_read(file, name)?;
+        let mut symbols = definitions(tree, file, name).filter(|_| module.is_python());
+        if let Some(reader) = symbols.find_map(|id| tree.module_readers().of(tree, id)) {
+            let reader = tree.path(reader);
+            return Err(format!("`{name}` in `{path}` would get another `__module__`, which `{reader}` may read"));
+        }
+    }
+    Ok(())
 }
 
 /// Whether nothing names the definition, in a project that looks for definitions by their `__module__`.
@@ -170,20 +190,13 @@ pub(crate) fn is_inspected(tree: &Tree, file: FileId, module: &Module, index: us
         && (module.source(index).starts_with('@') || module.statements[index].defines.iter().any(is_passed))
 }
 
-fn references<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<Item = &'t Reference> {
+fn definitions<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<Item = SymbolId> {
     let top_level = tree.symbols.in_file(file).take(1).flat_map(|whole| tree.symbols.children(whole));
-    let named =
-        top_level.filter(move |&id| &*tree.symbol(id).name == name && tree.symbol(id).kind != SymbolKind::Interface);
-    named.flat_map(|id| tree.symbols.references_to(Target::Symbol(id)))
+    top_level.filter(move |&id| &*tree.symbol(id).name == name && tree.symbol(id).kind != SymbolKind::Interface)
 }
 
-/// Whether another file assigns to the variable, as `settings.limit = 3` does.
-fn is_assigned_elsewhere(tree: &Tree, file: FileId, name: &str) -> bool {
-    references(tree, file, name).any(|reference| {
-        let text = tree.text(tree.symbol(reference.from).file);
-        let rest = text::after(text, reference.offset + name.len() as u32).trim_start_matches([' ', '+', '-', '|']);
-        text::before(text, reference.offset).ends_with('.') && rest.starts_with("= ")
-    })
+fn references<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<Item = &'t Reference> {
+    definitions(tree, file, name).flat_map(|id| tree.symbols.references_to(Target::Symbol(id)))
 }
 
 /// A path beside `file` for its code about one of `topics`, which no file has and `taken` does not list.

@@ -1,25 +1,25 @@
-//! Text back to bytes. The right encoding is the one that gives the old bytes from the old text.
+//! Text back to bytes, as UTF-8 or as the byte order mark says.
 
-use encoding_rs::WINDOWS_1252;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-type Encoder = fn(&str) -> Option<Vec<u8>>;
-
-/// `new` in the encoding, and with the byte order mark and line endings, that make `bytes` of `old`.
+/// `new` in the encoding, and with the byte order mark and line endings, of `bytes`. `None` unless that gives `bytes`
+/// back from `old`, which is their text.
 pub(super) fn encode_like(bytes: &[u8], old: &str, new: &str) -> Option<Vec<u8>> {
-    let encoders: [Encoder; 4] = [
-        |text| Some(text.as_bytes().to_vec()),
-        |text| Some(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        |text| Some(text.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        |text| {
-            Some(WINDOWS_1252.encode(text)).filter(|(_, _, is_lossy)| !is_lossy).map(|(bytes, ..)| bytes.into_owned())
-        },
-    ];
+    let (decoded, encoding, _) = UTF_8.decode(bytes);
+    let mark = if Encoding::for_bom(bytes).is_some() { "\u{feff}" } else { "" };
     // Extraction reads a lone CR as LF.
-    let layouts = [("", "\n"), ("\u{feff}", "\n"), ("", "\r"), ("\u{feff}", "\r")];
-    let mut ways = encoders.into_iter().flat_map(|encode| {
-        layouts.map(|(mark, newline)| move |text: &str| encode(&format!("{mark}{}", text.replace('\n', newline))))
-    });
-    ways.find(|way| way(old).is_some_and(|encoded| encoded == bytes))?(new)
+    let newline = if decoded.contains('\r') && !decoded.contains('\n') { "\r" } else { "\n" };
+    let encode = |text: &str| -> Vec<u8> {
+        let text = format!("{mark}{}", text.replace('\n', newline));
+        if encoding == UTF_16LE {
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect()
+        } else if encoding == UTF_16BE {
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect()
+        } else {
+            text.into_bytes()
+        }
+    };
+    (encode(old) == bytes).then(|| encode(new))
 }
 
 #[cfg(test)]
@@ -30,9 +30,9 @@ mod tests {
     fn new_text_takes_the_old_encoding() {
         let encode = |bytes: &[u8], new| encode_like(bytes, "é\n", new);
         assert_eq!(encode(b"\xef\xbb\xbf\xc3\xa9\n", "a\n").unwrap(), b"\xef\xbb\xbfa\n");
-        assert_eq!(encode(b"\xe9\r", "éa\n").unwrap(), b"\xe9a\r");
+        assert_eq!(encode(b"\xc3\xa9\r", "a\n").unwrap(), b"a\r");
         assert_eq!(encode(b"\xff\xfe\xe9\0\n\0", "a").unwrap(), b"\xff\xfea\0");
-        assert_eq!(encode(b"\xe9\n", "→"), None);
+        assert_eq!(encode(b"\xe9\n", "a"), None);
         assert_eq!(encode(b"other\n", "a"), None);
     }
 }

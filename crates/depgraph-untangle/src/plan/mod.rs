@@ -4,6 +4,8 @@
 
 mod diff;
 mod encoding;
+mod leftovers;
+mod steps;
 mod verify;
 mod write;
 
@@ -14,6 +16,7 @@ use std::path::Path;
 use depgraph_core::Diagnostic;
 use depgraph_extract::{Extractor, Project, Sources};
 
+pub use self::leftovers::tidy_up;
 use self::verify::Baseline;
 use crate::edit::{self, Edit, Reason, Repair};
 use crate::finding::{self, Finding, Key, Subject};
@@ -29,6 +32,8 @@ pub struct Plan {
     repaired: Vec<Repaired>,
     declined: Vec<Declined>,
     changes: Vec<Change>,
+    /// The way to `changes`, one write at a time, with a program that runs after each.
+    steps: Vec<Change>,
 }
 
 /// A finding that the plan removes. A tangle may only shrink, and what is left of it is then [`Declined`].
@@ -79,14 +84,24 @@ impl Plan {
         &self.changes
     }
 
-    /// All the changes as a unified diff, for `git apply` or `patch -p1` in the root.
+    /// All the changes as a unified diff, for `git apply` or `patch -p1` in the root. Credentials are masked.
     pub fn diff(&self) -> Vec<u8> {
-        self.changes.iter().flat_map(diff::unified).collect()
+        self.changes.iter().flat_map(|change| diff::unified(change).bytes).collect()
+    }
+
+    /// The files whose part of the [`diff`](Self::diff) has a masked credential, and so would be refused as a patch.
+    pub fn masked_in_diff(&self) -> Vec<&str> {
+        self.changes
+            .iter()
+            .filter(|change| diff::unified(change).is_masked)
+            .map(|change| change.path.as_str())
+            .collect()
     }
 
     /// Writes all the changes under `root`, or none: not if a file has changed since it was read, or a write fails.
+    /// If the process is killed, the program still runs, and [`tidy_up`] removes what was left.
     pub fn apply(&self, root: &Path) -> Result<(), Error> {
-        write::all_or_nothing(root, &self.changes)
+        write::all_or_nothing(root, &self.changes, &self.steps)
     }
 }
 
@@ -96,10 +111,14 @@ pub fn plan(project: &Project, extractor: &Extractor, sources: &Sources, options
     let (mut plan, mut refused) = (Plan::default(), BTreeMap::new());
     let mut changes: BTreeMap<String, Change> = BTreeMap::new();
     let (modules, mut progress) = (Modules::default(), 0);
-    for _ in 0..MOST_ROUNDS {
+    for number in 0.. {
         let tree = Tree::new(&project, &sources, options).sharing(&modules);
         let has_old_refusals = !refused.is_empty();
         let mut round = Round::new(&tree, extractor, &modules, &mut refused);
+        if number == MOST_ROUNDS {
+            plan.declined = round.give_up();
+            break;
+        }
         let outcome = round.run()?;
         plan.declined = round.declined;
         let Some(outcome) = outcome else {
@@ -111,6 +130,7 @@ pub fn plan(project: &Project, extractor: &Extractor, sources: &Sources, options
             continue;
         };
         plan.repaired.extend(outcome.repaired);
+        plan.steps.extend(outcome.steps);
         for change in outcome.changes {
             let before = changes.remove(&change.path).map_or(change.before, |earlier| earlier.before);
             changes.insert(change.path.clone(), Change { before, ..change });
@@ -140,6 +160,7 @@ struct Round<'r, 'a> {
 struct Outcome {
     repaired: Vec<Repaired>,
     changes: Vec<Change>,
+    steps: Vec<Change>,
     project: Project,
     sources: Sources,
 }
@@ -175,6 +196,16 @@ impl<'r, 'a> Round<'r, 'a> {
             round.declined.push(Declined { finding: finding.diagnostic, reason, needs_consent });
         }
         round
+    }
+
+    /// Declines all that is left.
+    fn give_up(mut self) -> Vec<Declined> {
+        self.declined.extend(self.candidates.into_iter().map(|candidate| Declined {
+            finding: candidate.finding.diagnostic,
+            reason: format!("one run makes at most {MOST_ROUNDS} rounds of repairs; run it again for more"),
+            needs_consent: false,
+        }));
+        self.declined
     }
 
     /// `None` if nothing more can be repaired.
@@ -234,47 +265,74 @@ impl<'r, 'a> Round<'r, 'a> {
 
     fn attempt(&mut self, batch: &[usize]) -> Result<Result<Outcome, Problem>, Error> {
         let chosen: Vec<_> = batch.iter().map(|&index| &self.candidates[index]).collect();
-        let changes = match self.changes(&chosen) {
+        let changes = match changes(self.tree, &chosen) {
             Ok(changes) => changes,
             Err(problem) => return Ok(Err(problem)),
         };
-        let sources =
-            self.tree.sources.overlay(changes.iter().map(|change| (change.path.clone(), Some(change.after.clone()))));
-        let project = self
-            .extractor
-            .run(&sources)
-            .map_err(|cause| Error::new(ErrorKind::Analysis, format!("cannot check the edits: {cause}")))?;
+        let (project, sources) = analyse(self.tree, self.extractor, &changes)?;
         let mut options = self.tree.options.clone();
         options
             .files
             .iter_mut()
             .for_each(|paths| paths.extend(changes.iter().filter(|it| it.before.is_none()).map(|it| it.path.clone())));
         let checked = self.baseline.check(&Tree::new(&project, &sources, &options).sharing(self.modules), &chosen);
-        let repaired = |one: &&Candidate| Repaired { finding: one.finding.diagnostic.clone() };
-        Ok(checked.map(|()| Outcome { repaired: chosen.iter().map(repaired).collect(), changes, project, sources }))
-    }
-
-    fn changes(&self, chosen: &[&Candidate]) -> Result<Vec<Change>, Problem> {
-        let tree = self.tree;
-        let mut edits: BTreeMap<&String, Vec<Edit>> = BTreeMap::new();
-        for (path, own) in chosen.iter().flat_map(|one| &one.repair.edits) {
-            edits.entry(path).or_default().extend(own.iter().cloned());
+        if let Err(problem) = checked {
+            return Ok(Err(problem));
         }
-        let old_text = |path: &str| tree.graph.find(path).map_or("", |file| tree.text(file));
-        let edited = edits.into_iter().map(|(path, edits)| (path, edit::apply(old_text(path), edits)));
-        let rewritten = chosen.iter().flat_map(|one| &one.repair.rewrites).map(|(path, text)| (path, text.clone()));
-        let change = |(path, text): (&String, String)| {
-            let origin = chosen.iter().find_map(|one| one.repair.origins.get(path));
-            let model = origin.unwrap_or(path);
-            let bytes = tree.sources.read(model).unwrap_or_default();
-            let after = encoding::encode_like(&bytes, old_text(model), &text).ok_or_else(|| Problem {
-                reason: format!("`{model}` could not be written back byte for byte in its encoding"),
-                paths: vec![path.clone()],
-            })?;
-            Ok(Change { path: path.clone(), before: origin.is_none().then_some(bytes), after })
-        };
-        edited.chain(rewritten).map(change).collect()
+        let steps = steps::in_safe_order(self.tree, &chosen, &changes, |written| {
+            let (project, sources) = analyse(self.tree, self.extractor, written)?;
+            let halfway = Tree::new(&project, &sources, &options).sharing(self.modules);
+            Ok(self.baseline.check_loading(&halfway, &chosen))
+        })?;
+        let repaired = chosen.iter().map(|one| Repaired { finding: one.finding.diagnostic.clone() }).collect();
+        Ok(steps.map(|steps| Outcome { repaired, changes, steps, project, sources }))
     }
+}
+
+/// The project as it would be after `changes`.
+fn analyse(tree: &Tree, extractor: &Extractor, changes: &[Change]) -> Result<(Project, Sources), Error> {
+    let sources = tree.sources.overlay(changes.iter().map(|change| (change.path.clone(), Some(change.after.clone()))));
+    match extractor.run(&sources) {
+        Ok(project) => Ok((project, sources)),
+        Err(cause) => Err(Error::new(ErrorKind::Analysis, format!("cannot check the edits: {cause}"))),
+    }
+}
+
+fn changes(tree: &Tree, chosen: &[&Candidate]) -> Result<Vec<Change>, Problem> {
+    let mut changes = edited(tree, chosen.iter().flat_map(|one| &one.repair.edits))?;
+    for Candidate { repair, .. } in chosen {
+        for (path, text) in &repair.rewrites {
+            changes.push(change(tree, path, repair.origins.get(path), text)?);
+        }
+    }
+    Ok(changes)
+}
+
+/// One change for each file that has edits.
+fn edited<'e>(tree: &Tree, edits: impl Iterator<Item = (&'e String, &'e Vec<Edit>)>) -> Result<Vec<Change>, Problem> {
+    let mut by_path: BTreeMap<&String, Vec<Edit>> = BTreeMap::new();
+    for (path, own) in edits {
+        by_path.entry(path).or_default().extend(own.iter().cloned());
+    }
+    by_path
+        .into_iter()
+        .map(|(path, edits)| change(tree, path, None, &edit::apply(text_of(tree, path), edits)))
+        .collect()
+}
+
+/// A new file takes the encoding of its `origin`.
+fn change(tree: &Tree, path: &str, origin: Option<&String>, text: &str) -> Result<Change, Problem> {
+    let model = origin.map_or(path, String::as_str);
+    let bytes = tree.sources.read(model).unwrap_or_default();
+    let after = encoding::encode_like(&bytes, text_of(tree, model), text).ok_or_else(|| Problem {
+        reason: format!("`{model}` has bytes that do not decode, or lone carriage returns among its line endings"),
+        paths: vec![path.to_owned()],
+    })?;
+    Ok(Change { path: path.to_owned(), before: origin.is_none().then_some(bytes), after })
+}
+
+fn text_of<'t>(tree: &'t Tree, path: &str) -> &'t str {
+    tree.graph.find(path).map_or("", |file| tree.text(file))
 }
 
 /// Why a hub needs consent to be split, if it does.

@@ -58,8 +58,7 @@ impl<'t, 'a> Baseline<'t, 'a> {
     /// Whether `after`, which has the edits of `chosen`, is no worse, and is rid of their findings. A
     /// tangle need only shrink.
     pub(super) fn check(&mut self, after: &Tree, chosen: &[&Candidate]) -> Result<(), Problem> {
-        let origins: BTreeMap<_, _> =
-            chosen.iter().flat_map(|one| &one.repair.origins).map(|(new, old)| (&**new, &**old)).collect();
+        let origins = origins(chosen);
         let origin = |path: &str| origins.get(path).copied().unwrap_or(path).to_owned();
         let fail = |reason: String, paths: &[&str]| {
             Err(Problem { reason, paths: paths.iter().map(|&it| it.to_owned()).collect() })
@@ -111,11 +110,21 @@ impl<'t, 'a> Baseline<'t, 'a> {
             }
         }
 
+        self.check_loading(after, chosen)
+    }
+
+    /// Whether `after`, which has some or all of the edits of `chosen`, loads as the tree did.
+    pub(super) fn check_loading(&mut self, after: &Tree, chosen: &[&Candidate]) -> Result<(), Problem> {
         let rewritten: Vec<_> = chosen.iter().flat_map(|one| one.repair.rewrites.keys()).map(String::as_str).collect();
         if rewritten.is_empty() {
             return Ok(());
         }
-        let loaded = load::check(&mut self.scripts, &mut Scripts::new(after, origins), &rewritten);
-        loaded.or_else(|reason| fail(reason, &rewritten))
+        let loaded = load::check(&mut self.scripts, &mut Scripts::new(after, origins(chosen)), &rewritten);
+        loaded.map_err(|reason| Problem { reason, paths: rewritten.into_iter().map(str::to_owned).collect() })
     }
+}
+
+/// For each new file, the one that its code comes from.
+fn origins<'c>(chosen: &[&'c Candidate]) -> BTreeMap<&'c str, &'c str> {
+    chosen.iter().flat_map(|one| &one.repair.origins).map(|(new, old)| (&**new, &**old)).collect()
 }

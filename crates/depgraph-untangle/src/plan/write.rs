@@ -2,6 +2,7 @@
 //!
 //! New contents, and copies of the old, first go into temporary files beside their targets. Only when all are there
 //! and every target is still as it was read are they renamed into place. Undoing is a rename too, so it needs no space.
+//! The program runs after each rename, and undoing goes back the same way.
 
 use std::fs;
 use std::io::{self, Write};
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{Builder, TempPath};
 
 use super::Change;
+use super::leftovers::{self, DRAFT, PREFIX, RECEIPT};
 use crate::{Error, ErrorKind};
 
 struct Staged<'c> {
@@ -17,15 +19,21 @@ struct Staged<'c> {
     target: PathBuf,
     new: TempPath,
     old: Option<TempPath>,
+    receipt: Option<TempPath>,
 }
 
-pub(super) fn all_or_nothing(root: &Path, changes: &[Change]) -> Result<(), Error> {
+/// `steps` are the writes that add up to `changes`.
+pub(super) fn all_or_nothing(root: &Path, changes: &[Change], steps: &[Change]) -> Result<(), Error> {
     let root = fs::canonicalize(root).map_err(|cause| cannot_write(&root.to_string_lossy(), &cause, &[]))?;
+    let _lock = leftovers::lock(&root);
     let check = || changes.iter().try_for_each(|change| check_unchanged(&root, change));
     check()?;
-    check_size_limit(&root, changes)?;
-    let stage = |change| stage(&root, change).map_err(|cause| cannot_write(&change.path, &cause, &[]));
-    let staged = changes.iter().map(stage).collect::<Result<Vec<_>, _>>()?;
+    check_size_limit(&root, steps)?;
+    let mut staged = Vec::new();
+    for step in steps {
+        let exists = changes.iter().any(|change| change.path == step.path && change.before.is_some());
+        staged.push(stage(&root, step, exists).map_err(|cause| cannot_write(&step.path, &cause, &[]))?);
+    }
     check()?;
     commit(staged)
 }
@@ -55,23 +63,24 @@ fn check_size_limit(root: &Path, changes: &[Change]) -> Result<(), Error> {
     probe.set_len(size(largest) as u64).map_err(|cause| cannot_write(&largest.path, &cause, &[]))
 }
 
-fn stage<'c>(root: &Path, change: &'c Change) -> io::Result<Staged<'c>> {
+/// `exists`: whether the target is there before the first step.
+fn stage<'c>(root: &Path, change: &'c Change, exists: bool) -> io::Result<Staged<'c>> {
     let path = root.join(&change.path);
     // A link stays a link, and what it leads to is changed.
-    let target = match (&change.before, path.parent().zip(path.file_name())) {
-        (None, Some((folder, name))) => fs::canonicalize(folder)?.join(name),
+    let target = match (exists, path.parent().zip(path.file_name())) {
+        (false, Some((folder, name))) => fs::canonicalize(folder)?.join(name),
         _ => fs::canonicalize(&path)?,
     };
     let folder = target
         .parent()
         .filter(|folder| folder.starts_with(root))
         .ok_or(io::Error::other("it lies outside the root"))?;
-    let metadata = change.before.as_ref().map(|_| fs::metadata(&target)).transpose()?;
+    let metadata = exists.then(|| fs::metadata(&target)).transpose()?;
     if metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("it is read-only"));
     }
-    let temporary = |bytes: &[u8]| -> io::Result<TempPath> {
-        let mut file = Builder::new().prefix(".depgraph-").make_in(folder, |path| fs::File::create_new(path))?;
+    let temporary = |name: &Builder, bytes: &[u8]| -> io::Result<TempPath> {
+        let mut file = name.make_in(folder, |path| fs::File::create_new(path))?;
         if let Some(metadata) = &metadata {
             // Only a privileged user can give a file away, and only such a user needs to.
             #[cfg(unix)]
@@ -85,16 +94,20 @@ fn stage<'c>(root: &Path, change: &'c Change) -> io::Result<Staged<'c>> {
         file.as_file().sync_all()?;
         Ok(file.into_temp_path())
     };
-    let (new, old) = (temporary(&change.after)?, change.before.as_deref().map(temporary).transpose()?);
-    Ok(Staged { change, target, new, old })
+    let draft = |bytes: &[u8]| temporary(Builder::new().prefix(PREFIX).suffix(DRAFT), bytes);
+    let (new, old) = (draft(&change.after)?, change.before.as_deref().map(draft).transpose()?);
+    let name = format!("{PREFIX}{}{RECEIPT}", crate::text::file_name(&change.path));
+    let receipt = old.is_none().then(|| temporary(Builder::new().prefix(&name).rand_bytes(0), &change.after));
+    Ok(Staged { change, target, new, old, receipt: receipt.transpose()? })
 }
 
 fn commit(staged: Vec<Staged>) -> Result<(), Error> {
-    let mut done = Vec::new();
-    for Staged { change, target, new, old } in staged {
+    let (mut done, mut receipts) = (Vec::new(), Vec::new());
+    for Staged { change, target, new, old, receipt } in staged {
+        receipts.extend(receipt);
         if let Err(failure) = new.persist(&target) {
-            let left: Vec<_> =
-                done.into_iter().filter_map(|(target, old): (PathBuf, _)| undo(&target, old).err()).collect();
+            let undone = done.into_iter().rev().map(|(target, old): (PathBuf, _)| undo(&target, old));
+            let left: Vec<_> = undone.filter_map(Result::err).collect();
             return Err(cannot_write(&change.path, &failure.error, &left));
         }
         done.push((target, old));
@@ -126,7 +139,7 @@ mod tests {
             after: "new".into(),
         };
         let changes = [change("a", Some("old")), change("b", None), change("c", None)];
-        let staged = changes.iter().map(|change| stage(&root, change).unwrap()).collect();
+        let staged = changes.iter().map(|change| stage(&root, change, change.before.is_some()).unwrap()).collect();
         fs::create_dir(root.join("c")).unwrap();
 
         let error = commit(staged).unwrap_err();

@@ -203,9 +203,9 @@ fn rust_takes_question_marks_traits_and_macro_arguments() {
 #[test]
 fn java_takes_records_globs_and_overloads() {
     let after = Case::fixture("java-chain-shapes").repaired();
-    after.assert_has("Main.java", &["invoice.getZip()", "order.getCodes()", "order.city().format(3)"]);
-    after.assert_has("shop/Invoice.java", &["{\n    public String getZip() {\n        return order().getCustomer()"]);
-    after.assert_has("shop/Order.java", &["import java.util.Map;\n", "public Map<String, Integer> getCodes() {"]);
+    after.assert_has("Main.java", &["invoice.cityZip()", "order.cityCodes()", "order.city().format(3)"]);
+    after.assert_has("shop/Invoice.java", &["{\n    public String cityZip() {\n        return order().getCustomer()"]);
+    after.assert_has("shop/Order.java", &["import java.util.Map;\n", "public Map<String, Integer> cityCodes() {"]);
 }
 
 #[test]
@@ -231,8 +231,6 @@ fn an_interface_that_may_get_a_proxy_gets_no_default_method() {
 fn a_name_that_other_code_would_notice_is_avoided() {
     let probed = shop(CHAIN).with("other.js", "export const has = (x) => typeof x.getZip === 'function';\n");
     probed.repaired().assert_has("main.ts", &["order.getCityZip();"]);
-    let bean = Case::fixture("java-chain").edited("shop/Order.java", "public class", "@Entity\npublic class");
-    bean.repaired().assert_has("Main.java", &["order.cityZips(\"home\", 2)"]);
 }
 
 #[test]
@@ -271,4 +269,59 @@ fn what_could_break_is_declined() {
         .edited("src/main.rs", "order.customer().address().city().delay(3)", "Some(1)")
         .edited("src/orders.rs", "-> &Address", "-> Address");
     owned.assert_declined("borrows");
+}
+
+#[test]
+fn a_java_helper_is_no_accessor_of_a_bean() {
+    let site = |method: &str, call: &str| {
+        let main = format!("class Main {{ void run(Order o) {{ o.getCustomer().getCard().{call}; }} }}\n");
+        let case = Case::new(&[
+            ("Order.java", "class Order {\n  public Customer getCustomer() { return null; }\n}\n"),
+            ("Customer.java", "class Customer {\n  public Card getCard() { return null; }\n}\n"),
+            ("Card.java", &format!("class Card {{\n  public {method}\n}}\n")),
+            ("Main.java", &main),
+        ]);
+        case.repaired().text("Main.java").split([' ', ';']).find(|it| it.starts_with("o.")).unwrap().to_owned()
+    };
+    assert_eq!(site("String getPin() { return null; }", "getPin()"), "o.cardPin()");
+    assert_eq!(site("String getPin(int at) { return null; }", "getPin(1)"), "o.cardPin(1)");
+    assert_eq!(site("boolean isValid() { return true; }", "isValid()"), "o.cardValid()");
+    assert_eq!(site("void setPin(int pin) {}", "setPin(1)"), "o.updateCardPin(1)");
+}
+
+#[test]
+fn a_java_method_that_a_proxy_intercepts_is_still_called_from_outside() {
+    let cached = "  @Cacheable(\"customers\")\n  public Customer getCustomer";
+    let after =
+        Case::fixture("java-chain").edited("shop/Order.java", "  public Customer getCustomer", cached).repaired();
+    after.assert_has("Main.java", &["order.getCustomer().getZips(\"home\", 2)"]);
+}
+
+#[test]
+fn a_look_alike_keeps_the_call_that_it_has() {
+    let site = format!("export function zip(it: Order) {{ return {} }}", CHAIN.replace("order", "it"));
+    shop(&site).repaired().assert_has("main.ts", &["it.getZip()"]);
+    for other in [
+        "class Quote { getCustomer() { return 1; } }",
+        "zip({ getCustomer: () => 1 });",
+        "zip({ getCustomer });",
+        "zip({\n  'getCustomer': make,\n});",
+        "zip({ async getCustomer() {} });",
+        "quote.getCustomer = make;",
+    ] {
+        shop(&site).with("other.js", other).repaired().assert_has("main.ts", &["it.getCustomer().getZip()"]);
+        shop(CHAIN).with("other.js", other).repaired().assert_has("main.ts", &["order.getZip()"]);
+    }
+    let heir =
+        "import { Order } from './model';\nclass Gift extends Order {\n  getCustomer() { return this.customer; }\n}";
+    shop(&site).with("gift.ts", heir).repaired().assert_has("main.ts", &["it.getZip()"]);
+
+    let model = "class City:\n    def zip(self): pass\nclass Customer:\n    def city(self):\n        return City()\n\
+        class Order:\n    def customer(self):\n        return Customer()\ndef z(o: Order):\n    return o.customer().city().zip()\n";
+    let python = |other: &str| Case::new(&[("shop.py", model), ("other.py", other)]);
+    for other in ["class Quote:\n    def customer(self): pass\n", "z(SimpleNamespace(customer=make))\n"] {
+        python(other).repaired().assert_has("shop.py", &["o.customer().zip()"]);
+    }
+    python("class Quote:\n    def customer(self): pass\n    def city(self): pass\n")
+        .assert_declined("look-alike of `Order`");
 }

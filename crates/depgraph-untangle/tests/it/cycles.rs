@@ -142,3 +142,59 @@ fn side_effects_state_and_mocks_are_declined() {
     pair().with("test_a.py", "patch(f'{MODULE}.helper')\n").assert_declined("mocked");
     pair().with(".depgraphignore", "*_shared.py\n").assert_declined("ignored");
 }
+
+#[test]
+fn a_name_that_other_code_assigns_stays() {
+    let case = pair().edited("a.py", "def helper():\n    return 1", "LIMIT = 3\ndef helper():\n    return LIMIT");
+    let with = |code: &str| case.clone().with("main.py", &format!("import a, sys\n{code}\n"));
+    for code in [
+        "a.LIMIT *= 5",
+        "a.LIMIT=5",
+        "a.LIMIT: int = 5",
+        "old, a.LIMIT = 1, 5",
+        "del a.LIMIT",
+        "for a.LIMIT in [5]: pass",
+        "with open('f') as a.LIMIT: pass",
+        "import a as other\nother.LIMIT = 5",
+        "a.helper = print",
+        "setattr(a, 'LIMIT', 5)",
+        "setattr(a, sys.argv[1], 5)",
+        "vars(a)['LIMIT'] = 5",
+        "a.__dict__.update(LIMIT=5)",
+        "def configure(it):\n    it.LIMIT = 5\nconfigure(a)",
+        "sys.modules['a'].LIMIT = 5",
+        "patch('a.LIMIT', 5).start()",
+    ] {
+        let plan = with(code).plan();
+        assert!(plan.changes().is_empty() && plan.declined()[0].reason.contains("may assign"), "{code}: {plan:#?}");
+    }
+    for code in ["print(a.LIMIT, 1)", "a.other = a.LIMIT", "getattr(a, 'LIMIT')", "seen = {}\nseen[a.LIMIT] = 1"] {
+        with(code).repaired();
+    }
+    case.edited("a.py", "def top():", "def top(**all):\n    globals().update(all)").assert_declined("may assign");
+}
+
+#[test]
+fn a_commonjs_export_that_other_code_assigns_stays() {
+    let case = Case::new(&[
+        ("a.js", "const b = require('./b')\nfunction one() {}\nexports.one = one\nexports.top = () => b.middle()\n"),
+        ("b.js", "const a = require('./a')\nexports.middle = () => a.one()\n"),
+    ]);
+    case.repaired();
+    for code in
+        ["a.one ||= f", "[a.one] = [f]", "a['one'] = f", "Object.assign(a, { one: f })", "require('./a').one = f"]
+    {
+        let plan = case.clone().with("main.js", &format!("const a = require('./a');\n{code}\n")).plan();
+        assert!(plan.changes().is_empty(), "{code}: {plan:#?}");
+    }
+}
+
+#[test]
+fn a_definition_whose_module_is_read_stays() {
+    let class = pair().edited("a.py", "def helper():\n    return 1", "class helper:\n    pass");
+    let reader = "def name(it):\n    return type(it).__module__\n";
+    class.clone().with("log.py", reader).assert_declined("another `__module__`, which `log.py` may read");
+    class.with("log.py", "class Own:\n    def name(self):\n        return self.__module__\n").repaired();
+    pair().with("log.py", reader).repaired();
+    pair().with("log.py", "import a\nprint(a.helper.__module__)\n").assert_declined("`__module__`");
+}

@@ -192,3 +192,21 @@ fn typescript_that_the_grammar_lacks_is_repaired() {
     let a = "import { b } from './b'\nexport interface Box<in out T> { it: T }\nexport const one = 1\nexport const a = () => b()\n";
     Case::new(&[("a.ts", a), ("b.ts", "import { one } from './a'\nexport const b = () => one\n")]).repaired();
 }
+
+#[test]
+fn calls_are_followed_however_deep() {
+    let calls = (0..300).map(|it| format!("def g{it}():\n    return g{}()\n", it + 1)).collect::<Vec<_>>().concat();
+    let deep = starting(hub(), "app/d5.py", &format!("{calls}def g300():\n    print(5)\nX = g0()"));
+    starting(deep, "app/d0.py", "print(0)").assert_declined("would load in another order");
+}
+
+#[test]
+fn a_package_loads_after_what_prepares_for_it() {
+    let sets = starting(hub(), "app/d0.py", "import os\nos.environ['BACKEND'] = 'x'");
+    sets.repaired();
+    starting(sets, "app/d5.py", "from plots import draw").assert_declined("would load in another order");
+    let prints = starting(hub(), "app/d0.py", "print(0)");
+    for code in ["import patcher", "import patcher\n_handle = patcher.attach()"] {
+        starting(prints.clone(), "app/d5.py", code).assert_declined("would load in another order");
+    }
+}

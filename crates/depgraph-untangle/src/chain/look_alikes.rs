@@ -1,0 +1,137 @@
+//! Objects that can stand where a class is declared, because Python and JavaScript ask only for the method's name.
+//! Such an object has the chain's first method, and would lack its helper.
+
+use depgraph_core::{FileId, Language, ReferenceKind, SymbolId, SymbolKind, Target};
+use rustc_hash::FxHashMap;
+
+use super::Site;
+use crate::text::{self, is_word, last_word, words};
+use crate::tree::Tree;
+
+/// Calls that give an object the members that their arguments name.
+const MAKERS: [&str; 6] = ["Namespace(", "namedtuple(", "make_dataclass(", "setattr(", "defineProperty(", "type("];
+
+pub(super) fn is_duck_typed(language: Language) -> bool {
+    use Language::{JavaScript, Python, Svelte, TypeScript, Vue};
+    matches!(language, Python | JavaScript | TypeScript | Vue | Svelte)
+}
+
+#[derive(Default)]
+pub(super) struct LookAlikes {
+    /// For a method, a file where something outside its class has a member of that name.
+    known: FxHashMap<SymbolId, Option<FileId>>,
+}
+
+impl LookAlikes {
+    /// A file with an object that `site` may get in place of the owner of the method `first`.
+    pub(super) fn for_site(&mut self, tree: &Tree, site: &Site, first: SymbolId) -> Option<FileId> {
+        let method = tree.symbol(first);
+        if !is_duck_typed(tree.language(method.file)) || is_constructed_here(tree, site) {
+            return None;
+        }
+        let family = tree.with_descendants(method.parent?);
+        let find = || declared(tree, first, &family).or_else(|| improvised(tree, first, &family));
+        *self.known.entry(first).or_insert_with(find)
+    }
+}
+
+fn runs_with(tree: &Tree, one: FileId, other: FileId) -> bool {
+    let is_python = |file| tree.language(file) == Language::Python;
+    is_duck_typed(tree.language(other)) && is_python(one) == is_python(other) && !tree.only_declares(other)
+}
+
+/// Where a class outside `family`, or a module that is passed around, has a namesake of the method.
+fn declared(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileId> {
+    let method = tree.symbol(first);
+    let is_passed = |module| {
+        tree.symbols.references_to(Target::Symbol(module)).any(|one| {
+            let rest = text::after(tree.text(tree.symbol(one.from).file), one.offset).trim_start_matches(is_word);
+            one.kind == ReferenceKind::Value && !rest.starts_with('.')
+        })
+    };
+    let mut namesakes = tree.symbols.all().iter().filter(|one| one.name == method.name);
+    let found = namesakes.find(|one| {
+        let Some(parent) = one.parent.filter(|_| runs_with(tree, method.file, one.file)) else { return false };
+        match tree.symbol(parent).kind {
+            SymbolKind::File => is_passed(parent),
+            SymbolKind::Class => !family.contains(&parent) && !one.declaration,
+            _ => false,
+        }
+    });
+    found.map(|one| one.file)
+}
+
+/// Where an object with no class of its own gets a namesake of the method: a literal, or an assigned attribute.
+fn improvised(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileId> {
+    let method = tree.symbol(first);
+    let name = &*method.name;
+    let has_it = |&file: &FileId| {
+        let code = tree.text(file);
+        let is_own = |at: u32| {
+            let mut members = family.iter().flat_map(|&ty| tree.symbols.children(ty)).map(|id| tree.symbol(id));
+            members.any(|one| one.file == file && &*one.name == name && one.line == tree.line_at(file, at))
+        };
+        let is_made = |maker: &&str| {
+            let mut calls = code.match_indices(maker).map(|(at, _)| &code[at + maker.len()..]);
+            calls.any(|arguments| text::has_word(text::up_to_closing_bracket(arguments), name))
+        };
+        let mut places = words(code).filter(|&(_, word)| word == name).map(|(at, _)| at);
+        code.contains(name)
+            && (MAKERS.iter().any(is_made)
+                || places.any(|at| defines_member(tree.language(file), code, at) && !is_own(at)))
+    };
+    tree.graph.file_ids().filter(|&file| runs_with(tree, method.file, file)).find(has_it)
+}
+
+/// Whether the name at `at` is given to an object there.
+fn defines_member(language: Language, code: &str, at: u32) -> bool {
+    let (before, after) = (text::before(code, at), text::after(code, at).trim_start_matches(is_word));
+    if before.ends_with('.') {
+        let after = after.trim_start();
+        return after.starts_with('=') && !after.starts_with("==");
+    }
+    if language == Language::Python {
+        // A class inside a function may have no symbol.
+        return before.ends_with("def ") && after.starts_with("(self");
+    }
+    let (before, after) =
+        (before.trim_end_matches(['"', '\'']).trim_end(), after.trim_start_matches(['"', '\'']).trim_start());
+    if let Some(parameters) = after.strip_prefix('(') {
+        let rest = parameters[text::up_to_closing_bracket(parameters).len()..].trim_start_matches(')').trim_start();
+        let head = rest.lines().next().unwrap_or_default();
+        let has_body = rest.starts_with('{') || (rest.starts_with(':') && head.contains('{'));
+        return has_body && last_word(before) != "function";
+    }
+    let opens_entry =
+        before.ends_with(['{', ',']) || before.lines().last().is_some_and(|line| line.contains(['/', '*']));
+    opens_entry && after.starts_with([':', ',', '}'])
+}
+
+/// Whether the receiver is made at the site, or is a variable that only ever holds one object that is made nearby.
+fn is_constructed_here(tree: &Tree, site: &Site) -> bool {
+    let (code, link) = (tree.text(site.file), &site.links[0]);
+    let Some(start) = link.call.as_ref().map(|call| call.start) else { return false };
+    let receiver = text::slice(code, &(start..link.at)).trim_end().trim_end_matches(['.', '?', '!']).trim_end();
+    if !receiver.chars().all(is_word) {
+        let end = start + receiver.len() as u32;
+        return end_of_construction(tree, site.file, start) == Some(end);
+    }
+    let around = tree.symbol(site.from);
+    let span = if around.kind == SymbolKind::File { 0..code.len() as u32 } else { around.span.clone() };
+    let uses = words(text::slice(code, &span)).filter(|&(_, word)| word == receiver);
+    let mut rests = uses.map(|(at, word)| text::after(code, span.start + at + word.len() as u32).trim_start());
+    let value = rests.next().and_then(|rest| rest.strip_prefix("= "));
+    let end = value.and_then(|value| end_of_construction(tree, site.file, (code.len() - value.len()) as u32));
+    end.is_some_and(|end| text::after(code, end).starts_with([';', '\r', '\n']))
+        && rests.all(|rest| rest.starts_with('.') || rest.starts_with("?."))
+}
+
+/// The end of the `Order(…)` or `new Order(…)` that starts at `at`.
+fn end_of_construction(tree: &Tree, file: FileId, at: u32) -> Option<u32> {
+    let code = tree.text(file);
+    let call = text::after(code, at).trim_start_matches("new ");
+    let arguments = call.trim_start_matches(is_word).strip_prefix('(')?;
+    let [name_at, arguments_at] = [call, arguments].map(|rest| (code.len() - rest.len()) as u32);
+    let is_class = tree.targets(file, &(name_at..name_at + 1)).any(|id| tree.symbol(id).kind == SymbolKind::Class);
+    is_class.then(|| arguments_at + text::up_to_closing_bracket(arguments).len() as u32 + 1)
+}
