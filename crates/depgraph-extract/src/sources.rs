@@ -1,6 +1,6 @@
 //! The one seam to the file system: a folder, files in memory, or changes on top of either.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -15,12 +15,15 @@ use crate::{path, text};
 /// A file this new could change again within the same tick of a coarse clock.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
 
-/// The tree to analyse. Paths are relative to its root, with `/`. Nothing outside the root is ever read.
+/// The tree to analyse. Paths are relative to its root, with `/`. Outside the root, only git's settings,
+/// ignore files and index are read.
 #[derive(Clone, Debug)]
 pub struct Sources {
     root: Option<Arc<Path>>,
     /// Files that stand in for those on disk. `None` removes one.
     changes: Arc<BTreeMap<String, Option<Arc<[u8]>>>>,
+    /// Those of the changes that come from a commit.
+    committed: Arc<BTreeSet<String>>,
 }
 
 pub(crate) struct Entry {
@@ -68,12 +71,12 @@ impl Sources {
     /// The files under `root`.
     pub fn folder(root: impl AsRef<Path>) -> Self {
         let root = fs::canonicalize(&root).unwrap_or_else(|_| root.as_ref().to_owned());
-        Self { root: Some(root.into()), changes: Arc::default() }
+        Self { root: Some(root.into()), changes: Arc::default(), committed: Arc::default() }
     }
 
     /// Just these paths and contents.
     pub fn memory(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
-        let empty = Self { root: None, changes: Arc::default() };
+        let empty = Self { root: None, changes: Arc::default(), committed: Arc::default() };
         empty.overlay(files.into_iter().map(|(path, bytes)| (path, Some(bytes.into()))))
     }
 
@@ -82,7 +85,15 @@ impl Sources {
     pub fn overlay(&self, changes: impl IntoIterator<Item = (impl Into<String>, Option<Vec<u8>>)>) -> Self {
         let mut merged = BTreeMap::clone(&self.changes);
         merged.extend(changes.into_iter().map(|(path, bytes)| (path.into(), bytes.map(Arc::from))));
-        Self { root: self.root.clone(), changes: Arc::new(merged) }
+        Self { changes: Arc::new(merged), ..self.clone() }
+    }
+
+    /// An [overlay](Self::overlay) of the files of a commit. Git tracked them, so its ignore rules do not hide them.
+    #[must_use]
+    pub fn revision(&self, changes: impl IntoIterator<Item = (impl Into<String>, Option<Vec<u8>>)>) -> Self {
+        let changes: Vec<(String, _)> = changes.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect();
+        let committed = changes.iter().filter(|(_, bytes)| bytes.is_some()).map(|(path, _)| path.clone()).collect();
+        Self { committed: Arc::new(committed), ..self.overlay(changes) }
     }
 
     /// The bytes of a regular file.
@@ -117,6 +128,13 @@ impl Sources {
     pub(crate) fn is_file(&self, path: &str) -> bool {
         let on_disk = || self.root.as_ref().is_some_and(|root| root.join(path).is_file());
         self.changes.get(path).map_or_else(on_disk, Option::is_some)
+    }
+
+    /// Whether a [revision](Self::revision) supplies the file `path`, or one below it.
+    pub(crate) fn is_committed(&self, path: &str) -> bool {
+        let inside = format!("{path}/");
+        self.committed.contains(path)
+            || self.committed.range(inside.clone()..).next().is_some_and(|known| known.starts_with(&inside))
     }
 
     /// `None` if only the content can tell whether the file has changed.

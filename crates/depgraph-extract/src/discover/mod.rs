@@ -3,6 +3,7 @@
 //! The walk goes through [`Sources`], so ignore files work in memory and in an overlay too. It remembers what it
 //! leaves out, because an import of such a file must not resolve to another.
 
+mod git;
 #[cfg(any(feature = "dotnet", feature = "ecma", feature = "rust"))]
 pub(crate) mod glob;
 mod ignores;
@@ -117,7 +118,7 @@ pub(crate) fn discover(sources: &Sources, filter: &Filter) -> Result<Listing, Er
         .list("")
         .map_err(|error| Error::new(ErrorKind::Root, format!("cannot read the folder {}: {error}", root.display())))?;
     let walk = Walk { sources, filter, listing: Mutex::default() };
-    let context = Context { ignores: Ignores::new(sources), admission: Admission::Usual };
+    let context = Context { ignores: Ignores::above(sources), admission: Admission::Usual };
     rayon::scope(|scope| walk.visit(scope, String::new(), entries, context));
     let mut listing = walk.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
     listing.paths.par_sort_unstable();
@@ -132,7 +133,7 @@ impl<'a> Walk<'a> {
         for entry in entries.iter().filter(|entry| !skip::is_bookkeeping(&entry.name)) {
             let path = path::join(&folder, &entry.name);
             let is_folder = entry.kind == EntryKind::Folder;
-            let Some(admission) = self.admit(&path, is_folder, &context) else {
+            let Some(admission) = self.admit(&path, is_folder, &context, &mut found.skipped) else {
                 found.left_out.push(path);
                 continue;
             };
@@ -159,13 +160,15 @@ impl<'a> Walk<'a> {
         self.listing.lock().unwrap_or_else(PoisonError::into_inner).absorb(found);
     }
 
-    fn admit(&self, path: &str, is_folder: bool, context: &Context) -> Option<Admission> {
+    fn admit(&self, path: &str, is_folder: bool, context: &Context, faults: &mut Vec<Skipped>) -> Option<Admission> {
         if self.filter.exclude.matched(path, is_folder).is_ignore() {
             None
         } else if context.admission == Admission::Everything || self.filter.include.matched(path, is_folder).is_ignore()
         {
             Some(Admission::Everything)
-        } else if context.admission == Admission::Usual && !context.ignores.ignores(path, is_folder) {
+        } else if context.admission == Admission::Usual
+            && !context.ignores.ignores(self.sources, path, is_folder, faults)
+        {
             Some(Admission::Usual)
         } else {
             (is_folder && self.filter.includes_something_in(path)).then_some(Admission::OnlyIncluded)
