@@ -8,6 +8,7 @@ mod breaks;
 mod compare;
 mod fit;
 mod outline;
+mod paths;
 mod versions;
 
 use std::collections::BTreeSet;
@@ -119,18 +120,7 @@ impl Seeds {
     ) -> Self {
         let versions = Versions::new(base, current, files, &tokens);
         let mut seeds = Self { breaks: breaks::find(&versions, current.read), ..Self::default() };
-        let mut outside = BTreeSet::new();
-        for file in files {
-            let is_source = current.graph.find(file.path()).is_some()
-                || (file.new_path.is_none() && base.graph.find(file.path()).is_some());
-            if is_source {
-                seeds.paths.insert(file.path().to_owned());
-            } else {
-                seeds.other_paths.insert(file.path().to_owned());
-                outside.extend(file.old_path.iter().chain(&file.new_path).map(String::as_str));
-            }
-        }
-        seeds.add_outside_graph(current.graph, &outside);
+        seeds.add_paths(base.graph, current.graph, files);
         seeds.add_former_importers(&versions);
 
         let mut changes = Vec::new();

@@ -2,84 +2,38 @@
 //!
 //! The commit is compared with the index, the index with the working tree, and the two lists are merged. One
 //! `cat-file` then gives the earlier contents. Each submodule is compared in the same way with the commit that was
-//! recorded for it.
+//! recorded for it. All of the repository is compared, because what lies beside the root can bear on it.
 
-use std::collections::BTreeMap;
-
-use super::index::Origin;
-use super::{Repository, renames};
+use super::index::{Entry, Origin};
+use super::process::Git;
+use super::{BlindSpot, ChangedFile, Diff, Repository, line_ends, renames};
 use crate::{Error, ErrorKind};
 
-/// A larger file of the working tree is not read. It is changed if git says so, and is renamed only if git says so.
+/// A larger file of the working tree is not read. It is changed if git says so, and is renamed only if git says so,
+/// both of which can only widen an answer.
 const LARGEST_COMPARED_FILE: u64 = 8 << 20;
 
-/// A file that differs between two versions of a tree.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ChangedFile {
-    /// Its earlier path, or `None` if it is new.
-    pub old_path: Option<String>,
-    /// Its path now, or `None` if it is deleted.
-    pub new_path: Option<String>,
-}
-
-impl ChangedFile {
-    /// A file that went from `old_path` to `new_path`.
-    pub fn new(old_path: Option<String>, new_path: Option<String>) -> Self {
-        Self { old_path, new_path }
-    }
-
-    /// Its path now, or its last one.
-    pub fn path(&self) -> &str {
-        self.new_path.as_deref().or(self.old_path.as_deref()).unwrap_or_default()
-    }
-
-    /// The old and the new path, if it has moved.
-    pub fn rename(&self) -> Option<(&str, &str)> {
-        self.old_path.as_deref().zip(self.new_path.as_deref()).filter(|(old, new)| old != new)
-    }
-}
-
-/// Everything that differs between a commit and the working tree: committed, staged, unstaged and untracked.
-#[derive(Clone, Debug, Default)]
-pub struct Diff {
-    /// Sorted by path.
-    pub files: Vec<ChangedFile>,
-    /// By their paths in the commit.
-    old_contents: BTreeMap<String, Vec<u8>>,
-}
-
-impl Diff {
-    /// What to lay over the working tree to get the commit: each path with its earlier bytes, or `None` to hide it.
-    pub fn base_overlay(&self) -> impl Iterator<Item = (String, Option<Vec<u8>>)> + use<> {
-        let is_known =
-            |file: &&ChangedFile| file.old_path.as_ref().is_none_or(|old| self.old_contents.contains_key(old));
-        let hidden = self.files.iter().filter(is_known).filter_map(|file| Some((file.new_path.clone()?, None)));
-        let restored = self.files.iter().filter_map(|file| self.old_contents.get_key_value(file.old_path.as_ref()?));
-        let mut overlay: BTreeMap<_, _> = hidden.collect();
-        overlay.extend(restored.map(|(path, contents)| (path.clone(), Some(contents.clone()))));
-        overlay.into_iter()
-    }
-}
-
 /// The project's own repository, or a submodule.
-struct Part {
+struct Part<'a> {
+    /// Opened at its top level.
     repository: Repository,
-    /// From the project's root, empty or ending in `/`.
+    /// From the top level of the project's repository, empty or ending in `/`.
     folder: String,
+    /// The project's root, in the same form.
+    root: &'a str,
     /// `None` stands for an empty tree.
     base: Option<String>,
 }
 
 impl Repository {
     /// Compares the merge base of `revision` and `HEAD` with the working tree, submodules included. Before the first
-    /// commit, `HEAD` stands for an empty tree. Links are left out, and so is what a sparse checkout lacks. A
-    /// submodule that is not checked out, or lacks its earlier commit, is listed by its folder if that commit changed.
+    /// commit, `HEAD` stands for an empty tree. A submodule whose files cannot be compared is listed by its folder.
     pub fn diff(&self, revision: &str) -> Result<Diff, Error> {
         let unborn = self.head.is_none() && revision == "HEAD";
         let base = if unborn { None } else { Some(self.merge_base(revision)?) };
+        let top = Self { root: self.top_level(), prefix: String::new(), ..self.clone() };
         let mut diff = Diff::default();
-        let mut pending = vec![Part { repository: self.clone(), folder: String::new(), base }];
+        let mut pending = vec![Part { repository: top, folder: String::new(), root: &self.prefix, base }];
         while let Some(part) = pending.pop() {
             pending.extend(part.compare(&mut diff)?);
         }
@@ -93,13 +47,12 @@ impl Repository {
         Ok(self.status()?.into_iter().map(|(path, _)| path).collect())
     }
 
-    /// The size of the regular file at `path`.
-    fn size(&self, path: &str) -> Option<u64> {
-        self.root.join(path).symlink_metadata().ok().filter(std::fs::Metadata::is_file).map(|metadata| metadata.len())
+    fn metadata(&self, path: &str) -> Option<std::fs::Metadata> {
+        self.root.join(path).symlink_metadata().ok()
     }
 
     fn read(&self, path: &str) -> Option<Vec<u8>> {
-        self.size(path).filter(|&size| size <= LARGEST_COMPARED_FILE)?;
+        self.metadata(path).filter(|metadata| metadata.is_file() && metadata.len() <= LARGEST_COMPARED_FILE)?;
         std::fs::read(self.root.join(path)).ok()
     }
 
@@ -120,74 +73,155 @@ impl Repository {
         }
         Ok(blobs)
     }
+
+    /// Whether `folder` comes from `git worktree add`, and so is another checkout and no part of this one.
+    fn has_work_tree_at(&self, folder: &str) -> bool {
+        let store = |folder: &str| {
+            let folder = self.root.join(folder);
+            folder.join(Git::new(&folder, "rev-parse").args(["--git-common-dir"]).line().ok()?).canonicalize().ok()
+        };
+        store(folder).is_some_and(|theirs| store(".") == Some(theirs))
+    }
 }
 
-impl Part {
+impl Part<'_> {
     /// Adds its own files to `diff`, and returns its submodules.
     fn compare(&self, diff: &mut Diff) -> Result<Vec<Self>, Error> {
         let repository = &self.repository;
-        let mut origins = repository.staged_since(&self.base.clone().map_or_else(|| repository.empty_tree(), Ok)?)?;
-        for (path, origin) in repository.status()? {
-            origins.entry(path).or_insert(origin);
-        }
+        let mut entries = repository.changed_since(&self.base.clone().map_or_else(|| repository.empty_tree(), Ok)?)?;
         let special = repository.special_entries()?;
         let mut submodules = Vec::new();
         for (path, commit) in special.submodules {
-            let base = match origins.get(&path) {
+            let origin = entries.get(&path).map(|entry| &entry.origin);
+            let base = match origin {
                 None => Some(commit),
                 Some(Origin::Submodule { commit }) => Some(commit.clone()),
                 Some(_) => None,
             };
-            if let Some(submodule) = self.submodule(&path, base)? {
+            let is_checked_out = repository.metadata(&format!("{path}/.git")).is_some();
+            let is_deleted = repository.metadata(&path).is_none() && !special.not_checked_out.contains(&path);
+            if let Some(submodule) = is_checked_out.then(|| self.submodule(&path, base)).flatten() {
                 submodules.push(submodule);
-            } else if origins.contains_key(&path) {
-                let folder = Some([&*self.folder, &path].concat());
-                diff.files.push(ChangedFile::new(folder.clone(), folder));
+            } else if origin.is_some() || is_checked_out || is_deleted {
+                diff.files.push(self.unread(&path, BlindSpot::Repository));
+            }
+            // A file or link that it replaced is still to be listed.
+            if matches!(origin, Some(Origin::Submodule { .. } | Origin::Absent)) {
+                entries.remove(&path);
             }
         }
-        // These cannot be found on disk, and yet are not deleted.
-        let is_unseen =
-            |path: &str| special.not_checked_out.contains(path) || path.contains(char::REPLACEMENT_CHARACTER);
-        origins.retain(|path, _| !is_unseen(path) || repository.size(path).is_some());
 
-        let ids =
-            origins.values().filter_map(|one| if let Origin::File { blob, .. } = one { Some(&**blob) } else { None });
-        let mut blobs = repository.blobs(ids)?.into_iter();
-        for (path, origin) in origins {
-            let new_path = repository.size(&path).map(|_| [&*self.folder, &path].concat());
-            let Origin::File { path: old_path, .. } = origin else {
-                diff.files.extend(new_path.map(|path| ChangedFile::new(None, Some(path))));
-                continue;
-            };
-            let (old, new) = (blobs.next().unwrap_or_default(), repository.read(&path));
-            // A change that was committed and then undone in the working tree is no change.
-            if old_path != path || new.as_ref() != Some(&old) {
-                let old_path = [&*self.folder, &old_path].concat();
-                diff.old_contents.insert(old_path.clone(), with_line_ends_of(&new.unwrap_or_default(), old));
-                diff.files.push(ChangedFile::new(Some(old_path), new_path));
+        let mut files = Vec::new();
+        for (path, entry) in entries {
+            let is_hidden = special.not_checked_out.contains(&path) || path.contains(char::REPLACEMENT_CHARACTER);
+            if is_hidden && repository.metadata(&path).is_none() {
+                diff.files.push(self.unread(&path, BlindSpot::NotOnDisk));
+            } else if let Some(folder) = path.strip_suffix('/') {
+                // Git lists a folder only if that is an untracked repository.
+                diff.files
+                    .extend((!repository.has_work_tree_at(folder)).then(|| self.unread(folder, BlindSpot::Repository)));
+            } else {
+                files.push((path, entry));
             }
         }
+        self.compare_files(&files, diff)?;
         Ok(submodules)
     }
 
-    /// `None` if it cannot be compared with `base`.
-    fn submodule(&self, path: &str, base: Option<String>) -> Result<Option<Self>, Error> {
-        let Ok(root) = self.repository.root.canonicalize().map(|around| around.join(path)) else { return Ok(None) };
-        if !root.join(".git").exists() || root.canonicalize().is_ok_and(|real| real != root) {
-            return Ok(None);
+    fn compare_files(&self, files: &[(String, Entry)], diff: &mut Diff) -> Result<(), Error> {
+        let repository = &self.repository;
+        let wanted = files.iter().filter_map(|(_, entry)| self.blob_in_root(entry));
+        let mut blobs = repository.blobs(wanted)?.into_iter();
+        let mut now_with_crlf = Vec::new();
+        for (path, entry) in files {
+            let mut file = self.describe(path, entry);
+            if let (Some(old_path), Some(_)) = (&file.old_path, self.blob_in_root(entry)) {
+                let (old, new) = (blobs.next().unwrap_or_default(), repository.read(path));
+                // A change that was committed and then undone in the working tree is no change.
+                if file.old_path == file.new_path && file.blind_spot.is_none() && new.as_ref() == Some(&old) {
+                    continue;
+                }
+                if new.is_some_and(|new| line_ends::gained_crlf(&old, &new)) {
+                    now_with_crlf.push((path.as_str(), old_path.clone()));
+                }
+                diff.old_contents.insert(old_path.clone(), old);
+            }
+            // A move into or out of the root is an addition or a deletion, and a change outside.
+            if let Some(outside) = file.old_path.take_if(|path| is_outside(path)) {
+                diff.files.push(outside_root(outside));
+            }
+            if let Some(outside) = file.new_path.take_if(|path| is_outside(path)) {
+                let outside = outside_root(outside);
+                diff.files.extend((diff.files.last() != Some(&outside)).then_some(outside));
+            }
+            if file.old_path.is_some() || file.new_path.is_some() {
+                diff.files.push(file);
+            }
         }
-        let (repository, folder) = (Repository::open(root)?, format!("{}{path}/", self.folder));
+        // Git stores LF and may check out CRLF, which would make every definition in a changed file look changed.
+        let converted = repository.with_converted_line_ends(now_with_crlf.iter().map(|(path, _)| *path))?;
+        for (_, old_path) in now_with_crlf.into_iter().filter(|(path, _)| converted.contains(*path)) {
+            diff.old_contents.entry(old_path).and_modify(|old| *old = line_ends::with_crlf(old));
+        }
+        Ok(())
+    }
+
+    /// What `path` was and is, going by the index and the file system alone.
+    fn describe(&self, path: &str, entry: &Entry) -> ChangedFile {
+        let now = self.repository.metadata(path).filter(|metadata| !(metadata.is_dir() || entry.is_dropped));
+        let is_file = now.as_ref().is_some_and(std::fs::Metadata::is_file);
+        let (old_path, blind_spot) = match &entry.origin {
+            Origin::File { path: old_path, executable, .. } => {
+                let mode_changed = is_file && entry.executable.is_some_and(|now| now != *executable);
+                (Some(old_path.as_str()), mode_changed.then_some(BlindSpot::Mode))
+            }
+            Origin::Link => ((!is_file).then_some(path), Some(BlindSpot::Link)),
+            Origin::Submodule { .. } => ((!is_file).then_some(path), Some(BlindSpot::Repository)),
+            Origin::Absent => (None, None),
+        };
+        let is_link = now.as_ref().is_some_and(std::fs::Metadata::is_symlink);
+        ChangedFile {
+            old_path: old_path.map(|path| self.relative_to_root(path)),
+            new_path: now.map(|_| self.relative_to_root(path)),
+            blind_spot: if is_link { Some(BlindSpot::Link) } else { blind_spot },
+        }
+    }
+
+    /// The earlier contents, if they were a file inside the root. No others are read.
+    fn blob_in_root<'e>(&self, entry: &'e Entry) -> Option<&'e str> {
+        let Origin::File { path, blob, .. } = &entry.origin else { return None };
+        (!is_outside(&self.relative_to_root(path))).then_some(blob)
+    }
+
+    /// A path that has changed, and of which no version is read.
+    fn unread(&self, path: &str, blind_spot: BlindSpot) -> ChangedFile {
+        let path = Some(self.relative_to_root(path));
+        ChangedFile { old_path: path.clone(), new_path: path, blind_spot: Some(blind_spot) }
+    }
+
+    fn relative_to_root(&self, path: &str) -> String {
+        let from_top = [&self.folder, path].concat();
+        let (mut rest, mut folders) = (from_top.as_str(), self.root.split_inclusive('/').peekable());
+        while let Some(shared) = folders.next_if(|folder| rest.starts_with(folder)) {
+            rest = &rest[shared.len()..];
+        }
+        "../".repeat(folders.count()) + rest
+    }
+
+    /// `None` if it cannot be compared with `base`.
+    fn submodule(&self, path: &str, base: Option<String>) -> Option<Self> {
+        let top = self.repository.root.canonicalize().ok()?.join(path);
+        top.canonicalize().ok().filter(|real| *real == top)?;
+        let repository = Repository::open(top).ok().filter(|repository| repository.prefix.is_empty())?;
         let has_base = base.as_ref().is_none_or(|commit| repository.commit(commit).is_some());
-        Ok(has_base.then_some(Self { repository, folder, base }))
+        has_base.then(|| Self { repository, folder: format!("{}{path}/", self.folder), root: self.root, base })
     }
 }
 
-/// `old` with CRLF, if that is what `new` has. Git stores LF and may check out CRLF, which would make every
-/// definition in a changed file look changed.
-fn with_line_ends_of(new: &[u8], old: Vec<u8>) -> Vec<u8> {
-    let has_crlf = new.split_inclusive(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r\n"));
-    if !has_crlf || old.iter().any(|byte| matches!(byte, b'\r' | 0)) {
-        return old;
-    }
-    old.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
+fn is_outside(path: &str) -> bool {
+    path.starts_with("../")
+}
+
+fn outside_root(path: String) -> ChangedFile {
+    ChangedFile { old_path: Some(path.clone()), new_path: Some(path), blind_spot: Some(BlindSpot::OutsideRoot) }
 }

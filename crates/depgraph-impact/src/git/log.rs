@@ -9,7 +9,11 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Repository;
 use crate::{Error, History};
 
+/// These two bound the time that a long history takes. History only weights a score, and [`History::gap`] names a limit
+/// that was reached.
 const MOST_COMMITS: usize = 10_000;
+/// Git compares at most the square of this many pairs of files, to find one that was both moved and edited.
+const RENAME_LIMIT: usize = 200;
 
 /// Starts the field that describes a commit, and so cannot be the status of a file.
 const COMMIT_MARK: char = '\u{1}';
@@ -39,7 +43,7 @@ impl Repository {
         let Some(folder) = cache_dir.filter(|_| !self.shallow) else { return self.log(head) };
         let file = folder.join("history");
         // Git names the authors by the `.mailmap` of the working tree, committed or not.
-        let mailmap = self.root.join("../".repeat(self.prefix.matches('/').count())).join(".mailmap");
+        let mailmap = self.top_level().join(".mailmap");
         let mailmap = mailmap.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
         let key = format!("{} {head} {:?} {mailmap:?}", env!("CARGO_PKG_VERSION"), self.prefix);
         let seal = |log: &str| format!("{key} {:016x}", xxh3_64(log.as_bytes()));
@@ -54,9 +58,9 @@ impl Repository {
     }
 
     fn log(&self, head: &str) -> Result<String, Error> {
-        let limit = format!("--max-count={MOST_COMMITS}");
+        let (limit, rename_limit) = (format!("--max-count={MOST_COMMITS}"), format!("-l{RENAME_LIMIT}"));
         let mut arguments = vec!["-z", "--name-status", "--no-merges", "--relative", "--no-ext-diff", "--no-textconv"];
-        arguments.extend(["--no-color", "--encoding=UTF-8", "-l200", "--format=%x01%at,%p,%aE"]);
+        arguments.extend(["--no-color", "--encoding=UTF-8", &rename_limit, "--format=%x01%at,%p,%aE"]);
         arguments.extend([&limit, "--end-of-options", head, "--"]);
         arguments.extend((!self.prefix.is_empty()).then_some("."));
         self.with_renames("log", &arguments)
@@ -77,10 +81,12 @@ fn parse(log: &str, shallow: bool) -> History {
     let mut current_names: FxHashMap<&str, &str> = FxHashMap::default();
     let mut fields = log.split('\0').map(|field| field.trim_start_matches('\n')).peekable();
     let mut count = 0;
+    let mut renames_skipped = false;
     while let Some(header) = fields.next().and_then(|field| field.strip_prefix(COMMIT_MARK)) {
         let [time, parents, author] = header.splitn(3, ',').collect::<Vec<_>>()[..] else { break };
         let mut paths = Vec::new();
         let mut renames = Vec::new();
+        let (mut added, mut deleted) = (0_usize, 0);
         while let Some(status) = fields.next_if(|field| !field.starts_with(COMMIT_MARK)) {
             let Some(old) = fields.next() else { break };
             let new = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(old) } else { old };
@@ -88,12 +94,15 @@ fn parse(log: &str, shallow: bool) -> History {
             if status.starts_with('R') {
                 renames.push((old, current));
             }
+            added += usize::from(status == "A");
+            deleted += usize::from(status == "D");
             // Moving a file does not make its code any fresher.
             if status != "R100" {
                 paths.push(current);
             }
         }
         current_names.extend(renames);
+        renames_skipped |= added.saturating_mul(deleted) > RENAME_LIMIT * RENAME_LIMIT;
         count += 1;
         // The oldest commit of a shallow clone seems to add every file.
         if !(shallow && parents.is_empty()) {
@@ -104,6 +113,8 @@ fn parse(log: &str, shallow: bool) -> History {
         history.set_gap("the clone is shallow, so older changes are unknown");
     } else if count >= MOST_COMMITS {
         history.set_truncated(format!("only the latest {MOST_COMMITS} commits were read"));
+    } else if renames_skipped {
+        history.set_gap(format!("a commit replaced over {RENAME_LIMIT} files, so not every move was followed"));
     }
     history
 }

@@ -4,14 +4,17 @@
 //! hook, filter and monitor that the repository's configuration could name.
 
 mod changes;
+mod diff;
 mod index;
+mod line_ends;
 mod log;
 mod process;
 mod renames;
 
 use std::path::{Path, PathBuf};
 
-pub use changes::{ChangedFile, Diff};
+pub(crate) use diff::BlindSpot;
+pub use diff::{ChangedFile, Diff};
 use process::Git;
 
 use crate::{Error, ErrorKind};
@@ -52,6 +55,10 @@ impl Repository {
     /// The main branch: `main` or `master`, here or else at `origin`.
     pub fn main_branch(&self) -> Option<&'static str> {
         ["main", "master", "origin/main", "origin/master"].into_iter().find(|branch| self.commit(branch).is_some())
+    }
+
+    fn top_level(&self) -> PathBuf {
+        self.root.join("../".repeat(self.prefix.matches('/').count()))
     }
 
     fn git(&self, command: &str) -> Git {

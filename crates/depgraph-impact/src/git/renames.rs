@@ -38,7 +38,9 @@ fn successors(
         }
     }
     let mut pairs = Vec::new();
-    for (added, file) in files.iter().enumerate().filter(|(_, file)| file.old_path.is_none()) {
+    for (added, file) in
+        files.iter().enumerate().filter(|(_, file)| file.old_path.is_none() && file.blind_spot.is_none())
+    {
         if deleted.is_empty() {
             break;
         }

@@ -21,21 +21,23 @@ pub(super) fn from_diff(session: &Session, base: &str) -> Result<Start> {
     let extractor = extractor(session)?.symbols(true);
     let analysis = session.analyse_with(&extractor)?;
     let (sources, nothing) = (session.sources(), Graph::default());
-    let old_sources = sources.overlay(diff.base_overlay());
+    let old_sources = sources.revision(diff.base_overlay());
     let old_project = match session.progress("Reading the base revision", || extractor.run(&old_sources)) {
         Err(error) if error.kind() == depgraph_extract::ErrorKind::NoSource => None,
         other => Some(other?),
     };
-    let projects = || std::iter::once(&*analysis.project).chain(&old_project);
-    // A folder is a submodule whose changes cannot be listed.
-    diff.files.retain(|file| {
-        file.new_path.as_ref().is_some_and(|path| session.root().join(path).is_dir())
-            || file
-                .old_path
-                .iter()
-                .chain(&file.new_path)
-                .any(|path| projects().any(|project| belongs_to(project, path)))
-    });
+    // Running the tests writes these, and they only repeat the source.
+    diff.files.retain(|file| !file.path().split('/').any(|folder| folder == "__pycache__"));
+    for file in &mut diff.files {
+        let is_in_base = |path: &String| old_project.as_ref().is_some_and(|project| belongs_to(project, path));
+        let is_seen = match &file.new_path {
+            Some(path) => belongs_to(&analysis.project, path),
+            None => file.old_path.iter().any(is_in_base),
+        };
+        if !is_seen {
+            file.mark_excluded();
+        }
+    }
     let read_old = |path: &str| old_sources.read_text(path).ok();
     let read_new = |path: &str| sources.read_text(path).ok();
     let before = Revision::new(old_project.as_ref().map_or(&nothing, Project::graph), &read_old);

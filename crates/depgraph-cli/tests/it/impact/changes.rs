@@ -128,10 +128,3 @@ fn nothing_that_the_repository_configures_is_run_and_nothing_is_written() {
     assert!(!project.root().join("ran").exists());
     assert_eq!(std::fs::read(project.root().join(".git/index")).unwrap(), index);
 }
-
-#[test]
-fn an_excluded_file_is_no_part_of_the_diff() {
-    let project = super::edited(&SHOP, &[("generated/table.py", "T = 1\n")]);
-    let report = project.json(&["impact", "--changed", "HEAD", "--exclude", "generated"]);
-    assert_eq!((&report["verdict"], &report["total_affected"]), (&"safe".into(), &0.into()));
-}

@@ -2,7 +2,9 @@
 
 mod breaks;
 mod changes;
+mod git_states;
 mod history;
+mod ignores;
 mod languages;
 mod report;
 mod selection;
