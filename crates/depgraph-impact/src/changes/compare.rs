@@ -1,11 +1,15 @@
 //! Pairs the definitions of two versions of a file by name, and says what happened to each.
+//!
+//! A change is cosmetic only if the tokens, the way that they parse and the order of the definitions are all as before.
 
 use std::collections::VecDeque;
 
 use depgraph_core::SymbolId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Definition, Outline, is_name};
+use super::docs::DocstringReaders;
+use super::imports::ImportChanges;
+use super::outline::{Definition, Outline, Part};
 use crate::ChangeKind;
 
 /// A definition before and after. At least one side is there.
@@ -17,14 +21,42 @@ pub(super) struct Pair {
     pub(super) kind: Option<ChangeKind>,
 }
 
-pub(super) struct Comparison {
-    pub(super) pairs: Vec<Pair>,
-    /// Whether the imports differ.
-    pub(super) rewired: bool,
+/// The file itself comes first.
+pub(super) fn compare(old: &Outline, new: &Outline, imports: &ImportChanges, readers: &DocstringReaders) -> Vec<Pair> {
+    let partners = partners(old, new);
+    let reordered = reordered(old, new, &partners);
+    let is_parsed = old.is_parsed && new.is_parsed;
+    let kind = |position: usize, before: &Definition, after: &Definition| {
+        if before.signature != after.signature {
+            return Some(ChangeKind::Signature);
+        }
+        // Around a syntax error, the tree is a guess and only the text can be trusted.
+        let means_otherwise = if is_parsed { before.syntax != after.syntax } else { before.text != after.text };
+        if before.body != after.body
+            || means_otherwise
+            || reordered.contains(&position)
+            || (position == 0 && imports.affects_whole_file)
+            || imports.affects(new, after)
+            || (before.docstrings != after.docstrings && readers.may_read(old, new, after))
+        {
+            return Some(ChangeKind::Body);
+        }
+        (before.text != after.text).then_some(ChangeKind::Cosmetic)
+    };
+    let mut pairs = Vec::new();
+    for (position, (after, partner)) in new.definitions.iter().zip(&partners).enumerate() {
+        let before = partner.map(|partner| &old.definitions[partner]);
+        let kind = before.map_or(Some(ChangeKind::Added), |before| kind(position, before, after));
+        pairs.push(Pair { old: before.map(|before| before.id), new: Some(after.id), kind });
+    }
+    let kept: FxHashSet<usize> = partners.iter().flatten().copied().collect();
+    let gone = old.definitions.iter().enumerate().filter(|(position, _)| !kept.contains(position));
+    pairs.extend(gone.map(|(_, before)| Pair { old: Some(before.id), new: None, kind: Some(ChangeKind::Removed) }));
+    pairs
 }
 
-pub(super) fn compare(old: &Outline, new: &Outline) -> Comparison {
-    let wiring = Rewiring::new(old, new);
+/// For each new definition, the position of the old one that it was.
+fn partners(old: &Outline, new: &Outline) -> Vec<Option<usize>> {
     let mut partners: Vec<Option<usize>> = vec![None; new.definitions.len()];
     let mut taken = vec![false; old.definitions.len()];
     // Overloads share a name, so those that are the same find each other first.
@@ -45,95 +77,42 @@ pub(super) fn compare(old: &Outline, new: &Outline) -> Comparison {
             }
         }
     }
-    let mut pairs = Vec::new();
-    for (position, (after, partner)) in new.definitions.iter().zip(partners).enumerate() {
-        let before = partner.map(|position| &old.definitions[position]);
-        let kind = match before {
-            None => Some(ChangeKind::Added),
-            Some(before) if before.signature != after.signature => Some(ChangeKind::Signature),
-            Some(before) if before.body != after.body => Some(ChangeKind::Body),
-            Some(_) if after.words.iter().any(|word| wiring.rebound.contains(word)) => Some(ChangeKind::Body),
-            Some(_) if position == 0 && wiring.has_effect => Some(ChangeKind::Body),
-            Some(before) => {
-                (before.text != after.text && !(position == 0 && wiring.differs)).then_some(ChangeKind::Cosmetic)
-            }
-        };
-        pairs.push(Pair { old: before.map(|before| before.id), new: Some(after.id), kind });
-    }
-    let gone = old.definitions.iter().zip(taken).filter(|(_, taken)| !taken);
-    pairs.extend(gone.map(|(before, _)| Pair { old: Some(before.id), new: None, kind: Some(ChangeKind::Removed) }));
-    Comparison { pairs, rewired: wiring.differs }
+    partners
 }
 
-/// Words of an import that bind nothing.
-const KEYWORDS: &str = "as const crate export extern for from global impl import include mod package pub require self \
-                        static super type use using where";
-
-/// How the imports changed. Adding one is no change to the code around it, but pointing a name elsewhere is.
-struct Rewiring<'a> {
-    differs: bool,
-    /// Names that were imported before and still are, but from somewhere else.
-    rebound: FxHashSet<&'a str>,
-    /// Whether an import that binds no name, and so is there for what it does, came or went.
-    has_effect: bool,
-}
-
-impl<'a> Rewiring<'a> {
-    fn new(old: &Outline<'a>, new: &Outline<'a>) -> Self {
-        let only_in = |one: &Outline<'a>, other: &Outline<'a>| -> Vec<Vec<&'a str>> {
-            let known: FxHashSet<_> = other.wiring.iter().map(|statement| unquoted(statement)).collect();
-            one.wiring.iter().filter(|statement| !known.contains(&unquoted(statement))).cloned().collect()
-        };
-        let (dropped, added) = (only_in(old, new), only_in(new, old));
-        let (before, after) = (bindings(&dropped), bindings(&added));
-        let moved = |name: &&str| before.get(name).is_some_and(|source| *source != after[name]);
-        let for_effect = |statement: &Vec<&str>| match statement[..] {
-            ["import" | "_", path] => path.starts_with(['"', '\'']),
-            _ => false,
-        };
-        Self {
-            differs: !(dropped.is_empty() && added.is_empty()),
-            rebound: after.keys().copied().filter(moved).collect(),
-            has_effect: dropped.iter().chain(&added).any(for_effect),
+/// The new definitions whose parts are in another order, and those that moved past the code around them, as a Ruby
+/// method does past `private`. Only what both versions have is compared.
+fn reordered(old: &Outline, new: &Outline, partners: &[Option<usize>]) -> FxHashSet<usize> {
+    let successors: FxHashMap<usize, usize> =
+        partners.iter().enumerate().filter_map(|(position, partner)| Some(((*partner)?, position))).collect();
+    let [old_imports, new_imports] =
+        [old, new].map(|outline| outline.imports.iter().map(|import| import.fingerprint).collect::<FxHashSet<_>>());
+    let as_it_is_now = |(part, place)| match part {
+        Part::Definition(position) => Some((Part::Definition(*successors.get(&position)?), place)),
+        Part::Import(fingerprint) => new_imports.contains(&fingerprint).then_some((part, place)),
+    };
+    let was_there = |(part, _): &(Part, usize)| match *part {
+        Part::Definition(position) => partners[position].is_some(),
+        Part::Import(fingerprint) => old_imports.contains(&fingerprint),
+    };
+    let mut reordered = FxHashSet::default();
+    for (&partner, &position) in &successors {
+        let (before, after) = (&old.definitions[partner], &new.definitions[position]);
+        // If its own code differs it has changed anyway, and places in it cannot be compared.
+        if (&before.signature, &before.body) != (&after.signature, &after.body) {
+            continue;
         }
-    }
-}
-
-fn unquoted<'a>(statement: &[&'a str]) -> Vec<&'a str> {
-    statement.iter().filter(|word| !matches!(**word, "(" | ")")).map(|word| word.trim_matches(['"', '\''])).collect()
-}
-
-/// Each name that the statements bind, with the words that say where it comes from.
-///
-/// In every language those are the quoted path, the names that a separator or `import` follows, and the name before
-/// an `as`.
-fn bindings<'a>(statements: &[Vec<&'a str>]) -> FxHashMap<&'a str, Vec<&'a str>> {
-    let mut bindings = FxHashMap::default();
-    for words in statements.iter().filter(|words| words.first().is_some_and(|first| *first != "impl")) {
-        let leads_on = |position: usize| matches!(words.get(position + 1), Some(&("." | "::" | "\\" | "import")));
-        let quoted = words.iter().find(|word| word.starts_with(['"', '\''])).map(|path| path.trim_matches(['"', '\'']));
-        let mut source: Vec<&str> = quoted.into_iter().collect();
-        let mut bound = false;
-        for (position, &word) in words.iter().enumerate() {
-            if !is_name(word)
-                || KEYWORDS.split(' ').any(|keyword| keyword == word)
-                || words.get(position + 1) == Some(&"as")
-            {
-                continue;
-            }
-            if leads_on(position) {
-                // A later path of a nested list says nothing about its siblings.
-                source.extend((!bound).then_some(word));
-            } else {
-                let original = (position >= 2 && words[position - 1] == "as").then(|| words[position - 2]);
-                bindings.insert(word, source.iter().copied().chain(original).collect());
-                bound = true;
+        let earlier: Vec<_> = before.layout().filter_map(as_it_is_now).collect();
+        let later: Vec<_> = after.layout().filter(was_there).collect();
+        if earlier != later {
+            reordered.insert(position);
+            let places: FxHashSet<_> = earlier.into_iter().collect();
+            for (part, _) in later.into_iter().filter(|placed| !places.contains(placed)) {
+                if let Part::Definition(moved) = part {
+                    reordered.insert(moved);
+                }
             }
         }
-        // Go binds the last component of the path.
-        if let (false, Some(path)) = (bound, quoted) {
-            bindings.insert(path.rsplit('/').next().unwrap_or(path), source);
-        }
     }
-    bindings
+    reordered
 }

@@ -1,14 +1,21 @@
 //! Turns a diff into seeds.
 //!
 //! Each changed file is cut into the tokens that each definition owns ([`outline`]), in both versions. [`compare`]
-//! pairs the definitions and names the kind of each change, and only those that really changed become seeds. The users
-//! of what is gone come from the graph of the base revision, which also lets [`breaks`] tell new faults from old ones.
+//! pairs the definitions and names the kind of each change, with the help of [`imports`] and [`docs`], and only those
+//! that really changed become seeds. The users of what is gone come from the graph of the base revision, which also
+//! shows the names that lead elsewhere now ([`retargets`]) and lets [`breaks`] tell new faults from old ones.
 
 mod breaks;
 mod compare;
+mod docs;
+mod file;
 mod fit;
+mod imports;
+mod loading;
 mod outline;
 mod paths;
+mod retargets;
+mod scope;
 mod versions;
 
 use std::collections::BTreeSet;
@@ -16,10 +23,11 @@ use std::collections::BTreeSet;
 use depgraph_core::{Graph, SymbolId, SymbolKind, Symbols, Target, Token};
 
 use self::compare::Pair;
+use self::file::FileChange;
 use self::versions::Versions;
 use crate::file_roles::is_build_file;
 use crate::git::ChangedFile;
-use crate::seeds::{Group, Item, LooseUse};
+use crate::seeds::{Item, LooseUse};
 use crate::{Seeds, UnknownReach};
 
 /// What happened to a definition, from the most serious to the least.
@@ -34,7 +42,7 @@ pub enum ChangeKind {
     Body,
     /// It is new.
     Added,
-    /// Only comments and layout have changed, which reaches nothing.
+    /// Only layout has changed, or comments that nothing reads, which reaches nothing.
     Cosmetic,
 }
 
@@ -122,29 +130,26 @@ impl Seeds {
         let mut seeds = Self { breaks: breaks::find(&versions, current.read), ..Self::default() };
         seeds.add_paths(base.graph, current.graph, files);
         seeds.add_former_importers(&versions);
+        seeds.loose_uses.extend(retargets::find(&versions));
 
         let mut changes = Vec::new();
-        let mut group = Group::default();
         for file in &versions.files {
             let first = changes.len();
             for pair in file.pairs.iter().filter(|pair| pair.kind.is_some()) {
                 let change = describe(&versions, pair);
-                group.items.extend(change.item.filter(|_| change.kind != ChangeKind::Cosmetic));
-                // The body of a type, and the value of a constant, are their shape.
-                let runs = |item: &Item| item.is_code(versions.new);
-                group.same_shape.extend(change.item.filter(|item| change.kind == ChangeKind::Body && runs(item)));
                 if let (Some(gone), None) = (pair.old, pair.new) {
                     seeds.add_former_users(&versions, gone);
                 }
                 changes.extend((!follows_parent(&versions, pair)).then_some(change));
             }
             settle_file(&versions, file, &mut changes, first);
+            seeds.unknown.extend_from_slice(&file.unknown);
         }
         changes.sort_by(|a, b| (&a.file, a.line, &a.symbol, a.kind).cmp(&(&b.file, b.line, &b.symbol, b.kind)));
         let scripts =
             changes.iter().filter(|change| change.kind != ChangeKind::Cosmetic && is_build_file(&change.file));
         seeds.unknown.extend(scripts.map(|change| UnknownReach::new(&change.file, change.line, "a build script")));
-        seeds.groups = vec![group];
+        seeds.groups = vec![scope::seeds(&versions)];
         seeds.changes = Some(changes);
         seeds
     }
@@ -224,7 +229,7 @@ fn follows_parent(versions: &Versions, pair: &Pair) -> bool {
 }
 
 /// Gives the file an entry of its own if it moved, or if nothing else says why it is in the diff.
-fn settle_file(versions: &Versions, file: &versions::FileChange, changes: &mut Vec<Change>, first: usize) {
+fn settle_file(versions: &Versions, file: &FileChange, changes: &mut Vec<Change>, first: usize) {
     let Some(top) = file.pairs.first().filter(|pair| pair.old.is_some() && pair.new.is_some()) else { return };
     let entry =
         |kind| Change { item: None, untouched: Vec::new(), ..describe(versions, &Pair { kind: Some(kind), ..*top }) };
@@ -233,8 +238,6 @@ fn settle_file(versions: &Versions, file: &versions::FileChange, changes: &mut V
         // The blank lines and comments around a real change are part of it.
         let own = changes.split_off(first);
         changes.extend(own.into_iter().filter(|change| change.kind != ChangeKind::Cosmetic || change.symbol.is_some()));
-    } else if file.rewired {
-        changes.push(entry(ChangeKind::Body));
     }
     if let Some(old_path) = file.renamed_from {
         changes.push(Change { renamed_from: Some(old_path.to_owned()), ..entry(ChangeKind::Signature) });

@@ -1,26 +1,17 @@
 //! The graphs before and after a diff, and which file or symbol of one is which of the other.
 
-use depgraph_core::{FileId, Graph, SymbolId, Symbols, Token};
+use depgraph_core::{FileId, Graph, SymbolId, Symbols};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::compare::{Pair, compare};
-use super::outline::Outline;
+use super::compare::Pair;
+use super::docs::DocstringReaders;
+use super::file::FileChange;
+use super::outline::Tokens;
 use crate::file_roles::FileRole;
 use crate::git::ChangedFile;
 use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision};
-
-/// A source file of the diff.
-pub(super) struct FileChange<'a> {
-    old: Option<FileId>,
-    new: Option<FileId>,
-    pub(super) renamed_from: Option<&'a str>,
-    /// The file itself comes first.
-    pub(super) pairs: Vec<Pair>,
-    /// Whether its imports differ.
-    pub(super) rewired: bool,
-}
 
 pub(super) struct Versions<'a> {
     pub(super) base: &'a Graph,
@@ -37,12 +28,11 @@ pub(super) struct Versions<'a> {
     added: FxHashSet<SymbolId>,
 }
 
-type Tokens<'a> = &'a (dyn Fn(&str, &str) -> Vec<Token> + Sync);
-
 impl<'a> Versions<'a> {
     pub(super) fn new(base: Revision<'a>, current: Revision<'a>, changed: &'a [ChangedFile], tokens: Tokens) -> Self {
+        let readers = DocstringReaders::new(current);
         let files: Vec<_> =
-            changed.par_iter().filter_map(|file| FileChange::new(base, current, file, tokens)).collect();
+            changed.par_iter().filter_map(|file| FileChange::new(base, current, file, tokens, &readers)).collect();
         let pairs = || files.iter().flat_map(|file| &file.pairs);
         Self {
             base: base.graph,
@@ -104,38 +94,5 @@ impl<'a> Versions<'a> {
 
     pub(super) fn with_kind(&self, kind: ChangeKind) -> impl Iterator<Item = &Pair> {
         self.files.iter().flat_map(|file| &file.pairs).filter(move |pair| pair.kind == Some(kind))
-    }
-}
-
-impl<'a> FileChange<'a> {
-    fn new(base: Revision, current: Revision, changed: &'a ChangedFile, tokens: Tokens) -> Option<Self> {
-        let old = changed.old_path.as_deref().and_then(|path| base.graph.find(path));
-        let new = changed.new_path.as_deref().and_then(|path| current.graph.find(path));
-        let all = |revision: Revision, file| symbols_of(revision.graph).in_file(file).collect::<Vec<_>>().into_iter();
-        let (pairs, rewired) = match (old, new) {
-            (None, None) => return None,
-            // It is still there but was skipped, so what became of its definitions is unknown.
-            (Some(_), None) if changed.new_path.is_some() && changed.rename().is_none() => return None,
-            (Some(file), None) => (
-                all(base, file).map(|id| Pair { old: Some(id), new: None, kind: Some(ChangeKind::Removed) }).collect(),
-                false,
-            ),
-            (None, Some(file)) => (
-                all(current, file).map(|id| Pair { old: None, new: Some(id), kind: Some(ChangeKind::Added) }).collect(),
-                false,
-            ),
-            (Some(old), Some(new)) => {
-                let sides = [(base, old), (current, new)];
-                let texts =
-                    sides.map(|(revision, file)| (revision.read)(&revision.graph.file(file).path).unwrap_or_default());
-                let [before, after] = [0, 1].map(|side| {
-                    let ((revision, file), text) = (sides[side], &texts[side]);
-                    Outline::new(symbols_of(revision.graph), file, text, &tokens(&revision.graph.file(file).path, text))
-                });
-                let comparison = compare(&before, &after);
-                (comparison.pairs, comparison.rewired)
-            }
-        };
-        Some(Self { old, new, renamed_from: changed.rename().map(|(old, _)| old), pairs, rewired })
     }
 }

@@ -5,6 +5,27 @@ use serde_json::Value;
 use super::{SHOP, changed, commit, git, repository, strings};
 use crate::scratch::{Scratch, assert_has, rows};
 
+/// Makes one replacement in each file of a single commit, and compares the changes of each with what is expected: the
+/// name and kind of each, joined by commas. The file itself is `null`. `others` stay as they are.
+#[track_caller]
+pub(super) fn check_edits(others: &[(&str, &str)], cases: &[(&str, &str, &str, &str, &str)]) {
+    let before: Vec<_> = cases.iter().map(|case| (case.0, case.1)).chain(others.iter().copied()).collect();
+    let project = repository(1, &before);
+    for (path, text, from, to, _) in cases {
+        assert!(text.contains(from), "{path} lacks `{from}`");
+        project.write(path, text.replacen(from, to, 1));
+    }
+    let changes = rows(&project.json(&["impact", "--changed", "HEAD"])["changes"], &["file", "symbol", "kind"]);
+    let mut faults = Vec::new();
+    for (path, .., expected) in cases {
+        let found: Vec<_> = changes.iter().filter_map(|row| row.strip_prefix(path)?.strip_prefix(' ')).collect();
+        if found.join(", ") != *expected {
+            faults.push(format!("{path}: expected `{expected}`, found `{}`", found.join(", ")));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
 fn kinds(report: &Value) -> Vec<String> {
     rows(&report["changes"], &["symbol", "kind"])
 }
@@ -31,14 +52,6 @@ fn each_python_change_has_its_kind() {
     check("a.py", class, &format!("{class}\n    def g(self):\n        pass\n"), &["A.g added"]);
     check("a.py", class, &class.replace("A:", "A(B):"), &["A signature"]);
     check("a.py", "x = (1,)\n", "x = (1)\n", &["x body"]);
-}
-
-#[test]
-fn an_import_changes_only_the_code_whose_names_it_moves() {
-    let code = "def f():\n    return a()\ndef g():\n    return b()\n";
-    let before = format!("from x import a, b\n{code}");
-    check("m.py", &before, &format!("from x import a, b, c\n{code}def h():\n    c()\n"), &["h added"]);
-    check("m.py", &before, &format!("from x import a\nfrom y import b\n{code}"), &["g body"]);
 }
 
 #[test]

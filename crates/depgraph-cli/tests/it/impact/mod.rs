@@ -2,9 +2,11 @@
 
 mod breaks;
 mod changes;
+mod cosmetic;
 mod git_states;
 mod history;
 mod ignores;
+mod imports;
 mod languages;
 mod report;
 mod selection;

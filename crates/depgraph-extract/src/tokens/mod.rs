@@ -1,0 +1,77 @@
+//! The tokens of a text, for telling a real change from one of comments or layout.
+//!
+//! [`leaves`] walks the syntax tree, with a string as one leaf, and drops only what the language's syntax shows to mean
+//! nothing. [`layout`] knows where white space and commas do mean something, [`comments`] which comments are read, and
+//! [`imports`] what each import binds.
+
+mod comments;
+mod imports;
+mod indentation;
+mod layout;
+mod leaves;
+mod macros;
+
+use std::ops::Range;
+
+use depgraph_core::{Language, Token};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::{ecosystem, syntax};
+
+/// The tokens of `text`, in order, as the language of `path` has them. Other text is one token.
+///
+/// ```
+/// # #[cfg(feature = "python")] {
+/// let meaning = |text| depgraph_extract::tokens("a.py", text).iter().map(|token| token.fingerprint).collect::<Vec<_>>();
+/// assert_eq!(meaning("f('a', b)"), meaning("f(\n    \"a\",  # why\n    b,\n)"));
+/// assert_ne!(meaning("if a:\n    b\n    c"), meaning("if a:\n    b\nc"));
+/// # }
+/// ```
+pub fn tokens(path: &str, text: &str) -> Vec<Token> {
+    let Some(reader) = ecosystem::reader(path) else { return verbatim(text, 0..text.len()).into_iter().collect() };
+    let language = reader.dialect.language;
+    let mut tokens = Vec::from_iter(shebang(text));
+    let mut done = 0;
+    for part in ecosystem::scripts(language, text) {
+        // In a component's template and styles, white space and comments can reach the page.
+        tokens.extend(verbatim(text, done..part.start));
+        done = part.end;
+        let source = &text[part.clone()];
+        let Ok(tree) = syntax::parse(&(reader.dialect.grammar)(), source.as_bytes()) else {
+            tokens.push(token(part.start..part.start, 0, Token::UNPARSED));
+            tokens.extend(verbatim(text, part));
+            continue;
+        };
+        let offset = part.start as u32;
+        for mut token in leaves::tokens(language, source, &tree) {
+            token.span = token.span.start + offset..token.span.end + offset;
+            tokens.push(token);
+        }
+    }
+    tokens.extend(verbatim(text, done..text.len()));
+    tokens
+}
+
+/// The system reads every byte of that line, a carriage return included.
+fn shebang(text: &str) -> Option<Token> {
+    let line = text.split('\n').next().filter(|line| line.starts_with("#!") && !line.starts_with("#!["))?;
+    Some(token(0..line.len(), hash(line, 0), Token::DIRECTIVE))
+}
+
+/// One token for all of `part`.
+fn verbatim(text: &str, part: Range<usize>) -> Option<Token> {
+    let meaning = text[part.clone()].trim().replace("\r\n", "\n");
+    (!meaning.is_empty()).then(|| token(part, hash(&meaning, 0), Token::CODE))
+}
+
+fn token(range: Range<usize>, fingerprint: u64, role: u8) -> Token {
+    Token::new(range.start as u32..range.end as u32, fingerprint, role)
+}
+
+fn hash(text: &str, seed: u64) -> u64 {
+    xxh3_64_with_seed(text.as_bytes(), seed)
+}
+
+fn is_ecma(language: Language) -> bool {
+    matches!(language, Language::JavaScript | Language::TypeScript | Language::Vue | Language::Svelte)
+}

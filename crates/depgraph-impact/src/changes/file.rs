@@ -1,0 +1,94 @@
+//! What a diff did to one source file.
+
+use depgraph_core::{FileId, Language};
+
+use super::compare::{Pair, compare};
+use super::docs::{DocstringReaders, doctests_differ, first_doctest};
+use super::imports::ImportChanges;
+use super::outline::{Outline, Tokens};
+use crate::git::ChangedFile;
+use crate::seeds::symbols_of;
+use crate::{ChangeKind, Revision, UnknownReach};
+
+const DOCTEST: &str = "a file with doctests, which are in no test file";
+
+/// A source file of the diff.
+#[derive(Default)]
+pub(super) struct FileChange<'a> {
+    pub(super) old: Option<FileId>,
+    pub(super) new: Option<FileId>,
+    pub(super) renamed_from: Option<&'a str>,
+    /// The file itself comes first.
+    pub(super) pairs: Vec<Pair>,
+    pub(super) imports: ImportChanges,
+    pub(super) unknown: Vec<UnknownReach>,
+}
+
+impl<'a> FileChange<'a> {
+    pub(super) fn new(
+        base: Revision,
+        current: Revision,
+        changed: &'a ChangedFile,
+        tokens: Tokens,
+        readers: &DocstringReaders,
+    ) -> Option<Self> {
+        let old = changed.old_path.as_deref().and_then(|path| base.graph.find(path));
+        let new = changed.new_path.as_deref().and_then(|path| current.graph.find(path));
+        let mut file = Self { old, new, renamed_from: changed.rename().map(|(old, _)| old), ..Self::default() };
+        match (old, new) {
+            (None, None) => return None,
+            // It is still there but was skipped, so what became of its definitions is unknown.
+            (Some(_), None) if changed.new_path.is_some() && changed.rename().is_none() => return None,
+            (Some(old), None) => {
+                let removed = |id| Pair { old: Some(id), new: None, kind: Some(ChangeKind::Removed) };
+                file.pairs = symbols_of(base.graph).in_file(old).map(removed).collect();
+            }
+            (None, Some(new)) => {
+                let added = |id| Pair { old: None, new: Some(id), kind: Some(ChangeKind::Added) };
+                file.pairs = symbols_of(current.graph).in_file(new).map(added).collect();
+                if matches!(current.graph.file(new).language, Language::Python | Language::Rust) {
+                    let outline = Outline::new(current, new, tokens);
+                    file.add_unknown(&outline, first_doctest(&outline), DOCTEST);
+                }
+            }
+            (Some(old), Some(new)) => {
+                file.compare(&Outline::new(base, old, tokens), &Outline::new(current, new, tokens), tokens, readers);
+            }
+        }
+        Some(file)
+    }
+
+    fn compare(&mut self, old: &Outline, new: &Outline, tokens: Tokens, readers: &DocstringReaders) {
+        self.imports = ImportChanges::new(old, new, tokens);
+        self.pairs = compare(old, new, &self.imports, readers);
+        // If the texts are the same, the mode or the encoding is not.
+        let is_understood =
+            if old.text == new.text { self.renamed_from.is_some() } else { old.is_parsed && new.is_parsed };
+        if !(is_understood || self.is_real())
+            && let Some(top) = self.pairs.first_mut()
+        {
+            top.kind = Some(ChangeKind::Body);
+        }
+
+        if self.is_real() {
+            let edited = new.doctests.first().filter(|_| doctests_differ(old, new));
+            let line = first_doctest(new).or(edited.map(|&(offset, _)| new.line_at(offset)));
+            self.add_unknown(new, line, DOCTEST);
+        }
+        self.add_unknown(new, self.imports.project_wide, "an import that applies to every file of its project");
+        let is_annotated = new.file().language == Language::Php && !new.file().test && old.directives != new.directives;
+        self.add_unknown(
+            new,
+            is_annotated.then_some(1),
+            "a file whose annotations, which a library reads, have changed",
+        );
+    }
+
+    fn is_real(&self) -> bool {
+        self.pairs.iter().any(|pair| pair.kind.is_some_and(|kind| kind != ChangeKind::Cosmetic))
+    }
+
+    fn add_unknown(&mut self, outline: &Outline, line: Option<u32>, cause: &str) {
+        self.unknown.extend(line.map(|line| UnknownReach::new(&outline.file().path, line, cause)));
+    }
+}
