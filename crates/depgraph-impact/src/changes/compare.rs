@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use depgraph_core::SymbolId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::docs::DocstringReaders;
+use super::docs::{DocstringReaders, reads_own_docstrings};
 use super::imports::ImportChanges;
 use super::outline::{Definition, Outline, Part};
 use crate::ChangeKind;
@@ -26,6 +26,7 @@ pub(super) fn compare(old: &Outline, new: &Outline, imports: &ImportChanges, rea
     let partners = partners(old, new);
     let reordered = reordered(old, new, &partners);
     let is_parsed = old.is_parsed && new.is_parsed;
+    let reads_own_docstrings = reads_own_docstrings(old, new);
     let kind = |position: usize, before: &Definition, after: &Definition| {
         if before.signature != after.signature {
             return Some(ChangeKind::Signature);
@@ -37,7 +38,7 @@ pub(super) fn compare(old: &Outline, new: &Outline, imports: &ImportChanges, rea
             || reordered.contains(&position)
             || (position == 0 && imports.affects_whole_file)
             || imports.affects(new, after)
-            || (before.docstrings != after.docstrings && readers.may_read(old, new, after))
+            || (before.docstrings != after.docstrings && (reads_own_docstrings || readers.may_read(new, after)))
         {
             return Some(ChangeKind::Body);
         }

@@ -29,7 +29,7 @@ impl<'a> DocstringReaders<'a> {
     }
 
     /// A library may read the docstring of whatever it is given, as a decorator, a base class or an argument.
-    pub(super) fn may_read(&self, old: &Outline, new: &Outline, definition: &Definition) -> bool {
+    pub(super) fn may_read(&self, new: &Outline, definition: &Definition) -> bool {
         let symbols = symbols_of(new.graph());
         let mut owners =
             std::iter::successors(Some(definition.id), |&id| symbols.get(id).parent).take(symbols.all().len());
@@ -39,10 +39,7 @@ impl<'a> DocstringReaders<'a> {
             // A module is a value wherever one of its members is named through it.
             symbol.decorated || symbol.foreign_base || (is_passed && symbol.parent.is_some())
         };
-        doctests_differ(old, new)
-            || new.text.contains("__doc__")
-            || owners.any(is_handed_over)
-            || *self.exist.get_or_init(|| self.search())
+        owners.any(is_handed_over) || *self.exist.get_or_init(|| self.search())
     }
 
     fn search(&self) -> bool {
@@ -52,6 +49,11 @@ impl<'a> DocstringReaders<'a> {
         graph.external().iter().any(|import| READING_PACKAGES.contains(&&*import.name))
             || python.any(|file| read(&file.path).is_none_or(reads))
     }
+}
+
+/// Whether a file reads docstrings itself, or has changed ones that a runner reads.
+pub(super) fn reads_own_docstrings(old: &Outline, new: &Outline) -> bool {
+    new.text.contains("__doc__") || doctests_differ(old, new)
 }
 
 pub(super) fn doctests_differ(old: &Outline, new: &Outline) -> bool {

@@ -1,11 +1,14 @@
 //! What a diff did to one source file.
 
-use depgraph_core::{FileId, Language};
+use depgraph_core::{FileId, Language, SymbolKind};
+use rustc_hash::FxHashSet;
 
 use super::compare::{Pair, compare};
 use super::docs::{DocstringReaders, doctests_differ, first_doctest};
 use super::imports::ImportChanges;
-use super::outline::{Outline, Tokens};
+use super::loading::runs_on_load;
+use super::outline::{Definition, Outline, Tokens};
+use crate::conventions::family;
 use crate::git::ChangedFile;
 use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision, UnknownReach};
@@ -21,6 +24,8 @@ pub(super) struct FileChange<'a> {
     /// The file itself comes first.
     pub(super) pairs: Vec<Pair>,
     pub(super) imports: ImportChanges,
+    /// Whether a definition is gone that did something when the file was loaded.
+    pub(super) loads_less: bool,
     pub(super) unknown: Vec<UnknownReach>,
 }
 
@@ -61,6 +66,7 @@ impl<'a> FileChange<'a> {
     fn compare(&mut self, old: &Outline, new: &Outline, tokens: Tokens, readers: &DocstringReaders) {
         self.imports = ImportChanges::new(old, new, tokens);
         self.pairs = compare(old, new, &self.imports, readers);
+        self.loads_less = self.lost_an_effect(old);
         // If the texts are the same, the mode or the encoding is not.
         let is_understood =
             if old.text == new.text { self.renamed_from.is_some() } else { old.is_parsed && new.is_parsed };
@@ -82,6 +88,20 @@ impl<'a> FileChange<'a> {
             is_annotated.then_some(1),
             "a file whose annotations, which a library reads, have changed",
         );
+    }
+
+    fn lost_an_effect(&self, old: &Outline) -> bool {
+        use Language::{Go, JavaScript, Python, Ruby};
+        let gone: FxHashSet<_> =
+            self.pairs.iter().filter(|pair| pair.new.is_none()).filter_map(|pair| pair.old).collect();
+        let is_top_level = |definition: &&Definition| {
+            let parent = old.symbol(definition).parent.map(|parent| symbols_of(old.graph()).get(parent).kind);
+            matches!(parent, Some(SymbolKind::File | SymbolKind::Module))
+        };
+        let mut removed =
+            old.definitions.iter().filter(|definition| gone.contains(&definition.id)).filter(is_top_level);
+        matches!(family(old.file().language), Go | JavaScript | Python | Ruby)
+            && removed.any(|definition| runs_on_load(old, definition))
     }
 
     fn is_real(&self) -> bool {

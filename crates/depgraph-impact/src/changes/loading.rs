@@ -37,15 +37,21 @@ pub(super) fn differs(old: &Outline, new: &Outline, added_names: &FxHashSet<&str
 /// Whether an import leads nowhere now, and did not before.
 fn fails(old: &Outline, new: &Outline, added_names: &FxHashSet<&str>) -> bool {
     let symbols = symbols_of(new.graph());
-    let lacks_name = symbols
-        .dangling()
-        .iter()
-        .any(|name| symbols.get(name.from).file == new.id && added_names.contains(&*name.name));
+    let dangling = of_file(symbols.dangling(), new.id, |name| symbols.get(name.from).file);
+    // PHP looks a name up only when the code that uses it runs.
+    let lacks_name =
+        new.file().language != Language::Php && dangling.iter().any(|name| added_names.contains(&*name.name));
     lacks_name || !unresolved(new.graph(), new.id).is_subset(&unresolved(old.graph(), old.id))
 }
 
+/// The entries of one file, in a list that goes file by file.
+pub(super) fn of_file<T>(list: &[T], file: FileId, file_of: impl Fn(&T) -> FileId) -> &[T] {
+    let rest = &list[list.partition_point(|entry| file_of(entry) < file)..];
+    &rest[..rest.partition_point(|entry| file_of(entry) == file)]
+}
+
 fn unresolved(graph: &Graph, file: FileId) -> BTreeSet<&str> {
-    graph.unresolved().iter().filter(|import| import.file == file).map(|import| &*import.specifier).collect()
+    of_file(graph.unresolved(), file, |import| import.file).iter().map(|import| &*import.specifier).collect()
 }
 
 /// What a file loads from outside the tree, apart from what is known to be there and to do nothing.
@@ -53,12 +59,13 @@ fn packages(graph: &Graph, file: FileId) -> BTreeSet<&str> {
     let registers = |name: &str| {
         graph.file(file).language == Language::Go && REGISTERING_GO_PACKAGES.iter().any(|start| name.starts_with(start))
     };
-    let imports =
-        graph.external().iter().filter(|import| import.file == file && import.evidence.kind == EdgeKind::Load);
-    imports
-        .filter(|import| import.origin != Origin::Standard || registers(&import.name))
-        .map(|import| &*import.name)
-        .collect()
+    let mut names = BTreeSet::new();
+    for import in of_file(graph.external(), file, |import| import.file) {
+        if import.evidence.kind == EdgeKind::Load && (import.origin != Origin::Standard || registers(&import.name)) {
+            names.insert(&*import.name);
+        }
+    }
+    names
 }
 
 fn loaded_paths<'a>(outline: &Outline<'a>) -> BTreeSet<&'a str> {
@@ -74,6 +81,9 @@ fn loaded_by(graph: &Graph, file: FileId) -> Vec<FileId> {
     }
     let mut folders: FxHashSet<&str> = imported.map(|target| graph.file(target).module()).collect();
     folders.remove(graph.file(file).module());
+    if folders.is_empty() {
+        return Vec::new();
+    }
     let is_member = |&id: &FileId| {
         let file = graph.file(id);
         file.language == Language::Go && !file.test && folders.contains(file.module())
@@ -104,7 +114,7 @@ fn are_inert(importer: &Outline, paths: &BTreeSet<&str>, kept: &BTreeSet<&str>, 
 }
 
 /// Whether loading its file may do more with `definition` than define it.
-fn runs_on_load(outline: &Outline, definition: &Definition) -> bool {
+pub(super) fn runs_on_load(outline: &Outline, definition: &Definition) -> bool {
     let (symbols, symbol) = (symbols_of(outline.graph()), outline.symbol(definition));
     let language = outline.file().language;
     let calls = || outline.token_texts(definition).any(|text| matches!(text, "(" | "new"));

@@ -20,10 +20,11 @@ mod versions;
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Graph, SymbolId, SymbolKind, Symbols, Target, Token};
+use depgraph_core::{Edge, FileId, Graph, SymbolId, SymbolKind, Symbols, Target, Token};
 
 use self::compare::Pair;
 use self::file::FileChange;
+use self::loading::of_file;
 use self::versions::Versions;
 use crate::file_roles::is_build_file;
 use crate::git::ChangedFile;
@@ -171,17 +172,34 @@ impl Seeds {
         }
     }
 
-    /// Untouched files that lost an edge: what they imported was deleted or moved, or is no longer passed on.
+    /// Files that still load one that was deleted or moved: by an import, or because it was their Python package's own.
     fn add_former_importers(&mut self, versions: &Versions) {
         let Versions { base, graph, .. } = versions;
-        for gone in base.file_ids().filter(|&id| graph.find(&base.file(id).path).is_none()) {
-            for edge in base.edges_to(gone) {
-                if let Some(importer) = versions.new_file(edge.from).filter(|&file| !versions.is_touched(file)) {
-                    self.loose_uses.push(LooseUse::import(importer, edge.evidence[0].line, &base.file(gone).path));
-                }
+        let is_gone = |id: FileId| graph.find(&base.file(id).path).is_none();
+        for edge in base.file_ids().filter(|&id| is_gone(id)).flat_map(|gone| base.edges_to(gone)) {
+            let Some(importer) = versions.new_file(edge.from) else { continue };
+            let line = if versions.is_touched(importer) {
+                stale_import(graph, importer, edge)
+            } else {
+                Some(edge.evidence[0].line)
+            };
+            self.loose_uses.extend(line.map(|line| LooseUse::import(importer, line, &base.file(edge.to).path)));
+        }
+        for member in base.file_ids() {
+            let package = base.file(member).initializer.filter(|&package| versions.new_file(package).is_none());
+            if let Some((package, member)) = package.zip(package.and_then(|_| versions.new_file(member))) {
+                self.loose_uses.push(LooseUse::import(member, 1, &base.file(package).path));
             }
         }
     }
+}
+
+/// The line on which `importer` still has a statement of `former`, which now leads out of the tree or nowhere.
+fn stale_import(graph: &Graph, importer: FileId, former: &Edge) -> Option<u32> {
+    let unresolved = of_file(graph.unresolved(), importer, |import| import.file).iter().map(|import| &import.evidence);
+    let external = of_file(graph.external(), importer, |import| import.file).iter().map(|import| &import.evidence);
+    let mut statements = unresolved.chain(external);
+    statements.find(|now| former.evidence.iter().any(|then| then.text == now.text)).map(|statement| statement.line)
 }
 
 fn describe(versions: &Versions, pair: &Pair) -> Change {

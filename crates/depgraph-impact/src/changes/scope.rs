@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Language, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::{File, Language, ReferenceKind, SymbolId, SymbolKind, Target};
 
 use super::file::FileChange;
 use super::versions::Versions;
@@ -34,28 +34,29 @@ pub(super) fn seeds(versions: &Versions) -> Group {
 }
 
 fn add_file(versions: &Versions, file: &FileChange, scope: &mut Scope) {
+    for gone in file.pairs.iter().filter(|pair| pair.new.is_none()).filter_map(|pair| pair.old) {
+        if let Some(owner) = owner_that_misses(versions, gone) {
+            scope.add(owner, true);
+        }
+    }
     let Some(id) = file.new else { return };
     // Elsewhere, a file's top level says how its definitions are compiled, and its users need not import it.
     let is_script = matches!(family(versions.graph.file(id).language), Language::Python | Language::JavaScript);
     let top_level_keeps_shape = is_script && !file.imports.differ;
     for pair in &file.pairs {
-        match (pair.kind, pair.old, pair.new) {
-            (None | Some(ChangeKind::Cosmetic), ..) | (_, None, None) => {}
-            (Some(kind), _, Some(symbol)) => {
-                let (item, is_body) = (Item::of(versions.new, symbol), kind == ChangeKind::Body);
-                if is_body && matches!(versions.new.get(symbol).kind, SymbolKind::File | SymbolKind::Module) {
-                    // The code of a namespace runs with its file.
-                    scope.add(Item::File(id), top_level_keeps_shape);
-                }
-                // The body of a type, and the value of a constant, are their shape.
-                scope.add(item, is_body && item.is_code(versions.new));
-            }
-            (_, Some(gone), None) => {
-                if let Some(owner) = owner_that_misses(versions, gone) {
-                    scope.add(owner, true);
-                }
-            }
+        let (Some(kind), Some(symbol)) = (pair.kind.filter(|&kind| kind != ChangeKind::Cosmetic), pair.new) else {
+            continue;
+        };
+        let (item, is_body) = (Item::of(versions.new, symbol), kind == ChangeKind::Body);
+        // The code of a namespace runs with its file.
+        if is_body && matches!(versions.new.get(symbol).kind, SymbolKind::File | SymbolKind::Module) {
+            scope.add(Item::File(id), top_level_keeps_shape);
         }
+        // The body of a type, and the value of a constant, are their shape.
+        scope.add(item, is_body && item.is_code(versions.new));
+    }
+    if file.loads_less {
+        scope.add(Item::File(id), true);
     }
     // Runners, relative imports and conventions all go by a file's path.
     if file.renamed_from.is_some() {
@@ -66,24 +67,26 @@ fn add_file(versions: &Versions, file: &FileChange, scope: &mut Scope) {
     }
 }
 
-/// The type or file that behaves otherwise without the definition `gone`, because that ran with no reference to it.
+/// The type or package that behaves otherwise without the definition `gone`, which ran with no reference to it.
 fn owner_that_misses(versions: &Versions, gone: SymbolId) -> Option<Item> {
-    let Versions { old, new, .. } = versions;
+    let Versions { base, graph, old, .. } = versions;
     let symbol = old.get(gone);
     let parent = symbol.parent?;
-    let successor = versions.new_symbol(parent)?;
-    let refers = |kind| old.references_from(gone).any(|reference| reference.kind == kind);
     if is_type(old.get(parent).kind) {
-        let is_used_by_name = symbol.member_name.is_some_and(|name| old.references_to(Target::Member(name)).len() > 0);
         let is_missed = symbol.implicit
             || (symbol.decorated && !symbol.test)
             || matches!(symbol.kind, SymbolKind::Constructor | SymbolKind::Field)
             || (old.get(parent).foreign_base && symbol.public)
-            || is_used_by_name
-            || refers(ReferenceKind::Override);
-        return is_missed.then_some(Item::Symbol(successor));
+            || symbol.member_name.is_some_and(|name| old.references_to(Target::Member(name)).len() > 0)
+            || old.references_from(gone).any(|reference| reference.kind == ReferenceKind::Override);
+        return versions.new_symbol(parent).filter(|_| is_missed).map(Item::Symbol);
     }
-    let is_top_level = matches!(old.get(parent).kind, SymbolKind::File | SymbolKind::Module);
-    let runs_on_load = symbol.implicit || (symbol.kind == SymbolKind::Variable && refers(ReferenceKind::Call));
-    (is_top_level && runs_on_load).then(|| Item::File(new.get(successor).file))
+    // Go runs `init` with the package, so any file that is left stands for a deleted one.
+    let home = base.file(symbol.file);
+    if home.language != Language::Go || !symbol.implicit || versions.new_file(symbol.file).is_some() {
+        return None;
+    }
+    let is_sibling =
+        |file: &File| (file.language, file.module(), file.test) == (home.language, home.module(), home.test);
+    graph.file_ids().find(|&id| is_sibling(graph.file(id))).map(Item::File)
 }

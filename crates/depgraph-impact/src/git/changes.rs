@@ -30,7 +30,16 @@ impl Repository {
     /// commit, `HEAD` stands for an empty tree. A submodule whose files cannot be compared is listed by its folder.
     pub fn diff(&self, revision: &str) -> Result<Diff, Error> {
         let unborn = self.head.is_none() && revision == "HEAD";
-        let base = if unborn { None } else { Some(self.merge_base(revision)?) };
+        self.diff_since(if unborn { None } else { Some(self.merge_base(revision)?) })
+    }
+
+    /// Compares an empty tree with the working tree, which is what comes before the first commit.
+    #[doc(hidden)]
+    pub fn diff_since_nothing(&self) -> Result<Diff, Error> {
+        self.diff_since(None)
+    }
+
+    fn diff_since(&self, base: Option<String>) -> Result<Diff, Error> {
         let top = Self { root: self.top_level(), prefix: String::new(), ..self.clone() };
         let mut diff = Diff::default();
         let mut pending = vec![Part { repository: top, folder: String::new(), root: &self.prefix, base }];

@@ -12,12 +12,13 @@ pub(super) const DEFAULT_BASE: &str = "HEAD~1";
 
 pub(super) fn from_diff(session: &Session, base: &str) -> Result<Start> {
     let repository = repository(session, "--changed")?;
-    let is_new = base == DEFAULT_BASE && repository.is_at_first_commit();
-    if is_new {
-        session.warn("HEAD has no parent, so only uncommitted changes count");
-    }
-    let base = if is_new { "HEAD" } else { base };
-    let mut diff = repository.diff(base)?;
+    let mut diff = if base == DEFAULT_BASE && repository.is_at_first_commit() {
+        session
+            .warn("HEAD has no parent, so every file counts as new; give `--changed HEAD` for uncommitted work alone");
+        repository.diff_since_nothing()?
+    } else {
+        repository.diff(base)?
+    };
     let extractor = extractor(session)?.symbols(true);
     let analysis = session.analyse_with(&extractor)?;
     let (sources, nothing) = (session.sources(), Graph::default());

@@ -120,11 +120,12 @@ fn a_bad_base_is_an_error_and_never_an_option() {
 }
 
 #[test]
-fn a_new_repository_compares_with_what_it_has() {
+fn in_a_new_repository_everything_is_new() {
     let project = Scratch::new(&[("a.py", "A = 1\n")]);
     git(&project, &["init"]);
     assert_eq!(kinds(&project.json(&["impact", "--changed"])), ["null added", "A added"]);
     commit(&project, 1, &[]);
+    assert_eq!(kinds(&project.json(&["impact", "--changed"])), ["null added", "A added"]);
     assert_has(&project.run(&["impact", "--changed"]).stderr, &["HEAD has no parent"]);
 }
 

@@ -1,7 +1,7 @@
 //! A change is cosmetic only where the language's syntax shows it to be.
 
 use super::changes::check_edits;
-use super::{edited, strings};
+use super::edited;
 use crate::scratch::rows;
 
 #[test]
@@ -84,8 +84,8 @@ fn comments_that_are_read_are_changes() {
         ("indented.rs", "/// Use:\n///\n///     f();\nfn f() {}\n", "f();", "g();", "f body"),
         ("help.rs", "#[derive(Parser)]\nstruct A {\n    /// Old\n    a: u8,\n}\n", "Old", "New", "A body"),
         ("Route.php", "<?php\nclass R {\n  /** @Route(\n   * \"/a\") */\n  function f() {}\n}\n", "/a", "/b", "R body"),
-        ("Typed.php", "<?php\nclass T {\n  /** @return A[] */\n  function f() {}\n}\n", "A[]", "B[]", "T.f body"),
-        ("Old.java", "class Old {\n  /** Gone. */\n  void f() {}\n}\n", "Gone.", "@deprecated", "Old.f body"),
+        ("Typed.php", "<?php\nclass T {\n  /** @return A[] */\n  function f() {}\n}\n", "A[]", "B[]", "T cosmetic, T.f body"),
+        ("Old.java", "class Old {\n  /** Gone. */\n  void f() {}\n}\n", "Gone.", "@deprecated", "Old cosmetic, Old.f body"),
         ("Escape.java", "class Escape {\n  void f() {\n    // \\u000a g();\n  }\n}\n", "g()", "h()", "Escape.f body"),
         ("fall.c", "void f(int a) { switch (a) { case 1: g(); /* fall through */ case 2: ; } }\n", "fall through", "", "f body"),
     ]);
@@ -118,32 +118,18 @@ fn a_reordering_is_a_change() {
 }
 
 fn unknown(before: &[(&str, &str)], after: (&str, &str)) -> Vec<String> {
-    rows(&edited(before, &[after]).json(&["tests", "--changed", "HEAD"])["unknown_reach"], &["file", "line"])
+    rows(&edited(before, &[after]).json(&["tests", "--changed", "HEAD"])["unknown_reach"], &["file"])
 }
 
 #[test]
 fn doctests_that_run_make_the_answer_incomplete() {
     let rust = "//! A.\n//! ```\n//! assert!(x::f());\n//! ```\npub fn f() -> bool { true }\n";
     let files = [("Cargo.toml", "[package]\nname = 'x'\n"), ("src/lib.rs", rust)];
-    assert_eq!(unknown(&files, ("src/lib.rs", &rust.replace("true", "false"))), ["src/lib.rs 2"]);
+    assert_eq!(unknown(&files, ("src/lib.rs", &rust.replace("true", "false"))), ["src/lib.rs"]);
     assert_eq!(unknown(&files, ("src/lib.rs", &rust.replace("A.", "B."))), [""; 0]);
 
     let python = "def f():\n    '''\n    >>> f()\n    1\n    '''\n    return 1\n";
     let edit = ("a.py", &*python.replace("return 1", "return 2"));
     assert_eq!(unknown(&[("a.py", python)], edit), [""; 0]);
-    assert_eq!(
-        unknown(&[("a.py", python), ("pytest.ini", "[pytest]\naddopts = --doctest-modules\n")], edit),
-        ["a.py 2"]
-    );
-}
-
-#[test]
-fn removing_a_member_that_ran_unnamed_selects_the_tests_of_its_type() {
-    let class = "class A:\n    def f(self):\n        pass\n";
-    for member in ["def __eq__(self, other): return True", "def __init__(self): pass", "size = 1"] {
-        let files =
-            [("a.py", &*format!("{class}    {member}\n")), ("test_use.py", "import a\ndef test():\n    a.A()\n")];
-        let report = edited(&files, &[("a.py", class)]).json(&["tests", "--changed", "HEAD"]);
-        assert_eq!(strings(&report["test_files"]), ["test_use.py"], "{member}");
-    }
+    assert_eq!(unknown(&[("a.py", python), ("pytest.ini", "[pytest]\naddopts = --doctest-modules\n")], edit), ["a.py"]);
 }

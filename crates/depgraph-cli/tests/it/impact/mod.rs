@@ -8,6 +8,7 @@ mod history;
 mod ignores;
 mod imports;
 mod languages;
+mod removals;
 mod report;
 mod selection;
 mod targets;
