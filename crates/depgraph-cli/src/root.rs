@@ -22,6 +22,12 @@ pub fn find(given: Option<&Path>) -> Result<PathBuf> {
     Ok(holding(config::FILE_NAME).or_else(|| holding(".git")).unwrap_or(&folder).to_owned())
 }
 
+/// The canonical `root` from the top of the git repository around it, with `/`. Empty if there is none.
+pub fn in_repository(root: &Path) -> String {
+    let top = root.ancestors().find(|ancestor| ancestor.join(".git").exists());
+    top.and_then(|top| inside(top, root)).unwrap_or_default()
+}
+
 /// What a path argument may mean, relative to the root and with `/`: read from the current folder, then from the
 /// root. The root itself is the empty string. The path need not exist, and readings outside the root are dropped.
 pub fn readings(root: &Path, argument: &str) -> Vec<String> {

@@ -91,7 +91,8 @@ impl Session {
             let error = Error::new(format!("this command has no `{}` format", format.as_str()));
             return Err(error.help(format!("give --format one of {}", names.join(", "))));
         }
-        Ok(Options::new(format).color(self.color).verbose(self.flags.verbose))
+        let options = Options::new(format).color(self.color).verbose(self.flags.verbose);
+        Ok(options.root_in_repository(root::in_repository(&self.root)))
     }
 
     /// Which files and statements count in cycles and metrics.

@@ -176,7 +176,7 @@ impl<'a> Projection<'a> {
         filter: EdgeFilter,
         mut group: impl FnMut(FileId) -> Option<&'a str>,
     ) -> Self {
-        let counted = graph.file_ids().filter(|&file| filter.tests || !graph.file(file).test);
+        let counted = graph.file_ids().filter(|&file| filter.tests || !graph.is_test_only(file));
         let mut named: Vec<_> = counted.filter_map(|file| Some((group(file)?, file))).collect();
         named.sort();
         let node = |files: &[(&'a str, FileId)]| Node {

@@ -2,9 +2,10 @@
 //!
 //! The model does not derive `Serialize`, so that it can change without changing what programs read.
 
+use std::borrow::Cow;
 use std::io::{self, BufWriter, Write};
 
-use depgraph_core::{Edge, Evidence, Graph, Link, Projection};
+use depgraph_core::{Edge, Evidence, Graph, Link, Projection, mask_secrets};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -28,7 +29,7 @@ struct Unresolved<'a> {
     file: &'a str,
     line: u32,
     text: &'a str,
-    specifier: &'a str,
+    specifier: Cow<'a, str>,
     reason: &'static str,
 }
 
@@ -45,7 +46,7 @@ impl<'a, T: Serialize> Envelope<'a, T> {
             file: &graph.file(gap.file).path,
             line: gap.evidence.line,
             text: &gap.evidence.text,
-            specifier: &gap.specifier,
+            specifier: mask_secrets(&gap.specifier),
             reason: gap.reason.as_str(),
         });
         let skipped = graph.skipped().iter().map(|gap| Skipped {

@@ -56,6 +56,9 @@ pub struct Options {
     pub color: bool,
     /// Whether text and Markdown list everything, instead of the first few.
     pub verbose: bool,
+    /// The project's root from the top of its repository, where the paths of SARIF and GitHub annotations start.
+    /// Empty if the two are the same.
+    pub root_in_repository: String,
 }
 
 impl Options {
@@ -74,6 +77,20 @@ impl Options {
     #[must_use]
     pub fn verbose(self, verbose: bool) -> Self {
         Self { verbose, ..self }
+    }
+
+    /// The project's root from the top of its repository, with `/`.
+    #[must_use]
+    pub fn root_in_repository(self, folder: impl Into<String>) -> Self {
+        Self { root_in_repository: folder.into(), ..self }
+    }
+
+    /// `path`, which starts at the root, from the top of the repository.
+    pub(crate) fn repository_path(&self, path: &str) -> String {
+        match self.root_in_repository.trim_matches('/') {
+            "" => path.to_owned(),
+            root => format!("{root}/{path}"),
+        }
     }
 
     /// How many items of a list to show: `few`, or all if verbose.

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::{fs, io};
 
+use depgraph_core::{excerpt, mask_secrets};
+
 use crate::error::{Error, Result};
 
 const MAX_MEBIBYTES: u64 = 1;
-const QUOTED_CHARACTERS: usize = 160;
 
 #[derive(Debug, Default)]
 pub struct ConfigFile {
@@ -56,7 +57,8 @@ impl ConfigFile {
     /// An error that names `line` and quotes it.
     pub fn error(&self, line: usize, message: &str) -> Error {
         let source = self.text.lines().nth(line.saturating_sub(1)).filter(|source| !source.trim().is_empty());
-        let quote = |source: &str| format!("{line} | {}", source.chars().take(QUOTED_CHARACTERS).collect::<String>());
-        Error::new(format!("{}:{line}: {message}", self.name)).details(source.map(quote))
+        let quote = |source: &str| format!("{line} | {}", excerpt(source));
+        // A parser's message may repeat the value that it refuses.
+        Error::new(format!("{}:{line}: {}", self.name, mask_secrets(message))).details(source.map(quote))
     }
 }

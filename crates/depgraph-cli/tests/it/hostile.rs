@@ -113,7 +113,9 @@ mod unix {
         let commands =
             ["graph", "deps", "impact ./-dash.py", "tests --changed HEAD", "untangle", "api", "review", "check"];
         for command in commands {
-            let report = project.json(&command.split(' ').collect::<Vec<_>>());
+            let run = project.run(&command.split(' ').chain(["--format", "json"]).collect::<Vec<_>>());
+            assert_eq!(run.code, i32::from(command == "check"), "{command}: {}", run.stderr);
+            let report: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
             assert_has(&rows(&report["skipped"], &["path", "reason"]).join("\n"), &skipped);
             assert!(!report.to_string().contains("secret_name"), "{command}");
         }

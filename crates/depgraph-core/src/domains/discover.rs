@@ -220,9 +220,11 @@ impl<'a> Plan<'a> {
         };
         let paths = match folder {
             "" if package.is_none() => {
-                let extensions =
-                    group.files.iter().filter_map(|&file| self.graph.files()[file].path.rsplit('.').next());
-                extensions.collect::<BTreeSet<_>>().iter().map(|extension| format!("*.{extension}")).collect()
+                let pattern = |&file: &usize| {
+                    let name = &self.graph.files()[file].path;
+                    name.rsplit_once('.').map_or_else(|| name.clone(), |(_, extension)| format!("*.{extension}"))
+                };
+                group.files.iter().map(pattern).collect::<BTreeSet<_>>().into_iter().collect()
             }
             "" => vec![".".to_owned()],
             _ => std::iter::once(folder.to_owned()).chain(group.heads.iter().cloned()).collect(),

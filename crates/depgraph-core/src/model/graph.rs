@@ -1,7 +1,9 @@
 //! The file graph, and its builder.
 
 use super::grouped::Grouped;
-use crate::{Edge, Endpoint, Evidence, External, File, FileId, HttpCall, Package, Skipped, Symbols, Unresolved};
+use crate::{
+    Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, HttpCall, Package, Skipped, Symbols, Unresolved,
+};
 
 /// Files, one edge for each pair that has a dependency, and what was not understood.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -11,6 +13,7 @@ pub struct Graph {
     edges: Vec<Edge>,
     first_edge: Vec<u32>,
     incoming: Grouped,
+    is_product: Vec<bool>,
     external: Vec<External>,
     unresolved: Vec<Unresolved>,
     skipped: Vec<Skipped>,
@@ -34,6 +37,11 @@ impl Graph {
     /// The file with this id, which must come from this graph.
     pub fn file(&self, id: FileId) -> &File {
         &self.files[id.index()]
+    }
+
+    /// Whether only tests need this file. One that is named like a test is production code if such code imports it.
+    pub fn is_test_only(&self, id: FileId) -> bool {
+        !self.is_product[id.index()]
     }
 
     /// The file at `path`.
@@ -96,6 +104,23 @@ impl Graph {
     /// Definitions and references, if extraction was asked for them.
     pub fn symbols(&self) -> Option<&Symbols> {
         self.symbols.as_ref()
+    }
+
+    /// For each file, whether it is no test, or such a file imports it, directly or not.
+    fn find_product(&self) -> Vec<bool> {
+        let mut is_product: Vec<bool> = self.files.iter().map(|file| !file.test).collect();
+        let mut pending: Vec<FileId> = self.file_ids().filter(|id| is_product[id.index()]).collect();
+        let is_import = |evidence: &Evidence| !evidence.test && evidence.kind <= EdgeKind::Type;
+        while let Some(file) = pending.pop() {
+            let imports = self.edges_from(file).iter().filter(|edge| edge.evidence.iter().any(is_import));
+            for next in imports.map(|edge| edge.to).chain(self.file(file).initializer) {
+                if let Some(is_known @ false) = is_product.get_mut(next.index()) {
+                    *is_known = true;
+                    pending.push(next);
+                }
+            }
+        }
+        is_product
     }
 }
 
@@ -179,6 +204,7 @@ impl GraphBuilder {
         let first_edge = |file| graph.edges.partition_point(|edge| edge.from.index() < file) as u32;
         graph.first_edge = (0..=graph.files.len()).map(first_edge).collect();
         graph.incoming = Grouped::new(graph.files.len(), &graph.edges.iter().map(|edge| Some(edge.to.index())));
+        graph.is_product = graph.find_product();
         graph.by_path = graph.file_ids().collect();
         graph.by_path.sort_by_key(|id| &graph.files[id.index()].path);
         graph.external.sort_by_key(|external| (external.file, external.evidence.line));
@@ -203,7 +229,7 @@ impl From<Graph> for GraphBuilder {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{EdgeKind, Language};
+    use crate::Language;
 
     #[test]
     fn statements_merge_into_one_edge_of_the_strongest_kind() {

@@ -24,12 +24,15 @@ pub struct Entry {
     pub amount: u32,
     /// For modules and domains, a file of `from` and one of `to`, by which they are found after a move.
     pub via: Vec<String>,
+    /// Under an `indirect` rule, the forbidden files and packages that lie behind `to`. Any other is a new violation.
+    /// `None` sets no limit.
+    pub reaches: Option<BTreeSet<String>>,
 }
 
 impl Entry {
     /// `from` breaks `rule` by depending on `to`.
     pub fn new(rule: impl Into<String>, from: impl Into<String>, to: impl Into<String>) -> Self {
-        Self { rule: rule.into(), from: from.into(), to: to.into(), amount: 0, via: Vec::new() }
+        Self { rule: rule.into(), from: from.into(), to: to.into(), amount: 0, via: Vec::new(), reaches: None }
     }
 
     pub(super) fn key(&self) -> (&str, &str, &str) {
@@ -37,8 +40,9 @@ impl Entry {
     }
 
     /// The names in it that may be files.
-    fn paths(&self) -> Vec<&str> {
-        if self.via.is_empty() { vec![&self.from, &self.to] } else { self.via.iter().map(String::as_str).collect() }
+    pub(super) fn paths(&self) -> Vec<&str> {
+        let ends = if self.via.is_empty() { vec![&self.from, &self.to] } else { self.via.iter().collect() };
+        ends.into_iter().chain(self.reaches.iter().flatten()).map(String::as_str).collect()
     }
 }
 

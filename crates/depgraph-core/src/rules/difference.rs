@@ -7,7 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use crate::{Architecture, Coupling, External, FileId, Level, Link, Node, NodeId, Origin, Projection, Tangle};
+use crate::{
+    Architecture, Coupling, EdgeKind, External, FileId, Level, Link, Node, NodeId, Origin, Projection, Tangle,
+};
 
 const LEVELS: [Level; 3] = [Level::File, Level::Module, Level::Domain];
 
@@ -38,7 +40,7 @@ pub struct Changes<'a> {
     links: [Vec<&'a Link>; 3],
 }
 
-/// A tangle that the other revision has only in part, or not at all.
+/// A tangle that the other revision has only in part, not at load time, or not at all.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TangleChange<'a> {
@@ -46,7 +48,9 @@ pub struct TangleChange<'a> {
     pub tangle: &'a Tangle,
     /// The members that are not in it in the other revision. All of them, if it does not exist there.
     pub members: Vec<NodeId>,
-    /// The links within it that the other revision lacks, and so the cause.
+    /// The members that are in a load-time cycle here, and not in that cycle in the other revision.
+    pub load_members: Vec<NodeId>,
+    /// The links within it that the other revision lacks, or has only after load time, and so the cause.
     pub links: Vec<&'a Link>,
 }
 
@@ -101,18 +105,21 @@ impl<'a> Changes<'a> {
                 let unpaired = view.node_ids().filter(|id| counterpart[id.index()].is_none());
                 changes.domains = unpaired.map(|id| view.name(id)).collect();
             }
-            let numbered = harmful(theirs, level).enumerate();
-            let tangle_of: FxHashMap<_, _> =
-                numbered.flat_map(|(number, tangle)| tangle.members.iter().map(move |&id| (id, number))).collect();
+            let tangle_of = numbered(harmful(theirs, level).map(|tangle| &tangle.members));
+            let load_core_of = numbered(harmful(theirs, level).flat_map(|tangle| &tangle.load_cores));
+            let loads_only_here = |link: &&Link| {
+                let ends = counterpart[link.from.index()].zip(counterpart[link.to.index()]);
+                let theirs = ends.and_then(|(from, to)| other.link(from, to));
+                link.kind == EdgeKind::Load && theirs.is_some_and(|theirs| theirs.kind != EdgeKind::Load)
+            };
             for tangle in harmful(ours, level) {
-                let there = |id: &NodeId| tangle_of.get(&counterpart[id.index()]?).copied();
-                // One member in common does not make it the same cycle.
-                let same = commonest(tangle.members.iter().filter_map(there)).filter(|&(_, shared)| shared > 1);
-                let is_ours_alone = |id: &NodeId| same.is_none_or(|(number, _)| there(id) != Some(number));
-                let members: Vec<_> = tangle.members.iter().copied().filter(is_ours_alone).collect();
-                if !members.is_empty() {
-                    let links = view.links_within(tangle).filter(lacks).collect();
-                    changes.tangles.push(TangleChange { tangle, members, links });
+                let members = not_shared(&tangle.members, &counterpart, &tangle_of);
+                let cores = tangle.load_cores.iter();
+                let load_members: Vec<_> =
+                    cores.flat_map(|core| not_shared(core, &counterpart, &load_core_of)).collect();
+                if !members.is_empty() || !load_members.is_empty() {
+                    let links = view.links_within(tangle).filter(|link| lacks(link) || loads_only_here(link)).collect();
+                    changes.tangles.push(TangleChange { tangle, members, load_members, links });
                 }
             }
         }
@@ -123,6 +130,19 @@ impl<'a> Changes<'a> {
     pub fn links(&self, level: Level) -> &[&'a Link] {
         &self.links[level as usize]
     }
+}
+
+/// For each member of one of `cycles`, the position of that one.
+fn numbered<'a>(cycles: impl Iterator<Item = &'a Vec<NodeId>>) -> FxHashMap<NodeId, usize> {
+    cycles.enumerate().flat_map(|(number, members)| members.iter().map(move |&id| (id, number))).collect()
+}
+
+/// The members of our `cycle` that the same cycle of the other revision lacks.
+fn not_shared(cycle: &[NodeId], counterpart: &[Option<NodeId>], theirs: &FxHashMap<NodeId, usize>) -> Vec<NodeId> {
+    let there = |id: &NodeId| theirs.get(&counterpart[id.index()]?).copied();
+    // One member in common does not make it the same cycle.
+    let same = commonest(cycle.iter().filter_map(there)).filter(|&(_, shared)| shared > 1);
+    cycle.iter().copied().filter(|id| same.is_none_or(|(number, _)| there(id) != Some(number))).collect()
 }
 
 fn harmful<'a>(architecture: &'a Architecture, level: Level) -> impl Iterator<Item = &'a Tangle> {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::finding::Finding;
 use super::scope::Scope;
-use crate::{Edge, EdgeKind, FileId, Language, Location, UnresolvedReason};
+use crate::{Edge, EdgeKind, FileId, Language, Location, UnresolvedReason, mask_secrets};
 
 pub(super) fn orphans(scope: &Scope) -> Vec<Finding> {
     let graph = scope.graph;
@@ -37,8 +37,9 @@ pub(super) fn unresolved(scope: &Scope) -> Vec<Finding> {
             UnresolvedReason::Ambiguous => "fits several files",
             UnresolvedReason::Computed | UnresolvedReason::Skipped => return None,
         };
-        let message = format!("the import of {} {fault}", gap.specifier);
-        Some(Finding::at(scope, gap.file, &gap.specifier, scope.place(gap.file, &gap.evidence), message))
+        let specifier = mask_secrets(&gap.specifier);
+        let message = format!("the import of {specifier} {fault}");
+        Some(Finding::at(scope, gap.file, &specifier, scope.place(gap.file, &gap.evidence), message))
     })
     .collect()
 }

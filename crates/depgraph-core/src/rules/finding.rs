@@ -1,8 +1,12 @@
 //! What a rule finds, before it is compared with a baseline.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::reach::Trails;
 use super::scope::{Result, Scope};
-use super::{Constraint, Entry, boundaries, files, structure};
-use crate::{Edge, FileId, Location};
+use super::{Constraint, Entry, boundaries, files, forbidden, structure};
+use crate::{Edge, External, FileId, Location};
 
 pub(super) struct Finding {
     pub entry: Entry,
@@ -10,6 +14,8 @@ pub(super) struct Finding {
     pub message: String,
     /// The further steps of an indirect dependency.
     pub chain: Vec<Location>,
+    /// The chains to all that its entry `reaches`.
+    pub trails: Vec<Rc<Trails>>,
     /// The files that take part, any of which may have moved here.
     pub files: Vec<FileId>,
     /// For a link on a cycle: the number of its tangle, and whether it is in the cut.
@@ -17,16 +23,37 @@ pub(super) struct Finding {
 }
 
 impl Finding {
+    pub fn new(entry: Entry, location: Location, message: String, files: Vec<FileId>) -> Self {
+        Self { entry, location, message, chain: Vec::new(), trails: Vec::new(), files, tangle: None }
+    }
+
     /// A finding about `file` and something that is no file, such as a package.
     pub fn at(scope: &Scope, file: FileId, target: &str, location: Location, message: String) -> Self {
-        let entry = Entry::new(&scope.rule.name, scope.path(file), target);
-        Self { entry, location, message, chain: Vec::new(), files: vec![file], tangle: None }
+        Self::new(Entry::new(&scope.rule.name, scope.path(file), target), location, message, vec![file])
+    }
+
+    pub fn of_import(scope: &Scope, import: &External, message: String) -> Self {
+        Self::at(scope, import.file, &import.name, scope.place(import.file, &import.evidence), message)
     }
 
     /// A finding about `edge`, if one of its statements counts.
     pub fn of_edge(scope: &Scope, edge: &Edge, message: String) -> Option<Self> {
         let finding = Self::at(scope, edge.from, scope.path(edge.to), scope.statement(edge)?, message);
         Some(Self { files: vec![edge.from, edge.to], ..finding })
+    }
+
+    pub fn reaching(mut self, targets: impl IntoIterator<Item = String>) -> Self {
+        self.entry.reaches = Some(targets.into_iter().collect());
+        self
+    }
+
+    /// Takes over what another finding of the same name reaches.
+    fn absorb(&mut self, other: &mut Self) {
+        if let Some(targets) = other.entry.reaches.take() {
+            self.entry.reaches.get_or_insert_with(BTreeSet::new).extend(targets);
+        }
+        self.trails.append(&mut other.trails);
+        self.files.append(&mut other.files);
     }
 }
 
@@ -35,7 +62,7 @@ pub(super) fn evaluate(scope: &Scope) -> Result<Vec<Finding>> {
     let mut findings = match &scope.rule.constraint {
         Constraint::Layers { order, indirect } => boundaries::layers(scope, order, *indirect)?,
         Constraint::Forbidden { from, to, packages, indirect } => {
-            boundaries::forbidden(scope, from, to, packages, *indirect)?
+            forbidden::forbidden(scope, from, to, packages, *indirect)?
         }
         Constraint::Independent { members, indirect } => boundaries::independent(scope, members, *indirect)?,
         Constraint::Allowed { from, to, packages } => {
@@ -48,7 +75,13 @@ pub(super) fn evaluate(scope: &Scope) -> Result<Vec<Finding>> {
         Constraint::NoOrphans => files::orphans(scope),
         Constraint::NoUnresolved => files::unresolved(scope),
     };
-    findings.sort_by(|a, b| a.entry.key().cmp(&b.entry.key()));
-    findings.dedup_by(|a, b| a.entry.key() == b.entry.key());
+    findings.sort_by(|a, b| (a.entry.key(), a.chain.len()).cmp(&(b.entry.key(), b.chain.len())));
+    findings.dedup_by(|later, kept| {
+        let is_same = later.entry.key() == kept.entry.key();
+        if is_same {
+            kept.absorb(later);
+        }
+        is_same
+    });
     Ok(findings)
 }

@@ -26,11 +26,15 @@ mod check;
 mod difference;
 mod files;
 mod finding;
+mod forbidden;
+mod loads;
 mod moves;
+mod packages;
 mod reach;
 mod rule;
 mod scope;
 mod structure;
+mod unread;
 
 pub use baseline::{Baseline, Entry};
 pub use check::{Check, Violation, check};

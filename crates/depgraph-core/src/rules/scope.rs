@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Rule, RuleError, RuleErrorKind};
-use crate::pattern::self_and_ancestors;
-use crate::{Domains, Edge, EdgeKind, Evidence, FileId, Graph, Location, PathPattern, closest};
+use crate::pattern::{is_within, self_and_ancestors};
+use crate::{Domain, DomainRule, Domains, Edge, EdgeKind, Evidence, FileId, Graph, Location, PathPattern, closest};
 
 pub(super) type Result<T> = std::result::Result<T, RuleError>;
 
@@ -16,6 +16,7 @@ pub(super) struct Scope<'a> {
     /// An earlier revision may lack what today's rules name, which is no mistake.
     strict: bool,
     applies: Vec<bool>,
+    excepted: Vec<bool>,
 }
 
 /// Named sets of files that do not overlap.
@@ -26,10 +27,11 @@ pub(super) struct Groups {
 
 impl<'a> Scope<'a> {
     pub fn new(graph: &'a Graph, domains: &'a Domains, rule: &'a Rule, strict: bool) -> Result<Self> {
-        let mut scope = Self { graph, domains, rule, strict, applies: Vec::new() };
-        let (within, except) = (scope.mask(&rule.within, Self::sources)?, scope.mask(&rule.except, Self::files)?);
+        let mut scope = Self { graph, domains, rule, strict, applies: Vec::new(), excepted: Vec::new() };
+        let within = scope.mask(&rule.within, Self::sources)?;
+        scope.excepted = scope.mask(&rule.except, Self::excused)?;
         let applies = |file: FileId| {
-            scope.counts(file) && (rule.within.is_empty() || within[file.index()]) && !except[file.index()]
+            scope.counts(file) && (rule.within.is_empty() || within[file.index()]) && !scope.is_excepted(file)
         };
         scope.applies = graph.file_ids().map(applies).collect();
         if !scope.applies.contains(&true) {
@@ -41,7 +43,11 @@ impl<'a> Scope<'a> {
 
     /// Whether `file` is of a sort that the rule looks at.
     pub fn counts(&self, file: FileId) -> bool {
-        self.rule.filter.counts_tests() || !self.graph.file(file).test
+        self.rule.filter.counts_tests() || !self.graph.is_test_only(file)
+    }
+
+    pub fn is_excepted(&self, file: FileId) -> bool {
+        self.excepted[file.index()]
     }
 
     /// Whether `file` has to obey the rule.
@@ -82,20 +88,55 @@ impl<'a> Scope<'a> {
             .map_err(|cause| self.error(RuleErrorKind::BadPattern, text, cause.to_string(), help.into()))
     }
 
+    fn domain(&self, selector: &str) -> Option<&'a Domain> {
+        self.domains.list().iter().find(|domain| domain.name == selector)
+    }
+
     fn is_domain(&self, selector: &str) -> bool {
-        self.domains.list().iter().any(|domain| domain.name == selector)
+        self.domain(selector).is_some()
+    }
+
+    fn in_domain(&self, file: FileId, name: &str) -> bool {
+        self.domains.of(file).is_some_and(|domain| domain.name == name)
     }
 
     /// Every file that `selector` stands for.
+    ///
+    /// A discovered domain comes and goes with the layout, so it never takes a name away from a folder.
     pub fn files(&self, selector: &str) -> Result<Vec<FileId>> {
         let all = self.graph.file_ids();
-        let files: Vec<_> = if self.is_domain(selector) {
-            all.filter(|&file| self.domains.of(file).is_some_and(|domain| domain.name == selector)).collect()
+        let files: Vec<_> = if selector.is_empty() {
+            Vec::new()
+        } else if self.is_domain(selector) {
+            let is_discovered = self.domains.rule() != DomainRule::Configured;
+            let in_folder = |file| is_discovered && is_within(self.path(file), selector);
+            all.filter(|&file| self.in_domain(file, selector) || in_folder(file)).collect()
         } else {
             let pattern = self.pattern(selector)?;
-            all.filter(|&file| !selector.is_empty() && pattern.matches(self.path(file))).collect()
+            all.filter(|&file| pattern.matches(self.path(file))).collect()
         };
         if files.is_empty() && self.strict { Err(self.no_match(selector)) } else { Ok(files) }
+    }
+
+    /// The files of a selector that allows something. It may name only files that were not read, and a domain does
+    /// not bring along another folder of its name.
+    pub fn excused(&self, selector: &str) -> Result<Vec<FileId>> {
+        let names_unread = || self.graph.skipped().iter().any(|skip| self.would_select(selector, &skip.path));
+        let mut files = match self.files(selector) {
+            Err(error) if error.kind == RuleErrorKind::NoMatch && names_unread() => Vec::new(),
+            other => other?,
+        };
+        if self.domain(selector).is_some_and(|domain| !domain.paths.iter().any(|path| path == selector)) {
+            files.retain(|&file| self.in_domain(file, selector));
+        }
+        Ok(files)
+    }
+
+    /// Whether `selector` may stand for `path`, which need not be in the graph.
+    pub fn would_select(&self, selector: &str, path: &str) -> bool {
+        let of_domain = self.domain(selector).into_iter().flat_map(|domain| &domain.paths).map(String::as_str);
+        let mut patterns = of_domain.chain([selector]).filter(|text| !text.is_empty());
+        patterns.any(|text| PathPattern::new(text).is_ok_and(|pattern| pattern.matches(path)))
     }
 
     /// The files of `selector`, some of which the rule must look at.

@@ -51,14 +51,10 @@ pub(super) fn cycles(scope: &Scope, level: Level) -> Result<Vec<Finding>> {
             }
             let size = tangle.members.len();
             let imports = if link.weight == 1 { String::new() } else { format!(" ({} imports)", link.weight) };
-            Some(Finding {
-                entry,
-                location: statement(scope, &view, link)?,
-                message: format!("{from} depends on {to}{imports}, in a tangle of {size} {}s", level.as_str()),
-                chain: Vec::new(),
-                files: edges.iter().flat_map(|edge| [edge.from, edge.to]).collect(),
-                tangle: Some((number, cut.contains(&(link.from, link.to)))),
-            })
+            let message = format!("{from} depends on {to}{imports}, in a tangle of {size} {}s", level.as_str());
+            let files = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
+            let finding = Finding::new(entry, statement(scope, &view, link)?, message, files);
+            Some(Finding { tangle: Some((number, cut.contains(&(link.from, link.to)))), ..finding })
         };
         findings.extend(view.links_within(tangle).filter(|link| !view.is_within_unit(link)).filter_map(finding));
     }
@@ -72,6 +68,9 @@ pub(super) fn trace_cycles(scope: &Scope, level: Level, findings: &mut [Finding]
         let ends = view.find(&finding.entry.from).zip(view.find(&finding.entry.to));
         let back = ends.and_then(|(from, to)| view.shortest_chain(&[to], &[from])).unwrap_or_default();
         finding.chain = back.into_iter().filter_map(|link| statement(scope, &view, link)).collect();
+    }
+    for finding in findings.iter_mut().skip(MOST_TRACED_CYCLES) {
+        finding.message = format!("{} (only {MOST_TRACED_CYCLES} cycles are traced)", finding.message);
     }
 }
 
@@ -96,8 +95,7 @@ pub(super) fn coupling(scope: &Scope, level: Level, max_ca: Option<u32>, max_ce:
             entry.via.extend((level != Level::File).then(|| scope.path(witness).to_owned()));
             let plural = if amount == 1 { "" } else { "s" };
             let message = format!("{} {verb} {amount} {}{plural}, and the limit is {limit}", node.name, level.as_str());
-            let files = node.files.clone();
-            findings.push(Finding { entry, location, message, chain: Vec::new(), files, tangle: None });
+            findings.push(Finding::new(entry, location, message, node.files.clone()));
         }
     }
     findings

@@ -144,8 +144,8 @@ pub fn untangle(view: &UntangleView, options: &Options, out: &mut dyn Write) -> 
             let findings = view.findings.iter().map(Finding::from).collect();
             return json::write_json(&UntangleReport { findings, repairs: view.repairs.as_ref() }, view.graph, out);
         }
-        Format::Sarif => return super::sarif(view.findings, view.graph, out),
-        Format::Github => return super::annotations(view.findings, out),
+        Format::Sarif => return super::sarif(view.findings, &[], view.graph, options, out),
+        Format::Github => return super::annotations(view.findings, options, out),
         _ => {}
     }
     let mut document = match &view.repairs {

@@ -1,6 +1,6 @@
 //! The baseline as a file: sorted TOML with one line for each violation, so that it reviews and merges well.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -16,7 +16,7 @@ use crate::output_file;
 
 pub(super) const NAME: &str = "depgraph-baseline.toml";
 /// Rises with any change that an older release would misread. Every earlier version must still open.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const MAX_MEBIBYTES: u64 = 256;
 const REMEDY: &str = "mend this line or restore the file from version control; or delete it, and write it afresh with \
                       `depgraph check --update-baseline`";
@@ -47,6 +47,9 @@ struct StoredEntry {
     amount: u32,
     #[serde(default)]
     via: Vec<String>,
+    /// Since version 2.
+    #[serde(default)]
+    reaches: BTreeSet<String>,
 }
 
 pub(super) fn read(root: &Path) -> Result<Option<Baseline>> {
@@ -67,6 +70,8 @@ pub(super) fn read(root: &Path) -> Result<Option<Baseline>> {
         for stored in entries {
             let mut entry = Entry::new(&rule, stored.from, stored.to);
             (entry.amount, entry.via) = (stored.amount, stored.via);
+            // Version 1 accepted a first step, whatever lay behind it. An update then records what does.
+            entry.reaches = (version > 1).then_some(stored.reaches);
             baseline.entries.insert(entry);
         }
     }
@@ -98,6 +103,8 @@ pub(super) fn write(root: &Path, baseline: &Baseline) -> Result<()> {
             fields.extend((!entry.to.is_empty()).then(|| format!("to = {}", quoted(&entry.to))));
             fields.extend((entry.amount > 0).then(|| format!("amount = {}", entry.amount)));
             fields.extend((!entry.via.is_empty()).then(|| format!("via = {}", list(&entry.via))));
+            let reaches: Vec<_> = entry.reaches.iter().flatten().collect();
+            fields.extend((!reaches.is_empty()).then(|| format!("reaches = {}", list(&reaches))));
             let _ = writeln!(text, "  {{ {} }},", fields.join(", "));
         }
         text.push_str("]\n");

@@ -74,23 +74,29 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
         None => stored.unwrap_or_default(),
     };
     let mut check = against(&baseline)?;
-    for warning in &check.warnings {
-        session.warn(warning);
-    }
-    if args.update_baseline {
+    let mut fail_on = args.fail_on.unwrap_or(Severity::Error);
+    let updates = args.update_baseline && check.unread.is_empty();
+    if updates {
         let updated =
             baseline.replaced(if args.accept_new || !has_file { check.all } else { check.remaining }, graph, &read);
         baseline_file::write(session.root(), &updated)?;
         let fixed = check.fixed;
         check = against(&updated)?;
         check.fixed = fixed;
+    } else if args.update_baseline {
+        session.warn(&format!("{} was not written, since not every violation could be seen", baseline_file::NAME));
+        // An update that was not made is a failure, however mild the rule.
+        fail_on = Severity::Note;
+    }
+    for warning in &check.warnings {
+        session.warn(warning);
     }
 
     let view = CheckView::new(graph, &check)
-        .baseline((has_file || args.update_baseline).then_some(baseline_file::NAME))
+        .baseline((has_file || updates).then_some(baseline_file::NAME))
         .since(args.since.as_deref())
-        .updated(args.update_baseline)
-        .fail_on(args.fail_on.unwrap_or(Severity::Error));
+        .updated(updates)
+        .fail_on(fail_on);
     depgraph_render::check(&view, &options, out)?;
     if options.format == Format::Sarif {
         session.note(&view.verdict());
@@ -112,6 +118,7 @@ fn baseline_at(revision: &Revision, session: &Session, extractor: &Extractor, ru
     if let Some(earlier) = old_config.and_then(|config| under(&config, &config.rules(session.filter()).ok()?).ok()) {
         let has_moved = |entry: &Entry| {
             [&entry.from, &entry.to].into_iter().chain(&entry.via).any(|path| baseline.moves.contains_key(path))
+                || entry.reaches.iter().flatten().any(|path| baseline.moves.contains_key(path))
         };
         let still_applies = |entry: &Entry| rules.iter().any(|rule| rule.name == entry.rule);
         baseline.entries.extend(earlier.entries.into_iter().filter(has_moved).filter(still_applies));

@@ -80,6 +80,7 @@ fn parse(text: &str) -> Result<Config> {
 /// Also proves, before it is written, that `check` accepts the file.
 fn violations(text: &str, analysis: &Analysis, domains: &Domains, session: &Session) -> Result<usize> {
     let mut config = parse(text)?;
+    config.check_domains(analysis.graph(), |_| {})?;
     config.declared_domains.extend(session.config()?.declared_domains.iter().cloned());
     let check =
         rules::check(analysis.graph(), domains, &config.rules(session.filter())?, &Baseline::default(), &|_| None);

@@ -93,7 +93,7 @@ fn a_file_that_was_not_read_keeps_its_entries() {
 #[test]
 fn a_damaged_or_newer_baseline_is_refused_and_kept() {
     for (text, expected) in [
-        ("version = 2\nviolations = 'anything'\n", &["version 2", "upgrade depgraph"][..]),
+        ("version = 3\nviolations = 'anything'\n", &["version 3", "upgrade depgraph"][..]),
         ("version = 1\n<<<<<<< HEAD\n", &["depgraph-baseline.toml:2:"]),
         ("", &["missing field `version`"]),
         ("version = 1\n[fingerprints]\n'a.py' = 'xyz'\n", &["depgraph-baseline.toml:3:", "32 hexadecimal"]),
@@ -115,6 +115,23 @@ fn the_first_version_of_both_files_still_opens() {
     assert_eq!(counts(&project, &[]), [0, all, 0]);
     rename(&project, "src/db/legacy.py", "src/db/reports.py");
     assert_eq!(counts(&project, &[]), [0, all, 0], "the stored fingerprints still fit");
+}
+
+#[test]
+fn an_update_takes_the_first_version_to_the_second_and_loses_no_entry() {
+    let project = project(include_str!("v1/config.toml"));
+    project.write(BASELINE, include_str!("v1/baseline.toml"));
+    assert_has(&project.run(&["check"]).stderr, &["rule `offline`: the baseline does not say what its chains reach"]);
+    project.stdout(&UPDATE);
+    assert_eq!(project.run(&["check"]).stderr, "");
+
+    let second = project.read(BASELINE);
+    let entries = |text: &str| -> Vec<String> {
+        let lines = text.lines().filter(|line| line.starts_with("  {"));
+        lines.map(|line| line.split(", reaches").next().unwrap().trim_end_matches(" },").to_owned()).collect()
+    };
+    assert_eq!(entries(&second), entries(include_str!("v1/baseline.toml")));
+    assert_has(&second, &["version = 2", r#"to = "src/help/fetch.py", reaches = ["requests", "src/db/table.py"] }"#]);
 }
 
 #[test]

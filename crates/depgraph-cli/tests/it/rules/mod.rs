@@ -1,6 +1,8 @@
 //! `init`, `check`, `diff` and `explain`.
 
+mod accidents;
 mod baseline;
+mod indirect;
 mod kinds;
 mod mistakes;
 mod reports;

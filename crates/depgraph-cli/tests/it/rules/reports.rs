@@ -24,6 +24,7 @@ fn what_init_writes_is_accepted_whatever_the_layout() {
         (".claude/project-team.yaml", "domains:\n- {name: a, path: a, dependencies: []}\n- {name: b, path: b}\n");
     for files in [
         &[("one.py", "")][..],
+        &[("Gemfile", ""), ("Rakefile", "require_relative 'lib/oar'\n"), ("lib/oar.rb", ""), ("app/boat.rb", "")],
         &[("a/x.py", ""), ("b/y.py", "import a.x\n"), team],
         &[("main.py", "import a.x\n"), ("a/x.py", ""), ("it's [a] é/y.py", "import a.x\n"), ("tests/test_a.py", "")],
     ] {
@@ -60,6 +61,32 @@ fn ci_formats_point_at_the_line() {
     let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
     assert_eq!(place["artifactLocation"]["uri"], "src/db/a%2C%20%C3%A9.py");
     assert_eq!((run.code, place["region"]["startLine"].as_u64()), (1, Some(1)));
+}
+
+#[test]
+fn ci_paths_start_at_the_top_of_the_repository() {
+    let project = Scratch::new(&[
+        ("svc/depgraph.toml", "[rules.no-cycles]\n"),
+        ("svc/core/a.py", "import db.b\n"),
+        ("svc/db/b.py", "import core.a\n"),
+    ]);
+    crate::impact::git(&project, &["init"]);
+    for command in ["check", "untangle"] {
+        let output = |format| project.run(&[command, "--root", "svc", "--format", format]).stdout;
+        assert_has(&output("github"), &[" file=svc/"]);
+        let sarif = output("sarif");
+        assert_has(&sarif, &[r#""uri": "svc/core/a.py""#, r#""uri": "svc/db/b.py""#]);
+        assert_eq!(sarif.matches(r#""uri": ""#).count(), sarif.matches(r#""uri": "svc/"#).count());
+    }
+}
+
+#[test]
+fn no_text_becomes_a_placeholder_or_a_link_in_sarif() {
+    let project = project("[rules.'{1}']\nkind = 'forbidden'\nto = 'web'\nreason = 'Call /{0}, \\[a\\](1).'");
+    let log: Value = serde_json::from_str(&project.run(&["check", "--format", "sarif"]).stdout).unwrap();
+    let run = &log["runs"][0];
+    assert_has(run["results"][0]["message"]["text"].as_str().unwrap(), &[r"Call /{{0}}, \\\[a\\\](1)."]);
+    assert_eq!(run["tool"]["driver"]["rules"][0]["shortDescription"]["text"], "{{1}}");
 }
 
 #[test]

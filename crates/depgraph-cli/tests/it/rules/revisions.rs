@@ -62,3 +62,29 @@ fn a_diff_shows_what_appeared_and_what_went() {
 fn a_diff_needs_git() {
     assert_has(&project("").error(&["diff", "main"]), &["comparing with `main` needs git"]);
 }
+
+#[test]
+fn a_diff_leads_with_what_changed_at_load_time() {
+    let at_load = "import { Shell } from './shell';\nexport const pen = new Shell();\n";
+    let as_type = "import type { Shell } from './shell';\nexport let pen: Shell;\n";
+    let shell = "import { pen } from './pen';\nexport class Shell { pen = pen; }\n";
+    let project = Scratch::new(&[("shell.ts", shell), ("pen.ts", at_load)]);
+    let commit = || {
+        for args in [&["init"][..], &["add", "--all"], &["commit", "--message", "Next"]] {
+            git(&project, args);
+        }
+    };
+    let headline = || project.stdout(&["diff", "HEAD"]).lines().next().unwrap().to_owned();
+    commit();
+    project.write("theme.ts", as_type);
+    project.write("pen.ts", format!("import './theme';\n{as_type}"));
+    let expected =
+        "Since HEAD: 1 cycle gone or smaller at load time, 1 cycle new or larger through lazy or type imports";
+    assert!(headline().starts_with(expected), "{}", headline());
+
+    commit();
+    project.write("pen.ts", format!("import './theme';\n{at_load}"));
+    assert_eq!(headline(), "Since HEAD: 1 cycle new or larger at load time");
+    let added = &project.json(&["diff", "HEAD"])["added"]["tangles"];
+    assert_eq!(rows(added, &["changed_members", "changed_load_members"]), [r#"[] ["pen.ts","shell.ts"]"#]);
+}

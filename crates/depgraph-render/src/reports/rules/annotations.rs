@@ -4,10 +4,14 @@ use std::io::{self, Write};
 
 use depgraph_core::{Diagnostic, Severity};
 
-use crate::printable;
+use crate::{Options, printable};
 
 /// Writes one annotation for each diagnostic.
-pub fn annotations<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, out: &mut dyn Write) -> io::Result<()> {
+pub fn annotations<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    options: &Options,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     for diagnostic in diagnostics {
         let command = match diagnostic.severity {
             Severity::Error | Severity::Critical => "error",
@@ -15,10 +19,13 @@ pub fn annotations<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>, ou
             _ => "notice",
         };
         let mut lines = vec![diagnostic.message.clone()];
-        lines.extend(diagnostic.related.iter().map(|step| format!("{}:{}  {}", step.file, step.line, step.text)));
+        for step in &diagnostic.related {
+            lines.push(format!("{}:{}  {}", options.repository_path(&step.file), step.line, step.text));
+        }
         lines.extend(diagnostic.help.clone());
         let message = lines.iter().map(|line| data(line)).collect::<Vec<_>>().join("%0A");
-        let (file, line) = (property(&diagnostic.location.file), diagnostic.location.line.max(1));
+        let file = property(&options.repository_path(&diagnostic.location.file));
+        let line = diagnostic.location.line.max(1);
         writeln!(out, "::{command} file={file},line={line},title={}::{message}", property(&diagnostic.rule))?;
     }
     Ok(())
@@ -43,7 +50,7 @@ mod tests {
         let place = Location::new("a,b:\n::stop.py", 0, "");
         let diagnostic = Diagnostic::new("r", Severity::Style, place, "100%\n::error::x").with_help("mend it");
         let mut out = Vec::new();
-        annotations([&diagnostic], &mut out).unwrap();
+        annotations([&diagnostic], &Options::default(), &mut out).unwrap();
         let expected = "::notice file=a%2Cb%3A\\n%3A%3Astop.py,line=1,title=r::100%25\\n::error::x%0Amend it\n";
         assert_eq!(String::from_utf8(out).unwrap(), expected);
     }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use depgraph_core::rules::{Check, Entry, Violation};
-use depgraph_core::{Graph, Location, Severity};
+use depgraph_core::{Diagnostic, Graph, Location, Severity};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -51,9 +51,13 @@ impl<'a> CheckView<'a> {
         Self { updated, ..self }
     }
 
-    /// Whether nothing new is severe enough to fail.
+    /// Whether nothing new is severe enough to fail, and no file that was not read could hide such a thing.
     pub fn passes(&self) -> bool {
-        self.failures() == 0
+        self.failures() == 0 && self.blind_spots().is_empty()
+    }
+
+    fn blind_spots(&self) -> Vec<&'a Diagnostic> {
+        self.check.unread.iter().filter(|unread| unread.severity >= self.fail_on).collect()
     }
 
     fn failures(&self) -> usize {
@@ -73,11 +77,17 @@ impl<'a> CheckView<'a> {
     pub fn verdict(&self) -> String {
         let (check, bar) = (self.check, self.fail_on.as_str());
         match (self.failures(), self.baseline, self.since) {
+            (0, ..) if !self.passes() => {
+                format!("Exit 1: {} not read in full may hide a violation.", count(self.blind_spots().len(), "file"))
+            }
             (0, ..) if !check.new.is_empty() => {
                 format!("Exit 0: {}, but none is as severe as `{bar}`.", count(check.new.len(), self.noun()))
             }
             (0, Some(file), _) if self.updated => {
                 format!("Exit 0: {file} now holds {}.", count(check.known.len(), "known violation"))
+            }
+            (0, ..) if !check.unread.is_empty() => {
+                format!("Exit 0: what was not read bears on no rule as severe as `{bar}`.")
             }
             (0, ..) if check.known.is_empty() => "Exit 0: no rule is broken.".into(),
             (0, _, Some(revision)) => format!("Exit 0: no violation is new since {revision}."),
@@ -94,9 +104,9 @@ pub fn check(view: &CheckView, options: &Options, out: &mut dyn Write) -> io::Re
     let new = view.check.new.iter().map(|violation| &violation.diagnostic);
     match options.format {
         Format::Json => json::write_json(&CheckReport::new(view), view.graph, out),
-        Format::Sarif => super::sarif(new, view.graph, out),
+        Format::Sarif => super::sarif(new, &view.blind_spots(), view.graph, options, out),
         Format::Github => {
-            super::annotations(new, out)?;
+            super::annotations(new.chain(&view.check.unread), options, out)?;
             writeln!(out, "{}", printable(&view.verdict()))
         }
         _ => document(view, options).write(options, out),
@@ -107,6 +117,7 @@ fn document(view: &CheckView, options: &Options) -> Document {
     let check = view.check;
     let tone = if view.passes() { Tone::Good } else { Tone::Bad };
     let mut title = match check.new.len() {
+        0 if !check.unread.is_empty() => Text::new().toned(Tone::Warn, format!("No {}s in what was read", view.noun())),
         0 => Text::new().toned(tone, format!("No {}s", view.noun())),
         new => Text::new().toned(if view.passes() { Tone::Warn } else { tone }, count(new, view.noun())),
     };
@@ -124,6 +135,10 @@ fn document(view: &CheckView, options: &Options) -> Document {
             document.paragraph(Text::new().dim(rest).code(&violations[0].entry.rule).dim(" (--verbose lists all)"));
         }
     }
+    for unread in check.unread.iter().take(limit) {
+        document.diagnostic(unread);
+    }
+    document.more(0, check.unread.len(), limit);
     if options.verbose && !check.known.is_empty() {
         document.heading("Known");
         for Violation { diagnostic, .. } in &check.known {
@@ -174,8 +189,19 @@ struct CheckReport<'a> {
     known: Vec<WireViolation<'a>>,
     /// Entries of the baseline, or violations in the revision, that no longer hold.
     fixed: Vec<WireEntry<'a>>,
+    /// Files that were not read in full, and may hide a violation.
+    unread: Vec<Unread<'a>>,
     /// Doubts about the rules themselves.
     warnings: &'a [String],
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Unread<'a> {
+    file: &'a str,
+    /// The most severe rule that it bears on.
+    rule: &'a str,
+    severity: &'static str,
+    message: &'a str,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -201,6 +227,8 @@ struct WireViolation<'a> {
     reason: Option<&'a str>,
     /// The further steps of an indirect dependency, or the way back round a new cycle.
     chain: Vec<Place<'a>>,
+    /// Under an `indirect` rule, the forbidden files and packages behind `to`. If `to` is known, only the new ones.
+    reaches: Vec<&'a str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -226,6 +254,13 @@ impl<'a> CheckReport<'a> {
             message: &violation.diagnostic.message,
             reason: violation.diagnostic.help.as_deref(),
             chain: violation.diagnostic.related.iter().map(place).collect(),
+            reaches: violation.entry.reaches.iter().flatten().map(String::as_str).collect(),
+        };
+        let unread = |unread: &'a Diagnostic| Unread {
+            file: &unread.location.file,
+            rule: &unread.rule,
+            severity: unread.severity.as_str(),
+            message: &unread.message,
         };
         Self {
             passed: view.passes(),
@@ -235,6 +270,7 @@ impl<'a> CheckReport<'a> {
             new: view.check.new.iter().map(violation).collect(),
             known: view.check.known.iter().map(violation).collect(),
             fixed: view.check.fixed.iter().map(entry).collect(),
+            unread: view.check.unread.iter().map(unread).collect(),
             warnings: &view.check.warnings,
         }
     }

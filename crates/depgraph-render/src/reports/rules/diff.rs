@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use depgraph_core::Level;
 use depgraph_core::rules::{Changes, Difference};
+use depgraph_core::{Level, NodeId};
 
 use crate::diagram::DEFAULT_MAX_NODES;
 use crate::reports::links;
@@ -32,9 +32,14 @@ fn title(difference: &Difference, base: &str) -> Text {
     let Difference { added, removed, grades, .. } = difference;
     let level = changed_level(difference).unwrap_or(Level::File);
     let dependency = format!("{} dependency", level.as_str());
+    let cycles = |changes: &Changes, at_load: bool| {
+        changes.tangles.iter().filter(|change| change.load_members.is_empty() != at_load).count()
+    };
     let figures = [
-        (added.tangles.len(), "cycle", "new or larger", Tone::Bad),
-        (removed.tangles.len(), "cycle", "gone or smaller", Tone::Good),
+        (cycles(added, true), "cycle", "new or larger at load time", Tone::Bad),
+        (cycles(removed, true), "cycle", "gone or smaller at load time", Tone::Good),
+        (cycles(added, false), "cycle", "new or larger through lazy or type imports", Tone::Warn),
+        (cycles(removed, false), "cycle", "gone or smaller through lazy or type imports", Tone::Good),
         (added.links(level).len(), dependency.as_str(), "added", Tone::Strong),
         (removed.links(level).len(), dependency.as_str(), "removed", Tone::Strong),
         (added.domains.len(), "domain", "added", Tone::Strong),
@@ -65,8 +70,13 @@ fn document(difference: &Difference, base: &str, options: &Options) -> Document 
     if changed_level(difference).is_some() {
         document.diagram(picture(difference));
     }
-    tangles(&mut document, added, ["Cycles that appeared or grew", " joined"], options);
-    tangles(&mut document, removed, ["Cycles that went or shrank", " left"], options);
+    let mut sides =
+        [(added, ["Cycles that appeared or grew", " joined"]), (removed, ["Cycles that went or shrank", " left"])];
+    // What changed at load time matters most.
+    sides.sort_by_key(|(changes, _)| changes.tangles.iter().all(|change| change.load_members.is_empty()));
+    for (changes, words) in sides {
+        tangles(&mut document, changes, words, options);
+    }
     if !grades.is_empty() {
         let mut table = Table::new(["Domain", "Before", "After"]);
         for change in grades {
@@ -94,12 +104,14 @@ fn tangles(document: &mut Document, changes: &Changes, [heading, verb]: [&str; 2
     let (limit, line_limit) = (options.limit(SHOWN), options.limit(SHOWN_LINES));
     for change in changes.tangles.iter().take(limit) {
         let (tangle, view) = (change.tangle, changes.architecture.projection(change.tangle.level));
-        let names = Text::new().names(change.members.iter().map(|&node| view.name(node)), ", ", limit);
+        let names = |nodes: &[NodeId]| Text::new().names(nodes.iter().map(|&node| view.name(node)), ", ", limit);
         let size = format!("{} ({})", count(tangle.members.len(), tangle.level.as_str()), tangle.when.as_str());
         let line = if change.members.len() == tangle.members.len() {
-            Text::new().plain(format!("{size}: ")).then(names)
+            Text::new().plain(format!("{size}: ")).then(names(&change.members))
+        } else if change.members.is_empty() {
+            names(&change.load_members).plain(format!("{verb} a load-time cycle, within a tangle that stays"))
         } else {
-            names.plain(format!("{verb} a tangle of {size}"))
+            names(&change.members).plain(format!("{verb} a tangle of {size}"))
         };
         document.item(0, line);
         for line in change.links.iter().take(line_limit).filter_map(|link| links::statements(view, link).next()) {
@@ -159,7 +171,8 @@ fn picture(difference: &Difference) -> Diagram {
     let tangled = |changes: &Changes| -> BTreeSet<String> {
         let view = changes.architecture.projection(level);
         let here = changes.tangles.iter().filter(|change| change.tangle.level == level);
-        here.flat_map(|change| &change.members).map(|&node| view.name(node).to_owned()).collect()
+        let members = here.flat_map(|change| change.members.iter().chain(&change.load_members));
+        members.map(|&node| view.name(node).to_owned()).collect()
     };
     let (caught, freed) = (tangled(&difference.added), tangled(&difference.removed));
     let mut boxes = BTreeMap::new();

@@ -40,7 +40,9 @@ struct ChangedTangle<'a> {
     members: Vec<&'a str>,
     /// The members that the other side does not have in this tangle.
     changed_members: Vec<&'a str>,
-    /// The edges within it that the other side lacks.
+    /// The members that are in a load-time cycle on this side, and not in that cycle on the other.
+    changed_load_members: Vec<&'a str>,
+    /// The edges within it that the other side lacks, or has only after load time.
     edges: Vec<Dependency<'a>>,
 }
 
@@ -82,6 +84,7 @@ impl<'a> Side<'a> {
                 when: change.tangle.when.as_str(),
                 members: names(&change.tangle.members),
                 changed_members: names(&change.members),
+                changed_load_members: names(&change.load_members),
                 edges: dependencies(view, &change.links),
             }
         };
