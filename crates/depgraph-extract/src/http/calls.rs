@@ -1,10 +1,10 @@
 //! Requests that code makes. A function that takes its path as a parameter makes one at each of its calls.
 
-use depgraph_core::{HttpCall, SymbolId};
+use depgraph_core::{HttpCall, SymbolId, mask_secrets};
 use rustc_hash::FxHashSet;
 
 use super::frameworks::{Argument, BASE_OPTIONS, CLIENT_WORDS, Family, REQUESTS};
-use super::program::{Call, MAX_HOPS, Program, Site};
+use super::program::{Call, Program, Site};
 use super::sketch::Form;
 use super::strings::{HOLE, Strings, method_in};
 
@@ -65,8 +65,8 @@ fn shape(program: &Program<'_>, call: Call<'_>, family: Family) -> Option<Shape>
 /// Whether the value is a client, by its name or its origin, and the base URL that it was made with.
 fn client(program: &Program<'_>, start: Site) -> (bool, Option<Site>) {
     let (mut is_client, mut next) = (false, Some(start));
-    for _ in 0..MAX_HOPS {
-        let Some(site) = next else { break };
+    let mut seen = FxHashSet::default();
+    while let Some(site) = next.filter(|&site| seen.insert(site)) {
         next = match program.form(site) {
             form @ (Form::Name(name) | Form::Member(_, name)) => {
                 let name = name.to_ascii_lowercase();
@@ -106,6 +106,9 @@ fn request(
         (None, Ok(method)) => method,
     };
     strings.open_function = open_function;
+    if url.contains('@') {
+        url = mask_secrets(&url).into_owned();
+    }
     // A computed start is the address of the server.
     let path = url.split(['?', '#']).next()?.trim_start_matches(HOLE);
     let is_url = (path.starts_with('/') || path.starts_with("http://") || path.starts_with("https://"))

@@ -23,7 +23,8 @@ const CONVENTIONS: &[Convention] = &[
 ];
 
 fn route(graph: &Graph, id: FileId) -> Option<(&'static Convention, String)> {
-    let file = Some(graph.file(id)).filter(|file| !file.test && Family::of(file.language) == Some(Family::Ecma))?;
+    let file = Some(graph.file(id))
+        .filter(|file| !graph.is_test_only(id) && Family::of(file.language) == Some(Family::Ecma))?;
     let (stem, folder) = (path::stem(&file.path), format!("/{}/", path::parent(&file.path)));
     CONVENTIONS.iter().filter(|convention| convention.stem.is_none_or(|wanted| wanted == stem)).find_map(|convention| {
         let inside = folder.split_once(convention.folder.0)?.1.split('/');

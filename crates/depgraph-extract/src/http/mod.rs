@@ -16,8 +16,8 @@ mod sketch;
 mod strings;
 
 use depgraph_core::{
-    Confidence, EdgeKind, Endpoint, Evidence, FileId, Graph, GraphBuilder, Reference, ReferenceKind, SymbolId, Symbols,
-    Target,
+    Confidence, EdgeKind, Endpoint, Evidence, FileId, Graph, GraphBuilder, Reference, ReferenceKind, Skipped, SymbolId,
+    Symbols, Target,
 };
 
 pub(crate) use sketch::{Sketch, sketch};
@@ -42,6 +42,7 @@ pub(crate) struct Findings {
     endpoints: Vec<Endpoint>,
     unmatched: Vec<depgraph_core::HttpCall>,
     references: Vec<Reference>,
+    limits: Vec<Skipped>,
 }
 
 /// If `graph` has no symbols, the few files that need them are parsed and linked again.
@@ -116,6 +117,7 @@ fn analyse(program: &Program<'_>) -> Findings {
         served[only].endpoint.callers.push(call);
     }
     findings.endpoints = served.into_iter().map(|one| one.endpoint).collect();
+    findings.limits = program.limits();
     findings
 }
 
@@ -126,7 +128,7 @@ fn key(endpoint: &Endpoint) -> (&str, &str, FileId, u32) {
 impl Findings {
     /// The references are added only if the graph has symbols, which are then the ones that were analysed.
     pub(crate) fn add_to(self, graph: Graph) -> Graph {
-        if self.endpoints.is_empty() && self.unmatched.is_empty() {
+        if self.endpoints.is_empty() && self.unmatched.is_empty() && self.limits.is_empty() {
             return graph;
         }
         let mut builder = GraphBuilder::from(graph);
@@ -144,6 +146,9 @@ impl Findings {
         {
             references.extend(self.references);
             builder.set_symbols(Symbols::new(symbols, references, dangling));
+        }
+        for limit in self.limits {
+            builder.add_skipped(limit);
         }
         builder.set_http(self.endpoints, self.unmatched);
         builder.build()

@@ -1,8 +1,11 @@
 //! The sketches of a tree, joined by the symbol graph.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
 
-use depgraph_core::{Confidence, FileId, Graph, Reference, Symbol, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::{
+    Confidence, FileId, Graph, Reference, SkipReason, Skipped, Symbol, SymbolId, SymbolKind, Symbols, Target,
+};
 use rustc_hash::FxHashMap;
 
 use super::frameworks::{Argument, Family};
@@ -10,11 +13,6 @@ use super::sketch::{Form, Item, Sketch, Term, TermId, sketch};
 use crate::facts::Span;
 use crate::text::LineTable;
 use crate::{Sources, ecosystem};
-
-/// How many names and calls a value is followed through.
-pub(super) const MAX_HOPS: usize = 24;
-/// How many of a name's assignments are looked at, and how many calls of a function that is passed a router.
-pub(super) const MAX_BRANCHES: usize = 64;
 
 /// A term of some file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -62,6 +60,8 @@ pub(super) struct Program<'p> {
     demanded: Vec<OnceCell<Sketch>>,
     indexes: Vec<OnceCell<Index>>,
     texts: Vec<OnceCell<String>>,
+    /// The first limit that each file went beyond.
+    limits: RefCell<BTreeMap<FileId, String>>,
 }
 
 static OTHER: Term = Term { form: Form::Other, span: Span { start: 0, end: 0 } };
@@ -86,7 +86,26 @@ impl<'p> Program<'p> {
             demanded: cells(count),
             indexes: cells(count),
             texts: cells(count),
+            limits: RefCell::default(),
         }
+    }
+
+    /// Records that a limit cut the reading of `site` short.
+    pub(super) fn reach_limit(&self, site: Site, what: &str) {
+        self.limits.borrow_mut().entry(site.file).or_insert_with(|| format!("line {}: {what}", self.line(site)));
+    }
+
+    /// The files whose routes or requests may be incomplete.
+    pub(super) fn limits(&self) -> Vec<Skipped> {
+        let mut limits = self.limits.take();
+        for file in self.graph.file_ids() {
+            let sketch = self.given[file.index()].or(self.demanded[file.index()].get());
+            if sketch.is_some_and(|sketch| sketch.is_over_budget) {
+                limits.insert(file, "the search for its routes and requests went over the budget of a parse".into());
+            }
+        }
+        let skipped = |(file, detail)| Skipped::new(&self.graph.file(file).path, SkipReason::Limit, detail);
+        limits.into_iter().map(skipped).collect()
     }
 
     /// The files that mention HTTP.
@@ -173,7 +192,7 @@ impl<'p> Program<'p> {
             let bindings = &self.sketch(file).bindings;
             let start = bindings.partition_point(|binding| binding.name.as_str() < name);
             let end = bindings.partition_point(|binding| (binding.name.as_str(), binding.at) <= (name, before));
-            bindings[start..end].iter().rev().take(MAX_BRANCHES)
+            bindings[start..end].iter().rev()
         };
         let is_local =
             |binding: &&super::sketch::Binding| binding.reach.end != u32::MAX && binding.reach.contains(span.start);
@@ -204,9 +223,7 @@ impl<'p> Program<'p> {
         let (Term { form, span }, references) = (self.term(site), &self.index(site.file).references);
         match form {
             Form::Name(_) | Form::Member(..) => references.get(&span.start).copied(),
-            Form::Joined(_) => {
-                (span.start..span.end).rev().take(100).find_map(|offset| references.get(&offset).copied())
-            }
+            Form::Joined(_) => (span.start..span.end).rev().find_map(|offset| references.get(&offset).copied()),
             _ => None,
         }
     }

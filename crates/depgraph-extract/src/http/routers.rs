@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::frameworks::{Argument, Rule};
-use super::program::{Call, MAX_BRANCHES, MAX_HOPS, Site};
+use super::program::{Call, Site};
 use super::routes::Finder;
 use super::sketch::Form;
 
@@ -15,7 +15,7 @@ impl Finder<'_, '_> {
     /// The terms that made the routers that `start` may be.
     pub(super) fn routers(&self, start: Site) -> Vec<Site> {
         let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![start]);
-        while let Some(site) = pending.pop().filter(|_| seen.len() < MAX_HOPS * MAX_BRANCHES) {
+        while let Some(site) = pending.pop() {
             if seen.insert(site) {
                 let origins = self.origins(site);
                 found.extend(origins.is_empty().then_some(site));
@@ -48,7 +48,7 @@ impl Finder<'_, '_> {
                     }
                     _ => None,
                 };
-                calls.filter(|call| !self.is_test(call.site)).take(MAX_BRANCHES).filter_map(passed).collect()
+                calls.filter(|call| !self.is_test(call.site)).filter_map(passed).collect()
             }
             Form::Call(..) if !self.is_made(site) => {
                 let Some(call) = program.call(site) else { return Vec::new() };

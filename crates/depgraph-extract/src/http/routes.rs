@@ -9,11 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Served;
 use super::frameworks::{Argument, FRAMEWORKS, Family, Method, Rule};
 use super::matching::normalised;
-use super::program::{Call, MAX_BRANCHES, MAX_HOPS, Program, Site, is_callable};
+use super::program::{Call, Program, Site, is_callable};
 use super::sketch::{Decoration, Form};
 use super::strings::{Strings, method_in};
 
 const ANY: &str = "ANY";
+/// How many mounts are followed for one route. Routers that are each mounted twice have exponentially many paths.
+const MAX_MOUNTS: usize = 4096;
 
 pub(super) struct Routes {
     pub served: Vec<Served>,
@@ -87,7 +89,8 @@ const APPLICATION: Site = Site { file: FileId::new(0), id: u32::MAX };
 impl<'a> Finder<'a, '_> {
     pub(super) fn is_test(&self, site: Site) -> bool {
         let program = self.program;
-        program.graph.file(site.file).test || program.owner(site).is_some_and(|owner| program.symbols.get(owner).test)
+        program.graph.is_test_only(site.file)
+            || program.owner(site).is_some_and(|owner| program.symbols.get(owner).test)
     }
 
     pub(super) fn rule(&self, name: &str) -> Option<&'static Rule> {
@@ -226,7 +229,7 @@ impl<'a> Finder<'a, '_> {
     fn chained(&self, chain: Site) -> Vec<(&'static str, Option<SymbolId>)> {
         let (program, mut given, mut found) = (self.program, None, Vec::new());
         let links = std::iter::successors(program.call(chain), |call| program.call(call.receiver?));
-        for call in links.take(MAX_HOPS) {
+        for call in links {
             let handler = program.argument(call, Argument::At(0)).and_then(|handler| self.handler(handler));
             match method_in(call.name).or((call.name == "any").then_some(ANY)) {
                 Some(method) => found.push((method, handler.or(given))),
@@ -247,8 +250,7 @@ impl<'a> Finder<'a, '_> {
                 .then_some(id)
         };
         let mut factory = None;
-        for _ in 0..MAX_HOPS {
-            let Some(call) = program.call(site) else { break };
+        while let Some(call) = program.call(site) {
             let class = call.receiver.filter(|_| call.name == "as_view");
             factory = factory.or(definition(call.callee));
             match class.or(program.argument(call, Argument::Last)) {
@@ -341,18 +343,25 @@ impl<'a> Finder<'a, '_> {
 
     fn endpoints(&self, route: &Route) -> Vec<Served> {
         let program = self.program;
-        let (mut paths, mut pending) = (Vec::new(), vec![(route.router, route.path.clone())]);
-        for _ in 0..MAX_HOPS * MAX_BRANCHES {
-            let Some((router, path)) = pending.pop() else { break };
+        let (mut paths, mut pending) = (Vec::new(), vec![(route.router, route.path.clone(), 0)]);
+        // The routers from the route's own up to the current one.
+        let mut trail = Vec::new();
+        for _ in 0..MAX_MOUNTS {
+            let Some((router, path, depth)) = pending.pop() else { break };
+            trail.truncate(depth);
+            trail.push(router);
             let own = join(self.prefixes.get(&router).map_or("", String::as_str), &path);
-            match self.parents.get(&router).filter(|parents| !parents.is_empty()) {
-                Some(parents) => {
-                    pending.extend(parents.iter().take(MAX_BRANCHES).map(|parent| {
-                        (parent.router, join(&parent.prefix, if parent.replaces { &path } else { &own }))
-                    }));
-                }
-                None => paths.push(own),
+            let before = pending.len();
+            for parent in self.parents.get(&router).into_iter().flatten().filter(|it| !trail.contains(&it.router)) {
+                let path = join(&parent.prefix, if parent.replaces { &path } else { &own });
+                pending.push((parent.router, path, depth + 1));
             }
+            if pending.len() == before {
+                paths.push(own);
+            }
+        }
+        if !pending.is_empty() {
+            program.reach_limit(route.site, &format!("only {MAX_MOUNTS} of the mounts above this route were followed"));
         }
         let handler = route.handler.map(|id| program.symbols.get(id));
         let (file, line) =

@@ -21,6 +21,8 @@ pub(crate) struct Sketch {
     pub(super) bindings: Vec<Binding>,
     pub(super) decorations: Vec<Decoration>,
     pub(super) line_lengths: Vec<u32>,
+    /// Whether some of the file could not be parsed in time.
+    pub(super) is_over_budget: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -141,7 +143,10 @@ pub(crate) fn sketch(dialect: &'static Dialect, text: &str, demanded: bool) -> O
     sketcher.add(Form::Other, Span::default());
     for script in ecosystem::scripts(language, text) {
         let (start, code) = (script.start, &text[script]);
-        syntax::walk(grammar, &syntax::parse(&grammar.language, code.as_bytes()).ok()?, start, &mut sketcher);
+        match syntax::parse(&grammar.language, code.as_bytes()) {
+            Ok(tree) => _ = syntax::walk(grammar, &tree, start, &mut sketcher),
+            Err(_) => sketcher.out.is_over_budget = true,
+        }
     }
     let mut out = sketcher.out;
     out.bindings.sort_by(|a, b| (&a.name, a.at).cmp(&(&b.name, b.at)));

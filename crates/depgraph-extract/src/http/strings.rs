@@ -6,8 +6,8 @@ use super::sketch::Form;
 
 /// Stands for a part that is computed.
 pub(super) const HOLE: char = '\0';
-/// How many terms one string may be made of.
-const MAX_STEPS: usize = 200;
+/// How many terms one string may be made of. Constants that each repeat another grow exponentially.
+const MAX_STEPS: usize = 500;
 
 /// Evaluates strings. Inside the function at `passed.0`, parameters take the arguments of the call `passed.1`.
 pub(super) struct Strings<'a, 'p> {
@@ -16,17 +16,22 @@ pub(super) struct Strings<'a, 'p> {
     /// The function whose parameter was met and left open, if that is where the path should start.
     pub open_function: Option<Site>,
     steps: usize,
+    /// The terms that are being written, which a value that is made of itself meets again.
+    open_terms: Vec<Site>,
     out: String,
 }
 
 impl<'a, 'p> Strings<'a, 'p> {
     pub(super) fn new(program: &'a Program<'p>) -> Self {
-        Self { program, passed: None, open_function: None, steps: 0, out: String::new() }
+        Self { program, passed: None, open_function: None, steps: 0, open_terms: Vec::new(), out: String::new() }
     }
 
     pub(super) fn text(&mut self, site: Site) -> String {
         self.steps = 0;
         self.write(site);
+        if self.steps > MAX_STEPS {
+            self.program.reach_limit(site, &format!("only {MAX_STEPS} parts of this string were followed"));
+        }
         std::mem::take(&mut self.out)
     }
 
@@ -55,11 +60,21 @@ impl<'a, 'p> Strings<'a, 'p> {
 
     fn write(&mut self, site: Site) {
         self.steps += 1;
+        if self.steps > MAX_STEPS || self.open_terms.contains(&site) {
+            return self.out.push(HOLE);
+        }
+        self.open_terms.push(site);
+        self.write_term(site);
+        self.open_terms.pop();
+    }
+
+    fn write_term(&mut self, site: Site) {
         let program = self.program;
         let next = match program.form(site) {
-            _ if self.steps > MAX_STEPS => None,
             Form::Text(text) => return self.out.push_str(text),
-            Form::Joined(parts) => return parts.iter().take(MAX_STEPS).for_each(|&part| self.write(site.with(part))),
+            Form::Joined(parts) => {
+                return parts.iter().take(MAX_STEPS + 1).for_each(|&part| self.write(site.with(part)));
+            }
             Form::Name(_) | Form::Member(..) => program.value_of(site),
             &Form::Parameter { function, position } => match (program.function_at(site.file, function), self.passed) {
                 (Some(function), Some((called, call))) if function == called => {

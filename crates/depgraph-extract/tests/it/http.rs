@@ -1,4 +1,4 @@
-use depgraph_core::{EdgeKind, Graph};
+use depgraph_core::{EdgeKind, Graph, SkipReason};
 use depgraph_extract::{Extractor, Sources};
 
 use crate::support::{Files, assert_lines};
@@ -178,4 +178,37 @@ fn only_the_real_scripts_of_a_component_make_requests() {
     let component = "<!-- <script>fetch('/old')</script> -->\n\
         <script setup lang=\"ts\" generic=\"T extends Array<string>\">fetch('/new')</script>";
     check(&[("a.vue", component)], &["? GET /new"]);
+}
+
+fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(line).collect()
+}
+
+#[test]
+fn many_mounts_and_long_chains_of_names_are_followed_whole() {
+    let mounts = repeated(100, |n| format!("app.include_router(router, prefix='/v{n}')\n"));
+    let server = format!(
+        "from fastapi import FastAPI, APIRouter\napp = FastAPI()\nrouter = APIRouter()\n\
+         @router.get('/a')\ndef a(): pass\n{mounts}"
+    );
+    let names = repeated(40, |n| format!("c{} = c{n}\n", n + 1));
+    let client = format!("import httpx\nc0 = httpx.Client(base_url='/v99')\n{names}c40.get('/a')\n");
+    let graph = graph(&[("server.py", &server), ("client.py", &client)], false);
+    let called: Vec<_> = graph.endpoints().iter().filter(|one| !one.callers.is_empty()).map(|one| &one.path).collect();
+    assert_eq!((graph.endpoints().len(), graph.skipped().len()), (100, 0));
+    assert_eq!(called, ["/v99/a"]);
+}
+
+#[test]
+fn a_limit_is_named_and_a_loop_reaches_none() {
+    let routers = repeated(20, |n| format!("const r{} = express.Router().use('/a', r{n}).use('/b', r{n});\n", n + 1));
+    let server =
+        format!("import express from 'express';\nconst r0 = express.Router();\nr0.get('/x', () => 1);\n{routers}");
+    let doubled = repeated(20, |n| format!("const p{} = p{n} + p{n};\n", n + 1));
+    let client = format!("const p0 = '/a';\n{doubled}fetch(p20);\n");
+    let looped = "import express from 'express';\nconst a = express.Router(), b = express.Router();\n\
+                  a.use('/b', b);\nb.use('/a', a);\na.get('/x', () => 1);\nconst url = '/a' + url;\nfetch(url);\n";
+    let graph = graph(&[("client.js", &client), ("loop.js", looped), ("server.js", &server)], false);
+    let limits: Vec<_> = graph.skipped().iter().map(|skip| (skip.path.as_str(), skip.reason)).collect();
+    assert_eq!(limits, [("client.js", SkipReason::Limit), ("server.js", SkipReason::Limit)]);
 }
