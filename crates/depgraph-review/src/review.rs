@@ -84,7 +84,8 @@ impl<'a> Review<'a> {
         let context = Context { subject, structure: &structure, survey: &survey };
         let outcomes = checks::run(&context, |name| principles.name_check(name));
         let history = subject.history_gap.map(|gap| format!("history is incomplete ({gap})"));
-        let templates = survey.deployment.unreadable.iter().map(|path| format!("{path} is not plain YAML"));
+        let templates =
+            survey.deployment.unreadable.iter().map(|path| format!("{path} could not be read as plain YAML"));
         Self {
             name: subject.name,
             date: subject.date,
@@ -96,7 +97,7 @@ impl<'a> Review<'a> {
             explorer: Explorer::new(subject.name, &structure),
             sections: principles.sections.iter().map(|principle| Section::new(principle, &outcomes)).collect(),
             advice: Advice::new(&structure, outcomes.values().flatten().flatten()),
-            caveats: history.into_iter().chain(templates).collect(),
+            caveats: history.into_iter().chain(templates).chain(survey.caveats.iter().cloned()).collect(),
         }
     }
 

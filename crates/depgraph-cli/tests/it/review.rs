@@ -283,3 +283,38 @@ fn a_tangled_core_among_lone_files_is_no_strength() {
     let expected = ["risk: 100% of the code is in tangles @ a.py 0, b.py 0"];
     assert_eq!(findings(&project, "propagation-cost tangled-share"), expected);
 }
+
+#[test]
+fn praise_is_given_only_for_what_can_be_shown() {
+    const DOCKERFILE: (&str, &str) = ("Dockerfile", "FROM python:3.12\nUSER app\n");
+    const POD: &str = "kind: Deployment\nmetadata:\n  name: web\nspec:\n  template:\n    spec:\n      containers:\n      \
+                       - {image: 'web:1', resources: {limits: {cpu: 1}}}\n";
+    const STORE: &str = "services:\n  db:\n    image: postgres:16\n    healthcheck: {test: pg_isready}\n";
+    let sidecar = format!("{POD}      - {{image: proxy, securityContext: {{runAsUser: 0}}}}\n");
+    let disabled = STORE.replace("test: pg_isready", "disable: true");
+    let layered = [("a/x.py", "import b.y\n"), ("b/y.py", "")];
+    // A check, files for which it gives praise, and a change that leaves no ground for it.
+    for (check, files, (path, text)) in [
+        ("container-privileges", &[DOCKERFILE][..], ("Dockerfile", "FROM python:3.12\nARG WHO=0\nUSER $WHO\n")),
+        ("container-privileges", &[DOCKERFILE], ("compose.yml", "services:\n  a: {build: ., user: root}\n")),
+        ("container-privileges", &[DOCKERFILE], ("compose.prod.yml", "services:\n  a: {user: root}\n")),
+        ("container-privileges", &[DOCKERFILE, ("web.yml", POD)], ("web.yml", &sidecar)),
+        ("pinned-images", &[DOCKERFILE], ("api/Dockerfile", "FROM python:$TAG\n")),
+        ("pinned-images", &[DOCKERFILE], ("Dockerfile", "FROM node:lts-alpine3.20\n")),
+        ("pinned-images", &[("web.yml", POD)], ("web.yml", &sidecar)),
+        ("resource-limits", &[("web.yml", POD)], ("web.yml", &sidecar)),
+        ("resource-limits", &[("web.yml", POD)], ("chart/a.yml", "kind: Deployment\n{{- if .Values.a }}\n: [")),
+        ("health-checks", &[("compose.yml", STORE)], ("compose.yml", &disabled)),
+        ("code-owners", &[("CODEOWNERS", "* @ann\n")], ("CODEOWNERS", "# * @ann\n")),
+        ("decision-records", &[("DESIGN.md", "# Design\nOne process.\n")], ("DESIGN.md", "# Design\n")),
+        ("api-contract", &[("a.graphql", "type Query { a: Int }\n")], ("a.graphql", "query { a }\n")),
+        ("pure-core", &[("domain/a.py", "import store\n"), ("store.py", "")], ("store.py", "import redis\n")),
+        ("domain-cycles", &layered, ("b/z.py", "import a.x\n\0")),
+    ] {
+        let project = Scratch::new(&[&[("main.py", "")], files].concat());
+        let is_praised = || findings(&project, check).iter().any(|finding| finding.starts_with("strength"));
+        assert!(is_praised(), "{check}: {files:?}");
+        project.write(path, text);
+        assert!(!is_praised(), "{check}: {text}");
+    }
+}

@@ -9,7 +9,7 @@ use super::{Context, require, whole_files};
 use crate::finding::Verdict::{Concern, Strength};
 use crate::finding::{Outcome, place};
 use crate::prose::{code, list};
-use crate::survey::is_product;
+use crate::survey::{is_product, outside_host};
 
 pub fn contract(context: &Context) -> Outcome {
     let contracts = &context.survey.documents.contracts;
@@ -40,15 +40,17 @@ pub fn calls(context: &Context) -> Outcome {
     let mut findings = Vec::new();
     let is_lost = |call: &&HttpCall| call.matches == 0 && call.path.starts_with('/');
     let lost: Vec<_> = graph.unmatched_calls().iter().filter(is_product).filter(is_lost).collect();
-    if lost.is_empty() {
+    // A call to `http://localhost/...` may be for this project or for another, so it is only not shown to agree.
+    let is_open = |call: &HttpCall| call.matches == 0 && outside_host(&call.path).is_none();
+    if !graph.unmatched_calls().iter().filter(is_product).any(is_open) {
         let calls = called.iter().flat_map(|endpoint| &endpoint.callers).filter(is_product);
         let detail = format!(
-            "The project serves {surface}. Its own code makes {} to {} of them, and none to a path that is not served.",
+            "The project serves {surface}. Its own code makes {} to {} of them, and no call that was seen goes to a path that is not served.",
             count(calls.clone().count(), "call"),
             called.len(),
         );
         findings.push(Strength.finding("Callers and handlers agree", detail).at(calls.map(at)));
-    } else {
+    } else if !lost.is_empty() {
         let detail = format!(
             "None of the {surface} has the method and path of {}. Either the call is broken, or something outside \
              this tree serves it.",

@@ -186,7 +186,7 @@ pub fn domain_surface(context: &Context) -> Outcome {
     let wide = "With no narrow interface, the insides cannot be rearranged without breaking someone.";
     let findings = [
         finding(Concern, "Domains with no interface", wide, |shown| shown >= WIDE_SURFACE),
-        finding(Strength, "Domains that hide their insides", "The rest can change freely.", |shown| {
+        finding(Strength, "Domains that hide their insides", "No other domain imports the rest.", |shown| {
             shown <= NARROW_SURFACE
         }),
     ];

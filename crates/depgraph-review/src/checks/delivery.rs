@@ -8,24 +8,28 @@ use crate::finding::Verdict::{Concern, Strength};
 use crate::prose::{agree, names};
 use crate::survey::file_name;
 
+const MOVING_TAGS: [&str; 9] = ["latest", "stable", "lts", "main", "master", "edge", "nightly", "alpine", "slim"];
+
 pub fn pipeline(context: &Context) -> Outcome {
     let pipelines = &context.survey.documents.pipelines;
     require(!pipelines.is_empty(), "The tree has no CI configuration.")?;
-    let detail = format!("CI is defined in {}, and so is reviewed like the code.", count(pipelines.len(), "file"));
+    let detail = format!("CI is defined in {}, beside the code.", count(pipelines.len(), "file"));
     Ok(vec![Strength.finding("The pipeline is in the repository", detail).at(whole_files(pipelines))])
 }
 
 pub fn pinned_images(context: &Context) -> Outcome {
     let deployment = &context.survey.deployment;
     let bases = deployment.dockerfiles.iter().flat_map(|file| file.bases.iter().map(|(image, place)| (image, place)));
-    let pulled = deployment.services.iter().filter_map(|service| Some((service.image.as_ref()?, &service.place)));
-    // A variable at the end may hold any version.
-    let is_known = |image: &str| image.rsplit(['/', ':']).next().is_some_and(|end| !end.contains(['$', '}']));
-    let images: Vec<_> = bases.chain(pulled).filter(|(image, _)| is_known(image)).collect();
+    let pulled = deployment
+        .services
+        .iter()
+        .flat_map(|service| service.image.iter().chain(&service.sidecars).map(|image| (image, &service.place)));
+    let images: Vec<_> = bases.chain(pulled).collect();
     require(!images.is_empty(), "No Dockerfile, Compose or Kubernetes file names an image.")?;
-    let floats = |image: &str| image.ends_with(":latest") || !file_name(image).contains([':', '@']);
-    let floating: Vec<_> = images.iter().filter(|(image, _)| floats(image)).collect();
+    let floating: Vec<_> = images.iter().filter(|(image, _)| is_pinned(image) == Some(false)).collect();
     if floating.is_empty() {
+        let are_pinned = images.iter().all(|(image, _)| is_pinned(image) == Some(true));
+        require(are_pinned, "The version of an image is a variable, or a tag with no number.")?;
         let detail = format!("Of {}, none floats on the latest.", count(images.len(), "image reference"));
         let places = images.iter().map(|&(_, place)| place.clone());
         return Ok(vec![Strength.finding("Container images name a version", detail).at(places)]);
@@ -38,6 +42,22 @@ pub fn pinned_images(context: &Context) -> Outcome {
     let title = format!("{} not pinned", count(floating.len(), "container image"));
     let finding = Concern.finding(title, detail).at(floating.iter().map(|&&(_, place)| place.clone()));
     Ok(vec![finding.remedy("Pin the container images", "Give each image a version tag or a digest.")])
+}
+
+/// `None` if the reference does not show it: a variable may hold any tag, and a word may be a release's name.
+fn is_pinned(image: &str) -> Option<bool> {
+    let name = file_name(image);
+    if name.contains("@sha256:") {
+        return Some(true);
+    }
+    if name.rsplit(':').next().is_some_and(|end| end.contains(['$', '}'])) {
+        return None;
+    }
+    let tag = name.split_once(':').map_or("latest", |(_, tag)| tag);
+    if tag.split('-').next().is_some_and(|start| MOVING_TAGS.contains(&start)) {
+        return Some(false);
+    }
+    tag.contains(|character: char| character.is_ascii_digit()).then_some(true)
 }
 
 pub fn architecture_rules(context: &Context) -> Outcome {

@@ -36,7 +36,8 @@ pub fn test_reach(context: &Context) -> Outcome {
             format!("The tree has no test for its {}, so every change is checked by hand.", count(files, "file"));
         return Ok(vec![Risk.finding("No tests were found", detail).at(product.iter().take(3).map(note))]);
     }
-    let reached = structure.reach(testing.iter().copied(), |edge| edge.kind != EdgeKind::Contains);
+    let reached =
+        structure.reach(testing.iter().copied(), |edge| !matches!(edge.kind, EdgeKind::Contains | EdgeKind::Type));
     product.retain(|file| !reached.contains(file));
     let part = 1.0 - share(structure.lines(product.iter().copied()), lines);
     let verdict = if part >= GOOD_REACH { Strength } else { Concern };
@@ -95,7 +96,7 @@ pub fn hotspots(context: &Context) -> Outcome {
     };
     let Some(&&(worst, _)) = hot.first() else {
         let detail = format!(
-            "Of the most changed tenth ({}), none has {FEWEST_DEPENDENTS} dependents.",
+            "Of the most changed tenth ({}), none has {FEWEST_DEPENDENTS} dependents, barrels aside.",
             count(busy.len(), "file"),
         );
         return Ok(vec![Strength.finding("Change stays at the edges", detail).at(busy.iter().map(note))]);

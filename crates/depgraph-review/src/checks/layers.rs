@@ -28,8 +28,7 @@ pub fn domain_cycles(context: &Context) -> Outcome {
         let mut links: Vec<_> = view.links().iter().collect();
         links.sort_by_key(|link| Reverse(link.weight));
         let detail = format!(
-            "The {} stand in {}, and none of the {} between them points upwards. Each can be built and tested \
-             without those above it.",
+            "The {} stand in {}, and none of the {} between them points upwards.",
             count(view.nodes().len(), "domain"),
             count(view.layers().len(), "layer"),
             count(crossing, "import"),

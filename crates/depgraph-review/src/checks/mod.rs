@@ -14,12 +14,12 @@ mod smells;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::Location;
+use depgraph_core::{Location, Skipped};
 
 use crate::Subject;
-use crate::finding::{Outcome, place};
+use crate::finding::{Outcome, Verdict, place};
 use crate::structure::Structure;
-use crate::survey::{Survey, Technology};
+use crate::survey::{Survey, Technology, is_auxiliary};
 
 pub struct Context<'a> {
     pub subject: &'a Subject<'a>,
@@ -73,14 +73,47 @@ const CHECKS: &[(&str, Run)] = &[
     ("unstable-dependencies", smells::unstable_dependencies),
 ];
 
+/// These praise the code for what it lacks, which a file that was not read may have.
+const NEED_ALL_CODE: [&str; 12] = [
+    "adapters",
+    "api-calls",
+    "coupling",
+    "domain-cycles",
+    "domain-surface",
+    "entity-ownership",
+    "hotspots",
+    "messaging",
+    "model-clients",
+    "propagation-cost",
+    "pure-core",
+    "tangled-share",
+];
+/// These praise all containers.
+const NEED_ALL_CONTAINERS: [&str; 5] =
+    ["container-privileges", "health-checks", "pinned-images", "replicas", "resource-limits"];
+
 /// The outcome of each check that `is_wanted`, by its name.
 pub fn run(context: &Context, is_wanted: impl Fn(&str) -> bool) -> BTreeMap<&'static str, Outcome> {
+    let is_missing = |skip: &Skipped| skip.reason.is_warning() && !is_auxiliary(&skip.path);
+    let lacks_code = context.structure.graph.skipped().iter().any(is_missing);
     let run = |&(check, run): &(&'static str, Run)| {
         let mut outcome = run(context);
+        if lacks_code && NEED_ALL_CODE.contains(&check) {
+            outcome = without_praise(outcome, "Some of the code was not read.");
+        } else if context.survey.deployment.is_partial && NEED_ALL_CONTAINERS.contains(&check) {
+            outcome = without_praise(outcome, "Some containers, or some of their settings, were not read.");
+        }
         outcome.iter_mut().flatten().for_each(|finding| finding.check = check);
         (check, outcome)
     };
     CHECKS.iter().filter(|(name, _)| is_wanted(name)).map(run).collect()
+}
+
+fn without_praise(outcome: Outcome, why: &str) -> Outcome {
+    let mut findings = outcome?;
+    findings.retain(|finding| finding.verdict != Verdict::Strength);
+    require(!findings.is_empty(), why)?;
+    Ok(findings)
 }
 
 pub fn names<'a>() -> impl Iterator<Item = &'a str> {

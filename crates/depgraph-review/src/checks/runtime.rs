@@ -26,7 +26,7 @@ fn all_have(services: &[&Service], what: &str, otherwise: &str, has: fn(&Service
     let all = count(services.len(), "service");
     if lacking.is_empty() {
         let detail = format!("Checked: {}.", names(services.iter().map(|service| service.name.as_str())));
-        return Strength.finding(format!("{all} with {what}, and none without"), detail).at(places(services));
+        return Strength.finding(format!("{all} with {what}"), detail).at(places(services));
     }
     let detail = format!("For {}, {otherwise}.", names(lacking.iter().map(|service| service.name.as_str())));
     let title = format!("{} of {all} {} {what}", lacking.len(), agree(lacking.len(), "lacks", "lack"));
@@ -55,7 +55,7 @@ pub fn telemetry(context: &Context) -> Outcome {
         }
         _ => {
             require(!present.is_empty(), "No known logging, metrics or tracing library is imported.")?;
-            let title = format!("The code emits {}", list(present.iter().map(|&(signal, _)| signal)));
+            let title = format!("The code imports libraries for {}", list(present.iter().map(|&(signal, _)| signal)));
             Strength.finding(title, format!("It has {figures}."))
         }
     };
@@ -76,17 +76,27 @@ pub fn container_privileges(context: &Context) -> Outcome {
         let finding = Risk.finding(count(privileged.len(), "privileged container"), detail).at(places(&privileged));
         findings.push(finding.remedy("Drop privileged mode", "Grant only the capabilities that each service needs."));
     }
+    let rooted: Vec<_> = services.iter().filter(|service| service.is_run_as_root).collect();
+    if !rooted.is_empty() {
+        let detail = format!(
+            "The settings of {} can make root its user, whatever the image says.",
+            names(rooted.iter().map(|service| service.name.as_str())),
+        );
+        let title = format!("{} may be started as root", count(rooted.len(), "service"));
+        findings.push(Concern.finding(title, detail).at(places(&rooted)));
+    }
     let as_root: Vec<_> = images.iter().filter(|image| !image.drops_root).map(|image| image.place.clone()).collect();
     if !as_root.is_empty() {
         let title = format!("{} of {} may run as root", as_root.len(), count(images.len(), "image"));
-        let detail =
-            "Unless the base image or the platform sets one, the process runs as root, and so does an intruder.";
+        let detail = "No plain user is certain. Unless the base image or the platform sets one, the process runs as root, and so does an intruder.";
         let how = "Add a USER instruction to the last stage, and give that user only the folders that it writes.";
         findings.push(Concern.finding(title, detail).at(as_root).remedy("Run the containers as a plain user", how));
-    } else if !images.is_empty() {
+    } else if !images.is_empty() && findings.is_empty() {
         let detail = format!("The last stage drops root in the project's {}.", count(images.len(), "Dockerfile"));
         let places = images.iter().map(|image| image.place.clone());
-        findings.push(Strength.finding("Containers do not run as root", detail).at(places));
+        let pulls_others = services.iter().any(|service| service.image.is_some());
+        let who = if pulls_others { "The project's own images" } else { "Containers" };
+        findings.push(Strength.finding(format!("{who} do not run as root"), detail).at(places));
     }
     Ok(findings)
 }
@@ -134,7 +144,7 @@ pub fn retries(context: &Context) -> Outcome {
     let used =
         used.ok_or("No retry or circuit-breaker library is imported, and hand-written ones are not recognised.")?;
     let detail = format!("{} is imported by {}.", used.name, count(used.uses.len(), "file"));
-    Ok(vec![Strength.finding("Failing calls are retried or cut off", detail).at(context.imports(used))])
+    Ok(vec![Strength.finding("A library for retries or circuit breaking is in use", detail).at(context.imports(used))])
 }
 
 pub fn runbooks(context: &Context) -> Outcome {

@@ -5,11 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use depgraph_core::Location;
 use serde_json::Value;
 
+use super::dockerfile::{Dockerfile, is_root};
 use super::{Kind, file_name, has_extension, is_auxiliary, technology};
 use crate::Subject;
 use crate::finding::place;
 
 const WORKLOADS: [&str; 3] = ["Deployment", "StatefulSet", "DaemonSet"];
+/// These run containers too, and are not read.
+const OTHER_WORKLOADS: [&str; 4] = ["Pod", "Job", "CronJob", "ReplicaSet"];
 /// In a file's name, these say that it is not how the product is deployed.
 const DEVELOPMENT_WORDS: [&str; 8] = ["override", "dev", "local", "test", "tests", "e2e", "playwright", "ci"];
 const SECRET_ENDINGS: [&str; 6] = ["PASSWORD", "SECRET", "SECRET_KEY", "TOKEN", "API_KEY", "PRIVATE_KEY"];
@@ -20,21 +23,14 @@ pub enum Platform {
     Kubernetes,
 }
 
-pub struct Dockerfile {
-    /// Its last `FROM`.
-    pub place: Location,
-    /// The images that it starts from, other than its own stages.
-    pub bases: Vec<(String, Location)>,
-    /// Whether the last stage switches to a user other than root, or starts from an image made for that.
-    pub drops_root: bool,
-}
-
 #[expect(clippy::struct_excessive_bools, reason = "independent properties")]
 pub struct Service {
     pub name: String,
     pub platform: Platform,
     pub place: Location,
     pub image: Option<String>,
+    /// The images of a pod's other containers.
+    pub sidecars: Vec<String>,
     /// What it is built from, which is the same for two roles of one program.
     pub origin: String,
     /// `None` unless it is a known store or broker.
@@ -45,6 +41,8 @@ pub struct Service {
     pub is_probed: bool,
     pub is_limited: bool,
     pub is_privileged: bool,
+    /// Whether it asks for root, whichever user its image has.
+    pub is_run_as_root: bool,
     /// `None` if something else decides.
     pub replicas: Option<u64>,
     /// Variables with a secret's name and a literal value. The value is not kept.
@@ -57,6 +55,8 @@ pub struct Deployment {
     pub services: Vec<Service>,
     /// Files that look like Compose or Kubernetes and are not plain YAML, such as Helm's templates.
     pub unreadable: Vec<String>,
+    /// Whether some containers or settings are not in the lists above, so that nothing can be said of all.
+    pub is_partial: bool,
 }
 
 impl Deployment {
@@ -72,13 +72,19 @@ impl Deployment {
                 continue;
             }
             if name.split('.').any(|part| part == "dockerfile" || part == "containerfile") {
-                found.dockerfiles.extend((subject.read)(path).and_then(|text| dockerfile(path, &text)));
+                let text = (subject.read)(path);
+                found.is_partial |= text.is_none();
+                found.dockerfiles.extend(text.and_then(|text| Dockerfile::parse(path, &text)));
             } else if has_extension(&name, &["yml", "yaml"]) {
-                found.read_yaml(path, &(subject.read)(path).unwrap_or_default(), name.contains("compose"));
+                match (subject.read)(path) {
+                    Some(text) => found.read_yaml(path, &text, name.contains("compose")),
+                    None => found.unreadable.push(path.clone()),
+                }
             }
         }
-        let mut seen = BTreeSet::new();
+        let (mut seen, defined) = (BTreeSet::new(), found.services.len());
         found.services.retain(|service| seen.insert((service.platform, service.name.clone())));
+        found.is_partial |= found.services.len() < defined || !found.unreadable.is_empty();
         found
     }
 
@@ -94,6 +100,9 @@ impl Deployment {
     }
 
     fn read_yaml(&mut self, path: &str, text: &str, is_compose: bool) {
+        let kinds =
+            || text.lines().filter_map(|line| line.strip_prefix("kind:")).map(|kind| kind.trim_matches([' ', '"']));
+        self.is_partial |= kinds().any(|kind| OTHER_WORKLOADS.contains(&kind));
         if !is_compose && !WORKLOADS.iter().any(|kind| text.contains(&format!("kind: {kind}"))) {
             return;
         }
@@ -103,8 +112,13 @@ impl Deployment {
         let source = Source::new(path, text);
         for document in &documents {
             let services = document["services"].as_object().filter(|_| is_compose).into_iter().flatten();
-            self.services.extend(services.filter_map(|(name, service)| compose_service(&source, name, service)));
-            self.services.extend(workload(&source, document));
+            let mut found: Vec<_> = services.map(|(name, service)| compose_service(&source, name, service)).collect();
+            if document["kind"].as_str().is_some_and(|kind| WORKLOADS.contains(&kind)) {
+                found.push(workload(&source, document));
+            }
+            // One with no image amends another, and the two are not merged.
+            self.is_partial |= found.iter().any(Option::is_none);
+            self.services.extend(found.into_iter().flatten());
         }
     }
 }
@@ -158,16 +172,42 @@ impl<'a> Source<'a> {
             image: image.filter(|_| container.get("build").is_none()),
             mentions: hosts.collect(),
             is_published: false,
-            is_probed: ["healthcheck", "readinessProbe", "livenessProbe"]
-                .iter()
-                .any(|key| container.get(key).is_some()),
-            is_limited: container["resources"].as_object().is_some_and(|resources| !resources.is_empty()),
-            is_privileged: container["privileged"] == true || container["securityContext"]["privileged"] == true,
+            sidecars: Vec::new(),
+            is_probed: is_probed(container),
+            is_limited: is_limited(container),
+            is_privileged: is_privileged(container),
+            is_run_as_root: asks_for_root(container),
             replicas: None,
             secrets: variables.iter().filter(is_secret).map(secret).collect(),
             place,
         }
     }
+}
+
+fn is_probed(container: &Value) -> bool {
+    let check = &container["healthcheck"];
+    let is_disabled = check["disable"] == true || check["test"] == "NONE" || check["test"][0] == "NONE";
+    (check.is_object() && !is_disabled)
+        || ["readinessProbe", "livenessProbe"].iter().any(|key| container[key].is_object())
+}
+
+fn is_limited(container: &Value) -> bool {
+    let has = |key: &&str| container["resources"][key].as_object().is_some_and(|amounts| !amounts.is_empty());
+    ["requests", "limits"].iter().any(has)
+}
+
+fn is_privileged(container: &Value) -> bool {
+    container["privileged"] == true || container["securityContext"]["privileged"] == true
+}
+
+/// Whether a container or a pod sets a user that may be root, or hands root to its build.
+fn asks_for_root(container: &Value) -> bool {
+    let may_be_root = |user: &Value| user == 0 || user.as_str().is_some_and(|user| is_root(user) || user.contains('$'));
+    let names_user = |key: &str| ["USER", "UID"].iter().any(|word| key.to_uppercase().contains(word));
+    let arguments = variables(&container["build"]["args"]);
+    may_be_root(&container["user"])
+        || may_be_root(&container["securityContext"]["runAsUser"])
+        || arguments.iter().any(|(key, value)| value == "root" || (names_user(key) && is_root(value)))
 }
 
 /// From a map, a list of `KEY=value`, or a list of `name` and `value`.
@@ -198,36 +238,19 @@ fn compose_service(source: &Source, name: &str, definition: &Value) -> Option<Se
 fn workload(source: &Source, document: &Value) -> Option<Service> {
     let kind = document["kind"].as_str().filter(|kind| WORKLOADS.contains(kind))?;
     let name = document["metadata"]["name"].as_str()?;
-    let container = &document["spec"]["template"]["spec"]["containers"][0];
+    let pod = &document["spec"]["template"]["spec"];
+    let container = &pod["containers"][0];
     container.get("image")?;
     let place = source.find(&[&format!("name: {name}")], 0, &format!("{kind} {name}"));
     let replicas = document["spec"]["replicas"].as_u64();
-    Some(Service { replicas, ..source.service(name, Platform::Kubernetes, place, container) })
-}
-
-fn dockerfile(path: &str, text: &str) -> Option<Dockerfile> {
-    let (mut last, mut bases) = (None, Vec::new());
-    // Whether each named stage, and the current one, ends as a user other than root.
-    let mut stages: BTreeMap<String, bool> = BTreeMap::new();
-    let (mut stage, mut drops_root) = (String::new(), false);
-    for (number, line) in (1..).zip(text.lines()) {
-        let words: Vec<_> = line.split_whitespace().filter(|word| !word.starts_with("--")).collect();
-        match words[..] {
-            [from, image] | [from, image, _, _] if from.eq_ignore_ascii_case("from") && !words.contains(&"import") => {
-                stages.insert(stage, drops_root);
-                let here = place(path, number, line.trim());
-                let earlier = stages.get(image).copied();
-                if earlier.is_none() && image != "scratch" {
-                    bases.push((image.to_owned(), here.clone()));
-                }
-                drops_root = earlier.unwrap_or_else(|| image.contains("nonroot") || image.contains("unprivileged"));
-                (stage, last) = (words.get(3).copied().unwrap_or_default().to_owned(), Some(here));
-            }
-            [user, name] if user.eq_ignore_ascii_case("user") => {
-                drops_root = !matches!(name.split(':').next(), Some("root" | "0"));
-            }
-            _ => {}
-        }
-    }
-    Some(Dockerfile { place: last?, bases, drops_root })
+    let listed = |key: &str| pod[key].as_array().into_iter().flatten();
+    let all = || listed("containers").chain(listed("initContainers"));
+    Some(Service {
+        replicas,
+        sidecars: all().skip(1).filter_map(|other| other["image"].as_str()).map(str::to_owned).collect(),
+        is_limited: listed("containers").all(is_limited),
+        is_privileged: all().any(is_privileged),
+        is_run_as_root: asks_for_root(pod) || all().any(asks_for_root),
+        ..source.service(name, Platform::Kubernetes, place, container)
+    })
 }

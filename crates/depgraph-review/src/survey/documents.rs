@@ -1,6 +1,6 @@
 //! What the files beside the code show: the README, decisions, owners, pipelines and contracts.
 
-use depgraph_core::Location;
+use depgraph_core::{Location, excerpt, mask_secrets};
 
 use super::{file_name, has_extension, is_auxiliary, is_migration, is_under};
 use crate::Subject;
@@ -69,27 +69,48 @@ impl<'a> Documents<'a> {
                 found.summary = (subject.read)(path).and_then(|text| summary(&text));
             }
             let is_design = name.contains("architecture")
-                || name.starts_with("design")
+                || matches!(name.split('.').next(), Some("design" | "design-doc" | "design_doc"))
                 || is_under(path, &["adr", "adrs", "decisions", "rfcs", "architecture"]);
-            let is_contract =
-                has_extension(&name, &["proto", "graphql", "graphqls"]) || is_openapi(subject, path, &name);
-            let is_alert = name.starts_with("alerts.") || name.contains(".rules.");
+            let mentions = |word: &str| (subject.read)(path).is_some_and(|text| text.contains(word));
+            // A GraphQL file may hold only queries.
+            let is_contract = has_extension(&name, &["proto", "graphqls"])
+                || (has_extension(&name, &["graphql"]) && mentions("type "))
+                || is_openapi(subject, path, &name);
+            let is_alert = (name.starts_with("alerts.") || name.contains(".rules."))
+                && has_extension(&name, &["yml", "yaml", "json"])
+                && mentions("alert");
             let is_runbook = path.to_lowercase().contains("runbook");
+            if is_product && MANIFESTS.contains(&file_name(path)) {
+                found.manifests.push(path);
+            }
             let lists = [
-                (&mut found.manifests, is_product && MANIFESTS.contains(&file_name(path))),
                 (&mut found.designs, is_prose && is_design),
-                (&mut found.pipelines, PIPELINES.iter().any(|start| path.starts_with(start))),
-                (&mut found.owners, matches!(name.as_str(), "codeowners" | "owners" | "maintainers.md")),
+                (&mut found.pipelines, !is_prose && PIPELINES.iter().any(|start| path.starts_with(start))),
+                (&mut found.owners, is_product && matches!(name.as_str(), "codeowners" | "owners" | "maintainers.md")),
                 (&mut found.contracts, is_contract && (is_product || is_under(path, &["docs"]))),
-                (&mut found.migrations, is_product && is_migration(path)),
+                (&mut found.migrations, is_product && !is_prose && is_migration(path)),
                 (&mut found.operations, (is_prose && is_runbook) || (is_product && is_alert)),
             ];
-            lists.into_iter().filter(|(_, belongs)| *belongs).for_each(|(list, _)| list.push(path));
+            for (list, belongs) in lists {
+                if belongs && says_something(subject, path) {
+                    list.push(path);
+                }
+            }
             found.rules.extend(rule_in(subject, path).filter(|_| is_product));
         }
         found.manifests.sort_by_key(|path| path.matches('/').count());
         found
     }
+}
+
+/// Whether a file has more than headings and comments. One that is too large to read does.
+fn says_something(subject: &Subject, path: &str) -> bool {
+    (subject.read)(path).is_none_or(|text| text.lines().any(is_content))
+}
+
+fn is_content(line: &str) -> bool {
+    let line = line.trim();
+    !line.is_empty() && !line.starts_with('#') && !line.starts_with("//")
 }
 
 /// Workflows and the settings of generators have such names too. A file too large to read is a description.
@@ -103,8 +124,8 @@ fn is_openapi(subject: &Subject, path: &str, name: &str) -> bool {
 fn rule_in(subject: &Subject, path: &str) -> Option<Location> {
     RULE_FILES.iter().filter(|(name, _)| file_name(path).starts_with(name)).find_map(|(_, mark)| {
         let text = (subject.read)(path)?;
-        let (number, line) = (1..).zip(text.lines()).find(|(_, line)| line.contains(mark) && !line.starts_with('#'))?;
-        Some(place(path, number, line.trim()))
+        let (number, line) = (1..).zip(text.lines()).find(|(_, line)| line.contains(mark) && is_content(line))?;
+        Some(place(path, number, excerpt(line)))
     })
 }
 
@@ -120,6 +141,7 @@ fn summary(readme: &str) -> Option<String> {
         let joined = lines[after_title..].join(" ");
         let is_prose = !joined.starts_with(['<', '!', '|', '>', '-', '.']) && !joined.starts_with("[![");
         let text = without_markup(&joined);
+        let text = mask_secrets(&text).into_owned();
         (is_prose && text.contains('.') && text.split(' ').count() >= FEWEST_SUMMARY_WORDS).then_some(text)
     })?;
     let start = &text[..text.floor_char_boundary(LONGEST_SUMMARY)];

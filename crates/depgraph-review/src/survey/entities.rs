@@ -61,12 +61,17 @@ struct Definition {
     is_abstract: bool,
 }
 
-pub(super) fn find(subject: &Subject, structure: &Structure, technologies: &[Technology]) -> Vec<Entity> {
+pub(super) fn find(
+    subject: &Subject,
+    structure: &Structure,
+    technologies: &[Technology],
+    caveats: &mut Vec<String>,
+) -> Vec<Entity> {
     let classes = structure.graph.symbols().map(|symbols| classes(subject, structure, symbols, technologies));
     let mut found = classes.unwrap_or_default();
-    found.extend(declared(subject, "prisma", &["model"], '}'));
+    found.extend(declared(subject, "prisma", &["model"], '}', caveats));
     if found.is_empty() {
-        found = declared(subject, "sql", &["create", "table"], ';');
+        found = declared(subject, "sql", &["create", "table"], ';', caveats);
     }
     found.retain(|definition| !definition.is_abstract);
     let numbers: BTreeMap<_, _> = found.iter().enumerate().map(|(number, found)| (key(&found.name), number)).collect();
@@ -81,7 +86,8 @@ pub(super) fn find(subject: &Subject, structure: &Structure, technologies: &[Tec
             let fields = definition.body.lines().filter(|line| !line.contains("[]"));
             relations = fields.filter_map(|line| entity_in(words(line).nth(1)?)).collect();
         }
-        let has_tenant_key = words(&lower).any(|word| TENANT_KEYS.contains(&word.replace('_', "").as_str()));
+        let code = lower.lines().filter_map(|line| line.split('#').next()?.split("//").next()?.split("--").next());
+        let has_tenant_key = code.flat_map(words).any(|word| TENANT_KEYS.contains(&word.replace('_', "").as_str()));
         Entity { name: definition.name, place: definition.place, relations, has_tenant_key }
     };
     found.into_iter().enumerate().map(entity).collect()
@@ -137,10 +143,19 @@ fn has_whole(text: &str, mark: &str) -> bool {
 }
 
 /// The blocks that open with the words `opening` and close with `end`, in files with this `extension`.
-fn declared(subject: &Subject, extension: &str, opening: &[&str], end: char) -> Vec<Definition> {
+fn declared(
+    subject: &Subject,
+    extension: &str,
+    opening: &[&str],
+    end: char,
+    caveats: &mut Vec<String>,
+) -> Vec<Definition> {
     let mut found: BTreeMap<String, Definition> = BTreeMap::new();
     for path in subject.paths.iter().filter(|path| has_extension(path, &[extension]) && !is_auxiliary(path)) {
-        let text = (subject.read)(path).unwrap_or_default();
+        let Some(text) = (subject.read)(path) else {
+            caveats.push(format!("{path} is too large, or could not be read"));
+            continue;
+        };
         let mut open: Option<Definition> = None;
         for (number, line) in (1..).zip(text.lines()) {
             let head = line.split(['(', '{']).next().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Facts about a project beyond its dependencies: what it is built with, what it stores and how it is deployed.
 
 mod deployment;
+mod dockerfile;
 mod documents;
 mod entities;
 mod programs;
@@ -41,6 +42,8 @@ pub struct Survey<'a> {
     pub technologies: Vec<Technology<'a>>,
     /// The largest first.
     pub programs: Vec<Program>,
+    /// What the limits left out.
+    pub caveats: Vec<String>,
     pub entities: Vec<Entity>,
     /// Those that the product serves, and not its tests or examples.
     pub endpoints: Vec<&'a Endpoint>,
@@ -57,11 +60,15 @@ impl<'a> Survey<'a> {
         let technologies = technology::find(structure);
         let activity = structure.file_ids().map(|file| (file, (subject.activity)(structure.path(file))));
         let calls = structure.graph.unmatched_calls().iter().filter(|call| is_product(structure, call.file));
+        let mut caveats = Vec::new();
+        let programs = programs::find(structure, &technologies, &mut caveats);
+        let entities = entities::find(subject, structure, &technologies, &mut caveats);
         Self {
+            programs,
+            entities,
+            caveats,
             endpoints: structure.graph.endpoints().iter().filter(|one| is_product(structure, one.file)).collect(),
             hosts: calls.filter_map(|call| outside_host(&call.path)).collect(),
-            programs: programs::find(structure, &technologies),
-            entities: entities::find(subject, structure, &technologies),
             deployment: Deployment::find(subject),
             documents: Documents::find(subject),
             activity: activity.filter(|(_, activity)| activity.commits > 0).collect(),
@@ -81,7 +88,7 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn outside_host(url: &str) -> Option<&str> {
+pub fn outside_host(url: &str) -> Option<&str> {
     let host = url.split_once("://")?.1.split('/').next()?.rsplit('@').next()?.split(':').next()?;
     (host.contains('.') && host.contains(char::is_alphabetic) && !host.contains('{')).then_some(host)
 }
@@ -100,7 +107,7 @@ pub fn is_migration(path: &str) -> bool {
     is_under(path, &["migrations", "migration", "migrate", "alembic"])
 }
 
-fn is_auxiliary(path: &str) -> bool {
+pub fn is_auxiliary(path: &str) -> bool {
     let is_one_of = |folder: &str, names: &[&str]| names.iter().any(|name| folder.eq_ignore_ascii_case(name));
     let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/');
     let mut outer = folders.take_while(|folder| !is_one_of(folder, &SOURCE_FOLDERS));

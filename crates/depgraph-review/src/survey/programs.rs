@@ -18,12 +18,15 @@ pub struct Program {
     pub reach: BTreeSet<FileId>,
 }
 
-pub(super) fn find(structure: &Structure, technologies: &[Technology]) -> Vec<Program> {
+pub(super) fn find(structure: &Structure, technologies: &[Technology], caveats: &mut Vec<String>) -> Vec<Program> {
     let frameworks = technologies.iter().filter(|technology| technology.kind == Kind::Framework);
     let serving: BTreeSet<_> = frameworks.flat_map(Technology::files).collect();
     let starts = structure.file_ids().filter(|&file| is_start(structure, file, serving.contains(&file)));
     let mut starts: Vec<_> = starts.collect();
     starts.sort_by_key(|&file| Reverse(structure.links_from(file).len()));
+    if starts.len() > MOST_PROGRAMS {
+        caveats.push(format!("only {MOST_PROGRAMS} of the {} programs were followed", starts.len()));
+    }
     let runs_with = |edge: &depgraph_core::Edge| edge.kind != EdgeKind::Http && !structure.graph.file(edge.to).test;
     let program = |file| Program { file, reach: structure.reach([file], runs_with) };
     let mut programs: Vec<_> = starts.into_iter().take(MOST_PROGRAMS).map(program).collect();

@@ -19,8 +19,8 @@ use crate::output_file;
 use crate::session::{self, Session};
 
 const DEFAULT_FOLDER: &str = "docs/architecture/review";
-/// No manifest, document or file of models is larger.
-const LARGEST_TEXT: u64 = 2 << 20;
+/// As for source files. The review names a larger file that it would have read.
+const LARGEST_TEXT: u64 = 8 << 20;
 
 /// Write the architecture review, as one offline HTML page
 #[derive(Debug, clap::Args)]
