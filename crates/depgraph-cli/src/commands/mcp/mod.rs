@@ -1,6 +1,7 @@
 //! `depgraph mcp`: the read-only commands as tools of the Model Context Protocol, over standard input and output.
 
 mod pages;
+mod stdio;
 mod tools;
 
 use std::io::Write;
@@ -46,8 +47,10 @@ pub fn run(_: &Args, session: &Session, _: &mut dyn Write) -> Result<Outcome> {
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|cause| failed(&cause))?;
     runtime.block_on(async {
-        let service = server.serve(rmcp::transport::stdio()).await.map_err(|cause| failed(&cause))?;
-        service.waiting().await.map_err(|cause| failed(&cause))
+        let (transport, sent) = stdio::open();
+        let service = server.serve(transport).await.map_err(|cause| failed(&cause))?;
+        service.waiting().await.map_err(|cause| failed(&cause))?;
+        sent.await.map_err(|cause| failed(&cause))
     })?;
     Ok(Outcome::Success)
 }
