@@ -32,7 +32,7 @@ impl Settings {
             match entry.split_once('\n') {
                 Some(("core.excludesfile", path)) => settings.excludes_file = Some(top.join(path)),
                 Some((_, value)) => {
-                    settings.ignores_case = matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1")
+                    settings.ignores_case = matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1");
                 }
                 None => {}
             }

@@ -168,7 +168,7 @@ impl<'a, 't> Walk<'a, 't> {
                 }
             }
             (Language::Rust, "declaration_list") if inherited.is_header => {
-                (inherited.is_header, holds_methods) = (false, true)
+                (inherited.is_header, holds_methods) = (false, true);
             }
             _ => inherited.spacing_counts |= macros::may_stringify(self.language, node, source),
         }
