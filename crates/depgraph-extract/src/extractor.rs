@@ -76,7 +76,7 @@ impl Extractor {
     }
 
     /// Marks the TypeScript imports that the compiler erases, where they lie on a cycle between files or folders.
-    /// That takes a full parse of those files.
+    /// That takes a full parse of those files. Also marks the imports of `.d.ts` and `.pyi` files, which never run.
     pub fn erased_imports(self, erased_imports: bool) -> Self {
         Self { erased_imports, ..self }
     }

@@ -15,6 +15,7 @@ use crate::discover::{Filter, is_minified};
 use crate::ecosystem::Reader;
 use crate::facts::{Depth, FileFacts};
 use crate::sources::Stamp;
+use crate::text::Decoded;
 use crate::workspace::SourceFile;
 use crate::{Sources, http, text};
 
@@ -176,9 +177,10 @@ impl Loader<'_> {
         if let Some(version) = stored.iter().find(|entry| entry.hash == hash).and_then(decode) {
             return Ok(version);
         }
-        let text = text::decode(bytes);
+        let Decoded { text, malformed_line } = text::decode_checked(&bytes);
+        drop(bytes);
         if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_PROBE)]).is_some() {
-            return Err(Skipped::new(path, SkipReason::Binary, "it is not text"));
+            return Err(Skipped::new(path, SkipReason::Binary, "it is not text in UTF-8, and has no byte order mark"));
         }
         self.parsed.fetch_add(usize::from(pass != Pass::Http), Ordering::Relaxed);
         let extract = || match pass {
@@ -188,7 +190,7 @@ impl Loader<'_> {
             }
         };
         match catch_unwind(extract) {
-            Ok(Ok(facts)) => Ok(Version { hash, stamp, facts: Arc::new(facts) }),
+            Ok(Ok(facts)) => Ok(Version { hash, stamp, facts: Arc::new(FileFacts { malformed_line, ..facts }) }),
             Ok(Err(_)) => Err(Skipped::new(path, SkipReason::TooComplex, "its parse went over the budget")),
             Err(_) => Err(Skipped::new(path, SkipReason::Unreadable, "depgraph failed on it, which is a bug")),
         }

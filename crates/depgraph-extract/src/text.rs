@@ -4,21 +4,33 @@ use std::borrow::Cow;
 
 use depgraph_core::EXCERPT_LENGTH;
 pub(crate) use depgraph_core::excerpt;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 use memchr::memchr_iter;
 
-/// Decodes UTF-8, UTF-16 or Latin-1, without the byte order mark. A lone CR becomes LF, which moves no offset.
+/// A file's text.
+pub(crate) struct Decoded {
+    pub text: String,
+    /// The line of the first replacement character, if some bytes did not decode.
+    pub malformed_line: Option<u32>,
+}
+
+/// Decodes UTF-8, or what the byte order mark says, without the mark.
+pub(crate) fn decode_checked(bytes: &[u8]) -> Decoded {
+    let (text, _, is_malformed) = UTF_8.decode(bytes);
+    let text = without_lone_returns(text.into_owned());
+    let malformed_at = if is_malformed { text.find(char::REPLACEMENT_CHARACTER) } else { None };
+    let malformed_line = malformed_at.map(|at| LineCounter::new(&text).line_at(at as u32));
+    Decoded { text, malformed_line }
+}
+
+/// Like [`decode_checked`], for a caller that has nowhere to report bytes that do not decode.
+#[expect(clippy::needless_pass_by_value, reason = "it is mapped over what was read")]
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let marked = Encoding::for_bom(&bytes).or(match bytes[..] {
-        [1..=127, 0, _, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, 0, _, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    });
-    let text = match marked {
-        Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned(),
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
-    };
+    decode_checked(&bytes).text
+}
+
+/// A lone CR becomes LF, which moves no offset.
+fn without_lone_returns(text: String) -> String {
     let lone = |bytes: &[u8], at: usize| bytes.get(at + 1) != Some(&b'\n');
     if !memchr_iter(b'\r', text.as_bytes()).any(|at| lone(text.as_bytes(), at)) {
         return text;
@@ -102,10 +114,9 @@ mod tests {
         let forms = [
             "import é\nb\n".as_bytes().to_vec(),
             "\u{feff}import é\nb\n".as_bytes().to_vec(),
-            b"import \xe9\rb\r".to_vec(),
+            "import é\rb\r".as_bytes().to_vec(),
             utf16(u16::to_le_bytes, "\u{feff}import é\nb\n"),
             utf16(u16::to_be_bytes, "\u{feff}import é\nb\n"),
-            utf16(u16::to_le_bytes, "import é\nb\n"),
         ];
         for bytes in forms {
             assert_eq!(decode(bytes), "import é\nb\n");

@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::discover::Listing;
 use crate::ecosystem::{Location, Reader};
-use crate::facts::FileFacts;
+use crate::facts::{FileFacts, Limit};
 use crate::{Sources, path};
 
-/// A manifest over this size is not read.
+/// A manifest over this size is not read, and is reported.
 const MAX_MANIFEST_SIZE: u64 = 256 << 20;
 
 /// A source file that has been read.
@@ -29,7 +29,8 @@ pub(crate) struct Workspace<'a> {
     ids: FxHashMap<&'a str, FileId>,
     folders: FxHashSet<&'a str>,
     left_out: FxHashSet<&'a str>,
-    bad_manifests: Mutex<Vec<Skipped>>,
+    /// What resolvers and the linker did not understand.
+    gaps: Mutex<Vec<Skipped>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -37,7 +38,7 @@ impl<'a> Workspace<'a> {
         let ids = files.iter().enumerate().map(|(index, file)| (file.path.as_str(), FileId::new(index))).collect();
         let folders = listing.folders.iter().map(String::as_str).collect();
         let left_out = listing.left_out.iter().map(String::as_str).collect();
-        Self { sources, listing, files, ids, folders, left_out, bad_manifests: Mutex::default() }
+        Self { sources, listing, files, ids, folders, left_out, gaps: Mutex::default() }
     }
 
     pub(crate) fn files(&self) -> &'a [SourceFile] {
@@ -102,13 +103,17 @@ impl<'a> Workspace<'a> {
     /// The text of any file inside the root, even an ignored one such as `build/compile_commands.json`.
     /// If it exists and cannot be read, that is reported.
     pub(crate) fn read(&self, path: &str) -> Option<String> {
-        let read = self.sources.read_at_most(path, MAX_MANIFEST_SIZE).map(crate::text::decode);
-        read.inspect_err(|error| {
+        let bytes = self.sources.read_at_most(path, MAX_MANIFEST_SIZE).inspect_err(|error| {
             if self.sources.is_file(path) {
                 self.bad_manifest(path, error);
             }
-        })
-        .ok()
+        });
+        let decoded = crate::text::decode_checked(&bytes.ok()?);
+        // A source file is reported from its facts.
+        if let Some(line) = decoded.malformed_line.filter(|_| self.find(path).is_none()) {
+            self.add_gap(Skipped::new(path, SkipReason::PartlyParsed, malformed(line)));
+        }
+        Some(decoded.text)
     }
 
     /// The text of a source file, read again. Empty if it has gone since.
@@ -123,13 +128,41 @@ impl<'a> Workspace<'a> {
 
     pub(crate) fn bad_manifest(&self, path: &str, error: impl Display) {
         let detail = crate::text::excerpt(&error.to_string()).into_owned();
-        let skipped = Skipped::new(path, SkipReason::BadManifest, detail);
-        self.bad_manifests.lock().unwrap_or_else(PoisonError::into_inner).push(skipped);
+        self.add_gap(Skipped::new(path, SkipReason::BadManifest, detail));
     }
 
-    pub(crate) fn take_bad_manifests(&self) -> Vec<Skipped> {
-        std::mem::take(&mut self.bad_manifests.lock().unwrap_or_else(PoisonError::into_inner))
+    /// Reports that the file at `path` may use something that was lost to `limit`.
+    pub(crate) fn reached(&self, path: &str, limit: Limit) {
+        self.add_gap(Skipped::new(path, SkipReason::Limit, limit.to_string()));
     }
+
+    fn add_gap(&self, gap: Skipped) {
+        self.gaps.lock().unwrap_or_else(PoisonError::into_inner).push(gap);
+    }
+
+    /// All that was read but not understood in full: in the source files, in manifests, and while linking.
+    pub(crate) fn take_gaps(&self) -> Vec<Skipped> {
+        let mut gaps = std::mem::take(&mut *self.gaps.lock().unwrap_or_else(PoisonError::into_inner));
+        for SourceFile { path, facts, .. } in self.files {
+            let causes: Vec<String> =
+                facts.malformed_line.map(malformed).into_iter().chain(unparsed(&facts.unparsed_lines)).collect();
+            if !causes.is_empty() {
+                gaps.push(Skipped::new(path, SkipReason::PartlyParsed, causes.join("; ")));
+            }
+            gaps.extend(facts.limits.iter().map(|limit| Skipped::new(path, SkipReason::Limit, limit.to_string())));
+        }
+        gaps
+    }
+}
+
+fn malformed(line: u32) -> String {
+    format!("line {line} has bytes that do not decode (save it as UTF-8)")
+}
+
+fn unparsed(lines: &[u32]) -> Option<String> {
+    let (first, rest) = lines.split_first()?;
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    Some(format!("line {first}{more} did not parse"))
 }
 
 /// Parses TOML. The library's own error draws the line, which would not survive as one line of a report.

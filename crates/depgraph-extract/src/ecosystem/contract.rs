@@ -151,6 +151,8 @@ pub(crate) struct Miss<'a> {
     pub path: &'a [&'a str],
     /// How many of them resolved.
     pub found: usize,
+    /// Whether the first key is an absolute namespace, and not a name that was looked up.
+    pub starts_with_namespace: bool,
     /// Whether it is the path of an import statement.
     pub imported: bool,
     /// Whether it passes through an alias or glob of something outside the tree, which may supply the rest.
@@ -184,6 +186,11 @@ pub(crate) trait Resolver: Send + Sync {
         Places::new()
     }
 
+    /// Where a bare name is looked up before the scopes around it: the crate's root, for a `use` of Rust 2015.
+    fn path_roots(&self, _file: FileId, _spaces: Spaces) -> Places {
+        Places::new()
+    }
+
     /// The last resort for a bare name: a crate, a macro in textual scope, a top-level Java package.
     fn prelude(&self, _file: FileId, _key: &str, _spaces: Spaces) -> Places {
         Places::new()
@@ -207,6 +214,16 @@ pub(crate) trait Resolver: Send + Sync {
     /// a report. Asked only where edges come from names.
     fn classify(&self, _miss: &Miss<'_>) -> Location {
         Location::Nothing
+    }
+
+    /// Whether a scope is the body of a type that is defined outside the tree, and only adds to it.
+    fn is_patch(&self, _file: FileId, _body: ScopeId) -> bool {
+        false
+    }
+
+    /// Whether the file only describes other code to a type checker, and is never loaded.
+    fn is_declaration_file(&self, _file: FileId) -> bool {
+        false
     }
 
     /// Whether the compiler drops the file's imports that only types use.

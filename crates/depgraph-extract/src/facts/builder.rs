@@ -7,17 +7,11 @@ use rustc_hash::FxHashMap;
 use super::locals::{self, Local, Locals};
 use super::{
     Arguments, DefId, DefKind, Definition, Depth, Expr, ExprId, ExprKind, FileFacts, Flags, Glob, Import, ImportId,
-    ImportKind, Name, Parameter, Role, Scope, ScopeId, ScopeKind, Spaces, Span,
+    ImportKind, Limit, Name, Parameter, Role, Scope, ScopeId, ScopeKind, Spaces, Span,
 };
 use crate::text;
 
-/// Scopes nested deeper than this share the innermost one, which keeps every lookup short.
-const MAX_SCOPE_DEPTH: usize = 200;
-
-/// No one writes more overloads than this. Each use of a name leads to all of them, which would be quadratic.
-const MAX_NAMESAKES: usize = 512;
-/// How many of a larger set can still be looked up.
-const KEPT_NAMESAKES: usize = 4;
+const MAX_SCOPE_DEPTH: usize = Limit::ScopeDepth.most();
 
 pub(crate) struct Builder<'t> {
     source: &'t str,
@@ -78,6 +72,13 @@ impl<'t> Builder<'t> {
         self.unparsed.push(at);
     }
 
+    /// Records that something may have been lost to `limit`.
+    pub(crate) fn reached(&mut self, limit: Limit) {
+        if !self.facts.limits.contains(&limit) {
+            self.facts.limits.push(limit);
+        }
+    }
+
     /// The innermost open scope.
     pub(crate) fn scope(&self) -> ScopeId {
         self.open.last().copied().unwrap_or(ScopeId::FILE)
@@ -96,6 +97,7 @@ impl<'t> Builder<'t> {
     /// Opens a scope inside the current one, as the body of `owner` if there is one.
     pub(crate) fn open(&mut self, kind: ScopeKind, owner: Option<DefId>) -> ScopeId {
         if self.open.len() >= MAX_SCOPE_DEPTH {
+            self.reached(Limit::ScopeDepth);
             return self.reopen(self.scope());
         }
         let id = ScopeId(self.facts.scopes.len() as u32);
@@ -204,8 +206,9 @@ impl<'t> Builder<'t> {
 
     pub(crate) fn local_in(&mut self, scope: ScopeId, name: Name, local: Local) {
         let bindings = self.locals.entry((scope, name)).or_default();
-        let hoisted = |other: &Local| other.visible_from == 0 && other.spaces == local.spaces;
-        let Some(index) = bindings.iter().take(4).position(hoisted).filter(|_| local.visible_from == 0) else {
+        let mut hoisted = bindings.iter().take_while(|other| other.visible_from == 0);
+        let Some(index) = hoisted.position(|other| other.spaces == local.spaces).filter(|_| local.visible_from == 0)
+        else {
             // The hoisted ones stay in front. The rest are sorted once, at the end.
             let hoisted = || bindings.partition_point(|other| other.visible_from == 0);
             bindings.insert(if local.visible_from == 0 { hoisted() } else { bindings.len() }, local);
@@ -348,7 +351,6 @@ impl<'t> Builder<'t> {
             locals::substitute(&mut self.facts, &self.locals);
         }
         let (mut facts, source) = (self.facts, self.source);
-        hide_surplus_namesakes(&mut facts.definitions);
         facts.statements.sort_unstable();
         facts.line_count = text::line_count(source);
         let mut lines = text::LineCounter::new(source);
@@ -365,22 +367,6 @@ impl<'t> Builder<'t> {
         facts.definitions.shrink_to_fit();
         facts.scopes.shrink_to_fit();
         facts
-    }
-}
-
-/// They stay symbols, but lose the key by which they are found.
-fn hide_surplus_namesakes(definitions: &mut [Definition]) {
-    if definitions.len() <= MAX_NAMESAKES {
-        return;
-    }
-    let mut namesakes: FxHashMap<(ScopeId, Name), Vec<usize>> = FxHashMap::default();
-    for (index, definition) in definitions.iter().enumerate().skip(1) {
-        namesakes.entry((definition.scope, definition.key)).or_default().push(index);
-    }
-    for all in namesakes.values().filter(|all| all.len() > MAX_NAMESAKES) {
-        for &index in &all[KEPT_NAMESAKES..] {
-            (definitions[index].key, definitions[index].spaces) = (Name::default(), Spaces::empty());
-        }
     }
 }
 

@@ -37,8 +37,8 @@ bitflags! {
         const DECLARATION = 1 << 8;
         const IMPLICIT = 1 << 9;
         const FIXTURE = 1 << 10;
-        /// Naming it gives no file edge.
-        const NO_EDGE = 1 << 11;
+        /// A class that states its superclass, which one that is merely reopened need not.
+        const DERIVED = 1 << 11;
         /// Of a file.
         const ENTRY = 1 << 12;
         /// Of a file.
@@ -49,7 +49,7 @@ bitflags! {
 }
 
 /// [`depgraph_core::SymbolKind`], and aliases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum DefKind {
     File,
     /// Its members are those of `body`. As a qualifier, it gives no file edge.

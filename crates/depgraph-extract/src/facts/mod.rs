@@ -8,6 +8,7 @@
 mod builder;
 mod definition;
 mod expr;
+mod limit;
 mod locals;
 mod names;
 
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builder::Builder;
 pub(crate) use definition::{DefKind, Definition, Flags, Parameter, Passing, Spaces};
 pub(crate) use expr::{Arguments, Expr, ExprKind, Role};
+pub(crate) use limit::Limit;
 pub(crate) use locals::Local;
 pub(crate) use names::{Name, Names};
 
@@ -109,6 +111,8 @@ pub(crate) struct FileFacts {
     pub statements: Vec<Span>,
     /// Test code that need not lie in a definition, such as a `#[cfg(test)]` import. Sorted, and none overlap.
     pub test_spans: Vec<Span>,
+    /// Code that runs only when the file is started as a program, and so not when it is loaded. Sorted, and none overlap.
+    pub main_spans: Vec<Span>,
     /// Keys and values for the ecosystem's own resolver: a package clause, a build tag.
     pub notes: Vec<(Name, Name)>,
     /// The scope that other files see when they import this one.
@@ -122,6 +126,10 @@ pub(crate) struct FileFacts {
     pub http: Option<Box<crate::http::Sketch>>,
     /// The first line of each part that did not parse.
     pub unparsed_lines: Vec<u32>,
+    /// The first line with bytes that did not decode.
+    pub malformed_line: Option<u32>,
+    /// The limits that the file goes beyond, each once.
+    pub limits: Vec<Limit>,
 }
 
 impl FileFacts {
@@ -144,6 +152,12 @@ impl FileFacts {
     /// The two sides of an [`ExprKind::Otherwise`], or any other expression twice.
     pub(crate) fn readings(&self, id: ExprId) -> [ExprId; 2] {
         if let ExprKind::Otherwise(first, second) = self.expr(id).kind { [first, second] } else { [id; 2] }
+    }
+
+    /// Whether the code at `offset` runs only when the file is started as a program.
+    pub(crate) fn is_main_at(&self, offset: u32) -> bool {
+        let before = self.main_spans.partition_point(|span| span.start <= offset);
+        self.main_spans[..before].last().is_some_and(|span| span.contains(offset))
     }
 
     /// The values noted under `key`, in order.

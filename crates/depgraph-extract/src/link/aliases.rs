@@ -10,10 +10,7 @@ use smallvec::SmallVec;
 use super::Linker;
 use super::lookup::Search;
 use super::value::{Shape, Value};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind};
-
-/// Cycles of globs settle in two or three rounds. One that flips for ever is an error in its language.
-const MAX_ROUNDS: usize = 8;
+use crate::facts::{DefId, DefKind, ExprId, ExprKind, Limit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Binding {
@@ -75,22 +72,31 @@ impl Linker<'_> {
             }
             stack.extend(attempt.blocked);
         }
-        for _ in 0..MAX_ROUNDS {
-            let mut changed = false;
-            for &binding in &tentative {
-                let value = self.attempt(binding).value;
-                changed |= value != *self.meaning(binding);
-                self.record(binding, value);
-            }
-            if !changed {
-                break;
-            }
-        }
+        self.settle_cycles(&tentative);
         self.tables.iter_mut().for_each(|table| table.progress = Vec::new());
         for file in (0..self.tables.len()).map(FileId::new) {
             let mut search = Search::new(self, file);
             let imports = self.table(file).imports.iter().map(|module| search.through_aliases(module)).collect();
             self.tables[file.index()].imports = imports;
+        }
+    }
+
+    /// Cycles of globs settle in two or three rounds. One that flips for ever is an error in its language.
+    fn settle_cycles(&mut self, tentative: &[Binding]) {
+        let mut changed = Vec::new();
+        for _ in 0..Limit::Rounds.most() {
+            changed.clear();
+            for &binding in tentative {
+                let value = self.attempt(binding).value;
+                changed.extend((value != *self.meaning(binding)).then_some(binding.file()));
+                self.record(binding, value);
+            }
+            if changed.is_empty() {
+                return;
+            }
+        }
+        for file in changed {
+            self.reached(file, Limit::Rounds);
         }
     }
 

@@ -58,6 +58,14 @@ struct Use {
     at: u32,
 }
 
+#[derive(Default)]
+struct WrittenPath<'f> {
+    words: Vec<&'f str>,
+    /// How many of the words resolved.
+    found: usize,
+    starts_with_namespace: bool,
+}
+
 impl Linker<'_> {
     pub(super) fn import_edges(&self, file: FileId, outline: Option<&Outline>) -> FileEdges {
         let facts = self.facts(file);
@@ -66,6 +74,7 @@ impl Linker<'_> {
         let mut edges = FileEdges::default();
         for (import, location) in facts.imports.iter().zip(&self.table(file).locations) {
             let Some(kind) = import.kind.edge_kind() else { continue };
+            let kind = if kind == EdgeKind::Load && facts.is_main_at(import.at) { EdgeKind::Lazy } else { kind };
             let evidence = || {
                 let mut evidence = Evidence::new(import.line, facts.name(import.text), kind);
                 evidence.inferred = matches!(location, Location::Found { inferred: true, .. });
@@ -75,6 +84,7 @@ impl Linker<'_> {
             if let Location::Found { files, .. } = location {
                 for &to in files {
                     let same_statement = edges.dependencies.iter_mut().rev().take_while(|other| other.at == import.at);
+                    // Further back, a repeat only gives the edge the same evidence twice.
                     match same_statement.take(64).find(|other| other.to == to) {
                         Some(other) => other.evidence.kind = other.evidence.kind.min(kind),
                         None => edges.dependencies.push(Dependency { to, at: import.at, evidence: evidence() }),
@@ -129,36 +139,46 @@ impl Linker<'_> {
             });
             let is_name = matches!(expr.kind, ExprKind::Name(..) | ExprKind::Member(..) | ExprKind::Key(..));
             let imported = matches!(expr.role, Role::Import | Role::ReExport);
-            if paths[index].is_none()
-                || !(is_name || imported)
-                || matches!(expr.role, Role::Silent | Role::String | Role::Mock)
-            {
+            if !(is_name || imported) || matches!(expr.role, Role::Silent | Role::String | Role::Mock) {
                 continue;
             }
             let used = || {
                 let owner = outline.owner(expr.at);
                 let is_lazy = self.rules(file).lazy_in_functions
                     && (facts.definition(owner).kind.is_callable() || is_in_function(facts, paths[index]));
-                let kind = if is_lazy { EdgeKind::Lazy } else { EdgeKind::Load };
+                let kind = if is_lazy || facts.is_main_at(expr.at) { EdgeKind::Lazy } else { EdgeKind::Load };
                 Use { test: outline.is_test_at(facts, expr.at), kind, is_bare: !imported, at: expr.at }
             };
-            if result.outcome == Outcome::Exact {
-                definitions.clear();
+            let is_path = paths[index].is_some();
+            let is_foreign = self.names_only_patches(result);
+            definitions.clear();
+            if is_path && result.outcome == Outcome::Exact {
                 definitions
                     .extend(result.targets.iter().filter_map(|&target| self.linked(target, is_qualifier[index])));
                 if definitions.len() > 1 {
                     self.resolver(file).narrow(file, &mut definitions);
                 }
-                // A name that the file defines itself needs no other file that does.
-                let is_own = definitions.iter().any(|&(to, _)| to == file);
-                for &(to, id) in definitions.iter().filter(|_| !is_own) {
-                    let (name, used) = (self.facts(to).name(self.facts(to).definition(id).key), used());
-                    uses.entry((to, name)).and_modify(|best| *best = used.min(*best)).or_insert(used);
+            }
+            for &target in result.targets.iter().filter(|&&target| self.is_added_by_patch(target)) {
+                if let Entity::Definition(to, id) = target {
+                    definitions.push((to, id));
                 }
-            } else if is_name && (imported || (!is_qualifier[index] && result.value.shape == Shape::Missing)) {
-                let (path, found) = written_path(facts, evaluated, ExprId(index as u32));
+            }
+            // A name that the file defines itself needs no other file that does.
+            let is_own = definitions.iter().any(|&(to, _)| to == file);
+            for &(to, id) in definitions.iter().filter(|_| !is_own) {
+                let (name, used) = (self.facts(to).name(self.facts(to).definition(id).key), used());
+                uses.entry((to, name)).and_modify(|best| *best = used.min(*best)).or_insert(used);
+            }
+
+            let is_absent = result.value.shape == Shape::Missing || is_foreign;
+            let is_resolved = result.outcome == Outcome::Exact && !is_foreign;
+            if is_path && is_name && !is_resolved && (imported || (!is_qualifier[index] && is_absent)) {
+                let WrittenPath { words: path, found, starts_with_namespace } =
+                    self.written_path(facts, evaluated, ExprId(index as u32));
                 let foreign = result.value.shape != Shape::Missing || result.outcome == Outcome::Missing { open: true };
-                let location = self.resolver(file).classify(&Miss { file, path: &path, found, imported, foreign });
+                let miss = Miss { file, path: &path, found, starts_with_namespace, imported, foreign };
+                let location = self.resolver(file).classify(&miss);
                 let specifier = || path.join(self.rules(file).separator);
                 let is_new = match &location {
                     Location::External(name, _) => reported.insert(name.clone()) || imported,
@@ -189,8 +209,35 @@ impl Linker<'_> {
         let is_passed_through = is_qualifier && matches!(definition.kind, DefKind::File | DefKind::Module);
         (!is_passed_through
             && (!definition.kind.is_member() || definition.flags.contains(Flags::EDGE))
-            && !definition.flags.contains(Flags::NO_EDGE))
+            && !self.is_patch(target))
         .then_some((file, id))
+    }
+
+    /// The path that ends at `last`.
+    fn written_path<'f>(&self, facts: &'f FileFacts, evaluated: &[Evaluated], last: ExprId) -> WrittenPath<'f> {
+        let mut path = WrittenPath::default();
+        let mut next = Some(last);
+        while let Some(id) = next.take() {
+            let kind = facts.expr(id).kind;
+            let word = match kind {
+                ExprKind::Member(of, name, _) => {
+                    next = Some(of);
+                    name
+                }
+                ExprKind::Name(name, ..) | ExprKind::Namespace(name) => name,
+                ExprKind::Import(import) => facts.imports[import.index()].specifier,
+                _ => break,
+            };
+            if !facts.name(word).is_empty() {
+                let result = &evaluated[id.index()];
+                let is_found = !result.targets.is_empty() || result.value.shape == Shape::Static;
+                path.found += usize::from(is_found && !self.names_only_patches(result));
+                path.starts_with_namespace = matches!(kind, ExprKind::Namespace(_));
+                path.words.push(facts.name(word));
+            }
+        }
+        path.words.reverse();
+        path
     }
 }
 
@@ -201,29 +248,4 @@ fn statement_at(facts: &FileFacts, offset: u32) -> Option<Span> {
 
 fn is_in_function(facts: &FileFacts, scope: Option<ScopeId>) -> bool {
     std::iter::successors(scope, |&id| facts.scope(id).parent).any(|id| facts.scope(id).kind == ScopeKind::Function)
-}
-
-/// The words of the path that ends at `last`, and how many of them resolved.
-fn written_path<'f>(facts: &'f FileFacts, evaluated: &[Evaluated], last: ExprId) -> (Vec<&'f str>, usize) {
-    let (mut words, mut failed) = (Vec::new(), 0);
-    let mut next = Some(last);
-    while let Some(id) = next.take() {
-        let word = match facts.expr(id).kind {
-            ExprKind::Member(of, name, _) => {
-                next = Some(of);
-                name
-            }
-            ExprKind::Name(name, ..) | ExprKind::Namespace(name) => name,
-            ExprKind::Import(import) => facts.imports[import.index()].specifier,
-            _ => break,
-        };
-        if !facts.name(word).is_empty() {
-            let result = &evaluated[id.index()];
-            failed += usize::from(result.targets.is_empty() && result.value.shape != Shape::Static);
-            words.push(facts.name(word));
-        }
-    }
-    words.reverse();
-    let found = words.len() - failed;
-    (words, found)
 }

@@ -1,7 +1,8 @@
 //! Marks the imports that a compiler drops because only types use them.
 //!
 //! That needs a full parse and matters only to cycles. So it is done just for imports that lie on one: between files,
-//! between folders, or between the subtrees at some depth, which is what domains are.
+//! between folders, or between the subtrees at some depth, which is what domains are. The imports of a file of
+//! declarations, which never runs, need no parse.
 
 use depgraph_core::{EdgeKind, FileId};
 use petgraph::algo::kosaraju_scc;
@@ -12,11 +13,17 @@ use super::edges::FileEdges;
 use super::{FullFacts, Linker};
 use crate::path;
 
-/// Domains lie no deeper than this.
+/// Domains lie no deeper than this. An import on a cycle between deeper subtrees alone stays one that loads.
 const MAX_SUBTREE_DEPTH: usize = 6;
 
 pub(super) fn mark(linker: &Linker<'_>, edges: &mut [FileEdges], full_facts: FullFacts<'_>) {
-    let files = || (0..edges.len()).map(FileId::new);
+    let files = || (0..linker.tables.len()).map(FileId::new);
+    for file in files().filter(|&file| linker.resolver(file).is_declaration_file(file)) {
+        for dependency in edges[file.index()].dependencies.iter_mut().filter(|one| one.evidence.kind == EdgeKind::Load)
+        {
+            dependency.evidence.erased = true;
+        }
+    }
     let erases: Vec<bool> = files().map(|file| linker.resolver(file).erases_imports(file)).collect();
     if !erases.contains(&true) {
         return;
@@ -38,7 +45,7 @@ pub(super) fn mark(linker: &Linker<'_>, edges: &mut [FileEdges], full_facts: Ful
         }
         for dependency in edges[file.index()].dependencies.iter_mut().filter(|one| one.evidence.kind == EdgeKind::Load)
         {
-            dependency.evidence.erased = erased.get(&dependency.at) == Some(&true);
+            dependency.evidence.erased |= erased.get(&dependency.at) == Some(&true);
         }
     }
 }

@@ -10,9 +10,16 @@ use super::evaluate::Evaluated;
 use super::value::{Entity, Shape};
 use crate::facts::{DefId, DefKind, ExprKind, Flags, Role, Spaces};
 
+/// A use of a module other than to name a member.
+pub(super) struct Escape {
+    pub at: u32,
+    pub module: FileId,
+    /// Whether the use names the module itself, and so refers to it anyway. Otherwise a variable or a call gives it.
+    pub is_named: bool,
+}
+
 impl Linker<'_> {
-    /// Each module that `file` uses other than to name a member, with the offset of the use.
-    pub(super) fn escaping_modules(&self, file: FileId, evaluated: &[Evaluated]) -> Vec<(u32, FileId)> {
+    pub(super) fn escaping_modules(&self, file: FileId, evaluated: &[Evaluated]) -> Vec<Escape> {
         if !self.rules(file).modules_escape {
             return Vec::new();
         }
@@ -27,7 +34,9 @@ impl Linker<'_> {
         for ((expr, result), followed) in exprs.iter().zip(evaluated).zip(followed) {
             if !followed && expr.role == Role::Value && result.value.shape == Shape::Static {
                 escaping.extend(result.value.entities.iter().filter_map(|&entity| match entity {
-                    Entity::Definition(module, DefId::FILE) => Some((expr.at, module)),
+                    Entity::Definition(module, DefId::FILE) => {
+                        Some(Escape { at: expr.at, module, is_named: result.targets.contains(&entity) })
+                    }
                     _ => None,
                 }));
             }

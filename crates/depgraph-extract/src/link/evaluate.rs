@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Linker;
 use super::lookup::{Found, Search};
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Name, Role, ScopeId, Spaces};
+use crate::facts::{DefKind, ExprId, ExprKind, Flags, Limit, Name, Role, ScopeId, Spaces};
 
 #[derive(Clone, Default)]
 pub(super) struct Evaluated {
@@ -38,6 +38,17 @@ impl Linker<'_> {
         let count = self.facts(file).exprs.len();
         let mut results = Vec::new();
         self.evaluate_some(file, 0..count, &mut results);
+        let mut is_cut_short = false;
+        for (expr, result) in self.facts(file).exprs.iter().zip(&mut results) {
+            if result.targets.len() > Limit::Targets.most() {
+                is_cut_short |= expr.role != Role::Silent;
+                result.targets.sort_by_key(|&target| !matches!(target, Entity::Definition(home, _) if home == file));
+                result.targets.truncate(Limit::Targets.most());
+            }
+        }
+        if is_cut_short {
+            self.reached(file, Limit::Targets);
+        }
         results
     }
 
@@ -80,7 +91,9 @@ impl Linker<'_> {
                     self.referring(Found::default(), false)
                 }
                 ExprKind::Member(of, name, spaces) => {
-                    self.member(&mut search, &results[of.index()], self.table(file).key(name), spaces)
+                    self.associated_type(file, of, name, spaces).unwrap_or_else(|| {
+                        self.member(&mut search, &results[of.index()], self.table(file).key(name), spaces)
+                    })
                 }
                 ExprKind::Key(of, name) if self.as_holder(value(of)).is_some() => {
                     self.referring(search.name(name, ScopeId::FILE, Spaces::VALUE, expr.at), false)
@@ -177,6 +190,18 @@ impl Linker<'_> {
             ExprKind::SelfType(scope) => self.self_type(file, scope),
             _ => return None,
         })
+    }
+
+    /// `Self::Output` in a scope that defines it, whatever other implementations for the same type do.
+    fn associated_type(&self, file: FileId, of: ExprId, name: Name, spaces: Spaces) -> Option<Evaluated> {
+        let (facts, table) = (self.facts(file), self.table(file));
+        let ExprKind::SelfType(scope) = facts.expr(of).kind else { return None };
+        if facts.scope(scope).implements.is_none() || !spaces.contains(Spaces::TYPE) {
+            return None;
+        }
+        let own = table.definitions(scope, table.key(name)).filter(|&id| facts.definition(id).kind.is_type());
+        let entities: Entities = own.map(|id| Entity::Definition(file, id)).collect();
+        (!entities.is_empty()).then(|| self.referring(Found { entities, ..Found::default() }, false))
     }
 
     fn member(

@@ -13,9 +13,6 @@ use super::tables::Key;
 use super::value::{Entities, Entity, Shape, Value};
 use crate::facts::{DefKind, ExprId, ExprKind, ScopeId, ScopeKind, Spaces};
 
-/// Receivers are not sought in more scopes than this.
-const MAX_SCOPES: usize = 64;
-
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
     No,
@@ -66,7 +63,7 @@ impl Linker<'_> {
             return found;
         }
         let (facts, table) = (self.facts(file), self.table(file));
-        let scopes = std::iter::successors(Some(scope), |&id| facts.scope(id).parent).take(MAX_SCOPES);
+        let scopes = std::iter::successors(Some(scope), |&id| facts.scope(id).parent);
         let receiver = |id: ScopeId| match facts.scope(id).kind {
             ScopeKind::OpenType => Some(self.instance(&self.self_type(file, id))),
             _ if id == ScopeId::FILE => None,
@@ -106,7 +103,7 @@ impl Linker<'_> {
         }
     }
 
-    fn extended(&self, extension: Entity) -> Option<&Value> {
+    pub(super) fn extended(&self, extension: Entity) -> Option<&Value> {
         let Entity::Definition(file, id) = extension else { return None };
         let (table, body) = (self.table(file), self.facts(file).definition(id).body?);
         table.globs.get(*table.scopes[body.index()].globs.as_ref()?.all.first()? as usize)

@@ -9,9 +9,10 @@ use smallvec::SmallVec;
 
 use super::Linker;
 use super::aliases::{Binding, Progress};
+use super::overloads::{FEW_NAMESAKES, Member};
 use super::tables::Key;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefKind, Definition, Flags, Name, ScopeId, ScopeKind, Spaces};
+use crate::facts::{DefKind, Definition, Flags, Limit, Name, ScopeId, ScopeKind, Spaces};
 
 #[derive(Clone, Default)]
 pub(super) struct Found {
@@ -119,6 +120,14 @@ impl<'l, 'w> Search<'l, 'w> {
         let (linker, file) = (self.linker, self.from);
         let (facts, table) = (linker.facts(file), linker.table(file));
         (self.key, self.spaces) = (table.key(name), spaces);
+        let roots = linker.resolver(file).path_roots(file, spaces);
+        if !roots.is_empty() {
+            self.search(&linker.entities(file, &roots));
+            if !self.found.is_empty() {
+                return self.take();
+            }
+            (self.found, self.mounting) = Default::default();
+        }
         let inherited_last = linker.rules(file).inherited_last;
         let mut postponed = None;
         let mut next = Some(start);
@@ -240,9 +249,11 @@ impl<'l, 'w> Search<'l, 'w> {
             _ => {}
         }
         let lineage = linker.hierarchy.of(linker.identity(entity));
-        for &(file, scope) in lineage.iter().flat_map(|lineage| &lineage.extensions) {
-            if linker.resolver(self.from).rank(self.from, file).is_some() {
-                self.in_scope(file, scope, importer, None);
+        for &(file, id) in lineage.and_then(|lineage| lineage.added.get(&self.key)).into_iter().flatten() {
+            if self.admits(file, linker.facts(file).definition(id), importer)
+                && linker.rank(self.from, (file, id)).is_some()
+            {
+                self.accept(Entity::Definition(file, id));
             }
         }
         if self.hit_count > before && !self.hides_nothing() {
@@ -284,13 +295,9 @@ impl<'l, 'w> Search<'l, 'w> {
     fn in_namespace(&mut self, namespace: u32, importer: Option<(FileId, ScopeId)>) {
         let (linker, before) = (self.linker, self.hit_count);
         if let Some(members) = linker.namespaces.members.get(&(namespace, self.key)) {
-            let resolver = linker.resolver(self.from);
-            let ranked: SmallVec<[(u8, Entity); 4]> = (members.iter())
-                .filter(|&&(file, id)| self.admits(file, linker.facts(file).definition(id), importer))
-                .filter_map(|&(file, id)| Some((resolver.rank(self.from, file)?, Entity::Definition(file, id))))
-                .collect();
-            let best = ranked.iter().map(|&(rank, _)| rank).min();
-            ranked.into_iter().filter(|&(rank, _)| Some(rank) == best).for_each(|(_, entity)| self.accept(entity));
+            for (file, id) in self.nearest(members, importer) {
+                self.accept(Entity::Definition(file, id));
+            }
         }
         // No language's globs bring in nested namespaces.
         if self.hit_count == before
@@ -300,6 +307,43 @@ impl<'l, 'w> Search<'l, 'w> {
         {
             self.accept(Entity::Namespace(child));
         }
+    }
+
+    /// Those of the lowest rank. Of the parts of one type, no more than show that there are too many.
+    fn nearest(&self, namesakes: &[Member], importer: Option<(FileId, ScopeId)>) -> SmallVec<[Member; 4]> {
+        let linker = self.linker;
+        let namesakes = self.own_type_among(namesakes).unwrap_or(namesakes);
+        let (mut nearest, mut best) = (SmallVec::new(), u8::MAX);
+        for &(file, id) in namesakes {
+            let is_admitted = self.admits(file, linker.facts(file).definition(id), importer);
+            let Some(rank) = is_admitted.then(|| linker.rank(self.from, (file, id))).flatten() else { continue };
+            if rank < best {
+                nearest.clear();
+                best = rank;
+            }
+            let is_full = nearest.len() > Limit::Targets.most() && linker.reopens((file, id));
+            if is_full && best == 0 {
+                break;
+            }
+            if rank == best && !is_full {
+                nearest.push((file, id));
+            }
+        }
+        nearest
+    }
+
+    /// Where many files each have a type of one name, as a folder of exercises does, a file means its own.
+    fn own_type_among<'n>(&self, namesakes: &'n [Member]) -> Option<&'n [Member]> {
+        if namesakes.len() <= FEW_NAMESAKES || self.linker.reopens(namesakes[0]) {
+            return None;
+        }
+        let from_own = &namesakes[namesakes.partition_point(|&(file, _)| file < self.from)..];
+        let own = &from_own[..from_own.partition_point(|&(file, _)| file == self.from)];
+        let is_type = |&(file, id): &Member| {
+            let definition = self.linker.facts(file).definition(id);
+            definition.kind.is_type() && definition.spaces.intersects(self.spaces) && !self.linker.reopens((file, id))
+        };
+        own.iter().any(is_type).then_some(own)
     }
 
     fn in_mounts(&mut self, parent: Entity) {
@@ -368,11 +412,8 @@ impl<'l, 'w> Search<'l, 'w> {
     fn queue_globs(&mut self, file: FileId, scope: ScopeId, importer: Option<(FileId, ScopeId)>) {
         let linker = self.linker;
         let Some(globs) = &linker.table(file).scopes[scope.index()].globs else { return };
-        let (always, by_key) = match linker.glob_index(file, globs) {
-            Some(index) => (&index.always, index.by_key.get(&self.key)),
-            None => (&globs.all, None),
-        };
-        for &position in always.iter().chain(by_key.into_iter().flatten()) {
+        let supplying = linker.globs_supplying((file, scope), globs, self.key);
+        for &position in supplying.as_ref().unwrap_or(&globs.all) {
             let glob = &linker.facts(file).globs[position as usize];
             if !glob.spaces.intersects(self.spaces) || (glob.private && !self.sees_private(importer, (file, scope))) {
                 continue;

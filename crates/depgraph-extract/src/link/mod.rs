@@ -6,6 +6,8 @@
 //!    before, so threads cannot change the answer (`types`).
 //! 4. Each file's expressions are evaluated in one forward pass (`evaluate`, by way of `lookup`), which gives its
 //!    edges (`edges`) and its references (`symbols`).
+//!
+//! Many uses of many definitions cost their sum and not their product (`overloads`, `fan_out`).
 
 mod aliases;
 mod chains;
@@ -14,10 +16,13 @@ mod erasure;
 mod escapes;
 mod evaluate;
 mod extensions;
+mod fan_out;
 mod glob_index;
 mod lookup;
 mod numbering;
 mod outline;
+mod overloads;
+mod patches;
 mod symbols;
 mod tables;
 mod types;
@@ -25,20 +30,22 @@ mod value;
 
 use std::sync::{Arc, OnceLock};
 
-use depgraph_core::{File, FileId, GraphBuilder, SkipReason, Skipped};
+use depgraph_core::{File, FileId, GraphBuilder};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::chains::{Chain, ChainLink, Receiver};
 use self::edges::FileEdges;
+use self::glob_index::Definers;
 use self::numbering::Numbering;
 use self::outline::Outline;
+use self::overloads::Overloads;
 use self::symbols::FileSymbols;
 use self::tables::{FileTable, Key, Namespaces};
 use self::types::Hierarchy;
 use self::value::Entity;
 use crate::ecosystem::{ECOSYSTEMS, Resolver, Rules};
-use crate::facts::{Definition, FileFacts, Flags};
+use crate::facts::{Definition, FileFacts, Flags, Limit};
 use crate::workspace::Workspace;
 
 /// Gives the facts of these files at full depth.
@@ -57,8 +64,11 @@ struct Linker<'w> {
     tables: Vec<FileTable>,
     namespaces: Namespaces,
     hierarchy: Hierarchy,
+    overloads: Overloads,
     /// The names of all methods and fields, once an extension has to be told from them.
     member_keys: OnceLock<FxHashSet<Key>>,
+    /// Known once a name has to be looked up through many globs.
+    definers: OnceLock<Definers>,
 }
 
 pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBuilder, Vec<Chain>) {
@@ -76,7 +86,9 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
         tables: Vec::new(),
         namespaces: Namespaces::default(),
         hierarchy: Hierarchy::default(),
+        overloads: Overloads::default(),
         member_keys: OnceLock::new(),
+        definers: OnceLock::new(),
     };
     linker.build_tables();
     linker.resolve_aliases();
@@ -97,11 +109,11 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
     for (index, edges) in edges.into_iter().enumerate() {
         edges.add_to(FileId::new(index), &mut builder);
     }
-    if options.symbols {
-        builder.set_symbols(symbols::assemble(symbols));
+    if let Some(numbering) = &numbering {
+        builder.set_symbols(symbols::assemble(&linker, numbering, symbols));
     }
     resolvers.iter().flatten().flat_map(|resolver| resolver.packages()).for_each(|one| builder.add_package(one));
-    workspace.take_bad_manifests().into_iter().for_each(|manifest| builder.add_skipped(manifest));
+    workspace.take_gaps().into_iter().for_each(|gap| builder.add_skipped(gap));
     let tables = linker.tables;
     rayon::spawn(move || drop(tables));
     (builder, chains.into_iter().flatten().collect())
@@ -135,6 +147,11 @@ impl<'w> Linker<'w> {
 
     fn resolver(&self, file: FileId) -> &'w dyn Resolver {
         self.resolvers[self.ecosystem(file)].as_deref().expect("an ecosystem with a file has a resolver")
+    }
+
+    /// Reports that `file` may use something that was lost to `limit`.
+    fn reached(&self, file: FileId, limit: Limit) {
+        self.workspace.reached(self.workspace.path(file), limit);
     }
 
     fn finish_file(
@@ -171,11 +188,6 @@ impl<'w> Linker<'w> {
         for (id, mut file) in self.file_ids().map(describe).collect::<Vec<_>>() {
             let next = units.len() as u32;
             file.unit = file.unit.map(|unit| *units.entry((self.ecosystem(id), unit)).or_insert(next));
-            if let [first, rest @ ..] = &self.facts(id).unparsed_lines[..] {
-                let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-                let detail = format!("line {first}{more} did not parse");
-                builder.add_skipped(Skipped::new(file.path.as_str(), SkipReason::PartlyParsed, detail));
-            }
             builder.add_file(file);
         }
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Linker;
 use super::tables::Key;
 use super::value::{Entity, Shape};
-use crate::facts::{DefKind, Definition, FileFacts};
+use crate::facts::{DefId, DefKind, Definition, FileFacts};
 
 /// The ids of symbols and member names, which every file needs before any is finished.
 pub(super) struct Numbering {
@@ -29,15 +29,16 @@ impl Numbering {
         for file in (0..linker.tables.len()).map(FileId::new) {
             let facts = linker.facts(file);
             let mut own = Vec::with_capacity(facts.definitions.len());
-            for definition in &facts.definitions {
+            for (index, definition) in facts.definitions.iter().enumerate() {
                 own.push(SymbolId::new(next));
                 next += usize::from(definition.kind != DefKind::Alias);
                 if has_member_name(facts, definition) {
                     let new = MemberName { number: member_names.len() as u32, extends_foreign: false };
                     let name = (linker.ecosystem(file), linker.table(file).key(definition.key));
+                    let extends_foreign = facts.scope(definition.scope).extends.is_some()
+                        && linker.self_type(file, definition.scope).shape != Shape::Static;
                     member_names.entry(name).or_insert(new).extends_foreign |=
-                        facts.scope(definition.scope).extends.is_some()
-                            && linker.self_type(file, definition.scope).shape != Shape::Static;
+                        extends_foreign || linker.is_added_by_patch(Entity::Definition(file, DefId(index as u32)));
                 }
             }
             ids.push(own);

@@ -6,10 +6,12 @@ use depgraph_core::{
     Arguments, Confidence, Dangling, FileId, Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId,
     SymbolKind, Symbols, Target,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::Linker;
+use super::escapes::Escape;
 use super::evaluate::{Evaluated, Outcome};
+use super::fan_out::Set;
 use super::lookup::Search;
 use super::numbering::{MemberName, Numbering, has_member_name};
 use super::outline::Outline;
@@ -21,17 +23,35 @@ use crate::facts::{DefId, DefKind, Expr, ExprKind, FileFacts, Flags, Name, Passi
 pub(super) struct FileSymbols {
     symbols: Vec<Symbol>,
     references: Vec<Reference>,
+    /// Those that lead to a whole set of definitions.
+    wide: Vec<(Set, Reference)>,
     dangling: Vec<Dangling>,
 }
 
-pub(super) fn assemble(files: Vec<FileSymbols>) -> Symbols {
+impl FileSymbols {
+    /// Adds a reference to `target`, which may stand for many overloads.
+    fn add(&mut self, linker: &Linker<'_>, target: Option<Entity>, reference: Reference) {
+        match target.filter(|&target| linker.overloads.of(target).is_some()) {
+            Some(first) => self.wide.push((Set::Overloads(first), reference)),
+            None if reference.kind == ReferenceKind::Override && reference.to == Target::Symbol(reference.from) => {}
+            None => self.references.push(reference),
+        }
+    }
+}
+
+pub(super) fn assemble(linker: &Linker<'_>, numbering: &Numbering, files: Vec<FileSymbols>) -> Symbols {
     let mut all = FileSymbols::default();
     all.symbols.reserve(files.iter().map(|file| file.symbols.len()).sum());
     all.references.reserve(files.iter().map(|file| file.references.len()).sum());
     for mut file in files {
         all.symbols.append(&mut file.symbols);
         all.references.append(&mut file.references);
+        all.wide.append(&mut file.wide);
         all.dangling.append(&mut file.dangling);
+    }
+    if !all.wide.is_empty() {
+        linker.fan_out(numbering, all.wide, &mut all.symbols, &mut all.references);
+        all.references.sort_by_key(|reference| all.symbols[reference.from.index()].file);
     }
     Symbols::new(all.symbols, all.references, all.dangling)
 }
@@ -116,6 +136,13 @@ impl Writer<'_, '_> {
         let entity = Entity::Definition(self.file, id);
         symbol.foreign_base =
             definition.kind.is_type() && self.numbering.foreign_bases.contains(&linker.identity(entity));
+        // Instances of a patched type exist whether or not any code names it.
+        if linker.is_patch(entity) {
+            let (file, patch) = (self.id(DefId::FILE), Target::Symbol(self.id(id)));
+            let mut reference = Reference::new(file, patch, symbol.line, ReferenceKind::Value, Confidence::Inferred);
+            reference.offset = definition.at;
+            self.out.references.push(reference);
+        }
         if has_member_name(facts, definition) {
             symbol.member_name = self.member_name(definition.key).map(|name| name.number);
             let implemented = linker.hierarchy.implemented(self.file, definition.scope);
@@ -126,12 +153,8 @@ impl Writer<'_, '_> {
             };
             let overridden =
                 self.search.member(&supertypes, linker.table(self.file).key(definition.key), definition.spaces);
-            for target in overridden
-                .entities
-                .into_iter()
-                .filter(|&target| target != entity)
-                .filter_map(|target| self.numbering.id(target))
-            {
+            for base in overridden.entities {
+                let Some(target) = self.numbering.id(base) else { continue };
                 let mut reference = Reference::new(
                     self.id(id),
                     Target::Symbol(target),
@@ -140,7 +163,7 @@ impl Writer<'_, '_> {
                     Confidence::Exact,
                 );
                 reference.offset = definition.at;
-                self.out.references.push(reference);
+                self.out.add(linker, Some(base), reference);
             }
         }
         self.out.symbols.push(symbol);
@@ -193,20 +216,16 @@ impl Writer<'_, '_> {
         }
 
         let (from, line) = (self.id(self.outline.owner(expr.at)), self.outline.lines.line_at(expr.at));
-        let references = &mut self.out.references;
-        let mut add = |to, confidence, arguments| {
+        let out = &mut self.out;
+        let mut add = |entity, to, confidence, arguments| {
             let mut reference = Reference::new(from, to, line, kind, confidence);
             (reference.offset, reference.arguments) = (expr.at, arguments);
-            references.push(reference);
+            out.add(linker, entity, reference);
         };
         let confidence = if result.outcome == Outcome::Exact { Confidence::Exact } else { Confidence::Inferred };
         let through_type = rules.explicit_receiver && receiver.is_some_and(|of| of.shape == Shape::Static);
-        for (target, definition) in
-            result.targets.iter().filter_map(|&target| numbering.id(target).zip(linker.definition(target)))
-        {
-            if target == from && kind == ReferenceKind::Override {
-                continue;
-            }
+        for &entity in &result.targets {
+            let Some((target, definition)) = numbering.id(entity).zip(linker.definition(entity)) else { continue };
             let passes_receiver =
                 through_type && definition.kind.is_member() && !definition.flags.contains(Flags::STATIC);
             let arguments = arguments.map(|list| {
@@ -216,7 +235,7 @@ impl Writer<'_, '_> {
                     Arc::clone(list)
                 }
             });
-            add(Target::Symbol(target), confidence, arguments);
+            add(Some(entity), Target::Symbol(target), confidence, arguments);
         }
         if constructs {
             // A class that a variable holds is named nowhere else in the call.
@@ -227,18 +246,18 @@ impl Writer<'_, '_> {
                 .filter(|class| !result.targets.contains(class))
                 .filter_map(|&class| numbering.id(class))
             {
-                add(Target::Symbol(class), Confidence::Inferred, arguments.cloned());
+                add(None, Target::Symbol(class), Confidence::Inferred, arguments.cloned());
             }
             let confidence = if result.value.inferred { Confidence::Inferred } else { confidence };
             for constructor in rules.constructors {
                 let found = self.search.member(&result.value.entities, key(constructor), Spaces::all());
-                for target in found.entities.into_iter().filter_map(|target| numbering.id(target)) {
-                    add(Target::Symbol(target), confidence, arguments.cloned());
+                for (entity, target) in found.entities.into_iter().filter_map(|one| Some((one, numbering.id(one)?))) {
+                    add(Some(entity), Target::Symbol(target), confidence, arguments.cloned());
                 }
             }
         }
         if let Some(name) = member_name {
-            add(Target::Member(name.number), Confidence::Name, arguments.cloned());
+            add(None, Target::Member(name.number), Confidence::Name, arguments.cloned());
         }
         if let Some(name) = name
             .map(|name| self.facts.name(name))
@@ -249,18 +268,17 @@ impl Writer<'_, '_> {
     }
 
     fn refer_to_exports(&mut self, evaluated: &[Evaluated]) {
-        let (mut done, mut exports) = (FxHashSet::default(), FxHashMap::default());
-        for (at, module) in self.linker.escaping_modules(self.file, evaluated) {
+        let mut done = FxHashSet::default();
+        for Escape { at, module, is_named } in self.linker.escaping_modules(self.file, evaluated) {
             let (from, line) = (self.id(self.outline.owner(at)), self.outline.lines.line_at(at));
             if !done.insert((from, module)) {
                 continue;
             }
-            let exported = exports.entry(module).or_insert_with(|| self.linker.exports_of(module));
-            for target in exported.iter().filter_map(|&entity| self.numbering.id(entity)).map(Target::Symbol) {
-                let mut reference = Reference::new(from, target, line, ReferenceKind::Value, Confidence::Inferred);
-                reference.offset = at;
-                self.out.references.push(reference);
-            }
+            let whole = Target::Symbol(self.numbering.ids[module.index()][DefId::FILE.index()]);
+            let mut reference = Reference::new(from, whole, line, ReferenceKind::Value, Confidence::Inferred);
+            reference.offset = at;
+            self.out.references.extend((!is_named).then(|| reference.clone()));
+            self.out.wide.push((Set::Exports(module), reference));
         }
     }
 

@@ -13,12 +13,14 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Linker;
 use super::aliases::Progress;
 use super::glob_index::GlobIndex;
+use super::overloads::{FEW_NAMESAKES, Member};
 use super::value::{Entities, Entity, Shape, Value};
 use crate::ecosystem::{Location, Place, Rules};
 use crate::facts::{DefId, DefKind, FileFacts, Flags, Import, Name, ScopeId, Spaces};
 
-/// A module that every file reopens would make each use of its name cost as much as the project.
-const MAX_REOPENINGS: usize = 16;
+/// Of the definitions that reopen a module only to wrap others in it, no more are kept. They add nothing to it, and
+/// would make each use of its name cost as much as the project.
+const KEPT_WRAPPERS: usize = 16;
 
 pub(super) type Key = u64;
 type Few<T> = SmallVec<[T; 1]>;
@@ -70,6 +72,23 @@ impl FileTable {
     pub(super) fn definitions(&self, scope: ScopeId, key: Key) -> impl Iterator<Item = DefId> {
         let last = self.scopes[scope.index()].has_definitions.then(|| self.latest.get(&(scope, key)).copied());
         std::iter::successors(last.flatten(), |id| Some(self.previous[id.index()]).filter(|&id| id != DefId::FILE))
+    }
+
+    /// The names that one scope defines many times.
+    fn crowded(&self) -> Vec<(ScopeId, Key)> {
+        if self.previous.iter().filter(|&&previous| previous != DefId::FILE).count() < FEW_NAMESAKES {
+            return Vec::new();
+        }
+        let is_crowded = |&(scope, key): &(ScopeId, Key)| self.definitions(scope, key).nth(FEW_NAMESAKES).is_some();
+        self.latest.keys().copied().filter(is_crowded).collect()
+    }
+
+    /// Leaves only `kept`, which ascend, under a name.
+    fn keep(&mut self, name: (ScopeId, Key), kept: &[Member]) {
+        self.latest.remove(&name);
+        for &(_, id) in kept {
+            self.previous[id.index()] = self.latest.insert(name, id).unwrap_or(DefId::FILE);
+        }
     }
 
     fn new(facts: &FileFacts, rules: &Rules, locations: Vec<Location>, is_shared: impl Fn(ScopeId) -> bool) -> Self {
@@ -144,7 +163,7 @@ impl<'w> Linker<'w> {
         if self.tables.iter().all(|table| table.keys.is_empty()) {
             return;
         }
-        self.trim_reopenings();
+        self.fold_namesakes();
         for (ecosystem, resolver) in self.resolvers.iter().enumerate() {
             for mount in resolver.iter().flat_map(|resolver| resolver.mounts()) {
                 for place in [&mount.parent, &mount.child] {
@@ -195,24 +214,44 @@ impl<'w> Linker<'w> {
         }
     }
 
-    /// Of many definitions that open one namespace, keeps those in files named after it, then the shortest paths.
-    /// Each leads to all the members.
-    fn trim_reopenings(&mut self) {
+    /// Shortens what a lookup finds under the names that are defined many times.
+    fn fold_namesakes(&mut self) {
+        for file in (0..self.tables.len()).map(FileId::new) {
+            for (scope, key) in self.table(file).crowded() {
+                let mut namesakes: Vec<Member> =
+                    self.table(file).definitions(scope, key).map(|id| (file, id)).collect();
+                namesakes.reverse();
+                let kept = self.fold_overloads(&namesakes);
+                self.tables[file.index()].keep((scope, key), &kept);
+            }
+        }
         let mut members = std::mem::take(&mut self.namespaces.members);
-        let letters = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
-        for definitions in members.values_mut().filter(|definitions| definitions.len() > MAX_REOPENINGS) {
-            let reopens = |&(file, id): &(FileId, DefId)| {
-                matches!(self.identity(Entity::Definition(file, id)), Entity::Namespace(_))
-            };
-            if definitions.iter().all(reopens) {
-                definitions.sort_by_cached_key(|&(file, id)| {
-                    let (path, facts) = (self.workspace.path(file), self.facts(file));
-                    (letters(crate::path::stem(path)) != letters(facts.name(facts.definition(id).name)), path.len())
-                });
-                definitions.truncate(MAX_REOPENINGS);
+        for namesakes in members.values_mut().filter(|namesakes| namesakes.len() > KEPT_WRAPPERS) {
+            if namesakes.iter().all(|&member| self.reopens(member)) {
+                self.drop_wrappers(namesakes);
+            } else {
+                *namesakes = self.fold_overloads(namesakes).into();
             }
         }
         self.namespaces.members = members;
+    }
+
+    /// Whether it is one part of a partial or reopened type. Each part leads to all the members.
+    pub(super) fn reopens(&self, (file, id): Member) -> bool {
+        matches!(self.identity(Entity::Definition(file, id)), Entity::Namespace(_))
+    }
+
+    /// Puts first the parts in files named after the type, then those that add something, then the shortest paths.
+    fn drop_wrappers(&self, parts: &mut Few<Member>) {
+        let letters = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
+        let only_wraps = |(file, id): Member| self.facts(file).definition(id).flags.contains(Flags::DECLARATION);
+        parts.sort_by_cached_key(|&(file, id)| {
+            let (path, facts) = (self.workspace.path(file), self.facts(file));
+            let is_named = letters(crate::path::stem(path)) == letters(facts.name(facts.definition(id).name));
+            (!is_named, only_wraps((file, id)), path.len())
+        });
+        let rest: Vec<Member> = parts.drain(KEPT_WRAPPERS..).filter(|&part| !only_wraps(part)).collect();
+        parts.extend(rest);
     }
 
     fn place_imports(&self, file: FileId) -> (Vec<Value>, Entities) {

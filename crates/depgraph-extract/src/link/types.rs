@@ -5,13 +5,16 @@
 use depgraph_core::FileId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::Linker;
 use super::evaluate::Evaluated;
+use super::overloads::{FEW_NAMESAKES, Member};
+use super::tables::Key;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefId, DefKind, ExprId, ScopeId};
+use crate::facts::{DefId, DefKind, ExprId, Limit, ScopeId};
 
-/// How many definitions a type may be passed along. Few chains are longer, and their members then match by name.
+/// How many definitions a type is passed along. Few chains are longer, and their members then match by name.
 const VALUE_ROUNDS: usize = 4;
 
 #[derive(Default)]
@@ -19,8 +22,8 @@ pub(super) struct Lineage {
     pub supertypes: Entities,
     /// Whether a direct supertype is not in the tree.
     pub foreign: bool,
-    /// Scopes elsewhere that add members.
-    pub extensions: Vec<(FileId, ScopeId)>,
+    /// The members that scopes elsewhere add.
+    pub added: FxHashMap<Key, SmallVec<[Member; 1]>>,
 }
 
 #[derive(Default)]
@@ -55,8 +58,17 @@ impl Linker<'_> {
         self.resolve_inherited_aliases();
         self.settle_values();
         self.settle_hierarchy();
-        for _ in 1..VALUE_ROUNDS {
-            self.settle_values();
+        // What is asked of a module or a class never matches by name, so those are passed along to the end.
+        for round in 2..=Limit::Rounds.most() {
+            let has_found_static = self.settle_values();
+            if round >= VALUE_ROUNDS && !has_found_static {
+                return;
+            }
+        }
+        for (index, table) in self.tables.iter().enumerate() {
+            if table.values.iter().any(|value| value.shape == Shape::Pending) {
+                self.reached(FileId::new(index), Limit::Rounds);
+            }
         }
     }
 
@@ -130,14 +142,13 @@ impl Linker<'_> {
     }
 
     fn without_type_aliases(&self, mut types: Value) -> Value {
-        for _ in 0..VALUE_ROUNDS {
-            match types.entities[..] {
-                [Entity::Definition(file, id)] if self.facts(file).definition(id).kind == DefKind::TypeAlias => {
-                    let meant = &self.table(file).values[id.index()];
-                    if meant.shape == Shape::Static { types = meant.clone() } else { break }
-                }
-                _ => break,
-            }
+        let mut seen = FxHashSet::default();
+        while let [Entity::Definition(file, id)] = types.entities[..]
+            && self.facts(file).definition(id).kind == DefKind::TypeAlias
+            && self.table(file).values[id.index()].shape == Shape::Static
+            && seen.insert((file, id))
+        {
+            types = self.table(file).values[id.index()].clone();
         }
         if matches!(types.shape, Shape::Holder | Shape::Instance) { Shape::Foreign.into() } else { types }
     }
@@ -156,12 +167,17 @@ impl Linker<'_> {
             for (scope, types, implemented) in extended {
                 for &entity in &types.entities {
                     let lineage = hierarchy.lineages.entry(self.identity(entity)).or_default();
-                    lineage.extensions.push((file, scope));
                     lineage.supertypes.extend(implemented.iter().flat_map(|value| value.entities.iter().copied()));
                 }
                 hierarchy.extended.insert((file, scope), (types, implemented));
             }
+            self.add_members(file, &mut hierarchy);
         }
+        let added = hierarchy.lineages.values_mut().flat_map(|lineage| lineage.added.values_mut());
+        for namesakes in added.filter(|namesakes| namesakes.len() > FEW_NAMESAKES) {
+            *namesakes = self.fold_overloads(namesakes).into();
+        }
+        self.join_overload_values();
         // Each part of a reopened or partial type leads to all its members, so one stands for them all.
         for lineage in hierarchy.lineages.values_mut().filter(|lineage| lineage.supertypes.len() > 1) {
             let mut seen = FxHashSet::default();
@@ -170,14 +186,37 @@ impl Linker<'_> {
         self.hierarchy = hierarchy;
     }
 
-    fn settle_values(&mut self) {
+    /// Notes what `file` adds to types that are defined elsewhere, in the tree or outside it.
+    fn add_members(&self, file: FileId, hierarchy: &mut Hierarchy) {
+        let facts = self.facts(file);
+        for (index, definition) in facts.definitions.iter().enumerate().skip(1) {
+            let member = (file, DefId(index as u32));
+            let entity = Entity::Definition(member.0, member.1);
+            if self.is_patch(entity) {
+                hierarchy.lineages.entry(self.identity(entity)).or_default().foreign = true;
+            }
+            if facts.scope(definition.scope).extends.is_none() {
+                continue;
+            }
+            for &ty in hierarchy.extended.get(&(file, definition.scope)).iter().flat_map(|(types, _)| &types.entities) {
+                let lineage = hierarchy.lineages.entry(self.identity(ty)).or_default();
+                lineage.added.entry(self.table(file).key(definition.key)).or_default().push(member);
+            }
+        }
+    }
+
+    /// One round. Says whether it found a definition that holds or returns a module, a type or a function.
+    fn settle_values(&mut self) -> bool {
         let settled: Vec<Vec<(usize, Value)>> =
             self.file_ids().map_init(Vec::new, |scratch, file| self.pending_values(file, scratch)).collect();
+        let has_found_static = settled.iter().flatten().any(|(_, value)| value.shape == Shape::Static);
         for (table, settled) in self.tables.iter_mut().zip(settled) {
             for (index, value) in settled {
                 table.values[index] = value;
             }
         }
+        self.join_overload_values();
+        has_found_static
     }
 
     fn pending_values(&self, file: FileId, evaluated: &mut Vec<Evaluated>) -> Vec<(usize, Value)> {

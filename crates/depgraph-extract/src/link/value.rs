@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::facts::{DefId, ScopeId};
 
-/// A union of more than this many things says too little to be worth its cost.
+/// A union of more than this many things says too little to be worth its cost. Its members match by name.
 const MAX_ALTERNATIVES: usize = 64;
 
 /// Something that a name can mean, or that has members. A file as a module is its [`DefId::FILE`].
@@ -66,6 +66,9 @@ impl Value {
     pub(super) fn union(mut self, other: &Self) -> Self {
         use Shape::{ForeignValue, Pending, Static, Unknown};
         match (self.shape, other.shape) {
+            (one, another) if one == another && self.entities == other.entities => {
+                Self { inferred: self.inferred || other.inferred, ..self }
+            }
             (one, another) if one == another => {
                 let new: Entities = other.entities.iter().copied().filter(|one| !self.entities.contains(one)).collect();
                 self.entities.extend(new);

@@ -1,5 +1,7 @@
 //! tree-sitter, behind what every language needs of it: a bounded parse with repair, and one walk.
 
+#[cfg(feature = "python")]
+mod comments;
 mod parse;
 #[cfg(any(feature = "go", feature = "rust"))]
 mod parts;

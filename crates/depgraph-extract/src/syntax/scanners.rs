@@ -28,6 +28,10 @@ pub(super) fn defuse<'t>(language: &Language, text: &'t [u8]) -> Cow<'t, [u8]> {
         _ => Vec::new(),
     };
     let mut text = Cow::Borrowed(text);
+    #[cfg(feature = "python")]
+    if *language == tree_sitter_python::LANGUAGE.into() {
+        super::comments::join_long_runs(&mut text, b"#");
+    }
     for hazard in hazards {
         if let [first, rest @ ..] = &mut text.to_mut()[hazard] {
             // No grammar has a place for this byte.

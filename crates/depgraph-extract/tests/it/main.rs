@@ -8,6 +8,8 @@ mod c_family;
 #[cfg(feature = "python")]
 mod cache;
 mod cases;
+#[cfg(feature = "python")]
+mod decoding;
 #[cfg(feature = "dotnet")]
 mod dotnet;
 #[cfg(feature = "ecma")]
@@ -15,6 +17,15 @@ mod ecma;
 mod formats;
 #[cfg(feature = "go")]
 mod go;
+#[cfg(all(
+    feature = "dotnet",
+    feature = "ecma",
+    feature = "jvm",
+    feature = "python",
+    feature = "ruby",
+    feature = "rust"
+))]
+mod growth;
 #[cfg(all(
     feature = "c-family",
     feature = "dotnet",
@@ -31,6 +42,17 @@ mod hostile;
 mod http;
 #[cfg(feature = "jvm")]
 mod jvm;
+#[cfg(all(
+    feature = "dotnet",
+    feature = "ecma",
+    feature = "jvm",
+    feature = "python",
+    feature = "ruby",
+    feature = "rust"
+))]
+mod limits;
+#[cfg(all(feature = "ecma", feature = "python", feature = "ruby"))]
+mod loading;
 #[cfg(feature = "php")]
 mod php;
 #[cfg(feature = "python")]

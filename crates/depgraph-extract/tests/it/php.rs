@@ -141,3 +141,14 @@ fn deep_and_broken_code_keeps_its_edges() {
     let broken = "<?php class B { function f() { $x = ; } function g(A $a) {} }";
     check(&[("m.php", &deep), ("n.php", broken), ("a.php", "<?php class A {}")], &["m.php -> a.php", "n.php -> a.php"]);
 }
+
+#[test]
+fn a_class_is_not_taken_for_a_namespace_of_its_name() {
+    let files = [
+        ("Cart.php", "<?php namespace App; use App\\Facades\\Shop; Shop::add();"),
+        ("Shop.php", "<?php namespace App\\Facades; class Shop extends Base {} class Base {}"),
+        ("Other.php", "<?php namespace Shop; new Gone();"),
+    ];
+    check(&files, &["Cart.php -> Shop.php"]);
+    check_outside(&files, &["Other.php: Shop\\Gone not-found"]);
+}

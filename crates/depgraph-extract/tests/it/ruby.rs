@@ -146,3 +146,57 @@ fn constants_in_heredocs_and_deep_or_broken_code_count() {
         &["m.rb -> a.rb", "n.rb -> a.rb", "o.rb -> a.rb"],
     );
 }
+
+const PATCHES: [(&str, &str); 4] = [
+    ("Gemfile", "gem 'rails'"),
+    ("config/initializers/base.rb", "module ActiveRecord; class Base; def self.afloat; end; def sink; end; end; end"),
+    ("lib/import.rake", "module Import; class ::Time; def self.tide; end; end; end"),
+    ("lib/core_ext/set.rb", "class Set; def shout; end; end\nclass String; def yell; end; end"),
+];
+
+#[test]
+fn only_the_users_of_what_a_patch_adds_depend_on_it() {
+    let users = [
+        ("boat.rb", "class Boat < ActiveRecord::Base; def now = Time.now + Set.new.size; end"),
+        ("afloat.rb", "Boat.afloat"),
+        ("raft.rb", "class Raft < ActiveRecord::Base; def f = sink; end"),
+        ("tide.rb", "Time.tide"),
+        ("shout.rb", "Set.new.shout"),
+    ];
+    let files = [&PATCHES[..], &users].concat();
+    check(
+        &files,
+        &[
+            "afloat.rb -> boat.rb",
+            "afloat.rb -> config/initializers/base.rb",
+            "raft.rb -> config/initializers/base.rb lazy",
+            "tide.rb -> lib/import.rake",
+            "shout.rb -> lib/core_ext/set.rb",
+        ],
+    );
+    check_outside(&files, &["boat.rb: activerecord package", "raft.rb: activerecord package"]);
+}
+
+#[test]
+fn a_patched_class_stays_foreign() {
+    let files = [&PATCHES[..], &[("boat.rb", "class Boat < ActiveRecord::Base; def f = 'a'.yell; end")]].concat();
+    check_references(&files, "Boat.f", &["?.yell call"]);
+    check_references(&files, "lib/core_ext/set.rb", &["Set value inferred", "String value inferred"]);
+    let graph = crate::support::graph_with_symbols(&files);
+    assert!(graph.symbols().unwrap().all().iter().any(|symbol| &*symbol.name == "Boat" && symbol.foreign_base));
+}
+
+#[test]
+fn a_new_class_in_a_gem_s_namespace_is_no_patch() {
+    check(
+        &[
+            ("Gemfile", "gem 'devise'"),
+            ("a.rb", "class Devise::Derived < Devise::Base; end"),
+            ("b.rb", "module Devise; module Mixin; def f; end; end; end"),
+            ("c.rb", "module Devise; class Made; def initialize; end; end; end"),
+            ("lib/devise/named.rb", "module Devise; class Named; def f; end; end; end"),
+            ("m.rb", "Devise::Derived; Devise::Mixin; Devise::Made; Devise::Named"),
+        ],
+        &["m.rb -> a.rb", "m.rb -> b.rb", "m.rb -> c.rb", "m.rb -> lib/devise/named.rb"],
+    );
+}

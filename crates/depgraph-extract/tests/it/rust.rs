@@ -33,6 +33,25 @@ fn paths_of_2015_start_at_the_root() {
 }
 
 #[test]
+fn a_use_of_2015_passes_over_a_nearer_namesake_and_follows_the_root_s_globs() {
+    let files = |manifest| {
+        [
+            ("Cargo.toml", manifest),
+            ("src/lib.rs", "mod a; mod b; mod c; mod util; pub use self::b::*;"),
+            ("src/util.rs", "pub fn f() {}"),
+            ("src/a/mod.rs", "mod util; use util::f;"),
+            ("src/a/util.rs", "pub fn f() {}"),
+            ("src/b.rs", "pub struct B;"),
+            ("src/c.rs", "use B;"),
+        ]
+    };
+    let from_root = "src/lib.rs -> src/b.rs";
+    let old = [from_root, "src/a/mod.rs -> src/util.rs", "src/c.rs -> src/b.rs"];
+    check(&files("[package]\nname = \"old\"\n"), &old);
+    check(&files("[package]\nname = \"new\"\nedition = \"2018\"\n"), &[from_root, "src/a/mod.rs -> src/a/util.rs"]);
+}
+
+#[test]
 fn dependencies_are_inherited_and_patched() {
     let root = "[workspace]\nmembers = [\"*\"]\n[workspace.dependencies]\nkit = { path = \"one\", package = \"one\" }\n\
         [patch.crates-io]\ntwo = { path = \"two\" }\n";

@@ -93,3 +93,18 @@ pub fn folder(files: Files<'_>) -> tempfile::TempDir {
     }
     folder
 }
+
+/// `count` pieces of text, one after another.
+pub fn repeated(count: usize, piece: impl Fn(usize) -> String) -> String {
+    (0..count).map(piece).collect()
+}
+
+/// Like [`graph_with_symbols`], for files that a test generates.
+pub fn generated(files: impl IntoIterator<Item = (String, String)>) -> Graph {
+    Extractor::new().symbols(true).run(&Sources::memory(files)).unwrap().into_graph()
+}
+
+/// `a.py limit: its scopes are nested over 200 deep`.
+pub fn gaps(graph: &Graph) -> impl Iterator<Item = String> {
+    graph.skipped().iter().map(|one| format!("{} {}: {}", one.path, one.reason.as_str(), one.detail))
+}

@@ -13,7 +13,8 @@ use crate::facts::{
 };
 use crate::syntax::{self, Children};
 
-/// Specifiers come first, so a long list of declarators is not searched for them.
+/// Specifiers come first, so a long list of declarators is not searched for them. Without its type or its
+/// `static`, a declaration only matches more.
 const MAX_SPECIFIERS: usize = 8;
 
 pub(super) struct Shape<'tree> {

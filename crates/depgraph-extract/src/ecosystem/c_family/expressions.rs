@@ -3,7 +3,7 @@
 use super::annotations::is_macro_like;
 use super::lower::{Field, Kind, Lowering, Node, Visit};
 use super::standard::{self, Wrapper};
-use crate::facts::{Arguments, ExprId, ExprKind, Role, ScopeId, Spaces};
+use crate::facts::{Arguments, ExprId, ExprKind, Limit, Role, ScopeId, Spaces};
 use crate::syntax::{self, Children};
 
 const EITHER: Spaces = Spaces::VALUE.union(Spaces::TYPE);
@@ -110,9 +110,11 @@ impl Lowering<'_> {
 
     /// A part of the `b::c` in `namespace a = b::c;`.
     fn namespace_part(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        const LONGEST_PATH: usize = 16;
-        let outside =
-            (1..LONGEST_PATH).filter_map(|up| node.ancestor(up)).find(|one| one.kind != Kind::NamespacePath)?;
+        let mut around = (1..=Limit::PathParts.most()).filter_map(|up| node.ancestor(up));
+        let Some(outside) = around.find(|one| one.kind != Kind::NamespacePath) else {
+            self.builder.reached(Limit::PathParts);
+            return None;
+        };
         if outside.kind != Kind::NamespaceAlias {
             return None;
         }

@@ -197,7 +197,7 @@ impl CSharp<'_> {
             Kind::Property => node.earlier(1),
             _ => return None,
         };
-        siblings.iter().take(8).find(|sibling| sibling.field == Field::Type)?.value
+        siblings.value(Field::Type)
     }
 
     /// The value of an argument list is that of the `new` that it belongs to, whose initialiser may hold other calls.

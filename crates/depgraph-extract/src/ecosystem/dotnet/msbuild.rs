@@ -1,20 +1,18 @@
 //! Reads a project file with what it imports. Every `Condition` counts as true, as every `#if` branch does.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use roxmltree::{Document, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::standard::IMPLICIT_USINGS;
+use crate::facts::Limit;
 use crate::path;
 use crate::workspace::Workspace;
 
 /// What stands for the root in an expanded path, so that it is known not to be relative.
 const ROOT: &str = "\0/";
-
-/// A property that grows past this only repeats itself.
-const MAX_VALUE_LENGTH: usize = 4096;
 
 /// A `<Using>` item.
 #[derive(Clone, Default)]
@@ -94,6 +92,7 @@ impl<'w> Reader<'w> {
             this_folder: String::new(),
             properties: FxHashMap::default(),
             project: Project::default(),
+            is_cut_short: Cell::new(false),
         };
         file.clone_into(&mut state.project.path);
         state.properties.insert("msbuildprojectname".to_owned(), path::stem(file).to_owned());
@@ -118,6 +117,9 @@ impl<'w> Reader<'w> {
                     break;
                 }
             }
+        }
+        if state.is_cut_short.get() {
+            self.workspace.reached(file, Limit::PropertyLength);
         }
         state.finish()
     }
@@ -150,6 +152,8 @@ struct Evaluation<'p> {
     /// By name in lower case, since case does not matter.
     properties: FxHashMap<String, String>,
     project: Project,
+    /// Whether a property was left as it is written, because its value grew too long.
+    is_cut_short: Cell<bool>,
 }
 
 impl Evaluation<'_> {
@@ -166,7 +170,13 @@ impl Evaluation<'_> {
                 Some((name, _, rest)) if name.eq_ignore_ascii_case("MSBuildThisFileDirectory") => {
                     expanded.extend([ROOT, &self.this_folder, "/", rest]);
                 }
-                Some((_, Some(value), rest)) if expanded.len() < MAX_VALUE_LENGTH => expanded.extend([value, rest]),
+                Some((_, Some(value), rest)) if expanded.len() < Limit::PropertyLength.most() => {
+                    expanded.extend([value, rest]);
+                }
+                Some((_, Some(_), _)) => {
+                    self.is_cut_short.set(true);
+                    expanded.extend(["$(", part]);
+                }
                 _ => expanded.extend(["$(", part]),
             }
         }

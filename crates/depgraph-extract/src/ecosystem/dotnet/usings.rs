@@ -2,7 +2,7 @@
 
 use super::lower::{ATTRIBUTE, CSharp, Field, Kind, Namespace, Node, Visit};
 use crate::ecosystem::managed::{EXTENSION, MAX_NAMESPACE_PARTS};
-use crate::facts::{ExprId, Role, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{ExprId, Limit, Role, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
 /// The note that holds the number of the scope with a file's `global using` directives.
@@ -19,7 +19,10 @@ impl CSharp<'_> {
 
     pub(super) fn open_namespace(&mut self, name: Span) {
         if self.namespaces.len() > MAX_NAMESPACE_PARTS {
-            return;
+            return self.code.reached(Limit::PathParts);
+        }
+        if self.code.text(name).split('.').count() > MAX_NAMESPACE_PARTS {
+            self.code.reached(Limit::PathParts);
         }
         for part in self.code.text(name).splitn(MAX_NAMESPACE_PARTS, '.') {
             let outer = self.code.facts.scope(self.code.scope()).namespace.unwrap_or_default();

@@ -39,10 +39,12 @@ fn extract<'t>(
     markup: Option<&Markup<'t>>,
 ) -> Result<FileFacts, OverBudget> {
     let (mut requests, mut flags, mut lowering) = (Vec::new(), Flags::empty(), None);
+    let mut main_spans = Vec::new();
     let start = || Lowering::new(source, markup.is_some());
     for &script in scripts {
         let tokens = lex(source, script.span, script.syntax.has_jsx());
         flags.set(Flags::BARREL, markup.is_none() && skim::is_barrel(&tokens));
+        main_spans.extend(skim::main_spans(&tokens));
         let mut skim = skim::skim(&tokens, script.syntax);
         requests.append(&mut skim.documented);
         if depth == Depth::Imports && skim.sure {
@@ -69,6 +71,7 @@ fn extract<'t>(
     };
     flags.set(Flags::ENTRY, source.starts_with("#!"));
     facts.flags |= flags;
+    facts.main_spans = main_spans;
     Ok(facts)
 }
 

@@ -12,7 +12,7 @@ use crate::path;
 /// A constraint with more alternatives or tokens than these is taken to allow every build.
 const MAX_ALTERNATIVES: usize = 128;
 const MAX_TOKENS: usize = 512;
-/// Later `+build` lines are left out.
+/// Later `+build` lines are left out, which can only allow more builds.
 const MAX_LINES: usize = 8;
 
 #[derive(Clone)]

@@ -7,7 +7,8 @@ use crate::facts::{
 };
 use crate::syntax::Children;
 
-/// The most white space that is searched for `:=`, which every name of a list does.
+/// The most white space that is searched for `:=`, which every name of a list does. After more, the names
+/// count as uses.
 const MAX_GAP: usize = 256;
 
 impl Lowering<'_> {

@@ -190,6 +190,7 @@ impl<'w> Modules<'w> {
                 _ => Some(Provider::Folder(folder)),
             }
         };
-        path::ancestors(import).take(64).filter_map(provider).collect()
+        // A module lies in a folder of its name, and no file system takes a longer path.
+        path::ancestors(import).filter(|module| module.len() <= 4096).filter_map(provider).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! The lowering that Java and Kotlin share, and the names by which each reaches the other's members.
 
 use crate::ecosystem::managed::{Code, MAX_NAMESPACE_PARTS};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Role, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Limit, Role, ScopeId, ScopeKind, Spaces, Span};
 
 /// The space in which Kotlin finds a Java getter under the name of a property.
 pub(super) const PROPERTY: Spaces = Spaces::from_bits_retain(1 << 7);
@@ -33,7 +33,11 @@ fn segments(source: &str, span: Span) -> impl Iterator<Item = Span> {
 }
 
 pub(super) fn set_package(code: &mut Code<'_>, name: Span) {
-    let parts: Vec<&str> = segments(code.source, name).take(MAX_NAMESPACE_PARTS).map(|part| code.text(part)).collect();
+    let mut parts: Vec<&str> = segments(code.source, name).map(|part| code.text(part)).collect();
+    if parts.len() > MAX_NAMESPACE_PARTS {
+        parts.truncate(MAX_NAMESPACE_PARTS);
+        code.reached(Limit::PathParts);
+    }
     let package = code.intern(parts.join("."));
     code.scope_mut(ScopeId::FILE).namespace = Some(package);
 }

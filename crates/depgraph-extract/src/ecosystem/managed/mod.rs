@@ -10,4 +10,4 @@ pub(super) use reach::Reach;
 pub(super) use words::{blank_literals, words};
 
 /// More parts than any real name has. Each part repeats the name so far, so their cost is quadratic.
-pub(super) const MAX_NAMESPACE_PARTS: usize = 64;
+pub(super) const MAX_NAMESPACE_PARTS: usize = crate::facts::Limit::PathParts.most();

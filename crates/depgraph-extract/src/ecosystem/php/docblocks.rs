@@ -3,7 +3,7 @@
 use super::lower::Lowering;
 use crate::facts::{ExprId, ExprKind, Role, Span};
 
-/// Longer docblocks are not searched once for each parameter.
+/// Longer docblocks are not searched once for each parameter, whose members then match by name.
 const MAX_LENGTH: u32 = 8 << 10;
 /// A type that is nested deeper says nothing, which bounds the recursion.
 const MAX_NESTING: usize = 3;

@@ -5,7 +5,7 @@ use super::lower::{CONSTANT, Field, GRAMMAR, Kind, Lowering, Node, Visit};
 use crate::facts::{Arguments, ExprId, ExprKind, Local, Name, Role, ScopeId, Spaces, Span};
 use crate::syntax::{self, Children};
 
-/// Closures nested deeper than this do not see the variables around them.
+/// Closures nested deeper than this do not see the variables around them, whose members then match by name.
 const MAX_CLOSURES: usize = 16;
 
 fn is_identifier(text: &str) -> bool {

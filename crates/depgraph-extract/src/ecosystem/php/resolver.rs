@@ -11,8 +11,9 @@ use crate::facts::Import;
 use crate::path;
 use crate::workspace::Workspace;
 
-/// How many constants a path may be passed along.
+/// How many constants a path may be passed along. Beyond that, or beyond [`MAX_PATH`], it is reported as computed.
 const DEFINE_ROUNDS: usize = 4;
+/// It bears only on what a name that the tree lacks is reported as.
 const MAX_NAMESPACE_DEPTH: usize = 64;
 const MAX_PATH: usize = 4096;
 /// Starts a path that is relative to the root.
@@ -174,7 +175,8 @@ impl Resolver for Project<'_> {
         let is_declared = self.namespaces.get(namespace.as_str()) == Some(&true);
         let full = format!("{namespace}\\{}", name.to_ascii_lowercase());
         // What resolved may be a class, with a member that it lacks.
-        if (miss.found == 1 && !is_declared) || (miss.imported && self.namespaces.contains_key(full.as_str())) {
+        let is_class = miss.found == 1 && !(is_declared && miss.starts_with_namespace);
+        if is_class || (miss.imported && self.namespaces.contains_key(full.as_str())) {
             return Location::Nothing;
         }
         let shares_vendor = outward(&namespace).last().is_some_and(|first| self.namespaces.contains_key(first));

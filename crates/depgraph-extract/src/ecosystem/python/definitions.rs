@@ -7,9 +7,6 @@ use crate::facts::{
 use crate::syntax::Children;
 use crate::text::is_word_byte;
 
-/// Later assignments to a global or class attribute are no definitions, or each use would refer to them all.
-const MAX_ASSIGNMENTS: u8 = 8;
-
 /// A parameter as it was read.
 pub(super) struct Declared {
     /// `None` for a bare `*` or `/`.
@@ -255,11 +252,6 @@ impl Lowering<'_, '_> {
             }
             _ => return self.out.local(key, local),
         };
-        let count = self.assignments.entry((scope, key)).or_default();
-        if *count == MAX_ASSIGNMENTS {
-            return;
-        }
-        *count += 1;
         let is_private = name.of(self.text).starts_with('_');
         let definition = self.out.define_key(kind, key, name.start, whole);
         (definition.ty, definition.value, definition.body_start) = (local.ty, local.value, name.end);

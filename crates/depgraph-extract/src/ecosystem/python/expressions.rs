@@ -6,8 +6,8 @@ use crate::facts::{Arguments, ExprId, ExprKind, Role, Spaces, Span};
 use crate::syntax::Children;
 use crate::text::is_word_byte;
 
-/// A longer string is data, however it is spelled.
-const MAX_DOTTED_STRING: usize = 200;
+/// No path is longer, so a longer string is data, however it is spelled.
+const MAX_DOTTED_STRING: usize = 4096;
 
 impl Lowering<'_, '_> {
     /// The value of `node`, if it is an expression of which something is known.

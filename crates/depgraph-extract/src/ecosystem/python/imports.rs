@@ -21,20 +21,60 @@ pub(super) struct Item {
 pub(super) struct Context {
     pub in_function: bool,
     pub type_only: bool,
+    /// Whether it runs only when the file is started as a program.
+    pub main_only: bool,
+}
+
+/// A condition that keeps its clause, or the clauses after it, from running when the file is imported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guard {
+    TypeChecking,
+    Main,
 }
 
 impl Context {
     pub(super) fn kind(self) -> ImportKind {
         match self {
             Self { type_only: true, .. } => ImportKind::Type,
-            Self { in_function: true, .. } => ImportKind::Lazy,
+            Self { in_function: true, .. } | Self { main_only: true, .. } => ImportKind::Lazy,
             _ => ImportKind::Load,
+        }
+    }
+
+    /// Takes the context in which a clause's condition is tested. Gives that of its body, and that of the later clauses.
+    pub(super) fn branches(self, condition: Cursor<'_>) -> (Self, Self) {
+        let under = |guard| Self {
+            type_only: self.type_only || guard == Guard::TypeChecking,
+            main_only: self.main_only || guard == Guard::Main,
+            ..self
+        };
+        match (type_checking(condition), is_main(condition)) {
+            (Some(true), _) => (under(Guard::TypeChecking), self),
+            (Some(false), _) => (self, under(Guard::TypeChecking)),
+            (_, Some(true)) => (under(Guard::Main), self),
+            (_, Some(false)) => (self, under(Guard::Main)),
+            _ => (self, self),
         }
     }
 }
 
+/// `Some(true)` for the condition `__name__ == "__main__"`, either way round, and `Some(false)` for `!=`.
+fn is_main(mut condition: Cursor<'_>) -> Option<bool> {
+    let bracketed = condition.eat(b'(');
+    let starts_with_name = condition.keyword("__name__");
+    if !starts_with_name && condition.plain_string()? != "__main__" {
+        return None;
+    }
+    let is_equal = condition.eat(b'=');
+    let compares = (is_equal || condition.eat(b'!')) && condition.eat(b'=');
+    let has_other_side = compares
+        && if starts_with_name { condition.plain_string()? == "__main__" } else { condition.keyword("__name__") };
+    let is_whole = has_other_side && (!bracketed || condition.eat(b')')) && condition.eat(b':');
+    is_whole.then_some(is_equal)
+}
+
 /// `Some(true)` for the condition `TYPE_CHECKING`, and `Some(false)` for its negation.
-pub(super) fn type_checking(mut condition: Cursor<'_>) -> Option<bool> {
+fn type_checking(mut condition: Cursor<'_>) -> Option<bool> {
     let negated = condition.keyword("not");
     let bracketed = condition.eat(b'(');
     let name = condition.dotted_name()?.of(condition.text);

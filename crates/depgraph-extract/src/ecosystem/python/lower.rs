@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::Declared;
-use super::imports::{self, Context};
+use super::imports::Context;
 use super::lexer::Cursor;
 use super::repair::rewrite_type_defaults;
 use crate::facts::{Builder, DefId, ExprId, Name, ScopeId, ScopeKind, Span};
@@ -102,8 +102,9 @@ pub(super) struct Frame<'t> {
 
 /// An `if` statement that is open.
 struct Branching {
-    outside: bool,
-    negated: bool,
+    outside: Context,
+    /// That of the clauses still to come.
+    later: Context,
 }
 
 pub(super) struct Lowering<'a, 't> {
@@ -117,14 +118,14 @@ pub(super) struct Lowering<'a, 't> {
     pub arguments: ([Option<(ExprId, Span)>; 2], crate::facts::Arguments),
     /// The names that `global` and `nonlocal` keep from being local.
     pub outer_names: FxHashSet<(ScopeId, Name)>,
-    pub assignments: FxHashMap<(ScopeId, Name), u8>,
     pub fields: FxHashMap<(ScopeId, Name), DefId>,
     /// The names in `__all__`, if it is all literal.
     pub exported: Option<FxHashSet<&'t str>>,
     pub annotations: usize,
     pub interpolations: usize,
     pub functions: usize,
-    type_only: bool,
+    /// What the `if` statements around this point say.
+    guards: Context,
     branchings: Vec<Branching>,
     has_errors: bool,
 }
@@ -143,13 +144,12 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         bases: Vec::new(),
         arguments: Default::default(),
         outer_names: FxHashSet::default(),
-        assignments: FxHashMap::default(),
         fields: FxHashMap::default(),
         exported: None,
         annotations: 0,
         interpolations: 0,
         functions: 0,
-        type_only: false,
+        guards: Context::default(),
         branchings: Vec::new(),
         has_errors: tree.root_node().has_error(),
     };
@@ -177,7 +177,7 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
             _ => {}
         }
         match node.kind {
-            K::If => self.branchings.push(Branching { outside: self.type_only, negated: false }),
+            K::If => self.branchings.push(Branching { outside: self.guards, later: self.guards }),
             K::Comprehension => self.open_frame(node.raw.id(), ScopeKind::Block, None),
             K::Type => self.annotations += 1,
             K::Interpolation => self.interpolations += 1,
@@ -190,7 +190,7 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
 
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match node.kind {
-            K::If => self.type_only = self.branchings.pop().is_some_and(|branching| branching.outside),
+            K::If => self.guards = self.branchings.pop().map(|branching| branching.outside).unwrap_or_default(),
             K::Function | K::Class | K::Lambda | K::Comprehension => self.close_frame(node),
             K::Type => self.annotations -= 1,
             K::Interpolation => self.interpolations -= 1,
@@ -204,7 +204,7 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
 
 impl Lowering<'_, '_> {
     pub(super) fn context(&self) -> Context {
-        Context { in_function: self.functions > 0, type_only: self.type_only }
+        Context { in_function: self.functions > 0, ..self.guards }
     }
 
     /// The grammar lets a statement stand at any indentation, and an import run on over lines. Python does not.
@@ -232,8 +232,9 @@ impl Lowering<'_, '_> {
         let is_of_if = block.parent_kind() == Some(K::If) || block.ancestor(2).is_some_and(|node| node.kind == K::If);
         let Some(branching) = self.branchings.last_mut().filter(|_| is_of_if) else { return };
         let condition = block.earlier(0).field(F::Condition);
-        let guard = condition.and_then(|node| imports::type_checking(Cursor::new(self.text, node.span.start as usize)));
-        self.type_only = branching.outside || branching.negated || guard == Some(true);
-        branching.negated |= guard == Some(false);
+        (self.guards, branching.later) = match condition {
+            Some(condition) => branching.later.branches(Cursor::new(self.text, condition.span.start as usize)),
+            None => (branching.later, branching.later),
+        };
     }
 }

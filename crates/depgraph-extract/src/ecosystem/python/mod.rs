@@ -88,6 +88,8 @@ mod tests {
         &["if TYPE_CHECKING:", "else:"],
         &["if not t.TYPE_CHECKING:", "elif z:", "else:"],
         &["if z:", "elif TYPE_CHECKING:", "else:"],
+        &["if __name__ == '__main__':", "else:"],
+        &["if ('__main__' != __name__):", "elif z:", "else:"],
     ];
 
     fn indented(lines: &[String]) -> impl Iterator<Item = String> {

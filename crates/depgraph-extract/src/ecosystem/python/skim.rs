@@ -1,7 +1,7 @@
 //! Finds the imports without parsing.
 //!
 //! It steps from one logical line to the next, over strings, comments and brackets, as far as the last `import` in
-//! the file. Indentation shows which lines lie in a function or under `TYPE_CHECKING`. It recovers from any syntax
+//! the file. Indentation shows which lines lie in a function or under a guard. It recovers from any syntax
 //! error at the next import statement.
 
 use memchr::memmem;
@@ -24,8 +24,8 @@ static NOTABLE: [bool; 256] = {
 struct Block {
     indent: usize,
     context: Context,
-    /// Whether it is a clause of `if not TYPE_CHECKING`, so that the later clauses are type-only.
-    negated: bool,
+    /// That of the `elif` and `else` clauses that may follow it.
+    later: Context,
 }
 
 struct Skim<'a, 't> {
@@ -85,26 +85,25 @@ impl Skim<'_, '_> {
     fn enter(&mut self, at: usize, indentation: &[u8]) -> Context {
         let indent =
             indentation.iter().fold(0, |width, &byte| if byte == b'\t' { width / 8 * 8 + 8 } else { width + 1 });
-        let mut negated = false;
+        let mut previous_clause = None;
         while let Some(block) = self.blocks.pop_if(|block| block.indent >= indent) {
-            negated = block.negated && block.indent == indent;
+            previous_clause = (block.indent == indent).then_some(block);
         }
         let mut context = self.blocks.last().map(|block| block.context).unwrap_or_default();
         let mut cursor = Cursor::new(self.text, at);
         let starts_header = matches!(self.text.as_bytes()[at], b'a' | b'd' | b'e' | b'i');
+        let mut later = context;
         match starts_header.then(|| cursor.word()).flatten().map(|word| word.of(self.text)) {
             Some(word) if word == "def" || (word == "async" && cursor.keyword("def")) => {
-                (context.in_function, negated) = (true, false);
+                context.in_function = true;
             }
             Some(word @ ("if" | "elif" | "else")) => {
-                let guard = imports::type_checking(cursor);
-                negated &= word != "if";
-                context.type_only |= negated || guard == Some(true);
-                negated |= guard == Some(false);
+                let tested_in = previous_clause.filter(|_| word != "if").map_or(context, |clause| clause.later);
+                (context, later) = tested_in.branches(cursor);
             }
             _ => return context,
         }
-        self.blocks.push(Block { indent, context, negated });
+        self.blocks.push(Block { indent, context, later });
         context
     }
 

@@ -3,12 +3,10 @@
 use super::lower::{Body, Field, GRAMMAR, Kind, Lowering, Method, Node, Visit};
 use super::standard;
 use crate::facts::{
-    DefId, DefKind, ExprId, ExprKind, Flags, Local, Name, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span,
+    DefId, DefKind, ExprId, ExprKind, Flags, Limit, Local, Name, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces,
+    Span,
 };
 use crate::syntax::{self, Children};
-
-/// Each qualifier is a namespace with a name as long as all before it.
-const MAX_QUALIFIERS: usize = 64;
 
 impl Lowering<'_> {
     /// Defines the constant that `target` names. The `A` of `A::B` opens a hidden scope, which the caller closes.
@@ -25,7 +23,12 @@ impl Lowering<'_> {
                 let written = if qualifier.is_empty() {
                     ".".to_owned()
                 } else {
-                    qualifier.split("::").take(MAX_QUALIFIERS).collect::<Vec<_>>().join(".")
+                    let mut parts: Vec<&str> = qualifier.split("::").collect();
+                    if parts.len() > Limit::PathParts.most() {
+                        parts.truncate(Limit::PathParts.most());
+                        self.builder.reached(Limit::PathParts);
+                    }
+                    parts.join(".")
                 };
                 self.builder.scope_mut(scope).namespace = Some(self.builder.intern(written));
             }
@@ -34,8 +37,6 @@ impl Lowering<'_> {
             self.builder.define(kind, Span { start: target.span.end - last.len() as u32, end: target.span.end }, span);
         let definition = self.builder.definition(id);
         (definition.scope, definition.spaces, definition.body_start) = (scope, Spaces::TYPE, target.span.end);
-        // Adding to `String` does not make a file the home of every string.
-        definition.flags.set(Flags::NO_EDGE, scope == ScopeId::FILE && standard::is_core_class(last));
         (id, usize::from(qualifier.is_some()))
     }
 
@@ -62,6 +63,7 @@ impl Lowering<'_> {
         let definition = self.builder.definition(id);
         definition.body_start = superclass.unwrap_or(name).span.end;
         definition.flags.set(Flags::DECLARATION, only_wraps && superclass.is_none());
+        definition.flags.set(Flags::DERIVED, superclass.is_some());
         let scope = self.open_members(ScopeKind::OpenType, id);
         let (span, definition) = (whole.span, Some(id));
         self.bodies.push(Body {
@@ -142,6 +144,7 @@ impl Lowering<'_> {
         // With no superclass in the tree, its members come from a library.
         let base = superclass.map_or(ExprId::OPAQUE, |superclass| self.constant_path(syntax::span(superclass)));
         self.builder.add_base(id, base);
+        self.builder.definition(id).flags |= Flags::DERIVED;
         self.open_members(ScopeKind::ClosedType, id);
         (id, scopes + 1)
     }

@@ -18,6 +18,9 @@ const RAILS_GEMS: [&str; 9] = [
     "activesupport",
 ];
 
+/// The namespaces of `actionpack`, which are not called like it.
+const ACTION_PACK: [&str; 3] = ["abstractcontroller", "actioncontroller", "actiondispatch"];
+
 pub(super) struct Gem<'w> {
     pub name: &'w str,
     pub folder: &'w str,
@@ -31,6 +34,13 @@ pub(super) struct Gems<'w> {
     pub dependencies: FxHashSet<String>,
     /// Each dependency by its letters alone, which is how `ActiveRecord` and `active_record` lead to `activerecord`.
     pub by_constant: FxHashMap<String, String>,
+    /// The letters of every gem that is installed and is not the tree's own, the dependencies of others too.
+    installed: FxHashSet<String>,
+}
+
+/// What is the same in `ActiveRecord`, `active_record` and `activerecord`.
+pub(super) fn letters(name: &str) -> String {
+    name.replace(['_', '-'], "").to_ascii_lowercase()
 }
 
 impl<'w> Gems<'w> {
@@ -59,10 +69,29 @@ impl<'w> Gems<'w> {
         }
         let mut sorted: Vec<&String> = gems.dependencies.iter().collect();
         sorted.sort_unstable();
-        gems.by_constant =
-            sorted.into_iter().map(|gem| (gem.replace(['_', '-'], "").to_ascii_lowercase(), gem.clone())).collect();
+        gems.by_constant = sorted.into_iter().map(|gem| (letters(gem), gem.clone())).collect();
         gems.own.sort_by_key(|gem| gem.folder);
+        gems.installed = gems.by_constant.keys().cloned().collect();
+        for lock in workspace.named("Gemfile.lock").filter_map(|lock| workspace.read(lock)) {
+            // Each gem is listed at this indentation, as `name (version)`.
+            let listed = lock.lines().filter_map(|line| line.strip_prefix("    ")?.split(' ').next());
+            gems.installed.extend(listed.filter(|name| !name.is_empty()).map(letters));
+        }
+        if gems.installed.contains("actionpack") || gems.installed.contains("rails") {
+            gems.installed.extend(ACTION_PACK.map(letters));
+        }
+        for gem in &gems.own {
+            gems.installed.remove(&letters(gem.name));
+            if gem.name == "actionpack" {
+                gems.installed.retain(|name| !ACTION_PACK.contains(&name.as_str()));
+            }
+        }
         gems
+    }
+
+    /// Whether a gem from outside the tree is called like this top-level constant.
+    pub(super) fn has_constant(&self, constant: &str) -> bool {
+        self.installed.contains(&letters(constant))
     }
 
     pub(super) fn in_folder(&self, folder: &str) -> &[Gem<'w>] {

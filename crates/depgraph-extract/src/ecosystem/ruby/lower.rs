@@ -46,6 +46,7 @@ vocabulary!(Kind {
     Binary = "binary",
     Or = "'||",
     Conditional = "conditional" | "if" | "unless" | "elsif",
+    IfModifier = "if_modifier",
     Return = "return",
     String = "string",
     Content = "string_content",
@@ -155,6 +156,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
         match node.kind {
             Kind::MethodName | Kind::Ignored | Kind::Literal | Kind::Alias => return Step::Over,
             Kind::Block => self.enter_block(node),
+            Kind::Conditional | Kind::IfModifier => self.note_main_guard(node),
             Kind::Lambda => _ = self.builder.open(ScopeKind::Function, None),
             _ => {}
         }

@@ -1,11 +1,8 @@
 //! The calls that shape a class: mixins, accessors and visibility.
 
 use super::lower::{GRAMMAR, Kind, Lowering, Visit};
-use crate::facts::{ExprId, ExprKind, Flags, Role, Spaces, Span};
+use crate::facts::{ExprId, ExprKind, Flags, Limit, Role, Spaces, Span};
 use crate::syntax;
-
-/// How far back the expression of a mixin is looked for, among those of its call.
-const MAX_MIXIN_EXPRS: usize = 256;
 
 impl Lowering<'_> {
     /// `private` and its kin with no argument. The result says whether `word` is one of them.
@@ -76,7 +73,9 @@ impl Lowering<'_> {
     fn mix_in(&mut self, mixin: Span, methods_only: bool) {
         let exprs = &self.builder.facts.exprs;
         let is_within = |at| mixin.contains(at);
-        let Some(index) = exprs.iter().rev().take(MAX_MIXIN_EXPRS).position(|expr| is_within(expr.at)) else { return };
+        let Some(index) = exprs.iter().rev().take(Limit::Mixins.most()).position(|expr| is_within(expr.at)) else {
+            return self.builder.reached(Limit::Mixins);
+        };
         let path = ExprId((exprs.len() - 1 - index) as u32);
         match self.body().definition {
             Some(class) if !methods_only => self.builder.add_base(class, path),

@@ -11,6 +11,7 @@ mod gems;
 mod lower;
 mod macros;
 mod nesting;
+mod patches;
 mod requires;
 mod resolver;
 mod standard;

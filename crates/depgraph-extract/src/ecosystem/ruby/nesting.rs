@@ -7,10 +7,8 @@ use depgraph_core::FileId;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::facts::{FileFacts, ScopeKind};
+use crate::facts::{FileFacts, Limit, ScopeKind};
 use crate::workspace::Workspace;
-
-const ROUNDS: usize = 3;
 
 /// For each scope of a file, its dotted name if it has one.
 pub(super) type Names = Vec<Option<String>>;
@@ -22,10 +20,18 @@ pub(super) fn settle(workspace: &Workspace<'_>, files: &[FileId]) -> FxHashMap<F
     let is_qualified =
         |file: &&FileId| workspace.facts(**file).scopes.iter().any(|scope| scope.kind == ScopeKind::Hidden);
     let qualified: Vec<FileId> = files.iter().filter(is_qualified).copied().collect();
-    for _ in 1..ROUNDS {
+    let mut changed = Vec::new();
+    for _ in 0..Limit::Rounds.most() {
         let known = names.values().flatten().flatten().map(String::as_str).collect();
         let renamed: Vec<_> = qualified.par_iter().map(|&file| (file, name(workspace.facts(file), &known))).collect();
+        changed = renamed.iter().filter(|(file, new)| names[file] != *new).map(|&(file, _)| file).collect();
+        if changed.is_empty() {
+            break;
+        }
         names.extend(renamed);
+    }
+    for file in changed {
+        workspace.reached(workspace.path(file), Limit::Rounds);
     }
     names
 }

@@ -81,6 +81,24 @@ impl Lowering<'_> {
         true
     }
 
+    /// Notes the code under `if __FILE__ == $0`, which does not run when the file is required.
+    pub(super) fn note_main_guard(&mut self, conditional: &Visit<'_, '_>) {
+        let Some((condition, _)) = conditional.ahead("condition") else { return };
+        let operand = |field| condition.child_by_field_name(field).map(|node| self.builder.text(syntax::span(node)));
+        let compares_names = matches!(
+            (operand("left"), operand("right")),
+            (Some(OWN_NAME), Some("$0" | "$PROGRAM_NAME")) | (Some("$0" | "$PROGRAM_NAME"), Some(OWN_NAME))
+        );
+        if compares_names
+            && operand("operator") == Some("==")
+            && conditional.raw.kind() != "unless"
+            && !self.builder.facts.is_main_at(conditional.span.start)
+        {
+            let guarded = conditional.span_ahead("consequence").or_else(|| conditional.span_ahead("body"));
+            self.builder.facts.main_spans.extend(guarded);
+        }
+    }
+
     /// Active Support's `autoload :Name` has no path. It is a lazy use of the constant.
     fn autoload_by_name(&mut self, list: tree_sitter::Node<'_>) {
         let symbol = list.named_child(0).filter(|&symbol| GRAMMAR.kind(symbol) == Kind::Symbol);

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use depgraph_core::{File, FileId, Origin, Package, UnresolvedReason};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::gems::Gems;
+use super::gems::{Gems, letters};
 use super::nesting::{self, Names};
 use super::requires::{BESIDE_FILE, IN_PROJECT, LOAD_PATH};
-use super::standard;
+use super::{patches, standard};
 use crate::ecosystem::{Location, Miss, Resolver};
 use crate::facts::{DefId, Flags, Import, ScopeId};
 use crate::path;
@@ -21,6 +21,7 @@ pub(super) struct Project<'w> {
     workspace: &'w Workspace<'w>,
     gems: Gems<'w>,
     names: FxHashMap<FileId, Names>,
+    patches: FxHashSet<(FileId, ScopeId)>,
     /// The files that each feature may be, in any gem of the tree or any folder that code adds to the load path.
     features: FxHashMap<&'w str, SmallVec<[FileId; 1]>>,
 }
@@ -55,7 +56,8 @@ impl<'w> Project<'w> {
                 features.entry(feature).or_default().push(file);
             }
         }
-        Self { workspace, gems, names: nesting::settle(workspace, files), features }
+        let names = nesting::settle(workspace, files);
+        Self { workspace, patches: patches::find(workspace, &gems, &names), gems, names, features }
     }
 
     /// The folder of the gem or application that holds `file`.
@@ -147,11 +149,14 @@ impl Resolver for Project<'_> {
         self.names.get(&file)?[scope.index()].as_deref().map(Cow::Borrowed)
     }
 
+    fn is_patch(&self, file: FileId, body: ScopeId) -> bool {
+        self.patches.contains(&(file, body))
+    }
+
     /// The home of a class is the file named after it, else those that do more than wrap other classes in it.
     fn narrow(&self, from: FileId, definitions: &mut Vec<(FileId, DefId)>) {
         let definition = |(file, id): (FileId, DefId)| self.workspace.facts(file).definition(id);
         let is_named = |place: (FileId, DefId)| {
-            let letters = |name: &str| name.replace(['_', '-'], "").to_ascii_lowercase();
             letters(path::stem(self.workspace.path(place.0)))
                 == letters(self.workspace.facts(place.0).name(definition(place).name))
         };

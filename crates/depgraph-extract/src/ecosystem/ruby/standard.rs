@@ -10,6 +10,19 @@ static LIBRARIES: Words = Words::new(
     socket stringio strscan syslog tempfile thread time timeout tmpdir tsort un uri weakref win32ole yaml zlib",
 );
 
+/// Those that a program may have to require, and so may as well define for itself.
+static LIBRARY_CLASSES: Words = Words::new(
+    "ARGF ArgumentError Base64 Benchmark Binding Bundler CGI CSV Complex Data Delegator Digest ERB Fiber FileUtils \
+    Forwardable IOError IPAddr IndexError JSON KeyError Logger MatchData Matrix Monitor Mutex Net NoMethodError \
+    ObjectSpace Open3 OpenSSL OpenStruct OpenURI OptionParser Psych Queue Random Resolv RuntimeError SecureRandom Set \
+    Shellwords SimpleDelegator Singleton Socket StringIO StringScanner TCPSocket Tempfile Timeout TypeError URI \
+    UnboundMethod Warning YAML Zlib",
+);
+
+pub(super) fn is_library_class(name: &str) -> bool {
+    LIBRARY_CLASSES.contains(name)
+}
+
 pub(super) fn is_library(name: &str) -> bool {
     LIBRARIES.contains(name)
 }

@@ -4,7 +4,8 @@ use super::lower::{FIELD, Lowering, Visit};
 use super::standard;
 use super::tokens::{Class, Token, text_at};
 use crate::facts::{
-    DefKind, Definition, ExprId, ExprKind, FileFacts, Flags, ImportKind, Name, Role, ScopeId, ScopeKind, Spaces, Span,
+    DefKind, Definition, ExprId, ExprKind, FileFacts, Flags, ImportKind, Limit, Name, Role, ScopeId, ScopeKind, Spaces,
+    Span,
 };
 
 /// The values of `Import::form`.
@@ -49,7 +50,7 @@ pub(super) mod note {
 }
 
 /// Longer `use` paths, runs of `super` and chains of inline modules are not followed.
-const MAX_LEVELS: usize = 64;
+const MAX_LEVELS: usize = Limit::PathParts.most();
 
 /// How a `use` declaration is read.
 #[derive(Clone, Copy)]
@@ -107,7 +108,11 @@ impl<'t> Lowering<'t> {
             }
             ExprKind::Import(import) => match super_levels(facts.name(facts.imports[import.index()].specifier)) {
                 levels @ 1..MAX_LEVELS => self.anchor(form::SUPER, levels + 1, span),
-                _ => ExprId::OPAQUE,
+                0 => ExprId::OPAQUE,
+                _ => {
+                    self.out.reached(Limit::PathParts);
+                    ExprId::OPAQUE
+                }
             },
             _ => ExprId::OPAQUE,
         }
@@ -144,7 +149,10 @@ impl<'t> Lowering<'t> {
     /// `mod name;`.
     pub(super) fn file_module(&mut self, name: Span, statement: Span, public: bool) {
         let text = self.out.text(name);
-        if text.is_empty() || self.folders.len() > MAX_LEVELS {
+        if self.folders.len() > MAX_LEVELS {
+            return self.out.reached(Limit::PathParts);
+        }
+        if text.is_empty() {
             return;
         }
         let mut paths: Vec<(&str, u8)> = self.attributes.paths.iter().map(|&(path, _)| (path, form::EXACT)).collect();
@@ -205,7 +213,7 @@ impl<'t> Lowering<'t> {
                 "*" => path.into_iter().for_each(|(from, _)| self.use_glob(from, statement)),
                 _ if token.class != Class::Word => {}
                 // Each name of a tree is resolved from its first segment on.
-                _ if length > MAX_LEVELS => {}
+                _ if length > MAX_LEVELS => self.out.reached(Limit::PathParts),
                 _ if text_at(tokens, index) == "::" => {
                     length += 1;
                     first = if path.is_none() { token.text } else { first };

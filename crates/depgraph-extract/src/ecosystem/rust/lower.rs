@@ -1,5 +1,6 @@
 //! The walk over a Rust file: it opens and closes scopes, and hands each node to the part that understands it.
 
+use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -136,8 +137,8 @@ pub(super) struct Lowering<'t> {
     pub arguments: Arguments,
     /// How many macro calls, parsed as code, are open.
     pub expansions: usize,
-    /// How many macros of this file have been searched for, in the text after them.
-    pub searches: usize,
+    /// Where each macro is last called at the start of a line.
+    pub unindented_calls: OnceCell<FxHashMap<&'t str, usize>>,
 }
 
 pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
@@ -155,7 +156,7 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         matched: Vec::new(),
         arguments: Arguments::default(),
         expansions: 0,
-        searches: 0,
+        unindented_calls: OnceCell::new(),
     };
     syntax::parse_in_parts(
         &GRAMMAR.language,

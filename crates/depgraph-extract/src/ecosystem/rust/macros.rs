@@ -3,18 +3,19 @@
 //! A call whose arguments parse as items is walked as if they stood in its place, and so is each branch of a
 //! `cfg_if!`. Arguments that bind names are walked as expressions or a block. Anything else is scanned token by token.
 
+use rustc_hash::FxHashMap;
+
 use super::attributes::Attributes;
 use super::imports::{form, note};
 use super::lower::{Field, GRAMMAR, Kind, Lowering, Visit};
 use super::standard;
 use super::tokens::{self, Class, Token, text_at};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Import, ImportKind, Role, ScopeKind, Spaces, Span};
+use crate::facts::{DefKind, ExprId, ExprKind, Flags, Import, ImportKind, Limit, Role, ScopeKind, Spaces, Span};
 use crate::syntax::{self, Children};
+use crate::text::is_word_byte;
 
 /// Calls nested deeper than this are only scanned, which bounds both the recursion and how often text is parsed.
-const MAX_EXPANSIONS: usize = 6;
-/// Each search for the call of a macro reads the rest of the file.
-const MAX_SEARCHES: usize = 16;
+const MAX_EXPANSIONS: usize = Limit::MacroDepth.most();
 
 impl<'t> Lowering<'t> {
     /// `tokens` follow `macro_rules!`.
@@ -47,15 +48,17 @@ impl<'t> Lowering<'t> {
     }
 
     /// The body of a macro that takes nothing and is called further on in its file, and so only wraps some items.
-    fn plain_items<'a>(&mut self, name: &str, rules: &'a [Token<'t>], span: Span) -> Option<&'a [Token<'t>]> {
+    fn plain_items<'a>(&self, name: &str, rules: &'a [Token<'t>], span: Span) -> Option<&'a [Token<'t>]> {
         let body = tokens::inside(rules, 3);
         let is_plain = text_at(rules, 2) == "=>"
             && rules.len() <= body.len() + 6
             && self.out.scope() == self.module()
             && tokens::outermost(body).any(|at| matches!(body[at].text, "mod" | "pub"));
-        self.searches += usize::from(is_plain);
-        let after = self.source.get(span.end as usize..)?;
-        (is_plain && self.searches <= MAX_SEARCHES && after.contains(&format!("\n{name}!"))).then(|| &rules[3..])
+        let is_called_later = || {
+            let calls = self.unindented_calls.get_or_init(|| unindented_calls(self.source));
+            calls.get(name).is_some_and(|&last| last >= span.end as usize)
+        };
+        (is_plain && is_called_later()).then(|| &rules[3..])
     }
 
     pub(super) fn macro_call(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -131,6 +134,9 @@ impl<'t> Lowering<'t> {
         });
         if has_items && self.walk_as_code(span, b' ', b" ") {
             return;
+        }
+        if has_items && self.expansions >= MAX_EXPANSIONS {
+            self.out.reached(Limit::MacroDepth);
         }
         if among_items {
             self.generated_names(name, arguments, span);
@@ -234,4 +240,14 @@ pub(super) fn item_kind(keyword: &str) -> Option<DefKind> {
 
 pub(super) fn is_name(token: &Token<'_>) -> bool {
     token.class == Class::Word && !token.text.starts_with('$') && !standard::is_keyword(token.text)
+}
+
+/// Each macro that is called at the start of a line, with the offset of the last such call.
+fn unindented_calls(source: &str) -> FxHashMap<&str, usize> {
+    let call = |newline: usize| {
+        let line = &source[newline + 1..];
+        let (name, rest) = line.split_at(line.bytes().take_while(|&byte| is_word_byte(byte)).count());
+        rest.starts_with('!').then_some((name, newline))
+    };
+    memchr::memchr_iter(b'\n', source.as_bytes()).filter_map(call).collect()
 }

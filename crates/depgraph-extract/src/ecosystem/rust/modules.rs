@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::imports::form;
 use super::manifest::{CargoPackage, TargetKind};
 use crate::ecosystem::Location;
-use crate::facts::{DefKind, FileFacts, Flags, Import, ScopeId, ScopeKind};
+use crate::facts::{DefKind, FileFacts, Flags, Import, Limit, ScopeId, ScopeKind};
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -19,7 +19,7 @@ use crate::workspace::Workspace;
 pub(super) type Module = (FileId, ScopeId);
 
 /// A file that more crates than this share is looked up in the first of them only.
-const MAX_CRATES_OF_A_FILE: usize = 256;
+const MAX_CRATES_OF_A_FILE: usize = Limit::Crates.most();
 
 /// A `mod x;` or an `include!`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -125,6 +125,11 @@ impl<'w> ModuleTree<'w> {
                 self.order.push(file);
             }
             let has_room = node.roots.len() < MAX_CRATES_OF_A_FILE && node.declarations.len() < MAX_CRATES_OF_A_FILE;
+            // Only a path that leaves the file depends on where it is declared.
+            if !has_room && facts.imports.iter().any(|one| matches!(one.form, form::CRATE | form::SUPER | form::GLOBAL))
+            {
+                self.workspace.reached(self.workspace.path(file), Limit::Crates);
+            }
             if let Some(declaration) =
                 declaration.filter(|one| has_room && !node.is_root && !node.declarations.contains(one))
             {

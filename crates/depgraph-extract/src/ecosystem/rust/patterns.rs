@@ -4,7 +4,7 @@ use super::lower::{Field, Kind, Lowering, Visit};
 use crate::facts::{ExprId, ExprKind, Local, Spaces, Span};
 use crate::syntax::Children;
 
-/// A name deeper than this in its pattern has no known type.
+/// A name deeper than this in its pattern has no known type, so its members match by name.
 const MAX_PATTERN_DEPTH: usize = 6;
 
 pub(super) struct Binding {

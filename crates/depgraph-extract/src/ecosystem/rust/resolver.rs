@@ -14,9 +14,6 @@ use crate::facts::{DefId, DefKind, ExprKind, Import, ImportKind, ScopeId, Spaces
 use crate::path;
 use crate::workspace::Workspace;
 
-/// Privacy is not traced through more modules than this.
-const MAX_LEVELS: usize = 64;
-
 pub(super) struct RustResolver<'w> {
     workspace: &'w Workspace<'w>,
     cargo: Cargo<'w>,
@@ -255,12 +252,18 @@ impl Resolver for RustResolver<'_> {
         including.map(|one| place(one.module)).collect()
     }
 
+    /// Only the first name of a `use` is looked for in the space of fields.
+    fn path_roots(&self, file: FileId, spaces: Spaces) -> Places {
+        if spaces.contains(FIELD) && self.is_2015(file) {
+            self.roots(file).map(Place::File).collect()
+        } else {
+            Places::new()
+        }
+    }
+
     fn prelude(&self, file: FileId, key: &str, spaces: Spaces) -> Places {
         let mut places = Places::new();
-        if spaces.contains(FIELD) && self.is_2015(file) {
-            places.extend(self.roots(file).flat_map(|root| self.in_root(root, key, spaces - FIELD)));
-        }
-        if places.is_empty() && spaces.contains(Spaces::TYPE) {
+        if spaces.contains(Spaces::TYPE) {
             places.extend(self.library(file, self.real_name(file, key)).map(Place::File));
         }
         if places.is_empty() && spaces.contains(Spaces::MACRO) { self.textual_macro(file, key) } else { places }
@@ -268,12 +271,15 @@ impl Resolver for RustResolver<'_> {
 
     fn sees_private(&self, from: (FileId, ScopeId), to: (FileId, ScopeId)) -> bool {
         let module = |(file, scope): Module| self.tree.host((file, module_around(self.workspace.facts(file), scope)));
-        let (mut around, to) = (vec![module(from)], module(to));
-        for step in 0..MAX_LEVELS {
-            let Some(&module) = around.get(step) else { break };
-            around.extend(self.tree.parents(module));
+        let (mut pending, to) = (vec![module(from)], module(to));
+        let mut seen = FxHashSet::default();
+        while let Some(around) = pending.pop() {
+            if around == to {
+                return true;
+            }
+            pending.extend(self.tree.parents(around).into_iter().filter(|&parent| seen.insert(parent)));
         }
-        around.contains(&to)
+        false
     }
 
     fn classify(&self, miss: &Miss<'_>) -> Location {

@@ -12,9 +12,6 @@ use crate::ecosystem::{Place, Places};
 use crate::facts::{DefId, DefKind, Definition, FileFacts, ScopeId};
 use crate::workspace::Workspace;
 
-/// No macro is carried up, or looked for, through more modules than this.
-const MAX_LEVELS: usize = 64;
-
 struct Visible {
     scope: ScopeId,
     from: u32,
@@ -43,8 +40,11 @@ impl<'w> Macros<'w> {
                     macros.exported.entry((root, name)).or_default().push(Place::Definition(file, id));
                 }
                 let mut reached: Vec<(Module, u32)> = vec![((file, definition.scope), definition.at)];
-                for step in 0..MAX_LEVELS {
-                    let Some(&((at, scope), from)) = reached.get(step) else { break };
+                let mut seen = FxHashSet::default();
+                while let Some(((at, scope), from)) = reached.pop() {
+                    if !seen.insert((at, scope, from)) {
+                        continue;
+                    }
                     macros.visible.entry((at, name)).or_default().push(Visible { scope, from, definition: (file, id) });
                     let facts = workspace.facts(at);
                     if scope == ScopeId::FILE {
@@ -66,7 +66,7 @@ impl<'w> Macros<'w> {
     /// The macros called `name` that `file` sees without naming a path to them.
     pub(super) fn find(&self, workspace: &Workspace<'w>, tree: &ModuleTree<'w>, file: FileId, name: &str) -> Places {
         let mut point = (file, None);
-        for _ in 0..MAX_LEVELS {
+        loop {
             let (at, declaration): (FileId, Option<(ScopeId, u32)>) = point;
             let facts = workspace.facts(at);
             let reaches = |one: &&Visible| match declaration {
@@ -85,7 +85,6 @@ impl<'w> Macros<'w> {
                 _ => return found,
             }
         }
-        Places::new()
     }
 }
 

@@ -5,9 +5,6 @@ use super::standard::{self, Wrapper};
 use crate::facts::{ExprId, ExprKind, Role, Spaces, Span};
 use crate::syntax::Children;
 
-/// Bounds after these are left out of a type parameter's members.
-const MAX_BOUNDS: usize = 4;
-
 impl<'t> Lowering<'t> {
     pub(super) fn type_of(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let children = node.children();
@@ -67,7 +64,7 @@ impl<'t> Lowering<'t> {
             return None;
         }
         let mut all = None;
-        for bound in node.children().iter().take(MAX_BOUNDS) {
+        for bound in node.children() {
             let is_marker = bound.kind == Kind::TypeName && standard::is_in_prelude(self.out.text(bound.span));
             if let Some(value) = bound.value.filter(|_| !is_marker) {
                 all = Some(all.map_or(value, |others| self.out.either(others, value)));

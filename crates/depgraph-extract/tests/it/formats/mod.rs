@@ -63,6 +63,12 @@ fn tsconfig() {
 
 #[test]
 #[cfg(feature = "ecma")]
+fn deno() {
+    check(include_str!("deno.txt"));
+}
+
+#[test]
+#[cfg(feature = "ecma")]
 fn package_json() {
     check(include_str!("package-json.txt"));
 }

@@ -11,7 +11,8 @@ use crate::workspace::Workspace;
 pub(super) const ROOTED: char = '\u{1}';
 /// Stands for the value of a variable that is not known.
 pub(super) const UNKNOWN: char = '\u{2}';
-/// Variables that grow beyond this are unknown, which bounds the work of expanding them.
+/// Variables that grow beyond this are unknown, which bounds the work of expanding them. An include that needed one
+/// is then matched by its path alone, or reported as ambiguous.
 pub(super) const MAX_VALUE: usize = 1 << 14;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -97,7 +97,7 @@ impl<'w> Search<'w> {
     }
 
     fn by_path_alone(&self, candidates: &[Candidate<'w>], from: &str) -> Option<Location> {
-        /// More namesakes than this are not searched for one that is public.
+        /// More namesakes than this are not searched for one that is public, and are reported as ambiguous.
         const MANY: usize = 64;
         let mut others = candidates.iter().filter(|candidate| candidate.1 != from);
         let mut declared = others.clone().take(MANY).filter(|candidate| self.build_files.is_public(candidate.0));

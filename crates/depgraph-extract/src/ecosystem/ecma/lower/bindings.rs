@@ -5,9 +5,9 @@ use super::{Field, Kind, Lowering, Node, Visit};
 use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Name, Parameter, Passing, Role, ScopeId, Spaces, Span};
 use crate::syntax::Children;
 
-/// A path longer than this is not taken for an import.
+/// A path longer than this is not taken for an import. It defines a variable, which refers to it.
 const LONGEST_IMPORT_PATH: usize = 4;
-/// How far above an `infer` its conditional type is looked for.
+/// How far above an `infer` its conditional type is looked for. Beyond that, its name counts as a use.
 const MAX_INFER_DEPTH: usize = 24;
 
 /// Whether the name at `node` is being declared, not used.

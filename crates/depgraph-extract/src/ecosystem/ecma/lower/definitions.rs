@@ -2,11 +2,8 @@
 
 use super::sites::{Site, whole_span};
 use super::{Container, Field, Function, Kind, Lowering, Node, Receiver, Visit};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Local, ScopeKind, Span};
+use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Limit, Local, ScopeKind, Span};
 use crate::syntax::Children;
-
-/// How many of the parts of `namespace A.B.C` are nested.
-const MAX_NAMESPACE_PARTS: usize = 8;
 
 impl Lowering<'_> {
     fn own_name(&self, node: &Visit<'_, '_>) -> Option<Span> {
@@ -245,7 +242,10 @@ impl Lowering<'_> {
         let mut scope = self.builder.scope();
         let name = self.own_name(node).unwrap_or_default();
         let (mut start, mut opened) = (name.start, false);
-        let parts = if self.text(name).starts_with(['"', '\'']) { 1 } else { MAX_NAMESPACE_PARTS };
+        let parts = if self.text(name).starts_with(['"', '\'']) { 1 } else { Limit::PathParts.most() };
+        if parts > 1 && self.text(name).split('.').count() > parts {
+            self.builder.reached(Limit::PathParts);
+        }
         for part in self.text(name).splitn(parts, '.') {
             let site = self.declared_site(Span { start, end: start + part.len() as u32 }, whole_span(node, 0));
             let id = self.define(DefKind::Module, site);

@@ -6,7 +6,7 @@ use crate::facts::{ExprId, ExprKind, Spaces, Span};
 
 /// The methods of an array that show each element to their first argument.
 const VISITORS: [&str; 9] = ["every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "some"];
-/// How far above a function its comment may start.
+/// How far above a function its comment may start. Without it, the members of its parameters match by name.
 const LONGEST_COMMENT: usize = 2000;
 
 impl Lowering<'_> {

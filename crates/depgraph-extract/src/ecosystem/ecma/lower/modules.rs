@@ -10,7 +10,7 @@ use super::{Field, Kind, Lowering, Visit};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, ImportId, ImportKind, Name, Role, Spaces, Span};
 use crate::syntax::Children;
 
-/// A call's specifier lies within this many bytes of its start.
+/// How much of a call is read after the strings that it starts with. A longer expression is reported as computed.
 const CALL_HEAD: u32 = 1024;
 
 /// One item of `{ a as b, type c }`.
@@ -27,8 +27,8 @@ impl<'t> Lowering<'t> {
         self.builder.push_as(ExprKind::Import(ImportId(at)), at, role)
     }
 
-    fn read_call(&self, span: Span) -> Option<Request<'t>> {
-        let head = self.source.floor_char_boundary(span.end.min(span.start + CALL_HEAD) as usize);
+    fn read_call(&self, span: Span, strings_end: u32) -> Option<Request<'t>> {
+        let head = self.source.floor_char_boundary(span.end.min(strings_end + CALL_HEAD) as usize);
         read_call(&lex(self.source, Span::new(span.start as usize, head), false), 1, Some(span.end))
     }
 
@@ -47,7 +47,7 @@ impl<'t> Lowering<'t> {
                     && !text.contains('(')
             }
         };
-        let mut request = is_known.then(|| self.read_call(node.span)).flatten()?;
+        let mut request = is_known.then(|| self.read_call(node.span, leading_strings_end(node))).flatten()?;
         if self.type_root.is_some() && request.form == form::IMPORT {
             request.kind = ImportKind::Type;
         } else if request.depends_on_place() && !self.functions.is_empty() {
@@ -72,7 +72,7 @@ impl<'t> Lowering<'t> {
 
     /// An `import("a")` in a type, which the repair has turned into a name.
     pub(super) fn import_type(&mut self, span: Span) -> Option<ExprId> {
-        let request = Request { kind: ImportKind::Type, ..self.read_call(span)? };
+        let request = Request { kind: ImportKind::Type, ..self.read_call(span, span.start)? };
         Some(self.add_request(request, Role::Type))
     }
 
@@ -242,4 +242,13 @@ impl<'t> Lowering<'t> {
 
 fn are_types(listed: &[Specifier]) -> bool {
     !listed.is_empty() && listed.iter().all(|specifier| specifier.type_only)
+}
+
+/// Where the comments and strings end that a call's arguments, or the array that is the first of them, start with.
+fn leading_strings_end(call: &Visit<'_, '_>) -> u32 {
+    let Some((arguments, span)) = call.ahead("arguments") else { return call.span.start };
+    let list = arguments.named_child(0).filter(|first| first.kind() == "array").unwrap_or(arguments);
+    let mut cursor = list.walk();
+    let leading = list.named_children(&mut cursor).take_while(|one| one.is_extra() || one.kind() == "string");
+    span.start + leading.last().map_or(0, |last| last.end_byte() - arguments.start_byte()) as u32
 }

@@ -5,9 +5,6 @@ use super::{Field, Kind, Lowering, Node, Visit};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Name, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
-/// The most parentheses and casts between a value and its site.
-const MAX_WRAPPERS: usize = 4;
-
 /// Methods that the language, or React or Angular, calls.
 const IMPLICIT_METHODS: [&str; 6] = ["toString", "toJSON", "valueOf", "then", "next", "render"];
 
@@ -99,7 +96,7 @@ impl<'t> Lowering<'t> {
         let is_wrapper = |up: usize| {
             matches!(node.ancestor(up + 1).map(|one| one.kind), Some(Kind::Wrapper | Kind::As | Kind::Satisfies))
         };
-        let up = (0..=MAX_WRAPPERS).find(|&up| !is_wrapper(up))?;
+        let up = (0..usize::MAX).find(|&up| !is_wrapper(up))?;
         let (value, holder, earlier) = (node.ancestor(up)?, node.ancestor(up + 1)?, node.earlier(up));
         let name = || earlier.field(Field::Name).or(earlier.field(Field::Property));
         let site = match (holder.kind, value.field) {

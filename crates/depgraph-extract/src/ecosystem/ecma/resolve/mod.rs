@@ -1,13 +1,14 @@
 //! Finds the file behind a specifier, as the compiler and the bundlers would after an install and a build.
 //!
-//! A bare specifier is tried against the owning tsconfig's `paths`, the bundlers' aliases, `baseUrl`, the package's
-//! `imports`, and the packages of the tree, in that order. Whatever is left is third-party.
+//! A bare specifier is tried against Deno's import map, the owning tsconfig's `paths`, the bundlers' aliases, `baseUrl`,
+//! the package's `imports`, and the packages of the tree, in that order. Whatever is left is third-party.
 //!
 //! This works on the listing and not through `oxc_resolver`, which gives one answer under one set of conditions, and
 //! finds packages only through `node_modules`. Here the answer is the source behind any condition, with its twin,
 //! and a skipped file must stop the search. That would take a pretended install and several resolutions an import.
 
 mod aliases;
+mod deno;
 mod extends;
 mod files;
 mod json;
@@ -23,6 +24,7 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashSet;
 
 use self::aliases::Aliases;
+use self::deno::{Deno, Mapped};
 use self::files::Lookup;
 use self::packages::Packages;
 use self::tsconfig::{Projects, Resolution};
@@ -50,6 +52,7 @@ pub(super) struct Modules<'w> {
     packages: Packages<'w>,
     projects: Projects,
     aliases: Aliases<'w>,
+    deno: Deno<'w>,
     /// Of each of `files`.
     settings: Vec<OnceLock<Setting>>,
     entries: FxHashSet<FileId>,
@@ -66,6 +69,7 @@ impl<'w> Modules<'w> {
             files,
             projects: Projects::new(workspace, &packages),
             aliases: Aliases::new(workspace, files, &packages),
+            deno: Deno::new(workspace),
             settings: vec![OnceLock::new(); files.len()],
             entries: FxHashSet::default(),
             has_declarations: files.iter().any(|&file| workspace.path(file).contains(".d.")),
@@ -97,6 +101,15 @@ impl<'w> Modules<'w> {
             Setting { project, is_commonjs }
         };
         self.files.binary_search(&file).map(|index| *self.settings[index].get_or_init(work_out)).unwrap_or_default()
+    }
+
+    fn by_import_map(&self, importer: &str, specifier: &str, lookup: Lookup<'_>) -> Option<Location> {
+        match self.deno.resolve(importer, specifier)? {
+            Mapped::Remote(target) => Some(external(&target)),
+            // A map may send every relative path to itself, and the usual rules know more ways to find those.
+            Mapped::Path(path) if specifier.starts_with('.') => self.as_module(&path, lookup),
+            Mapped::Path(path) => Some(self.as_module(&path, lookup).unwrap_or(NOT_FOUND)),
+        }
     }
 
     fn specifier(&self, folder: &str, written: &str, lookup: Lookup<'_>) -> Location {
@@ -249,7 +262,7 @@ fn external(specifier: &str) -> Location {
             package(address.trim_start_matches('/').split('/').next().unwrap_or(address))
         }
         Some(("npm" | "jsr", rest)) => {
-            let name = packages::split_specifier(rest).0;
+            let name = packages::split_specifier(rest.trim_start_matches('/')).0;
             package(name.rfind('@').filter(|&version| version > 0).map_or(name, |version| &name[..version]))
         }
         _ if standard::is_node_module(specifier) => Location::External(name.to_owned(), Origin::Standard),
@@ -274,7 +287,9 @@ impl Resolver for Modules<'_> {
             form::PATH => path::resolve(folder, specifier)
                 .and_then(|path| self.exactly(&path).or_else(|| self.as_file(&path, lookup)))
                 .unwrap_or(if import.kind == ImportKind::Type { NOT_FOUND } else { Location::Nothing }),
-            _ => self.specifier(folder, specifier, lookup),
+            _ => self
+                .by_import_map(importer, specifier, lookup)
+                .unwrap_or_else(|| self.specifier(folder, specifier, lookup)),
         };
         match &mut location {
             Location::Unresolved(UnresolvedReason::NotFound) if import.form == form::MENTION => {
@@ -297,6 +312,13 @@ impl Resolver for Modules<'_> {
         let member =
             |&folder: &&str| Package::new(self.packages.by_folder[folder].name().unwrap_or(path::name(folder)), folder);
         self.packages.members.keys().map(member).collect()
+    }
+
+    /// `a.d.ts`, `a.d.mts`, and `a.d.css.ts` for another kind of file.
+    fn is_declaration_file(&self, file: FileId) -> bool {
+        let name = path::name(self.workspace.path(file));
+        let marks: Vec<&str> = name.split('.').skip(1).collect();
+        matches!(marks[..], [.., "d", "ts" | "mts" | "cts"] | [.., "d", _, "ts"])
     }
 
     fn erases_imports(&self, file: FileId) -> bool {

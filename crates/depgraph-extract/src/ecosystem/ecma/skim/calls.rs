@@ -87,9 +87,14 @@ fn are_parameters(tokens: &Tokens<'_>, open: usize) -> bool {
 }
 
 fn after_type_arguments(tokens: &Tokens<'_>, at: usize) -> usize {
-    const LONGEST: usize = 40;
-    let ends = |&end: &usize| tokens.is(end - 1, b'>') && tokens.opens(end, b'(');
-    if tokens.is(at, b'<') { (at..at + LONGEST).find(ends).unwrap_or(at) } else { at }
+    if !tokens.is(at, b'<') {
+        return at;
+    }
+    // The next generic method ends the search, so that no token is looked at twice.
+    let is_method = |at: usize| tokens.is(at + 1, b'<') && tokens.word(at).starts_with(char::is_lowercase);
+    let is_end = |at: usize| matches!(tokens.sort(at), Sort::Edge | Sort::Close(_) | Sort::Mark(b';')) || is_method(at);
+    let mut inside = std::iter::successors(Some(at + 1), |&at| Some(tokens.after(at))).take_while(|&at| !is_end(at));
+    inside.find(|&end| tokens.is(end - 1, b'>') && tokens.opens(end, b'(')).unwrap_or(at)
 }
 
 fn is_own_url(tokens: &Tokens<'_>, at: usize) -> bool {

@@ -8,9 +8,11 @@ mod comments;
 #[cfg(test)]
 mod equivalence;
 mod functions;
+mod main_guard;
 mod paths;
 
 pub(super) use calls::{MOCKERS, read_call};
+pub(super) use main_guard::main_spans;
 pub(super) use paths::literal_path;
 
 use super::Syntax;

@@ -192,13 +192,11 @@ impl<'w> Modules<'w> {
             if [".py", "/__init__.py"].iter().any(|end| self.workspace.is_skipped(&format!("{stem}{end}"))) {
                 return Some(Location::Unresolved(UnresolvedReason::Skipped));
             }
-            let paths = self.workspace.paths();
-            let namesakes =
+            let (paths, stem) = (self.workspace.paths(), stem + ".");
+            let mut namesakes =
                 paths[paths.partition_point(|path| *path < stem)..].iter().take_while(|path| path.starts_with(&stem));
-            let is_compiled = |path: &&String| {
-                path[stem.len()..].starts_with('.') && matches!(path::extension(path), Some("pyx" | "so" | "pyd" | "c"))
-            };
-            namesakes.take(16).find(is_compiled).map(|path| Location::External(path.clone(), Origin::Asset))
+            let is_compiled = |path: &&String| matches!(path::extension(path), Some("pyx" | "so" | "pyd" | "c"));
+            namesakes.find(is_compiled).map(|path| Location::External(path.clone(), Origin::Asset))
         })
     }
 
@@ -274,6 +272,10 @@ impl Resolver for Modules<'_> {
             }
         }
         Location::Found { files: target.into_iter().collect(), places: module.places().collect(), inferred: false }
+    }
+
+    fn is_declaration_file(&self, file: FileId) -> bool {
+        path::extension(self.workspace.path(file)) == Some("pyi")
     }
 
     fn describe(&self, id: FileId, file: &mut File) {
