@@ -100,7 +100,7 @@ fn is_called_alike(tree: &Tree, method: &Symbol, legs: &[Leg]) -> bool {
             || result(method).zip(last).is_none_or(|(own, last)| own == last))
 }
 
-fn is_overridden(tree: &Tree, method: SymbolId) -> bool {
+pub(super) fn is_overridden(tree: &Tree, method: SymbolId) -> bool {
     tree.symbols.references_to(Target::Symbol(method)).any(|one| one.kind == ReferenceKind::Override)
 }
 

@@ -57,12 +57,14 @@ impl Helpers {
         let (beside, owner) = owner::find(tree, site, &self.doubles, &mut self.look_alikes)?;
         let route = Route::read(tree, site, tree.language(tree.symbol(beside).file))?;
         let mut repair = Repair::default();
-        let existing = forward::existing(tree, &route).filter(|&method| method != site.from);
-        let (verb, name, arguments) = if let Some(method) = existing {
+        let (verb, name, arguments) = if let Some(helper) = written_before(tree, site, beside, owner, &route) {
+            let arguments = route.arguments_for(&helper.parameters);
+            ("Use the existing", helper.name, arguments)
+        } else if let Some(method) = forward::existing(tree, &route).filter(|&method| method != site.from) {
             ("Use the existing", tree.symbol(method).name.to_string(), route.arguments.join(", "))
         } else {
             let name = self.names.choose(tree, beside, owner, &route)?;
-            let (helper, edits) = self.define(tree, beside, &route, name)?;
+            let (helper, edits) = define(tree, beside, &route, name, &mut self.imports)?;
             self.names.reserve(beside, owner, &route, &helper.name);
             repair.additions.insert(tree.path(tree.symbol(beside).file).to_owned(), edits);
             repair.edits.clone_from(&repair.additions);
@@ -75,33 +77,49 @@ impl Helpers {
         repair.edits.entry(tree.path(site.file).to_owned()).or_default().push(Edit::replace(&route.span, call));
         Ok((advice, repair))
     }
+}
 
-    /// The helper, and the edits that add it and the imports that its signature needs.
-    fn define(
-        &mut self,
-        tree: &Tree,
-        beside: SymbolId,
-        route: &Route,
-        name: String,
-    ) -> Result<(Helper, Vec<Edit>), Reason> {
-        let method = tree.symbol(beside);
-        let (model, place) = layout::beside(tree, method)?;
-        let callees = Callee::along(tree, route, method)?;
-        let mut namer = Namer::new(tree, method.file, &mut self.imports)?;
-        let parameters = namer.parameters(&route.legs, &callees, model.own_name().0)?;
-        let helper = Helper {
-            name,
-            result: namer.result(route, &callees, model.own_name().0)?,
-            throws: namer.throws(&callees)?,
-            is_async: route.is_async(),
-            opening: route.opening(),
-            calls: route.calls(parameters.iter().map(|(name, _)| name.as_str())),
-            parameters,
-        };
-        let mut edits = namer.into_edits();
-        edits.extend(place.insert(&model.write(&helper)));
-        Ok((helper, edits))
-    }
+/// The helper, and the edits that add it and the imports that its signature needs.
+fn define(
+    tree: &Tree,
+    beside: SymbolId,
+    route: &Route,
+    name: String,
+    imports: &mut Imports,
+) -> Result<(Helper, Vec<Edit>), Reason> {
+    let method = tree.symbol(beside);
+    let (model, place) = layout::beside(tree, method)?;
+    let callees = Callee::along(tree, route, method)?;
+    let mut namer = Namer::new(tree, method.file, imports)?;
+    let parameters = namer.parameters(&route.legs, &callees, model.own_name().0)?;
+    let helper = Helper {
+        name,
+        result: namer.result(route, &callees, model.own_name().0)?,
+        throws: namer.throws(&callees)?,
+        is_async: route.is_async(),
+        opening: route.opening(),
+        calls: route.calls(parameters.iter().map(|(name, _)| name.as_str())),
+        parameters,
+    };
+    let mut edits = namer.into_edits();
+    edits.extend(place.insert(&model.write(&helper)));
+    Ok((helper, edits))
+}
+
+/// The helper that an earlier run added for this route, if the owner still has it word for word.
+fn written_before(tree: &Tree, site: &Site, beside: SymbolId, owner: SymbolId, route: &Route) -> Option<Helper> {
+    let squeezed = |code: &str| code.split_whitespace().collect::<String>();
+    tree.symbols.children(owner).find_map(|id| {
+        let method = tree.symbol(id);
+        let source = tree.slice(method.file, &method.span);
+        let may_be_it = id != site.from && route.legs.iter().all(|leg| source.contains(leg.name));
+        if !may_be_it || method.decorated || forward::is_overridden(tree, id) {
+            return None;
+        }
+        let (helper, edits) = define(tree, beside, route, method.name.to_string(), &mut Imports::default()).ok()?;
+        let is_same = edits.iter().any(|edit| squeezed(&edit.text).ends_with(&squeezed(source)));
+        is_same.then_some(helper)
+    })
 }
 
 /// The runs of two or more calls whose replacement leaves no finding, the best first.

@@ -1,6 +1,6 @@
 //! The Python code that asks which module a class or function belongs to. A move changes the answer.
 
-use depgraph_core::{FileId, Language, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::{FileId, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use crate::text::{self, is_word, last_word};
@@ -9,6 +9,8 @@ use crate::tree::{Tree, reach};
 const ATTRIBUTE: &str = "__module__";
 /// What else tells the module or the file of any object.
 const FUNCTIONS: [&str; 5] = ["getmodule(", "getfile(", "getsourcefile(", "\"__module__\"", "'__module__'"];
+/// Functions of the standard library that only call their first argument.
+const CALLERS: &str = "filter map reduce sub subn";
 const OWN_CLASS: [&str; 4] = ["self", "cls", "self.__class__", "type(self)"];
 
 #[derive(Default)]
@@ -47,7 +49,7 @@ impl ModuleReaders {
         // A function that is only ever called is in nobody's hands to be asked.
         let is_handed_on = || {
             let mut uses = tree.symbols.references_to(Target::Symbol(definition));
-            symbol.decorated || uses.any(|one| matches!(one.kind, ReferenceKind::Value | ReferenceKind::String))
+            symbol.decorated || uses.any(|one| is_kept(tree, one))
         };
         let makes_class =
             || tree.slice(symbol.file, &symbol.span).lines().any(|line| line.trim_start().starts_with("class "));
@@ -55,6 +57,13 @@ impl ModuleReaders {
             || (symbol.kind == SymbolKind::Function && (is_handed_on() || makes_class()));
         self.of_definition.get(&definition).copied().or(self.of_anything.filter(|_| may_be_asked))
     }
+}
+
+/// Whether a use of a function gives it to code that may do more than call it.
+fn is_kept(tree: &Tree, reference: &Reference) -> bool {
+    let before = text::before(tree.text(tree.symbol(reference.from).file), reference.offset);
+    let is_callback = before.strip_suffix('(').is_some_and(|callee| text::is_listed(CALLERS, last_word(callee)));
+    matches!(reference.kind, ReferenceKind::Value | ReferenceKind::String) && !is_callback
 }
 
 /// What the expression at the end of `code` may be. `None` if that is unknown.

@@ -325,3 +325,14 @@ fn a_look_alike_keeps_the_call_that_it_has() {
     python("class Quote:\n    def customer(self): pass\n    def city(self): pass\n")
         .assert_declined("look-alike of `Order`");
 }
+
+#[test]
+fn a_run_that_stopped_after_its_helpers_goes_on_with_them() {
+    for (fixture, owner) in
+        [("javascript-chain", "model.js"), ("go-chain", "orders/orders.go"), ("java-chain", "shop/Order.java")]
+    {
+        let whole = Case::fixture(fixture).repaired();
+        let resumed = Case::fixture(fixture).with(owner, whole.text(owner)).repaired();
+        assert_eq!(resumed.text(owner), whole.text(owner));
+    }
+}
