@@ -18,10 +18,10 @@ const MARKS: [(&str, &[&str]); 24] = [
     ("webpack", &["function__webpack_require__moduleId{"]),
     ("webpack", &["var__webpack_modules__="]),
     ("webpack", &["var__webpack_exports__={}"]),
-    ("webpack", &["webpackChunk", "||[].push[["]),
+    ("webpack", &["webpackChunk", "[].push[["]),
     ("webpack", &["webpackJsonp", "||[].push[["]),
     // esbuild and Rolldown
-    ("__defProp", &["var__defProp=Object.defineProperty"]),
+    ("__defProp", &["__defProp=Object.defineProperty"]),
     ("__commonJS", &["var__commonJS=cb,mod=>"]),
     // Rollup
     ("globalThis", &["?globalThis:global||self,", "?define"]),
