@@ -2,7 +2,16 @@
 //!
 //! Every rule is differential: a line counts only if it fails now *and* the base revision shows that it would have
 //! worked. So a name that the linker never understood, or a call that it always miscounted, raises no alarm.
+//! What is left is dropped if something else may still serve the line (`providers`), or its file allows for it (`guards`).
 
+mod blocks;
+mod conditional;
+mod guards;
+mod handlers;
+mod probes;
+mod providers;
+
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use depgraph_core::{
@@ -11,58 +20,69 @@ use depgraph_core::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::providers::Providers;
 use super::Versions;
 use super::fit::misfit;
 use crate::mentions::lines;
-use crate::paths::is_word_character;
+use crate::paths::stem;
 use crate::{Break, ChangeKind};
 
-/// A line of the working tree, and why it fails.
-type Faults = BTreeMap<(FileId, u32), String>;
+type Read<'r> = &'r dyn Fn(&str) -> Option<String>;
 
-pub(super) fn find(versions: &Versions, read: &dyn Fn(&str) -> Option<String>) -> Vec<Break> {
-    let mut faults = Faults::new();
+/// A line of the working tree that fails.
+struct Fault {
+    line: u32,
+    cause: Cause,
+    reason: String,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Cause {
+    /// The file with this stem is missing.
+    File(String),
+    Name(String),
+    /// The call does not fit.
+    Arguments,
+}
+
+impl Cause {
+    /// What the code would call the missing thing.
+    fn name(&self) -> Option<&str> {
+        match self {
+            Self::File(name) | Self::Name(name) => Some(name.as_str()).filter(|name| !name.is_empty()),
+            Self::Arguments => None,
+        }
+    }
+}
+
+type Faults = BTreeMap<FileId, Vec<Fault>>;
+
+pub(super) fn find(versions: &Versions, read: Read) -> Vec<Break> {
+    let (mut faults, providers) = (Faults::new(), Providers::new(versions, read));
     lost_files(versions, &mut faults);
-    lost_names(versions, &mut faults);
-    misfit_calls(versions, &mut faults);
+    lost_names(versions, &providers, &mut faults);
+    misfit_calls(versions, &providers, &mut faults);
 
-    let faults: Vec<_> = faults.into_iter().collect();
     let mut breaks = Vec::new();
-    for in_file in faults.chunk_by(|a, b| a.0.0 == b.0.0) {
-        let file = &versions.graph.file(in_file[0].0.0).path;
-        let text = read(file).unwrap_or_default();
+    for (file, mut faults) in faults {
+        let path = &versions.graph.file(file).path;
+        let text = read(path).unwrap_or_default();
+        guards::retain_unguarded(&mut faults, versions.graph, file, &text, read);
+        faults.sort_by_key(|fault| fault.line);
+        faults.dedup_by_key(|fault| fault.line);
         let lines: Vec<&str> = lines(&text).collect();
-        for ((_, line), reason) in in_file {
-            let upto = &lines[..lines.len().min(*line as usize)];
-            if !is_expected(upto) {
-                let text = upto.last().map(|line| depgraph_core::excerpt(line).into_owned()).unwrap_or_default();
-                breaks.push(Break { file: file.clone(), line: *line, text, reason: reason.clone() });
-            }
+        for Fault { line, reason, .. } in faults {
+            let source = lines.get((line as usize).wrapping_sub(1)).copied().unwrap_or_default();
+            breaks.push(Break { file: path.clone(), line, text: depgraph_core::excerpt(source).into_owned(), reason });
         }
     }
     breaks
 }
 
-/// Whether the last of `lines` is meant to fail, as in a test that the old call is refused.
-fn is_expected(lines: &[&str]) -> bool {
-    let announces = |line: &&str| {
-        let asserts = line.contains("raises(") || line.contains("assertRaises") || line.contains("raise_error");
-        let mut words = line.split(|character| !is_word_character(character));
-        let about_the_call = |word| {
-            matches!(
-                word,
-                "TypeError" | "AttributeError" | "ImportError" | "NameError" | "ArgumentError" | "NoMethodError"
-            )
-        };
-        line.contains("@ts-expect-error") || (asserts && words.any(about_the_call))
-    };
-    lines.iter().rev().take(2).any(announces)
-}
-
 /// Imports of a file that was deleted or moved.
 fn lost_files(versions: &Versions, faults: &mut Faults) {
     let Versions { base, graph, .. } = versions;
-    let mut lost: FxHashMap<(FileId, &str), String> = FxHashMap::default();
+    let mut lost: FxHashMap<(FileId, &str), (&str, String)> = FxHashMap::default();
     for old in base.file_ids().filter(|&id| graph.find(&base.file(id).path).is_none()) {
         let path = &base.file(old).path;
         let reason = match versions.new_file(old) {
@@ -72,14 +92,17 @@ fn lost_files(versions: &Versions, faults: &mut Faults) {
         };
         for edge in base.edges_to(old) {
             if let Some(importer) = versions.new_file(edge.from) {
-                lost.extend(edge.evidence.iter().map(|evidence| ((importer, &*evidence.text), reason.clone())));
+                lost.extend(
+                    edge.evidence.iter().map(|evidence| ((importer, &*evidence.text), (stem(path), reason.clone()))),
+                );
             }
         }
     }
     // A file that moves takes its relative imports along.
     for (old, new) in versions.moved() {
         for edge in base.edges_from(old) {
-            let reason = || format!("it no longer leads to {}, because this file was moved", base.file(edge.to).path);
+            let path = &base.file(edge.to).path;
+            let reason = || (stem(path), format!("it no longer leads to {path}, because this file was moved"));
             for evidence in &edge.evidence {
                 lost.entry((new, &evidence.text)).or_insert_with(reason);
             }
@@ -94,14 +117,15 @@ fn lost_files(versions: &Versions, faults: &mut Faults) {
         .map(|import| (import.file, &import.evidence))
         .chain(packages.map(|import| (import.file, &import.evidence)));
     for (file, evidence) in imports.filter(|_| !lost.is_empty()) {
-        if let Some(reason) = lost.get(&(file, &*evidence.text)) {
-            faults.entry((file, evidence.line)).or_insert_with(|| reason.clone());
+        if let Some((stem, reason)) = lost.get(&(file, &*evidence.text)) {
+            let fault = Fault { line: evidence.line, cause: Cause::File((*stem).to_owned()), reason: reason.clone() };
+            faults.entry(file).or_default().push(fault);
         }
     }
 }
 
 /// Names that used to lead to a definition, and now lead nowhere.
-fn lost_names(versions: &Versions, faults: &mut Faults) {
+fn lost_names(versions: &Versions, providers: &Providers, faults: &mut Faults) {
     let Versions { base, graph, old, new, .. } = versions;
     let always: FxHashSet<(FileId, &str)> =
         old.dangling().iter().map(|name| (old.get(name.from).file, &*name.name)).collect();
@@ -154,9 +178,15 @@ fn lost_names(versions: &Versions, faults: &mut Faults) {
         }
         uses.extend(meant.iter().flat_map(|(name, &id)| names[name].iter().map(move |&line| (line, id))));
         uses.sort_unstable();
+        let mut supplied = FxHashMap::default();
+        uses.retain(|&(line, id)| {
+            let is_supplied = *supplied.entry(id).or_insert_with(|| providers.may_supply(id, file));
+            !is_supplied && !providers.is_left_to_subclasses(id, file, line)
+        });
         // A fixture may have moved to a `conftest.py`, where it is found with no import.
         for (line, id) in uses.into_iter().filter(|&(_, id)| !old.get(id).fixture) {
-            faults.entry((file, line)).or_insert_with(|| reason(id));
+            let cause = Cause::Name(old.get(id).name.to_string());
+            faults.entry(file).or_default().push(Fault { line, cause, reason: reason(id) });
         }
     }
 }
@@ -166,7 +196,7 @@ fn is_certain(reference: &Reference) -> bool {
 }
 
 /// Calls that fitted the old parameters, and fit no overload now.
-fn misfit_calls(versions: &Versions, faults: &mut Faults) {
+fn misfit_calls(versions: &Versions, providers: &Providers, faults: &mut Faults) {
     let Versions { graph, old, new, .. } = versions;
     // A removed overload leaves its calls to the others.
     let mut reshaped: BTreeMap<(FileId, String), Vec<SymbolId>> = BTreeMap::new();
@@ -191,7 +221,7 @@ fn misfit_calls(versions: &Versions, faults: &mut Faults) {
         }
         let callable = |id: &&SymbolId| !matches!(new.get(**id).kind, SymbolKind::Interface | SymbolKind::TypeAlias);
         let overloads: Vec<SymbolId> = by_name.get(&name).into_iter().flatten().filter(callable).copied().collect();
-        let language = graph.file(file).language;
+        let (language, may_go_elsewhere) = (graph.file(file).language, OnceCell::new());
         for call in overloads.iter().flat_map(|&id| new.references_to(Target::Symbol(id))) {
             let caller = new.get(call.from).file;
             // JavaScript accepts any number of arguments.
@@ -217,8 +247,10 @@ fn misfit_calls(versions: &Versions, faults: &mut Faults) {
             let mut candidates = overloads.iter().copied().chain(others);
             if let Some(why) =
                 candidates.next().and_then(refusal).filter(|_| fitted && candidates.all(|id| refusal(id).is_some()))
+                && !*may_go_elsewhere.get_or_init(|| providers.may_take_call(overloads[0], &before))
             {
-                faults.entry((caller, call.line)).or_insert_with(|| format!("`{name}` {why}"));
+                let fault = Fault { line: call.line, cause: Cause::Arguments, reason: format!("`{name}` {why}") };
+                faults.entry(caller).or_default().push(fault);
             }
         }
     }

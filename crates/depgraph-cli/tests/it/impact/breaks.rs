@@ -73,3 +73,44 @@ fn a_dropped_re_export_breaks_its_importers() {
     ];
     check(&before, &[("pkg/__init__.py", "\n")], &["b.py 1 `f` of pkg/a.py can no longer be reached by this name"]);
 }
+
+/// Checks the cases of a file in `breaks/`. `===` opens a case, and `---` one of its files. The lines of a file are
+/// marked as in a diff, and those that must be reported end with a comment that says `breaks`.
+fn check_cases(cases: &str) {
+    for case in format!("\n{cases}").replace("\r\n", "\n").split("\n=== ").skip(1) {
+        let mut parts = case.split("\n--- ");
+        let title = parts.next().unwrap();
+        let files: Vec<_> = parts.map(|file| file.split_once('\n').unwrap()).collect();
+        let version = |left_out: char| -> Vec<(&str, String)> {
+            let text = |diff: &str| {
+                let lines = diff.lines().filter(|line| !line.starts_with(left_out));
+                lines.flat_map(|line| [line.get(1..).unwrap_or_default(), "\n"]).collect()
+            };
+            files.iter().map(|&(path, diff)| (path, text(diff))).collect()
+        };
+        let (before, after) = (version('+'), version('-'));
+        let before: Vec<_> = before.iter().map(|(path, text)| (*path, &**text)).filter(|it| !it.1.is_empty()).collect();
+        let after: Vec<_> = after.iter().map(|(path, text)| (*path, &**text)).collect();
+
+        let mut expected = Vec::new();
+        for (path, text) in &after {
+            let marked = text.lines().zip(1..).filter(|(line, _)| line.ends_with(" breaks"));
+            expected.extend(marked.map(|(_, number)| format!("{path} {number}")));
+        }
+        let mut found = rows(&changed(&before, &after)["breaks"], &["file", "line"]);
+        expected.sort();
+        found.sort();
+        assert_eq!(found, expected, "{title}");
+    }
+}
+
+macro_rules! cases {
+    ($($language:ident)*) => {$(
+        #[test]
+        fn $language() {
+            check_cases(include_str!(concat!("breaks/", stringify!($language), ".txt")));
+        }
+    )*};
+}
+
+cases!(c cpp csharp go java javascript kotlin php python ruby rust typescript);

@@ -1,0 +1,338 @@
+//! What may still answer to a name, or take a call, although the linker finds no definition that does.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use depgraph_core::{FileId, Language, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::blocks::{has_any, occurrences, words};
+use super::{Read, Versions};
+use crate::mentions::lines;
+
+/// Calls that define the name which they are given as a string or a symbol.
+const DEFINERS: &str = "alias_method autoload class_alias const_set def_delegator def_delegators define \
+    defineProperty define_method delegate setattr";
+/// Lombok's annotations that write accessors or constructors.
+const LOMBOK_ACCESSORS: &str = "Builder Data Getter Setter SuperBuilder Value With";
+const LOMBOK_CONSTRUCTORS: &str = "AllArgsConstructor Data NoArgsConstructor RequiredArgsConstructor Value";
+
+/// Kotlin goes on to these functions of its standard library if a nearer namesake refuses a call.
+const KOTLIN_FUNCTIONS: &str =
+    "arrayOf check error lazy listOf mapOf maxOf minOf print println repeat require run setOf with";
+
+/// The members that every object has, or that a compiler writes on request.
+fn implicit_members(language: Language) -> &'static str {
+    match language {
+        Language::Java => "equals getClass hashCode notify notifyAll toString wait",
+        Language::Kotlin => "also apply equals hashCode let run takeIf toString",
+        Language::CSharp => "Equals GetHashCode GetType MemberwiseClone ToString",
+        Language::Ruby => {
+            "class clone display dup eql? equal? freeze frozen? hash inspect instance_of? is_a? itself \
+            kind_of? method methods nil? object_id respond_to? send tap then to_enum to_s \
+            exit fail format open p print printf puts raise rand sleep sprintf system warn"
+        }
+        Language::Python => "__doc__ __eq__ __format__ __hash__ __init__ __ne__ __repr__ __setattr__ __str__",
+        Language::Rust => "borrow borrow_mut into try_into",
+        Language::JavaScript | Language::TypeScript => "hasOwnProperty isPrototypeOf toLocaleString toString valueOf",
+        _ => "",
+    }
+}
+
+/// The traits that give a Rust type a method of this name.
+fn traits_with(method: &str) -> &'static str {
+    match method {
+        "clone" | "clone_from" | "to_owned" => "Clone",
+        "default" => "Default",
+        "eq" | "ne" => "PartialEq",
+        "cmp" | "max" | "min" => "Ord",
+        "partial_cmp" | "lt" | "le" | "gt" | "ge" => "PartialOrd",
+        "hash" => "Hash",
+        "to_string" => "Display",
+        _ => "",
+    }
+}
+
+pub(super) struct Providers<'p> {
+    versions: &'p Versions<'p>,
+    read: Read<'p>,
+    texts: RefCell<FxHashMap<FileId, Rc<str>>>,
+    /// The words on the lines of changed files that define names at run time.
+    defined_by_call: OnceCell<FxHashSet<String>>,
+}
+
+impl<'p> Providers<'p> {
+    pub(super) fn new(versions: &'p Versions<'p>, read: Read<'p>) -> Self {
+        Self { versions, read, texts: RefCell::default(), defined_by_call: OnceCell::new() }
+    }
+
+    fn text(&self, file: FileId) -> Rc<str> {
+        let read = || (self.read)(&self.versions.graph.file(file).path).unwrap_or_default().into();
+        self.texts.borrow_mut().entry(file).or_insert_with(read).clone()
+    }
+
+    /// The definition with the attributes above it.
+    fn source(&self, id: SymbolId) -> String {
+        let symbol = self.versions.new.get(id);
+        let text = self.text(symbol.file);
+        let above = text.get(..symbol.span.start as usize).unwrap_or_default().trim_end().lines().rev();
+        let attributes: String = above.take_while(|line| line.trim_start().starts_with("#[")).collect();
+        attributes + text.get(symbol.span.start as usize..symbol.span.end as usize).unwrap_or_default()
+    }
+
+    /// Whether `user` may still get something by the name of `lost`, a definition of the base revision.
+    pub(super) fn may_supply(&self, lost: SymbolId, user: FileId) -> bool {
+        let Versions { base, old, .. } = self.versions;
+        let symbol = old.get(lost);
+        let (language, home) = (base.file(symbol.file).language, self.versions.new_file(symbol.file));
+        let is_assigned =
+            || [Some(user), home].into_iter().flatten().any(|it| assigns_member(&self.text(it), &symbol.name));
+        if (matches!(language, Language::Python | Language::JavaScript)
+            && is_assigned()
+            && !self.is_type_checked(symbol))
+            || (is_dynamic(language) && self.is_defined_by_call(&symbol.name))
+        {
+            return true;
+        }
+        match symbol.parent.filter(|&parent| old.get(parent).kind != SymbolKind::File) {
+            Some(owner) => self.versions.new_symbol(owner).is_some_and(|it| self.type_may_have(it, symbol, language)),
+            None if language == Language::Python => self.module_may_have(symbol, user),
+            None => home == Some(user) && self.is_global(&symbol.name, user),
+        }
+    }
+
+    /// Whether a call may go to another function than those of the name of `function`, which all refuse it.
+    /// `before` are those of the base revision that have changed or gone.
+    pub(super) fn may_take_call(&self, function: SymbolId, before: &[SymbolId]) -> bool {
+        let Versions { graph, new, .. } = self.versions;
+        let symbol = new.get(function);
+        let (language, name) = (graph.file(symbol.file).language, &*symbol.name);
+        let is_extension = |id: SymbolId| new.get(id).is_static && self.source(id).contains(&format!("{name}(this "));
+        let is_generated = |owner| has_annotation(&self.source(owner), LOMBOK_CONSTRUCTORS);
+        // An overload that was removed may have overridden one of a library.
+        let may_be_inherited = || {
+            symbol.parent.is_some_and(|owner| new.get(owner).foreign_base)
+                && before.iter().any(|&id| self.versions.new_symbol(id).is_none())
+        };
+        match (language, symbol.kind) {
+            (Language::Java, SymbolKind::Constructor) => symbol.parent.is_some_and(is_generated),
+            (Language::Java | Language::Kotlin, SymbolKind::Method) => {
+                may_be_inherited() || matches!(name, "equals" | "hashCode" | "toString")
+            }
+            (Language::Kotlin, SymbolKind::Function) => is_listed(KOTLIN_FUNCTIONS, name),
+            (Language::CSharp, SymbolKind::Method) => {
+                may_be_inherited()
+                    || is_listed(implicit_members(language), name)
+                    || self.namesakes(name).any(is_extension)
+            }
+            // `using Base::name;` brings back the overloads that the class would hide.
+            (Language::Cpp, SymbolKind::Method) => {
+                symbol.parent.is_some_and(|owner| self.source(owner).contains(&format!("::{name};")))
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the definition is in a typed Python package, whose checker refuses a member that is not declared.
+    fn is_type_checked(&self, lost: &Symbol) -> bool {
+        let path = &self.versions.base.file(lost.file).path;
+        path.match_indices('/').any(|(at, _)| (self.read)(&format!("{}/py.typed", &path[..at])).is_some())
+    }
+
+    fn namesakes<'n>(&'n self, name: &'n str) -> impl Iterator<Item = SymbolId> + 'n {
+        let all = self.versions.new.all().iter().enumerate();
+        all.filter(move |(_, symbol)| &*symbol.name == name).map(|(index, _)| SymbolId::new(index))
+    }
+
+    fn is_defined_by_call(&self, name: &str) -> bool {
+        let find = || {
+            let mut names = FxHashSet::default();
+            for file in self.versions.graph.file_ids().filter(|&file| self.versions.is_touched(file)) {
+                let text = self.text(file);
+                for line in lines(&text).filter(|line| has_any(line, DEFINERS)) {
+                    let literals = line.split([':', '"', '\'', '\\']).skip(1);
+                    names.extend(literals.filter_map(|rest| rest.split([',', ')', ' ']).next()).map(str::to_owned));
+                }
+            }
+            names
+        };
+        self.defined_by_call.get_or_init(find).contains(name)
+    }
+
+    /// `owner` and the types that it extends, or with `upwards` unset, those that extend it.
+    fn family(&self, owner: SymbolId, upwards: bool) -> Vec<SymbolId> {
+        let (new, mut family, mut done) = (self.versions.new, vec![owner], 0);
+        while let Some(&ty) = family.get(done) {
+            let bases = new.references_from(ty).filter(|it| upwards && it.kind == ReferenceKind::Inheritance);
+            let bases = bases.filter_map(|it| if let Target::Symbol(base) = it.to { Some(base) } else { None });
+            let heirs =
+                new.references_to(Target::Symbol(ty)).filter(|it| !upwards && it.kind == ReferenceKind::Inheritance);
+            for relative in bases.chain(heirs.map(|it| it.from)) {
+                if !family.contains(&relative) {
+                    family.push(relative);
+                }
+            }
+            done += 1;
+        }
+        family
+    }
+
+    fn type_may_have(&self, owner: SymbolId, lost: &Symbol, language: Language) -> bool {
+        let (new, name) = (self.versions.new, &*lost.name);
+        let ancestors = self.family(owner, true);
+        let any_source = |test: &dyn Fn(&str) -> bool| ancestors.iter().any(|&ty| test(&self.source(ty)));
+        let has_fallback = |hooks: &str| {
+            let mut members = ancestors.iter().flat_map(|&ty| new.children(ty));
+            members.any(|id| is_listed(hooks, &new.get(id).name) && may_answer(&self.source(id), name))
+        };
+        let is_method = lost.kind == SymbolKind::Method;
+        is_listed(implicit_members(language), name)
+            || match language {
+                Language::Python => {
+                    let mut members = ancestors.iter().flat_map(|&ty| new.children(ty));
+                    has_fallback("__getattr__ __getattribute__") || members.any(|id| sets_any_name(&self.source(id)))
+                }
+                Language::Ruby if is_method => {
+                    has_fallback("method_missing") || any_source(&|code| code.contains("define_method"))
+                }
+                Language::Ruby => has_fallback("const_missing method_missing"),
+                Language::Php if !is_method => has_fallback("__get"),
+                Language::Php => has_fallback(if lost.is_static { "__callStatic" } else { "__call" }),
+                Language::JavaScript => {
+                    any_source(&|code| code.contains("Object.assign(this") || code.contains("new Proxy("))
+                }
+                Language::TypeScript => {
+                    // A class and an interface of one name are one type.
+                    let is_merged = |id: SymbolId| {
+                        new.get(id).parent.is_some_and(|it| {
+                            it != owner
+                                && new.get(it).name == new.get(owner).name
+                                && new.get(it).kind == SymbolKind::Interface
+                        })
+                    };
+                    let has_index = |code: &str| {
+                        lines(code).any(|it| it.trim_start().starts_with('[') && it.contains(": string]:"))
+                    };
+                    any_source(&has_index) || self.namesakes(name).any(is_merged)
+                }
+                Language::Java => {
+                    let is_accessor = ["get", "set", "is", "with", "builder"].iter().any(|it| name.starts_with(it));
+                    is_accessor && any_source(&|code| has_annotation(code, LOMBOK_ACCESSORS))
+                }
+                Language::Kotlin => {
+                    (name == "copy" || name.starts_with("component")) && self.source(owner).contains("data class ")
+                }
+                Language::Rust => has_fallback("deref") || (is_method && self.trait_may_give(owner, name)),
+                _ => false,
+            }
+    }
+
+    /// Whether a derived trait, or one that every type implements, has the method.
+    fn trait_may_give(&self, owner: SymbolId, name: &str) -> bool {
+        let new = self.versions.new;
+        let (text, source) = (self.text(new.get(owner).file), self.source(owner));
+        let wanted = traits_with(name);
+        let is_derived =
+            source.split("derive(").skip(1).any(|list| has_any(list.split(')').next().unwrap_or_default(), wanted));
+        let is_blanket = |id: SymbolId| {
+            let Some(parent) = new.get(id).parent.map(|it| new.get(it)) else { return false };
+            let implements_for_all = |line: &str| {
+                let parameter = line.trim_start().strip_prefix("impl<").and_then(|rest| words(rest).next());
+                parameter.is_some_and(|it| line.contains(&format!("{} for {it} ", parent.name)))
+            };
+            parent.kind == SymbolKind::Interface && lines(&self.text(parent.file)).any(implements_for_all)
+        };
+        is_derived
+            || (!wanted.is_empty() && text.contains(&format!("{wanted} for {}", new.get(owner).name)))
+            || self.namesakes(name).any(is_blanket)
+    }
+
+    /// Whether the Python module that had the name, or one that passed it on to `user`, makes up names.
+    fn module_may_have(&self, lost: &Symbol, user: FileId) -> bool {
+        let Versions { base, graph, new, .. } = self.versions;
+        let passed_it_on = |&file: &FileId| {
+            let edge = self.versions.old_file(file).and_then(|old| base.edge(old, lost.file));
+            edge.is_some_and(|edge| {
+                edge.evidence.iter().any(|it| has_any(&it.text, &lost.name) || it.text.ends_with('*'))
+            })
+        };
+        let relays = graph.edges_from(user).iter().map(|edge| edge.to).filter(passed_it_on);
+        self.versions.new_file(lost.file).into_iter().chain(relays).any(|file| {
+            let mut top_level = new.in_file(file).take(1).flat_map(|whole| new.children(whole));
+            let is_hook = |id| &*new.get(id).name == "__getattr__" && may_answer(&self.source(id), &lost.name);
+            let text = self.text(file);
+            let assigns = |line: &str| {
+                line.contains("globals().update(") || (line.contains("globals()[") && line.contains("] = "))
+            };
+            (file != user && top_level.any(is_hook))
+                || lines(&text).any(assigns)
+                || text.contains("setattr(sys.modules[")
+        })
+    }
+
+    /// Whether a declaration file, or another script that is no module, has a global of this name.
+    fn is_global(&self, name: &str, user: FileId) -> bool {
+        let Versions { graph, new, .. } = self.versions;
+        let is_ecma = |file| matches!(graph.file(file).language, Language::JavaScript | Language::TypeScript);
+        is_ecma(user)
+            && self.namesakes(name).map(|id| new.get(id)).any(|other| {
+                let is_script = || {
+                    let text = self.text(other.file);
+                    text.contains("declare global") || !has_any(&text, "export exports import require")
+                };
+                other.member_name.is_none() && other.file != user && is_ecma(other.file) && is_script()
+            })
+    }
+
+    /// Whether the line asks its own object for a member that was removed from its class, and that a subclass has.
+    pub(super) fn is_left_to_subclasses(&self, lost: SymbolId, user: FileId, line: u32) -> bool {
+        let Versions { graph, old, new, .. } = self.versions;
+        let name = &*old.get(lost).name;
+        let owner = old.get(lost).parent.and_then(|parent| self.versions.new_symbol(parent));
+        let Some(owner) = owner.filter(|_| is_dynamic(graph.file(user).language)) else { return false };
+        let class = new.get(owner);
+        class.file == user
+            && (class.first_line..=class.last_line).contains(&line)
+            && self
+                .family(owner, false)
+                .into_iter()
+                .skip(1)
+                .flat_map(|ty| new.children(ty))
+                .any(|id| &*new.get(id).name == name)
+    }
+}
+
+fn is_dynamic(language: Language) -> bool {
+    matches!(language, Language::Python | Language::JavaScript | Language::Ruby | Language::Php)
+}
+
+fn is_listed(list: &str, name: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == name)
+}
+
+fn has_annotation(code: &str, list: &str) -> bool {
+    let names =
+        code.split('@').skip(1).filter_map(|rest| rest.split(|it: char| !it.is_alphanumeric() && it != '.').next());
+    names.into_iter().any(|name| is_listed(list, name.trim_start_matches("lombok.")))
+}
+
+/// Whether a catch-all such as `__getattr__` may answer to `name`. One that only compares with other names does not.
+fn may_answer(hook: &str, name: &str) -> bool {
+    let only_compares = hook.contains("raise AttributeError") && hook.contains(" == \"") && !hook.contains("getattr(");
+    !only_compares || occurrences(hook, name).next().is_some()
+}
+
+/// Whether a Python method copies a collection of names onto its object.
+fn sets_any_name(method: &str) -> bool {
+    let is_computed = method.split("setattr(self, ").skip(1).any(|rest| !rest.starts_with(['"', '\'']));
+    method.contains("self.__dict__.update(") || (is_computed && has_any(method, "for"))
+}
+
+/// Whether `code` gives a member of this name to some other object than its own.
+fn assigns_member(code: &str, name: &str) -> bool {
+    occurrences(code, name).any(|(before, after)| {
+        let is_own = ["self.", "this.", "cls.", "exports."].iter().any(|own| before.ends_with(own));
+        let after = after.trim_start_matches(' ');
+        before.ends_with('.') && !is_own && after.starts_with('=') && !after.starts_with("==")
+    })
+}
