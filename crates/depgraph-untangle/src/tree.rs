@@ -189,8 +189,9 @@ impl<'a> Tree<'a> {
 
     /// Whether any code may give the file's top-level `name` another value from outside.
     pub(crate) fn is_patched(&self, file: FileId, name: &str) -> bool {
-        self.outsiders().replaces(text::stem(self.path(file)), name)
-            || self.patches.get_or_init(|| Patches::new(self)).replaces(file, name)
+        let stem = text::stem(self.path(file));
+        self.outsiders().replaces(stem, name)
+            || self.patches.get_or_init(|| Patches::new(self)).replaces(file, stem, name)
     }
 
     pub(crate) fn module_readers(&self) -> &ModuleReaders {

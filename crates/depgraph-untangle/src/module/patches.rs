@@ -21,6 +21,8 @@ const SETTERS: [&str; 5] = ["setattr(", "delattr(", "patch(", "patch.object(", "
 #[derive(Default)]
 pub(crate) struct Patches {
     names: FxHashSet<(FileId, String)>,
+    /// Names that a dotted string leads to, each with the last part of its module's name.
+    by_stem: FxHashSet<(String, String)>,
     /// Names that are assigned on something that may be any module.
     anywhere: FxHashSet<String>,
     /// Modules that are handed around as objects, so that any of their names may be assigned.
@@ -41,8 +43,11 @@ impl Patches {
         patches
     }
 
-    pub(crate) fn replaces(&self, file: FileId, name: &str) -> bool {
-        self.escaped.contains(&file) || self.anywhere.contains(name) || self.names.contains(&(file, name.to_owned()))
+    pub(crate) fn replaces(&self, file: FileId, stem: &str, name: &str) -> bool {
+        self.escaped.contains(&file)
+            || self.by_stem.contains(&(stem.to_owned(), name.to_owned()))
+            || self.anywhere.contains(name)
+            || self.names.contains(&(file, name.to_owned()))
     }
 
     fn note_uses_of_modules(&mut self, tree: &Tree, file: FileId) {
@@ -87,8 +92,7 @@ impl Patches {
             // `patch("shop.cart.total")`.
             let path = first.trim().strip_prefix(['"', '\'']).map(|path| path.trim_end_matches(['"', '\'']));
             if let Some((module, name)) = path.and_then(|path| path.rsplit_once('.')) {
-                let namesakes = tree.graph.file_ids().filter(|&it| text::stem(tree.path(it)) == last_word(module));
-                self.names.extend(namesakes.map(|module| (module, name.to_owned())));
+                self.by_stem.insert((last_word(module).to_owned(), name.to_owned()));
             } else if imports_by_name && !is_own_object(first.trim()) {
                 self.anywhere.extend(quoted_name(name).map(str::to_owned));
             }

@@ -62,7 +62,8 @@ impl ModuleReaders {
 /// Whether a use of a function gives it to code that may do more than call it.
 fn is_kept(tree: &Tree, reference: &Reference) -> bool {
     let before = text::before(tree.text(tree.symbol(reference.from).file), reference.offset);
-    let is_callback = before.strip_suffix('(').is_some_and(|callee| text::is_listed(CALLERS, last_word(callee)));
+    let is_callback =
+        before.trim_end().strip_suffix('(').is_some_and(|callee| text::is_listed(CALLERS, last_word(callee)));
     matches!(reference.kind, ReferenceKind::Value | ReferenceKind::String) && !is_callback
 }
 

@@ -13,23 +13,23 @@ const PYTHON: [(&str, &str); 2] = [
     ("use.py", "import lib\nfrom lib import f as g\n\ng(1)\nlib.f(1, size=2)\nlib.f(*[1, 2])\nlib.A().m()\n"),
 ];
 
-fn python(from: &str, to: &str, expected: &[&str]) {
+fn edit_python(from: &str, to: &str, expected: &[&str]) {
     check(&PYTHON, &[("lib.py", &PYTHON[0].1.replace(from, to))], expected);
 }
 
 #[test]
 fn a_removed_definition_breaks_each_remaining_use() {
     let lines = [2, 4, 5, 6].map(|line| format!("use.py {line} `f` was removed from lib.py"));
-    python("def f(", "def h(", &lines.each_ref().map(String::as_str));
-    python("def m(", "def n(", &["use.py 7 `A.m` was removed from lib.py"]);
+    edit_python("def f(", "def h(", &lines.each_ref().map(String::as_str));
+    edit_python("def m(", "def n(", &["use.py 7 `A.m` was removed from lib.py"]);
 }
 
 #[test]
 fn a_call_that_no_longer_fits_breaks() {
-    python("a, size=1", "a, size", &["use.py 4 `f` now requires `size`"]);
-    python("size=1", "width=1", &["use.py 5 `f` no longer takes `size` by name"]);
-    python("m(self)", "m(self, b)", &["use.py 7 `A.m` now requires `b`"]);
-    python(
+    edit_python("a, size=1", "a, size", &["use.py 4 `f` now requires `size`"]);
+    edit_python("size=1", "width=1", &["use.py 5 `f` no longer takes `size` by name"]);
+    edit_python("m(self)", "m(self, b)", &["use.py 7 `A.m` now requires `b`"]);
+    edit_python(
         "class A:\n",
         "class A:\n    def __init__(self, b):\n        pass\n",
         &["use.py 7 `A.__init__` now requires `b`"],
@@ -38,11 +38,11 @@ fn a_call_that_no_longer_fits_breaks() {
 
 #[test]
 fn what_may_still_work_is_no_break() {
-    python("size=1", "size=1, more=2", &[]);
-    python("size=1", "**options", &[]);
-    python("def f(a, size=1)", "@inject\ndef f(db, a, size=1)", &[]);
-    python("def f(a, size=1):\n    pass", "from elsewhere import f", &[]);
-    python("class A:\n    def m(self):\n        pass", "from ext import Base\nclass A(Base):\n    pass", &[]);
+    edit_python("size=1", "size=1, more=2", &[]);
+    edit_python("size=1", "**options", &[]);
+    edit_python("def f(a, size=1)", "@inject\ndef f(db, a, size=1)", &[]);
+    edit_python("def f(a, size=1):\n    pass", "from elsewhere import f", &[]);
+    edit_python("class A:\n    def m(self):\n        pass", "from ext import Base\nclass A(Base):\n    pass", &[]);
     check(&PYTHON, &[("lib.py", "def h():\n    pass\n"), ("use.py", "from lib import h\nh()\n")], &[]);
 }
 

@@ -19,15 +19,15 @@ pub(super) fn preprocessed_lines(text: &str) -> Vec<bool> {
         (is_negated && words(definition).take(2).eq(["define", name])).then_some(*test)
     });
     let mut conditions = Vec::new();
-    let decide = |directive: &Option<&str>| {
+    let decide = |directive: Option<&str>| {
         match directive.map(first_word) {
-            Some("if" | "ifdef" | "ifndef") => conditions.push(*directive != guard),
+            Some("if" | "ifdef" | "ifndef") => conditions.push(directive != guard),
             Some("endif") => _ = conditions.pop(),
             _ => {}
         }
         conditions.contains(&true)
     };
-    directives.iter().map(decide).collect()
+    directives.iter().copied().map(decide).collect()
 }
 
 /// Whether a Go file has a build constraint that may not hold.

@@ -57,13 +57,14 @@ pub(super) struct Providers<'p> {
     versions: &'p Versions<'p>,
     read: Read<'p>,
     texts: RefCell<FxHashMap<FileId, Rc<str>>>,
+    by_name: OnceCell<FxHashMap<Box<str>, Vec<SymbolId>>>,
     /// The words on the lines of changed files that define names at run time.
     defined_by_call: OnceCell<FxHashSet<String>>,
 }
 
 impl<'p> Providers<'p> {
     pub(super) fn new(versions: &'p Versions<'p>, read: Read<'p>) -> Self {
-        Self { versions, read, texts: RefCell::default(), defined_by_call: OnceCell::new() }
+        Self { versions, read, texts: RefCell::default(), by_name: OnceCell::new(), defined_by_call: OnceCell::new() }
     }
 
     fn text(&self, file: FileId) -> Rc<str> {
@@ -139,9 +140,15 @@ impl<'p> Providers<'p> {
         path.match_indices('/').any(|(at, _)| (self.read)(&format!("{}/py.typed", &path[..at])).is_some())
     }
 
-    fn namesakes<'n>(&'n self, name: &'n str) -> impl Iterator<Item = SymbolId> + 'n {
-        let all = self.versions.new.all().iter().enumerate();
-        all.filter(move |(_, symbol)| &*symbol.name == name).map(|(index, _)| SymbolId::new(index))
+    fn namesakes(&self, name: &str) -> impl Iterator<Item = SymbolId> + use<'_, 'p> {
+        let index = || {
+            let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (index, symbol) in self.versions.new.all().iter().enumerate() {
+                by_name.entry(symbol.name.clone()).or_default().push(SymbolId::new(index));
+            }
+            by_name
+        };
+        self.by_name.get_or_init(index).get(name).into_iter().flatten().copied()
     }
 
     fn is_defined_by_call(&self, name: &str) -> bool {
@@ -325,7 +332,8 @@ fn may_answer(hook: &str, name: &str) -> bool {
 /// Whether a Python method copies a collection of names onto its object.
 fn sets_any_name(method: &str) -> bool {
     let is_computed = method.split("setattr(self, ").skip(1).any(|rest| !rest.starts_with(['"', '\'']));
-    method.contains("self.__dict__.update(") || (is_computed && has_any(method, "for"))
+    method.contains("self.__dict__.update(")
+        || (is_computed && lines(method).any(|line| line.trim_start().starts_with("for ")))
 }
 
 /// Whether `code` gives a member of this name to some other object than its own.
