@@ -12,7 +12,7 @@ use memchr::memmem::{self, Finder};
 const EDGE: usize = 8 * 1024;
 
 /// Each mark has a clue that is cheap to find in the raw text, and parts that must all be in the skeleton.
-const MARKS: [(&str, &[&str]); 24] = [
+const MARKS: [(&str, &[&str]); 25] = [
     // webpack
     ("webpack", &["functionwebpackUniversalModuleDefinition"]),
     ("webpack", &["function__webpack_require__moduleId{"]),
@@ -38,7 +38,8 @@ const MARKS: [(&str, &[&str]); 24] = [
     ("previousRequire", &["varpreviousRequire=typeof", ":[function"]),
     // Browserify
     ("MODULE_NOT_FOUND", &[".code='MODULE_NOT_FOUND'", "={exports:{}}", ":[function"]),
-    ("[function", &[":[functionrequire,module,exports{"]),
+    ("module,exports", &[":[functionrequire,module,exports{"]),
+    ("module, exports", &[":[functionrequire,module,exports{"]),
     // What is left of the runtimes above once a minifier has taken their names.
     (".amd", &["'object'==typeofexports&&'object'==typeofmodule?module.exports="]),
     (".amd", &["'object'==typeofexports&&'undefined'!=typeofmodule?"]),
