@@ -23,6 +23,7 @@ mod cycles;
 mod diagnostic;
 mod domains;
 mod excerpt;
+mod file_roles;
 mod model;
 mod paths;
 mod pattern;
@@ -39,7 +40,11 @@ pub use domains::{Domain, DomainRule, Domains, Role};
 #[doc(hidden)]
 pub use excerpt::{EXCERPT_LENGTH, excerpt};
 #[doc(hidden)]
-pub use model::{Arguments, Dangling, Parameter, ParameterKind};
+pub use file_roles::{FileRole, is_build_file, is_sample};
+#[doc(hidden)]
+pub use model::{
+    Arguments, Dangling, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Sign, Unseen, UnseenCaller,
+};
 pub use model::{
     Confidence, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder, HttpCall, Language,
     Origin, Package, Reference, ReferenceKind, SkipReason, Skipped, Symbol, SymbolId, SymbolKind, Symbols, Target,

@@ -11,7 +11,7 @@ use crate::discover::{Filter, Listing, discover};
 use crate::facts::Depth;
 use crate::load::{Loader, Memory, Pass, Request};
 use crate::workspace::{SourceFile, Workspace};
-use crate::{Error, ErrorKind, Sources, ecosystem, http, link};
+use crate::{Error, ErrorKind, Sources, ecosystem, http, link, unseen};
 
 const DEFAULT_MAX_FILE_SIZE: u64 = 8 << 20;
 /// Offsets are 32 bits, and decoding can triple a file.
@@ -141,6 +141,8 @@ impl Extractor {
         if self.http {
             graph = http::find(&loader, &listing, &files, &graph).add_to(graph);
         }
+        let unseen = unseen::find(sources, &listing.paths, &files, &graph);
+        let graph = graph.with_unseen(unseen);
         // Freeing every file's facts takes as long as some commands do.
         rayon::spawn(move || drop(files));
         Ok(Project { graph, chains, paths: listing.paths, parsed: loader.parsed.into_inner() })

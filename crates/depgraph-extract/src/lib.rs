@@ -45,6 +45,7 @@ mod sources;
 mod syntax;
 mod text;
 mod tokens;
+mod unseen;
 #[doc(hidden)]
 pub mod untangle;
 mod workspace;

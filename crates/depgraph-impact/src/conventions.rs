@@ -1,6 +1,6 @@
 //! What the names and places of test files say: which can be run, and what each is for.
 
-use depgraph_core::{FileId, Graph, Language};
+use depgraph_core::{FileId, Graph, Language, ReferenceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::paths::{file_name, folder, module_path, stem};
@@ -8,6 +8,19 @@ use crate::seeds::symbols_of;
 
 const SUFFIXES: [&str; 11] =
     [".test", ".spec", ".test-d", "_test", "_tests", "_spec", "_unittest", "Test", "Tests", "Spec", "IT"];
+
+const SUPPORT_FOLDERS: [&str; 10] = [
+    "fixtures",
+    "fixture",
+    "mocks",
+    "testdata",
+    "support",
+    "helpers",
+    "factories",
+    "stubs",
+    "dummy",
+    "shared_examples",
+];
 
 /// The name of what a test file is named for: `cart` for `test_cart.py`.
 fn subject(path: &str) -> Option<&str> {
@@ -22,19 +35,48 @@ pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
     if !file.test {
         return holds_tests(graph, id);
     }
-    let stem = stem(&file.path);
+    let (stem, is_named_as_test) = (stem(&file.path), subject(&file.path).is_some());
+    let (symbols, has_symbols) = (symbols_of(graph), graph.symbols().is_some());
+    let inherits = || {
+        let mut references = symbols.in_file(id).flat_map(|id| symbols.references_from(id));
+        references.any(|reference| reference.kind == ReferenceKind::Inheritance)
+    };
+    let has_test_methods = || symbols.in_file(id).any(|id| symbols.get(id).name.starts_with("test"));
+    let is_plain_helper = || has_symbols && !(holds_tests(graph, id) || has_test_methods() || inherits());
     match file.language {
-        Language::Python => stem.starts_with("test") || subject(&file.path).is_some(),
+        Language::Python => is_named_as_test || (stem.starts_with("test") && (stem == "tests" || !is_plain_helper())),
         Language::Go => stem.ends_with("_test"),
-        Language::Rust => graph.symbols().is_none() || holds_tests(graph, id),
-        _ => {
-            let support = |folder: &str| {
-                let folder = folder.trim_matches('_').to_lowercase();
-                matches!(folder.as_str(), "fixtures" | "fixture" | "mocks" | "testdata" | "support" | "helpers")
-            };
-            subject(&file.path).is_some() || (graph.edges_to(id).len() == 0 && !file.path.split('/').any(support))
+        Language::Rust => !has_symbols || holds_tests(graph, id),
+        _ if is_set_up(stem) || stem.ends_with(".d") => false,
+        _ if is_named_as_test && !file.path.split('/').any(|folder| matches!(folder, "__mocks__" | "__fixtures__")) => {
+            true
         }
+        Language::Java | Language::Kotlin | Language::CSharp if holds_tests(graph, id) => true,
+        Language::Java | Language::CSharp | Language::Php if is_plain_helper() => false,
+        _ => graph.edges_to(id).len() == 0 && !is_within(&file.path, &SUPPORT_FOLDERS) && !is_set_up_file(graph, id),
     }
+}
+
+/// Whether a runner's settings load it as a whole, and it declares no test.
+fn is_set_up_file(graph: &Graph, id: FileId) -> bool {
+    graph.unseen().set_up_files.binary_search(&id).is_ok()
+}
+
+/// Whether a file's name says that it prepares the tests, as `setupTests` and `spec_helper` do.
+fn is_set_up(stem: &str) -> bool {
+    let words: String = stem.chars().filter(char::is_ascii_alphabetic).collect::<String>().to_lowercase();
+    let rest = ["tests", "test", "spec", "jest", "vitest", "rails", "global"]
+        .iter()
+        .fold(words, |rest, word| rest.replace(word, ""));
+    // `setup.test.js` tests a module called `setup`.
+    let tests_a_namesake = SUFFIXES.iter().any(|suffix| stem.ends_with(suffix)) && stem != "setupTests";
+    !tests_a_namesake && matches!(rest.as_str(), "setup" | "teardown" | "bootstrap" | "helper")
+}
+
+fn is_within(path: &str, names: &[&str]) -> bool {
+    folder(path)
+        .split('/')
+        .any(|folder| names.iter().any(|name| name.trim_matches('_').eq_ignore_ascii_case(folder.trim_matches('_'))))
 }
 
 pub(crate) fn holds_tests(graph: &Graph, file: FileId) -> bool {
@@ -44,6 +86,7 @@ pub(crate) fn holds_tests(graph: &Graph, file: FileId) -> bool {
 
 /// Whether `from` imports `to`, itself or through barrels.
 pub(crate) fn imports(graph: &Graph, from: FileId, to: FileId) -> bool {
+    // Past this a test is taken not to import the file, which can only lower the file's coverage.
     const MOST_BARRELS: usize = 64;
     let mut seen = FxHashSet::default();
     let mut pending = vec![to];
@@ -125,10 +168,5 @@ fn place(path: &str) -> String {
 
 /// One language for all that can call each other.
 pub(crate) fn family(language: Language) -> Language {
-    match language {
-        Language::TypeScript | Language::Vue | Language::Svelte => Language::JavaScript,
-        Language::Kotlin => Language::Java,
-        Language::Cpp => Language::C,
-        other => other,
-    }
+    language.family()
 }

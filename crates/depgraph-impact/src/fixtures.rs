@@ -7,7 +7,7 @@ use crate::conventions::is_runnable;
 use crate::paths::{file_name, folder, folders};
 use crate::seeds::symbols_of;
 
-fn is_conftest(path: &str) -> bool {
+pub(crate) fn is_conftest(path: &str) -> bool {
     file_name(path) == "conftest.py"
 }
 

@@ -13,8 +13,6 @@ use crate::paths::{extension, file_name, is_word_character, module_path};
 use crate::seeds::{Item, symbols_of};
 use crate::{ChangeKind, Impact, Seeds, Use, UseKind, ZeroCheck};
 
-const MOST_MATCHES_A_FILE: usize = 20;
-
 /// The lines of a text, however they end.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
@@ -44,7 +42,9 @@ impl Impact {
             paths.par_iter().copied().filter(|path| graph.find(path).is_none() && may_mention(path) && !touched(path));
         self.mentions = search(&self.distinctive_names(graph, seeds), &outside.collect::<Vec<_>>(), graph, &read).1;
         if !(self.is_diff || self.referenced) {
-            self.zero_check = Some(check_zero(graph, seeds, &paths, &read));
+            // Finding nothing verifies nothing if the target has an unseen caller.
+            let check = check_zero(graph, seeds, &paths, &read);
+            self.zero_check = (self.unknown.is_empty() || !check.matches.is_empty()).then_some(check);
         }
     }
 
@@ -174,10 +174,6 @@ fn search(
                 let (file, text, target) = (path.to_owned(), excerpt(line).into_owned(), line[hit.range()].to_owned());
                 found.push(Use { file, line: number, text, kind, confidence: Confidence::Name, symbol: None, target });
             }
-        }
-        // In source, the first matches may all be the definition's own.
-        if kind != UseKind::String {
-            found.truncate(MOST_MATCHES_A_FILE);
         }
         Some(found)
     };

@@ -177,7 +177,7 @@ pub struct Dependent {
     pub risk: Risk,
     /// Which tests refer to it.
     pub coverage: Coverage,
-    /// Whether tests run the code by which it depends, even if none refers to the file. False for a path as target.
+    /// Whether tests run the code by which it depends, even if none refers to the file.
     pub exercised: bool,
     /// Its history.
     pub age: Age,
@@ -237,7 +237,8 @@ pub struct Impact {
     pub breaks: Vec<Break>,
     /// Highest score first. No seed file is among them.
     pub dependents: Vec<Dependent>,
-    /// The tests and their helpers within the depth, nearest first. Seed files and dependents may be among them.
+    /// Every test that may be affected, and their helpers within the depth. Those that are known come first, nearest
+    /// first. Seed files and dependents may be among them.
     pub tests: Vec<SelectedTest>,
     /// The lines by which those tests refer directly to the change.
     pub test_references: Vec<Use>,
@@ -247,11 +248,11 @@ pub struct Impact {
     pub depth: u32,
     /// How many source files lie deeper.
     pub files_beyond: usize,
-    /// How many test files lie deeper.
+    /// How many of the tests lie deeper.
     pub tests_beyond: usize,
     /// Files that usually change with the seed files, but are not among them. The strongest come first.
     pub co_changes: Vec<CoChange>,
-    /// What changed whose reach is unknown.
+    /// Why the answer is incomplete, nearest first. It is complete only if this is empty.
     pub unknown: Vec<UnknownReach>,
     /// What is missing from the history.
     pub history_gap: Option<String>,

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols, UnresolvedReason};
+use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols};
 
-use crate::file_roles::is_sample;
+use crate::selection::Audience;
 use crate::targets::{self, Found};
-use crate::{Break, Change, Error};
+use crate::{Break, Change, Error, SelectedTest};
 
 /// A file as a whole, or one definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -36,6 +36,10 @@ impl Item {
             Self::File(_) => true,
             Self::Symbol(id) => matches!(symbols.get(id).kind, Function | Method | Constructor),
         }
+    }
+
+    pub(crate) fn is_stand_in(self, symbols: &Symbols) -> bool {
+        matches!(self, Self::Symbol(id) if symbols.get(id).is_stand_in())
     }
 
     pub(crate) fn name(self, symbols: &Symbols) -> Option<String> {
@@ -74,21 +78,22 @@ impl LooseUse {
     }
 }
 
-/// Something that changed, and whose reach the source does not show.
+/// A cause of an incomplete answer: something that depgraph cannot see may run the change, or read it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub struct UnknownReach {
-    /// Its path.
+    /// The file that shows it.
     pub file: String,
     /// The line that shows it, from 1.
     pub line: u32,
-    /// What it is, as in "a lock file".
+    /// What is there, as in "a lock file".
     pub cause: String,
+    pub(crate) audience: Audience,
 }
 
 impl UnknownReach {
     pub(crate) fn new(file: &str, line: u32, cause: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line, cause: cause.into() }
+        Self { file: file.to_owned(), line, cause: cause.into(), audience: Audience::ByFile }
     }
 }
 
@@ -105,6 +110,10 @@ pub struct Seeds {
     pub(crate) changes: Option<Vec<Change>>,
     pub(crate) breaks: Vec<Break>,
     pub(crate) unknown: Vec<UnknownReach>,
+    /// The tests that could run the changed code at the base revision.
+    pub(crate) former_tests: Vec<SelectedTest>,
+    /// Why that was incomplete.
+    pub(crate) former_causes: Vec<UnknownReach>,
 }
 
 impl Seeds {
@@ -160,32 +169,6 @@ impl Seeds {
 
     pub(crate) fn files(&self, graph: &Graph) -> BTreeSet<FileId> {
         self.items().map(|item| item.file(symbols_of(graph))).collect()
-    }
-
-    /// The seed files that no other code imports, in a language in which some code is loaded by a computed name.
-    pub(crate) fn loaded_by_name(&self, graph: &Graph) -> Vec<FileId> {
-        let computed = graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed);
-        let loaders = computed.map(|import| graph.file(import.file)).filter(|file| !file.test);
-        let languages: BTreeSet<_> = loaders.map(|file| file.language).collect();
-        let unimported = |&id: &FileId| {
-            let file = graph.file(id);
-            languages.contains(&file.language)
-                && !(file.test || file.entry || is_sample(&file.path))
-                && graph.edges_to(id).all(|edge| graph.file(edge.from).test)
-        };
-        self.files(graph).into_iter().filter(unimported).collect()
-    }
-
-    /// Everything whose reach is unknown, sorted. A file that tests import is probably a public module and not a
-    /// plug-in, so it counts only `when_in_doubt`.
-    pub(crate) fn unknown_reach(&self, graph: &Graph, when_in_doubt: bool) -> Vec<UnknownReach> {
-        let counts = |&file: &FileId| when_in_doubt || graph.edges_to(file).len() == 0;
-        let by_name = self.loaded_by_name(graph).into_iter().filter(counts).map(|file| UnknownReach {
-            file: graph.file(file).path.clone(),
-            line: 1,
-            cause: "code that nothing imports, in a project that loads code by computed name".to_owned(),
-        });
-        self.unknown.iter().cloned().chain(by_name).collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 

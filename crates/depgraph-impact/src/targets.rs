@@ -110,7 +110,7 @@ fn name_parts(name: &str) -> Vec<&str> {
 fn has_name(graph: &Graph, id: SymbolId, parts: &[&str]) -> bool {
     let symbols = symbols_of(graph);
     let symbol = symbols.get(id);
-    if symbol.kind == SymbolKind::File || parts.last() != Some(&&*symbol.name) {
+    if symbol.kind == SymbolKind::File || symbol.is_stand_in() || parts.last() != Some(&&*symbol.name) {
         return false;
     }
     let qualified = symbols.qualified_name(id);

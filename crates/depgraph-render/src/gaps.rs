@@ -14,10 +14,10 @@ impl Document {
         let gaps = [
             (unresolved(|reason| reason != UnresolvedReason::Computed), "import", "unresolved"),
             (unresolved(|reason| reason == UnresolvedReason::Computed), "import", "computed at run time"),
-            (skipped(|reason| reason == SkipReason::PartlyParsed), "file", "partly parsed"),
+            (skipped(SkipReason::is_partial), "file", "partly understood"),
             (skipped(SkipReason::is_warning), "file", "not read"),
             (
-                skipped(|reason| !reason.is_warning() && reason != SkipReason::PartlyParsed),
+                skipped(|reason| !reason.is_warning() && !reason.is_partial()),
                 "path",
                 "skipped as third-party or generated",
             ),

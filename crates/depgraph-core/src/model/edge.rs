@@ -41,7 +41,8 @@ pub struct Evidence {
     pub text: Box<str>,
     /// The kind of this statement alone.
     pub kind: EdgeKind,
-    /// Whether TypeScript drops the statement because only types use it. Known only where it was asked for.
+    /// Whether the statement never runs: it is in a declaration file, or TypeScript drops it because only types use
+    /// it. The latter is known only where it was asked for.
     pub erased: bool,
     /// Whether the target is a unique path match that no rule of the build confirms.
     pub inferred: bool,

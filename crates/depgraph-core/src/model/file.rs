@@ -57,6 +57,24 @@ impl Language {
             Self::Vue => "vue",
         }
     }
+
+    /// One language for all that can call each other.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn family(self) -> Self {
+        match self {
+            Self::TypeScript | Self::Vue | Self::Svelte => Self::JavaScript,
+            Self::Kotlin => Self::Java,
+            Self::Cpp => Self::C,
+            other => other,
+        }
+    }
+
+    /// Whether a running program can find and load its code by name.
+    #[doc(hidden)]
+    pub const fn loads_by_name(self) -> bool {
+        !matches!(self, Self::C | Self::Cpp | Self::Go | Self::Rust)
+    }
 }
 
 /// A source file.

@@ -2,7 +2,7 @@
 
 use super::grouped::Grouped;
 use crate::{
-    Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, HttpCall, Package, Skipped, Symbols, Unresolved,
+    Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, HttpCall, Package, Skipped, Symbols, Unresolved, Unseen,
 };
 
 /// Files, one edge for each pair that has a dependency, and what was not understood.
@@ -19,6 +19,7 @@ pub struct Graph {
     skipped: Vec<Skipped>,
     packages: Vec<Package>,
     symbols: Option<Symbols>,
+    unseen: Unseen,
     endpoints: Vec<Endpoint>,
     unmatched_calls: Vec<HttpCall>,
 }
@@ -122,6 +123,19 @@ impl Graph {
         }
         is_product
     }
+
+    /// The signs of uses that no reference shows. They are found along with symbols.
+    #[doc(hidden)]
+    pub fn unseen(&self) -> &Unseen {
+        &self.unseen
+    }
+
+    /// The same graph with these signs.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_unseen(self, unseen: Unseen) -> Self {
+        Self { unseen, ..self }
+    }
 }
 
 /// Collects the parts of a [`Graph`], in any order.
@@ -174,6 +188,12 @@ impl GraphBuilder {
     #[doc(hidden)]
     pub fn set_symbols(&mut self, symbols: Symbols) {
         self.graph.symbols = Some(symbols);
+    }
+
+    /// Records signs that definitions have unseen callers.
+    #[doc(hidden)]
+    pub fn add_unseen_callers(&mut self, callers: Vec<crate::UnseenCaller>) {
+        self.graph.unseen.callers.extend(callers);
     }
 
     /// Detaches the symbol graph, to add to it.

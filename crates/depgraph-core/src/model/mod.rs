@@ -9,6 +9,7 @@ mod http;
 mod symbol;
 mod symbols;
 mod token;
+mod unseen;
 
 pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
 pub use file::{File, FileId, Language, Package};
@@ -21,3 +22,4 @@ pub use symbol::{
 };
 pub use symbols::Symbols;
 pub use token::Token;
+pub use unseen::{Meaning, Mention, PathLiteral, Sign, Unseen, UnseenCaller};

@@ -125,6 +125,11 @@ pub struct Symbol {
 }
 
 impl Symbol {
+    /// Whether it has no text, and only passes each use on to a large set of overloads or of a module's exports.
+    pub const fn is_stand_in(&self) -> bool {
+        self.last_line == 0 && !matches!(self.kind, SymbolKind::File)
+    }
+
     /// A public symbol on `line`, with nothing else known.
     #[doc(hidden)]
     pub fn new(name: impl Into<Box<str>>, kind: SymbolKind, file: FileId, line: u32) -> Self {

@@ -30,8 +30,14 @@ impl Symbols {
             Target::Member(name) => ((name as usize) < names).then_some(count + name as usize),
         });
         Self {
-            by_file: Grouped::new(files, &symbols.iter().map(|symbol| Some(symbol.file.index()))),
-            by_parent: Grouped::new(count, &symbols.iter().map(|symbol| symbol.parent.map(SymbolId::index))),
+            by_file: Grouped::new(
+                files,
+                &symbols.iter().map(|symbol| (!symbol.is_stand_in()).then_some(symbol.file.index())),
+            ),
+            by_parent: Grouped::new(
+                count,
+                &symbols.iter().map(|symbol| symbol.parent.filter(|_| !symbol.is_stand_in()).map(SymbolId::index)),
+            ),
             by_member_name: Grouped::new(names, &member_names),
             outgoing: Grouped::new(count, &references.iter().map(|reference| Some(reference.from.index()))),
             incoming: Grouped::new(count + names, &targets),
@@ -57,7 +63,7 @@ impl Symbols {
         &self.all[id.index()]
     }
 
-    /// The symbols of a file, starting with the file itself.
+    /// The symbols of a file, starting with the file itself. No [stand-in](Symbol::is_stand_in) is among them.
     pub fn in_file(&self, file: FileId) -> impl ExactSizeIterator<Item = SymbolId> + Clone {
         self.by_file.get(file.index()).map(SymbolId::new)
     }

@@ -46,6 +46,8 @@ pub(crate) struct Rules {
     pub explicit_receiver: bool,
     /// Whether a module that is used as a value, and not to name a member, is a use of all its exports.
     pub modules_escape: bool,
+    /// Whether a module says what it exports. Otherwise the modules and globs that it imports are not taken to be.
+    pub declares_exports: bool,
     /// Whether a bare name finds the resolver's mounts on the scopes around it.
     pub lexical_mounts: bool,
     /// Whether a bare name may be an extension of a type around it, or of what the function around it extends.
@@ -73,6 +75,7 @@ impl Rules {
         methods_hide_inherited: true,
         explicit_receiver: false,
         modules_escape: false,
+        declares_exports: false,
         lexical_mounts: true,
         implicit_receivers: false,
         module_spaces: Spaces::all(),
@@ -166,6 +169,11 @@ pub(crate) trait Resolver: Send + Sync {
     /// Sets `test`, `entry`, `unit` and `initializer`, on top of what the facts' flags gave. A unit's number need be
     /// unique only within the ecosystem.
     fn describe(&self, id: FileId, file: &mut File);
+
+    /// Whether a framework or a test runner loads the file because of its name or place.
+    fn is_loaded_by_convention(&self, _file: FileId) -> bool {
+        false
+    }
 
     /// The workspace members.
     fn packages(&self) -> Vec<Package> {

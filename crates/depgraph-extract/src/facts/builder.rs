@@ -24,6 +24,7 @@ pub(crate) struct Builder<'t> {
     open: Vec<ScopeId>,
     builtin: Option<ExprId>,
     unparsed: Vec<u32>,
+    last_string: Span,
 }
 
 impl<'t> Builder<'t> {
@@ -39,6 +40,7 @@ impl<'t> Builder<'t> {
             open: Vec::new(),
             builtin: None,
             unparsed: Vec::new(),
+            last_string: Span::default(),
         };
         let empty = builder.intern("");
         builder.open(ScopeKind::Block, Some(DefId::FILE));
@@ -65,6 +67,17 @@ impl<'t> Builder<'t> {
     pub(crate) fn note(&mut self, key: &'static str, value: impl Into<Cow<'t, str>>) {
         let note = (self.intern(key), self.intern(value));
         self.facts.notes.push(note);
+    }
+
+    /// Records the words of the string at `span`, unless it lies inside the last one.
+    pub(crate) fn string(&mut self, span: Span) {
+        if self.depth == Depth::Symbols && !self.last_string.contains(span.start) {
+            self.last_string = span;
+            for (word, in_prose) in super::literals::of_string(self.text(span)) {
+                let word = self.intern(word);
+                self.facts.literals.push(super::Literal { word, at: span.start, in_prose });
+            }
+        }
     }
 
     /// Records that the text from `at` did not parse.

@@ -9,6 +9,7 @@ mod builder;
 mod definition;
 mod expr;
 mod limit;
+mod literals;
 mod locals;
 mod names;
 
@@ -19,6 +20,7 @@ pub(crate) use builder::Builder;
 pub(crate) use definition::{DefKind, Definition, Flags, Parameter, Passing, Spaces};
 pub(crate) use expr::{Arguments, Expr, ExprKind, Role};
 pub(crate) use limit::Limit;
+pub(crate) use literals::{Literal, words};
 pub(crate) use locals::Local;
 pub(crate) use names::{Name, Names};
 
@@ -115,6 +117,8 @@ pub(crate) struct FileFacts {
     pub main_spans: Vec<Span>,
     /// Keys and values for the ecosystem's own resolver: a package clause, a build tag.
     pub notes: Vec<(Name, Name)>,
+    /// The words in its strings. Empty at [`Depth::Imports`].
+    pub literals: Vec<Literal>,
     /// The scope that other files see when they import this one.
     pub exports: ScopeId,
     /// [`Flags::ENTRY`], [`Flags::BARREL`] and [`Flags::TEST`], where the text alone shows them.

@@ -59,11 +59,11 @@ struct Use {
 }
 
 #[derive(Default)]
-struct WrittenPath<'f> {
-    words: Vec<&'f str>,
+pub(super) struct WrittenPath<'f> {
+    pub words: Vec<&'f str>,
     /// How many of the words resolved.
-    found: usize,
-    starts_with_namespace: bool,
+    pub found: usize,
+    pub starts_with_namespace: bool,
 }
 
 impl Linker<'_> {
@@ -214,7 +214,12 @@ impl Linker<'_> {
     }
 
     /// The path that ends at `last`.
-    fn written_path<'f>(&self, facts: &'f FileFacts, evaluated: &[Evaluated], last: ExprId) -> WrittenPath<'f> {
+    pub(super) fn written_path<'f>(
+        &self,
+        facts: &'f FileFacts,
+        evaluated: &[Evaluated],
+        last: ExprId,
+    ) -> WrittenPath<'f> {
         let mut path = WrittenPath::default();
         let mut next = Some(last);
         while let Some(id) = next.take() {
@@ -246,6 +251,6 @@ fn statement_at(facts: &FileFacts, offset: u32) -> Option<Span> {
     facts.statements[..before].last().copied().filter(|statement| statement.contains(offset))
 }
 
-fn is_in_function(facts: &FileFacts, scope: Option<ScopeId>) -> bool {
+pub(super) fn is_in_function(facts: &FileFacts, scope: Option<ScopeId>) -> bool {
     std::iter::successors(scope, |&id| facts.scope(id).parent).any(|id| facts.scope(id).kind == ScopeKind::Function)
 }

@@ -47,13 +47,15 @@ impl Linker<'_> {
     /// The definitions that `module` exports, with those of the modules that it passes on, sorted.
     pub(super) fn exports_of(&self, module: FileId) -> Vec<Entity> {
         let (mut exported, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(module, false)]);
+        let passes_on = self.rules(module).declares_exports;
         while let Some((file, by_glob)) = pending.pop() {
             if !seen.insert((file, by_glob)) {
                 continue;
             }
             let (facts, table) = (self.facts(file), self.table(file));
             let mut add = |entity: Entity, by_glob: bool| match entity {
-                Entity::Definition(inner, DefId::FILE) => pending.push((inner, by_glob)),
+                Entity::Definition(inner, DefId::FILE) if passes_on => pending.push((inner, by_glob)),
+                Entity::Definition(_, DefId::FILE) => {}
                 _ => exported.push(entity),
             };
             for (index, definition) in facts.definitions.iter().enumerate().skip(1) {

@@ -18,6 +18,7 @@ mod evaluate;
 mod extensions;
 mod fan_out;
 mod glob_index;
+mod handovers;
 mod lookup;
 mod numbering;
 mod outline;
@@ -95,7 +96,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
     linker.settle_types();
 
     let numbering = options.symbols.then(|| Numbering::new(&linker));
-    let (mut edges, (symbols, chains)): (Vec<_>, (Vec<_>, Vec<_>)) = linker
+    let (mut edges, (mut symbols, chains)): (Vec<_>, (Vec<_>, Vec<_>)) = linker
         .file_ids()
         .with_max_len(16)
         .map(|file| linker.finish_file(file, numbering.as_ref(), options.chains))
@@ -110,6 +111,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
         edges.add_to(FileId::new(index), &mut builder);
     }
     if let Some(numbering) = &numbering {
+        builder.add_unseen_callers(symbols.iter_mut().flat_map(|file| std::mem::take(&mut file.handovers)).collect());
         builder.set_symbols(symbols::assemble(&linker, numbering, symbols));
     }
     resolvers.iter().flatten().flat_map(|resolver| resolver.packages()).for_each(|one| builder.add_package(one));

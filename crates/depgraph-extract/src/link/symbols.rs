@@ -26,6 +26,7 @@ pub(super) struct FileSymbols {
     /// Those that lead to a whole set of definitions.
     wide: Vec<(Set, Reference)>,
     dangling: Vec<Dangling>,
+    pub handovers: Vec<depgraph_core::UnseenCaller>,
 }
 
 impl FileSymbols {
@@ -97,6 +98,7 @@ impl Linker<'_> {
             writer.refer(expr, result, evaluated, arguments);
         }
         writer.refer_to_exports(evaluated);
+        writer.out.handovers = self.handovers(file, evaluated, outline, numbering);
         writer.out
     }
 }

@@ -22,11 +22,17 @@ macro_rules! vocabulary {
 }
 pub(crate) use vocabulary;
 
+/// The node kinds of strings and symbols, in all the grammars.
+const STRINGS: &str = "string string_literal raw_string_literal interpreted_string_literal verbatim_string_literal \
+                       interpolated_string_expression template_string encapsed_string heredoc_body nowdoc_body \
+                       simple_symbol delimited_symbol bare_symbol bare_string subshell shell_command_expression";
+
 /// A language with its numeric kind and field ids mapped to a [`vocabulary!`].
 pub(crate) struct Grammar<K, F> {
     pub language: Language,
     /// `None` for tokens that are not visited.
     kinds: Vec<Option<K>>,
+    is_string: Vec<bool>,
     fields: Vec<F>,
     other: K,
 }
@@ -44,7 +50,12 @@ impl<K: Copy, F: Copy> Grammar<K, F> {
             let name = language.field_name_for_id(id);
             fields.1.iter().find(|(listed, _)| Some(*listed) == name).map_or(fields.0, |&(_, field)| field)
         };
+        let is_string = |id: u16| {
+            language.node_kind_is_named(id)
+                && STRINGS.split(' ').any(|kind| Some(kind) == language.node_kind_for_id(id))
+        };
         Self {
+            is_string: (0..language.node_kind_count() as u16).map(is_string).collect(),
             kinds: (0..language.node_kind_count() as u16).map(kind_of).collect(),
             fields: (0..=language.field_count() as u16).map(field_of).collect(),
             other: kinds.0,
@@ -190,6 +201,12 @@ pub(crate) fn walk<'t, L: Lower<'t>>(grammar: &Grammar<L::Kind, L::Field>, tree:
         if let Some(kind) = kind.filter(|kind| !missing && !unlisted_comment(kind)) {
             let field = grammar.fields[cursor.field_id().map_or(0, |id| usize::from(id.get()))];
             let span = Span::new(offset + raw.start_byte(), offset + raw.end_byte());
+            // A string that is a statement by itself is documentation.
+            let is_statement =
+                || path.last().is_some_and(|(parent, _): &(Node<_, _>, _)| parent.raw.kind() == "expression_statement");
+            if grammar.is_string.get(usize::from(raw.kind_id())) == Some(&true) && !is_statement() {
+                lower.builder().string(span);
+            }
             path.push((Node { kind, field, span, value: None, raw }, left.len()));
             if lower.enter(&Visit { path: &path, left: &left }) == Step::Into && cursor.goto_first_child() {
                 continue;

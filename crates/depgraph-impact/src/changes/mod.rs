@@ -150,6 +150,10 @@ impl Seeds {
         let scripts =
             changes.iter().filter(|change| change.kind != ChangeKind::Cosmetic && is_build_file(&change.file));
         seeds.unknown.extend(scripts.map(|change| UnknownReach::new(&change.file, change.line, "a build script")));
+        let pairs = versions.files.iter().flat_map(|file| &file.pairs);
+        let altered = pairs.filter(|pair| pair.kind.is_some_and(|kind| kind != ChangeKind::Cosmetic));
+        let former = altered.filter_map(|pair| pair.old).map(|id| Item::of(versions.old, id)).collect();
+        seeds.add_former_reach(base.graph, former);
         seeds.groups = vec![scope::seeds(&versions)];
         seeds.changes = Some(changes);
         seeds
@@ -158,7 +162,9 @@ impl Seeds {
     fn add_former_users(&mut self, versions: &Versions, gone: SymbolId) {
         let Versions { base, old, new, .. } = versions;
         let item = Item::of(old, gone);
-        for reference in old.references_to(Target::Symbol(gone)) {
+        let direct = old.references_to(Target::Symbol(gone));
+        let stand_ins = direct.clone().map(|reference| reference.from).filter(|&user| old.get(user).is_stand_in());
+        for reference in direct.chain(stand_ins.flat_map(|id| old.references_to(Target::Symbol(id)))) {
             if let Some(user) = versions.new_symbol(reference.from) {
                 self.loose_uses.push(LooseUse {
                     from: Item::of(new, user),

@@ -1,6 +1,7 @@
 //! The blast radius: [`reach`] finds the dependents, [`coverage`] and the history score them, and [`verdict`] judges.
 
 mod coverage;
+mod mentions;
 mod nearby;
 mod reach;
 mod users;
@@ -13,39 +14,37 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::coverage::Coverages;
 use self::reach::{Context, Hit, Reach, Reached, Used};
-use crate::conventions::{imports, is_runnable};
+use crate::conventions::is_runnable;
 use crate::file_roles::is_sample;
 use crate::seeds::{Item, symbols_of};
 use crate::selection::Runs;
 use crate::{
     Change, ChangeKind, CoChange, Dependent, History, Impact, Options, Risk, SeedFile, Seeds, SelectedTest, Step,
-    TestReason, Use, UseKind,
+    TestReason, TestSelection, Use, UseKind,
 };
 
 /// A longer chain is cut here.
 const MOST_STEPS: usize = 32;
-/// With more targets than this, their shared dependents are not worked out.
-const MOST_COMPARED_TARGETS: usize = 64;
 
 /// Finds what the seeds reach, scores it, and gives a verdict. It reads nothing: see [`Impact::read_text`].
 pub fn blast_radius(graph: &Graph, seeds: &Seeds, history: &History, options: &Options) -> Impact {
     let search = || {
         let mut context = Context::new(graph, options);
         let reach = Reach::search(&mut context, &seeds.groups, &seeds.loose_uses, u32::MAX);
-        (reach, targets_by_file(&mut context, seeds, options), Coverages::new(graph))
+        let targets = targets_by_file(&mut context, seeds, options);
+        (reach, targets, context.limits, Coverages::new(graph))
     };
-    // For whole files the imports say it all, so the finer question of what each test runs is not asked.
-    let is_fine = seeds.changes.is_some() || seeds.items().any(|item| matches!(item, Item::Symbol(_)));
-    let ((reach, targets, coverages), runs) = rayon::join(search, || is_fine.then(|| Runs::new(graph, seeds)));
+    let ((reach, targets, limits, coverages), runs) = rayon::join(search, || Runs::new(graph, seeds));
+    let selection = runs.select(limits);
     let radius = Radius { graph, seeds, history, options, reach, runs, targets, coverages };
-    let mut impact = radius.report();
+    let mut impact = radius.report(selection);
     (impact.verdict, impact.reason) = verdict::judge(&impact, &options.scoring);
     impact
 }
 
 fn targets_by_file(context: &mut Context, seeds: &Seeds, options: &Options) -> FxHashMap<FileId, Vec<String>> {
     let mut targets: FxHashMap<FileId, Vec<String>> = FxHashMap::default();
-    if (2..=MOST_COMPARED_TARGETS).contains(&seeds.groups.len()) {
+    if seeds.groups.len() > 1 {
         for group in &seeds.groups {
             let reach = Reach::search(context, std::slice::from_ref(group), &[], options.depth);
             for (file, _) in reach.files.into_keys().filter(|&(_, in_test)| !in_test) {
@@ -62,13 +61,13 @@ struct Radius<'a> {
     history: &'a History,
     options: &'a Options,
     reach: Reach,
-    runs: Option<Runs<'a>>,
+    runs: Runs<'a>,
     targets: FxHashMap<FileId, Vec<String>>,
     coverages: Coverages<'a>,
 }
 
 impl Radius<'_> {
-    fn report(&self) -> Impact {
+    fn report(&self, selection: TestSelection) -> Impact {
         let mut impact = Impact {
             is_diff: self.seeds.changes.is_some(),
             targets: self.seeds.labels(),
@@ -79,7 +78,7 @@ impl Radius<'_> {
             local_references: self.local_references(),
             depth: self.options.depth,
             co_changes: self.co_changes(),
-            unknown: self.seeds.unknown_reach(self.graph, false),
+            unknown: selection.unknown,
             history_gap: self.history.gap().map(str::to_owned),
             ..Impact::default()
         };
@@ -101,39 +100,42 @@ impl Radius<'_> {
         dependents
             .sort_by(|a, b| b.score.total_cmp(&a.score).then_with(|| (a.depth, &a.file).cmp(&(b.depth, &b.file))));
         if self.options.tests {
-            self.add_tests(tests.iter().map(|&(_, file, how)| (file, how)), &mut impact);
+            self.add_tests(tests.iter().map(|&(_, file, how)| (file, how)), selection.tests, &mut impact);
         }
         impact
     }
 
-    /// Going back from a method also finds the tests of its namesakes and siblings, which are dropped here.
-    fn add_tests<'a>(&self, reached: impl Iterator<Item = (FileId, &'a Reached)>, impact: &mut Impact) {
-        let running = self.runs.as_ref().map(Runs::reaching_tests);
-        let mut tests = BTreeMap::new();
-        for (file, how) in reached {
-            let runnable = is_runnable(self.graph, file);
-            if how.depth > self.options.depth {
-                impact.tests_beyond += usize::from(runnable);
-                continue;
-            }
+    /// The selected tests, and the helpers within the depth. The search back from the seeds gives the depth and the
+    /// chain where it can, so that they agree with those of the dependents.
+    fn add_tests<'a>(
+        &self,
+        reached: impl Iterator<Item = (FileId, &'a Reached)>,
+        selected: Vec<SelectedTest>,
+        impact: &mut Impact,
+    ) {
+        let mut tests: BTreeMap<String, SelectedTest> =
+            selected.into_iter().map(|test| (test.file.clone(), test)).collect();
+        for (file, how) in reached.filter(|(_, how)| how.depth <= self.options.depth) {
+            let (path, runnable) = (&self.graph.file(file).path, is_runnable(self.graph, file));
             let names_a_seed = |hit: &Hit| match hit.to {
                 Used::Item(item) => hit.confidence != Confidence::Name && self.reach.cause(item).is_none(),
                 Used::Loose(_) => true,
             };
-            let may_run = running.as_ref().is_none_or(|running| running.binary_search(&file).is_ok());
-            if may_run || !runnable || how.hits.iter().any(names_a_seed) {
-                if how.depth == 1 {
-                    impact.test_references.extend(self.references(how, true));
-                }
-                let (path, depth, chain) = (self.graph.file(file).path.clone(), how.depth, self.chain(how));
-                tests.insert(file, SelectedTest { file: path, depth, reason: TestReason::Reference, runnable, chain });
+            // Going back from a method also finds the tests of its namesakes and siblings.
+            let known = tests.get(path).map(|test| test.reason);
+            if known.is_none() && runnable && !how.hits.iter().any(names_a_seed) {
+                continue;
+            }
+            if how.depth == 1 {
+                impact.test_references.extend(self.references(how, true));
+            }
+            if known != Some(TestReason::Changed) {
+                let (depth, reason, chain) = (how.depth, TestReason::Reference, self.chain(how));
+                tests.insert(path.clone(), SelectedTest { file: path.clone(), depth, reason, runnable, chain });
             }
         }
-        self.add_unreferenced_tests(&impact.dependents, &mut tests);
-        if let Some(running) = running {
-            impact.tests_beyond = running.iter().filter(|file| !tests.contains_key(file)).count();
-        }
         impact.tests = tests.into_values().collect();
+        impact.tests_beyond = impact.tests.iter().filter(|test| test.depth > self.options.depth).count();
         SelectedTest::rank(&mut impact.tests);
     }
 
@@ -150,8 +152,11 @@ impl Radius<'_> {
     fn dependent(&self, file: FileId, reached: &Reached, samples_count: bool) -> Dependent {
         let path = &self.graph.file(file).path;
         let (age, coverage) = (self.history.age(path, self.options.now), self.coverages.of(file));
-        let passes_on =
-            |hit: &Hit| hit.kind == ReferenceKind::ReExport && matches!(hit.to, Used::Item(Item::Symbol(_)));
+        let is_barrel = self.graph.file(file).barrel;
+        let passes_on = |hit: &Hit| {
+            let exports = hit.kind == ReferenceKind::ReExport || (is_barrel && hit.kind == ReferenceKind::Import);
+            exports && matches!(hit.to, Used::Item(Item::Symbol(_)))
+        };
         let scored = (samples_count || !is_sample(path)) && !reached.hits.iter().all(passes_on);
         let score = if scored { self.options.scoring.score(reached.depth, age.days, coverage) } else { 0.0 };
         Dependent {
@@ -160,44 +165,14 @@ impl Radius<'_> {
             chain: self.chain(reached),
             score,
             scored,
-            exercised: self.runs.as_ref().is_some_and(|runs| {
-                reached.hits.iter().filter(|hit| !hit.merely_names()).all(|hit| runs.is_reached(hit.from))
-                    && runs.is_reached(Item::File(file))
-            }),
+            exercised: reached.hits.iter().filter(|hit| !hit.merely_names()).all(|hit| self.runs.is_reached(hit.from))
+                && self.runs.is_reached(Item::File(file)),
             risk: if scored { self.options.scoring.risk(score) } else { Risk::Low },
             coverage,
             age,
             sensitive: self.options.sensitive.matches(path),
             references: self.references(reached, false),
             targets: self.targets.get(&file).cloned().unwrap_or_default(),
-        }
-    }
-
-    /// Tests that have changed, and those named for a seed file or for a dependent that they do not import.
-    fn add_unreferenced_tests(&self, dependents: &[Dependent], tests: &mut BTreeMap<FileId, SelectedTest>) {
-        let graph = self.graph;
-        let seed_files = self.seeds.files(graph);
-        for &file in seed_files.iter().filter(|&&file| graph.file(file).test) {
-            let (path, chain) = (graph.file(file).path.clone(), vec![Step::new(graph, Item::File(file), None, false)]);
-            tests.insert(
-                file,
-                SelectedTest {
-                    file: path,
-                    depth: 0,
-                    reason: TestReason::Changed,
-                    runnable: is_runnable(graph, file),
-                    chain,
-                },
-            );
-        }
-        let dependents =
-            dependents.iter().filter_map(|dependent| Some((graph.find(&dependent.file)?, dependent.depth)));
-        for (file, depth) in seed_files.iter().map(|&file| (file, 0)).chain(dependents) {
-            for test in self.coverages.named.of(file) {
-                if depth == 0 || (depth < self.options.depth && !imports(graph, test, file)) {
-                    tests.entry(test).or_insert_with(|| SelectedTest::named_for(graph, test, file, depth + 1));
-                }
-            }
         }
     }
 
@@ -211,7 +186,9 @@ impl Radius<'_> {
         let mut next = best.copied();
         let mut by_name = false;
         while let Some(hit) = next.take().filter(|_| steps.len() < MOST_STEPS) {
-            steps.push(Step::new(self.graph, hit.from, Some(hit.line).filter(|&line| line > 0), by_name));
+            if !hit.from.is_stand_in(symbols_of(self.graph)) {
+                steps.push(Step::new(self.graph, hit.from, Some(hit.line).filter(|&line| line > 0), by_name));
+            }
             by_name = hit.confidence == Confidence::Name;
             match hit.to {
                 Used::Item(item) => {
@@ -281,7 +258,10 @@ impl Radius<'_> {
         let mut changes = self.seeds.changes.clone().unwrap_or_default();
         for change in changes.iter_mut().filter(|change| change.kind != ChangeKind::Cosmetic && !change.in_test) {
             let judged = change.item.filter(|_| !is_sample(&change.file));
-            change.tested = self.runs.as_ref().zip(judged).map(|(runs, item)| runs.is_reached(item));
+            change.tested = judged.and_then(|item| {
+                let is_reached = self.runs.is_reached(item);
+                (is_reached || !self.runs.has_unseen_caller(item)).then_some(is_reached)
+            });
         }
         changes
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 const NEAR: u8 = 2;
 
-/// How many edges all searches together may visit. After that only a direct import counts, which keeps the work linear.
+/// How many edges all searches together may visit. After that any file may mean any member, which keeps the work linear.
 const BUDGET: usize = 1_000_000;
 
 pub(super) struct Nearby<'a> {
@@ -36,7 +36,7 @@ impl<'a> Nearby<'a> {
         }
         if !self.importers.contains_key(&(owner, shared_name)) {
             if self.spent > BUDGET {
-                return false;
+                return true;
             }
             let found = self.search(owner, if shared_name { NEAR } else { u8::MAX });
             self.importers.insert((owner, shared_name), found);

@@ -7,9 +7,10 @@
 use depgraph_core::{Confidence, FileId, Graph, Reference, ReferenceKind, SymbolId, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::mentions::Mentions;
 use super::nearby::Nearby;
 use crate::seeds::{Group, Item, LooseUse, symbols_of};
-use crate::{Options, fixtures};
+use crate::{Options, UnknownReach, fixtures};
 
 /// What is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +67,10 @@ pub(super) struct Context<'a> {
     pub(super) nearby: Nearby<'a>,
     /// Users that no reference shows: who asks for a fixture, and the tests below a `conftest.py`.
     pub(super) unseen_users: FxHashMap<Item, Vec<Item>>,
+    /// The strings that name each definition or file.
+    pub(super) mentions: Mentions<'a>,
+    /// The budgets that ran out.
+    pub(super) limits: Vec<UnknownReach>,
     /// The files directly inside each Python package.
     pub(super) package_members: FxHashMap<FileId, Vec<FileId>>,
 }
@@ -83,7 +88,17 @@ impl<'a> Context<'a> {
         for (file, initializer) in graph.file_ids().filter_map(|id| Some((id, graph.file(id).initializer?))) {
             package_members.entry(initializer).or_default().push(file);
         }
-        Self { graph, symbols: symbols_of(graph), options, nearby: Nearby::new(graph), unseen_users, package_members }
+        let (symbols, nearby, mentions) = (symbols_of(graph), Nearby::new(graph), Mentions::new(graph));
+        Self { graph, symbols, options, nearby, unseen_users, mentions, limits: Vec::new(), package_members }
+    }
+
+    /// Records that the search for the users of `id` was cut short, unless one has been before.
+    pub(super) fn reached_limit(&mut self, id: SymbolId, limit: &str) {
+        if self.limits.is_empty() {
+            let symbol = self.symbols.get(id);
+            let cause = format!("the search for users of `{}` by name reached its limit of {limit}", symbol.name);
+            self.limits.push(UnknownReach::new(&self.graph.file(symbol.file).path, symbol.line, cause));
+        }
     }
 }
 
@@ -186,6 +201,9 @@ impl Search<'_, '_> {
     /// Lists the user's file, and goes on from the user if `onward` says in what state.
     pub(super) fn found(&mut self, hit: Hit, used: Visit, onward: Option<Visit>) {
         let symbols = self.context.symbols;
+        if matches!(hit.from, Item::Symbol(id) if symbols.get(id).is_stand_in()) {
+            return self.visit(hit.from, Visit { depth: self.depth, cause: Some(hit), ..used });
+        }
         let crosses = !matches!(hit.to, Used::Item(item) if item.file(symbols) == hit.from.file(symbols));
         let depth = self.depth + u32::from(crosses || used.surfaced);
         self.list(hit, depth, crosses);

@@ -1,15 +1,19 @@
 //! Who is affected when a file or a definition is: the steps of the search in [`reach`](super::reach).
 
-use depgraph_core::{Confidence, EdgeKind, FileId, Language, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::{
+    Confidence, EdgeKind, FileId, Graph, Language, ReferenceKind, SymbolId, SymbolKind, Symbols, Target,
+};
+use rustc_hash::FxHashSet;
 
 use super::reach::{Context, Hit, Search, Used, Visit};
 use crate::conventions::family;
 use crate::headers;
-use crate::seeds::{Item, is_type};
+use crate::seeds::{Item, is_type, symbols_of};
 
 /// How many references by name one search may look at. It keeps the work linear.
 const NAME_BUDGET: usize = 2_000_000;
-const MOST_ANCESTORS: usize = 64;
+/// A name that more members have counts as shared, whatever their kinship.
+const MANY_NAMESAKES: usize = 64;
 
 /// Whether the definitions inside one of this kind are reached only through it.
 pub(super) fn owns_locals(kind: SymbolKind) -> bool {
@@ -53,6 +57,11 @@ impl Search<'_, '_> {
                 Hit { from, to: Used::Item(item), line, kind: ReferenceKind::Call, confidence: Confidence::Inferred };
             self.found(hit, visit, Some(Visit::default()));
         }
+        if visit.cause.is_none() {
+            for hit in self.context.mentions.of(item) {
+                self.found(hit, visit, None);
+            }
+        }
     }
 
     fn expand_file(&mut self, file: FileId, visit: Visit) {
@@ -78,7 +87,9 @@ impl Search<'_, '_> {
         let targets = symbols.in_file(file).skip(1).flat_map(|id| std::iter::once(id).chain(overridden(symbols, id)));
         for reference in targets.flat_map(|id| symbols.references_to(Target::Symbol(id))) {
             let user = symbols.get(reference.from).file;
-            if user != file && graph.edge(user, file).is_none() && reference.kind != ReferenceKind::Override {
+            let can_use = graph.file(user).test || !graph.file(file).test;
+            if can_use && user != file && graph.edge(user, file).is_none() && reference.kind != ReferenceKind::Override
+            {
                 let hit = Hit { from: Item::File(user), ..Hit::new(symbols, reference, Item::File(file)) };
                 self.found(hit, visit, Some(visit));
             }
@@ -140,7 +151,8 @@ impl Search<'_, '_> {
         let Context { graph, symbols, .. } = *self.context;
         let symbol = symbols.get(id);
         let receiver = visit.receiver.or(symbol.parent.filter(|&parent| is_type(symbols.get(parent).kind)));
-        for base in overridden(symbols, id) {
+        // Product code is built and shipped without the tests, so it does not depend on their overrides.
+        for base in overridden(symbols, id).filter(|&base| is_test(graph, base) || !is_test(graph, id)) {
             let hit = step(id, Item::Symbol(base), symbols.get(base).line, ReferenceKind::Override);
             self.visit(hit.from, Visit { cause: Some(hit), receiver, reshaped: false, ..visit });
             // A prototype has to follow its definition.
@@ -177,17 +189,20 @@ impl Search<'_, '_> {
         let is_kin =
             |other: SymbolId| symbols.get(other).parent == symbol.parent || overridden(symbols, other).next().is_some();
         let base = overridden(symbols, id).next();
-        let mut namesakes = symbols.members_named(name).take(MOST_ANCESTORS);
-        let shared = symbols.members_named(name).len() > MOST_ANCESTORS
-            || namesakes.any(|other| Some(other) != base && !is_kin(other));
+        let mut namesakes = symbols.members_named(name);
+        let shared = namesakes.len() > MANY_NAMESAKES || namesakes.any(|other| Some(other) != base && !is_kin(other));
         // A shared name is worth a look only for a method that is itself a seed, and leads no further.
-        if (shared && (visit.cause.is_some() || symbol.kind == SymbolKind::Field)) || self.names_spent > NAME_BUDGET {
+        if shared && (visit.cause.is_some() || symbol.kind == SymbolKind::Field) {
             return;
+        }
+        if self.names_spent > NAME_BUDGET {
+            return self.context.reached_limit(id, &format!("{NAME_BUDGET} references"));
         }
         let references = symbols.references_to(Target::Member(name));
         self.names_spent += references.len();
         let homes = [Some(id), symbol.parent, base].map(|id| id.map(|id| symbols.get(id).file));
-        for reference in references {
+        let graph = self.context.graph;
+        for reference in references.filter(|reference| is_test(graph, reference.from) || !is_test(graph, id)) {
             let user = symbols.get(reference.from).file;
             if homes.iter().flatten().any(|&home| self.context.nearby.may_mean(user, home, shared)) {
                 let hit = Hit::new(symbols, reference, Item::Symbol(id));
@@ -216,19 +231,21 @@ fn overridden(symbols: &Symbols, id: SymbolId) -> impl Iterator<Item = SymbolId>
 
 /// A type and what it inherits from.
 fn ancestors(symbols: &Symbols, id: SymbolId) -> Vec<SymbolId> {
-    let mut all = vec![id];
-    for next in 0..MOST_ANCESTORS {
-        let Some(&known) = all.get(next) else { break };
-        for base in targets(symbols, known, ReferenceKind::Inheritance).take(MOST_ANCESTORS) {
-            if !all.contains(&base) {
-                all.push(base);
-            }
-        }
+    let (mut all, mut seen) = (vec![id], FxHashSet::from_iter([id]));
+    let mut next = 0;
+    while let Some(&known) = all.get(next) {
+        all.extend(targets(symbols, known, ReferenceKind::Inheritance).filter(|&base| seen.insert(base)));
+        next += 1;
     }
     all
 }
 
+fn is_test(graph: &Graph, id: SymbolId) -> bool {
+    let symbol = symbols_of(graph).get(id);
+    symbol.test || graph.file(symbol.file).test
+}
+
 fn enclosing_type(symbols: &Symbols, id: SymbolId) -> Option<SymbolId> {
     let around = std::iter::successors(symbols.get(id).parent, |&inner| symbols.get(inner).parent);
-    around.take(MOST_ANCESTORS).find(|&outer| is_type(symbols.get(outer).kind))
+    around.take(symbols.all().len()).find(|&outer| is_type(symbols.get(outer).kind))
 }

@@ -81,7 +81,7 @@ fn first_rule(impact: &Impact, scoring: &Scoring) -> (Verdict, String) {
     } else if all >= scoring.caution_files.max(1) {
         (Verdict::Caution, reaches())
     } else if let Some(unknown) = impact.unknown.first() {
-        (Verdict::Caution, format!("the reach of {} is unknown: it is {}", unknown.file, unknown.cause))
+        (Verdict::Caution, format!("not all that it reaches can be seen ({}: {})", unknown.file, unknown.cause))
     } else if all > 0 {
         (Verdict::Safe, format!("{}, and every direct dependent is tested", reaches()))
     } else if !impact.dependents.is_empty() {

@@ -5,13 +5,15 @@ use std::collections::VecDeque;
 
 use depgraph_core::Graph;
 
-use super::flow::{Arrow, Flow, Node};
+use super::flow::{Arrow, Flow};
+use super::nodes::Node;
 use super::spread::{Adjacency, Spread};
 use crate::Step;
 use crate::seeds::{Item, symbols_of};
 
 /// A longer chain skips from here to its end.
 const MOST_STEPS: usize = 24;
+/// How many ways on are weighed for a chain. It changes only which one is shown.
 const MOST_CHOICES: usize = 16;
 const UNREACHED: u32 = u32::MAX;
 
@@ -73,6 +75,7 @@ impl<'a> Chains<'a> {
             match self.flow.nodes.item(node) {
                 // The next step names the test file anyway, unless it is a `conftest.py`.
                 Some(item) if node == root && next.is_some_and(|arrow| self.in_same_file(item, arrow.to)) => {}
+                Some(item) if next.is_some() && item.is_stand_in(symbols_of(self.graph)) => {}
                 Some(item) => {
                     let line = next.map(|arrow| arrow.line).filter(|&line| line > 0);
                     steps.push(Step::new(self.graph, item, line, std::mem::take(&mut by_name)));

@@ -6,16 +6,14 @@
 
 use depgraph_core::{
     EdgeKind, FileId, Graph, Language, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols, Target,
-    UnresolvedReason,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callbacks::{Callbacks, runs_on_load};
+use super::nodes::{Node, Nodes};
 use crate::conventions::family;
 use crate::seeds::{Item, is_type, symbols_of};
 use crate::{Seeds, fixtures};
-
-pub(super) type Node = u32;
 
 #[derive(Clone, Copy)]
 pub(super) struct Arrow {
@@ -29,74 +27,9 @@ pub(super) struct Arrow {
     pub(super) mirror: bool,
 }
 
-/// Numbers the nodes. In order: each file as loaded, each file as a test that is run, each symbol as running, each
-/// symbol as used through dispatch, each member name as used, and the loading of code by computed name.
-#[derive(Clone, Copy)]
-pub(super) struct Nodes<'a> {
-    symbols: &'a Symbols,
-    files: u32,
-    count: u32,
-    names: u32,
-}
-
-impl<'a> Nodes<'a> {
-    fn new(graph: &'a Graph) -> Self {
-        let symbols = symbols_of(graph);
-        let names = symbols.all().iter().filter_map(|symbol| symbol.member_name).max().map_or(0, |last| last + 1);
-        Self { symbols, files: graph.files().len() as u32, count: symbols.all().len() as u32, names }
-    }
-
-    pub(super) fn len(self) -> usize {
-        self.computed() as usize + 1
-    }
-
-    fn loaded(file: FileId) -> Node {
-        file.index() as u32
-    }
-
-    pub(super) fn test(self, file: FileId) -> Node {
-        self.files + file.index() as u32
-    }
-
-    pub(super) fn running(self, item: Item) -> Node {
-        match item {
-            Item::File(file) => Self::loaded(file),
-            Item::Symbol(id) => 2 * self.files + id.index() as u32,
-        }
-    }
-
-    fn symbol(self, id: SymbolId) -> Node {
-        self.running(Item::of(self.symbols, id))
-    }
-
-    fn used(self, id: SymbolId) -> Node {
-        2 * self.files + self.count + id.index() as u32
-    }
-
-    fn name(self, name: u32) -> Option<Node> {
-        (name < self.names).then(|| 2 * (self.files + self.count) + name)
-    }
-
-    fn computed(self) -> Node {
-        2 * (self.files + self.count) + self.names
-    }
-
-    /// The code that a node stands for, if it is not a mere step of dispatch.
-    pub(super) fn item(self, node: Node) -> Option<Item> {
-        match node.checked_sub(2 * self.files) {
-            None => Some(Item::File(FileId::new((node % self.files) as usize))),
-            Some(index) => (index < self.count).then(|| Item::Symbol(SymbolId::new(index as usize))),
-        }
-    }
-
-    pub(super) fn is_name(self, node: Node) -> bool {
-        node >= 2 * (self.files + self.count)
-    }
-}
-
 pub(super) struct Flow<'a> {
-    graph: &'a Graph,
-    symbols: &'a Symbols,
+    pub(super) graph: &'a Graph,
+    pub(super) symbols: &'a Symbols,
     seeds: FxHashSet<Item>,
     callbacks: Callbacks<'a>,
     pub(super) nodes: Nodes<'a>,
@@ -130,19 +63,23 @@ impl<'a> Flow<'a> {
         }
         flow.add_imports();
         flow.add_go_packages();
-        flow.add_computed_imports(&seeds.loaded_by_name(graph));
         flow
     }
 
-    fn add(&mut self, from: Node, to: Node, line: u32) {
+    pub(super) fn add(&mut self, from: Node, to: Node, line: u32) {
         if from != to {
             self.arrows.push(Arrow { from, to, guard: from, line, mirror: false });
         }
     }
 
     /// The code that holds a line.
-    fn around(&self, file: FileId, line: u32) -> Node {
+    pub(super) fn around(&self, file: FileId, line: u32) -> Node {
         self.symbols.at(file, line).map_or(Nodes::loaded(file), |id| self.nodes.symbol(id))
+    }
+
+    /// The node for handing a whole file to code that is not followed.
+    pub(super) fn whole(&self, file: FileId) -> Node {
+        self.symbols.in_file(file).next().map_or(Nodes::loaded(file), |id| self.nodes.exposed(id))
     }
 
     fn add_test(&mut self, file: FileId) {
@@ -213,21 +150,6 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn add_computed_imports(&mut self, candidates: &[FileId]) {
-        let languages: FxHashSet<_> = candidates.iter().map(|&file| self.graph.file(file).language).collect();
-        for import in self.graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed) {
-            if languages.contains(&self.graph.file(import.file).language) {
-                self.add(self.around(import.file, import.evidence.line), self.nodes.computed(), import.evidence.line);
-            }
-        }
-        for &file in candidates {
-            self.add(self.nodes.computed(), Nodes::loaded(file), 0);
-            for id in self.symbols.in_file(file) {
-                self.add(self.nodes.computed(), self.nodes.symbol(id), 0);
-            }
-        }
-    }
-
     fn add_symbol(&mut self, id: SymbolId, symbol: &Symbol) {
         let (nodes, symbols) = (self.nodes, self.symbols);
         let (running, used) = (nodes.symbol(id), nodes.used(id));
@@ -255,6 +177,8 @@ impl<'a> Flow<'a> {
             self.arrows.push(Arrow { from: owner, to: running, guard: used, line: 0, mirror: true });
         } else {
             self.add(owner, running, 0);
+            // That already covers a test's own uses, but an unseen caller may use a member of what a test created.
+            self.arrows.push(Arrow { from: used, to: running, guard: owner, line: 0, mirror: false });
         }
         self.add(running, owner, 0);
     }

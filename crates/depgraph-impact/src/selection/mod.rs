@@ -1,24 +1,37 @@
 //! Which tests to run.
 //!
-//! [`flow`] turns the graph into arrows that mean "running this may run that", [`spread`] finds what each test can
-//! run, and [`chains`] says why. Tests that are named for a seed's file are added. If a seed is still reached by
-//! nothing, something unseen may call it, so the tests that use the rest of its file are taken instead.
+//! [`flow`] turns the graph into arrows that mean "running this may run that", and [`exposure`] adds those that only
+//! a name shows. [`spread`] finds what each test can run, and [`chains`] says why. Tests that are named for a seed's
+//! file are added, and if no test reaches a seed, those that use the rest of its file.
+//!
+//! Then comes what cannot be seen. [`roots`] lists the code that has an unseen caller, and [`unseen`] finds which of it
+//! can run a seed. Each such root makes the answer incomplete, and adds its [`audience`] to the tests.
 
+mod audience;
 mod callbacks;
 mod chains;
+mod exposure;
 mod flow;
+mod loading;
+mod nodes;
+mod roots;
 mod spread;
+mod unseen;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{FileId, Graph};
 
+pub(crate) use self::audience::Audience;
 use self::chains::Chains;
-use self::flow::{Flow, Node};
+use self::flow::Flow;
+use self::loading::Loading;
+use self::nodes::Node;
 use self::spread::Spread;
+use self::unseen::UnseenRuns;
 use crate::conventions::{NamedTests, is_runnable};
 use crate::seeds::{Item, symbols_of};
-use crate::{Seeds, UnknownReach};
+use crate::{Seeds, UnknownReach, readers};
 
 /// One link of a chain of dependencies.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +68,8 @@ pub enum TestReason {
     Name,
     /// No test is seen to reach the change, and this one uses the same file.
     Nearby,
+    /// The answer is incomplete, and this test may run the change through what cannot be seen.
+    Unseen,
 }
 
 impl TestReason {
@@ -65,6 +80,7 @@ impl TestReason {
             Self::Reference => "reference",
             Self::Name => "name",
             Self::Nearby => "nearby",
+            Self::Unseen => "unseen",
         }
     }
 }
@@ -75,7 +91,7 @@ impl TestReason {
 pub struct SelectedTest {
     /// Its path.
     pub file: String,
-    /// How many hops from file to file lie between it and the change.
+    /// How many hops from file to file lie between it and the change, or 0 if the way is not known.
     pub depth: u32,
     /// Why it is selected.
     pub reason: TestReason,
@@ -95,7 +111,7 @@ impl SelectedTest {
     pub(crate) fn rank(tests: &mut [Self]) {
         let key = |test: &Self| {
             let guesses = test.chain.iter().filter(|step| step.by_name).count();
-            (test.reason == TestReason::Nearby, test.depth, test.reason, guesses, test.chain.len())
+            (test.reason.max(TestReason::Name), test.depth, test.reason, guesses, test.chain.len())
         };
         tests.sort_by(|a, b| key(a).cmp(&key(b)).then_with(|| a.file.cmp(&b.file)));
     }
@@ -107,11 +123,11 @@ impl SelectedTest {
 pub struct TestSelection {
     /// The targets, or none for a diff.
     pub targets: Vec<String>,
-    /// Nearest first.
+    /// Every test file that may be affected. Those that are known come first, nearest first.
     pub tests: Vec<SelectedTest>,
     /// How many test files the project has.
     pub suite: usize,
-    /// What may affect any test at all. The selection is complete only if this is empty.
+    /// Why the answer is incomplete, nearest first. It is complete only if this is empty.
     pub unknown: Vec<UnknownReach>,
 }
 
@@ -122,15 +138,20 @@ pub(crate) struct Runs<'a> {
     suite: Vec<FileId>,
     flow: Flow<'a>,
     spread: Spread,
+    loading: Loading<'a>,
+    unseen: UnseenRuns<'a>,
 }
 
 impl<'a> Runs<'a> {
     pub(crate) fn new(graph: &'a Graph, seeds: &'a Seeds) -> Self {
         let suite: Vec<FileId> = graph.file_ids().filter(|&id| is_runnable(graph, id)).collect();
-        let flow = Flow::new(graph, seeds, &suite);
-        let roots: Vec<Node> = suite.iter().map(|&file| flow.nodes.test(file)).collect();
-        let spread = Spread::new(flow.nodes.len(), &flow.arrows, &roots);
-        Self { graph, seeds, suite, flow, spread }
+        let loading = Loading::new(graph, seeds, &suite);
+        let mut flow = Flow::new(graph, seeds, &suite);
+        exposure::add(&mut flow, &loading);
+        let tests: Vec<Node> = suite.iter().map(|&file| flow.nodes.test(file)).collect();
+        let spread = Spread::new(flow.nodes.len(), &flow.arrows, &tests);
+        let unseen = UnseenRuns::new(&flow, &spread, roots::find(&flow, &spread, &loading));
+        Self { graph, seeds, suite, flow, spread, loading, unseen }
     }
 
     /// The nodes that stand for an item: for a file, also everything in it.
@@ -142,7 +163,8 @@ impl<'a> Runs<'a> {
 
     fn seed_goals(&self) -> Vec<Node> {
         let loose = self.seeds.loose_uses.iter().map(|loose| self.flow.nodes.running(loose.from));
-        self.seeds.items().flat_map(|item| self.goals(item)).chain(loose).collect()
+        let readers = readers::of_source(self.graph, &self.seeds.paths).map(|id| self.flow.nodes.symbol(id));
+        self.seeds.items().flat_map(|item| self.goals(item)).chain(loose).chain(readers).collect()
     }
 
     /// Whether some test may run `item`.
@@ -150,10 +172,9 @@ impl<'a> Runs<'a> {
         self.goals(item).any(|node| self.spread.share_a_test(node, node))
     }
 
-    /// The test files that may run a seed, sorted.
-    pub(crate) fn reaching_tests(&self) -> Vec<FileId> {
-        let reaching = self.spread.tests_reaching(&self.seed_goals());
-        self.suite.iter().zip(reaching).filter_map(|(&file, reaches)| reaches.then_some(file)).collect()
+    /// Whether something unseen may run `item`.
+    pub(crate) fn has_unseen_caller(&self, item: Item) -> bool {
+        self.goals(item).any(|node| self.unseen.reaches(node))
     }
 
     fn explain(&self, goals: &[Node], reason: TestReason) -> Vec<(FileId, SelectedTest)> {
@@ -172,28 +193,73 @@ impl<'a> Runs<'a> {
         });
         explained.collect()
     }
-}
 
-/// Selects the test files that may run any of the seeds, however far away. It prefers an extra test to a missed one.
-pub fn select_tests(graph: &Graph, seeds: &Seeds) -> TestSelection {
-    let runs = Runs::new(graph, seeds);
-    let mut lonely = seeds.files(graph);
-    for item in seeds.items().filter(|&item| runs.is_reached(item)) {
-        lonely.remove(&item.file(symbols_of(graph)));
-    }
-    let neighbours: Vec<_> = lonely.iter().flat_map(|&file| runs.goals(Item::File(file))).collect();
-    let mut selected = BTreeMap::from_iter(runs.explain(&neighbours, TestReason::Nearby));
-    selected.extend(runs.explain(&runs.seed_goals(), TestReason::Reference));
+    /// The tests that are seen to run a seed, or to belong with one.
+    fn known_tests(&self, goals: &[Node]) -> BTreeMap<FileId, SelectedTest> {
+        let (graph, seeds) = (self.graph, self.seeds);
+        let mut lonely = seeds.files(graph);
+        for item in seeds.items().filter(|&item| self.is_reached(item)) {
+            lonely.remove(&item.file(symbols_of(graph)));
+        }
+        let neighbours: Vec<_> = lonely.iter().flat_map(|&file| self.goals(Item::File(file))).collect();
+        let mut selected = BTreeMap::from_iter(self.explain(&neighbours, TestReason::Nearby));
+        let former = seeds.former_tests.iter().filter_map(|test| Some((graph.find(&test.file)?, test.clone())));
+        selected.extend(former.filter(|(file, _)| self.suite.binary_search(file).is_ok()));
+        selected.extend(self.explain(goals, TestReason::Reference));
 
-    let named = NamedTests::new(graph);
-    for file in seeds.files(graph) {
-        for test in named.of(file) {
-            if selected.get(&test).is_none_or(|known| known.reason == TestReason::Nearby) {
-                selected.insert(test, SelectedTest::named_for(graph, test, file, 1));
+        let named = NamedTests::new(graph);
+        for file in seeds.files(graph) {
+            for test in named.of(file).into_iter().filter(|test| self.suite.binary_search(test).is_ok()) {
+                if selected.get(&test).is_none_or(|known| known.reason == TestReason::Nearby) {
+                    selected.insert(test, SelectedTest::named_for(graph, test, file, 1));
+                }
             }
         }
+        selected
     }
-    let mut tests: Vec<_> = selected.into_values().collect();
-    SelectedTest::rank(&mut tests);
-    TestSelection { targets: seeds.labels(), tests, suite: runs.suite.len(), unknown: seeds.unknown_reach(graph, true) }
+
+    /// Why the answer is incomplete, with one cause for each file.
+    fn causes(&self, goals: &[Node]) -> Vec<UnknownReach> {
+        let mut causes = self.seeds.unknown.clone();
+        causes.extend(roots::of_seeds(self.graph, self.seeds, &self.loading));
+        causes.extend(self.unseen.causes(&self.flow, &self.spread, goals));
+        causes.extend(self.seeds.former_causes.iter().cloned());
+        let mut seen = BTreeSet::new();
+        causes.retain(|cause| seen.insert((cause.file.clone(), cause.audience)));
+        causes
+    }
+
+    /// What the seeds could reach, as far as it does not depend on the tests that exist now.
+    pub(crate) fn before_widening(&self) -> (Vec<SelectedTest>, Vec<UnknownReach>) {
+        let goals = self.seed_goals();
+        let tests = self.explain(&goals, TestReason::Reference).into_iter().map(|(_, test)| test);
+        (tests.collect(), self.causes(&goals))
+    }
+
+    /// The answer. `limits` are further causes, which the caller met.
+    pub(crate) fn select(&self, limits: Vec<UnknownReach>) -> TestSelection {
+        let goals = self.seed_goals();
+        let mut selected = self.known_tests(&goals);
+        let mut unknown = self.causes(&goals);
+        unknown.extend(limits);
+        let drives = self.spread.tests_reaching(&[self.flow.nodes.driver()]);
+        for file in audience::of(self.graph, &self.loading, &self.suite, &drives, &unknown) {
+            selected.entry(file).or_insert_with(|| SelectedTest {
+                file: self.graph.file(file).path.clone(),
+                depth: 0,
+                reason: TestReason::Unseen,
+                runnable: true,
+                chain: Vec::new(),
+            });
+        }
+        let mut tests: Vec<_> = selected.into_values().collect();
+        SelectedTest::rank(&mut tests);
+        TestSelection { targets: self.seeds.labels(), tests, suite: self.suite.len(), unknown }
+    }
+}
+
+/// Selects every test file that may run any of the seeds, however far away. What cannot be seen widens the answer, so
+/// a graph without symbols gives the whole suite.
+pub fn select_tests(graph: &Graph, seeds: &Seeds) -> TestSelection {
+    Runs::new(graph, seeds).select(Vec::new())
 }

@@ -2,7 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::flow::{Arrow, Node};
+use super::flow::Arrow;
+use super::nodes::Node;
 
 const WORDS: usize = 8;
 const BLOCK: usize = 64 * WORDS;

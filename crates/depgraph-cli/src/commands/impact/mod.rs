@@ -80,7 +80,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let (graph, sources) = (start.analysis.graph(), session.sources());
     let mut impact = blast_radius(graph, &start.seeds, &history, &options);
     let paths = start.analysis.project.paths().iter().map(String::as_str);
-    impact.read_text(graph, &start.seeds, paths, |path| subject::searchable_text(root, &sources, path));
+    impact.read_text(graph, &start.seeds, paths, |path| subject::searchable_text(&sources, path));
 
     let view = ImpactView::new(graph, &impact).base(start.base.as_deref()).max_nodes(node_limit(args.max_nodes));
     let saved = args.save.then(|| save::report(session, &view, &args.subject, now)).transpose()?;

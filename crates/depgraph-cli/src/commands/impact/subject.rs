@@ -1,8 +1,5 @@
 //! What `impact` and `tests` are asked about: targets, or a diff.
 
-use std::path::Path;
-
-use depgraph_core::{FileId, Language};
 use depgraph_extract::{Extractor, Sources};
 use depgraph_impact::git::Repository;
 use depgraph_impact::{ErrorKind, Seeds};
@@ -15,9 +12,6 @@ use crate::root;
 use crate::session::Session;
 
 const SHOWN_CANDIDATES: usize = 20;
-/// In a larger project, a path is answered from the file graph whatever its language.
-const MOST_FILES_TO_REFINE: usize = 10_000;
-const LARGEST_SEARCHED_FILE: u64 = 8 << 20;
 
 #[derive(Debug, Default, clap::Args)]
 #[group(required = true, multiple = true)]
@@ -51,39 +45,18 @@ impl Subject {
         if let Some(base) = &self.changed {
             return from_diff(session, base);
         }
-        let analysis = self.analyse(session)?;
+        let analysis = session.analyse_with(&extractor(session)?)?;
         let mut seeds = Seeds::new();
         for target in self.all_targets() {
             add_target(&mut seeds, session, &analysis, target)?;
         }
         Ok(Start { analysis, seeds, base: None })
     }
-
-    /// Symbols take a full parse, which a path needs only where code can use a file without importing it.
-    fn analyse(&self, session: &Session) -> Result<Analysis> {
-        let exists =
-            |target| root::readings(session.root(), target).iter().any(|path| session.root().join(path).exists());
-        if !self.all_targets().all(exists) {
-            return session.analyse_with(&extractor(session)?.symbols(true));
-        }
-        let analysis = session.analyse_with(&extractor(session)?)?;
-        let graph = analysis.graph();
-        let imports_suffice = |file: FileId| {
-            use Language::{JavaScript, Python, Svelte, TypeScript, Vue};
-            matches!(graph.file(file).language, Python | JavaScript | TypeScript | Vue | Svelte)
-        };
-        let mut files = self.all_targets().flat_map(|target| analysis.files(target).unwrap_or_default());
-        if graph.files().len() > MOST_FILES_TO_REFINE || files.all(imports_suffice) {
-            return Ok(analysis);
-        }
-        let (extractor, sources) = (extractor(session)?.symbols(true), session.sources());
-        session.analysis_of(session.progress("Reading the project", || extractor.run(&sources))?)
-    }
 }
 
-/// A change to a handler reaches its callers, so HTTP edges always count.
+/// Only symbols show the unseen callers, and a change to a handler reaches its HTTP callers.
 pub(super) fn extractor(session: &Session) -> Result<Extractor> {
-    Ok(session.extractor()?.http(true))
+    Ok(session.extractor()?.symbols(true).http(true))
 }
 
 fn add_target(seeds: &mut Seeds, session: &Session, analysis: &Analysis, target: &str) -> Result<()> {
@@ -125,9 +98,8 @@ pub(super) fn repository(session: &Session, flag: &str) -> Result<Repository> {
     })
 }
 
-/// The text of a file, unless it is huge or binary.
-pub(super) fn searchable_text(root: &Path, sources: &Sources, path: &str) -> Option<String> {
-    root.join(path).metadata().ok().filter(|metadata| metadata.len() <= LARGEST_SEARCHED_FILE)?;
+/// The text of a file, unless it is binary.
+pub(super) fn searchable_text(sources: &Sources, path: &str) -> Option<String> {
     sources.read_text(path).ok().filter(|text| !text.contains('\0'))
 }
 

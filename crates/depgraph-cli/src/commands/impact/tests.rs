@@ -26,7 +26,10 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let selection = select_tests(start.analysis.graph(), &start.seeds);
     // A bare list has no room to say so.
     if let Some(unknown) = selection.unknown.first().filter(|_| options.format == Format::List) {
-        session.warn(&format!("the list may be incomplete: {} is {}", unknown.file, unknown.cause));
+        session.note(&format!(
+            "listing every test that may be affected, because of {}:{}: {}",
+            unknown.file, unknown.line, unknown.cause
+        ));
     }
     depgraph_render::tests(start.analysis.graph(), &selection, &options, out)?;
     Ok(Outcome::Success)

@@ -12,6 +12,7 @@ mod removals;
 mod report;
 mod selection;
 mod targets;
+mod unseen;
 mod verdict;
 
 use std::path::Path;

@@ -75,7 +75,7 @@ fn a_library_may_call_back() {
         ("test_none.py", "def test_x():\n    pass\n"),
     ];
     check(&files, "Encoder.default", &["test_dump.py"]);
-    check(&files, "home", &["test_client.py", "test_dump.py"]);
+    check(&files, "home", &["test_client.py", "test_dump.py", "test_none.py"]);
 }
 
 #[test]
@@ -105,10 +105,16 @@ fn a_diff_selects_its_own_tests_and_says_what_it_cannot_know() {
     let test = SHOP[7].1.replace("assert", "assert not");
     let project = edited(&SHOP, &[("tests/test_label.py", &test), ("poetry.lock", "x")]);
     let report = project.json(&["tests", "--changed", "HEAD"]);
-    assert_eq!(rows(&report["tests"], &["file", "reason"]), ["tests/test_label.py changed"]);
+    assert_eq!(
+        rows(&report["tests"], &["file", "reason"]),
+        ["tests/test_label.py changed", "tests/test_cart.py unseen"]
+    );
     assert_eq!(report["complete"], false);
     assert_eq!(rows(&report["unknown_reach"], &["file", "cause"]), ["poetry.lock a lock file"]);
-    assert_has(&project.run(&["tests", "--changed", "HEAD", "--format", "list"]).stderr, &["may be incomplete"]);
+    assert_has(
+        &project.run(&["tests", "--changed", "HEAD", "--format", "list"]).stderr,
+        &["poetry.lock:1: a lock file"],
+    );
 }
 
 #[test]

@@ -114,7 +114,7 @@ fn a_break_is_risky_and_an_unknown_reach_calls_for_caution() {
     project.write("README.md", "Words.");
     assert_eq!(of_diff(), "safe: no code has changed");
     project.write("uv.lock", "");
-    assert_eq!(of_diff(), "caution: the reach of uv.lock is unknown: it is a lock file");
+    assert_eq!(of_diff(), "caution: not all that it reaches can be seen (uv.lock: a lock file)");
     project.write("core.py", "def f(a, b):\n    return a\n");
     assert_eq!(of_diff(), "risky: it breaks 1 line");
 }

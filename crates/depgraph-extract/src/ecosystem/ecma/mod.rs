@@ -88,6 +88,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     rules: Rules {
         structural_interfaces: true,
         modules_escape: true,
+        declares_exports: true,
         constructors: &["constructor"],
         is_builtin: standard::is_global,
         ..Rules::DEFAULT

@@ -144,6 +144,10 @@ impl Resolver for Project<'_> {
         })
     }
 
+    fn is_loaded_by_convention(&self, file: FileId) -> bool {
+        path::is_under(self.workspace.path(file), &["routes", "config", "migrations"])
+    }
+
     fn describe(&self, id: FileId, file: &mut File) {
         file.test |= self.homes[&id].is_test;
         file.entry |= path::name(&file.path) == "index.php"

@@ -31,6 +31,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         lexical_mounts: false,
         constructors: &["__init__", "__new__"],
         is_builtin: standard::is_builtin,
+        modules_escape: true,
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::Modules::new(workspace, files)),

@@ -132,6 +132,11 @@ impl Resolver for Project<'_> {
         found.unwrap_or(Location::Unresolved(UnresolvedReason::NotFound))
     }
 
+    fn is_loaded_by_convention(&self, file: FileId) -> bool {
+        let file = self.workspace.path(file);
+        path::is_under(file, &["config", "db", "tasks"]) || file.ends_with("_controller.rb") || file.ends_with(".ru")
+    }
+
     fn describe(&self, _: FileId, file: &mut File) {
         file.test |= is_test(&file.path);
         file.entry |= path::extension(&file.path) != Some("rb")

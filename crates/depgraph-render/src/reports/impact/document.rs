@@ -25,6 +25,7 @@ pub(super) fn of(view: &ImpactView, options: &Options) -> Document {
     report.summary();
     report.breaks();
     report.changes();
+    report.section("Incomplete, because of", FEW, impact.unknown.iter().map(tests_to_run::cause));
     report.zero_result();
     report.dependents();
     report.shared();
@@ -70,11 +71,8 @@ impl Report<'_> {
         let tests = impact.tests.iter().filter(|test| test.runnable).count();
         let (direct, indirect) = (count(direct, "direct dependent"), number(impact.dependents.len() - direct));
         let mut counts = format!(": {direct}, {indirect} indirect, {}", count(tests, "test file"));
-        if impact.files_beyond + impact.tests_beyond > 0 {
-            let beyond = [(impact.files_beyond, "source file"), (impact.tests_beyond, "test file")];
-            let beyond: Vec<_> =
-                beyond.iter().filter(|(more, _)| *more > 0).map(|&(more, what)| count(more, what)).collect();
-            counts = format!("{counts}; beyond depth {}, {}", impact.depth, beyond.join(" and "));
+        if impact.files_beyond > 0 {
+            counts = format!("{counts}; beyond depth {}, {}", impact.depth, count(impact.files_beyond, "source file"));
         }
         self.document.line(subject.plain(counts));
         let seeds = impact.seed_files.iter().filter(|seed| seed.sensitive).map(|seed| seed.file.as_str());
@@ -247,8 +245,6 @@ impl Report<'_> {
         let dependents = plan::untested_dependents(self.impact)
             .map(|file| Text::new().code(file).dim("  a direct dependent with no test"));
         self.section("Coverage gaps", FEW, changes.chain(dependents).collect::<Vec<_>>().into_iter());
-        let unknown = self.impact.unknown.iter().map(|one| Text::new().code(&one.file).dim(format!("  {}", one.cause)));
-        self.section("Reach unknown", FEW, unknown);
     }
 
     fn mentions(&mut self) {
@@ -294,8 +290,7 @@ impl Report<'_> {
             None => self.impact.targets.iter().map(|target| shell_word(target)).collect::<Vec<_>>().join(" "),
         };
         if !self.impact.tests.is_empty() || self.impact.tests_beyond > 0 {
-            self.document
-                .next(format!("depgraph tests {arguments} --format list"), "lists every test to run, at any depth.");
+            self.document.next(format!("depgraph tests {arguments} --format list"), "lists the tests for a runner.");
         }
         let mut caveats: Vec<_> =
             self.impact.history_gap.iter().map(|gap| format!("history is incomplete ({gap})")).collect();

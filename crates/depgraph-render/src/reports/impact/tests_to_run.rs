@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use depgraph_core::Graph;
-use depgraph_impact::{SelectedTest, TestReason, TestSelection};
+use depgraph_impact::{SelectedTest, TestReason, TestSelection, UnknownReach};
 
 use super::{chain, wire};
 use crate::{Document, Format, Options, Text, Tone, count, number, printable};
@@ -31,9 +31,11 @@ fn document(graph: &Graph, selection: &TestSelection, options: &Options) -> Docu
         Document::new(if targets.len() == 0 { title.plain("the changes") } else { title.names(targets, ", ", 3) });
     if !selection.unknown.is_empty() {
         let limit = options.limit(SHOWN_CAUSES);
-        document.paragraph(Text::new().toned(Tone::Warn, "Incomplete:").plain(" any test may be affected by"));
+        document.paragraph(
+            Text::new().toned(Tone::Warn, "Incomplete:").plain(" the list has every test that may be affected through"),
+        );
         for unknown in selection.unknown.iter().take(limit) {
-            document.item(0, Text::new().code(&unknown.file).dim(format!("  {}", unknown.cause)));
+            document.item(0, cause(unknown));
         }
         document.more(0, selection.unknown.len(), limit);
     }
@@ -52,6 +54,10 @@ fn document(graph: &Graph, selection: &TestSelection, options: &Options) -> Docu
     document
 }
 
+pub(super) fn cause(unknown: &UnknownReach) -> Text {
+    Text::new().code(format!("{}:{}", unknown.file, unknown.line)).dim(format!("  {}", unknown.cause))
+}
+
 pub(super) fn item(test: &SelectedTest, options: &Options) -> Text {
     let file = Text::new().code(&test.file).plain("  ");
     let last = test.chain.last().map_or("", |step| &step.file);
@@ -59,6 +65,7 @@ pub(super) fn item(test: &SelectedTest, options: &Options) -> Text {
         TestReason::Changed => file.dim("is part of the change"),
         TestReason::Name => file.dim("is named for ").code(last),
         TestReason::Nearby => file.dim("uses other parts of ").code(last),
+        TestReason::Unseen => file.dim("may run it unseen"),
         _ => file.then(chain(&test.chain, options)),
     }
 }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{ImpactView, plan};
 use crate::json::{self, write_json};
 
-/// Four disjoint, sorted lists of paths.
+/// The affected paths. The first three lists are sorted and disjoint.
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Affected<'a> {
     /// What holds the targets, or the source files of the diff.
@@ -20,8 +20,8 @@ pub(super) struct Affected<'a> {
     direct_dependents: BTreeSet<&'a str>,
     /// Source files further out.
     transitive_dependents: BTreeSet<&'a str>,
-    /// Tests and their helpers within the depth.
-    test_files: BTreeSet<&'a str>,
+    /// Every test file that may be affected, with those that are known first.
+    test_files: Vec<&'a str>,
 }
 
 impl<'a> Affected<'a> {
@@ -30,23 +30,19 @@ impl<'a> Affected<'a> {
             let chosen = impact.dependents.iter().filter(|dependent| (dependent.depth == 1) == direct);
             chosen.map(|dependent| dependent.file.as_str()).collect()
         };
-        let mut files = Self {
+        Self {
             seed_files: impact.seed_files.iter().map(|seed| seed.file.as_str()).collect(),
             direct_dependents: dependents(true),
             transitive_dependents: dependents(false),
-            test_files: BTreeSet::new(),
-        };
-        let listed: BTreeSet<_> = files.all().collect();
-        files.test_files =
-            impact.tests.iter().map(|test| test.file.as_str()).filter(|file| !listed.contains(file)).collect();
-        files
+            test_files: impact.tests.iter().filter(|test| test.runnable).map(|test| test.file.as_str()).collect(),
+        }
     }
 
+    /// Each path once.
     pub(super) fn all(&self) -> impl Iterator<Item = &'a str> {
-        [&self.seed_files, &self.direct_dependents, &self.transitive_dependents, &self.test_files]
-            .into_iter()
-            .flatten()
-            .copied()
+        let sources = [&self.seed_files, &self.direct_dependents, &self.transitive_dependents];
+        let tests = self.test_files.iter().filter(move |&test| !sources.iter().any(|list| list.contains(test)));
+        sources.into_iter().flatten().chain(tests).copied()
     }
 }
 
@@ -60,12 +56,12 @@ struct ImpactReport<'a> {
     base: Option<&'a str>,
     #[serde(flatten)]
     files: Affected<'a>,
-    /// The summed length of the four lists.
+    /// How many files the four lists hold.
     total_affected: usize,
     depth: u32,
     /// How many source files lie deeper.
     files_beyond: usize,
-    /// How many test files lie deeper.
+    /// How many of `test_files` lie deeper.
     tests_beyond: usize,
     /// The files of the diff that are not source code.
     other_changed_files: &'a [String],
@@ -90,6 +86,9 @@ struct ImpactReport<'a> {
     /// Files that usually change with the seed files, but are not among them.
     co_changes: Vec<CoChange<'a>>,
     work_order: Vec<Task<'a>>,
+    /// False if something that cannot be seen may run or read the change.
+    complete: bool,
+    /// Why it is not complete.
     unknown_reach: Vec<Unknown<'a>>,
     /// What is missing from the history, or null.
     history_gap: Option<&'a str>,
@@ -193,7 +192,7 @@ struct Step<'a> {
 struct Test<'a> {
     file: &'a str,
     depth: u32,
-    /// `changed`, `reference`, `name` or `nearby`.
+    /// `changed`, `reference`, `name`, `nearby` or `unseen`.
     reason: &'static str,
     /// From the test to the change.
     chain: Vec<Step<'a>>,
@@ -218,6 +217,7 @@ struct Task<'a> {
 #[derive(Serialize, JsonSchema)]
 struct Unknown<'a> {
     file: &'a str,
+    line: u32,
     cause: &'a str,
 }
 
@@ -233,11 +233,11 @@ struct ZeroResult<'a> {
 #[derive(Serialize, JsonSchema)]
 struct TestsReport<'a> {
     targets: &'a [String],
-    /// Nearest first.
+    /// Every test file that may be affected, with those that are known first.
     test_files: Vec<&'a str>,
     /// How many test files the project has.
     total_test_files: usize,
-    /// False if something changed whose reach cannot be known.
+    /// False if something that cannot be seen may run or read the change.
     complete: bool,
     /// Why it is not complete.
     unknown_reach: Vec<Unknown<'a>>,
@@ -303,7 +303,7 @@ fn tests(tests: &[model::SelectedTest]) -> Vec<Test<'_>> {
 }
 
 fn unknown(unknown: &[model::UnknownReach]) -> Vec<Unknown<'_>> {
-    unknown.iter().map(|one| Unknown { file: &one.file, cause: &one.cause }).collect()
+    unknown.iter().map(|one| Unknown { file: &one.file, line: one.line, cause: &one.cause }).collect()
 }
 
 fn dependent(dependent: &model::Dependent) -> Dependent<'_> {
@@ -380,6 +380,7 @@ pub(super) fn write(view: &ImpactView, out: &mut dyn Write) -> io::Result<()> {
             .into_iter()
             .map(|task| Task { action: task.action, subjects: task.subjects })
             .collect(),
+        complete: impact.unknown.is_empty(),
         unknown_reach: unknown(&impact.unknown),
         history_gap: impact.history_gap.as_deref(),
         zero_result: impact.zero_check.as_ref().map(|check| ZeroResult {

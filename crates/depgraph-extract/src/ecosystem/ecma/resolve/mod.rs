@@ -303,6 +303,11 @@ impl Resolver for Modules<'_> {
         location
     }
 
+    fn is_loaded_by_convention(&self, file: FileId) -> bool {
+        let path = self.workspace.path(file);
+        self.is_conventional_entry(path) && !roles::is_for_other_tools(path)
+    }
+
     fn describe(&self, id: FileId, file: &mut File) {
         file.test |= roles::is_test(&file.path);
         file.entry |= self.entries.contains(&id) || self.is_conventional_entry(&file.path);

@@ -25,6 +25,16 @@ pub(super) fn is_test(file: &str) -> bool {
         || matches!(stem, "test" | "setupTests" | "jest.setup" | "vitest.setup")
 }
 
+/// Whether it is only for the compiler, a linter, a bundler or a catalogue, none of which a test run starts.
+pub(super) fn is_for_other_tools(file: &str) -> bool {
+    const TOOLS: &str = "eslint eslintrc prettier prettierrc stylelint stylelintrc commitlint lint-staged lintstagedrc \
+                         rollup rolldown tsup tsdown build typedoc knip release size-limit gulpfile Gruntfile";
+    let mut marks = path::stem(file).trim_start_matches('.').split('.');
+    marks.next().is_some_and(|tool| TOOLS.split(' ').any(|known| known == tool))
+        || marks.any(|mark| matches!(mark, "stories" | "story" | "d"))
+        || path::is_under(file, &[".storybook", ".vitepress"])
+}
+
 impl Modules<'_> {
     /// Whether a tool or a framework loads `file` because of its name or place.
     pub(super) fn is_conventional_entry(&self, file: &str) -> bool {

@@ -1,0 +1,196 @@
+//! What a word that is not code may mean: a file by its path, a definition by its name, a member.
+
+use depgraph_core::{File, FileId, Language, SymbolId, SymbolKind, Target};
+use rustc_hash::FxHashMap;
+
+use super::Tree;
+use crate::path;
+
+/// Files that stand for their folder.
+const FOLDER_STEMS: [&str; 3] = ["__init__", "index", "__main__"];
+
+pub(super) struct Index<'a> {
+    tree: Tree<'a>,
+    /// By the last component of their module's path.
+    files: FxHashMap<&'a str, Vec<FileId>>,
+    /// Files that no product code imports, by their name and by its ends.
+    unimported: FxHashMap<&'a str, Vec<FileId>>,
+    /// Types, and whatever else is not inside a type or function.
+    definitions: FxHashMap<&'a str, Vec<SymbolId>>,
+    /// One member for each member name, by that name and by its ends.
+    members: FxHashMap<&'a str, Vec<SymbolId>>,
+}
+
+/// A name, and the ends of it that a computed name may have fixed: `visit_` and `_call` for `visit_call`.
+fn name_and_ends(name: &str) -> impl Iterator<Item = &str> {
+    let inner = name.match_indices('_').map(|(at, _)| at).filter(move |&at| at > 1 && at + 2 < name.len());
+    let ends = inner.flat_map(move |at| [&name[..=at], &name[at..]]);
+    // Ruby's `valid?` is written as the word `valid`.
+    std::iter::once(name.trim_end_matches(['?', '!', '='])).chain(ends)
+}
+
+/// The path without its extension, or the folder of a file that stands for its folder.
+fn module_path(file: &str) -> &str {
+    if FOLDER_STEMS.contains(&path::stem(file)) {
+        return path::parent(file);
+    }
+    &file[..file.len() - path::name(file).len() + path::stem(file).len()]
+}
+
+fn ends_with_components(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+/// Whether prose or data would not hold this name by chance.
+pub(super) fn is_distinctive(name: &str) -> bool {
+    name.trim_matches('_').chars().skip(1).any(|letter| letter == '_' || letter.is_uppercase())
+}
+
+/// A path as a program writes it, without what makes it relative or absolute.
+pub(super) fn bare_path(mut word: &str) -> &str {
+    while let Some(rest) = ["./", "../", "/"].iter().find_map(|start| word.strip_prefix(start)) {
+        word = rest;
+    }
+    word.trim_end_matches('/')
+}
+
+impl<'a> Index<'a> {
+    pub(super) fn new(tree: Tree<'a>) -> Self {
+        let (files, unimported, definitions, members) = Default::default();
+        let mut index = Self { tree, files, unimported, definitions, members };
+        for id in tree.graph.file_ids() {
+            let file = tree.graph.file(id);
+            if !(file.language.loads_by_name() || file.entry) {
+                continue;
+            }
+            let name = path::name(module_path(&file.path));
+            index.files.entry(name).or_default().push(id);
+            let imports_it = |from: FileId| file.test || !tree.graph.file(from).test;
+            if !tree.graph.edges_to(id).any(|edge| imports_it(edge.from)) {
+                name_and_ends(name).for_each(|key| index.unimported.entry(key).or_default().push(id));
+            }
+        }
+        for (position, symbol) in tree.symbols.all().iter().enumerate() {
+            let (id, Some(parent)) = (SymbolId::new(position), symbol.parent) else { continue };
+            if symbol.member_name.is_some_and(|name| tree.symbols.members_named(name).next() == Some(id)) {
+                name_and_ends(&symbol.name).for_each(|key| index.members.entry(key).or_default().push(id));
+            }
+            let is_outermost = matches!(tree.symbols.get(parent).kind, SymbolKind::File | SymbolKind::Module);
+            if (is_outermost && symbol.kind != SymbolKind::Module) || symbol.kind == SymbolKind::Class {
+                index.definitions.entry(&symbol.name).or_default().push(id);
+            }
+        }
+        index
+    }
+
+    /// The language of the code that a target stands for.
+    pub(super) fn language(&self, target: Target) -> Option<Language> {
+        let symbols = self.tree.symbols;
+        let id = match target {
+            Target::Symbol(id) => id,
+            Target::Member(name) => symbols.members_named(name).next()?,
+            _ => return None,
+        };
+        Some(self.tree.graph.file(symbols.get(id).file).language)
+    }
+
+    /// The file of a definition. A member's name has none.
+    pub(super) fn file_of(&self, target: Target) -> Option<&'a File> {
+        let Target::Symbol(id) = target else { return None };
+        Some(self.tree.graph.file(self.tree.symbols.get(id).file))
+    }
+
+    fn whole(&self, file: FileId) -> Target {
+        Target::Symbol(self.tree.file_symbol(file))
+    }
+
+    /// The members with this name, or with this start or end of a name.
+    pub(super) fn members(&self, word: &str) -> impl Iterator<Item = Target> {
+        let members = self.members.get(word).into_iter().flatten();
+        members.filter_map(|&id| self.tree.symbols.get(id).member_name).map(Target::Member)
+    }
+
+    /// The definitions outside any type that have this name.
+    pub(super) fn definitions(&self, name: &str) -> impl Iterator<Item = Target> {
+        self.definitions.get(name).into_iter().flatten().map(|&id| Target::Symbol(id))
+    }
+
+    /// The files with this name that no product code imports.
+    pub(super) fn unimported(&self, word: &str) -> impl Iterator<Item = Target> {
+        self.unimported.get(word).into_iter().flatten().map(|&file| self.whole(file))
+    }
+
+    pub(super) fn is_unreferenced(&self, target: Target) -> bool {
+        self.tree.symbols.references_to(target).len() == 0
+    }
+
+    /// The source file that `word` names from `folder`, with or without its extension.
+    pub(super) fn beside(&self, folder: &str, word: &str) -> Vec<Target> {
+        let files = || self.at_path(path::name(word), |_| true);
+        if !word.contains(['.', '/']) || files().next().is_none() {
+            return Vec::new();
+        }
+        let Some(wanted) = path::resolve(folder, word.trim_start_matches('/')) else { return Vec::new() };
+        self.at_path(&wanted, |known| known == wanted).map(|file| self.whole(file)).collect()
+    }
+
+    /// The source files whose paths end with `word`. A word with no folder needs the extension.
+    pub(super) fn by_path(&self, word: &str) -> Vec<Target> {
+        let tail = bare_path(word);
+        let has_folder = word.contains('/');
+        if !has_folder && (!word.contains('.') || FOLDER_STEMS.contains(&path::stem(word))) {
+            return Vec::new();
+        }
+        // `/users` is more likely a URL than a module, unless nothing else would load that module.
+        if !tail.contains(['.', '/']) {
+            return self.unimported(tail).collect();
+        }
+        self.at_path(tail, |known| ends_with_components(known, tail)).map(|file| self.whole(file)).collect()
+    }
+
+    /// The files named like the end of `wanted` whose path, or whose module's, `fits`.
+    fn at_path(&self, wanted: &str, fits: impl Fn(&str) -> bool) -> impl Iterator<Item = FileId> {
+        let (as_module, as_file) = (path::name(wanted), path::name(module_path(wanted)));
+        let names = [Some(as_module), (as_file != as_module).then_some(as_file)];
+        let files = names.into_iter().flatten().filter_map(|name| self.files.get(name)).flatten().copied();
+        files.filter(move |&file| {
+            let known = self.tree.graph.file(file).path.as_str();
+            fits(known) || fits(module_path(known))
+        })
+    }
+
+    /// What `a.b.C`, `a.b:c`, `A\B\C` or `A::B` may mean: a module, a definition in one, or a type and its member.
+    pub(super) fn by_qualified_name(&self, word: &str) -> Vec<Target> {
+        if !word.contains(['.', ':', '\\']) || word.contains('/') {
+            return Vec::new();
+        }
+        let parts: Vec<&str> = word.split(['.', ':', '\\']).filter(|part| !part.is_empty()).collect();
+        let is_type_name = |part: &&&str| part.starts_with(char::is_uppercase);
+        let mut found = self.in_module(&parts, word.starts_with('.'));
+        if found.is_empty() {
+            found.extend(parts.iter().rev().filter(is_type_name).take(2).flat_map(|name| self.definitions(name)));
+        }
+        found
+    }
+
+    /// The module that the longest start of `parts` names, or the definition in it that the next part does.
+    fn in_module(&self, parts: &[&str], is_relative: bool) -> Vec<Target> {
+        for length in (1..=parts.len()).rev().filter(|&length| self.files.contains_key(parts[length - 1])) {
+            let module = parts[..length].join("/");
+            let files: Vec<FileId> = self.at_path(&module, |known| ends_with_components(known, &module)).collect();
+            let found: Vec<Target> = match parts.get(length) {
+                Some(name) => {
+                    let named = self.definitions.get(name).into_iter().flatten();
+                    let inside = named.filter(|&&id| files.contains(&self.tree.symbols.get(id).file));
+                    inside.map(|&id| Target::Symbol(id)).collect()
+                }
+                None if length > 1 || is_relative => files.into_iter().map(|file| self.whole(file)).collect(),
+                None => Vec::new(),
+            };
+            if !found.is_empty() {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+}

@@ -1,0 +1,67 @@
+//! Finds the signs that code runs, or a file is read, in a way that no reference shows. It knows no framework.
+//!
+//! The linker has found what is handed to libraries, and [`handed`] completes that. [`strings`] reads what the source
+//! names in its literals, and [`unread`] what templates, manifests and other files name. Both ask the [`index`] what
+//! a word may mean. [`drivers`] finds the tests that start programs. `depgraph-impact` draws the conclusions.
+
+mod drivers;
+mod handed;
+mod index;
+mod manifests;
+mod packages;
+mod set_up;
+mod strings;
+mod unread;
+pub(crate) mod vocabulary;
+
+use depgraph_core::{FileId, Graph, SymbolId, Symbols, Unseen};
+
+use self::index::Index;
+use crate::Sources;
+use crate::workspace::SourceFile;
+
+/// The tree, and the graph that was linked from it.
+#[derive(Clone, Copy)]
+struct Tree<'a> {
+    sources: &'a Sources,
+    paths: &'a [String],
+    files: &'a [SourceFile],
+    graph: &'a Graph,
+    symbols: &'a Symbols,
+}
+
+/// Completes the signs in `graph`, which was linked from `files`. `paths` has every file, source or not.
+pub(crate) fn find(sources: &Sources, paths: &[String], files: &[SourceFile], graph: &Graph) -> Unseen {
+    let Some(symbols) = graph.symbols() else { return Unseen::default() };
+    let tree = Tree { sources, paths, files, graph, symbols };
+    let index = Index::new(tree);
+    let (mut unseen, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index));
+    unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
+    unseen.callers.extend(named);
+    unseen.callers.sort();
+    unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));
+    unseen.set_up_files = set_up::files(tree, &unseen);
+    unseen.drivers = drivers::find(tree);
+    unseen.runs_documentation = manifests::run_documentation(tree);
+    unseen.package_links = packages::links(tree);
+    unseen
+}
+
+impl Tree<'_> {
+    fn file_symbol(self, file: FileId) -> SymbolId {
+        self.symbols.in_file(file).next().expect("a file is its own first symbol")
+    }
+
+    /// The innermost symbol around each line of a file. Line 0 is the file's.
+    fn owners(self, file: FileId) -> Vec<SymbolId> {
+        let mut owners = vec![self.file_symbol(file); self.graph.file(file).lines as usize + 2];
+        let mut inner: Vec<SymbolId> = self.symbols.in_file(file).skip(1).collect();
+        inner.retain(|&id| !self.symbols.get(id).span.is_empty());
+        inner.sort_by_key(|&id| std::cmp::Reverse(self.symbols.get(id).span.len()));
+        for id in inner {
+            let symbol = self.symbols.get(id);
+            owners.get_mut(symbol.first_line as usize..=symbol.last_line as usize).unwrap_or_default().fill(id);
+        }
+        owners
+    }
+}

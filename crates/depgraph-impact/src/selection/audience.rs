@@ -1,0 +1,138 @@
+//! The tests that a cause of an incomplete answer may affect.
+
+use std::collections::BTreeSet;
+
+use depgraph_core::{FileId, Graph, Language};
+
+use super::loading::Loading;
+use crate::UnknownReach;
+use crate::file_roles::is_build_file;
+use crate::paths::{extension, file_name, folders};
+
+/// Which tests, among those of the packages that can use the cause's file. A test that starts a process or drives a
+/// browser is in every audience, wherever it lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Audience {
+    /// It follows from the kind of the cause's file.
+    ByFile,
+    /// Those in the same language.
+    Family(Language),
+    /// Those that may start a program.
+    Drivers,
+    Everyone,
+}
+
+/// The files of `suite` that `causes` may affect. `drives` says which of them start a process.
+pub(super) fn of(
+    graph: &Graph,
+    loading: &Loading,
+    suite: &[FileId],
+    drives: &[bool],
+    causes: &[UnknownReach],
+) -> Vec<FileId> {
+    if causes.is_empty() {
+        return Vec::new();
+    }
+    let packages = Packages::new(graph);
+    let homes: Vec<Option<usize>> = suite.iter().map(|&test| packages.of(&graph.file(test).path)).collect();
+    let mut is_affected = drives.to_vec();
+    let distinct: BTreeSet<_> = causes.iter().map(|cause| (audience(graph, cause), packages.of_cause(cause))).collect();
+    for group in Vec::from_iter(distinct).chunk_by(|one, other| one.0 == other.0) {
+        let concerned = packages.using(group.iter().map(|&(_, package)| package), &homes);
+        for ((&test, home), is_affected) in suite.iter().zip(&homes).zip(&mut is_affected) {
+            let is_of_kind = match group[0].0 {
+                Audience::Family(family) => graph.file(test).language.family() == family,
+                Audience::Drivers => loading.is_blind(test),
+                Audience::ByFile | Audience::Everyone => true,
+            };
+            *is_affected |= is_of_kind && home.is_none_or(|package| concerned[package]);
+        }
+    }
+    suite.iter().zip(is_affected).filter_map(|(&test, is_affected)| is_affected.then_some(test)).collect()
+}
+
+fn audience(graph: &Graph, cause: &UnknownReach) -> Audience {
+    if cause.audience != Audience::ByFile {
+        return cause.audience;
+    }
+    let language = graph.find(&cause.file).map(|file| graph.file(file).language);
+    // A back end's tests may use what a front end's tools build, but not the other way round. Native code may be
+    // built for any language.
+    let family = language.map(Language::family).or_else(|| language_of_manifest(&cause.file));
+    match family {
+        Some(Language::JavaScript) if is_build_file(&cause.file) => Audience::Everyone,
+        Some(Language::C | Language::Rust) | None => Audience::Everyone,
+        Some(family) => Audience::Family(family),
+    }
+}
+
+fn language_of_manifest(path: &str) -> Option<Language> {
+    match (file_name(path), extension(path)) {
+        ("poetry.lock" | "uv.lock" | "pdm.lock" | "Pipfile" | "Pipfile.lock" | "pytest.ini" | "tox.ini", _) => {
+            Some(Language::Python)
+        }
+        (name, _) if name.starts_with("requirements") || name == "pyproject.toml" => Some(Language::Python),
+        ("Gemfile" | "Gemfile.lock", _) => Some(Language::Ruby),
+        ("composer.json" | "composer.lock", _) => Some(Language::Php),
+        ("go.mod" | "go.sum", _) => Some(Language::Go),
+        (_, "csproj") => Some(Language::CSharp),
+        _ => None,
+    }
+}
+
+/// The workspace members, by their positions in the graph.
+struct Packages<'a> {
+    graph: &'a Graph,
+    /// For each, those that use it by an import or in their manifest.
+    users: Vec<BTreeSet<usize>>,
+}
+
+impl<'a> Packages<'a> {
+    fn new(graph: &'a Graph) -> Self {
+        let mut packages = Self { graph, users: vec![BTreeSet::new(); graph.packages().len()] };
+        let homes: Vec<_> = graph.files().iter().map(|file| packages.of(&file.path)).collect();
+        let imports = graph.edges().iter().filter_map(|edge| homes[edge.from.index()].zip(homes[edge.to.index()]));
+        for (user, used) in imports.chain(graph.unseen().package_links.iter().copied()) {
+            packages.users[used].insert(user);
+        }
+        packages
+    }
+
+    /// The innermost member around `path`. The root holds them all, so it is none.
+    fn of(&self, path: &str) -> Option<usize> {
+        let packages = self.graph.packages();
+        let mut around = folders(path).filter(|folder| !folder.is_empty());
+        around.find_map(|folder| packages.binary_search_by(|package| package.folder.as_str().cmp(folder)).ok())
+    }
+
+    /// A build script that is source code may be a plug-in that any other build uses.
+    fn of_cause(&self, cause: &UnknownReach) -> Option<usize> {
+        let is_plugin = cause.file.split('/').any(|folder| matches!(folder, "buildSrc" | "build-logic"));
+        self.of(&cause.file).filter(|_| !is_plugin)
+    }
+
+    /// For each member, whether it can use any of `used`. All can use what is in no member, or what no tested member
+    /// is seen to use.
+    fn using(&self, used: impl Iterator<Item = Option<usize>>, test_homes: &[Option<usize>]) -> Vec<bool> {
+        let everything = vec![true; self.users.len()];
+        let tested: BTreeSet<usize> = test_homes.iter().flatten().copied().collect();
+        let mut concerned = vec![false; self.users.len()];
+        for start in used {
+            let Some(start) = start else { return everything };
+            let users = self.closure(start);
+            if users.is_disjoint(&tested) {
+                return everything;
+            }
+            users.into_iter().for_each(|user| concerned[user] = true);
+        }
+        concerned
+    }
+
+    fn closure(&self, start: usize) -> BTreeSet<usize> {
+        let (mut reached, mut pending) = (BTreeSet::from([start]), vec![start]);
+        while let Some(package) = pending.pop() {
+            pending.extend(self.users[package].iter().filter(|&&user| reached.insert(user)));
+        }
+        reached
+    }
+}
