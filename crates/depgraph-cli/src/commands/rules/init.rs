@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 use std::io::Write;
 
-use depgraph_core::rules::{self, Baseline};
+use depgraph_core::rules::{self, Baseline, Check};
 use depgraph_core::{Domains, Level, PathPattern, Projection};
 
 use super::toml_text::{key, list, quoted};
@@ -61,9 +61,11 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let view = Projection::new(graph, &domains, Level::Domain, session.filter());
     let layers: Vec<Vec<_>> =
         view.layers().iter().map(|layer| layer.iter().map(|&id| view.name(id)).collect()).collect();
-    text.push_str(&rule_tables(&layers));
+    let check = checked(&format!("{text}{}", rule_tables(&layers, &[])), &analysis, &domains, session)?;
+    let unread: Vec<_> = check.unread.iter().map(|unread| pattern(&unread.location.file)).collect();
+    text.push_str(&rule_tables(&layers, &unread));
 
-    let violations = violations(&text, &analysis, &domains, session)?;
+    let violations = check.new.len();
     if !args.print {
         refuse_to_overwrite()?;
         output_file::write(&path, text.as_bytes())?;
@@ -77,18 +79,17 @@ fn parse(text: &str) -> Result<Config> {
     Config::parse(ConfigFile { name: FILE_NAME, text: text.to_owned() })
 }
 
-/// Also proves, before it is written, that `check` accepts the file.
-fn violations(text: &str, analysis: &Analysis, domains: &Domains, session: &Session) -> Result<usize> {
+/// What `check` finds with this file. That also proves, before it is written, that `check` accepts it.
+fn checked(text: &str, analysis: &Analysis, domains: &Domains, session: &Session) -> Result<Check> {
     let mut config = parse(text)?;
     config.check_domains(analysis.graph(), |_| {})?;
     config.declared_domains.extend(session.config()?.declared_domains.iter().cloned());
     let check =
         rules::check(analysis.graph(), domains, &config.rules(session.filter())?, &Baseline::default(), &|_| None);
-    match check {
-        Ok(check) => Ok(check.new.len()),
-        Err(error) => Err(Error::new(format!("found nothing to write rules for: {error}"))
-            .help("if the project has only tests, write depgraph.toml by hand, with `tests = true` in each rule")),
-    }
+    check.map_err(|error| {
+        Error::new(format!("found nothing to write rules for: {error}"))
+            .help("if the project has only tests, write depgraph.toml by hand, with `tests = true` in each rule")
+    })
 }
 
 fn domains_table(analysis: &Analysis, session: &Session) -> String {
@@ -112,7 +113,13 @@ fn pattern(path: &str) -> String {
     path.chars().flat_map(|c| "\\*?[]{}".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
-fn rule_tables(layers: &[Vec<&str>]) -> String {
+fn rule_tables(layers: &[Vec<&str>], unread: &[String]) -> String {
+    let except = match unread {
+        [] => String::new(),
+        _ => {
+            format!("# These could not be read in full. Take out each once it is mended.\nexcept = {}\n", list(unread))
+        }
+    };
     let mut text = String::new();
     if layers.len() > 1 {
         text.push_str("\n# From the top down: a layer may use those below it, and not those above.\n");
@@ -122,6 +129,7 @@ fn rule_tables(layers: &[Vec<&str>]) -> String {
             let _ = writeln!(text, "  {},", if let [only] = &layer[..] { quoted(only) } else { list(layer) });
         }
         text.push_str("]\n");
+        text.push_str(&except);
     }
     // With one domain, a rule on domains could never fail.
     let level = if layers.iter().flatten().count() > 1 { Level::Domain } else { Level::File };
@@ -129,5 +137,5 @@ fn rule_tables(layers: &[Vec<&str>]) -> String {
     let _ =
         writeln!(text, "\n# No {level} may depend on itself through others. The levels are domain, module and file.");
     let _ = writeln!(text, "[rules.no-cycles]\nlevel = \"{level}\"");
-    text
+    text + &except
 }

@@ -24,13 +24,14 @@ fn what_init_writes_is_accepted_whatever_the_layout() {
         (".claude/project-team.yaml", "domains:\n- {name: a, path: a, dependencies: []}\n- {name: b, path: b}\n");
     for files in [
         &[("one.py", "")][..],
+        &[("a/x.ts", ""), ("b/y.ts", "import '../a/x';"), ("tsconfig.json", r#"{"extends": "../base.json"}"#)],
         &[("Gemfile", ""), ("Rakefile", "require_relative 'lib/oar'\n"), ("lib/oar.rb", ""), ("app/boat.rb", "")],
         &[("a/x.py", ""), ("b/y.py", "import a.x\n"), team],
         &[("main.py", "import a.x\n"), ("a/x.py", ""), ("it's [a] é/y.py", "import a.x\n"), ("tests/test_a.py", "")],
     ] {
         let project = Scratch::new(files);
         project.stdout(&["init"]);
-        assert_eq!(counts(&project, &[]), [0, 0, 0], "{files:?}");
+        assert_eq!((project.run(&["check"]).code, counts(&project, &[])), (0, [0, 0, 0]), "{files:?}");
     }
 }
 
