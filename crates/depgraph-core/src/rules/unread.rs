@@ -25,24 +25,37 @@ fn bears_on_rule(scope: &Scope, skip: &Skipped) -> bool {
     if scope.rule.except.iter().any(|selector| scope.would_select(selector, path)) || is_among_tests(scope, path) {
         return false;
     }
+    let constraint = &scope.rule.constraint;
+    let is_named = || named_files(constraint).into_iter().any(|selector| scope.would_select(selector, path));
     match skip.reason {
         // A faulty ignore file only lets more be read. Any other manifest may be extended from anywhere.
         SkipReason::BadManifest => !path.ends_with("ignore"),
-        // These may be folders.
-        SkipReason::Unreadable | SkipReason::OutsideRoot => true,
-        _ => ends_of_violations(&scope.rule.constraint)
-            .is_none_or(|selectors| selectors.into_iter().any(|selector| scope.would_select(selector, path))),
+        // It may be a folder.
+        SkipReason::Unreadable => true,
+        // What lies outside the root is no part of the project, unless the rule says so.
+        SkipReason::OutsideRoot => is_named(),
+        _ => is_named() || !concerns_only_named_files(constraint),
     }
 }
 
-/// The selectors of all files that can take part in a violation. `None` if any file can.
-fn ends_of_violations(constraint: &Constraint) -> Option<Vec<&String>> {
+/// The selectors of the files that must obey a constraint, or that it protects.
+fn named_files(constraint: &Constraint) -> Vec<&String> {
     match constraint {
-        Constraint::Layers { order, indirect: false } => Some(order.iter().flatten().collect()),
-        Constraint::Forbidden { from, to, indirect: false, .. } => Some(from.iter().chain(to).collect()),
-        Constraint::Independent { members, indirect: false } => Some(members.iter().collect()),
-        _ => None,
+        Constraint::Layers { order, .. } => order.iter().flatten().collect(),
+        Constraint::Forbidden { from, to, .. } => from.iter().chain(to).collect(),
+        Constraint::Independent { members, .. } | Constraint::EntryPoints { members, .. } => members.iter().collect(),
+        Constraint::Allowed { from, .. } => from.iter().collect(),
+        _ => Vec::new(),
     }
+}
+
+fn concerns_only_named_files(constraint: &Constraint) -> bool {
+    matches!(
+        constraint,
+        Constraint::Layers { indirect: false, .. }
+            | Constraint::Forbidden { indirect: false, .. }
+            | Constraint::Independent { indirect: false, .. }
+    )
 }
 
 /// Whether `path` is a test, or lies in a folder of tests, and the rule does not count those.

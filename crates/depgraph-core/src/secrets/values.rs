@@ -116,7 +116,7 @@ impl Search<'_> {
             Some(_) => self.mask(value, span_of(rest_of_line, |c| !c.is_whitespace() && !matches!(c, ';' | '&'))),
             None if is_code(name, operator, value) => self.expression(value),
             None if operator.contains(':') && !rest_of_line.contains([',', '}']) => {
-                self.mask(value, rest_of_line.len())
+                self.mask(value, rest_of_line.len());
             }
             None => self.argument(value),
         }

@@ -144,7 +144,7 @@ pub(crate) fn sketch(dialect: &'static Dialect, text: &str, demanded: bool) -> O
     for script in ecosystem::scripts(language, text) {
         let (start, code) = (script.start, &text[script]);
         match syntax::parse(&grammar.language, code.as_bytes()) {
-            Ok(tree) => _ = syntax::walk(grammar, &tree, start, &mut sketcher),
+            Ok(tree) => syntax::walk(grammar, &tree, start, &mut sketcher),
             Err(_) => sketcher.out.is_over_budget = true,
         }
     }

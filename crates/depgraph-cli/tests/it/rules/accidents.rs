@@ -111,3 +111,13 @@ fn a_forbidden_package_may_be_a_module_of_one_or_a_workspace_member() {
     ]);
     assert_eq!(new(&project, &[]), ["web/a.js 2 lodash", "web/a.js 3 db/index.js"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leaves_the_root_fails_only_a_rule_that_covers_it() {
+    let project = Scratch::new(&[RULE, ("web/a.py", ""), ("db/d.py", ""), ("../shared.py", "import db.d\n")]);
+    std::os::unix::fs::symlink("../../shared.py", project.root().join("web/shared.py")).unwrap();
+    assert_eq!(unread(&project, &[]), ["web/shared.py"]);
+    project.write("depgraph.toml", "[rules.no-cycles]\n");
+    assert_eq!(unread(&project, &[]), NONE);
+}
