@@ -20,7 +20,10 @@ pub enum FileRole {
 const DOCS_EXTENSIONS: &str = "md markdown mdx rst adoc asciidoc rdoc";
 const DOCS_NAMES: &str = "readme license licence copying notice authors changelog changes history contributing \
                           contributors codeowners maintainers news citation patents";
-const DOCS_FOLDERS: &str = "doc docs documentation changelog changelog.d news newsfragments .changeset adr rfcs";
+/// At the root, all that these hold is documentation.
+const MANUAL_FOLDERS: &str = "doc docs documentation changelog.d newsfragments .changeset";
+/// Anywhere, the prose that these hold is.
+const DOCS_FOLDERS: &str = "doc docs documentation changelog changelog.d news newsfragments adr rfcs";
 /// What lies in these is read by a program or a test, whatever it is called.
 const DATA_FOLDERS: &str = "test tests spec __tests__ fixtures __fixtures__ testdata templates views resources \
                             content pages data static public assets prompts";
@@ -79,8 +82,9 @@ impl<'a> Parts<'a> {
     }
 
     fn is_docs(&self) -> bool {
-        if listed(DOCS_FOLDERS, self.folder.split('/').next().unwrap_or_default()) {
-            return true;
+        // An application may well have a part called `docs`, whose templates are no documentation.
+        if listed(MANUAL_FOLDERS, self.folder.split('/').next().unwrap_or_default()) {
+            return !self.is_within("templates fixtures");
         }
         let is_prose = listed(DOCS_EXTENSIONS, self.extension);
         let title = self.stem.split('-').next().unwrap_or_default().to_lowercase();
@@ -169,6 +173,8 @@ mod tests {
             "shop/mail/welcome.md",
             "shop/templates/news/list.html",
             "shop/history.html",
+            "news/views.py",
+            "docs/templates/docs/page.html",
             "shop/authors.json",
             "tests/fixtures/README.md",
             "tests/fixtures/.gitignore",

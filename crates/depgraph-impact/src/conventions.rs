@@ -32,6 +32,10 @@ fn subject(path: &str) -> Option<&str> {
 /// Whether a test runner takes the file, which a helper, a `conftest.py` or a test's data is not.
 pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
     let file = graph.file(id);
+    let examples = &graph.unseen().examples;
+    if examples.binary_search_by_key(&id, |example| symbols_of(graph).get(example.from).file).is_ok() {
+        return true;
+    }
     if !file.test {
         return holds_tests(graph, id);
     }

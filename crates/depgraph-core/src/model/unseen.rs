@@ -87,6 +87,8 @@ pub struct Unseen {
     pub callers: Vec<UnseenCaller>,
     /// What may run once the code that names it does.
     pub mentions: Vec<Mention>,
+    /// What the examples that a runner takes from each file's documentation name. Sorted by file.
+    pub examples: Vec<Mention>,
     /// What each distinct word may mean.
     pub meanings: Vec<Meaning>,
     /// What code may read.

@@ -44,12 +44,19 @@ pub(super) fn settings(file: &str, text: &str) -> Option<Settings> {
 
 /// Whether pytest is told to collect examples from text files, by its own option or by a plug-in for that.
 pub(super) fn run_documentation(tree: Tree<'_>) -> bool {
-    const SIGNS: [&str; 5] = ["doctest-glob", "doctest-rst", "markdown-docs", "--codeblocks", "Sybil("];
+    is_pytest_told(tree, &["doctest-glob", "doctest-rst", "markdown-docs", "--codeblocks", "Sybil("])
+}
+
+/// Whether the examples in Python's docstrings are run.
+pub(super) fn run_docstrings(tree: Tree<'_>) -> bool {
+    is_pytest_told(tree, &["doctest-modules", "doctest-plus", "xdoctest", "Sybil("])
+}
+
+fn is_pytest_told(tree: Tree<'_>, options: &[&str]) -> bool {
     const FILES: [&str; 5] = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "conftest.py"];
     let settings = tree.paths.iter().filter(|file| FILES.contains(&path::name(file)));
-    settings
-        .filter_map(|file| tree.sources.read_text(file).ok())
-        .any(|text| SIGNS.iter().any(|sign| text.contains(sign)))
+    let mut texts = settings.filter_map(|file| tree.sources.read_text(file).ok());
+    texts.any(|text| options.iter().any(|option| text.contains(option)))
 }
 
 fn package_settings(mut manifest: serde_json::Map<String, Value>) -> Settings {

@@ -4,6 +4,7 @@
 //! names in its literals, and [`unread`] what templates, manifests and other files name. Both ask the [`index`] what
 //! a word may mean. [`drivers`] finds the tests that start programs. `depgraph-impact` draws the conclusions.
 
+mod doctests;
 mod drivers;
 mod handed;
 mod index;

@@ -11,8 +11,8 @@ use depgraph_core::{
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Tree;
 use super::index::{Index, bare_path, is_distinctive};
+use super::{Tree, doctests};
 use crate::text::{LineTable, is_word_byte};
 use crate::{ecosystem, path};
 
@@ -27,7 +27,7 @@ enum Form<'a> {
     Beside(&'a str),
     /// A name in code that leads nowhere.
     Unbound,
-    /// A name in a file that did not parse whole.
+    /// A name in code that did not parse, or in an example.
     Unparsed,
 }
 
@@ -58,20 +58,27 @@ pub(super) fn read(tree: Tree<'_>, index: &Index<'_>) -> Unseen {
     occurrences.extend(unresolved_imports(tree));
     occurrences.extend(unparsed.iter().flat_map(|(file, text)| unparsed_names(tree, *file, text)));
 
-    let mut unseen = Unseen { paths, ..Unseen::default() };
+    let doctests = doctests::find(tree);
+    let examples = doctests.iter().flat_map(|(file, lines)| {
+        lines.iter().flat_map(|(line, code)| names_in(tree, code, tree.file_symbol(*file), *line))
+    });
+
+    let mut meanings = Vec::new();
     let mut known: FxHashMap<Word<'_>, Option<u32>> = FxHashMap::default();
-    for Occurrence { word, from, line } in occurrences {
+    let mut mention = |Occurrence { word, from, line }| {
         let meaning = *known.entry(word).or_insert_with_key(|word| {
             let targets = meaning(index, word);
+            let is_path = word.text.contains('/') || ecosystem::feature(word.text).is_some();
             (!targets.is_empty()).then(|| {
-                let is_path = word.text.contains('/') || ecosystem::feature(word.text).is_some();
-                unseen.meanings.push(Meaning { targets, is_path });
-                unseen.meanings.len() as u32 - 1
+                meanings.push(Meaning { targets, is_path });
+                meanings.len() as u32 - 1
             })
         });
-        unseen.mentions.extend(meaning.map(|meaning| Mention { from, line, meaning }));
-    }
-    unseen
+        meaning.map(|meaning| Mention { from, line, meaning })
+    };
+    let mentions = occurrences.into_iter().filter_map(&mut mention).collect();
+    let examples = examples.filter_map(&mut mention).collect();
+    Unseen { mentions, examples, meanings, paths, ..Unseen::default() }
 }
 
 fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
@@ -174,10 +181,15 @@ fn unparsed_names<'a>(tree: Tree<'_>, file: FileId, text: &'a str) -> Vec<Occurr
     let damaged: FxHashSet<SymbolId> = errors.filter_map(|&line| owners.get(line as usize).copied()).collect();
     let mut occurrences = Vec::new();
     for ((source, line), &from) in text.lines().zip(1..).zip(&owners[1..]).filter(|(_, from)| damaged.contains(from)) {
-        let names = source.split(|letter: char| letter.is_ascii() && !is_word_byte(letter as u8));
-        let words =
-            names.filter(|name| !name.is_empty()).map(|text| Word::new(text, Form::Unparsed, tree.graph.file(file)));
-        occurrences.extend(words.map(|word| Occurrence { word, from, line }));
+        occurrences.extend(names_in(tree, source, from, line));
     }
     occurrences
+}
+
+/// The names in a line of code that has no facts.
+fn names_in<'a>(tree: Tree<'_>, code: &'a str, from: SymbolId, line: u32) -> Vec<Occurrence<'a>> {
+    let file = tree.graph.file(tree.symbols.get(from).file);
+    let names = code.split(|letter: char| letter.is_ascii() && !is_word_byte(letter as u8));
+    let words = names.filter(|name| !name.is_empty()).map(|name| Word::new(name, Form::Unparsed, file));
+    words.map(|word| Occurrence { word, from, line }).collect()
 }

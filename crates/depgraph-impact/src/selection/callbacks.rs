@@ -1,10 +1,10 @@
 //! Code that runs with no reference to its name: at load time, or because a library or reflection calls it.
 
-use depgraph_core::{Graph, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::{FileId, Graph, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::conventions::family;
-use crate::seeds::symbols_of;
+use crate::seeds::{Item, symbols_of};
 
 /// Methods that standard libraries call on any object that has them.
 const PROTOCOLS: [&str; 26] = [
@@ -119,4 +119,10 @@ pub(super) fn runs_on_load(graph: &Graph, reference: &Reference) -> bool {
         Language::JavaScript => reference.line == variable.line,
         _ => false,
     }
+}
+
+/// The file whose loading evaluates `item` for its effect: a variable whose value calls the project's code.
+pub(super) fn file_that_runs(graph: &Graph, item: Item) -> Option<FileId> {
+    let (symbols, Item::Symbol(id)) = (symbols_of(graph), item) else { return None };
+    symbols.references_from(id).any(|reference| runs_on_load(graph, reference)).then(|| symbols.get(id).file)
 }

@@ -64,6 +64,9 @@ fn add_mentions(flow: &mut Flow, loading: &Loading) {
     for mention in &unseen.mentions {
         flow.add(nodes.symbol(mention.from), nodes.meaning(mention.meaning), mention.line);
     }
+    for example in &unseen.examples {
+        flow.add(nodes.test(flow.symbols.get(example.from).file), nodes.meaning(example.meaning), example.line);
+    }
     for (meaning, number) in unseen.meanings.iter().zip(0..) {
         for &target in &meaning.targets {
             let file = if let Target::Symbol(id) = target { Some(flow.symbols.get(id).file) } else { None };

@@ -26,7 +26,7 @@ pub(crate) use self::audience::Audience;
 use self::chains::Chains;
 use self::flow::Flow;
 use self::loading::Loading;
-use self::nodes::Node;
+use self::nodes::{Node, Nodes};
 use self::spread::Spread;
 use self::unseen::UnseenRuns;
 use crate::conventions::{NamedTests, is_runnable};
@@ -164,7 +164,9 @@ impl<'a> Runs<'a> {
     fn seed_goals(&self) -> Vec<Node> {
         let loose = self.seeds.loose_uses.iter().map(|loose| self.flow.nodes.running(loose.from));
         let readers = readers::of_source(self.graph, &self.seeds.paths).map(|id| self.flow.nodes.symbol(id));
-        self.seeds.items().flat_map(|item| self.goals(item)).chain(loose).chain(readers).collect()
+        let loads =
+            self.seeds.items().filter_map(|item| callbacks::file_that_runs(self.graph, item)).map(Nodes::loaded);
+        self.seeds.items().flat_map(|item| self.goals(item)).chain(loose).chain(readers).chain(loads).collect()
     }
 
     /// Whether some test may run `item`.

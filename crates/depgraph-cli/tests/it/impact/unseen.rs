@@ -342,3 +342,25 @@ fn the_many_users_of_a_large_barrel_are_all_direct_dependents() {
     let direct = project.json(&["impact", "f1"])["direct_dependents"].clone();
     assert_eq!(strings(&direct).iter().filter(|file| file.starts_with('u')).count(), 40);
 }
+
+#[test]
+fn an_example_that_a_runner_takes_makes_its_file_a_test() {
+    let library = |tag: &str| format!("pub mod tax;\n/// ```{tag}\n/// x::tax::rate();\n/// ```\npub fn bill() {{}}\n");
+    let rest = [("Cargo.toml", "[package]\nname = 'x'\nedition = '2021'\n"), ("src/tax.rs", "pub fn rate() {}\n")];
+    assert_complete(&[rest[0], rest[1], ("src/lib.rs", &library(""))], "rate", &["src/lib.rs"]);
+    assert_complete(&[rest[0], rest[1], ("src/lib.rs", &library("text"))], "rate", &[]);
+
+    let modules = [("tax.py", "def rate():\n    pass\n"), ("bill.py", "'''\n>>> import tax\n>>> tax.rate()\n'''\n")];
+    assert_complete(&modules, "rate", &[]);
+    let settings = ("pytest.ini", "[pytest]\naddopts = --doctest-modules");
+    assert_complete(&[modules[0], modules[1], settings], "rate", &["bill.py"]);
+}
+
+#[test]
+fn a_variable_whose_value_has_an_effect_reaches_all_that_load_it() {
+    let library = |name: &str| format!("def enrol(name):\n    pass\nHANDLE = enrol('{name}')\nUSER = lambda: HANDLE\n");
+    let (before, after) = (library("a"), library("b"));
+    let tests = [("test_a.py", "import hub\n"), ("test_b.py", "import hub\nhub.HANDLE\n")];
+    let files = with_units(&[("hub.py", &before), tests[0], tests[1]]);
+    assert_eq!(selected_by_diff(&files, &[("hub.py", &after)]).len(), 2);
+}
