@@ -20,7 +20,7 @@ impl Revision {
             Error::new(format!("comparing with `{name}` needs git: {cause}")).help("run it inside a git work tree")
         })?;
         let diff = repository.diff(name)?;
-        Ok(Self { sources: session.sources().overlay(diff.base_overlay()), diff })
+        Ok(Self { sources: session.sources().revision(diff.base_overlay()), diff })
     }
 
     /// Its graph, which is empty if it had no source yet.
