@@ -6,12 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Confidence, Diagnostic, Language, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target};
+use depgraph_core::{Confidence, Diagnostic, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target};
 use petgraph::unionfind::UnionFind;
 
 use crate::chain::head;
 use crate::finding::{Finding, Remedy, Subject};
-use crate::text::{self, has_word, is_listed, listed, words};
+use crate::text::{self, has_word, is_listed, listed};
 use crate::tree::{Tree, reach};
 
 const RULE: &str = "god-class";
@@ -27,7 +27,7 @@ pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     let (mut classes, mut partial) = (Vec::<Vec<SymbolId>>::new(), BTreeMap::new());
     for id in (0..tree.symbols.all().len()).map(SymbolId::new).filter(is_class) {
         let (class, mut position) = (tree.symbol(id), classes.len());
-        if tree.language(class.file) == Language::CSharp && has_word(head(tree, class), "partial") {
+        if tree.profile(class.file).classes.partial_keyword.is_some_and(|word| has_word(head(tree, class), word)) {
             let whole = (tree.module_key(class.file), tree.symbols.qualified_name(id));
             if tree.is_generated(class.file) {
                 continue;
@@ -42,30 +42,23 @@ pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
 
 /// The names of the methods that any code may call. Those that are read like fields are not among them.
 fn public_methods<'a>(tree: &Tree<'a>, id: SymbolId) -> Vec<&'a str> {
-    let (class, language) = (tree.symbol(id), tree.language(tree.symbol(id).file));
-    let has_sections = matches!(language, Language::C | Language::Cpp);
-    // From each of these offsets on, C++ members are protected or are not.
-    let labels = words(if has_sections { tree.slice(class.file, &class.span) } else { "" });
-    let labels = labels.filter(|(_, word)| is_listed("public protected private", word));
-    let sections: Vec<_> = labels.map(|(at, word)| (class.span.start + at, word == "protected")).collect();
-    let is_open = |method: &&Symbol| {
-        let signature = head(tree, method);
-        let modifiers = signature.rsplit_once(&format!("{}(", method.name)).map_or(signature, |(before, _)| before);
-        match language {
-            _ if has_sections => {
-                let section = sections[..sections.partition_point(|&(at, _)| at < method.span.start)].last();
-                method.file == class.file
-                    && class.span.contains(&method.span.start)
-                    && !section.is_some_and(|&(_, is_protected)| is_protected)
-            }
-            Language::Python => !["property", ".setter"].iter().any(|mark| modifiers.contains(mark)),
-            Language::Ruby => text::word_at(tree.text(method.file), method.span.start) == "def",
-            _ => !modifiers.split_whitespace().any(|word| is_listed("protected get set", word)),
-        }
-    };
-    let members = tree.symbols.children(id).map(|id| tree.symbol(id));
-    let methods = members.filter(|one| one.kind == SymbolKind::Method && one.public && !one.implicit && !one.test);
-    methods.filter(is_open).map(|method| &*method.name).collect()
+    let class = tree.symbol(id);
+    let mut methods: Vec<_> = tree.symbols.children(id).map(|id| tree.symbol(id)).collect();
+    methods.retain(|member| member.kind == SymbolKind::Method && member.public && !member.implicit && !member.test);
+    (tree.profile(class.file).classes.keep_callable)(tree, class, &mut methods);
+    methods.into_iter().map(|method| &*method.name).collect()
+}
+
+/// What a method's signature has before its name.
+pub(crate) fn modifiers<'t>(tree: &'t Tree, method: &Symbol) -> &'t str {
+    let signature = head(tree, method);
+    signature.rsplit_once(&format!("{}(", method.name)).map_or(signature, |(before, _)| before)
+}
+
+/// Leaves out protected methods and accessors.
+pub(crate) fn keep_by_modifiers(tree: &Tree, _class: &Symbol, methods: &mut Vec<&Symbol>) {
+    methods
+        .retain(|method| !modifiers(tree, method).split_whitespace().any(|word| is_listed("protected get set", word)));
 }
 
 /// A class has several `parts` if it is partial. The finding stands at the one with the most members.
@@ -121,10 +114,13 @@ pub(crate) fn remedy(tree: &Tree, class: SymbolId) -> Remedy {
         let method = tree.symbol(method);
         let used = methods.entry(&method.name).or_default();
         used.extend(own.map(|member| &*member.name));
-        // Ruby's instance variables are declared nowhere.
-        let code =
-            if tree.language(method.file) == Language::Ruby { tree.slice(method.file, &method.span) } else { "" };
-        used.extend(code.match_indices('@').map(|(at, _)| &code[at..=at + text::word_at(code, at as u32 + 1).len()]));
+        if let Some(sigil) = tree.profile(method.file).classes.field_sigil {
+            let code = tree.slice(method.file, &method.span);
+            for (at, _) in code.match_indices(sigil) {
+                let name = text::word_at(code, at as u32 + 1);
+                used.insert(&code[at..=at + name.len()]);
+            }
+        }
     }
     let mut groups = by_cohesion(&methods);
     if groups.len() < 2 {

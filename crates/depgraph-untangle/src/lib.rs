@@ -26,6 +26,7 @@ mod error;
 mod fan_out;
 mod finding;
 mod god_class;
+mod language;
 mod load;
 mod module;
 mod options;

@@ -133,6 +133,28 @@ pub(crate) fn stem(path: &str) -> &str {
     }
 }
 
+/// What follows the last dot, or the whole if there is none.
+pub(crate) fn extension(path: &str) -> &str {
+    path.rsplit('.').next().unwrap_or(path)
+}
+
+pub(crate) fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+}
+
+/// `start` and each folder around it, up to the root.
+pub(crate) fn with_outer_folders(start: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(start), |inner| (!inner.is_empty()).then(|| folder(inner)))
+}
+
+/// How many folders lead up from the one of `from`, and the parts that then lead down to `to`.
+pub(crate) fn relative<'p>(from: &str, to: &'p str) -> (usize, Vec<&'p str>) {
+    let own: Vec<_> = folder(from).split('/').filter(|part| !part.is_empty()).collect();
+    let parts: Vec<_> = to.split('/').collect();
+    let shared = own.iter().zip(&parts[..parts.len() - 1]).take_while(|(one, other)| one == other).count();
+    (own.len() - shared, parts[shared..].to_vec())
+}
+
 /// What is left of `path` under `folder`.
 pub(crate) fn under<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }

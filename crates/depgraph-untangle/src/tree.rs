@@ -4,13 +4,16 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-use depgraph_core::{FileId, Graph, Language, Location, ReferenceKind, SkipReason, Symbol, SymbolId, Symbols, Target};
+use depgraph_core::{
+    FileId, Graph, Language, Location, ReferenceKind, SkipReason, Symbol, SymbolId, SymbolKind, Symbols, Target,
+};
 use depgraph_extract::untangle::Syntax;
 use depgraph_extract::{Project, Sources};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Options;
 use crate::edit::Reason;
+use crate::language::{self, Profile, Writer};
 use crate::module::{Module, ModuleReaders, Outsiders, Patches};
 use crate::text::{self, Span};
 
@@ -78,6 +81,31 @@ impl<'a> Tree<'a> {
 
     pub(crate) fn language(&self, file: FileId) -> Language {
         self.graph.file(file).language
+    }
+
+    pub(crate) fn profile(&self, file: FileId) -> &'static Profile {
+        language::profile(self.language(file))
+    }
+
+    pub(crate) fn writer(&self, file: FileId) -> Result<&'static Writer, Reason> {
+        self.profile(file).writer.ok_or_else(|| self.no_repair_for(file))
+    }
+
+    pub(crate) fn no_repair_for(&self, file: FileId) -> Reason {
+        format!("there is no automatic repair for `{}`", self.path(file))
+    }
+
+    pub(crate) fn folder(&self, file: FileId) -> &'a str {
+        text::folder(self.path(file))
+    }
+
+    /// Whether the file stands for its folder, as `__init__.py` does.
+    pub(crate) fn is_package_file(&self, file: FileId) -> bool {
+        self.profile(file).modules.package_file == Some(text::file_name(self.path(file)))
+    }
+
+    pub(crate) fn is_top_level(&self, symbol: &Symbol) -> bool {
+        symbol.parent.is_some_and(|parent| self.symbol(parent).kind == SymbolKind::File)
     }
 
     pub(crate) fn symbol(&self, id: SymbolId) -> &'a Symbol {
@@ -160,15 +188,15 @@ impl<'a> Tree<'a> {
 
     pub(crate) fn syntax(&self, file: FileId) -> Result<&Syntax, Reason> {
         let syntax = self.files[file.index()].syntax.get_or_init(|| Syntax::parse(self.path(file), self.text(file)));
-        syntax.as_ref().ok_or_else(|| format!("there is no automatic repair for `{}`", self.path(file)))
+        syntax.as_ref().ok_or_else(|| self.no_repair_for(file))
     }
 
     pub(crate) fn module(&self, file: FileId) -> Result<&Module, Reason> {
-        let (path, language) = (self.path(file), self.language(file));
+        let (path, profile) = (self.path(file), self.profile(file));
         let read = || {
             let text = self.text(file);
             let known = self.modules.borrow().get(path).filter(|module| module.text == text).cloned();
-            let module = known.or_else(|| Module::new(path, language, text).map(Rc::new))?;
+            let module = known.or_else(|| Module::new(path, profile, text).map(Rc::new))?;
             self.modules.borrow_mut().insert(path.to_owned(), module.clone());
             Some(module)
         };
@@ -206,15 +234,9 @@ impl<'a> Tree<'a> {
             let gaps = self.graph.skipped().iter().filter(|gap| gap.reason.is_partial() || is_unread(gap.reason));
             gaps.map(|gap| (gap.path.clone(), self.sources.read_text(&gap.path).ok())).collect()
         });
-        let extensions = match self.language(file) {
-            Language::Python => "py",
-            Language::Go => "go",
-            Language::Rust => "rs",
-            Language::Java => "java kt",
-            _ => "js jsx mjs cjs ts tsx mts cts vue svelte",
-        };
+        let extensions = self.profile(file).peer_extensions;
         let may_use = |(path, code): &&(String, Option<String>)| {
-            text::is_listed(extensions, path.rsplit('.').next().unwrap_or_default())
+            text::is_listed(extensions, text::extension(path))
                 && code.as_ref().is_none_or(|code| text::has_word(code, name))
         };
         match unread.iter().find(may_use) {
@@ -257,11 +279,7 @@ impl<'a> Tree<'a> {
 
     /// What a file counts as when imported: its package where the language imports packages, else itself.
     pub(crate) fn module_key(&self, file: FileId) -> &'a str {
-        let file = self.graph.file(file);
-        match file.language {
-            Language::Go | Language::Java | Language::Kotlin | Language::CSharp | Language::Php => file.module(),
-            _ => &file.path,
-        }
+        if self.profile(file).modules.are_packages { self.graph.file(file).module() } else { self.path(file) }
     }
 
     /// The folder of the innermost workspace member around the file.

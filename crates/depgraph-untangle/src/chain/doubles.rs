@@ -2,10 +2,10 @@
 
 use std::cell::OnceCell;
 
-use depgraph_core::{FileId, Language, Reference, SymbolId, Target};
+use depgraph_core::{FileId, Reference, SymbolId, Target};
 use rustc_hash::FxHashSet;
 
-use super::look_alikes::is_duck_typed;
+use crate::language::Mocks;
 use crate::text::{self, words};
 use crate::tree::Tree;
 
@@ -22,11 +22,11 @@ impl Doubles {
     pub(super) fn stand_in_for(&self, tree: &Tree, owner: SymbolId, first: SymbolId) -> bool {
         let (outsiders, method) = (tree.outsiders(), tree.symbol(first));
         let has_mock = || tree.with_descendants(owner).iter().any(|&ty| outsiders.mocks(&tree.symbol(ty).name));
-        match tree.language(method.file) {
-            Language::Go | Language::Rust => false,
+        match tree.profile(method.file).classes.mocks {
+            Mocks::None => false,
             // A mock gives null unless a test names the method to say otherwise, and then the chain never ran on it.
-            Language::Java => has_mock() && is_named_in_tests(tree, owner, first),
-            _ => {
+            Mocks::Subclasses => has_mock() && is_named_in_tests(tree, owner, first),
+            Mocks::Anything => {
                 has_mock()
                     || outsiders.mocks(&method.name)
                     || outsiders.mocks_file(method.file)
@@ -53,7 +53,7 @@ fn is_test(tree: &Tree, file: FileId) -> bool {
 /// The names of the methods that tests give to objects of their own, where any object with a name will do.
 fn faked(tree: &Tree) -> FxHashSet<String> {
     let mut names = FxHashSet::default();
-    for file in tree.graph.file_ids().filter(|&file| is_duck_typed(tree.language(file)) && is_test(tree, file)) {
+    for file in tree.graph.file_ids().filter(|&file| tree.profile(file).classes.are_duck_typed && is_test(tree, file)) {
         for line in tree.text(file).lines() {
             let last_function = FUNCTIONS.iter().filter_map(|sign| line.rfind(sign)).max();
             let last_brace = line.rfind('{');

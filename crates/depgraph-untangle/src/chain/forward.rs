@@ -3,10 +3,11 @@
 //! A method's *trail* is the words of its body, with `(` after those that are called, and without `return`, `await`
 //! and the receiver. A body with any operator or second statement has none.
 
-use depgraph_core::{Language, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+use depgraph_core::{ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
 
 use super::route::{Leg, Route};
 use super::{Site, head, owners_of};
+use crate::language::Typing;
 use crate::text::{self, Span, is_listed, words};
 use crate::tree::Tree;
 
@@ -50,7 +51,7 @@ fn trail(tree: &Tree, method: &Symbol) -> Option<Vec<String>> {
     let code = body.trim_end_matches(';').replace("!.", ".");
     let is_plain = code.chars().all(|c| text::is_word(c) || c.is_whitespace() || ".(),=".contains(c));
     let gives_value =
-        body.starts_with("return ") || (tree.language(method.file) == Language::Rust && !body.ends_with(';'));
+        body.starts_with("return ") || (tree.profile(method.file).calls.implicit_return && !body.ends_with(';'));
     let has_result = !text::has_word(head(tree, method), "void");
     let told = words(&code).filter(|(_, word)| !is_listed(NOISE, word) && Some(*word) != receiver_name(tree, method));
     let marked = |(at, word): (u32, &str)| {
@@ -95,7 +96,7 @@ fn is_called_alike(tree: &Tree, method: &Symbol, legs: &[Leg]) -> bool {
     let last = legs.last().and_then(|leg| leg.link.members.first()).and_then(|&id| result(tree.symbol(id)));
     !head(tree, method).split_whitespace().any(is_special)
         && signature(method).is_some_and(|own| own.throws.iter().all(is_thrown))
-        && (tree.language(method.file) == Language::Python
+        && (tree.profile(method.file).types.typing == Typing::Hinted
             || method.is_async
             || result(method).zip(last).is_none_or(|(own, last)| own == last))
 }

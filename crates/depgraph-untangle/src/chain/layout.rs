@@ -1,11 +1,11 @@
 //! Where a helper goes in its owner's file, and how the code there is laid out.
 
-use depgraph_core::{Language, Symbol, SymbolKind};
+use depgraph_core::{Symbol, SymbolKind};
 
-use super::head;
 use super::helper::Model;
 use crate::edit::{Edit, Reason};
-use crate::text::{self, has_word};
+use crate::language::Profile;
+use crate::text::{self};
 use crate::tree::Tree;
 
 pub(super) enum Place<'t> {
@@ -32,46 +32,33 @@ impl Place<'_> {
 
 /// How `method` is laid out, and where a method after it goes.
 pub(super) fn beside<'t>(tree: &'t Tree, method: &Symbol) -> Result<(Model<'t>, Place<'t>), Reason> {
-    let (text, language) = (tree.text(method.file), tree.language(method.file));
+    let (text, profile) = (tree.text(method.file), tree.profile(method.file));
     let unreadable = || format!("`{}` is not written as a plain method of its class", method.name);
     let signature = tree.syntax(method.file)?.signature(&method.name, method.span.clone()).ok_or_else(unreadable)?;
     let owner = tree.symbol(method.parent.ok_or_else(unreadable)?);
-    let is_inside = owner.file == method.file && owner.span.contains(&method.span.start);
-    if language == Language::Java && is_inside && method.span.end <= owner.body_start {
+    let is_inside = is_inside(method, owner);
+    if profile.classes.has_records && is_inside && method.span.end <= owner.body_start {
         return Ok(in_record(text, owner));
     }
     let (indent, receiver) = (text::indent_at(text, method.span.start), signature.receiver.unwrap_or_default());
     let receiver = text::slice(text, &receiver);
-    let is_plain = match language {
-        Language::Go => true,
-        // The file's imports do not reach into an inline module, and the helper gets no lifetimes or bounds.
-        Language::Rust => {
-            owner.parent.is_some_and(|parent| tree.symbol(parent).kind == SymbolKind::File)
-                && !(receiver.is_empty() || receiver.contains('\'') || has_word(head(tree, method), "where"))
-        }
-        // Not under an `if` in the class.
-        Language::Python => {
-            is_inside && indent == first_indent(text, owner.body_start) && text::word_at(receiver, 0) == "self"
-        }
-        _ => is_inside,
-    };
-    let place = place_after(text, method, language).filter(|_| is_plain).ok_or_else(unreadable)?;
+    let is_plain = (tree.writer(method.file)?.can_follow)(tree, method, owner, receiver);
+    let place = place_after(text, method, profile).filter(|_| is_plain).ok_or_else(unreadable)?;
 
     let body = signature.body.unwrap_or(method.span.end..method.span.end);
     let inner =
-        if language == Language::Python { text::indent_at(text, body.start) } else { first_indent(text, body.start) };
+        if profile.style.indents_blocks { text::indent_at(text, body.start) } else { first_indent(text, body.start) };
     let is_block = text::slice(text, &(method.span.start..body.end)).contains('\n');
     let step = inner.strip_prefix(indent).filter(|step| is_block && !step.is_empty());
     let outer_step =
         indent.strip_prefix(text::indent_at(text, owner.span.start)).filter(|step| is_inside && !step.is_empty());
     let head = text::slice(text, &(method.span.start..body.start));
     let model = Model {
-        language,
         head,
         body: text::slice(text, &body),
         receiver,
         indent: indent.to_owned(),
-        step: step.or(outer_step).unwrap_or(if language == Language::Go { "\t" } else { "    " }),
+        step: step.or(outer_step).unwrap_or(profile.style.indent),
         in_interface: owner.kind == SymbolKind::Interface,
         is_documented: matches!(place, Place::Lines(_)) && is_documented(text, method),
         semicolons: text::slice(text, &owner.span).contains(';'),
@@ -79,16 +66,20 @@ pub(super) fn beside<'t>(tree: &'t Tree, method: &Symbol) -> Result<(Model<'t>, 
     Ok((model, place))
 }
 
-fn place_after<'t>(text: &str, method: &Symbol, language: Language) -> Option<Place<'t>> {
+pub(crate) fn is_inside(method: &Symbol, class: &Symbol) -> bool {
+    class.file == method.file && class.span.contains(&method.span.start)
+}
+
+fn place_after<'t>(text: &str, method: &Symbol, profile: &Profile) -> Option<Place<'t>> {
     let next_line = text::next_line(text, method.span.end.saturating_sub(1));
     let rest = text::slice(text, &(method.span.end..next_line));
     let code = rest.trim_start_matches([';', ' ', '\t']).trim();
-    if code.is_empty() || code.starts_with(if language == Language::Python { "#" } else { "//" }) {
+    if code.is_empty() || code.starts_with(profile.style.line_comment) {
         return Some(Place::Lines(next_line));
     }
     let at = method.span.end + u32::from(rest.starts_with(';'));
     let is_closed = text::before(text, at).ends_with(['}', ';']);
-    (is_closed && !matches!(language, Language::Python | Language::Go)).then_some(Place::Inline(at))
+    (is_closed && profile.style.methods_share_lines).then_some(Place::Inline(at))
 }
 
 /// A Java record's accessors are not written, so the helper goes at the end of its body.
@@ -100,7 +91,6 @@ fn in_record<'t>(text: &'t str, record: &Symbol) -> (Model<'t>, Place<'t>) {
         first_indent(text, record.body_start).strip_prefix(outer).filter(|step| has_own_line && !step.is_empty());
     let step = step.unwrap_or("    ");
     let model = Model {
-        language: Language::Java,
         head: "public",
         body: "",
         receiver: "",
@@ -121,7 +111,7 @@ fn is_documented(text: &str, symbol: &Symbol) -> bool {
 }
 
 /// The indentation of the first line after the one at `at` that is not blank.
-fn first_indent(text: &str, at: u32) -> &str {
+pub(crate) fn first_indent(text: &str, at: u32) -> &str {
     let rest = text::after(text, text::next_line(text, at));
     text::indent_at(text, (text.len() - rest.trim_start().len()) as u32)
 }

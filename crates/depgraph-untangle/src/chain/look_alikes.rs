@@ -1,20 +1,16 @@
 //! Objects that can stand where a class is declared, because Python and JavaScript ask only for the method's name.
 //! Such an object has the chain's first method, and would lack its helper.
 
-use depgraph_core::{FileId, Language, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::{FileId, ReferenceKind, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use super::Site;
-use crate::text::{self, is_word, last_word, words};
+use crate::language::Profile;
+use crate::text::{self, is_word, words};
 use crate::tree::Tree;
 
 /// Calls that give an object the members that their arguments name.
 const MAKERS: [&str; 6] = ["Namespace(", "namedtuple(", "make_dataclass(", "setattr(", "defineProperty(", "type("];
-
-pub(super) fn is_duck_typed(language: Language) -> bool {
-    use Language::{JavaScript, Python, Svelte, TypeScript, Vue};
-    matches!(language, Python | JavaScript | TypeScript | Vue | Svelte)
-}
 
 #[derive(Default)]
 pub(super) struct LookAlikes {
@@ -26,7 +22,7 @@ impl LookAlikes {
     /// A file with an object that `site` may get in place of the owner of the method `first`.
     pub(super) fn for_site(&mut self, tree: &Tree, site: &Site, first: SymbolId) -> Option<FileId> {
         let method = tree.symbol(first);
-        if !is_duck_typed(tree.language(method.file)) || is_constructed_here(tree, site) {
+        if !tree.profile(method.file).classes.are_duck_typed || is_constructed_here(tree, site) {
             return None;
         }
         let family = tree.with_descendants(method.parent?);
@@ -36,8 +32,7 @@ impl LookAlikes {
 }
 
 fn runs_with(tree: &Tree, one: FileId, other: FileId) -> bool {
-    let is_python = |file| tree.language(file) == Language::Python;
-    is_duck_typed(tree.language(other)) && is_python(one) == is_python(other) && !tree.only_declares(other)
+    tree.profile(one).runs_with(tree.profile(other)) && !tree.only_declares(other)
 }
 
 /// Where a class outside `family`, or a module that is passed around, has a namesake of the method.
@@ -78,33 +73,19 @@ fn improvised(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileI
         let mut places = words(code).filter(|&(_, word)| word == name).map(|(at, _)| at);
         code.contains(name)
             && (MAKERS.iter().any(is_made)
-                || places.any(|at| defines_member(tree.language(file), code, at) && !is_own(at)))
+                || places.any(|at| defines_member(tree.profile(file), code, at) && !is_own(at)))
     };
     tree.graph.file_ids().filter(|&file| runs_with(tree, method.file, file)).find(has_it)
 }
 
 /// Whether the name at `at` is given to an object there.
-fn defines_member(language: Language, code: &str, at: u32) -> bool {
+fn defines_member(profile: &Profile, code: &str, at: u32) -> bool {
     let (before, after) = (text::before(code, at), text::after(code, at).trim_start_matches(is_word));
     if before.ends_with('.') {
         let after = after.trim_start();
         return after.starts_with('=') && !after.starts_with("==");
     }
-    if language == Language::Python {
-        // A class inside a function may have no symbol.
-        return before.ends_with("def ") && after.starts_with("(self");
-    }
-    let (before, after) =
-        (before.trim_end_matches(['"', '\'']).trim_end(), after.trim_start_matches(['"', '\'']).trim_start());
-    if let Some(parameters) = after.strip_prefix('(') {
-        let rest = parameters[text::up_to_closing_bracket(parameters).len()..].trim_start_matches(')').trim_start();
-        let head = rest.lines().next().unwrap_or_default();
-        let has_body = rest.starts_with('{') || (rest.starts_with(':') && head.contains('{'));
-        return has_body && last_word(before) != "function";
-    }
-    let opens_entry =
-        before.ends_with(['{', ',']) || before.lines().last().is_some_and(|line| line.contains(['/', '*']));
-    opens_entry && after.starts_with([':', ',', '}'])
+    (profile.classes.defines_member)(before, after)
 }
 
 /// Whether the receiver is made at the site, or is a variable that only ever holds one object that is made nearby.

@@ -7,23 +7,24 @@
 
 mod doubles;
 mod forward;
-mod helper;
-mod layout;
+pub(crate) mod helper;
+pub(crate) mod layout;
 mod look_alikes;
 mod naming;
 mod owner;
 mod repair;
-mod route;
-mod types;
+pub(crate) mod route;
+pub(crate) mod types;
 mod vocabulary;
 
-use depgraph_core::{Diagnostic, FileId, Language, Location, Origin, Severity, Symbol, SymbolId, SymbolKind};
+use depgraph_core::{Diagnostic, FileId, Location, Origin, Severity, Symbol, SymbolId, SymbolKind};
 use depgraph_extract::untangle::{Chain, ChainLink, Receiver};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::repair::Helpers;
 use self::vocabulary::Meaning;
 use crate::finding::{Finding, Subject};
+use crate::language::UnwrittenMembers;
 use crate::text::{self, Span, listed};
 use crate::tree::Tree;
 
@@ -42,11 +43,11 @@ impl Site<'_> {
         self.links.last().and_then(|last| last.call.clone()).unwrap_or_default()
     }
 
-    /// Like `span`, but C#'s grammar starts a call after `?.` at its dot.
+    /// Like `span`, but a grammar may start a call after `?.` at its dot.
     fn quoted_span(&self, tree: &Tree) -> Span {
         let start = self.links.iter().filter_map(|link| Some(link.call.as_ref()?.start)).min().unwrap_or_default();
         let before = text::before(tree.text(self.file), start);
-        let is_cut = tree.language(self.file) == Language::CSharp && before.ends_with('?');
+        let is_cut = tree.profile(self.file).calls.start_after_question_mark && before.ends_with('?');
         let receiver = before.trim_end_matches(|c| is_cut && (text::is_word(c) || c == '?' || c == '.'));
         receiver.len() as u32..self.span().end
     }
@@ -123,7 +124,7 @@ impl<'a> Finder<'_, 'a> {
             start = index + 1;
         }
         let names = chain.links.iter().map(|link| whole.name(self.tree, link));
-        if findings.is_empty() && vocabulary::is_foreign_builder(self.tree.language(chain.file), names) {
+        if findings.is_empty() && vocabulary::is_foreign_builder(self.tree.profile(chain.file), names) {
             findings.extend(self.builder(whole));
         }
         findings
@@ -148,20 +149,18 @@ impl<'a> Finder<'_, 'a> {
     fn is_unwritten_member(&self, site: &Site, link: &ChainLink, name: &str) -> bool {
         let tree = self.tree;
         let types = tree.with_ancestors(types_of(&link.receiver));
-        match tree.language(site.file) {
-            // Lombok writes a getter for a field.
-            Language::Java => {
+        match tree.profile(site.file).classes.unwritten_members {
+            UnwrittenMembers::Getters => {
                 let mut members = types.into_iter().flat_map(|ty| tree.symbols.children(ty));
                 name.strip_prefix("get")
                     .is_some_and(|field| members.any(|id| tree.symbol(id).name.eq_ignore_ascii_case(field)))
             }
-            // Mixins and computed types hide where a method comes from.
-            Language::TypeScript => {
+            UnwrittenMembers::Mixins => {
                 matches!(link.receiver, Receiver::Instance(_))
                     && self.methods.contains(name)
                     && !vocabulary::is_library_method(name)
             }
-            _ => false,
+            UnwrittenMembers::None => false,
         }
     }
 
@@ -239,7 +238,8 @@ impl<'a> Finder<'_, 'a> {
         let (tree, span) = (self.tree, site.quoted_span(self.tree));
         let [first, last] = [span.start, span.end].map(|offset| tree.line_at(site.file, offset));
         let quote = text::quote(tree.slice(site.file, &span)).replace(" ?.", "?.");
-        let quote = if tree.language(site.file) == Language::Php { quote.replace(" ->", "->") } else { quote };
+        let operator = tree.profile(site.file).calls.member_operator;
+        let quote = quote.replace(&format!(" {operator}"), operator);
         let location = Location::new(tree.path(site.file), first, quote);
         let is_hidden = tree.is_suppressed(site.file, RULE, first, last) || tree.is_generated(site.file);
         (!is_hidden).then(|| Diagnostic::new(RULE, severity, location, why))

@@ -4,13 +4,13 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use depgraph_core::{Language, Symbol, SymbolId, SymbolKind};
+use depgraph_core::{Symbol, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
-use super::look_alikes::is_duck_typed;
 use super::route::Route;
 use super::vocabulary;
 use crate::edit::Reason;
+use crate::language::Profile;
 use crate::text::{self, capitalised, is_listed, parts, words};
 use crate::tree::Tree;
 
@@ -75,12 +75,12 @@ impl Names {
         // `workspace.getWorkspace()` would seem to give the owner itself.
         let topic = links.last().and_then(|last| parts(last).pop()).unwrap_or_default();
         let is_echo = parts(&tree.symbol(owner).name).iter().any(|part| part.eq_ignore_ascii_case(topic));
-        let mut names = candidates(route.language, &links, is_open || is_echo);
+        let mut names = candidates(route.profile, &links, is_open || is_echo);
         let is_accessor =
-            |name: &str| route.language == Language::Java && is_bean_accessor(name, route.arguments.len());
+            |name: &str| route.profile.classes.has_bean_properties && is_bean_accessor(name, route.arguments.len());
         if names.iter().any(|name| is_accessor(name)) {
             // A bare noun could be a keyword, or the accessor that a generator writes for a field.
-            names = candidates(route.language, &links, true);
+            names = candidates(route.profile, &links, true);
             names.iter_mut().filter(|name| is_accessor(name)).for_each(|name| *name = as_no_accessor(name));
         }
         let name = names.into_iter().find(is_free);
@@ -100,12 +100,12 @@ fn shape(beside: SymbolId, route: &Route) -> Shape {
 
 /// Whether the type's code has `name` on its own object, or calls a bare `name` that a member would then hide.
 fn takes_for_own(tree: &Tree, ty: &Symbol, name: &str) -> bool {
-    let (code, is_java) = (tree.slice(ty.file, &ty.span), tree.language(ty.file) == Language::Java);
+    let code = tree.slice(ty.file, &ty.span);
     code.match_indices(name).any(|(at, _)| {
         let (before, after) = (&code[..at], &code[at + name.len()..]);
         let is_bare_call = after.starts_with('(') && !before.ends_with(|c| c == '.' || text::is_word(c));
         let is_on_own = (before.ends_with("this.") || before.ends_with("self.")) && !after.starts_with(text::is_word);
-        is_on_own || (is_java && is_bare_call)
+        is_on_own || (tree.profile(ty.file).calls.implicit_receiver && is_bare_call)
     })
 }
 
@@ -113,11 +113,11 @@ fn takes_for_own(tree: &Tree, ty: &Symbol, name: &str) -> bool {
 /// ask for, and those that Python and JavaScript probe objects for.
 fn asked_by_name(tree: &Tree) -> FxHashSet<String> {
     let is_asked = |one: &&Symbol| {
-        matches!(tree.language(one.file), Language::Go | Language::Rust)
+        tree.profile(one.file).classes.interfaces_claim_names
             && one.parent.is_some_and(|ty| tree.symbol(ty).kind == SymbolKind::Interface)
     };
     let mut names: FxHashSet<_> = tree.symbols.all().iter().filter(is_asked).map(|one| one.name.to_string()).collect();
-    let can_probe = |&file: &_| is_duck_typed(tree.language(file)) || tree.language(file) == Language::Go;
+    let can_probe = |&file: &_| tree.profile(file).classes.can_be_probed;
     for code in tree.graph.file_ids().filter(can_probe).map(|file| tree.text(file)) {
         for (at, probe) in PROBES_BEFORE_NAME.iter().flat_map(|probe| code.match_indices(probe)) {
             let arguments = text::up_to_closing_bracket(&code[at + probe.len()..]);
@@ -159,7 +159,7 @@ fn as_no_accessor(name: &str) -> String {
 }
 
 /// `links` are the names along the chain. With `is_cautious`, the last name alone is no candidate.
-pub(super) fn candidates(language: Language, links: &[&str], is_cautious: bool) -> Vec<String> {
+pub(super) fn candidates(profile: &Profile, links: &[&str], is_cautious: bool) -> Vec<String> {
     let Some((last, before)) = links.split_last() else { return Vec::new() };
     let mut own = parts(last);
     let verb = own.first().is_some_and(|first| is_listed(VERBS, &first.to_lowercase())).then(|| own.remove(0));
@@ -175,7 +175,7 @@ pub(super) fn candidates(language: Language, links: &[&str], is_cautious: bool) 
         let mut words: Vec<&str> = verb.into_iter().collect();
         words.extend(before[before.len() - kept..].iter().flat_map(|link| nouns(link)).chain(own.iter().copied()));
         words.dedup_by(|one, other| !repeats && one.eq_ignore_ascii_case(other));
-        styled(language, links, &words)
+        styled(profile, links, &words)
     };
     let mut names: Vec<_> = (least..=before.len()).map(name).collect();
     names.dedup();
@@ -183,13 +183,12 @@ pub(super) fn candidates(language: Language, links: &[&str], is_cautious: bool) 
     names
 }
 
-fn styled(language: Language, links: &[&str], words: &[&str]) -> String {
+fn styled(profile: &Profile, links: &[&str], words: &[&str]) -> String {
     let is_camel = |name: &&str| name.contains(char::is_uppercase);
     let has_underscore = links.iter().any(|name| name.trim_matches('_').contains('_'));
-    let is_snake = match language {
-        Language::Python | Language::Rust | Language::Ruby => has_underscore || !links.iter().any(is_camel),
-        _ => has_underscore && !links.iter().any(is_camel),
-    };
+    let has_capital = links.iter().any(is_camel);
+    let is_snake =
+        if profile.style.snake_case { has_underscore || !has_capital } else { has_underscore && !has_capital };
     if is_snake {
         return words.join("_").to_lowercase();
     }
@@ -202,11 +201,14 @@ fn styled(language: Language, links: &[&str], words: &[&str]) -> String {
 
 #[cfg(test)]
 mod tests {
+    use depgraph_core::Language;
+
     use super::*;
+    use crate::language::profile;
 
     #[test]
     fn names_follow_the_style_and_grow_until_they_are_clear() {
-        let names = |language, links: &[&str]| candidates(language, links, false).join(" ");
+        let names = |language, links: &[&str]| candidates(profile(language), links, false).join(" ");
         assert_eq!(names(Language::Java, &["getAddress", "getCity", "getZip"]), "getZip getCityZip getAddressCityZip");
         assert_eq!(names(Language::Python, &["customer", "get_city", "name"]), "city_name customer_city_name");
         assert_eq!(names(Language::Go, &["Owner", "Account", "Close"]), "CloseAccount CloseOwnerAccount");

@@ -1,24 +1,18 @@
 //! The type that gets a helper, and what keeps a type from taking one.
 
-use depgraph_core::{FileId, Language, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+use depgraph_core::{FileId, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
 use depgraph_extract::untangle::Receiver;
 
 use super::doubles::Doubles;
 use super::look_alikes::LookAlikes;
 use super::{Site, head, owners_of};
 use crate::edit::Reason;
-use crate::text::{self, has_word, is_listed};
+use crate::language::Typing;
+use crate::text::{self, has_word};
 use crate::tree::{Tree, reach};
 
 /// How a file of code ends, and how the file that declares its types does.
 const STUBS: [(&str, &str); 4] = [(".py", ".pyi"), (".js", ".d.ts"), (".mjs", ".d.mts"), (".cjs", ".d.cts")];
-
-/// Java annotations on a method that only compilers, mappers and validators read.
-const PASSIVE: &str = "Basic CheckForNull Column Deprecated Embedded GeneratedValue Id JoinColumn ManyToMany ManyToOne \
-    NonNull Nonnull NotNull Nullable OneToMany OneToOne Override SuppressWarnings Transient Valid VisibleForTesting";
-/// Those on a class that put a proxy around each of its methods.
-const INTERCEPTING: &str =
-    "Async Cacheable PreAuthorize Retryable RolesAllowed Secured Stateless Transactional Validated";
 
 /// The method that the helper follows and the type that declares it, if that type can take another. The method is the
 /// chain's first, unless the caller only inherits that.
@@ -30,7 +24,7 @@ pub(super) fn find(
 ) -> Result<(SymbolId, SymbolId), Reason> {
     let link = &site.links[0];
     let name = site.name(tree, link);
-    let may_lack_types = matches!(tree.language(site.file), Language::Python | Language::JavaScript);
+    let may_lack_types = matches!(tree.profile(site.file).types.typing, Typing::Hinted | Typing::Untyped);
     let hint = if may_lack_types { "; an annotation would tell it" } else { "" };
     let unknown = || format!("the type that `{name}()` is called on is not known{hint}");
     let receivers = owners_of(tree, link);
@@ -39,12 +33,12 @@ pub(super) fn find(
     let first = *declared.or(link.members.last()).ok_or_else(unknown)?;
     let method = tree.symbol(first);
     let owner = method.parent.ok_or_else(unknown)?;
-    let language = tree.language(method.file);
+    let profile = tree.profile(method.file);
     let caller = innermost_type(tree, site.from).filter(|&ty| tree.with_ancestors(&[ty]).contains(&owner));
     let is_other_object = matches!(link.receiver, Receiver::Instance(_));
     let is_own_object = match link.receiver {
         // From a nested class, a bare name could come to mean a member of that.
-        Receiver::Absent => language == Language::Java && caller.is_some(),
+        Receiver::Absent => profile.calls.implicit_receiver && caller.is_some(),
         _ => matches!(link.receiver, Receiver::This(_)),
     };
     if method.kind != SymbolKind::Method || method.is_static || !(is_other_object || is_own_object) {
@@ -52,18 +46,18 @@ pub(super) fn find(
     }
     let has_one_type = receivers.iter().all(|&one| tree.with_ancestors(&[one]).contains(&owner));
     // A base class should not learn what only its subclass needs.
-    let heir = caller.filter(|&ty| is_own_object && ty != owner && !matches!(language, Language::Go | Language::Rust));
+    let heir = caller.filter(|&ty| is_own_object && ty != owner && profile.classes.has_inheritance);
     let (beside, owner) = heir.and_then(|ty| Some((last_plain_method(tree, ty)?, ty))).unwrap_or((first, owner));
     let ty = tree.symbol(owner);
-    let can_have_bodies = match (ty.kind, language) {
-        (SymbolKind::Interface, Language::Java) => !head(tree, ty).contains("@interface"),
-        (kind, _) => kind == SymbolKind::Class,
+    let can_have_bodies = match ty.kind {
+        SymbolKind::Interface => profile.classes.interfaces_have_bodies && !head(tree, ty).contains("@interface"),
+        kind => kind == SymbolKind::Class,
     };
     let fault = if !has_one_type {
         "is only one of the types that the value may have"
     } else if !can_have_bodies {
         "is no class, so every implementation would need the helper"
-    } else if language == Language::TypeScript && is_implemented(tree, owner) {
+    } else if profile.classes.are_interfaces && is_implemented(tree, owner) {
         "is used as an interface, so every implementation would need the helper"
     } else if ty.kind == SymbolKind::Interface && is_reflected(tree, owner) {
         "is used by reflection, and a proxy for it might not run the helper"
@@ -71,7 +65,7 @@ pub(super) fn find(
         "is mocked in tests, and a mock would not forward the new call"
     } else if is_declared_apart(tree, ty, site.file) {
         "has its types declared apart from its code"
-    } else if language == Language::Java && is_other_object && may_be_intercepted(tree, ty, method) {
+    } else if is_other_object && (profile.classes.may_be_intercepted)(tree, ty, method) {
         "has annotations that a proxy may act on, which a call from inside the class would bypass"
     } else {
         if let Some(file) = is_other_object.then(|| look_alikes.for_site(tree, site, first)).flatten() {
@@ -82,21 +76,6 @@ pub(super) fn find(
         return tree.check_editable(tree.symbol(beside).file).map(|()| (beside, owner));
     };
     Err(format!("`{}` {fault}", ty.name))
-}
-
-/// Whether a framework may run code of its own around calls that reach `method` from outside its class.
-fn may_be_intercepted(tree: &Tree, class: &Symbol, method: &Symbol) -> bool {
-    let is_passive = |name: &str| is_listed(PASSIVE, name) || name.starts_with("Json") || name.starts_with("Xml");
-    let signature = head(tree, method);
-    let before_name = signature.rfind(&format!(" {}(", method.name)).map_or(signature, |at| &signature[..at]);
-    annotations(before_name).any(|name| !is_passive(name))
-        || annotations(head(tree, class)).any(|name| is_listed(INTERCEPTING, name))
-}
-
-/// The last names of the Java annotations in `code`.
-fn annotations(code: &str) -> impl Iterator<Item = &str> {
-    let names = code.split('@').skip(1).filter_map(|rest| rest.split(|c| !text::is_word(c) && c != '.').next());
-    names.map(text::last_word).filter(|name| name.starts_with(char::is_uppercase))
 }
 
 fn innermost_type(tree: &Tree, code: SymbolId) -> Option<SymbolId> {
@@ -140,6 +119,6 @@ fn is_declared_apart(tree: &Tree, ty: &Symbol, site: FileId) -> bool {
         STUBS.iter().filter_map(stub).any(|path| tree.graph.find(&path).is_some())
     };
     STUBS.iter().any(|(_, stub)| tree.path(ty.file).ends_with(stub))
-        || (tree.language(ty.file) == Language::TypeScript && has_word(head(tree, ty), "declare"))
+        || tree.profile(ty.file).classes.ambient_keyword.is_some_and(|word| has_word(head(tree, ty), word))
         || (has_stub(ty.file) && !has_stub(site))
 }

@@ -7,7 +7,7 @@
 //! Where the whole chain cannot go, its last or its first call stays at the site, which is then too short to be a
 //! finding: `order.getCity().rename(next())`.
 
-use depgraph_core::{Language, SymbolId};
+use depgraph_core::SymbolId;
 use depgraph_extract::untangle::Receiver;
 
 use super::doubles::Doubles;
@@ -50,12 +50,12 @@ impl Helpers {
     /// `site` is a part of a chain that goes on to offset `end`.
     fn repair(&mut self, tree: &Tree, site: &Site, end: u32) -> Result<(String, Repair), Reason> {
         // A component's script is JavaScript or TypeScript, whose classes are in files of their own.
-        if !matches!(tree.language(site.file), Language::Vue | Language::Svelte) {
+        if !tree.profile(site.file).is_component {
             tree.syntax(site.file)?;
         }
         tree.check_editable(site.file)?;
         let (beside, owner) = owner::find(tree, site, &self.doubles, &mut self.look_alikes)?;
-        let route = Route::read(tree, site, tree.language(tree.symbol(beside).file))?;
+        let route = Route::read(tree, site, tree.profile(tree.symbol(beside).file))?;
         let mut repair = Repair::default();
         let (verb, name, arguments) = if let Some(helper) = written_before(tree, site, beside, owner, &route) {
             let arguments = route.arguments_for(&helper.parameters);
@@ -91,10 +91,12 @@ fn define(
     let (model, place) = layout::beside(tree, method)?;
     let callees = Callee::along(tree, route, method)?;
     let mut namer = Namer::new(tree, method.file, imports)?;
-    let parameters = namer.parameters(&route.legs, &callees, model.own_name().0)?;
+    let writer = tree.writer(method.file)?;
+    let receiver = (writer.receiver_name)(model.receiver);
+    let parameters = namer.parameters(&route.legs, &callees, receiver)?;
     let helper = Helper {
         name,
-        result: namer.result(route, &callees, model.own_name().0)?,
+        result: namer.result(route, &callees, receiver)?,
         throws: namer.throws(&callees)?,
         is_async: route.is_async(),
         opening: route.opening(),
@@ -102,7 +104,7 @@ fn define(
         parameters,
     };
     let mut edits = namer.into_edits();
-    edits.extend(place.insert(&model.write(&helper)));
+    edits.extend(place.insert(&(writer.method)(&model, &helper)));
     Ok((helper, edits))
 }
 
@@ -148,7 +150,7 @@ fn replaceable_parts<'a>(tree: &Tree, site: &Site<'a>) -> Vec<Site<'a>> {
 /// What a person should do where no edit is made.
 fn advice(tree: &Tree, site: &Site) -> String {
     let names: Vec<_> = site.links.iter().take(LONGEST_CHAIN).map(|link| site.name(tree, link)).collect();
-    let name = naming::candidates(tree.language(site.file), &names, false).into_iter().next().unwrap_or_default();
+    let name = naming::candidates(tree.profile(site.file), &names, false).into_iter().next().unwrap_or_default();
     let owner = match owners_of(tree, &site.links[0])[..] {
         [ty, ..] => format!("`{}`", tree.symbol(ty).name),
         [] => format!("the class that has `{}()`", names[0]),

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use depgraph_core::Language;
 use depgraph_extract::untangle::ChainLink;
 
 use super::Site;
 use crate::edit::Reason;
+use crate::language::Profile;
 use crate::text::{self, Span, has_word, last_word};
 use crate::tree::Tree;
 
@@ -16,9 +16,9 @@ pub(super) const LONGEST_CHAIN: usize = 24;
 /// What may stand between two calls, apart from white space and Rust's `expect`.
 const JOINTS: [&str; 7] = [".", "!.", ").", ")!.", ".await.", ".unwrap().", "?."];
 
-pub(super) struct Route<'t> {
+pub(crate) struct Route<'t> {
     /// The owner's.
-    pub language: Language,
+    pub profile: &'static Profile,
     pub legs: Vec<Leg<'t>>,
     pub arguments: Vec<&'t str>,
     /// From the start of the whole chain to its end.
@@ -32,7 +32,7 @@ pub(super) struct Route<'t> {
 }
 
 /// One call or property.
-pub(super) struct Leg<'t> {
+pub(crate) struct Leg<'t> {
     pub link: &'t ChainLink,
     pub name: &'t str,
     /// For each argument, its keyword if it has one.
@@ -43,7 +43,7 @@ pub(super) struct Leg<'t> {
 
 impl Leg<'_> {
     /// Whether the chain ends here if there is no value.
-    pub(super) fn is_optional(&self) -> bool {
+    pub(crate) fn is_optional(&self) -> bool {
         self.joint == "?."
     }
 
@@ -58,20 +58,22 @@ fn unusual() -> Reason {
 }
 
 impl<'t> Route<'t> {
-    pub(super) fn read(tree: &'t Tree, site: &Site<'t>, language: Language) -> Result<Self, Reason> {
+    pub(super) fn read(tree: &'t Tree, site: &Site<'t>, profile: &'static Profile) -> Result<Self, Reason> {
         let (text, span) = (tree.text(site.file), site.span());
         if site.links.len() > LONGEST_CHAIN {
             return Err(format!("a chain of over {LONGEST_CHAIN} steps needs more than one helper"));
         }
         let start = site.links[0].call.as_ref().ok_or_else(unusual)?.start;
         let (leader, follower) = (text::before(text, span.start).trim_end(), text::after(text, span.end).trim_start());
-        let awaited = match language {
-            Language::Rust => follower.starts_with(".await"),
-            _ => last_word(leader) == "await" && !goes_on(follower),
+        let calls = &profile.calls;
+        let awaited = if calls.postfix_await {
+            follower.starts_with(".await")
+        } else {
+            last_word(leader) == "await" && !goes_on(follower)
         };
         let ends_async = site.links.last().and_then(|last| last.members.first()).map(|&id| tree.symbol(id).is_async);
         let mut route = Self {
-            language,
+            profile,
             legs: Vec::new(),
             arguments: Vec::new(),
             head: text::slice(text, &(start..site.links[0].at)),
@@ -87,26 +89,25 @@ impl<'t> Route<'t> {
             return Err(unusual());
         }
         // What follows must be skipped too where the chain ends early.
-        let passes_absence_on = match language {
-            Language::Rust => follower.starts_with('?'),
-            _ => follower.starts_with("?.") || !goes_on(follower),
+        let passes_absence_on = if calls.question_mark_returns {
+            follower.starts_with('?')
+        } else {
+            follower.starts_with("?.") || !goes_on(follower)
         };
-        let around = tree.symbol(site.from);
-        let fault = match language {
-            _ if route.is_optional() && !passes_absence_on => {
-                "`?` ends more than the chain early, which a helper cannot do"
-            }
-            _ if ends_async == Some(true) && !awaited && (route.waits_on_the_way() || language == Language::Rust) => {
-                "its last call is asynchronous, and is not awaited here"
-            }
-            _ if has_word(route.head, "super") => "it starts from `super`, whose method a helper could not call",
-            Language::Go if matches!(last_word(leader), "defer" | "go") && !goes_on(follower) => {
-                "only its last call is put off, and a helper would put off all of them"
-            }
-            Language::Rust if tree.slice(site.file, &(around.span.start..around.body_start)).contains("const ") => {
-                "it is evaluated at compile time"
-            }
-            _ => return Ok(route),
+        let caller = tree.symbol(site.from);
+        let caller_signature = tree.slice(site.file, &(caller.span.start..caller.body_start));
+        let fault = if route.is_optional() && !passes_absence_on {
+            "`?` ends more than the chain early, which a helper cannot do"
+        } else if ends_async == Some(true) && !awaited && (route.waits_on_the_way() || calls.postfix_await) {
+            "its last call is asynchronous, and is not awaited here"
+        } else if has_word(route.head, "super") {
+            "it starts from `super`, whose method a helper could not call"
+        } else if text::is_listed(calls.deferring_keywords, last_word(leader)) && !goes_on(follower) {
+            "only its last call is put off, and a helper would put off all of them"
+        } else if calls.compile_time_mark.is_some_and(|mark| caller_signature.contains(mark)) {
+            "it is evaluated at compile time"
+        } else {
+            return Ok(route);
         };
         Err(fault.to_owned())
     }
@@ -144,11 +145,11 @@ impl<'t> Route<'t> {
         self.legs.iter().any(|leg| leg.closes_await() || leg.joint == ".await.")
     }
 
-    pub(super) fn is_async(&self) -> bool {
+    pub(crate) fn is_async(&self) -> bool {
         self.waits_on_the_way() || self.awaits_last
     }
 
-    pub(super) fn is_optional(&self) -> bool {
+    pub(crate) fn is_optional(&self) -> bool {
         self.legs.iter().any(Leg::is_optional)
     }
 
@@ -158,7 +159,7 @@ impl<'t> Route<'t> {
 
     /// What precedes the receiver in the helper.
     pub(super) fn opening(&self) -> String {
-        let outer = if self.helper_awaits_result() && self.language != Language::Rust { "await " } else { "" };
+        let outer = if self.helper_awaits_result() && !self.profile.calls.postfix_await { "await " } else { "" };
         format!("{outer}{}", "(await ".repeat(self.brackets()))
     }
 
@@ -175,7 +176,7 @@ impl<'t> Route<'t> {
             }
             calls += &leg.joint;
         }
-        if self.helper_awaits_result() && self.language == Language::Rust { calls + ".await" } else { calls }
+        if self.helper_awaits_result() && self.profile.calls.postfix_await { calls + ".await" } else { calls }
     }
 
     /// The site's arguments for a helper with these parameters. Keywords stay where no plain argument follows.
@@ -195,11 +196,14 @@ impl<'t> Route<'t> {
         let stands_alone = (before.trim_end().ends_with(['=', '(', ',']) || before.ends_with("return "))
             && after.starts_with([';', ')', ',', '\r', '\n'])
             && !goes_on(after.trim_start());
-        match self.language {
-            _ if !self.is_async() || self.awaited => call,
-            Language::Rust => format!("{call}.await"),
-            _ if stands_alone => format!("await {call}"),
-            _ => format!("(await {call})"),
+        if !self.is_async() || self.awaited {
+            call
+        } else if self.profile.calls.postfix_await {
+            format!("{call}.await")
+        } else if stands_alone {
+            format!("await {call}")
+        } else {
+            format!("(await {call})")
         }
     }
 

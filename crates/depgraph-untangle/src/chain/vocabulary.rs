@@ -1,7 +1,6 @@
 //! What names say of a call, in any language's case style.
 
-use depgraph_core::Language;
-
+use crate::language::{Profile, QUERY_METHODS};
 use crate::text::{first_part, is_listed, parts};
 
 /// Methods of strings, collections, iterators, streams, promises and options, in lower case with no underscores.
@@ -17,12 +16,6 @@ const LIBRARY: &str = "all andthen any append apply asref asstr at await bind bo
 /// Types that hold values for others, even where a project has its own.
 const CONTAINERS: &str = "Array Either Future Iter Iterable Iterator List Map Maybe Observable Option Optional Promise \
     Result Seq Sequence Set Stream String Vec";
-
-/// Words that only a query has.
-const QUERY: &str = "andWhere annotate createQueryBuilder exclude filter_by having innerJoin leftJoin leftJoinAndSelect \
-    orWhere orderBy order_by outerjoin prefetch_related query selectFrom select_from select_related values_list where";
-
-const GO_QUERY: &str = "Having Joins OrderBy Preload Where";
 
 /// First parts of the names of calls that configure their receiver.
 const CONFIGURES: &str = "add and append builder configure disable enable filter having join limit offset on or select \
@@ -50,7 +43,7 @@ pub(super) enum Meaning {
 
 pub(super) fn meaning(name: &str) -> Meaning {
     match first_part(name) {
-        verb if is_listed(CONFIGURES, &verb) || (is_listed(QUERY, name) && name != "query") => Meaning::Fluent,
+        verb if is_listed(CONFIGURES, &verb) || (is_listed(QUERY_METHODS, name) && name != "query") => Meaning::Fluent,
         verb if is_listed(MAKES, &verb) => Meaning::Makes,
         _ => Meaning::Step,
     }
@@ -92,12 +85,7 @@ pub(super) fn is_builder(type_name: &str) -> bool {
 }
 
 /// Whether calls on a library's objects look like a query, or like a builder from start to finish.
-pub(super) fn is_foreign_builder<'n>(language: Language, names: impl Iterator<Item = &'n str> + Clone) -> bool {
-    // Python's collections have no `filter`, and Go's no methods at all.
-    let is_query = |name: &str| match language {
-        Language::Python if name == "filter" => true,
-        Language::Go => is_listed(GO_QUERY, name),
-        _ => is_listed(QUERY, name),
-    };
+pub(super) fn is_foreign_builder<'n>(profile: &Profile, names: impl Iterator<Item = &'n str> + Clone) -> bool {
+    let is_query = |name: &str| profile.calls.query_methods.iter().any(|list| is_listed(list, name));
     names.clone().any(is_query) || names.last().is_some_and(|last| last.eq_ignore_ascii_case("build"))
 }

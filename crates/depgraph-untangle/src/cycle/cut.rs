@@ -1,11 +1,12 @@
 //! How one file's load-time imports of another could go. For each name, the first of these that is safe:
 //! import it as a type, import it from the file that defines it, or move it to a third file.
 
-use depgraph_core::{Edge, EdgeKind, FileId, Language, SymbolKind};
+use depgraph_core::{Edge, EdgeKind, FileId, SymbolKind};
 use depgraph_extract::untangle::{ImportForm, Imported};
 
-use super::{is_repairable, runs_first};
+use super::runs_first;
 use crate::edit::Reason;
+use crate::language::Typing;
 use crate::load;
 use crate::module::{Binding, Module, bindings, check_movable, head, is_inspected, is_passed_on};
 use crate::text::{self, Span};
@@ -46,8 +47,8 @@ pub(super) struct Redirect<'t> {
 pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<Cut<'t>, Reason> {
     let (from, to) = (edge.from, edge.to);
     for file in [from, to] {
-        if !is_repairable(tree.language(file)) {
-            return Err(format!("there is no automatic repair for `{}`", tree.path(file)));
+        if !tree.profile(file).modules.moves_definitions {
+            return Err(tree.no_repair_for(file));
         }
         tree.check_editable(file)?;
     }
@@ -78,7 +79,7 @@ pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<
     }
     cut.weigh(tree, target, members)?;
     match load::check_quiet(tree, to, target) {
-        Err(reason) if !target.is_python() => return Err(reason),
+        Err(reason) if target.profile.modules.package_file.is_none() => return Err(reason),
         Err(_) if !runs_first(tree, to, from) => cut.cost += RISK,
         _ => {}
     }
@@ -95,7 +96,7 @@ fn is_only_a_type(tree: &Tree, file: FileId, module: &Module, binding: &Binding)
         used.in_type && can_wait && !is_inspected(tree, file, module, statement)
     };
     binding.item.type_only
-        || (module.language != Language::JavaScript
+        || (module.profile.types.typing != Typing::Untyped
             && binding.import.form == ImportForm::Import
             && module.uses_of(head(local)).all(is_unread)
             && module.definers(head(local)).len() == 1
@@ -141,7 +142,6 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
     let is_submodule = |one: &&depgraph_core::Symbol| {
         let path = tree.path(one.file).trim_end_matches("/__init__.py");
         one.kind == SymbolKind::File
-            && target.is_python()
             && one.file != cut.from
             && target.path.strip_suffix("/__init__.py") == Some(text::folder(path))
             && text::stem(path) == name
@@ -205,7 +205,7 @@ impl Cut<'_> {
                 else {
                     continue;
                 };
-                let is_loaded = !binding.item.type_only && (target.is_python() || !in_type);
+                let is_loaded = !binding.item.type_only && (target.profile.types.are_evaluated || !in_type);
                 if is_loaded && binding.target == Some(self.from) {
                     let name = &target.statements[target
                         .uses_of(head(&binding.item.local))

@@ -11,9 +11,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use depgraph_core::{
-    Diagnostic, EdgeFilter, EdgeKind, FileId, Language, Level, Link, NodeId, Projection, Severity, Tangle,
-};
+use depgraph_core::{Diagnostic, EdgeFilter, EdgeKind, FileId, Level, Link, NodeId, Projection, Severity, Tangle};
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
@@ -73,7 +71,7 @@ fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<F
         .map(|(edge, one)| depgraph_core::Location::new(tree.path(edge.from), one.line, &*one.text));
     let who = format!("{} import each other", listed(members.iter().map(|&file| tree.path(file))));
     let (severity, why) = match tangle.when {
-        EdgeKind::Load if is_repairable(tree.language(members[0])) => (
+        EdgeKind::Load if tree.profile(members[0]).modules.moves_definitions => (
             Severity::Critical,
             format!("{who} at load time, so one of them always runs before what it needs is defined."),
         ),
@@ -94,10 +92,6 @@ fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<F
         }
         _ => Finding { diagnostic, subject: Subject::Cycle(members) },
     })
-}
-
-pub(crate) fn is_repairable(language: Language) -> bool {
-    matches!(language, Language::Python | Language::TypeScript | Language::JavaScript)
 }
 
 pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Remedy {
@@ -142,7 +136,7 @@ type Imports<'t> = BTreeMap<(FileId, FileId), Result<Cut<'t>, Reason>>;
 
 /// The cuts to make, and how many files stay in a cycle.
 fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<(Vec<Cut<'t>>, usize), Reason> {
-    if !members.iter().any(|&file| is_repairable(tree.language(file))) {
+    if !members.iter().any(|&file| tree.profile(file).modules.moves_definitions) {
         return Err("cycles are repaired only in TypeScript, JavaScript and Python".to_owned());
     }
     if members.len() > LARGEST_TANGLE {
@@ -199,6 +193,5 @@ fn parts(members: &[FileId], imports: &Imports) -> Vec<usize> {
 
 /// Whether `package` is the `__init__.py` of a package around `file`, and so runs whether or not it is imported.
 fn runs_first(tree: &Tree, package: FileId, file: FileId) -> bool {
-    let path = tree.path(package);
-    text::file_name(path) == "__init__.py" && text::under(tree.path(file), text::folder(path)).is_some()
+    tree.is_package_file(package) && text::under(tree.path(file), tree.folder(package)).is_some()
 }

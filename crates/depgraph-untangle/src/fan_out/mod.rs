@@ -5,7 +5,7 @@ mod split;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Diagnostic, EdgeKind, Evidence, FileId, Language, Origin, Severity, SymbolId, SymbolKind};
+use depgraph_core::{Diagnostic, EdgeKind, Evidence, FileId, Origin, Severity, SymbolId, SymbolKind};
 
 use self::groups::Group;
 use crate::finding::{Finding, Remedy, Subject};
@@ -33,7 +33,7 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
     let (count, options) = (modules.len(), tree.options);
     let is_suppressed =
         || tree.text(file).contains("depgraph:") && tree.is_suppressed(file, RULE, 1, tree.graph.file(file).lines);
-    if count <= options.fan_out_warning || is_suppressed() || tree.is_generated(file) || is_python_barrel(tree, file) {
+    if count <= options.fan_out_warning || is_suppressed() || tree.is_generated(file) || is_package_barrel(tree, file) {
         return None;
     }
     let severity = if count > options.fan_out_critical { Severity::Critical } else { Severity::Warning };
@@ -44,12 +44,12 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
 
 /// Whether the file is an `__init__.py` that passes all its imports on, and has no code that uses one.
 /// The graph does not mark one that imports only with `*`.
-fn is_python_barrel(tree: &Tree, file: FileId) -> bool {
+fn is_package_barrel(tree: &Tree, file: FileId) -> bool {
     let only_lists = |module: &Module| {
         let uses = module.items().flat_map(|(_, item)| module.uses_of(&item.local));
         uses.map(|(by, _)| module.source(by)).all(|source| source.starts_with("__all__"))
     };
-    text::file_name(tree.path(file)) == "__init__.py" && tree.module(file).is_ok_and(only_lists)
+    tree.is_package_file(file) && tree.module(file).is_ok_and(only_lists)
 }
 
 fn imported<'a>(tree: &Tree<'a>, file: FileId) -> Imported<'a> {
@@ -69,7 +69,7 @@ fn imported<'a>(tree: &Tree<'a>, file: FileId) -> Imported<'a> {
     }
     // The graph knows which imports only types use just where they lie on a cycle.
     if modules.len() > tree.options.fan_out_warning
-        && tree.language(file) == Language::TypeScript
+        && tree.profile(file).modules.drop_unused_imports
         && let Ok(module) = tree.module(file)
     {
         let types = module.imports().filter(|(_, import)| module.imports_only_types(import));
@@ -116,7 +116,7 @@ fn advice(tree: &Tree, file: FileId, modules: &Imported) -> String {
             "{subject} ties these modules together. Give each of its steps a function, in a file with the imports for that step."
         );
     }
-    let (stem, extension) = (text::stem(path), path.rsplit('.').next().unwrap_or_default());
+    let (stem, extension) = (text::stem(path), text::extension(path));
     let file_name = |topic: String| {
         if stem.contains(char::is_uppercase) {
             format!("{stem}{}.{extension}", text::capitalised(&topic))

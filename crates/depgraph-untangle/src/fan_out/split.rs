@@ -11,7 +11,7 @@ use petgraph::unionfind::UnionFind;
 
 use super::groups::{Group, cluster};
 use super::{Imported, describe};
-use crate::cycle::is_repairable;
+
 use crate::edit::{Reason, Repair};
 use crate::module::{self, Module, Move, bindings, check_movable, is_passed_on};
 use crate::text;
@@ -31,7 +31,7 @@ struct Hub<'t> {
 
 /// The split in words, and its edits.
 pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) -> Result<(String, Repair), Reason> {
-    if !is_repairable(tree.language(file)) {
+    if !tree.profile(file).modules.moves_definitions {
         return Err("files are split only in TypeScript, JavaScript and Python".to_owned());
     }
     tree.check_editable(file)?;
@@ -56,7 +56,8 @@ pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) ->
             module::specifier(tree, file, &path).ok_or_else(|| format!("`{path}` could not be imported"))?;
         let now = module.with_text(&text)?;
         let moved = now.closure(&group.names.iter().flat_map(|name| now.definers(name)).copied().collect::<Vec<_>>());
-        let was_defined = |local: &str| module.is_python() && module.item(module::head(local)).is_none();
+        let was_defined =
+            |local: &str| module.profile.modules.export_every_name && module.item(module::head(local)).is_none();
         let keeps = |local: &str| was_defined(local) || is_passed_on(tree, file, module, local);
         let (old, new) = now.relocate(tree, file, &Move { statements: &moved, specifier: &specifier, keeps: &keeps });
         text = old;
@@ -89,8 +90,11 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
     for binding in bindings(tree, file, module) {
         let names = at(binding.id.0).filter(|&name| binding.target.is_none_or(|target| tree.path(target) == name));
         let local = &binding.item.local;
-        let mut owners: Vec<_> =
-            module.uses_of(local).filter(|(_, it)| module.is_python() || !it.in_type).map(|it| it.0).collect();
+        let mut owners: Vec<_> = module
+            .uses_of(local)
+            .filter(|(_, it)| module.profile.types.are_evaluated || !it.in_type)
+            .map(|it| it.0)
+            .collect();
         let is_relayed = binding.import.form == depgraph_extract::untangle::ImportForm::ReExport;
         if is_relayed || module.uses_of(local).next().is_none() || is_passed_on(tree, file, module, local) {
             owners.push(binding.id.0);

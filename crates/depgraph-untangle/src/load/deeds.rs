@@ -106,12 +106,7 @@ pub(crate) fn may_register(source: &str) -> bool {
 /// Whether the statement keeps a value that nothing can read, as `_handle = library.attach()` does.
 fn is_discarded(module: &Module, index: usize) -> bool {
     let is_unread = |name: &String| {
-        let is_private = if module.is_python() {
-            name.starts_with('_') && !name.ends_with("__")
-        } else {
-            module.exported_as(name).is_none()
-        };
-        is_private && module.uses_of(name).all(|(by, _)| by == index)
+        (module.profile.modules.is_private)(module, name) && module.uses_of(name).all(|(by, _)| by == index)
     };
     let names = &module.statements[index].defines;
     module.is_variable(index) && !names.is_empty() && names.iter().all(is_unread)
@@ -132,7 +127,9 @@ impl<'t, 'a> Reader<'t, 'a> {
         let (runs_code, is_plain_code) = (statement.effect != Effect::None, statement.kind == StatementKind::Other);
         let calls_back = runs_code && (is_plain_code || module.is_variable(index));
         let finished = self.finished_object(file, module, index);
-        let calls_itself = calls_back && !module.is_python() && (source.contains("})(") || source.contains(")()"));
+        let calls_itself = calls_back
+            && module.profile.loading.has_immediate_functions
+            && (source.contains("})(") || source.contains(")()"));
         let (runs_all, mut is_aimed) = (calls_itself || finished.is_some(), finished.is_some());
         deeds.writes.extend(finished.map(Some));
         for used in statement.uses.iter().filter(|used| module.is_read(used)) {
@@ -151,7 +148,7 @@ impl<'t, 'a> Reader<'t, 'a> {
                     // A method may do more than change its object, as `metadata.create_all()` does.
                     deeds.must_run |= is_method_call && !used.mutated && finished.is_none();
                 }
-                if source.starts_with("class") && module.is_python() {
+                if source.starts_with("class") && module.profile.loading.bases_see_subclasses {
                     deeds.writes.extend(subject.and_then(|base| self.collecting_base(base)).map(Some));
                 }
             } else if calls_back {
@@ -188,7 +185,7 @@ impl<'t, 'a> Reader<'t, 'a> {
         let (tree, statement) = (self.tree, &module.statements[index]);
         let [callee, object, ..] = &statement.uses[..] else { return None };
         let target = |used: &NameUse| tree.targets(file, &(used.at..used.at + 1)).next();
-        let is_such_a_call = !module.is_python()
+        let is_such_a_call = module.profile.loading.applies_mixins
             && module.slice(&(statement.span.start..object.at)).trim_end().strip_suffix('(') == Some(&callee.name)
             && !Path::of(module, callee).says(CHANGING)
             && target(callee).is_some()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
-use depgraph_core::{EdgeKind, Evidence, External, FileId, Language, Origin, SymbolKind};
+use depgraph_core::{EdgeKind, Evidence, External, FileId, Origin, SymbolKind};
 use depgraph_extract::untangle::{Import, ImportForm, Imported, Item, StatementKind};
 use rustc_hash::FxHashMap;
 
@@ -90,10 +90,9 @@ impl<'t, 'a> Scripts<'t, 'a> {
     pub(super) fn with_packages(&self, file: FileId) -> Vec<FileId> {
         let tree = self.tree();
         let mut files = vec![file];
-        let mut folder = text::folder(tree.path(file));
-        while tree.language(file) == Language::Python && !folder.is_empty() {
-            files.extend(tree.graph.find(&format!("{folder}/__init__.py")));
-            folder = text::folder(folder);
+        if let Some(package_file) = tree.profile(file).modules.package_file {
+            let folders = text::with_outer_folders(tree.folder(file)).filter(|folder| !folder.is_empty());
+            files.extend(folders.filter_map(|folder| tree.graph.find(&text::join(folder, package_file))));
         }
         files.reverse();
         files
@@ -124,7 +123,7 @@ impl<'t, 'a> Scripts<'t, 'a> {
 
     /// A component is taken to be quiet, and any other file that cannot be read to do anything.
     fn unread(&self, file: FileId) -> Script {
-        let is_effect = cycle::is_repairable(self.tree().language(file));
+        let is_effect = self.tree().profile(file).modules.moves_definitions;
         let loads = self.loads(file).into_iter().flat_map(|(_, to)| self.with_packages(to)).collect();
         let writes = is_effect.then_some(WORLD).into_iter().collect();
         let step = Step { label: self.label(file, ""), loads, writes, is_effect, ..Step::default() };
@@ -133,7 +132,7 @@ impl<'t, 'a> Scripts<'t, 'a> {
 
     fn read(&mut self, file: FileId, module: &Module) -> Script {
         let (tree, loads, bound) = (self.tree(), self.loads(file), bindings(self.tree(), file, module));
-        let hoists = !module.is_python() && module.form() == ImportForm::Import;
+        let hoists = module.profile.loading.hoists && module.form() == ImportForm::Import;
         let packages = self.packages(file);
         let (mut steps, mut unnamed) = (Vec::new(), 0);
         for (index, statement) in module.statements.iter().enumerate() {
@@ -154,8 +153,9 @@ impl<'t, 'a> Scripts<'t, 'a> {
                 let is_package = packages.range(first..=last).next().is_some();
                 let is_for_effect = import.items.is_empty() || (is_package && is_unused(module, import));
                 deeds.writes.extend((is_for_effect && here.is_empty()).then_some(None));
-                let taken =
-                    own.iter().filter(|it| !(hoists || it.item.type_only || (it.is_module && module.is_python())));
+                let taken = own.iter().filter(|it| {
+                    !(hoists || it.item.type_only || (it.is_module && module.profile.loading.binds_unfinished_modules))
+                });
                 deeds.needs.extend(taken.filter_map(|it| need_to_import(tree, it.target?, &it.item.imported)));
             } else {
                 here.retain(|_| !module.is_main_guard(index));
@@ -201,7 +201,10 @@ impl<'t, 'a> Scripts<'t, 'a> {
 
     fn expected_submodules(&self, file: FileId, module: &Module) -> Vec<(Label, Need)> {
         let tree = self.tree();
-        let uses = module.statements.iter().filter(|_| module.is_python()).flat_map(|statement| &statement.uses);
+        if module.profile.modules.package_file.is_none() {
+            return Vec::new();
+        }
+        let uses = module.statements.iter().flat_map(|statement| &statement.uses);
         let members =
             uses.filter(|used| !used.in_type).flat_map(|used| Path::of(module, used).words.into_iter().skip(1));
         let symbols = members.flat_map(|(at, _)| tree.targets(file, &(at..at + 1))).map(|id| tree.symbol(id));
@@ -218,8 +221,9 @@ fn is_unused(module: &Module, import: &Import) -> bool {
             && !item.type_only
             && module.uses_of(head(&item.local)).next().is_none()
     };
-    // TypeScript drops such an import.
-    module.language != Language::TypeScript && import.form != ImportForm::ReExport && import.items.iter().any(is_idle)
+    !module.profile.modules.drop_unused_imports
+        && import.form != ImportForm::ReExport
+        && import.items.iter().any(is_idle)
 }
 
 /// How far `file` must have run for Python's `from … import` or a `require` to take what it asks for.
@@ -228,7 +232,9 @@ fn need_to_import(tree: &Tree, file: FileId, imported: &Imported) -> Option<Need
     let last_that = |test: &dyn Fn(usize) -> bool| (0..module.statements.len()).rfind(|&it| test(it));
     let replaces_exports = || last_that(&|it| module.source(it).starts_with("module.exports ="));
     let (index, name) = match imported {
-        Imported::Name(name) if module.is_python() => (*module.definers(name).first()?, name.as_str()),
+        Imported::Name(name) if module.profile.modules.export_every_name => {
+            (*module.definers(name).first()?, name.as_str())
+        }
         Imported::Name(name) => {
             let exporter = last_that(&|it| module.statements[it].exports.iter().any(|(outer, _)| outer == name));
             (exporter.or_else(replaces_exports)?, name.as_str())

@@ -24,6 +24,7 @@ pub(crate) fn bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec
     let edges = tree.graph.edges_from(file).iter().filter(|edge| !tree.only_declares(edge.to));
     let mut evidence: Vec<_> = edges.flat_map(|edge| edge.evidence.iter().map(|one| (one.line, edge.to))).collect();
     evidence.sort_unstable();
+    let has_submodules = module.profile.modules.package_file.is_some();
     let mut bindings = Vec::new();
     for (index, import) in module.imports() {
         let span = &module.statements[index].span;
@@ -34,7 +35,7 @@ pub(crate) fn bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec
         let submodule = |item: &Item| {
             let files =
                 tree.targets(file, &item.span).map(|id| tree.symbol(id)).filter(|one| one.kind == SymbolKind::File);
-            files.map(|one| one.file).find(|&to| module.is_python() && here.iter().any(|one| one.1 == to))
+            files.map(|one| one.file).find(|&to| has_submodules && here.iter().any(|one| one.1 == to))
         };
         let submodules: Vec<_> = import.items.iter().map(submodule).collect();
         let rest = here.iter().map(|one| one.1).find(|&to| !submodules.contains(&Some(to)));
@@ -81,10 +82,10 @@ pub(crate) fn is_passed_on(tree: &Tree, file: FileId, module: &Module, local: &s
         let is_excused = |at: u32| module.slice(&(at..text::next_line(&module.text, at))).contains("F401");
         module.slice(&item.span) == format!("{name} as {name}") || is_excused(statement) || is_excused(item.span.start)
     });
-    module.is_python()
+    module.profile.modules.export_every_name
         && (is_listed
             || is_explicit
-            || text::file_name(&module.path) == "__init__.py"
+            || tree.is_package_file(file)
             || tree.is_patched(file, name)
             || tree.graph.edges_to(file).any(asks))
 }

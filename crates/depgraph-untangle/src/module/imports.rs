@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::Language;
 use depgraph_extract::untangle::{Import, ImportForm, Imported, Item, StatementKind};
 
-use super::{ItemId, Module, is_comment};
+use super::{ItemId, Module};
 use crate::edit::Edit;
+use crate::language::SortedImports;
 use crate::text::{self, Span, line_start, next_line};
 
 const LINE_WIDTH: usize = 88;
@@ -30,6 +30,17 @@ impl Wanted {
         Self { specifier: import.specifier.clone(), imported, local, type_only }
     }
 
+    /// Each item as an import lists it, with `renames` before a local name that differs.
+    pub(crate) fn list(items: &[Self], renames: &str) -> Vec<String> {
+        let write = |item: &Self| match &item.imported {
+            Imported::Name(name) | Imported::Module(name) if *name != item.local => {
+                format!("{name}{renames}{}", item.local)
+            }
+            _ => item.local.clone(),
+        };
+        items.iter().map(write).collect()
+    }
+
     pub(crate) fn named(specifier: &str, name: &str, local: &str, type_only: bool) -> Self {
         Self { specifier: specifier.into(), imported: Imported::Name(name.into()), local: local.into(), type_only }
     }
@@ -38,6 +49,24 @@ impl Wanted {
 /// Items to take out of their statements, each with what takes its place.
 pub(crate) type ImportChanges = BTreeMap<ItemId, Vec<Wanted>>;
 
+/// The name in a `package` clause.
+pub(crate) fn package_clause(code: &str) -> Option<&str> {
+    let clause = code.lines().find_map(|line| line.strip_prefix("package "))?;
+    clause.trim_start().split([';', ' ', '\t']).next()
+}
+
+/// The start of the line after the `package` clause, or of the file if it has none.
+pub(crate) fn end_of_package_clause(code: &str) -> u32 {
+    let mut end = 0;
+    for line in code.split_inclusive('\n') {
+        end += line.len() as u32;
+        if line.starts_with("package ") {
+            return end;
+        }
+    }
+    0
+}
+
 impl Module {
     /// How the file imports: with `require`, or with the language's statement.
     pub(crate) fn form(&self) -> ImportForm {
@@ -45,7 +74,11 @@ impl Module {
             (0..self.statements.len()).any(|it| matches!(text::word_at(self.source(it), 0), "import" | "export"));
         let requires = self.imports().any(|(_, import)| import.form == ImportForm::Require)
             || self.text.contains("module.exports");
-        if requires && !is_es_module && !self.is_python() { ImportForm::Require } else { ImportForm::Import }
+        if requires && !is_es_module && self.profile.modules.have_require {
+            ImportForm::Require
+        } else {
+            ImportForm::Import
+        }
     }
 
     /// A Python annotation as a string, unless it has both kinds of quotes.
@@ -56,17 +89,19 @@ impl Module {
         Some(format!("{quote}{annotation}{quote}"))
     }
 
-    fn first_import(&self) -> &str {
+    pub(crate) fn first_import(&self) -> &str {
         self.imports().next().map_or(&self.text, |(index, _)| self.source(index))
     }
 
-    pub(super) fn semicolon(&self) -> &'static str {
+    pub(crate) fn semicolon(&self) -> &'static str {
         if self.first_import().contains(';') { ";" } else { "" }
     }
 
     /// One statement for each run of items from one module. Python's type-only ones still need their guard.
     pub(super) fn write_imports(&self, wanted: &[Wanted], form: ImportForm) -> Vec<String> {
-        let is_listed = |one: &Wanted| matches!(&one.imported, Imported::Name(name) if name != "default" || form != ImportForm::Import || self.is_python());
+        let has_default = self.profile.modules.have_default_export && form == ImportForm::Import;
+        let is_listed =
+            |item: &Wanted| matches!(&item.imported, Imported::Name(name) if name != "default" || !has_default);
         let together = |a: &Wanted, b: &Wanted| {
             (&a.specifier, a.type_only) == (&b.specifier, b.type_only) && is_listed(a) && is_listed(b)
         };
@@ -84,47 +119,17 @@ impl Module {
     }
 
     fn write_import(&self, run: &[Wanted], form: ImportForm) -> String {
-        let Wanted { specifier, imported, local, type_only } = &run[0];
-        let item = |one: &Wanted| match &one.imported {
-            Imported::Name(name) | Imported::Module(name) if *name != one.local => {
-                format!("{name}{}{}", if form == ImportForm::Require { ": " } else { " as " }, one.local)
-            }
-            _ => one.local.clone(),
-        };
-        let items: Vec<_> = run.iter().map(item).collect();
-        let list = items.join(", ");
-        let is_long = items.len() > 1 && list.len() + specifier.len() + 20 > LINE_WIDTH;
-        let tall = |step: &str| format!("\n{step}{},\n", items.join(&format!(",\n{step}")));
-        match self.language {
-            Language::Python if specifier.is_empty() => format!("import {list}"),
-            Language::Python if is_long => format!("from {specifier} import ({})", tall(self.step())),
-            Language::Python => format!("from {specifier} import {list}"),
-            Language::Go if specifier.rsplit('/').next() == Some(local) => format!("\"{specifier}\""),
-            Language::Go => format!("{local} \"{specifier}\""),
-            Language::Java => format!("import {specifier}.{list};"),
-            Language::Rust if specifier.is_empty() => format!("use {list};"),
-            Language::Rust => format!("use {specifier}::{list};"),
-            _ => {
-                let quote = self.first_import().chars().find(|c| ['"', '\''].contains(c)).unwrap_or('"');
-                let (source, end) = (format!("{quote}{specifier}{quote}"), self.semicolon());
-                let is_tight =
-                    self.first_import().split_once('{').is_some_and(|(_, rest)| rest.starts_with(text::is_word));
-                let clause = match imported {
-                    Imported::Module(_) if form != ImportForm::Require => format!("* as {local}"),
-                    Imported::Module(_) => local.clone(),
-                    Imported::Name(name) if name == "default" && form == ImportForm::Import => local.clone(),
-                    _ if is_long => format!("{{{}}}", tall(self.step())),
-                    _ if is_tight => format!("{{{list}}}"),
-                    _ => format!("{{ {list} }}"),
-                };
-                let modifier = if *type_only { "type " } else { "" };
-                match form {
-                    ImportForm::Require => format!("const {clause} = require({source}){end}"),
-                    ImportForm::ReExport => format!("export {modifier}{clause} from {source}{end}"),
-                    _ => format!("import {modifier}{clause} from {source}{end}"),
-                }
-            }
+        (self.writer.import)(self, run, form)
+    }
+
+    /// The names with a line for each, if they are too long for one.
+    pub(crate) fn on_several_lines(&self, specifier: &str, names: &[String]) -> Option<String> {
+        const KEYWORDS_WIDTH: usize = 20;
+        if names.len() < 2 || names.join(", ").len() + specifier.len() + KEYWORDS_WIDTH <= LINE_WIDTH {
+            return None;
         }
+        let step = self.step();
+        Some(format!("\n{step}{},\n", names.join(&format!(",\n{step}"))))
     }
 
     /// One level of indentation.
@@ -147,14 +152,15 @@ impl Module {
             let above = line_start(&self.text, start - 1);
             let line = self.slice(&(above..start));
             let is_pragma = statement == 0 && PRAGMAS.split(' ').any(|pragma| line.contains(pragma));
-            if above < floor || !is_comment(line, self.language) || is_pragma {
+            if above < floor || !self.profile.style.is_comment(line) || is_pragma {
                 break;
             }
             start = above;
         }
         // Part of a block comment is no comment.
         let comments = self.slice(&(start..own));
-        let is_whole = comments.matches("/*").count() >= comments.matches("*/").count() || self.is_python();
+        let is_whole =
+            comments.matches("/*").count() >= comments.matches("*/").count() || !self.profile.style.has_block_comments;
         if is_whole { start } else { own }
     }
 
@@ -188,23 +194,27 @@ impl Module {
     /// The blank line that sets a file's first imports off.
     fn margin(&self, at: u32, has_imports: bool) -> Option<Edit> {
         let is_above = text::after(&self.text, at).starts_with(['\r', '\n']);
-        let blank = if self.is_python() && !is_above { "\n\n" } else { "\n" };
+        let blank = if is_above { "\n" } else { self.profile.style.definition_gap };
         (!has_imports).then(|| Edit::insert(at, if is_above { 0 } else { u8::MAX }, blank))
     }
 
     /// The edits that add an import. Those of several imports can be applied together.
     pub(crate) fn add_import(&self, wanted: &Wanted) -> Vec<Edit> {
         let statement = self.write_import(std::slice::from_ref(wanted), self.form());
-        let edits = match self.language {
-            Language::Python if wanted.type_only => self.guarded(std::slice::from_ref(&statement)),
-            Language::Go | Language::Java | Language::Rust => return self.sorted_in(wanted, &statement),
-            _ => self.insert_imports(std::slice::from_ref(&statement)),
-        };
+        if let Some(order) = &self.writer.sorted_imports {
+            return self.sorted_in(order, wanted, &statement);
+        }
+        let lines = std::slice::from_ref(&statement);
+        let edits = if self.needs_guard(wanted) { self.guarded(lines) } else { self.insert_imports(lines) };
         let is_plain = wanted.imported == Imported::Name(wanted.local.clone());
         edits
             .into_iter()
             .map(|edit| if is_plain && edit.text.contains(&statement) { edit.joinable(&wanted.local) } else { edit })
             .collect()
+    }
+
+    fn needs_guard(&self, wanted: &Wanted) -> bool {
+        wanted.type_only && self.profile.modules.guard_type_imports
     }
 
     /// Puts statements under Python's `if TYPE_CHECKING:`.
@@ -238,8 +248,8 @@ impl Module {
         edits
     }
 
-    /// Adds an import of Go, Java or Rust where its formatter would have it.
-    fn sorted_in(&self, wanted: &Wanted, statement: &str) -> Vec<Edit> {
+    /// Adds an import where a formatter would have it.
+    fn sorted_in(&self, order: &SortedImports, wanted: &Wanted, statement: &str) -> Vec<Edit> {
         let key = |specifier: &str, local: &str| format!("{specifier} {local}");
         let root =
             |specifier: &str| specifier.split(['/', ':']).next().map(|root| root.contains('.') || root == "crate");
@@ -251,7 +261,7 @@ impl Module {
         let later = later.filter(|&(index, _)| {
             !text::before(&self.text, self.statements[index].span.start).trim_end().ends_with(']')
         });
-        let keyword = if self.language == Language::Go { "import " } else { "" };
+        let keyword = order.keyword;
         // Go's standard library comes first, in a group of its own.
         let first = self.imports().next().filter(|(_, it)| it.block.is_some() && akin.clone().next().is_none());
         if let Some((index, _)) = first.filter(|_| root(&wanted.specifier) == Some(false)) {
@@ -259,19 +269,7 @@ impl Module {
             return vec![Edit::insert(at, 0, format!("\t{statement}\n")), Edit::insert(at, 0, "\n")];
         }
         let Some((index, import)) = later.or(akin.next_back()).or(self.imports().next_back()) else {
-            let mut lines = self.text.split_inclusive('\n').scan(0, |end, line| {
-                *end += line.len() as u32;
-                Some((*end, line))
-            });
-            let opening = match self.language {
-                Language::Rust => lines
-                    .take_while(|(_, line)| {
-                        line.starts_with("//!") || line.starts_with("#![") || line.starts_with("// ")
-                    })
-                    .last(),
-                _ => lines.find(|(_, line)| line.starts_with("package ")),
-            };
-            let at = opening.map_or(0, |(end, _)| end);
+            let at = (order.end_of_preamble)(&self.text);
             return vec![
                 Edit::insert(at, if at == 0 { u8::MAX } else { 0 }, "\n"),
                 Edit::insert(at, 1, format!("{keyword}{statement}\n")),
@@ -288,10 +286,8 @@ impl Module {
         let statements: BTreeSet<usize> = changes.keys().map(|&(statement, _)| statement).collect();
         for (index, import) in statements.into_iter().filter_map(|index| Some((index, self.import(index)?))) {
             let own = changes.range((index, 0)..(index + 1, 0));
-            let (types, mut added): (Vec<_>, Vec<_>) = own
-                .clone()
-                .flat_map(|(_, wanted)| wanted.iter().cloned())
-                .partition(|one| one.type_only && self.is_python());
+            let (types, mut added): (Vec<_>, Vec<_>) =
+                own.clone().flat_map(|(_, wanted)| wanted.iter().cloned()).partition(|wanted| self.needs_guard(wanted));
             guarded.extend(self.write_imports(&types, import.form));
             added.sort_by(|one, other| (one.type_only, &one.specifier).cmp(&(other.type_only, &other.specifier)));
             added.dedup();
@@ -301,7 +297,9 @@ impl Module {
                 .filter(|&it| !is_gone(it))
                 .map(|it| Wanted::like(import, &import.items[it]))
                 .collect();
-            let is_in_list = |item: &Item| self.is_python() || self.slice(&(span.start..item.span.start)).contains('{');
+            let is_in_list = |item: &Item| {
+                !self.profile.modules.have_default_export || self.slice(&(span.start..item.span.start)).contains('{')
+            };
             let outside = import.items.iter().take_while(|item| !is_in_list(item)).count();
             if kept.len() > outside && !(0..outside).any(is_gone) {
                 edits.extend(self.remove_from_list(&import.items[outside..], |position| is_gone(outside + position)));
@@ -335,8 +333,9 @@ impl Module {
 
     /// Puts the comments inside a statement that is about to go above it.
     fn keep_comments(&self, span: &Span) -> Option<Edit> {
-        let sign = if self.is_python() { "#" } else { "// " };
-        let comments = self.slice(span).lines().filter_map(|line| Some([&line[line.find(sign)?..], "\n"].concat()));
+        // Two slashes with no space after them may be part of a URL.
+        let sign = self.profile.style.line_comment.replace("//", "// ");
+        let comments = self.slice(span).lines().filter_map(|line| Some([&line[line.find(&sign)?..], "\n"].concat()));
         Some(Edit::insert(line_start(&self.text, span.start), 9, comments.collect::<String>()))
             .filter(|edit| !edit.text.is_empty())
     }

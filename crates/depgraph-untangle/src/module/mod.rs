@@ -9,29 +9,30 @@ mod outsiders;
 mod patches;
 mod readers;
 mod relocate;
-mod specifier;
 
-use depgraph_core::Language;
+use depgraph_core::FileId;
 use depgraph_extract::untangle::{Effect, Import, ImportForm, Item, NameUse, Statement, StatementKind, Syntax};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::bindings::{Binding, bindings, is_passed_on};
-pub(crate) use self::imports::{ImportChanges, Wanted};
+pub(crate) use self::imports::{ImportChanges, Wanted, end_of_package_clause, package_clause};
 pub(crate) use self::movable::{check_movable, is_inspected, new_path};
 pub(crate) use self::outsiders::Outsiders;
 pub(crate) use self::patches::Patches;
 pub(crate) use self::readers::ModuleReaders;
 pub(crate) use self::relocate::Move;
-pub(crate) use self::specifier::specifier;
 use crate::edit::Reason;
+use crate::language::{Profile, Writer};
 use crate::text::{self, Span, words};
+use crate::tree::Tree;
 
 /// The position of a statement, and of one of its items.
 pub(crate) type ItemId = (usize, usize);
 
 pub(crate) struct Module {
     pub path: String,
-    pub language: Language,
+    pub profile: &'static Profile,
+    pub writer: &'static Writer,
     pub text: String,
     pub statements: Vec<Statement>,
     /// The statements that bind each name.
@@ -49,9 +50,15 @@ pub(crate) fn head(local: &str) -> &str {
     local.split('.').next().unwrap_or(local)
 }
 
+/// The specifier by which `from` imports the file at `to`, which need not exist yet.
+pub(crate) fn specifier(tree: &Tree, from: FileId, to: &str) -> Option<String> {
+    (tree.profile(from).modules.specifier)(tree, from, to)
+}
+
 impl Module {
     /// `None` if some of the text did not parse.
-    pub(crate) fn new(path: &str, language: Language, text: &str) -> Option<Self> {
+    pub(crate) fn new(path: &str, profile: &'static Profile, text: &str) -> Option<Self> {
+        let writer = profile.writer?;
         let statements = Syntax::parse(path, text).filter(|syntax| !syntax.has_errors())?.statements();
         let (mut definers, mut users) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, statement) in statements.iter().enumerate() {
@@ -61,17 +68,13 @@ impl Module {
             }
         }
         definers.values_mut().for_each(Vec::dedup);
-        Some(Self { path: path.to_owned(), language, text: text.to_owned(), statements, definers, users })
+        Some(Self { path: path.to_owned(), profile, writer, text: text.to_owned(), statements, definers, users })
     }
 
     /// The same file with other text.
     pub(crate) fn with_text(&self, text: &str) -> Result<Self, Reason> {
-        let module = Self::new(&self.path, self.language, text);
+        let module = Self::new(&self.path, self.profile, text);
         module.ok_or_else(|| format!("the edit would leave a syntax error in `{}`", self.path))
-    }
-
-    pub(crate) fn is_python(&self) -> bool {
-        self.language == Language::Python
     }
 
     pub(crate) fn slice(&self, span: &Span) -> &str {
@@ -115,10 +118,14 @@ impl Module {
         )
     }
 
+    pub(crate) fn uses(&self, local: &str) -> bool {
+        self.uses_of(local).next().is_some()
+    }
+
     /// The name under which other files import the file's own `name`.
     pub(crate) fn exported_as<'m>(&'m self, name: &'m str) -> Option<&'m str> {
         let exports = self.statements.iter().flat_map(|statement| &statement.exports).filter(|(_, own)| own == name);
-        if self.is_python() {
+        if self.profile.modules.export_every_name {
             Some(name)
         } else {
             exports.map(|(outer, _)| outer.as_str()).min_by_key(|&it| it != name)
@@ -128,17 +135,14 @@ impl Module {
     /// The file's own name for what others import as `name`.
     pub(crate) fn own_name<'m>(&'m self, name: &'m str) -> Option<&'m str> {
         let mut exports = self.statements.iter().flat_map(|statement| &statement.exports);
-        let own = if self.is_python() { name } else { &exports.find(|(outer, _)| outer == name)?.1 };
+        let own =
+            if self.profile.modules.export_every_name { name } else { &exports.find(|(outer, _)| outer == name)?.1 };
         (!self.definers(own).is_empty()).then_some(own)
     }
 
     /// Whether the file's own code can assign its top-level names without spelling them.
     pub(crate) fn assigns_by_string(&self) -> bool {
-        let names: &[&str] = if self.is_python() { &["globals", "exec"] } else { &["eval"] };
-        let has_namespace = |name| self.uses_of(name).any(|(_, used)| !used.deferred);
-        names.iter().any(|name| self.uses_of(name).next().is_some())
-            || (self.is_python()
-                && (["vars", "locals"].into_iter().any(has_namespace) || self.text.contains("modules[__name__]")))
+        (self.profile.modules.assigns_by_string)(self)
     }
 
     pub(crate) fn postpones_annotations(&self) -> bool {
@@ -154,13 +158,15 @@ impl Module {
                 && (!before.ends_with('.') || before.ends_with("..."))
                 && !before.ends_with("::")
                 && !before.ends_with('`')
-                && !is_comment(text::after(before, text::line_start(before, at)), self.language)
+                && !self.profile.style.is_comment(text::after(before, text::line_start(before, at)))
         })
     }
 
     /// Whether the statement is TypeScript with decorators, which can be handed the classes that its types name.
     pub(crate) fn may_emit_types(&self, statement: usize) -> bool {
-        !self.is_python() && self.statements[statement].effect != Effect::None && self.source(statement).contains('@')
+        self.profile.types.reach_decorators
+            && self.statements[statement].effect != Effect::None
+            && self.source(statement).contains('@')
     }
 
     pub(crate) fn statement_at(&self, at: u32) -> Option<usize> {
@@ -179,7 +185,7 @@ impl Module {
     pub(crate) fn imports_only_types(&self, import: &Import) -> bool {
         let is_type = |item: &Item| item.type_only || self.uses_of(&item.local).all(|(_, used)| used.in_type);
         let is_used = |item: &Item| item.type_only || self.uses_of(&item.local).next().is_some();
-        self.language == Language::TypeScript
+        self.profile.modules.drop_unused_imports
             && import.form == ImportForm::Import
             && import.items.iter().all(is_type)
             && import.items.iter().any(is_used)
@@ -188,20 +194,12 @@ impl Module {
     /// Whether the statement is a JavaScript function, which exists before its file runs.
     pub(crate) fn is_hoisted(&self, statement: usize) -> bool {
         let mut opening = words(self.source(statement)).map(|(_, word)| word);
-        !self.is_python() && opening.find(|word| !matches!(*word, "export" | "default" | "async")) == Some("function")
+        self.profile.loading.hoists
+            && opening.find(|word| !matches!(*word, "export" | "default" | "async")) == Some("function")
     }
 
     /// Whether the statement runs only when the file is the program.
     pub(crate) fn is_main_guard(&self, statement: usize) -> bool {
         self.source(statement).starts_with("if __name__ ==")
-    }
-}
-
-fn is_comment(line: &str, language: Language) -> bool {
-    let line = line.trim_start();
-    if language == Language::Python {
-        line.starts_with('#')
-    } else {
-        ["//", "/*", "*"].iter().any(|it| line.starts_with(it))
     }
 }

@@ -1,10 +1,9 @@
 //! Whether a top-level definition would mean the same in another file, and what must go with it.
 
-use depgraph_core::{FileId, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::{FileId, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
 use depgraph_extract::untangle::{Effect, ImportForm, Imported, NameUse, StatementKind};
 
-use super::specifier::python_name;
-use super::{Module, is_comment};
+use super::Module;
 use crate::edit::Reason;
 use crate::load;
 use crate::text::{self, capitalised, is_listed};
@@ -15,8 +14,6 @@ const OF_THE_FILE: &str = "__name__ __file__ __doc__ __all__ __spec__ __path__ _
     module exports";
 /// A value that starts out like this is there to be filled.
 const EMPTY: [&str; 8] = ["= {}", "= []", "Map()", "Set()", "set()", "dict()", "list()", ">()"];
-/// Frameworks take every file in such a folder for a page, a command or a migration.
-const SCANNED: &str = "pages routes commands migrations";
 
 impl Module {
     /// The statements that `statement` cannot do without, imports aside.
@@ -44,20 +41,13 @@ impl Module {
 
     /// `logger = logging.getLogger(__name__)`, whose copy spells the name out and so gets the same logger.
     pub(super) fn is_logger(&self, statement: usize) -> bool {
-        let call = self.source(statement).strip_suffix(')').and_then(|source| source.split_once('('));
-        let is_name = |it: &str| it == "__name__" || (it.starts_with(['"', '\'']) && !it.contains([' ', '(', ',']));
-        self.is_python()
-            && self.statements[statement].kind == StatementKind::Definition
-            && call
-                .is_some_and(|(callee, name)| callee.ends_with("getLogger") && !callee.contains('\n') && is_name(name))
+        self.statements[statement].kind == StatementKind::Definition
+            && (self.profile.modules.is_named_logger)(self.source(statement))
     }
 
     pub(crate) fn is_variable(&self, statement: usize) -> bool {
         let source = self.source(statement).trim_start_matches("export ");
-        match text::word_at(source, 0) {
-            word if self.is_python() => !matches!(word, "" | "def" | "async" | "class"),
-            word => matches!(word, "const" | "let" | "var"),
-        }
+        (self.profile.modules.declares_variable)(text::word_at(source, 0))
     }
 
     /// Whether `name` may stand for different things over time.
@@ -96,7 +86,8 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
         })
     };
     let depends_on_file = |used: &&NameUse| {
-        is_listed(OF_THE_FILE, &used.name) && !(module.is_logger(index) && python_name(tree, file).is_some())
+        is_listed(OF_THE_FILE, &used.name)
+            && !(module.is_logger(index) && (module.profile.modules.runtime_name)(tree, file).is_some())
     };
     let imports = || {
         statement.uses.iter().flat_map(|used| module.definers(&used.name)).filter(|&&it| module.import(it).is_some())
@@ -113,16 +104,16 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
         fault(&format!("uses the mutable module state `{}`", used.name))
     } else if !is_copied && statement.defines.iter().any(is_amended) {
         fault("is set up by top-level code, which cannot move")
-    } else if module.is_python() && load::may_register(source) {
+    } else if module.profile.modules.are_introspected && load::may_register(source) {
         fault("has a decorator that may register it under the name of its module")
     } else if statement.effect != Effect::None && !load::is_repeatable(tree, file, module, index) {
         fault("runs code with side effects at import")
-    } else if module.is_python() && !is_variable && is_discovered(tree, file, module, index) {
+    } else if module.profile.modules.are_introspected && !is_variable && is_discovered(tree, file, module, index) {
         fault("may be looked up by the module that defines it")
     } else if let Some(used) = statement.uses.iter().find(depends_on_file) {
         fault(&format!("uses `{}`, which depends on the file that it stands in", used.name))
     } else if line.start != statement.span.start
-        || !(rest.is_empty() || rest.starts_with("//") || (module.is_python() && is_comment(rest, module.language)))
+        || !(rest.is_empty() || rest.starts_with(module.profile.style.line_comment))
     {
         fault("shares a line with other code")
     } else if statement.defines.iter().any(|name| module.definers(name).iter().any(|&it| module.import(it).is_some())) {
@@ -155,7 +146,7 @@ fn check_unwatched(tree: &Tree, file: FileId, module: &Module, index: usize) -> 
     }
     for name in &statement.defines {
         tree.check_all_read(file, name)?;
-        let mut symbols = definitions(tree, file, name).filter(|_| module.is_python());
+        let mut symbols = definitions(tree, file, name).filter(|_| module.profile.modules.are_introspected);
         if let Some(reader) = symbols.find_map(|id| tree.module_readers().of(tree, id)) {
             let reader = tree.path(reader);
             return Err(format!("`{name}` in `{path}` would get another `__module__`, which `{reader}` may read"));
@@ -185,7 +176,7 @@ pub(crate) fn is_inspected(tree: &Tree, file: FileId, module: &Module, index: us
     };
     let is_passed =
         |name: &String| references(tree, file, name).any(|it| it.kind != ReferenceKind::Type && is_argument(it, name));
-    module.is_python()
+    module.profile.types.are_evaluated
         && tree.outsiders().reads_annotations
         && (module.source(index).starts_with('@') || module.statements[index].defines.iter().any(is_passed))
 }
@@ -201,13 +192,9 @@ fn references<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<
 
 /// A path beside `file` for its code about one of `topics`, which no file has and `taken` does not list.
 pub(crate) fn new_path(tree: &Tree, file: FileId, topics: &[String], taken: &[String]) -> Result<String, Reason> {
-    let (path, is_python) = (tree.path(file), tree.language(file) == Language::Python);
+    let (path, profile) = (tree.path(file), tree.profile(file));
     let (folder, stem) = (text::folder(path), text::stem(path));
-    let is_scanned = if is_python {
-        is_listed(SCANNED, text::file_name(folder)) && !folder.ends_with("routes")
-    } else {
-        folder.split('/').any(|it| is_listed(SCANNED, it))
-    };
+    let is_scanned = (profile.modules.is_scanned_folder)(folder);
     let uses_framework = || {
         tree.graph
             .external()
@@ -233,13 +220,13 @@ pub(crate) fn new_path(tree: &Tree, file: FileId, topics: &[String], taken: &[St
     }
     let name = |topic: &str| match stem {
         "__main__" => format!("_{topic}"),
-        _ if is_python || stem.contains('_') => format!("{}_{topic}", stem.trim_end_matches('_')),
+        _ if profile.style.snake_case || stem.contains('_') => format!("{}_{topic}", stem.trim_end_matches('_')),
         // A suffix such as `.service` or `.entity` may be what a framework looks for.
         _ if stem.contains('.') => format!("{}-{topic}", stem.replace('.', "-")),
         _ if stem.contains(char::is_uppercase) => format!("{stem}{}", capitalised(topic)),
         _ => format!("{stem}-{topic}"),
     };
-    let extension = path.rsplit('.').next().unwrap_or_default();
+    let extension = text::extension(path);
     let numbered = (2..100).map(|number| format!("{}{number}", name(&topics[0])));
     let names = topics.iter().map(|topic| name(topic)).chain(numbered);
     let mut bases = names.map(|name| format!("{folder}/{name}").trim_start_matches('/').to_owned());

@@ -1,8 +1,9 @@
 //! What depends on code without naming it: mocks, which are tied to a name in a place, and reflection.
 
-use depgraph_core::{FileId, Language, ReferenceKind, SymbolKind, Target};
+use depgraph_core::{FileId, ReferenceKind, SymbolKind, Target};
 use rustc_hash::FxHashSet;
 
+use crate::language::Mocks;
 use crate::text::{self, Span, words};
 use crate::tree::Tree;
 
@@ -30,7 +31,7 @@ pub(crate) struct Outsiders {
 impl Outsiders {
     pub(crate) fn new(tree: &Tree) -> Self {
         let mut found = Self::default();
-        let can_mock = |file| !matches!(tree.language(file), Language::Go | Language::Rust);
+        let can_mock = |file| tree.profile(file).classes.mocks != Mocks::None;
         for file in tree.graph.file_ids().filter(|&file| tree.graph.file(file).test && can_mock(file)) {
             let (text, mut start) = (tree.text(file), 0);
             for line in text.split_inclusive('\n') {
@@ -48,13 +49,14 @@ impl Outsiders {
                 start = end;
             }
         }
-        let python = || tree.graph.file_ids().filter(|&file| tree.language(file) == Language::Python);
-        let has_any = |signs: &[&str]| python().any(|file| signs.iter().any(|sign| tree.text(file).contains(sign)));
+        let introspected = || tree.graph.file_ids().filter(|&file| tree.profile(file).modules.are_introspected);
+        let has_any =
+            |signs: &[&str]| introspected().any(|file| signs.iter().any(|sign| tree.text(file).contains(sign)));
         (found.compares_modules, found.reads_annotations) = (has_any(&COMPARING), has_any(&REFLECTING));
         let mocks = tree.symbols.references().iter().filter(|one| one.kind == ReferenceKind::Mock);
         let targets =
             mocks.filter_map(|one| if let Target::Symbol(to) = one.to { Some(tree.symbol(to)) } else { None });
-        let files = targets.filter(|to| to.kind == SymbolKind::File && tree.language(to.file) != Language::Python);
+        let files = targets.filter(|to| to.kind == SymbolKind::File && tree.profile(to.file).modules.are_mocked_whole);
         found.mocked_files.extend(files.map(|to| to.file));
         found
     }

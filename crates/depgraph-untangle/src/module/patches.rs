@@ -4,7 +4,7 @@
 
 use std::cell::OnceCell;
 
-use depgraph_core::{FileId, Language, ReferenceKind, SymbolKind, Target};
+use depgraph_core::{FileId, ReferenceKind, SymbolKind, Target};
 use depgraph_extract::untangle::{ImportForm, Syntax};
 use rustc_hash::FxHashSet;
 
@@ -32,11 +32,7 @@ pub(crate) struct Patches {
 impl Patches {
     pub(crate) fn new(tree: &Tree) -> Self {
         let mut patches = Self::default();
-        let is_script = |&file: &FileId| {
-            use Language::{JavaScript, Python, Svelte, TypeScript, Vue};
-            matches!(tree.language(file), Python | JavaScript | TypeScript | Vue | Svelte)
-        };
-        for file in tree.graph.file_ids().filter(is_script) {
+        for file in tree.graph.file_ids().filter(|&file| tree.profile(file).classes.are_duck_typed) {
             patches.note_uses_of_modules(tree, file);
             patches.note_dynamic_modules(tree, file);
         }
@@ -146,5 +142,5 @@ fn is_only_read(before: &str) -> bool {
 
 /// The names of an ES module cannot be assigned from outside.
 fn has_writable_names(tree: &Tree, file: FileId) -> bool {
-    tree.language(file) == Language::Python || tree.module(file).is_ok_and(|it| it.form() == ImportForm::Require)
+    tree.profile(file).modules.are_writable || tree.module(file).is_ok_and(|it| it.form() == ImportForm::Require)
 }

@@ -1,6 +1,6 @@
 //! The Python code that asks which module a class or function belongs to. A move changes the answer.
 
-use depgraph_core::{FileId, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::{FileId, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use crate::text::{self, is_word, last_word};
@@ -24,7 +24,7 @@ pub(crate) struct ModuleReaders {
 impl ModuleReaders {
     pub(crate) fn new(tree: &Tree) -> Self {
         let mut readers = Self::default();
-        for file in tree.graph.file_ids().filter(|&file| tree.language(file) == Language::Python) {
+        for file in tree.graph.file_ids().filter(|&file| tree.profile(file).modules.are_introspected) {
             let code = tree.text(file);
             if FUNCTIONS.iter().any(|function| code.contains(function)) {
                 readers.of_anything.get_or_insert(file);

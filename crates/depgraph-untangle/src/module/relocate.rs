@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use depgraph_core::{FileId, Language};
+use depgraph_core::FileId;
 use depgraph_extract::untangle::{Import, ImportForm, Item, StatementKind};
 
 use super::imports::{GUARD, PRAGMAS};
-use super::specifier::python_name;
+
 use super::{ImportChanges, ItemId, Module, Wanted, head};
 use crate::edit::{self, Edit};
 use crate::text::{self, Span, next_line};
@@ -92,7 +92,8 @@ impl Module {
         });
         let old = self.without_idle_guard(edit::apply(&self.text, edits));
         let old = format!("{}{}", old.trim_end(), edit::with_endings_of(&self.text, "\n"));
-        let new = self.new_file(statements, &needed, &python_name(tree, file).unwrap_or_default());
+        let new =
+            self.new_file(statements, &needed, &(self.profile.modules.runtime_name)(tree, file).unwrap_or_default());
         (old, edit::with_endings_of(&self.text, &new))
     }
 
@@ -104,7 +105,10 @@ impl Module {
                 && self.statements[index].span.end < end
                 && (0..import.items.len()).any(|position| !unused.contains_key(&(index, position)))
         };
-        let staying: Vec<_> = self.imports().filter(stays).filter(|_| self.is_python()).collect();
+        if !self.profile.modules.group_imports {
+            return self.insert_imports(lines);
+        }
+        let staying: Vec<_> = self.imports().filter(stays).collect();
         let root = |import: &Import| match import.items.first() {
             Some(item) if import.specifier.is_empty() => head(&item.local).to_owned(),
             _ => head(&import.specifier).to_owned(),
@@ -156,8 +160,11 @@ impl Module {
         let is_used = |name| uses(name).next().is_some();
         let names = self.names(moved);
         let wanted = |own: &str, local: &str| Wanted::named(specifier, own, local, self.is_type(own));
-        let mut imported: Vec<_> =
-            names.iter().filter(|name| self.is_python() || is_used(name)).map(|it| wanted(it, it)).collect();
+        let mut imported: Vec<_> = names
+            .iter()
+            .filter(|name| self.profile.modules.export_every_name || is_used(name))
+            .map(|it| wanted(it, it))
+            .collect();
         let exports = moved.iter().flat_map(|&index| &self.statements[index].exports);
         let mut passed_on: Vec<_> = exports.map(|(outer, own)| wanted(own, outer)).collect();
         for list in [&mut imported, &mut passed_on] {
@@ -166,8 +173,11 @@ impl Module {
         }
         let mut lines = self.write_imports(&imported, self.form());
         // A linter would remove the names that are only here for other files.
-        if let Some(line) = lines.first_mut().filter(|_| self.is_python() && !names.iter().all(|name| is_used(name))) {
-            line.insert_str(line.find('\n').unwrap_or(line.len()), "  # noqa: F401");
+        if let Some(comment) = self.profile.modules.keep_import_comment
+            && let Some(line) = lines.first_mut()
+            && !names.iter().all(|name| is_used(name))
+        {
+            line.insert_str(line.find('\n').unwrap_or(line.len()), comment);
         }
         lines.extend(self.write_imports(&passed_on, ImportForm::ReExport));
         lines
@@ -185,8 +195,9 @@ impl Module {
         let mut header = Some(lines.collect::<String>())
             .filter(|it| PRAGMAS.split(' ').any(|pragma| it.contains(pragma)))
             .unwrap_or_default();
-        let directives = (0..self.statements.len())
-            .take_while(|&it| !self.is_python() && self.statements[it].kind == StatementKind::Directive);
+        let directives = (0..self.statements.len()).take_while(|&it| {
+            self.profile.modules.have_directives && self.statements[it].kind == StatementKind::Directive
+        });
         for directive in directives {
             _ = write!(header, "{}\n\n", self.source(directive));
         }
@@ -211,7 +222,10 @@ impl Module {
             let Some(import) = self.import(index) else { continue };
             let wanted = run.iter().map(|&((_, position), in_type)| {
                 let wanted = Wanted::like(import, &import.items[position]);
-                Wanted { type_only: wanted.type_only || (in_type && self.language == Language::TypeScript), ..wanted }
+                Wanted {
+                    type_only: wanted.type_only || (in_type && self.profile.modules.drop_unused_imports),
+                    ..wanted
+                }
             });
             let mut wanted: Vec<_> = wanted.collect();
             wanted.sort_by_key(|one| one.type_only);
@@ -244,8 +258,8 @@ impl Module {
             let above = position.checked_sub(1).map(|it| moved[it]);
             let is_in_run = follows_directly || (above.is_some_and(is_short) && is_short(index));
             if !is_in_run && (position > 0 || !imports.is_empty()) {
-                let is_wide = self.is_python() && !above.into_iter().chain([index]).all(|it| self.is_variable(it));
-                text += if is_wide { "\n\n" } else { "\n" };
+                let is_between_variables = above.into_iter().chain([index]).all(|it| self.is_variable(it));
+                text += if is_between_variables { "\n" } else { self.profile.style.definition_gap };
             }
             let code = self.slice(&(start..block.end)).trim_end();
             let bare = code
@@ -256,7 +270,7 @@ impl Module {
                 _ if self.is_logger(index) => {
                     code.replacen("__name__", &self.quoted(module_name).unwrap_or_default(), 1)
                 }
-                _ if self.is_python() || form == ImportForm::Require => code.to_owned(),
+                _ if self.profile.modules.export_every_name || form == ImportForm::Require => code.to_owned(),
                 bare => format!("export {bare}"),
             };
             _ = writeln!(text, "{}{code}", self.slice(&(block.start..start)));

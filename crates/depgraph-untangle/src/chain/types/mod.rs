@@ -3,18 +3,19 @@
 //! Types are copied as written, and each name in them is made to mean the same in the owner's file. Python and
 //! JavaScript do without a type that cannot be named there, and so does a TypeScript result. Other languages decline.
 
-mod borrow;
 mod callee;
 mod import;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{FileId, Language};
+use depgraph_core::FileId;
 use depgraph_extract::untangle::Formal;
 
-pub(super) use self::callee::Callee;
+pub(crate) use self::callee::{Callee, overridden};
+pub(crate) use self::import::{Name, copy_file_import, import_from_file, is_unknown_type};
 use super::route::{Leg, Route};
 use crate::edit::{Edit, Reason};
+use crate::language::Typing;
 use crate::module::Module;
 use crate::text::{self, Span, has_word, words};
 use crate::tree::Tree;
@@ -22,23 +23,18 @@ use crate::tree::Tree;
 /// For each file and name, the import that a helper of this round adds.
 pub(super) type Imports = BTreeMap<(FileId, String), Vec<Edit>>;
 
-fn needs_types(language: Language) -> bool {
-    matches!(language, Language::Go | Language::Rust | Language::Java)
-}
-
 /// Writes types for one file, and collects the imports that they need.
-pub(super) struct Namer<'t, 'a> {
-    tree: &'t Tree<'a>,
-    file: FileId,
-    module: &'t Module,
-    language: Language,
+pub(crate) struct Namer<'t, 'a> {
+    pub tree: &'t Tree<'a>,
+    pub file: FileId,
+    pub module: &'t Module,
     imports: &'t mut Imports,
     edits: Vec<Edit>,
 }
 
 impl<'t, 'a> Namer<'t, 'a> {
     pub(super) fn new(tree: &'t Tree<'a>, file: FileId, imports: &'t mut Imports) -> Result<Self, Reason> {
-        Ok(Self { tree, file, module: tree.module(file)?, language: tree.language(file), imports, edits: Vec::new() })
+        Ok(Self { tree, file, module: tree.module(file)?, imports, edits: Vec::new() })
     }
 
     pub(super) fn into_edits(self) -> Vec<Edit> {
@@ -52,41 +48,42 @@ impl<'t, 'a> Namer<'t, 'a> {
         callees: &[Option<Callee>],
         receiver: &str,
     ) -> Result<Vec<(String, Option<String>)>, Reason> {
-        let (tree, mut parameters) = (self.tree, Vec::<(String, Option<String>)>::new());
+        let types = &self.module.profile.types;
         let result = callees.last().and_then(Option::as_ref).map_or("", |last| last.result);
+        let mut parameters: Vec<(String, Option<String>)> = Vec::new();
         for (leg, callee) in legs.iter().zip(callees) {
             for (position, &keyword) in leg.keywords.iter().enumerate() {
-                let formal = callee.as_ref().and_then(|callee| {
-                    let name = |formal: &Formal| formal.name.as_ref().map(|name| tree.slice(callee.symbol.file, name));
-                    let formals = &callee.signature.parameters;
-                    let formal = match keyword {
-                        Some(_) => formals.iter().find(|formal| name(formal) == keyword),
-                        None => formals.get(position).filter(|_| !formals[..position].iter().any(|one| one.rest)),
-                    };
-                    formal.filter(|formal| !formal.rest).map(|formal| (callee, formal, name(formal)))
-                });
-                let ty = formal.and_then(|(callee, formal, _)| {
-                    let ty = self.written(callee, formal.ty.as_ref().filter(|ty| !callee.is_generic(tree, ty))?)?;
-                    let may_be_missing = formal.optional && self.language == Language::TypeScript;
-                    let ty = if may_be_missing && ty.contains("=>") { format!("({ty})") } else { ty };
-                    Some(if may_be_missing { format!("{ty} | undefined") } else { ty })
-                });
-                if ty.is_none() && (needs_types(self.language) || self.language == Language::TypeScript) {
+                let (mut declared_name, mut ty) = (None, None);
+                if let Some(callee) = callee
+                    && let Some(formal) = callee.formal_for(self.tree, position, keyword)
+                {
+                    declared_name = callee.name_of(self.tree, formal);
+                    ty = self.parameter_type(callee, formal);
+                }
+                if ty.is_none() && matches!(types.typing, Typing::Declared | Typing::Inferred) {
                     return Err(self.unnameable(&format!("an argument of `{}()`", leg.name)));
                 }
-                let wanted =
-                    keyword.or(formal.and_then(|(_, _, name)| name)).filter(|&name| name != "_").unwrap_or("value");
-                let is_free = |name: &String| {
-                    name != receiver
-                        && !parameters.iter().any(|(other, _)| other == name)
-                        && (self.language != Language::Go || !has_word(result, name))
+                let wanted = keyword.or(declared_name).filter(|&name| name != "_").unwrap_or("value");
+                let is_taken = |name: &str| {
+                    name == receiver
+                        || parameters.iter().any(|(other, _)| other == name)
+                        || (types.share_names_with_values && has_word(result, name))
                 };
-                let mut names =
-                    std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}{number}")));
-                parameters.push((names.find(is_free).unwrap_or_default(), ty));
+                let (mut name, mut number) = (wanted.to_owned(), 1);
+                while is_taken(&name) {
+                    number += 1;
+                    name = format!("{wanted}{number}");
+                }
+                parameters.push((name, ty));
             }
         }
         Ok(parameters)
+    }
+
+    fn parameter_type(&mut self, callee: &Callee, formal: &Formal) -> Option<String> {
+        let span = formal.ty.as_ref().filter(|span| !callee.is_generic(self.tree, span))?;
+        let ty = self.written(callee, span)?;
+        Some(if formal.optional { (self.module.profile.types.optional)(ty) } else { ty })
     }
 
     /// The type of the helper's result, in which `receiver` must not be a name.
@@ -97,39 +94,19 @@ impl<'t, 'a> Namer<'t, 'a> {
         receiver: &str,
     ) -> Result<Option<String>, Reason> {
         let Some(Some(last)) = callees.last() else { return Ok(None) };
-        if self.language == Language::Rust {
-            borrow::check(self.tree, route, callees)?;
-        }
+        let profile = self.module.profile;
+        (profile.calls.check_forwarding)(self.tree, route, callees)?;
         let Some(span) = last.signature.result.as_ref() else { return Ok(None) };
-        let is_async = route.is_async();
-        let is_misleading = match self.language {
-            Language::Python => {
-                last.symbol.decorated || (last.symbol.is_async && !is_async) || last.has_generic_result(self.tree)
-            }
-            // The compiler knows better what a generic call on the way gives.
-            Language::TypeScript => {
-                let is_unsure = |(leg, callee): (&Leg, &Option<Callee>)| {
-                    callee.as_ref().map_or(leg.link.call.is_some(), |callee| callee.has_generic_result(self.tree))
-                };
-                route.is_optional()
-                    || ["this", "is", "asserts"].iter().any(|word| has_word(last.result, word))
-                    || route.legs.iter().zip(callees).any(is_unsure)
-            }
-            _ => false,
-        };
-        if is_misleading {
+        if (profile.types.is_result_misleading)(self.tree, route, callees, last) {
             return Ok(None);
         }
-        if self.language == Language::Go && has_word(last.result, receiver) {
-            return Err(self.unnameable(&format!("the result of `{}()`", last.symbol.name)));
-        }
-        match self.written(last, span) {
-            None if needs_types(self.language) => {
+        let is_hidden = profile.types.share_names_with_values && has_word(last.result, receiver);
+        let ty = if is_hidden { None } else { self.written(last, span) };
+        match ty {
+            None if profile.types.typing == Typing::Declared => {
                 Err(self.unnameable(&format!("the result of `{}()`", last.symbol.name)))
             }
-            Some(ty) if self.language == Language::TypeScript && is_async && !ty.starts_with("Promise<") => {
-                Ok(Some(format!("Promise<{ty}>")))
-            }
+            Some(ty) if route.is_async() => Ok(Some((profile.types.asynchronous)(ty))),
             ty => Ok(ty),
         }
     }
@@ -154,10 +131,11 @@ impl<'t, 'a> Namer<'t, 'a> {
     fn written(&mut self, callee: &Callee, span: &Span) -> Option<String> {
         let (tree, source) = (self.tree, callee.symbol.file);
         let mut span = span.clone();
-        if self.language == Language::JavaScript || tree.language(source) != self.language {
+        let types = &self.module.profile.types;
+        if types.typing == Typing::Untyped || tree.language(source) != tree.language(self.file) {
             return None;
         }
-        if self.language == Language::Python && tree.slice(source, &span).starts_with(['"', '\'']) {
+        if types.are_evaluated && tree.slice(source, &span).starts_with(['"', '\'']) {
             span = span.start + 1..span.end - 1;
         }
         let (ty, mut changes, mut edits) = (tree.slice(source, &span), Vec::new(), Vec::new());
@@ -165,13 +143,13 @@ impl<'t, 'a> Namer<'t, 'a> {
         for (at, word) in words(ty) {
             let (before, after) = (text::before(ty, at).trim_end(), text::after(ty, at + word.len() as u32));
             let is_key = after.trim_start_matches('?').starts_with(':') && !after.starts_with("::");
-            if before.ends_with('\'') && self.language == Language::Rust && !matches!(word, "static" | "_") {
+            if before.ends_with('\'') && types.have_lifetimes && !matches!(word, "static" | "_") {
                 return None;
             }
             if is_key || (before.ends_with('.') && !before.ends_with("...")) || before.ends_with("::") {
                 continue;
             }
-            let is_in_string = self.language == Language::TypeScript && before.matches(['"', '\'']).count() % 2 == 1;
+            let is_in_string = types.have_string_literals && before.matches(['"', '\'']).count() % 2 == 1;
             if is_in_string {
                 continue;
             }
@@ -190,7 +168,7 @@ impl<'t, 'a> Namer<'t, 'a> {
             return None;
         }
         let mut ty = ty.split_whitespace().collect::<Vec<_>>().join(" ");
-        if self.language == Language::Python && !(is_plain || self.module.postpones_annotations()) {
+        if types.are_evaluated && !(is_plain || self.module.postpones_annotations()) {
             ty = self.module.quoted(&ty)?;
         }
         self.edits.extend(edits);

@@ -2,9 +2,9 @@
 
 use depgraph_core::Symbol;
 
-use super::Callee;
 use crate::chain::head;
 use crate::chain::route::Route;
+use crate::chain::types::Callee;
 use crate::edit::Reason;
 use crate::text::{self, has_word};
 use crate::tree::Tree;

@@ -1,0 +1,153 @@
+//! JavaScript, TypeScript, and the components of Vue and Svelte.
+
+use depgraph_core::{FileId, Symbol, SymbolId};
+use depgraph_extract::untangle::{ImportForm, Imported};
+
+use super::profile::{Classes, DEFAULT, Loading, Modules, Profile, Types, Typing, UnwrittenMembers, Writer};
+use crate::chain::helper::{Helper, Model};
+use crate::chain::layout;
+use crate::chain::route::Route;
+use crate::chain::types::{self, Callee};
+use crate::module::{Module, Wanted};
+use crate::text::{self, has_word, is_listed, last_word};
+use crate::tree::Tree;
+
+const SCRIPT: Profile = Profile {
+    peer_extensions: "js jsx mjs cjs ts tsx mts cts vue svelte",
+    classes: Classes { are_duck_typed: true, can_be_probed: true, defines_member, ..DEFAULT.classes },
+    types: Types { typing: Typing::Inferred, reach_decorators: true, ..DEFAULT.types },
+    modules: Modules {
+        moves_definitions: true,
+        have_default_export: true,
+        have_require: true,
+        have_directives: true,
+        specifier,
+        is_scanned_folder: |folder| folder.split('/').any(|name| is_listed("pages routes commands migrations", name)),
+        declares_variable: |word| matches!(word, "const" | "let" | "var"),
+        is_private: |module, name| module.exported_as(name).is_none(),
+        assigns_by_string: |module| module.uses("eval"),
+        ..DEFAULT.modules
+    },
+    loading: Loading { hoists: true, has_immediate_functions: true, applies_mixins: true, ..DEFAULT.loading },
+    writer: Some(&Writer {
+        method,
+        receiver_name: |_| "this",
+        can_follow: |_, method, class, _| layout::is_inside(method, class),
+        can_use,
+        import,
+        sorted_imports: None,
+        import_type: types::import_from_file,
+        copy_import: types::copy_file_import,
+    }),
+    ..DEFAULT
+};
+
+pub(super) static JAVASCRIPT: Profile = Profile { types: Types { typing: Typing::Untyped, ..SCRIPT.types }, ..SCRIPT };
+
+pub(super) static TYPESCRIPT: Profile = Profile {
+    classes: Classes {
+        ambient_keyword: Some("declare"),
+        unwritten_members: UnwrittenMembers::Mixins,
+        are_interfaces: true,
+        ..SCRIPT.classes
+    },
+    types: Types {
+        have_string_literals: true,
+        optional: |ty| if ty.contains("=>") { format!("({ty}) | undefined") } else { format!("{ty} | undefined") },
+        asynchronous: |ty| if ty.starts_with("Promise<") { ty } else { format!("Promise<{ty}>") },
+        is_result_misleading,
+        ..SCRIPT.types
+    },
+    modules: Modules { drop_unused_imports: true, ..SCRIPT.modules },
+    ..SCRIPT
+};
+
+pub(super) static COMPONENT: Profile = Profile { is_component: true, modules: DEFAULT.modules, writer: None, ..SCRIPT };
+
+/// Whether the name is a key or a method of an object literal.
+fn defines_member(before: &str, after: &str) -> bool {
+    let before = before.trim_end_matches(['"', '\'']).trim_end();
+    let after = after.trim_start_matches(['"', '\'']).trim_start();
+    if let Some(parameters) = after.strip_prefix('(') {
+        let rest = parameters[text::up_to_closing_bracket(parameters).len()..].trim_start_matches(')').trim_start();
+        let rest_of_line = rest.lines().next().unwrap_or_default();
+        let has_body = rest.starts_with('{') || (rest.starts_with(':') && rest_of_line.contains('{'));
+        return has_body && last_word(before) != "function";
+    }
+    let follows_comment = before.lines().last().is_some_and(|line| line.contains(['/', '*']));
+    (before.ends_with(['{', ',']) || follows_comment) && after.starts_with([':', ',', '}'])
+}
+
+fn method(model: &Model, helper: &Helper) -> String {
+    let modifiers = model.access_modifier() + helper.async_keyword();
+    let parameters = helper.parameter_list(None, |name, ty| format!("{name}: {ty}"));
+    let head = format!("{modifiers}{}({parameters}){}", helper.name, helper.result_after(": "));
+    let end = if model.semicolons { ";" } else { "" };
+    model.with_braces(None, &head, &format!("{}{}{end}", helper.return_keyword(), helper.chain_on("this")))
+}
+
+fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bool {
+    let member = tree.symbol(member);
+    is_first || member.public || member.parent == beside.parent
+}
+
+/// The compiler knows better what a generic call on the way gives.
+fn is_result_misleading(tree: &Tree, route: &Route, callees: &[Option<Callee>], last: &Callee) -> bool {
+    let has_unsure_call = route.legs.iter().zip(callees).any(|(leg, callee)| match callee {
+        Some(callee) => callee.has_generic_result(tree),
+        None => leg.link.call.is_some(),
+    });
+    let is_about_receiver = ["this", "is", "asserts"].iter().any(|word| has_word(last.result, word));
+    route.is_optional() || is_about_receiver || has_unsure_call
+}
+
+fn import(module: &Module, items: &[Wanted], form: ImportForm) -> String {
+    let Wanted { specifier, imported, local, type_only } = &items[0];
+    let model = module.first_import();
+    let clause = match imported {
+        Imported::Module(_) if form != ImportForm::Require => format!("* as {local}"),
+        Imported::Module(_) => local.clone(),
+        Imported::Name(name) if name == "default" && form == ImportForm::Import => local.clone(),
+        _ => {
+            let names = Wanted::list(items, if form == ImportForm::Require { ": " } else { " as " });
+            let is_tight = model.split_once('{').is_some_and(|(_, rest)| rest.starts_with(text::is_word));
+            match module.on_several_lines(specifier, &names) {
+                Some(lines) => format!("{{{lines}}}"),
+                None if is_tight => format!("{{{}}}", names.join(", ")),
+                None => format!("{{ {} }}", names.join(", ")),
+            }
+        }
+    };
+    let quote = model.chars().find(|c| ['"', '\''].contains(c)).unwrap_or('"');
+    let (source, end) = (format!("{quote}{specifier}{quote}"), module.semicolon());
+    let modifier = if *type_only { "type " } else { "" };
+    match form {
+        ImportForm::Require => format!("const {clause} = require({source}){end}"),
+        ImportForm::ReExport => format!("export {modifier}{clause} from {source}{end}"),
+        _ => format!("import {modifier}{clause} from {source}{end}"),
+    }
+}
+
+/// A relative path, with the kind of extension that the file's other imports have.
+fn specifier(tree: &Tree, from: FileId, to: &str) -> Option<String> {
+    let (ups, downs) = text::relative(tree.path(from), to);
+    let start = if ups == 0 { "./".to_owned() } else { "../".repeat(ups) };
+    let path = start + &downs.join("/");
+    let (base, extension) = path.rsplit_once('.').filter(|(base, _)| !base.contains(['"', '\'', '\\', '\n']))?;
+    let emitted = extension.replace("tsx", "js").replace("ts", "js");
+    Some(match sample_specifier(tree, from).map(text::extension) {
+        Some("ts" | "tsx" | "mts" | "cts") => path,
+        Some("js" | "jsx" | "mjs" | "cjs") => format!("{base}.{emitted}"),
+        _ if extension.starts_with(['m', 'c']) => format!("{base}.{emitted}"),
+        _ => base.to_owned(),
+    })
+}
+
+/// How the file imports a script, or else is imported. A relative specifier says most.
+fn sample_specifier<'a>(tree: &Tree<'a>, file: FileId) -> Option<&'a str> {
+    let is_script = |file| tree.profile(file).runs_with(&SCRIPT) && !tree.profile(file).is_component;
+    let edges = tree.graph.edges_from(file).iter().chain(tree.graph.edges_to(file));
+    let imports = edges.filter(|edge| is_script(edge.to)).flat_map(|edge| &edge.evidence);
+    let specifiers = imports.filter_map(|import| import.text.rsplit(['"', '\'']).nth(1));
+    specifiers.min_by_key(|specifier| !specifier.starts_with('.'))
+}

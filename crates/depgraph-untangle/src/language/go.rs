@@ -1,0 +1,112 @@
+//! Go.
+
+use depgraph_core::{FileId, Symbol, SymbolId};
+use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
+
+use super::profile::{Calls, Classes, DEFAULT, Mocks, Modules, Profile, SortedImports, Style, Types, Writer};
+use crate::chain::helper::{Helper, Model};
+use crate::chain::types::{Name, Namer};
+use crate::module::{self, Module, Wanted};
+use crate::text;
+use crate::tree::Tree;
+
+pub(super) static GO: Profile = Profile {
+    peer_extensions: "go",
+    style: Style { indent: "\t", methods_share_lines: false, ..DEFAULT.style },
+    classes: Classes {
+        has_inheritance: false,
+        interfaces_claim_names: true,
+        can_be_probed: true,
+        mocks: Mocks::None,
+        ..DEFAULT.classes
+    },
+    calls: Calls {
+        query_methods: &["Having Joins OrderBy Preload Where"],
+        spread_results: true,
+        deferring_keywords: "defer go",
+        ..DEFAULT.calls
+    },
+    types: Types { share_names_with_values: true, ..DEFAULT.types },
+    modules: Modules { are_packages: true, ..DEFAULT.modules },
+    writer: Some(&Writer {
+        method,
+        receiver_name: |receiver| split_receiver(receiver).0,
+        can_follow: |_, _, _, _| true,
+        can_use,
+        import,
+        sorted_imports: Some(SortedImports { keyword: "import ", end_of_preamble: module::end_of_package_clause }),
+        import_type,
+        copy_import,
+    }),
+    ..DEFAULT
+};
+
+/// The name and the type of a receiver. One with no name gets one.
+fn split_receiver(receiver: &str) -> (&str, &str) {
+    match receiver.split_once(' ') {
+        Some(("_", ty)) => ("owner", ty),
+        Some(named) => named,
+        None => ("owner", receiver),
+    }
+}
+
+fn method(model: &Model, helper: &Helper) -> String {
+    let Helper { name, calls, .. } = helper;
+    let (receiver, receiver_type) = split_receiver(model.receiver);
+    let parameters = helper.parameter_list(None, |name, ty| format!("{name} {ty}"));
+    let head = format!("func ({receiver} {receiver_type}) {name}({parameters}){}", helper.result_after(" "));
+    let keyword = if helper.result.is_some() { "return " } else { "" };
+    let body = format!("{keyword}{}", helper.chain_on(receiver));
+    model.with_braces(Some(&format!("// {name} forwards to {calls}.")), &head, &body)
+}
+
+fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bool {
+    let member = tree.symbol(member);
+    is_first || member.public || tree.folder(member.file) == tree.folder(beside.file)
+}
+
+fn import(_module: &Module, items: &[Wanted], _form: ImportForm) -> String {
+    let Wanted { specifier, local, .. } = &items[0];
+    if text::file_name(specifier) == local { format!("\"{specifier}\"") } else { format!("{local} \"{specifier}\"") }
+}
+
+fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
+    let (tree, symbol) = (namer.tree, namer.tree.symbol(id));
+    let name = &*symbol.name;
+    if namer.is_beside(symbol.file) {
+        return namer.unless_imported(name);
+    }
+    let path = import_path(tree, symbol.file).filter(|path| symbol.public && may_import(namer, path))?;
+    let package = module::package_clause(tree.text(symbol.file))?;
+    match namer.module.items().find(|(import, _)| import.specifier == path) {
+        Some((_, item)) => Some(Name::in_scope(format!("{}.{name}", item.local))),
+        None => namer.add(&format!("{package}.{name}"), &path, Imported::Module(path.clone()), package),
+    }
+}
+
+fn copy_import(namer: &Namer, _source: FileId, import: &Import, item: &Item) -> Option<Name> {
+    if import_path(namer.tree, namer.file).as_ref() == Some(&import.specifier) {
+        Some(Name::in_scope(""))
+    } else if may_import(namer, &import.specifier) {
+        namer.import_alike(import, item)
+    } else {
+        None
+    }
+}
+
+/// A package under `internal` is only for the packages beside that folder.
+fn may_import(namer: &Namer, path: &str) -> bool {
+    let Some(internal) = format!("{path}/").rfind("/internal/") else { return true };
+    import_path(namer.tree, namer.file).is_some_and(|own| text::under(&(own + "/"), &path[..internal]).is_some())
+}
+
+/// The import path of the package that holds `file`.
+fn import_path(tree: &Tree, file: FileId) -> Option<String> {
+    let own = tree.folder(file);
+    text::with_outer_folders(own).find_map(|folder| {
+        let manifest = tree.sources.read_text(&text::join(folder, "go.mod")).ok()?;
+        let module = manifest.lines().find_map(|line| line.strip_prefix("module "))?.split_whitespace().next()?;
+        let inside = own[folder.len()..].trim_start_matches('/');
+        Some(format!("{}/{inside}", module.trim_matches('"')).trim_end_matches('/').to_owned())
+    })
+}
