@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use depgraph_core::{Diagnostic, FileId, SymbolId};
 
 use crate::chain::{self, Helpers, Site};
-use crate::edit::{Reason, Repair};
+use crate::edit::{Reason, SourceChange};
 use crate::tree::Tree;
 use crate::{cycle, fan_out, god_class};
 
@@ -26,7 +26,7 @@ pub(crate) enum Subject<'a> {
 /// What to do, and the edits that do it.
 pub(crate) struct Remedy {
     pub advice: String,
-    pub repair: Result<Repair, Reason>,
+    pub repair: Result<SourceChange, Reason>,
 }
 
 /// What identifies a finding while edits move its lines.
@@ -53,7 +53,7 @@ pub(crate) fn detect<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
 }
 
 /// Every finding with its help filled in, and its repair unless it is a matter of style.
-pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Result<Repair, Reason>>)> {
+pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Result<SourceChange, Reason>>)> {
     let mut helpers = Helpers::default();
     let complete = |mut finding: Finding<'a>| {
         let Remedy { advice, repair } = match &finding.subject {

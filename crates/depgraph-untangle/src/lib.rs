@@ -37,9 +37,10 @@ mod tree;
 use depgraph_core::Diagnostic;
 use depgraph_extract::{Extractor, Project, Sources};
 
+pub use edit::{Change, tidy_up};
 pub use error::{Error, ErrorKind};
 pub use options::Options;
-pub use plan::{Change, Declined, Plan, Repaired, plan, tidy_up};
+pub use plan::{Declined, Plan, Repaired, plan};
 
 /// Sets `extractor` to give all that [`findings`] and [`plan()`] need.
 pub fn prepare(extractor: Extractor) -> Extractor {

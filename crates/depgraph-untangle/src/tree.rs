@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 use depgraph_core::{
-    FileId, Graph, Language, Location, ReferenceKind, SkipReason, Symbol, SymbolId, SymbolKind, Symbols, Target,
+    EdgeFilter, EdgeKind, FileId, Graph, Language, Location, Projection, ReferenceKind, SkipReason, Symbol, SymbolId,
+    SymbolKind, Symbols, Target,
 };
 use depgraph_extract::untangle::Syntax;
 use depgraph_extract::{Project, Sources};
@@ -73,6 +74,30 @@ impl<'a> Tree<'a> {
 
     pub(crate) fn sharing(self, modules: &Modules) -> Self {
         Self { modules: modules.clone(), ..self }
+    }
+
+    /// The project after some edits. Files that they leave alone are not read again.
+    pub(crate) fn next_version<'n>(
+        &self,
+        project: &'n Project,
+        sources: &'n Sources,
+        options: &'n Options,
+    ) -> Tree<'n> {
+        Tree::new(project, sources, options).sharing(&self.modules)
+    }
+
+    /// The files with their load-time imports, or with all of them.
+    pub(crate) fn imports(&self, at_load: bool) -> Projection<'a> {
+        let filter = EdgeFilter::default().tests(self.options.include_tests);
+        let filter = if at_load { filter.only([EdgeKind::Load]) } else { filter };
+        Projection::of_files(self.graph, filter)
+    }
+
+    /// The members of each tangle, at load time or of any kind.
+    pub(crate) fn tangles(&self, at_load: bool) -> Vec<Vec<FileId>> {
+        let files = self.imports(at_load);
+        let tangles = files.tangles().into_iter().filter(|tangle| !tangle.one_unit);
+        tangles.map(|tangle| tangle.members.iter().map(|&node| files.node(node).files[0]).collect()).collect()
     }
 
     pub(crate) fn path(&self, file: FileId) -> &'a str {

@@ -17,7 +17,7 @@ use super::naming::{self, Names};
 use super::route::{LONGEST_CHAIN, Route};
 use super::types::{Callee, Imports, Namer};
 use super::{Site, forward, layout, owner, owners_of, vocabulary};
-use crate::edit::{Edit, Reason, Repair};
+use crate::edit::{Edit, Reason, SourceChange};
 use crate::finding::Remedy;
 use crate::text;
 use crate::tree::Tree;
@@ -48,7 +48,7 @@ impl Helpers {
     }
 
     /// `site` is a part of a chain that goes on to offset `end`.
-    fn repair(&mut self, tree: &Tree, site: &Site, end: u32) -> Result<(String, Repair), Reason> {
+    fn repair(&mut self, tree: &Tree, site: &Site, end: u32) -> Result<(String, SourceChange), Reason> {
         // A component's script is JavaScript or TypeScript, whose classes are in files of their own.
         if !tree.profile(site.file).is_component {
             tree.syntax(site.file)?;
@@ -56,7 +56,7 @@ impl Helpers {
         tree.check_editable(site.file)?;
         let (beside, owner) = owner::find(tree, site, &self.doubles, &mut self.look_alikes)?;
         let route = Route::read(tree, site, tree.profile(tree.symbol(beside).file))?;
-        let mut repair = Repair::default();
+        let mut repair = SourceChange::default();
         let (verb, name, arguments) = if let Some(helper) = written_before(tree, site, beside, owner, &route) {
             let arguments = route.arguments_for(&helper.parameters);
             ("Use the existing", helper.name, arguments)
@@ -66,15 +66,14 @@ impl Helpers {
             let name = self.names.choose(tree, beside, owner, &route)?;
             let (helper, edits) = define(tree, beside, &route, name, &mut self.imports)?;
             self.names.reserve(beside, owner, &route, &helper.name);
-            repair.additions.insert(tree.path(tree.symbol(beside).file).to_owned(), edits);
-            repair.edits.clone_from(&repair.additions);
+            repair.define(tree.path(tree.symbol(beside).file), edits);
             let arguments = route.arguments_for(&helper.parameters);
             ("Add", helper.name, arguments)
         };
         let call = route.replacement(tree.text(site.file), &name, &arguments);
         let shown = text::quote(&format!("{call}{}", tree.slice(site.file, &(route.span.end..end)))).replace('`', "'");
         let advice = format!("{verb} `{}.{name}()`, and write `{shown}`.", tree.symbol(owner).name);
-        repair.edits.entry(tree.path(site.file).to_owned()).or_default().push(Edit::replace(&route.span, call));
+        repair.edit(tree.path(site.file), Edit::replace(&route.span, call));
         Ok((advice, repair))
     }
 }

@@ -177,21 +177,21 @@ impl Cut<'_> {
         self.steps.iter().flat_map(|(_, step)| if let Step::Redirect(all) = step { &all[..] } else { &[] })
     }
 
+    /// The names that must move out of `to`.
+    pub(super) fn moved_names(&self) -> impl Iterator<Item = &str> {
+        self.redirects().filter(|redirect| redirect.home.is_none()).map(|redirect| redirect.name)
+    }
+
     /// Whether it makes a new file that would still import from the tangle.
     pub(super) fn stays_tangled(&self) -> bool {
-        !self.instead.is_empty() && self.redirects().any(|one| one.home.is_none())
+        !self.instead.is_empty() && self.moved_names().next().is_some()
     }
 
     /// Checks that what must move can, and fills in `cost` and `instead`.
     fn weigh(&mut self, tree: &Tree, target: &Module, members: &[FileId]) -> Result<(), Reason> {
-        let roots = self.redirects().filter(|one| one.home.is_none()).flat_map(|one| target.definers(one.name));
-        let moved = target.closure(&roots.copied().collect::<Vec<_>>());
-        if let Some(name) = self
-            .redirects()
-            .filter(|one| one.home.is_none())
-            .map(|one| one.name)
-            .find(|name| target.definers(name).iter().any(|&it| target.is_copied(it)))
-        {
+        let moved = target.closure_of_names(self.moved_names());
+        let is_copied = |name: &&str| target.definers(name).iter().any(|&statement| target.is_copied(statement));
+        if let Some(name) = self.moved_names().find(is_copied) {
             return Err(format!("`{name}` in `{}` is not a plain top-level definition", target.path));
         }
         moved.iter().try_for_each(|&index| check_movable(tree, self.to, target, index))?;

@@ -27,20 +27,6 @@ const LARGEST_TANGLE: usize = 200;
 const NEED_EACH_OTHER: &str = "the definitions themselves need each other";
 const SHOWN_CUTS: usize = 3;
 
-/// The files with their load-time imports, or with all of them.
-fn files<'a>(tree: &Tree<'a>, at_load: bool) -> Projection<'a> {
-    let filter = EdgeFilter::default().tests(tree.options.include_tests);
-    let filter = if at_load { filter.only([EdgeKind::Load]) } else { filter };
-    Projection::of_files(tree.graph, filter)
-}
-
-/// The members of each tangle, at load time or of any kind.
-pub(crate) fn tangles(tree: &Tree, at_load: bool) -> Vec<Vec<FileId>> {
-    let files = files(tree, at_load);
-    let tangles = files.tangles().into_iter().filter(|tangle| !tangle.one_unit);
-    tangles.map(|tangle| tangle.members.iter().map(|&node| file_of(&files, node)).collect()).collect()
-}
-
 fn file_of(files: &Projection, node: NodeId) -> FileId {
     files.node(node).files[0]
 }
@@ -48,7 +34,7 @@ fn file_of(files: &Projection, node: NodeId) -> FileId {
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     let mut findings = Vec::new();
     for at_load in [true, false] {
-        let files = files(tree, at_load);
+        let files = tree.imports(at_load);
         let tangles = files.tangles().into_iter().filter(|it| !it.one_unit && (at_load || it.when != EdgeKind::Load));
         findings.extend(tangles.filter_map(|tangle| finding(tree, &files, &tangle)));
     }
@@ -96,7 +82,8 @@ fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<F
 
 pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Remedy {
     let repaired = choose(tree, members).and_then(|(cuts, still_tangled)| {
-        let (mut advice, repair) = rewrite::rewrite(tree, &cuts)?;
+        let (mut advice, mut repair) = rewrite::rewrite(tree, &cuts)?;
+        repair.must_untangle(tree.path(members[0]));
         if still_tangled > 0 {
             let all = members.len();
             _ = write!(advice, " That is only a part: {still_tangled} of the {all} files stay in a cycle.");

@@ -1,11 +1,12 @@
 //! Turns the chosen cuts into text: first every importer's imports, then the moves, from the text as it is by then.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::FileId;
 
 use super::cut::{Cut, Step};
-use crate::edit::{self, Edit, Reason, Repair};
+use crate::edit::{self, Edit, Reason, SourceChange};
 use crate::module::{self, ImportChanges, Module, Move, Wanted, is_passed_on};
 use crate::text::{self, listed};
 use crate::tree::Tree;
@@ -16,56 +17,61 @@ const SHOWN_STEPS: usize = 4;
 type Moves<'t> = BTreeMap<FileId, (String, BTreeSet<&'t str>)>;
 
 /// The repair in words, and its edits.
-pub(super) fn rewrite(tree: &Tree, cuts: &[Cut]) -> Result<(String, Repair), Reason> {
-    let mut moves = Moves::new();
-    for cut in cuts {
-        for redirect in cut.redirects().filter(|one| one.home.is_none()) {
-            if !moves.contains_key(&cut.to) {
-                let taken: Vec<_> = moves.values().map(|(path, _)| path.clone()).collect();
-                let word = text::parts(redirect.name).last().map_or("shared".to_owned(), |it| it.to_lowercase());
-                moves.insert(
-                    cut.to,
-                    (module::new_path(tree, cut.to, &["shared".to_owned(), word], &taken)?, BTreeSet::new()),
-                );
-            }
-            moves.get_mut(&cut.to).into_iter().for_each(|(_, names)| _ = names.insert(redirect.name));
-        }
+pub(super) fn rewrite(tree: &Tree, cuts: &[Cut]) -> Result<(String, SourceChange), Reason> {
+    let moves = plan_moves(tree, cuts)?;
+    let (mut repair, mut told) = (SourceChange::default(), Vec::new());
+    for cut in cuts.iter().filter(|cut| cut.moved_names().next().is_some()) {
+        repair.write_after(tree.path(cut.from), tree.path(cut.to));
     }
-    let (mut repair, mut told) = (Repair::default(), Vec::new());
-    for cut in cuts.iter().filter(|cut| cut.redirects().any(|one| one.home.is_none())) {
-        repair.waits_for.push((tree.path(cut.from).to_owned(), tree.path(cut.to).to_owned()));
-    }
+    let mut texts = BTreeMap::new();
     for cuts in cuts.chunk_by(|one, other| one.from == other.from) {
-        let module = tree.module(cuts[0].from)?;
-        repair.rewrites.insert(module.path.clone(), rewrite_importer(tree, module, cuts, &moves, &mut told)?);
+        let importer = cuts[0].from;
+        texts.insert(importer, rewrite_importer(tree, tree.module(importer)?, cuts, &moves, &mut told)?);
     }
     for (&file, (path, names)) in &moves {
         let original = tree.module(file)?;
-        let module = original.with_text(repair.rewrites.get(&original.path).unwrap_or(&original.text))?;
-        let leaving = module.closure(&names.iter().flat_map(|name| module.definers(name)).copied().collect::<Vec<_>>());
+        let module = original.with_text(texts.get(&file).unwrap_or(&original.text))?;
+        let leaving = module.closure_of_names(names.iter().copied());
         let keeps = |local: &str| is_passed_on(tree, file, &module, local);
-        let (old, new) = module.relocate(
-            tree,
-            file,
-            &Move { statements: &leaving, specifier: &specifier(tree, file, path)?, keeps: &keeps },
-        );
-        let names: BTreeSet<_> = leaving
-            .iter()
-            .filter(|&&it| !module.is_copied(it))
-            .flat_map(|&it| &module.statements[it].defines)
-            .collect();
+        let specifier = specifier(tree, file, path)?;
+        let (old, new) =
+            module.relocate(tree, file, &Move { statements: &leaving, specifier: &specifier, keeps: &keeps });
+        texts.insert(file, old);
+        repair.create(path, &module.path, new);
+
+        let moved = leaving.iter().filter(|&&statement| !module.is_copied(statement));
+        let names: BTreeSet<_> = moved.flat_map(|&statement| &module.statements[statement].defines).collect();
         told.insert(
             0,
             format!("Move {} from `{}` to a new file, `{path}`, which both sides import.", listed(names), module.path),
         );
-        repair.rewrites.extend([(module.path.clone(), old), (path.clone(), new)]);
-        repair.origins.insert(path.clone(), module.path.clone());
+    }
+    for (file, text) in texts {
+        repair.rewrite(tree.path(file), text);
     }
     if told.len() > SHOWN_STEPS + 1 {
         let rest = told.split_off(SHOWN_STEPS).len();
         told.push(format!("Change {rest} more imports likewise."));
     }
     Ok((told.join(" "), repair))
+}
+
+fn plan_moves<'c>(tree: &Tree, cuts: &'c [Cut]) -> Result<Moves<'c>, Reason> {
+    let (mut moves, mut paths) = (Moves::new(), Vec::new());
+    for cut in cuts {
+        let Some(first_name) = cut.moved_names().next() else { continue };
+        let (_, names) = match moves.entry(cut.to) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(entry) => {
+                let topic = text::parts(first_name).last().map_or("shared".to_owned(), |word| word.to_lowercase());
+                let path = module::new_path(tree, cut.to, &["shared".to_owned(), topic], &paths)?;
+                paths.push(path.clone());
+                entry.insert((path, BTreeSet::new()))
+            }
+        };
+        names.extend(cut.moved_names());
+    }
+    Ok(moves)
 }
 
 fn specifier(tree: &Tree, from: FileId, to: &str) -> Result<String, Reason> {

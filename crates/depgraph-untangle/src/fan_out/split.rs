@@ -12,7 +12,7 @@ use petgraph::unionfind::UnionFind;
 use super::groups::{Group, cluster};
 use super::{Imported, describe};
 
-use crate::edit::{Reason, Repair};
+use crate::edit::{Reason, SourceChange};
 use crate::module::{self, Module, Move, bindings, check_movable, is_passed_on};
 use crate::text;
 use crate::tree::Tree;
@@ -30,7 +30,11 @@ struct Hub<'t> {
 }
 
 /// The split in words, and its edits.
-pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) -> Result<(String, Repair), Reason> {
+pub(super) fn split<'t>(
+    tree: &'t Tree,
+    file: FileId,
+    modules: &Imported<'t>,
+) -> Result<(String, SourceChange), Reason> {
     if !tree.profile(file).modules.moves_definitions {
         return Err("files are split only in TypeScript, JavaScript and Python".to_owned());
     }
@@ -48,24 +52,23 @@ pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) ->
     let groups =
         rooms.find_map(|room| hub.choose(hub.units(&faults, room), room)).ok_or_else(|| hub.obstacle(&faults))?;
 
-    let (mut repair, mut paths, mut text) = (Repair::default(), Vec::new(), module.text.clone());
+    let (mut repair, mut paths, mut text) = (SourceChange::default(), Vec::new(), module.text.clone());
     for group in &groups {
         let topics = if group.modules.is_empty() { vec!["shared".to_owned()] } else { group.topics(&module.path) };
         let path = module::new_path(tree, file, &topics, &paths)?;
         let specifier =
             module::specifier(tree, file, &path).ok_or_else(|| format!("`{path}` could not be imported"))?;
         let now = module.with_text(&text)?;
-        let moved = now.closure(&group.names.iter().flat_map(|name| now.definers(name)).copied().collect::<Vec<_>>());
+        let moved = now.closure_of_names(group.names.iter().copied());
         let was_defined =
             |local: &str| module.profile.modules.export_every_name && module.item(module::head(local)).is_none();
         let keeps = |local: &str| was_defined(local) || is_passed_on(tree, file, module, local);
         let (old, new) = now.relocate(tree, file, &Move { statements: &moved, specifier: &specifier, keeps: &keeps });
         text = old;
-        repair.rewrites.insert(path.clone(), new);
-        repair.origins.insert(path.clone(), module.path.clone());
+        repair.create(&path, &module.path, new);
         paths.push(path);
     }
-    repair.rewrites.insert(module.path.clone(), text);
+    repair.rewrite(&module.path, text);
     Ok((describe(groups.iter().zip(paths)), repair))
 }
 

@@ -9,7 +9,7 @@ use depgraph_extract::untangle::{Import, ImportForm, Imported, Item, StatementKi
 use rustc_hash::FxHashMap;
 
 use super::deeds::{Deeds, Need, Path, Reader, Subject};
-use crate::cycle;
+
 use crate::module::{Module, bindings, head};
 use crate::text;
 use crate::tree::Tree;
@@ -62,7 +62,7 @@ pub(crate) struct Scripts<'t, 'a> {
 
 impl<'t, 'a> Scripts<'t, 'a> {
     pub(crate) fn new(tree: &'t Tree<'a>, origins: BTreeMap<&'t str, &'t str>) -> Self {
-        let tangles = cycle::tangles(tree, true).into_iter().enumerate();
+        let tangles = tree.tangles(true).into_iter().enumerate();
         let tangles = tangles.flat_map(|(number, files)| files.into_iter().map(move |file| (file, number))).collect();
         let mut externals: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for import in tree.graph.external() {

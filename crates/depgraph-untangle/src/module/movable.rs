@@ -34,6 +34,12 @@ impl Module {
         all
     }
 
+    /// The statements that define `names`, with all that they need.
+    pub(crate) fn closure_of_names<'n>(&self, names: impl Iterator<Item = &'n str>) -> Vec<usize> {
+        let roots: Vec<_> = names.flat_map(|name| self.definers(name)).copied().collect();
+        self.closure(&roots)
+    }
+
     /// Whether a new file gets a copy of the statement, while this one keeps its own.
     pub(crate) fn is_copied(&self, statement: usize) -> bool {
         self.statements[statement].kind == StatementKind::ConditionalImport || self.is_logger(statement)

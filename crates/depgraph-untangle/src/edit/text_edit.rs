@@ -1,11 +1,8 @@
-//! Changes to text, and the repair that is made of them.
-
-use std::collections::BTreeMap;
+//! A change to one span of a text.
 
 use crate::text::{Span, after, slice};
 
-/// Why a repair cannot be shown to be safe, as a clause in lower case.
-pub(crate) type Reason = String;
+const WHOLE: Span = 0..u32::MAX;
 
 /// Edits sort into the order in which they apply, and equal ones apply once.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +21,11 @@ impl Edit {
         Self { start: span.start, end: span.end, rank: 0, frame: None, text: text.into() }
     }
 
+    /// Takes the place of a whole text, and keeps its own line endings.
+    pub(super) fn replace_all(text: impl Into<String>) -> Self {
+        Self::replace(&WHOLE, text)
+    }
+
     pub(crate) fn insert(at: u32, rank: u8, text: impl Into<String>) -> Self {
         Self { start: at, end: at, rank, frame: None, text: text.into() }
     }
@@ -39,8 +41,14 @@ impl Edit {
         Self { frame, text: item.to_owned(), ..self }
     }
 
-    pub(crate) fn clashes_with(&self, other: &Self) -> bool {
-        self != other && self.start < other.end && other.start < self.end
+    fn is_whole(&self) -> bool {
+        (self.start..self.end) == WHOLE
+    }
+
+    /// Whether the two cannot both be applied.
+    pub(super) fn clashes_with(&self, other: &Self) -> bool {
+        let overlaps = self.start < other.end && other.start < self.end;
+        self.is_whole() || other.is_whole() || (overlaps && self != other)
     }
 }
 
@@ -58,37 +66,20 @@ pub(crate) fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     let is_one_list =
         |one: &Edit, other: &Edit| one.frame.is_some() && (one.start, &one.frame) == (other.start, &other.frame);
     for list in edits.chunk_by(is_one_list) {
-        let (opening, closing) = list[0].frame.clone().unwrap_or_default();
+        let Edit { start, end, frame, .. } = &list[0];
+        let (opening, closing) = frame.clone().unwrap_or_default();
         let items: Vec<_> = list.iter().map(|edit| edit.text.as_str()).collect();
-        let edit = Edit { text: format!("{opening}{}{closing}", items.join(", ")), ..list[0].clone() };
-        result.push_str(slice(text, &(done..edit.start)));
-        let lacks_newline = edit.start as usize == text.len() && !result.is_empty() && !result.ends_with('\n');
-        if lacks_newline && edit.text.ends_with('\n') {
+        let new = format!("{opening}{}{closing}", items.join(", "));
+        if list[0].is_whole() {
+            return new;
+        }
+        result.push_str(slice(text, &(done..*start)));
+        let lacks_newline = *start as usize == text.len() && !result.is_empty() && !result.ends_with('\n');
+        if lacks_newline && new.ends_with('\n') {
             result.push_str(&with_endings_of(text, "\n"));
         }
-        result.push_str(&with_endings_of(text, &edit.text));
-        done = done.max(edit.end);
+        result.push_str(&with_endings_of(text, &new));
+        done = done.max(*end);
     }
     result + after(text, done)
-}
-
-/// All that one finding takes.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Repair {
-    /// By path. They combine with other repairs' edits to the same file.
-    pub edits: BTreeMap<String, Vec<Edit>>,
-    /// Those of `edits` that only add a helper, which must be written before any call of it.
-    pub additions: BTreeMap<String, Vec<Edit>>,
-    /// Whole new texts by path, which no other repair may touch in the same round.
-    pub rewrites: BTreeMap<String, String>,
-    /// For each new file, the one that its code comes from.
-    pub origins: BTreeMap<String, String>,
-    /// Pairs of rewritten files, where the first takes from a new file what the second defines until it is written.
-    pub waits_for: Vec<(String, String)>,
-}
-
-impl Repair {
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
-        self.edits.keys().chain(self.rewrites.keys()).map(String::as_str)
-    }
 }

@@ -1,0 +1,119 @@
+//! Tries a change on an overlay, and turns it into a transaction if nothing gets worse.
+
+use depgraph_extract::{Extractor, Project, Sources};
+
+use super::baseline::Baseline;
+use super::source_change::{FileEdits, Stage};
+use super::{Change, Reason, SourceChange, Transaction, apply, encoding, steps};
+use crate::tree::Tree;
+use crate::{Error, ErrorKind};
+
+/// Checks any number of changes to one version of the project.
+pub(crate) struct Checker<'t, 'a> {
+    tree: &'t Tree<'a>,
+    extractor: &'t Extractor,
+    baseline: Baseline<'t, 'a>,
+}
+
+/// A change that has passed, and the project as it leaves it.
+pub(crate) struct Checked {
+    pub transaction: Transaction,
+    pub project: Project,
+    pub sources: Sources,
+}
+
+pub(crate) enum Failure {
+    /// The change is at fault.
+    Refused(Problem),
+    /// No change could be checked.
+    Error(Error),
+}
+
+/// What is wrong with a change, and in which files.
+pub(crate) struct Problem {
+    pub reason: Reason,
+    pub paths: Vec<String>,
+}
+
+impl Problem {
+    pub(crate) fn new(reason: impl Into<Reason>, paths: &[&str]) -> Self {
+        Self { reason: reason.into(), paths: paths.iter().map(|&path| path.to_owned()).collect() }
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Refused(problem)
+    }
+}
+
+impl<'t, 'a> Checker<'t, 'a> {
+    /// `extractor` must be the one that gave `tree`.
+    pub(crate) fn new(tree: &'t Tree<'a>, extractor: &'t Extractor) -> Self {
+        Self { tree, extractor, baseline: Baseline::new(tree) }
+    }
+
+    /// `goal` is given the edited tree, and fails if the change has not done what it is for.
+    pub(crate) fn check(
+        &mut self,
+        change: &SourceChange,
+        goal: impl FnOnce(&Tree) -> Result<(), Problem>,
+    ) -> Result<Checked, Failure> {
+        let (mut changes, mut definitions) = (Vec::new(), Vec::new());
+        for (path, file) in &change.files {
+            changes.push(self.encode(path, file, Stage::Load)?);
+            if file.has(Stage::Define) {
+                definitions.push(self.encode(path, file, Stage::Define)?);
+            }
+        }
+        // Whoever asks about a file also asks about the code that moves out of it.
+        let mut options = self.tree.options.clone();
+        if let Some(chosen) = &mut options.files {
+            chosen.extend(change.origins().into_keys().map(str::to_owned));
+        }
+
+        let (project, sources) = self.analyse(&changes)?;
+        let after = self.tree.next_version(&project, &sources, &options);
+        self.baseline.check_faults(&after, change)?;
+        self.baseline.check_tangles(&after, change)?;
+        goal(&after)?;
+        self.baseline.check_loading(&after, change)?;
+
+        let steps = steps::in_safe_order(change, &changes, &definitions, |written| {
+            let (project, sources) = self.analyse(written)?;
+            let halfway = self.tree.next_version(&project, &sources, &options);
+            Ok(self.baseline.check_loading(&halfway, change)?)
+        })?;
+        Ok(Checked { transaction: Transaction { changes, steps }, project, sources })
+    }
+
+    /// The file once its edits up to the stage `last` are made.
+    fn encode(&self, path: &str, file: &FileEdits, last: Stage) -> Result<Change, Problem> {
+        let model = file.origin.as_deref().unwrap_or(path);
+        let model_bytes = self.tree.sources.read(model).unwrap_or_default();
+        let text = apply(self.text_of(path), file.up_to(last));
+        let Some(after) = encoding::encode_like(&model_bytes, self.text_of(model), &text) else {
+            let reason =
+                format!("`{model}` has bytes that do not decode, or lone carriage returns among its line endings");
+            return Err(Problem::new(reason, &[path]));
+        };
+        Ok(Change { path: path.to_owned(), before: file.origin.is_none().then_some(model_bytes), after })
+    }
+
+    /// Empty for a new file.
+    fn text_of(&self, path: &str) -> &str {
+        self.tree.graph.find(path).map_or("", |file| self.tree.text(file))
+    }
+
+    /// The project as it would be after `changes`.
+    fn analyse(&self, changes: &[Change]) -> Result<(Project, Sources), Failure> {
+        let files = changes.iter().map(|change| (change.path.clone(), Some(change.after.clone())));
+        let sources = self.tree.sources.overlay(files);
+        match self.extractor.run(&sources) {
+            Ok(project) => Ok((project, sources)),
+            Err(cause) => {
+                Err(Failure::Error(Error::new(ErrorKind::Analysis, format!("cannot check the edits: {cause}"))))
+            }
+        }
+    }
+}
