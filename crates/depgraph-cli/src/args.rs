@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, ValueEnum};
 use depgraph_core::Level;
-use depgraph_render::Format;
+use depgraph_engine::Format;
 
 use crate::commands::Command;
 
@@ -77,6 +77,8 @@ const FORMATS: &[Format] = &[
     Format::List,
 ];
 
+pub const LEVELS: &[Level] = &[Level::File, Level::Module, Level::Domain];
+
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub enum Color {
     #[default]
@@ -112,5 +114,5 @@ pub fn node_limit(given: usize) -> usize {
 }
 
 pub fn level() -> impl TypedValueParser<Value = Level> {
-    one_of(&[Level::File, Level::Module, Level::Domain], Level::as_str)
+    one_of(LEVELS, Level::as_str)
 }

@@ -1,25 +1,21 @@
 //! The `depgraph` command: parses the arguments, runs one command, and turns the result into an exit code.
 
-mod analysis;
 mod args;
 mod commands;
-mod config;
-mod error;
-mod output_file;
 mod progress;
-mod root;
 mod session;
+mod stderr;
 mod stdout;
 
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
+use depgraph_engine::{Error, ErrorKind, Result};
 use depgraph_render::internal::printable;
 
 use crate::args::Cli;
 use crate::commands::Outcome;
-use crate::error::{Error, Result};
 use crate::session::Session;
 
 #[global_allocator]
@@ -30,7 +26,7 @@ fn main() -> ExitCode {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::Findings) => ExitCode::from(1),
         Err(error) => {
-            error.print();
+            stderr::error(&error);
             ExitCode::from(2)
         }
     }
@@ -48,11 +44,13 @@ fn run(cli: Cli) -> Result<Outcome> {
     anstream::ColorChoice::from(cli.global.color).write_global();
     if let Some(threads) = cli.global.threads {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-        pool.map_err(|cause| Error::new(format!("cannot start {threads} threads: {cause}")).help("lower --threads"))?;
+        pool.map_err(|cause| {
+            Error::new(ErrorKind::Usage, format!("cannot start {threads} threads: {cause}"))
+                .with_help("lower --threads")
+        })?;
     }
-    let color = stdout::has_color();
-    let session = Session::new(cli.global)?.color(color).one_shot();
-    let mut out = stdout::open(color);
+    let session = Session::new(cli.global)?;
+    let mut out = stdout::open();
     let outcome = cli.command.unwrap_or_default().run(&session, &mut out);
     let flushed = out.flush();
     outcome.and_then(|outcome| Ok(flushed.map(|()| outcome)?))

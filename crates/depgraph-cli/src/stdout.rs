@@ -9,9 +9,9 @@ pub fn has_color() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
-pub fn open(color: bool) -> impl Write {
+pub fn open() -> impl Write {
     // Without colour there is nothing to translate for old consoles, and nothing to strip.
-    let stream = if color { AutoStream::always(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
+    let stream = if has_color() { AutoStream::always(io::stdout()) } else { AutoStream::always_ansi(io::stdout()) };
     BufWriter::with_capacity(1 << 16, ClosablePipe(stream))
 }
 

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
+use depgraph_engine::{Endpoints, Report, Result};
+
 use super::Outcome;
-use crate::error::Result;
-use crate::session::{self, Session};
+use crate::session::Session;
 
 /// List HTTP endpoints and their callers
 #[derive(Debug, Default, clap::Args)]
@@ -14,8 +15,7 @@ use crate::session::{self, Session};
 pub struct Args {}
 
 pub fn run(_: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[])?;
-    let analysis = session.analyse_with(&session.extractor()?.http(true))?;
-    depgraph_render::api(analysis.graph(), &analysis.domains, &session::generated()?, &options, out)?;
+    let options = session.output(Endpoints::EXTRA_FORMATS)?;
+    session.snapshot()?.endpoints()?.write(&options, out)?;
     Ok(Outcome::Success)
 }

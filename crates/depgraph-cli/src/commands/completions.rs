@@ -4,10 +4,10 @@ use std::io::Write;
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use depgraph_engine::Result;
 
 use super::Outcome;
 use crate::args::Cli;
-use crate::error::Result;
 use crate::session::Session;
 
 /// Print a shell's completion script

@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use depgraph_core::{Architecture, EdgeKind, Level, TangleSeverity};
-use depgraph_render::Format;
+use depgraph_core::{EdgeKind, Level, TangleSeverity};
+use depgraph_engine::{Cycles, Report, Result};
 
 use super::Outcome;
 use crate::args::{self, one_of};
-use crate::error::Result;
 use crate::session::Session;
 
 pub(super) const TIMES: &[EdgeKind] = &[EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type];
@@ -33,15 +32,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
-    let analysis = session.analyse()?;
-    let weaker = TIMES.iter().filter(|&&kind| args.when.is_some_and(|when| kind > when));
-    let filter = weaker.fold(session.filter(), |filter, &kind| filter.kind(kind, false));
-    let architecture = Architecture::new(analysis.graph(), &analysis.domains, filter);
-    depgraph_render::cycles(&architecture, args.level, &options, out)?;
-
-    let levels = args.level.map_or(vec![Level::File, Level::Module, Level::Domain], |level| vec![level]);
-    let mut tangles = levels.into_iter().flat_map(|level| architecture.tangles(level));
-    let fails = args.fail_on.is_some_and(|bar| tangles.any(|tangle| tangle.severity() >= bar));
-    Ok(if fails { Outcome::Findings } else { Outcome::Success })
+    let options = session.output(Cycles::EXTRA_FORMATS)?;
+    let snapshot = session.snapshot()?;
+    let cycles = snapshot.cycles(args.level, args.when)?;
+    cycles.write(&options, out)?;
+    Ok(Outcome::failing_if(args.fail_on.is_some_and(|bar| cycles.tangles().any(|tangle| tangle.severity() >= bar))))
 }

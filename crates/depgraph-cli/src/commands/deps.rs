@@ -2,12 +2,11 @@
 
 use std::io::Write;
 
-use depgraph_core::{Architecture, EdgeKind, Level, TangleSeverity};
-use depgraph_render::Format;
+use depgraph_core::{EdgeKind, Level, TangleSeverity};
+use depgraph_engine::{Error, ErrorKind, Overview, Report, Result};
 
 use super::{Outcome, cycles, matrix, tree};
 use crate::args::one_of;
-use crate::error::{Error, Result};
 use crate::session::Session;
 
 /// Show the domains, their coupling, the cycles and the health; or one domain's ins and outs
@@ -52,6 +51,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
     let is_about_cycles = level.is_some() || when.is_some() || fail_on.is_some();
     if (is_about_cycles && !args.cycles) || ((reverse || depth.is_some()) && !args.tree) {
         return Err(Error::new(
+            ErrorKind::Usage,
             "--level, --when and --fail-on go with --cycles, and --reverse and --depth with --tree",
         ));
     }
@@ -64,18 +64,7 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
 }
 
 fn report(domain: Option<&str>, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
-    let analysis = session.analyse()?;
-    let domain = domain.map(|name| analysis.domain(name)).transpose()?;
-    let architecture = Architecture::new(analysis.graph(), &analysis.domains, session.filter());
-    if let Some(domain) = domain {
-        let node = architecture.projection(Level::Domain).find(&domain.name).ok_or_else(|| {
-            let error = Error::new(format!("the domain `{}` holds no file that counts", domain.name));
-            error.help("tests count only with --include-tests")
-        })?;
-        depgraph_render::domain(&architecture, node, &options, out)?;
-    } else {
-        depgraph_render::deps(&architecture, &options, out)?;
-    }
+    let options = session.output(Overview::EXTRA_FORMATS)?;
+    session.snapshot()?.overview(domain)?.write(&options, out)?;
     Ok(Outcome::Success)
 }

@@ -3,11 +3,10 @@
 use std::io::Write;
 
 use depgraph_core::Level;
-use depgraph_render::{Format, GraphView};
+use depgraph_engine::{GraphView, Report, Result};
 
 use super::Outcome;
 use crate::args;
-use crate::error::Result;
 use crate::session::Session;
 
 /// Write the dependency graph itself
@@ -29,17 +28,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
-    let analysis = session.analyse_with(&session.extractor()?)?;
-    let focus = args.focus.iter().map(|path| analysis.files(path)).collect::<Result<Vec<_>>>()?.concat();
+    let options = session.output(GraphView::EXTRA_FORMATS)?;
+    let snapshot = session.snapshot()?;
+    let focus = args.focus.iter().map(|path| snapshot.files(path)).collect::<Result<Vec<_>>>()?.concat();
 
-    let mut view = GraphView::new(analysis.graph(), &analysis.domains, args.level, session.filter());
+    let mut graph = snapshot.graph(args.level)?;
     if !focus.is_empty() {
-        view = view.focus(&focus);
+        graph = graph.focus(&focus);
     }
     if let Some(max_nodes) = args.max_nodes {
-        view = view.max_nodes(args::node_limit(max_nodes));
+        graph = graph.max_nodes(args::node_limit(max_nodes));
     }
-    depgraph_render::graph(&view, &options, out)?;
+    graph.write(&options, out)?;
     Ok(Outcome::Success)
 }

@@ -3,10 +3,10 @@
 use std::io::Write;
 
 use clap::CommandFactory;
+use depgraph_engine::{Error, ErrorKind, Result};
 
 use super::Outcome;
 use crate::args::Cli;
-use crate::error::{Error, Result};
 use crate::session::Session;
 
 /// Print a manual page, in roff
@@ -25,8 +25,8 @@ pub fn run(args: &Args, _: &Session, out: &mut dyn Write) -> Result<Outcome> {
     let page = match &args.command {
         Some(name) => program.find_subcommand(name).ok_or_else(|| {
             let names = program.get_subcommands().map(clap::Command::get_name);
-            Error::new(format!("there is no command `{name}`"))
-                .help("`depgraph --help` lists them")
+            Error::new(ErrorKind::Usage, format!("there is no command `{name}`"))
+                .with_help("`depgraph --help` lists them")
                 .suggest(name, names)
         })?,
         None => &program,

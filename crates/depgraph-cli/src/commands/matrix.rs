@@ -2,11 +2,9 @@
 
 use std::io::Write;
 
-use depgraph_core::{Level, Projection};
-use depgraph_render::Format;
+use depgraph_engine::{Matrix, Report, Result};
 
 use super::Outcome;
-use crate::error::Result;
 use crate::session::Session;
 
 /// Show which domain depends on which, and how much
@@ -17,9 +15,7 @@ use crate::session::Session;
 pub struct Args {}
 
 pub fn run(_: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
-    let analysis = session.analyse_with(&session.extractor()?)?;
-    let domains = Projection::new(analysis.graph(), &analysis.domains, Level::Domain, session.filter());
-    depgraph_render::matrix(&domains, &options, out)?;
+    let options = session.output(Matrix::EXTRA_FORMATS)?;
+    session.snapshot()?.matrix()?.write(&options, out)?;
     Ok(Outcome::Success)
 }

@@ -1,5 +1,5 @@
-//! One module for each command. It has `Args`, whose doc comment is the command's help, and `run`, which writes
-//! the report to any stream and neither prints nor exits, so that the command line is only one way to call it.
+//! One module for each command. It has `Args`, whose doc comment is the command's help, and `run`, which puts
+//! the question to the engine and writes the answer.
 
 pub mod api;
 pub mod cache;
@@ -21,9 +21,10 @@ pub mod why;
 
 use std::io::Write;
 
+use depgraph_engine::Result;
+
 use self::impact::tests;
 use self::rules::{check, diff, explain, init};
-use crate::error::Result;
 use crate::session::Session;
 
 /// How a command that ran to its end turned out.
@@ -32,6 +33,12 @@ pub enum Outcome {
     Success,
     /// It found what the user asked it to fail on: exit code 1.
     Findings,
+}
+
+impl Outcome {
+    pub fn failing_if(has_findings: bool) -> Self {
+        if has_findings { Self::Findings } else { Self::Success }
+    }
 }
 
 macro_rules! commands {

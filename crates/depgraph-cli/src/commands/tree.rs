@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use depgraph_render::{Format, TreeView};
+use depgraph_engine::{Report, Result, TreeView};
 
 use super::Outcome;
-use crate::error::Result;
 use crate::session::Session;
 
 /// Show what a file needs, or what needs it
@@ -25,9 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
-    let analysis = session.analyse_with(&session.extractor()?)?;
-    let view = TreeView::new(analysis.graph(), analysis.file(&args.file)?, session.filter());
-    depgraph_render::tree(&view.reverse(args.reverse).depth(args.depth), &options, out)?;
+    let options = session.output(TreeView::EXTRA_FORMATS)?;
+    session.snapshot()?.tree(&args.file)?.reverse(args.reverse).depth(args.depth).write(&options, out)?;
     Ok(Outcome::Success)
 }

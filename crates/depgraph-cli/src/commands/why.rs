@@ -2,10 +2,9 @@
 
 use std::io::Write;
 
-use depgraph_render::Format;
+use depgraph_engine::{Chain, Report, Result};
 
 use super::Outcome;
-use crate::error::Result;
 use crate::session::Session;
 
 /// Show the shortest chain of dependencies, with its lines
@@ -21,15 +20,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot, Format::List])?;
-    let analysis = session.analyse_with(&session.extractor()?)?;
-    let (mut from, mut to) = (analysis.files(&args.from)?, analysis.files(&args.to)?);
-    // Where one end holds the other, the question is about the rest of it.
-    if from.len() > to.len() {
-        from.retain(|file| to.binary_search(file).is_err());
-    } else if to.len() > from.len() {
-        to.retain(|file| from.binary_search(file).is_err());
-    }
-    depgraph_render::why(analysis.graph(), (&args.from, &from), (&args.to, &to), session.filter(), &options, out)?;
+    let options = session.output(Chain::EXTRA_FORMATS)?;
+    session.snapshot()?.why(&args.from, &args.to)?.write(&options, out)?;
     Ok(Outcome::Success)
 }

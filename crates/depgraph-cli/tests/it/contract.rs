@@ -41,8 +41,7 @@ fn help_is_as_released() {
 #[test]
 fn the_published_schemas_are_current() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs");
-    let mut reports = depgraph_render::internal::json_schemas();
-    reports.push(("review", depgraph_review::json_schema()));
+    let reports = depgraph_engine::report_schemas();
     let mut schemas: Vec<_> = reports.into_iter().map(|(name, text)| (format!("schemas/{name}.json"), text)).collect();
     let reports = schemas.len();
     schemas.push(("depgraph.schema.json".into(), Scratch::new(&[]).stdout(&["init", "--schema"])));

@@ -2,12 +2,10 @@
 
 use std::io::Write;
 
-use depgraph_impact::select_tests;
-use depgraph_render::Format;
+use depgraph_engine::{Format, Report, Result, Tests};
 
 use super::Subject;
 use crate::commands::Outcome;
-use crate::error::Result;
 use crate::session::Session;
 
 /// List the test files to run for a change, nearest first
@@ -21,16 +19,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::List])?;
-    let start = args.subject.resolve(session)?;
-    let selection = select_tests(start.analysis.graph(), &start.seeds);
+    let options = session.output(Tests::EXTRA_FORMATS)?;
+    let tests = session.snapshot()?.tests(&args.subject.to_engine())?;
     // A bare list has no room to say so.
-    if let Some(unknown) = selection.unknown.first().filter(|_| options.format == Format::List) {
+    if let Some(unknown) = tests.selection().unknown.first().filter(|_| options.format == Format::List) {
         session.note(&format!(
             "listing every test that may be affected, because of {}:{}: {}",
             unknown.file, unknown.line, unknown.cause
         ));
     }
-    depgraph_render::tests(start.analysis.graph(), &selection, &options, out)?;
+    tests.write(&options, out)?;
     Ok(Outcome::Success)
 }

@@ -1,5 +1,6 @@
-//! `depgraph mcp`: the read-only commands as tools of the Model Context Protocol, over standard input and output.
+//! `depgraph mcp`: the read-only questions as tools of the Model Context Protocol, over standard input and output.
 
+mod call;
 mod pages;
 mod stdio;
 mod tools;
@@ -7,6 +8,7 @@ mod tools;
 use std::io::Write;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use depgraph_engine::{Error, ErrorKind, Host, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject, ListToolsResult,
     PaginatedRequestParams, ServerCapabilities, ServerConfig,
@@ -15,9 +17,8 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 
 use self::pages::{first_page, page};
-use self::tools::{Call, TOOLS, Tool};
+use self::tools::{TOOLS, Tool};
 use super::Outcome;
-use crate::error::{Error, Result};
 use crate::session::Session;
 
 const INSTRUCTIONS: &str = "Answers how this project's code hangs together, from its source as it is now. Start with \
@@ -33,16 +34,15 @@ const INSTRUCTIONS: &str = "Answers how this project's code hangs together, from
 pub struct Args {}
 
 struct Server {
-    session: Arc<Mutex<Session>>,
+    /// Calls take turns, as each already uses every core.
+    host: Arc<Mutex<Host>>,
 }
 
 pub fn run(_: &Args, session: &Session, _: &mut dyn Write) -> Result<Outcome> {
-    // A client starts the server in any folder, and its paths must not be read from there.
-    std::env::set_current_dir(session.root())
-        .map_err(|cause| Error::new(format!("cannot enter `{}`: {cause}", session.root().display())))?;
-    let server = Server { session: Arc::new(Mutex::new(session.long_lived())) };
+    let server = Server { host: Arc::new(Mutex::new(session.server_host())) };
     let failed = |cause: &dyn std::fmt::Display| {
-        Error::new(format!("the MCP connection failed: {cause}")).help("start this command from an MCP client")
+        Error::new(ErrorKind::Io, format!("the MCP connection failed: {cause}"))
+            .with_help("start this command from an MCP client")
     };
     let runtime =
         tokio::runtime::Builder::new_current_thread().enable_time().build().map_err(|cause| failed(&cause))?;
@@ -77,8 +77,8 @@ impl ServerHandler for Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params(format!("there is no tool `{}`", request.name), None);
         let tool = TOOLS.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
-        let (session, arguments) = (Arc::clone(&self.session), request.arguments.unwrap_or_default());
-        let work = move || answer(tool, &arguments, &session.lock().unwrap_or_else(PoisonError::into_inner));
+        let (host, arguments) = (Arc::clone(&self.host), request.arguments.unwrap_or_default());
+        let work = move || answer(tool, &arguments, &host.lock().unwrap_or_else(PoisonError::into_inner));
         let result = match tokio::task::spawn_blocking(work).await {
             Ok(Ok(text)) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Ok(Err(error)) => CallToolResult::error(vec![ContentBlock::text(first_page(&error.to_string()))]),
@@ -88,9 +88,8 @@ impl ServerHandler for Server {
     }
 }
 
-fn answer(tool: &Tool, arguments: &JsonObject, session: &Session) -> Result<String> {
-    let Call { cli, page: number } = tool.call(arguments)?;
-    let mut report = Vec::new();
-    cli.command.unwrap_or_default().run(&session.for_request(cli.global.verbose), &mut report)?;
-    page(&String::from_utf8_lossy(&report), number)
+fn answer(tool: &Tool, arguments: &JsonObject, host: &Host) -> Result<String> {
+    let call = tool.call(arguments)?;
+    let report = (tool.ask)(&host.snapshot()?, &call)?;
+    page(&report, call.page.unwrap_or(1))
 }

@@ -1,6 +1,6 @@
 //! Long answers in pages, so that none floods a model's context and none is lost.
 
-use crate::error::{Error, Result};
+use depgraph_engine::{Error, ErrorKind, Result};
 
 const PAGE_BYTES: usize = 24_000;
 
@@ -9,7 +9,8 @@ pub fn page(answer: &str, number: usize) -> Result<String> {
     let pages = split(answer);
     let last = pages.len();
     let Some(page) = number.checked_sub(1).and_then(|index| pages.get(index)) else {
-        return Err(Error::new(format!("there is no page {number}")).help(format!("give a `page` from 1 to {last}")));
+        return Err(Error::new(ErrorKind::Usage, format!("there is no page {number}"))
+            .with_help(format!("give a `page` from 1 to {last}")));
     };
     Ok(match last {
         1 => (*page).to_owned(),

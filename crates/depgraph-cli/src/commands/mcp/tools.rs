@@ -1,17 +1,16 @@
-//! The tools, as data. A call becomes a command line, so it is checked and answered exactly as that would be.
+//! The tools, as data: the arguments of each, and the question that it puts to the engine.
 
-use clap::Parser;
+use depgraph_engine::{Error, ErrorKind, ImpactOptions, Known, Result, Snapshot};
 use rmcp::model::{JsonObject, ToolAnnotations};
 use serde_json::{Value, json};
 
-use crate::args::Cli;
-use crate::error::{Error, Result};
+use super::call::Call;
 
 pub struct Tool {
     pub name: &'static str,
-    command: &'static str,
     description: &'static str,
     parameters: &'static [Parameter],
+    pub ask: fn(&Snapshot, &Call) -> Result<String>,
 }
 
 /// A name, a form and a description.
@@ -22,25 +21,16 @@ enum Form {
     Required,
     Optional,
     List,
-    /// The rest are flags of the same name.
-    Text,
     OneOf(&'static [&'static str]),
     Number,
     Switch,
 }
 
-/// A checked call.
-pub struct Call {
-    pub cli: Cli,
-    pub page: usize,
-}
-
 /// Every tool takes these.
 const COMMON: &[Parameter] = &[
     Parameter("verbose", Form::Switch, "List everything, not only the first few of each kind"),
-    Parameter(PAGE, Form::Number, "Which page of a long answer. The default is 1"),
+    Parameter("page", Form::Number, "Which page of a long answer. The default is 1"),
 ];
-const PAGE: &str = "page";
 const TARGETS: Parameter = Parameter(
     "targets",
     Form::List,
@@ -48,59 +38,63 @@ const TARGETS: Parameter = Parameter(
 );
 const CHANGED: Parameter = Parameter(
     "changed",
-    Form::Text,
+    Form::Optional,
     "Instead of targets, what changed since this git revision. `HEAD` is uncommitted work",
 );
 
 pub static TOOLS: &[Tool] = &[
     Tool {
         name: "overview",
-        command: "deps",
         description: "The project's domains, their coupling, its cycles and its health; or what one domain uses and is used by.",
         parameters: &[Parameter("domain", Form::Optional, "A domain that the overview names")],
+        ask: |snapshot, call| call.text(&snapshot.overview(call.domain.as_deref())?),
     },
     Tool {
         name: "cycles",
-        command: "cycles",
         description: "Every group of files, modules or domains that depend on each other, and the fewest imports to cut.",
         parameters: &[Parameter(
             "level",
             Form::OneOf(&["file", "module", "domain"]),
             "One level, in more detail. The default is all three",
         )],
+        ask: |snapshot, call| call.text(&snapshot.cycles(call.level(), None)?),
     },
     Tool {
         name: "why",
-        command: "why",
         description: "The shortest chain of imports by which one part of the project depends on another, with its lines.",
         parameters: &[
             Parameter("from", Form::Required, "The file, folder or domain that depends"),
             Parameter("to", Form::Required, "The file, folder or domain that it depends on"),
         ],
+        ask: |snapshot, call| call.text(&snapshot.why(&call.from, &call.to)?),
     },
     Tool {
         name: "impact",
-        command: "impact",
         description: "What a change reaches, which lines it certainly breaks, how risky it is, and which tests cover it.",
         parameters: &[TARGETS, CHANGED, Parameter("depth", Form::Number, "How many steps to follow. The default is 3")],
+        ask: |snapshot, call| {
+            let mut options = ImpactOptions::default();
+            options.depth = call.depth.unwrap_or(options.depth);
+            call.text(&snapshot.impact(&call.subject(), &options)?)
+        },
     },
     Tool {
         name: "tests",
-        command: "tests",
         description: "The test files that can reach some code or a change, nearest first, each with the reason.",
         parameters: &[TARGETS, CHANGED],
+        ask: |snapshot, call| call.text(&snapshot.tests(&call.subject())?),
     },
     Tool {
         name: "untangle",
-        command: "untangle",
         description: "Method chains, hubs, import cycles and god classes, each with why it matters and a fix. It edits nothing.",
         parameters: &[Parameter("path", Form::Optional, "A file or folder. The default is the whole project")],
+        ask: |snapshot, call| call.text(&snapshot.untangle(call.path.as_deref())?),
     },
     Tool {
         name: "check",
-        command: "check",
         description: "The violations of the architecture rules in depgraph.toml that the baseline does not know.",
-        parameters: &[Parameter("since", Form::Text, "Instead of the baseline, compare with this git revision")],
+        parameters: &[Parameter("since", Form::Optional, "Instead of the baseline, compare with this git revision")],
+        ask: |snapshot, call| call.text(&snapshot.check(call.since.as_deref().map_or(Known::Baseline, Known::Since))?),
     },
 ];
 
@@ -111,8 +105,21 @@ impl Form {
             Self::OneOf(values) => json!({ "type": "string", "enum": values }),
             Self::Number => json!({ "type": "integer", "minimum": 1 }),
             Self::Switch => json!({ "type": "boolean" }),
-            Self::Required | Self::Optional | Self::Text => json!({ "type": "string" }),
+            Self::Required | Self::Optional => json!({ "type": "string" }),
         }
+    }
+
+    /// `value` as the schema has it, if it fits. A lone string will do for a list.
+    fn accept(self, value: &Value) -> Option<Value> {
+        let fits = match (self, value) {
+            (Self::List, Value::String(_)) => return Some(json!([value])),
+            (Self::List, Value::Array(items)) => items.iter().all(Value::is_string),
+            (Self::OneOf(values), Value::String(text)) => values.contains(&text.as_str()),
+            (Self::Number, _) => value.as_u64().is_some_and(|number| (1..=u32::MAX.into()).contains(&number)),
+            (Self::Switch, Value::Bool(_)) | (Self::Required | Self::Optional, Value::String(_)) => true,
+            _ => false,
+        };
+        fits.then(|| value.clone())
     }
 
     fn expected(self) -> String {
@@ -121,7 +128,7 @@ impl Form {
             Self::OneOf(values) => format!("one of {}", values.join(", ")),
             Self::Number => "a whole number from 1".to_owned(),
             Self::Switch => "true or false".to_owned(),
-            Self::Required | Self::Optional | Self::Text => "a string".to_owned(),
+            Self::Required | Self::Optional => "a string".to_owned(),
         }
     }
 }
@@ -149,55 +156,42 @@ impl Tool {
             .with_annotations(ToolAnnotations::new().read_only(true).idempotent(true).open_world(false))
     }
 
-    /// Values follow `=` or `--`, so none can become a flag such as `--fix` or `--root`.
+    /// The call that `arguments` make, if they fit the parameters.
     pub fn call(&self, arguments: &JsonObject) -> Result<Call> {
         self.check_names(arguments)?;
-        let (mut words, mut operands) = (vec!["depgraph".to_owned(), self.command.to_owned()], vec!["--".to_owned()]);
-        let mut page = 1;
+        let mut given = JsonObject::new();
         for &Parameter(name, form, _) in self.parameters() {
-            let value = arguments.get(name).unwrap_or(&Value::Null);
-            let misfit = || Error::new(format!("`{name}` must be {}, not {value}", form.expected()));
-            match (form, value) {
-                (Form::Required, _) if is_blank(value) => return Err(Error::new(format!("`{name}` is missing"))),
-                _ if is_blank(value) => {}
-                (Form::Switch, Value::Bool(is_on)) => words.extend(is_on.then(|| format!("--{name}"))),
-                (Form::Text, Value::String(text)) => words.push(format!("--{name}={text}")),
-                (Form::OneOf(values), Value::String(text)) if values.contains(&text.as_str()) => {
-                    words.push(format!("--{name}={text}"));
+            match arguments.get(name).filter(|value| !is_blank(value)) {
+                Some(value) => {
+                    let misfit = || mistake(format!("`{name}` must be {}, not {value}", form.expected()));
+                    given.insert(name.to_owned(), form.accept(value).ok_or_else(misfit)?);
                 }
-                (Form::Number, _) => {
-                    let number = value.as_u64().and_then(|number| u32::try_from(number).ok());
-                    match number.filter(|&number| number > 0).ok_or_else(misfit)? {
-                        number if name == PAGE => page = number as usize,
-                        number => words.push(format!("--{name}={number}")),
-                    }
-                }
-                (Form::Required | Form::Optional | Form::List, Value::String(text)) => operands.push(text.clone()),
-                (Form::List, Value::Array(items)) if items.iter().all(Value::is_string) => {
-                    operands.extend(items.iter().filter_map(Value::as_str).map(String::from));
-                }
-                _ => return Err(misfit()),
+                None if form == Form::Required => return Err(mistake(format!("`{name}` is missing"))),
+                None => {}
             }
         }
-        let cli = Cli::try_parse_from(words.into_iter().chain(operands));
-        Ok(Call { cli: cli.map_err(|error| Error::new(error.kind().to_string()))?, page })
+        serde_json::from_value(given.into()).map_err(|cause| mistake(cause.to_string()))
     }
 
     fn check_names(&self, arguments: &JsonObject) -> Result<()> {
         let names = || self.parameters().map(|parameter| parameter.0);
         if let Some(unknown) = arguments.keys().find(|key| !names().any(|name| name == *key)) {
-            let error = Error::new(format!("`{}` has no argument `{unknown}`", self.name));
+            let error = mistake(format!("`{}` has no argument `{unknown}`", self.name));
             let help = format!("its arguments are {}", names().collect::<Vec<_>>().join(", "));
-            return Err(error.help(help).suggest(unknown, names()));
+            return Err(error.with_help(help).suggest(unknown, names()));
         }
         let is_given = |parameter: Parameter| arguments.get(parameter.0).is_some_and(|value| !is_blank(value));
         if names().any(|name| name == TARGETS.0) && is_given(TARGETS) == is_given(CHANGED) {
             return Err(
-                Error::new("give either `targets` or `changed`").help("`changed`: \"HEAD\" is uncommitted work")
+                mistake("give either `targets` or `changed`").with_help("`changed`: \"HEAD\" is uncommitted work")
             );
         }
         Ok(())
     }
+}
+
+fn mistake(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Usage, message)
 }
 
 /// Some models fill in every argument, with an empty value for those that they do not mean.
@@ -226,7 +220,7 @@ mod tests {
     }
 
     #[test]
-    fn every_argument_is_one_that_its_command_takes() {
+    fn every_argument_is_one_that_a_call_holds() {
         for tool in TOOLS {
             for other_subject in [TARGETS.0, CHANGED.0] {
                 let sample = |&Parameter(name, form, _): &Parameter| match form {
@@ -237,7 +231,7 @@ mod tests {
                 };
                 let arguments = tool.parameters().filter(|parameter| parameter.0 != other_subject).map(sample);
                 let call = tool.call(&arguments.collect()).unwrap();
-                assert!(call.cli.global.verbose && call.page == 2, "{}", tool.name);
+                assert!(call.verbose && call.page == Some(2), "{}", tool.name);
             }
         }
     }

@@ -2,13 +2,9 @@
 
 use std::io::Write;
 
-use depgraph_core::Architecture;
-use depgraph_core::rules::Difference;
-use depgraph_render::Format;
+use depgraph_engine::{ArchitectureDiff, Report, Result};
 
-use super::revision::Revision;
 use crate::commands::Outcome;
-use crate::error::Result;
 use crate::session::Session;
 
 /// Show the dependencies, cycles and grades that appeared or went since a revision
@@ -22,18 +18,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
-    let options = session.output(&[Format::Mermaid, Format::Dot])?;
-    let revision = Revision::open(session, &args.base)?;
-    let extractor = session.extractor()?.erased_imports(true);
-    let analysis = session.analyse_with(&extractor)?;
-    let old_graph = revision.graph(session, &extractor)?;
-    let (config, moves) = (session.config()?, revision.moves());
-    // Today's domains, so that only the code is compared, unless they may have followed a move.
-    let old_config = revision.config().filter(|old| !moves.is_empty() && !old.declared_domains.is_empty());
-    let old_domains = old_config.as_ref().unwrap_or(config).domains_of(&old_graph);
-
-    let before = Architecture::new(&old_graph, &old_domains, session.filter());
-    let after = Architecture::new(analysis.graph(), &analysis.domains, session.filter());
-    depgraph_render::diff(&Difference::new(&before, &after, &moves), &args.base, &options, out)?;
+    let options = session.output(ArchitectureDiff::EXTRA_FORMATS)?;
+    session.snapshot()?.diff(&args.base)?.write(&options, out)?;
     Ok(Outcome::Success)
 }
