@@ -11,11 +11,11 @@ use petgraph::unionfind::UnionFind;
 
 use crate::chain::head;
 use crate::finding::{Finding, Remedy, Subject};
+use crate::limits::SHOWN_GROUPS;
 use crate::text::{self, has_word, is_listed, listed};
 use crate::tree::{Tree, reach};
 
 const RULE: &str = "god-class";
-const SHOWN_GROUPS: usize = 4;
 /// A member that more than one in this many methods use says nothing of which belong together.
 const COMMON: usize = 3;
 /// Parts of names that tell no topic.

@@ -19,6 +19,11 @@
 //!
 //! Nothing is written until [`Plan::apply`].
 
+// How the parts fit: `tree` is one analysed version of the project. `chain`, `cycle`, `fan_out` and `god_class` each
+// find one rule's findings in it, and propose a `SourceChange` for each. `plan` takes those in rounds through `edit`,
+// which alone checks and writes. `module` moves top-level definitions and rewrites imports, `load` plays imports
+// through, and `language` holds all that differs between languages.
+
 mod chain;
 mod cycle;
 mod edit;
@@ -27,6 +32,7 @@ mod fan_out;
 mod finding;
 mod god_class;
 mod language;
+mod limits;
 mod load;
 mod module;
 mod options;

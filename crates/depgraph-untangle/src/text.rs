@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::limits::SHOWN_NAMES;
+
 pub(crate) type Span = Range<u32>;
 
 /// Nothing if the span does not fit the text, as when a file changed after it was analysed.
@@ -105,9 +107,8 @@ pub(crate) fn capitalised(word: &str) -> String {
 
 /// "`a`, `b` and 3 more".
 pub(crate) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
-    const SHOWN: usize = 5;
     let mut names = names.into_iter();
-    let mut shown: Vec<_> = names.by_ref().take(SHOWN).map(|name| format!("`{}`", name.as_ref())).collect();
+    let mut shown: Vec<_> = names.by_ref().take(SHOWN_NAMES).map(|name| format!("`{}`", name.as_ref())).collect();
     let last = match names.count() {
         0 => shown.pop().unwrap_or_default(),
         rest => format!("{rest} more"),

@@ -20,16 +20,16 @@ pub(super) struct Doubles {
 impl Doubles {
     /// Whether a test may pass a double where code calls the method `first` of `owner`.
     pub(super) fn stand_in_for(&self, tree: &Tree, owner: SymbolId, first: SymbolId) -> bool {
-        let (outsiders, method) = (tree.outsiders(), tree.symbol(first));
-        let has_mock = || tree.with_descendants(owner).iter().any(|&ty| outsiders.mocks(&tree.symbol(ty).name));
+        let (mocks, method) = (tree.mocks(), tree.symbol(first));
+        let has_mock = || tree.with_descendants(owner).iter().any(|&ty| mocks.has_mock_of(&tree.symbol(ty).name));
         match tree.profile(method.file).classes.mocks {
             Mocks::None => false,
             // A mock gives null unless a test names the method to say otherwise, and then the chain never ran on it.
             Mocks::Subclasses => has_mock() && is_named_in_tests(tree, owner, first),
             Mocks::Anything => {
                 has_mock()
-                    || outsiders.mocks(&method.name)
-                    || outsiders.mocks_file(method.file)
+                    || mocks.has_mock_of(&method.name)
+                    || mocks.mocks_file(method.file)
                     || (!is_test(tree, method.file) && self.faked.get_or_init(|| faked(tree)).contains(&*method.name))
             }
         }

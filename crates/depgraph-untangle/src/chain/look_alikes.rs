@@ -10,7 +10,8 @@ use crate::text::{self, is_word, words};
 use crate::tree::Tree;
 
 /// Calls that give an object the members that their arguments name.
-const MAKERS: [&str; 6] = ["Namespace(", "namedtuple(", "make_dataclass(", "setattr(", "defineProperty(", "type("];
+const OBJECT_BUILDERS: [&str; 6] =
+    ["Namespace(", "namedtuple(", "make_dataclass(", "setattr(", "defineProperty(", "type("];
 
 #[derive(Default)]
 pub(super) struct LookAlikes {
@@ -26,7 +27,7 @@ impl LookAlikes {
             return None;
         }
         let family = tree.with_descendants(method.parent?);
-        let find = || declared(tree, first, &family).or_else(|| improvised(tree, first, &family));
+        let find = || declared(tree, first, &family).or_else(|| on_plain_object(tree, first, &family));
         *self.known.entry(first).or_insert_with(find)
     }
 }
@@ -57,7 +58,7 @@ fn declared(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileId>
 }
 
 /// Where an object with no class of its own gets a namesake of the method: a literal, or an assigned attribute.
-fn improvised(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileId> {
+fn on_plain_object(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileId> {
     let method = tree.symbol(first);
     let name = &*method.name;
     let has_it = |&file: &FileId| {
@@ -72,7 +73,7 @@ fn improvised(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<FileI
         };
         let mut places = words(code).filter(|&(_, word)| word == name).map(|(at, _)| at);
         code.contains(name)
-            && (MAKERS.iter().any(is_made)
+            && (OBJECT_BUILDERS.iter().any(is_made)
                 || places.any(|at| defines_member(tree.profile(file), code, at) && !is_own(at)))
     };
     tree.graph.file_ids().filter(|&file| runs_with(tree, method.file, file)).find(has_it)
@@ -113,6 +114,6 @@ fn end_of_construction(tree: &Tree, file: FileId, at: u32) -> Option<u32> {
     let call = text::after(code, at).trim_start_matches("new ");
     let arguments = call.trim_start_matches(is_word).strip_prefix('(')?;
     let [name_at, arguments_at] = [call, arguments].map(|rest| (code.len() - rest.len()) as u32);
-    let is_class = tree.targets(file, &(name_at..name_at + 1)).any(|id| tree.symbol(id).kind == SymbolKind::Class);
+    let is_class = tree.targets_at(file, name_at).any(|id| tree.symbol(id).kind == SymbolKind::Class);
     is_class.then(|| arguments_at + text::up_to_closing_bracket(arguments).len() as u32 + 1)
 }

@@ -5,6 +5,7 @@
 //! as a builder does. Steps decide the severity, and a conversion at the end is no part of the chain.
 //! A receiver of unknown type is judged by names, and the finding says so.
 
+pub(crate) mod call_path;
 mod doubles;
 mod forward;
 pub(crate) mod helper;
@@ -13,7 +14,6 @@ mod look_alikes;
 mod naming;
 mod owner;
 mod repair;
-pub(crate) mod route;
 pub(crate) mod types;
 mod vocabulary;
 

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use depgraph_core::{Symbol, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
-use super::route::Route;
+use super::call_path::CallPath;
 use super::vocabulary;
 use crate::edit::Reason;
 use crate::language::Profile;
@@ -54,9 +54,9 @@ impl Names {
         tree: &Tree,
         beside: SymbolId,
         owner: SymbolId,
-        route: &Route,
+        call_path: &CallPath,
     ) -> Result<String, Reason> {
-        if let Some(name) = self.chosen.get(&shape(beside, route)) {
+        if let Some(name) = self.chosen.get(&shape(beside, call_path)) {
             return Ok(name.clone());
         }
         let family = tree.with_ancestors(&tree.with_descendants(owner));
@@ -71,31 +71,32 @@ impl Names {
                 && !asked.contains(name)
                 && !asked.iter().any(|prefix| prefix.ends_with('_') && prefix.len() > 2 && name.starts_with(prefix))
         };
-        let links: Vec<_> = route.legs.iter().map(|leg| leg.name).collect();
+        let links: Vec<_> = call_path.segments.iter().map(|segment| segment.name).collect();
         // `workspace.getWorkspace()` would seem to give the owner itself.
         let topic = links.last().and_then(|last| parts(last).pop()).unwrap_or_default();
         let is_echo = parts(&tree.symbol(owner).name).iter().any(|part| part.eq_ignore_ascii_case(topic));
-        let mut names = candidates(route.profile, &links, is_open || is_echo);
-        let is_accessor =
-            |name: &str| route.profile.classes.has_bean_properties && is_bean_accessor(name, route.arguments.len());
+        let mut names = candidates(call_path.profile, &links, is_open || is_echo);
+        let is_accessor = |name: &str| {
+            call_path.profile.classes.has_bean_properties && is_bean_accessor(name, call_path.arguments.len())
+        };
         if names.iter().any(|name| is_accessor(name)) {
             // A bare noun could be a keyword, or the accessor that a generator writes for a field.
-            names = candidates(route.profile, &links, true);
+            names = candidates(call_path.profile, &links, true);
             names.iter_mut().filter(|name| is_accessor(name)).for_each(|name| *name = as_no_accessor(name));
         }
         let name = names.into_iter().find(is_free);
         name.ok_or_else(|| format!("`{}` has every fitting name already", tree.symbol(owner).name))
     }
 
-    pub(super) fn reserve(&mut self, beside: SymbolId, owner: SymbolId, route: &Route, name: &str) {
+    pub(super) fn reserve(&mut self, beside: SymbolId, owner: SymbolId, call_path: &CallPath, name: &str) {
         self.taken.insert((owner, name.to_owned()));
-        self.chosen.insert(shape(beside, route), name.to_owned());
+        self.chosen.insert(shape(beside, call_path), name.to_owned());
     }
 }
 
-fn shape(beside: SymbolId, route: &Route) -> Shape {
-    let members: Vec<_> = route.legs.iter().map(|leg| &leg.link.members).collect();
-    (beside, format!("{}{} {members:?}", route.opening(), route.calls(std::iter::repeat("_"))))
+fn shape(beside: SymbolId, call_path: &CallPath) -> Shape {
+    let members: Vec<_> = call_path.segments.iter().map(|segment| &segment.link.members).collect();
+    (beside, format!("{}{} {members:?}", call_path.opening(), call_path.calls(std::iter::repeat("_"))))
 }
 
 /// Whether the type's code has `name` on its own object, or calls a bare `name` that a member would then hide.

@@ -46,8 +46,8 @@ pub(super) fn find(
     }
     let has_one_type = receivers.iter().all(|&one| tree.with_ancestors(&[one]).contains(&owner));
     // A base class should not learn what only its subclass needs.
-    let heir = caller.filter(|&ty| is_own_object && ty != owner && profile.classes.has_inheritance);
-    let (beside, owner) = heir.and_then(|ty| Some((last_plain_method(tree, ty)?, ty))).unwrap_or((first, owner));
+    let subclass = caller.filter(|&ty| is_own_object && ty != owner && profile.classes.has_inheritance);
+    let (beside, owner) = subclass.and_then(|ty| Some((last_plain_method(tree, ty)?, ty))).unwrap_or((first, owner));
     let ty = tree.symbol(owner);
     let can_have_bodies = match ty.kind {
         SymbolKind::Interface => profile.classes.interfaces_have_bodies && !head(tree, ty).contains("@interface"),

@@ -10,20 +10,18 @@
 use depgraph_core::SymbolId;
 use depgraph_extract::untangle::Receiver;
 
+use super::call_path::CallPath;
 use super::doubles::Doubles;
 use super::helper::Helper;
 use super::look_alikes::LookAlikes;
 use super::naming::{self, Names};
-use super::route::{LONGEST_CHAIN, Route};
-use super::types::{Callee, Imports, Namer};
+use super::types::{Callee, Imports, TypeNamer};
 use super::{Site, forward, layout, owner, owners_of, vocabulary};
 use crate::edit::{Edit, Reason, SourceChange};
 use crate::finding::Remedy;
+use crate::limits::{MAX_CALLS_LEFT, MAX_CHAIN_STEPS};
 use crate::text;
 use crate::tree::Tree;
-
-/// However long a chain may be, no more calls than this stay beside the helper's.
-const MOST_CALLS_LEFT: usize = 3;
 
 /// The helpers of one round.
 #[derive(Default)]
@@ -55,25 +53,26 @@ impl Helpers {
         }
         tree.check_editable(site.file)?;
         let (beside, owner) = owner::find(tree, site, &self.doubles, &mut self.look_alikes)?;
-        let route = Route::read(tree, site, tree.profile(tree.symbol(beside).file))?;
+        let call_path = CallPath::read(tree, site, tree.profile(tree.symbol(beside).file))?;
         let mut repair = SourceChange::default();
-        let (verb, name, arguments) = if let Some(helper) = written_before(tree, site, beside, owner, &route) {
-            let arguments = route.arguments_for(&helper.parameters);
+        let (verb, name, arguments) = if let Some(helper) = written_before(tree, site, beside, owner, &call_path) {
+            let arguments = call_path.arguments_for(&helper.parameters);
             ("Use the existing", helper.name, arguments)
-        } else if let Some(method) = forward::existing(tree, &route).filter(|&method| method != site.from) {
-            ("Use the existing", tree.symbol(method).name.to_string(), route.arguments.join(", "))
+        } else if let Some(method) = forward::existing(tree, &call_path).filter(|&method| method != site.from) {
+            ("Use the existing", tree.symbol(method).name.to_string(), call_path.arguments.join(", "))
         } else {
-            let name = self.names.choose(tree, beside, owner, &route)?;
-            let (helper, edits) = define(tree, beside, &route, name, &mut self.imports)?;
-            self.names.reserve(beside, owner, &route, &helper.name);
+            let name = self.names.choose(tree, beside, owner, &call_path)?;
+            let (helper, edits) = define(tree, beside, &call_path, name, &mut self.imports)?;
+            self.names.reserve(beside, owner, &call_path, &helper.name);
             repair.define(tree.path(tree.symbol(beside).file), edits);
-            let arguments = route.arguments_for(&helper.parameters);
+            let arguments = call_path.arguments_for(&helper.parameters);
             ("Add", helper.name, arguments)
         };
-        let call = route.replacement(tree.text(site.file), &name, &arguments);
-        let shown = text::quote(&format!("{call}{}", tree.slice(site.file, &(route.span.end..end)))).replace('`', "'");
+        let call = call_path.replacement(tree.text(site.file), &name, &arguments);
+        let shown =
+            text::quote(&format!("{call}{}", tree.slice(site.file, &(call_path.span.end..end)))).replace('`', "'");
         let advice = format!("{verb} `{}.{name}()`, and write `{shown}`.", tree.symbol(owner).name);
-        repair.edit(tree.path(site.file), Edit::replace(&route.span, call));
+        repair.edit(tree.path(site.file), Edit::replace(&call_path.span, call));
         Ok((advice, repair))
     }
 }
@@ -82,24 +81,24 @@ impl Helpers {
 fn define(
     tree: &Tree,
     beside: SymbolId,
-    route: &Route,
+    call_path: &CallPath,
     name: String,
     imports: &mut Imports,
 ) -> Result<(Helper, Vec<Edit>), Reason> {
     let method = tree.symbol(beside);
     let (model, place) = layout::beside(tree, method)?;
-    let callees = Callee::along(tree, route, method)?;
-    let mut namer = Namer::new(tree, method.file, imports)?;
+    let callees = Callee::along(tree, call_path, method)?;
+    let mut namer = TypeNamer::new(tree, method.file, imports)?;
     let writer = tree.writer(method.file)?;
     let receiver = (writer.receiver_name)(model.receiver);
-    let parameters = namer.parameters(&route.legs, &callees, receiver)?;
+    let parameters = namer.parameters(&call_path.segments, &callees, receiver)?;
     let helper = Helper {
         name,
-        result: namer.result(route, &callees, receiver)?,
+        result: namer.result(call_path, &callees, receiver)?,
         throws: namer.throws(&callees)?,
-        is_async: route.is_async(),
-        opening: route.opening(),
-        calls: route.calls(parameters.iter().map(|(name, _)| name.as_str())),
+        is_async: call_path.is_async(),
+        opening: call_path.opening(),
+        calls: call_path.calls(parameters.iter().map(|(name, _)| name.as_str())),
         parameters,
     };
     let mut edits = namer.into_edits();
@@ -107,17 +106,17 @@ fn define(
     Ok((helper, edits))
 }
 
-/// The helper that an earlier run added for this route, if the owner still has it word for word.
-fn written_before(tree: &Tree, site: &Site, beside: SymbolId, owner: SymbolId, route: &Route) -> Option<Helper> {
+/// The helper that an earlier run added for these calls, if the owner still has it word for word.
+fn written_before(tree: &Tree, site: &Site, beside: SymbolId, owner: SymbolId, call_path: &CallPath) -> Option<Helper> {
     let squeezed = |code: &str| code.split_whitespace().collect::<String>();
     tree.symbols.children(owner).find_map(|id| {
         let method = tree.symbol(id);
         let source = tree.slice(method.file, &method.span);
-        let may_be_it = id != site.from && route.legs.iter().all(|leg| source.contains(leg.name));
+        let may_be_it = id != site.from && call_path.segments.iter().all(|segment| source.contains(segment.name));
         if !may_be_it || method.decorated || forward::is_overridden(tree, id) {
             return None;
         }
-        let (helper, edits) = define(tree, beside, route, method.name.to_string(), &mut Imports::default()).ok()?;
+        let (helper, edits) = define(tree, beside, call_path, method.name.to_string(), &mut Imports::default()).ok()?;
         let is_same = edits.iter().any(|edit| squeezed(&edit.text).ends_with(&squeezed(source)));
         is_same.then_some(helper)
     })
@@ -134,13 +133,14 @@ fn replaceable_parts<'a>(tree: &Tree, site: &Site<'a>) -> Vec<Site<'a>> {
     {
         calls.remove(0);
     }
-    let spare = tree.options.chain_warning.min(calls.len()).saturating_sub(2).min(MOST_CALLS_LEFT);
-    let cuts = (0..=spare).flat_map(|left| (0..=left).map(move |before| (before, left - before)));
-    let part = |(before, after): (usize, usize)| Site {
-        links: &site.links[calls[before]..=calls[calls.len() - 1 - after]],
-        ..*site
-    };
-    let mut parts: Vec<_> = cuts.map(part).collect();
+    let spare = tree.options.chain_warning.min(calls.len()).saturating_sub(2).min(MAX_CALLS_LEFT);
+    let mut parts = Vec::new();
+    for left in 0..=spare {
+        for before in 0..=left {
+            let (first, last) = (calls[before], calls[calls.len() - 1 - (left - before)]);
+            parts.push(Site { links: &site.links[first..=last], ..*site });
+        }
+    }
     // A helper on the caller's own class would still know the whole way.
     parts.sort_by_key(|part| !matches!(part.links[0].receiver, Receiver::Instance(_) | Receiver::Unknown));
     parts
@@ -148,7 +148,7 @@ fn replaceable_parts<'a>(tree: &Tree, site: &Site<'a>) -> Vec<Site<'a>> {
 
 /// What a person should do where no edit is made.
 fn advice(tree: &Tree, site: &Site) -> String {
-    let names: Vec<_> = site.links.iter().take(LONGEST_CHAIN).map(|link| site.name(tree, link)).collect();
+    let names: Vec<_> = site.links.iter().take(MAX_CHAIN_STEPS).map(|link| site.name(tree, link)).collect();
     let name = naming::candidates(tree.profile(site.file), &names, false).into_iter().next().unwrap_or_default();
     let owner = match owners_of(tree, &site.links[0])[..] {
         [ty, ..] => format!("`{}`", tree.symbol(ty).name),

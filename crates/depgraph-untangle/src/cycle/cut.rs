@@ -1,21 +1,23 @@
 //! How one file's load-time imports of another could go. For each name, the first of these that is safe:
 //! import it as a type, import it from the file that defines it, or move it to a third file.
 
-use depgraph_core::{Edge, EdgeKind, FileId, SymbolKind};
-use depgraph_extract::untangle::{ImportForm, Imported};
+use depgraph_core::{Edge, EdgeKind, FileId, Symbol, SymbolKind};
+use depgraph_extract::untangle::{ImportForm, Imported, NameUse};
 
 use super::runs_first;
 use crate::edit::Reason;
 use crate::language::Typing;
 use crate::load;
-use crate::module::{Binding, Module, bindings, check_movable, head, is_inspected, is_passed_on};
+use crate::module::{Binding, Module, bindings, check_movable, head, is_inspected, is_reexported};
 use crate::text::{self, Span};
 use crate::tree::Tree;
 
-/// What the three repairs cost for each name. A move also costs its lines.
-const COSTS: [u32; 3] = [1, 2, 100];
+/// What each of the three repairs costs for one name. A move also costs its lines.
+const TYPE_ONLY_COST: u32 = 1;
+const REDIRECT_COST: u32 = 2;
+const MOVE_COST: u32 = 100;
 /// What it costs to stop importing a Python file with side effects, which is safe only if its package loads it.
-const RISK: u32 = 100_000;
+const SIDE_EFFECT_COST: u32 = 100_000;
 
 pub(super) struct Cut<'t> {
     pub from: FileId,
@@ -78,9 +80,9 @@ pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<
         cut.steps.push((binding, step));
     }
     cut.weigh(tree, target, members)?;
-    match load::check_quiet(tree, to, target) {
+    match load::check_no_side_effects(tree, to, target) {
         Err(reason) if target.profile.modules.package_file.is_none() => return Err(reason),
-        Err(_) if !runs_first(tree, to, from) => cut.cost += RISK,
+        Err(_) if !runs_first(tree, to, from) => cut.cost += SIDE_EFFECT_COST,
         _ => {}
     }
     Ok(cut)
@@ -88,7 +90,7 @@ pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<
 
 fn is_only_a_type(tree: &Tree, file: FileId, module: &Module, binding: &Binding) -> bool {
     let local = &binding.item.local;
-    let is_unread = |(statement, used): (usize, &depgraph_extract::untangle::NameUse)| {
+    let is_unread = |(statement, used): (usize, &NameUse)| {
         let can_wait = match &used.annotation {
             Some(annotation) => module.postpones_annotations() || module.quoted(module.slice(annotation)).is_some(),
             None => !module.may_emit_types(statement),
@@ -100,7 +102,7 @@ fn is_only_a_type(tree: &Tree, file: FileId, module: &Module, binding: &Binding)
             && binding.import.form == ImportForm::Import
             && module.uses_of(head(local)).all(is_unread)
             && module.definers(head(local)).len() == 1
-            && !is_passed_on(tree, file, module, local))
+            && !is_reexported(tree, file, module, local))
 }
 
 fn redirects<'t>(tree: &'t Tree, cut: &Cut, binding: &Binding<'t>) -> Result<Vec<Redirect<'t>>, Reason> {
@@ -114,10 +116,10 @@ fn redirects<'t>(tree: &'t Tree, cut: &Cut, binding: &Binding<'t>) -> Result<Vec
     let as_a_whole = || format!("`{}` uses the module `{local}` as a whole", module.path);
     let is_shared =
         module.uses_of(local).count() < module.uses_of(head(local)).count() && module.definers(head(local)).len() == 1;
-    if is_shared || is_passed_on(tree, cut.from, module, local) {
+    if is_shared || is_reexported(tree, cut.from, module, local) {
         return Err(as_a_whole());
     }
-    let member = |(_, used): (usize, &depgraph_extract::untangle::NameUse)| {
+    let member = |(_, used): (usize, &NameUse)| {
         let at = used.at + local.len() as u32 + 1;
         let name = text::word_at(&module.text, at);
         let end = at + name.len() as u32;
@@ -139,7 +141,7 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
     }
     let lost =
         || format!("`{name}` of `{}` does not lead to one definition that could be imported directly", target.path);
-    let is_submodule = |one: &&depgraph_core::Symbol| {
+    let is_submodule = |one: &&Symbol| {
         let path = tree.path(one.file).trim_end_matches("/__init__.py");
         one.kind == SymbolKind::File
             && one.file != cut.from
@@ -150,18 +152,16 @@ fn redirect<'t>(tree: &'t Tree, cut: &Cut, name: &'t str, span: &Span) -> Result
         return Ok(Redirect { written: None, name, home: Some(submodule.file), is_type: false, is_module: true });
     }
     // A call of a class also refers to its constructor.
-    let is_top_level =
-        |one: &&depgraph_core::Symbol| one.parent.is_some_and(|it| tree.symbol(it).kind == SymbolKind::File);
-    let mut symbols = tree.targets(cut.from, span).map(|id| tree.symbol(id)).filter(is_top_level);
-    let symbol = symbols
-        .next()
-        .filter(|first| first.file != cut.to && symbols.all(|it| it.file == first.file))
-        .ok_or_else(lost)?;
+    let mut symbols = tree.targets(cut.from, span).map(|id| tree.symbol(id)).filter(|symbol| tree.is_top_level(symbol));
+    let symbol = symbols.next().ok_or_else(lost)?;
+    if symbol.file == cut.to || symbols.any(|other| other.file != symbol.file) {
+        return Err(lost());
+    }
     let home = tree.module(symbol.file)?;
     if symbol.file == cut.from || tree.package(symbol.file) != tree.package(cut.from) || home.is_rebound(&symbol.name) {
         return Err(lost());
     }
-    if tree.outsiders().mocks_file(cut.to) || tree.outsiders().replaces(text::stem(&target.path), name) {
+    if tree.mocks().mocks_file(cut.to) || tree.mocks().replaces(text::stem(&target.path), name) {
         return Err(format!("tests mock `{name}` in `{}`", target.path));
     }
     if tree.is_patched(cut.to, name) || tree.is_patched(symbol.file, &symbol.name) {
@@ -196,30 +196,27 @@ impl Cut<'_> {
         }
         moved.iter().try_for_each(|&index| check_movable(tree, self.to, target, index))?;
         let mut instead: Vec<_> = self.redirects().filter(|one| !one.is_type).filter_map(|one| one.home).collect();
-        let mut cost = COSTS[0] * self.steps.len() as u32 + COSTS[1] * instead.len() as u32;
+        let mut cost = TYPE_ONLY_COST * self.steps.len() as u32 + REDIRECT_COST * instead.len() as u32;
         if !moved.is_empty() {
-            let bound = bindings(tree, self.to, target);
+            let lines: usize = moved.iter().map(|&index| target.source(index).lines().count()).sum();
+            cost += MOVE_COST + lines as u32;
+            let bindings = bindings(tree, self.to, target);
             for (id, in_type) in target.items_used_by(&moved) {
-                let Some(binding) =
-                    bound.iter().find(|it| it.id == id && it.target.is_some_and(|to| members.contains(&to)))
-                else {
+                let Some(binding) = bindings.iter().find(|binding| binding.id == id) else { continue };
+                let Some(needed) = binding.target.filter(|file| members.contains(file)) else { continue };
+                // Even a type keeps the new file in a tangle.
+                cost += MOVE_COST;
+                if binding.item.type_only || (in_type && !target.profile.types.are_evaluated) {
                     continue;
-                };
-                let is_loaded = !binding.item.type_only && (target.profile.types.are_evaluated || !in_type);
-                if is_loaded && binding.target == Some(self.from) {
-                    let name = &target.statements[target
-                        .uses_of(head(&binding.item.local))
-                        .map(|it| it.0)
-                        .find(|it| moved.contains(it))
-                        .unwrap_or(moved[0])]
-                    .defines[0];
+                }
+                if needed == self.from {
+                    let mut users = target.uses_of(head(&binding.item.local)).map(|(statement, _)| statement);
+                    let user = users.find(|statement| moved.contains(statement)).unwrap_or(moved[0]);
+                    let name = &target.statements[user].defines[0];
                     return Err(format!("`{name}` in `{}` itself needs `{}`", target.path, tree.path(self.from)));
                 }
-                instead.extend(binding.target.filter(|_| is_loaded));
-                // Even a type keeps the new file in a tangle.
-                cost += COSTS[2];
+                instead.push(needed);
             }
-            cost += COSTS[2] + moved.iter().map(|&index| target.source(index).lines().count() as u32).sum::<u32>();
         }
         instead.retain(|file| members.contains(file));
         (self.instead, self.cost) = (instead, cost);

@@ -1,7 +1,7 @@
 //! Files that import each other, and the lightest set of repairs that leaves no cycle at load time.
 //!
 //! Each import in a tangle is asked how it could go (`cut`). With all of those gone, the tangle falls into parts,
-//! which at best are single files. The imports are then put back, dearest first, wherever that joins no two parts,
+//! which at best are single files. The imports are then put back, costliest first, wherever that joins no two parts,
 //! and the rest are repaired. Whether the files still load as they did is checked on the result (`load`).
 
 mod cut;
@@ -18,14 +18,12 @@ use petgraph::graph::DiGraph;
 use self::cut::Cut;
 use crate::edit::Reason;
 use crate::finding::{Finding, Remedy, Subject};
+use crate::limits::{MAX_TANGLE_FILES, SHOWN_CUTS};
 use crate::text::{self, listed};
 use crate::tree::Tree;
 
 const RULE: &str = "import-cycle";
-/// Choosing the repairs takes time in the square of a tangle's imports.
-const LARGEST_TANGLE: usize = 200;
 const NEED_EACH_OTHER: &str = "the definitions themselves need each other";
-const SHOWN_CUTS: usize = 3;
 
 fn file_of(files: &Projection, node: NodeId) -> FileId {
     files.node(node).files[0]
@@ -126,8 +124,8 @@ fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<(Vec<Cut<'t>>, usize
     if !members.iter().any(|&file| tree.profile(file).modules.moves_definitions) {
         return Err("cycles are repaired only in TypeScript, JavaScript and Python".to_owned());
     }
-    if members.len() > LARGEST_TANGLE {
-        return Err(format!("a tangle of over {LARGEST_TANGLE} files needs more than one repair"));
+    if members.len() > MAX_TANGLE_FILES {
+        return Err(format!("a tangle of over {MAX_TANGLE_FILES} files needs more than one repair"));
     }
     let edges = members.iter().flat_map(|&file| tree.graph.edges_from(file));
     let edges = edges.filter(|edge| {
@@ -144,10 +142,10 @@ fn choose<'t>(tree: &'t Tree, members: &[FileId]) -> Result<(Vec<Cut<'t>>, usize
         return Err(obstacles(&imports));
     }
 
-    let mut dearest: Vec<_> =
+    let mut costliest: Vec<_> =
         imports.iter().filter_map(|(&pair, cut)| Some((Reverse(cut.as_ref().ok()?.cost), pair))).collect();
-    dearest.sort();
-    for (_, pair) in dearest {
+    costliest.sort();
+    for (_, pair) in costliest {
         let cut = imports.insert(pair, Err(Reason::new()));
         if parts(members, &imports).len() < best {
             imports.extend(cut.map(|cut| (pair, cut)));

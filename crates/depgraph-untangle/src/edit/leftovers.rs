@@ -30,7 +30,7 @@ pub fn tidy_up(root: &Path, project: &Project) -> Result<Vec<String>, Error> {
     let folders: BTreeSet<_> = graph.files().iter().map(|file| text::folder(&file.path)).collect();
     let (mut hidden, mut created) = (Vec::new(), BTreeSet::new());
     for folder in folders {
-        let path_of = |name: &str| if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") };
+        let path_of = |name: &str| text::join(folder, name);
         for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             let Some(rest) = name.strip_prefix(PREFIX) else { continue };
@@ -73,7 +73,7 @@ fn is_used(root: &Path, project: &Project, path: &str, created: &BTreeSet<String
     let mut siblings = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
     siblings.any(|entry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        let other = format!("{folder}/{name}").trim_start_matches('/').to_owned();
+        let other = text::join(folder, &name);
         Path::new(&name).extension() == Path::new(path).extension()
             && !created.contains(&other)
             && sources.read_text(&other).is_ok_and(|code| code.contains(text::stem(path)))

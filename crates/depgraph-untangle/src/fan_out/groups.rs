@@ -5,14 +5,15 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::god_class::FILLERS;
+use crate::limits::MAX_HUB_GROUPS;
 use crate::text::{self, is_listed, parts};
 
 /// What a shared module, folder and word are worth.
-const WEIGHTS: [usize; 3] = [4, 2, 1];
+const MODULE_WEIGHT: usize = 4;
+const FOLDER_WEIGHT: usize = 2;
+const WORD_WEIGHT: usize = 1;
 /// Words that would not tell a new file from any other.
 const VAGUE: &str = "base common core handle internal lib main src test tests type types";
-/// Further definitions that fit nowhere join the first group with room, which keeps the work linear.
-const MOST_GROUPS: usize = 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Group<'a> {
@@ -57,9 +58,9 @@ impl<'a> Group<'a> {
 
     fn affinity(&self, other: &Self, hub: &str) -> usize {
         let words: BTreeSet<_> = self.words(hub).collect();
-        WEIGHTS[0] * self.modules.intersection(&other.modules).count()
-            + WEIGHTS[1] * self.folders(hub).intersection(&other.folders(hub)).count()
-            + WEIGHTS[2] * other.words(hub).filter(|word| words.contains(word)).count()
+        MODULE_WEIGHT * self.modules.intersection(&other.modules).count()
+            + FOLDER_WEIGHT * self.folders(hub).intersection(&other.folders(hub)).count()
+            + WORD_WEIGHT * other.words(hub).filter(|word| words.contains(word)).count()
     }
 
     /// Lower-case words for what the group is about, the best first: the commonest in its names, then those that its
@@ -85,9 +86,12 @@ pub(super) fn cluster<'a>(mut units: Vec<Group<'a>>, hub: &str, limit: usize) ->
     units.sort_by_key(|unit| Reverse(unit.modules.len()));
     let mut groups: Vec<Group> = Vec::new();
     for unit in units {
-        let is_full = groups.len() >= MOST_GROUPS;
-        let fitting =
-            groups.iter_mut().take(2 * MOST_GROUPS).rev().filter(|it| it.fits_with(&unit, limit.max(it.modules.len())));
+        let is_full = groups.len() >= MAX_HUB_GROUPS;
+        let fitting = groups
+            .iter_mut()
+            .take(2 * MAX_HUB_GROUPS)
+            .rev()
+            .filter(|it| it.fits_with(&unit, limit.max(it.modules.len())));
         let best = fitting.map(|group| (group.affinity(&unit, hub), group)).max_by_key(|(affinity, _)| *affinity);
         match best.filter(|(affinity, _)| *affinity > 0 || is_full) {
             Some((_, group)) => group.absorb(unit),

@@ -10,12 +10,12 @@ use depgraph_core::{Diagnostic, EdgeKind, Evidence, FileId, Origin, Severity, Sy
 use self::groups::Group;
 use crate::finding::{Finding, Remedy, Subject};
 use crate::god_class::used_by;
+use crate::limits::SHOWN_GROUPS;
 use crate::module::Module;
 use crate::text::{self, listed};
 use crate::tree::Tree;
 
 const RULE: &str = "fan-out";
-const SHOWN_GROUPS: usize = 4;
 
 /// Each module that counts, with the lines that import it.
 type Imported<'a> = BTreeMap<&'a str, Vec<u32>>;

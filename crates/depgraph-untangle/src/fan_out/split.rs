@@ -7,18 +7,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::FileId;
+use depgraph_extract::untangle::ImportForm;
 use petgraph::unionfind::UnionFind;
 
 use super::groups::{Group, cluster};
 use super::{Imported, describe};
+use crate::limits::MAX_HUB_STATEMENTS;
 
 use crate::edit::{Reason, SourceChange};
-use crate::module::{self, Module, Move, bindings, check_movable, is_passed_on};
+use crate::module::{self, Module, Move, bindings, check_movable, is_reexported};
 use crate::text;
 use crate::tree::Tree;
-
-/// What each definition needs is worked out on its own, in time that grows with the square of their number.
-const MOST_STATEMENTS: usize = 1000;
 
 struct Hub<'t> {
     module: &'t Module,
@@ -40,8 +39,8 @@ pub(super) fn split<'t>(
     }
     tree.check_editable(file)?;
     let module = tree.module(file)?;
-    if module.statements.len() > MOST_STATEMENTS {
-        return Err(format!("the file has over {MOST_STATEMENTS} top-level statements"));
+    if module.statements.len() > MAX_HUB_STATEMENTS {
+        return Err(format!("the file has over {MAX_HUB_STATEMENTS} top-level statements"));
     }
     let closures = (0..module.statements.len()).map(|index| module.closure(&[index])).collect();
     let hub = Hub { module, uses: uses(tree, file, module, modules), closures, limit: tree.options.fan_out_warning };
@@ -62,7 +61,7 @@ pub(super) fn split<'t>(
         let moved = now.closure_of_names(group.names.iter().copied());
         let was_defined =
             |local: &str| module.profile.modules.export_every_name && module.item(module::head(local)).is_none();
-        let keeps = |local: &str| was_defined(local) || is_passed_on(tree, file, module, local);
+        let keeps = |local: &str| was_defined(local) || is_reexported(tree, file, module, local);
         let (old, new) = now.relocate(tree, file, &Move { statements: &moved, specifier: &specifier, keeps: &keeps });
         text = old;
         repair.create(&path, &module.path, new);
@@ -81,11 +80,8 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
         }
     }
     let at = |index: usize| {
-        let span = &module.statements[index].span;
-        by_line
-            .range(tree.line_at(file, span.start)..=tree.line_at(file, span.end))
-            .flat_map(|(_, names)| names)
-            .copied()
+        let lines = tree.lines_of(file, &module.statements[index].span);
+        by_line.range(lines).flat_map(|(_, names)| names).copied()
     };
     let has_items = |index| module.import(index).is_some_and(|import| !import.items.is_empty());
     let mut uses: Vec<BTreeSet<_>> =
@@ -98,8 +94,8 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
             .filter(|(_, it)| module.profile.types.are_evaluated || !it.in_type)
             .map(|it| it.0)
             .collect();
-        let is_relayed = binding.import.form == depgraph_extract::untangle::ImportForm::ReExport;
-        if is_relayed || module.uses_of(local).next().is_none() || is_passed_on(tree, file, module, local) {
+        let is_explicit_reexport = binding.import.form == ImportForm::ReExport;
+        if is_explicit_reexport || module.uses_of(local).next().is_none() || is_reexported(tree, file, module, local) {
             owners.push(binding.id.0);
         }
         for user in owners {

@@ -4,11 +4,11 @@ use depgraph_core::{FileId, Symbol, SymbolId};
 use depgraph_extract::untangle::{ImportForm, Imported};
 
 use super::profile::{Classes, DEFAULT, Loading, Modules, Profile, Types, Typing, UnwrittenMembers, Writer};
+use crate::chain::call_path::CallPath;
 use crate::chain::helper::{Helper, Model};
 use crate::chain::layout;
-use crate::chain::route::Route;
 use crate::chain::types::{self, Callee};
-use crate::module::{Module, Wanted};
+use crate::module::{ImportRequest, Module};
 use crate::text::{self, has_word, is_listed, last_word};
 use crate::tree::Tree;
 
@@ -92,24 +92,24 @@ fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bo
 }
 
 /// The compiler knows better what a generic call on the way gives.
-fn is_result_misleading(tree: &Tree, route: &Route, callees: &[Option<Callee>], last: &Callee) -> bool {
-    let has_unsure_call = route.legs.iter().zip(callees).any(|(leg, callee)| match callee {
+fn is_result_misleading(tree: &Tree, call_path: &CallPath, callees: &[Option<Callee>], last: &Callee) -> bool {
+    let has_unsure_call = call_path.segments.iter().zip(callees).any(|(segment, callee)| match callee {
         Some(callee) => callee.has_generic_result(tree),
-        None => leg.link.call.is_some(),
+        None => segment.link.call.is_some(),
     });
     let is_about_receiver = ["this", "is", "asserts"].iter().any(|word| has_word(last.result, word));
-    route.is_optional() || is_about_receiver || has_unsure_call
+    call_path.is_optional() || is_about_receiver || has_unsure_call
 }
 
-fn import(module: &Module, items: &[Wanted], form: ImportForm) -> String {
-    let Wanted { specifier, imported, local, type_only } = &items[0];
+fn import(module: &Module, items: &[ImportRequest], form: ImportForm) -> String {
+    let ImportRequest { specifier, imported, local, type_only } = &items[0];
     let model = module.first_import();
     let clause = match imported {
         Imported::Module(_) if form != ImportForm::Require => format!("* as {local}"),
         Imported::Module(_) => local.clone(),
         Imported::Name(name) if name == "default" && form == ImportForm::Import => local.clone(),
         _ => {
-            let names = Wanted::list(items, if form == ImportForm::Require { ": " } else { " as " });
+            let names = ImportRequest::list(items, if form == ImportForm::Require { ": " } else { " as " });
             let is_tight = model.split_once('{').is_some_and(|(_, rest)| rest.starts_with(text::is_word));
             match module.on_several_lines(specifier, &names) {
                 Some(lines) => format!("{{{lines}}}"),

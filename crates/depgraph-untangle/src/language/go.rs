@@ -5,8 +5,8 @@ use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
 
 use super::profile::{Calls, Classes, DEFAULT, Mocks, Modules, Profile, SortedImports, Style, Types, Writer};
 use crate::chain::helper::{Helper, Model};
-use crate::chain::types::{Name, Namer};
-use crate::module::{self, Module, Wanted};
+use crate::chain::types::{Name, TypeNamer};
+use crate::module::{self, ImportRequest, Module};
 use crate::text;
 use crate::tree::Tree;
 
@@ -65,12 +65,12 @@ fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bo
     is_first || member.public || tree.folder(member.file) == tree.folder(beside.file)
 }
 
-fn import(_module: &Module, items: &[Wanted], _form: ImportForm) -> String {
-    let Wanted { specifier, local, .. } = &items[0];
+fn import(_module: &Module, items: &[ImportRequest], _form: ImportForm) -> String {
+    let ImportRequest { specifier, local, .. } = &items[0];
     if text::file_name(specifier) == local { format!("\"{specifier}\"") } else { format!("{local} \"{specifier}\"") }
 }
 
-fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
+fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     let (tree, symbol) = (namer.tree, namer.tree.symbol(id));
     let name = &*symbol.name;
     if namer.is_beside(symbol.file) {
@@ -84,7 +84,7 @@ fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
     }
 }
 
-fn copy_import(namer: &Namer, _source: FileId, import: &Import, item: &Item) -> Option<Name> {
+fn copy_import(namer: &TypeNamer, _source: FileId, import: &Import, item: &Item) -> Option<Name> {
     if import_path(namer.tree, namer.file).as_ref() == Some(&import.specifier) {
         Some(Name::in_scope(""))
     } else if may_import(namer, &import.specifier) {
@@ -95,7 +95,7 @@ fn copy_import(namer: &Namer, _source: FileId, import: &Import, item: &Item) -> 
 }
 
 /// A package under `internal` is only for the packages beside that folder.
-fn may_import(namer: &Namer, path: &str) -> bool {
+fn may_import(namer: &TypeNamer, path: &str) -> bool {
     let Some(internal) = format!("{path}/").rfind("/internal/") else { return true };
     import_path(namer.tree, namer.file).is_some_and(|own| text::under(&(own + "/"), &path[..internal]).is_some())
 }

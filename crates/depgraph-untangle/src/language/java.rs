@@ -7,9 +7,9 @@ use super::profile::{
     Calls, Classes, DEFAULT, Mocks, Modules, Profile, SortedImports, Types, UnwrittenMembers, Writer,
 };
 use crate::chain::helper::{Helper, Model};
-use crate::chain::types::{Name, Namer, is_unknown_type};
+use crate::chain::types::{Name, TypeNamer, is_unknown_type};
 use crate::chain::{head, layout};
-use crate::module::{self, Module, Wanted};
+use crate::module::{self, ImportRequest, Module};
 use crate::text::{self, has_word, is_listed};
 use crate::tree::Tree;
 
@@ -33,7 +33,9 @@ pub(super) static JAVA: Profile = Profile {
         receiver_name: |_| "this",
         can_follow: |_, method, class, _| layout::is_inside(method, class),
         can_use,
-        import: |_, items, _| format!("import {}.{};", items[0].specifier, Wanted::list(items, " as ").join(", ")),
+        import: |_, items, _| {
+            format!("import {}.{};", items[0].specifier, ImportRequest::list(items, " as ").join(", "))
+        },
         sorted_imports: Some(SortedImports { keyword: "", end_of_preamble: module::end_of_package_clause }),
         import_type,
         copy_import: |namer, _, import, item| Some(name_type(namer, &import.specifier, module::head(&item.local))),
@@ -84,7 +86,7 @@ fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bo
     is_public && has_word(head(tree, owner), "public")
 }
 
-fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
+fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     let symbol = namer.tree.symbol(id);
     if namer.is_beside(symbol.file) {
         return namer.unless_imported(&symbol.name);
@@ -97,7 +99,7 @@ fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
 }
 
 /// Imported if its name is free, and else written in full.
-fn name_type(namer: &Namer, package: &str, name: &str) -> Name {
+fn name_type(namer: &TypeNamer, package: &str, name: &str) -> Name {
     let is_imported = match namer.module.item(name) {
         Some((import, _)) => import.specifier == package,
         None => has_glob(namer.module, package) && namer.module.has_bare_word(name),
@@ -113,13 +115,13 @@ fn has_glob(module: &Module, package: &str) -> bool {
     module.items().any(|(import, item)| item.imported == Imported::Glob && import.specifier == package)
 }
 
-fn name_from_glob(namer: &Namer, source: &Module, word: &str) -> Option<Name> {
+fn name_from_glob(namer: &TypeNamer, source: &Module, word: &str) -> Option<Name> {
     let (package, _) = GLOBBED.iter().find(|(package, types)| has_glob(source, package) && is_listed(types, word))?;
     Some(name_type(namer, package, word))
 }
 
 /// A type that has no source is generated into the package of the file that uses it.
-fn is_local_word(namer: &Namer, source: FileId, word: &str, _at: u32) -> bool {
+fn is_local_word(namer: &TypeNamer, source: FileId, word: &str, _at: u32) -> bool {
     is_unknown_type(word) && !namer.is_beside(source)
 }
 

@@ -7,12 +7,12 @@
 use depgraph_core::{FileId, Symbol, SymbolId};
 use depgraph_extract::untangle::{Import, ImportForm, Item};
 
+use crate::chain::call_path::CallPath;
 use crate::chain::helper::{Helper, Model};
-use crate::chain::route::Route;
-use crate::chain::types::{Callee, Name, Namer};
+use crate::chain::types::{Callee, Name, TypeNamer};
 use crate::edit::Reason;
 use crate::god_class;
-use crate::module::{Module, Wanted};
+use crate::module::{ImportRequest, Module};
 use crate::tree::Tree;
 
 /// Words that only a query has.
@@ -127,7 +127,7 @@ pub(crate) struct Calls {
     /// What the signature of a function that may run at compile time has.
     pub compile_time_mark: Option<&'static str>,
     /// Fails if the compiler allows these calls at the site, and would not through a helper.
-    pub check_forwarding: fn(&Tree, &Route, &[Option<Callee>]) -> Result<(), Reason>,
+    pub check_forwarding: fn(&Tree, &CallPath, &[Option<Callee>]) -> Result<(), Reason>,
 }
 
 /// How types are written.
@@ -151,11 +151,11 @@ pub(crate) struct Types {
     /// The result type of an asynchronous method.
     pub asynchronous: fn(String) -> String,
     /// Whether the declared result of the last callee may be wrong for a helper that makes all the calls.
-    pub is_result_misleading: fn(&Tree, &Route, &[Option<Callee>], &Callee) -> bool,
+    pub is_result_misleading: fn(&Tree, &CallPath, &[Option<Callee>], &Callee) -> bool,
     /// Names a library's type that the module gets from a glob.
-    pub name_from_glob: fn(&Namer, &Module, &str) -> Option<Name>,
+    pub name_from_glob: fn(&TypeNamer, &Module, &str) -> Option<Name>,
     /// Whether a word at an offset of a file, which neither defines nor imports it, means something only there.
-    pub is_local_word: fn(&Namer, FileId, &str, u32) -> bool,
+    pub is_local_word: fn(&TypeNamer, FileId, &str, u32) -> bool,
 }
 
 /// How much a signature must say.
@@ -241,13 +241,13 @@ pub(crate) struct Writer {
     /// Whether a helper beside a method may use a member. The flag is set for the chain's first call.
     pub can_use: fn(&Tree, SymbolId, &Symbol, bool) -> bool,
     /// One statement for items from one module.
-    pub import: fn(&Module, &[Wanted], ImportForm) -> String,
+    pub import: fn(&Module, &[ImportRequest], ImportForm) -> String,
     /// `None` if a new import goes after the others.
     pub sorted_imports: Option<SortedImports>,
     /// Names a top-level type of another file that the helper's file does not import by name.
-    pub import_type: fn(&Namer, SymbolId) -> Option<Name>,
+    pub import_type: fn(&TypeNamer, SymbolId) -> Option<Name>,
     /// Names what an item of an import brings into another file.
-    pub copy_import: fn(&Namer, FileId, &Import, &Item) -> Option<Name>,
+    pub copy_import: fn(&TypeNamer, FileId, &Import, &Item) -> Option<Name>,
 }
 
 /// Where a formatter that sorts imports would have a new one.

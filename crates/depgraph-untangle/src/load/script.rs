@@ -5,20 +5,20 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::rc::Rc;
 
 use depgraph_core::{EdgeKind, Evidence, External, FileId, Origin, SymbolKind};
-use depgraph_extract::untangle::{Import, ImportForm, Imported, Item, StatementKind};
+use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
 use rustc_hash::FxHashMap;
 
-use super::deeds::{Deeds, Need, Path, Reader, Subject};
+use super::effects::{EffectAnalysis, Effects, MemberPath, Need, State};
 
-use crate::module::{Module, bindings, head};
+use crate::module::{Binding, Module, bindings, head};
 use crate::text;
-use crate::tree::Tree;
+use crate::tree::{Tree, within};
 
 /// Stands for a statement or an object both before and after an edit, wherever it has moved.
 pub(super) type Label = u64;
 
 /// Everything outside the project.
-pub(super) const WORLD: Label = 0;
+pub(super) const EXTERNAL: Label = 0;
 
 #[derive(Default)]
 pub(super) struct Step {
@@ -32,12 +32,12 @@ pub(super) struct Step {
     pub reads: Vec<Label>,
     pub writes: Vec<Label>,
     /// Whether it would be missed if the file were not loaded.
-    pub is_effect: bool,
+    pub has_side_effect: bool,
 }
 
 impl Step {
     fn matters(&self) -> bool {
-        self.is_effect
+        self.has_side_effect
             || !(self.loads.is_empty() && self.needs.is_empty() && self.reads.is_empty() && self.writes.is_empty())
     }
 }
@@ -51,7 +51,7 @@ pub(super) struct Script {
 
 /// The scripts of one version of the project, each made when first needed.
 pub(crate) struct Scripts<'t, 'a> {
-    reader: Reader<'t, 'a>,
+    analysis: EffectAnalysis<'t, 'a>,
     /// For each new file, the one that its code comes from.
     origins: BTreeMap<&'t str, &'t str>,
     /// The number of each file's load-time tangle.
@@ -68,11 +68,11 @@ impl<'t, 'a> Scripts<'t, 'a> {
         for import in tree.graph.external() {
             externals.entry(import.file).or_default().push(import);
         }
-        Self { reader: Reader::new(tree), origins, tangles, externals, known: FxHashMap::default() }
+        Self { analysis: EffectAnalysis::new(tree), origins, tangles, externals, known: FxHashMap::default() }
     }
 
     pub(super) fn tree(&self) -> &'t Tree<'a> {
-        self.reader.tree
+        self.analysis.tree
     }
 
     pub(super) fn of(&mut self, file: FileId) -> Rc<Script> {
@@ -121,63 +121,60 @@ impl<'t, 'a> Scripts<'t, 'a> {
         loaded.map(|it| (it.evidence.line, BuildHasherDefault::<DefaultHasher>::default().hash_one(&it.name))).collect()
     }
 
-    /// A component is taken to be quiet, and any other file that cannot be read to do anything.
+    /// A component is taken to have no side effects, and any other file that cannot be read to do anything.
     fn unread(&self, file: FileId) -> Script {
-        let is_effect = self.tree().profile(file).modules.moves_definitions;
+        let has_side_effect = self.tree().profile(file).modules.moves_definitions;
         let loads = self.loads(file).into_iter().flat_map(|(_, to)| self.with_packages(to)).collect();
-        let writes = is_effect.then_some(WORLD).into_iter().collect();
-        let step = Step { label: self.label(file, ""), loads, writes, is_effect, ..Step::default() };
+        let writes = has_side_effect.then_some(EXTERNAL).into_iter().collect();
+        let step = Step { label: self.label(file, ""), loads, writes, has_side_effect, ..Step::default() };
         Script { steps: vec![step], expects: Vec::new() }
     }
 
     fn read(&mut self, file: FileId, module: &Module) -> Script {
-        let (tree, loads, bound) = (self.tree(), self.loads(file), bindings(self.tree(), file, module));
-        let hoists = module.profile.loading.hoists && module.form() == ImportForm::Import;
-        let packages = self.packages(file);
+        let tree = self.tree();
+        let (loads, packages, bindings) = (self.loads(file), self.packages(file), bindings(tree, file, module));
+        let hoists_imports = module.profile.loading.hoists && module.form() == ImportForm::Import;
         let (mut steps, mut unnamed) = (Vec::new(), 0);
         for (index, statement) in module.statements.iter().enumerate() {
-            let [first, last] = [statement.span.start, statement.span.end].map(|at| tree.line_at(file, at));
-            let here = &loads[loads.partition_point(|it| it.0 < first)..loads.partition_point(|it| it.0 <= last)];
-            let mut here: Vec<_> = here.iter().map(|&(_, to)| to).collect();
-            let (mut deeds, name);
-            if let StatementKind::Import(import) = &statement.kind {
-                let own = &bound[bound.partition_point(|it| it.id.0 < index)..];
-                let own = &own[..own.partition_point(|it| it.id.0 == index)];
-                here.sort_by_key(|&to| own.iter().position(|it| it.is_module && it.target == Some(to)));
+            let lines = tree.lines_of(file, &statement.span);
+            let mut loaded: Vec<_> = within(&loads, &lines, |&(line, _)| line).iter().map(|&(_, to)| to).collect();
+            let import = module.import(index);
+            let step = if let Some(import) = import {
+                let own = within(&bindings, &(index..=index), |binding| binding.id.0);
+                // Submodules load after their package, in the order in which they are named.
+                loaded
+                    .sort_by_key(|&to| own.iter().position(|binding| binding.is_module && binding.target == Some(to)));
                 // The graph knows whether the compiler drops an import only where that lies on a cycle.
-                let tangle = self.tangles.get(&file);
-                here.retain(|to| {
-                    !module.imports_only_types(import) || tangle.is_some() && tangle == self.tangles.get(to)
-                });
-                (deeds, name) = (Deeds::default(), import.specifier.clone());
-                let is_package = packages.range(first..=last).next().is_some();
-                let is_for_effect = import.items.is_empty() || (is_package && is_unused(module, import));
-                deeds.writes.extend((is_for_effect && here.is_empty()).then_some(None));
-                let taken = own.iter().filter(|it| {
-                    !(hoists || it.item.type_only || (it.is_module && module.profile.loading.binds_unfinished_modules))
-                });
-                deeds.needs.extend(taken.filter_map(|it| need_to_import(tree, it.target?, &it.item.imported)));
+                if module.imports_only_types(import) {
+                    loaded.retain(|&to| self.share_a_tangle(file, to));
+                }
+                let mut effects = Effects::default();
+                let is_third_party = packages.range(lines.clone()).next().is_some();
+                let is_for_side_effect = import.items.is_empty() || (is_third_party && is_unused(module, import));
+                if is_for_side_effect && loaded.is_empty() {
+                    effects.writes.push(State::External);
+                }
+                if !hoists_imports {
+                    effects.needs = own.iter().filter_map(|binding| need_to_import(tree, module, binding)).collect();
+                }
+                self.step(file, &import.specifier, effects)
             } else {
-                here.retain(|_| !module.is_main_guard(index));
-                deeds = self.reader.statement(file, module, index);
+                if module.is_main_guard(index) {
+                    loaded.clear();
+                }
                 unnamed += usize::from(statement.defines.is_empty());
-                name = statement.defines.first().cloned().unwrap_or_else(|| unnamed.to_string());
-            }
-            steps.push(Step {
-                statement: index,
-                is_hoisted: hoists && module.import(index).is_some(),
-                loads: here.into_iter().flat_map(|to| self.with_packages(to)).collect(),
-                ..self.step(file, &name, deeds)
-            });
+                let name = statement.defines.first().cloned().unwrap_or_else(|| unnamed.to_string());
+                let effects = self.analysis.of_statement(file, module, index);
+                self.step(file, &name, effects)
+            };
+            let is_hoisted = hoists_imports && import.is_some();
+            let loads = loaded.into_iter().flat_map(|to| self.with_packages(to)).collect();
+            steps.push(Step { statement: index, is_hoisted, loads, ..step });
             // A package may read the environment or a setting when it is first loaded, whichever file asks for it.
-            if !module.import(index).is_some_and(|import| module.imports_only_types(import)) {
-                steps.extend(packages.range(first..=last).map(|(_, &label)| Step {
-                    statement: index,
-                    is_hoisted: hoists && module.import(index).is_some(),
-                    label,
-                    reads: vec![WORLD],
-                    ..Step::default()
-                }));
+            if !import.is_some_and(|import| module.imports_only_types(import)) {
+                for (_, &label) in packages.range(lines) {
+                    steps.push(Step { statement: index, is_hoisted, label, reads: vec![EXTERNAL], ..Step::default() });
+                }
             }
         }
         steps.retain(Step::matters);
@@ -185,16 +182,22 @@ impl<'t, 'a> Scripts<'t, 'a> {
         Script { steps, expects: self.expected_submodules(file, module) }
     }
 
-    fn step(&self, file: FileId, name: &str, deeds: Deeds) -> Step {
+    fn share_a_tangle(&self, one: FileId, other: FileId) -> bool {
+        self.tangles.get(&one).is_some_and(|tangle| self.tangles.get(&other) == Some(tangle))
+    }
+
+    fn step(&self, file: FileId, name: &str, effects: Effects) -> Step {
         let tree = self.tree();
-        let label =
-            |subject: &Subject| subject.map_or(WORLD, |id| self.label(tree.symbol(id).file, &tree.symbol(id).name));
+        let label = |state: &State| match *state {
+            State::External => EXTERNAL,
+            State::Of(id) => self.label(tree.symbol(id).file, &tree.symbol(id).name),
+        };
         Step {
             label: self.label(file, name),
-            is_effect: deeds.is_effect(tree, file),
-            reads: deeds.reads.iter().map(label).collect(),
-            writes: deeds.writes.iter().map(label).collect(),
-            needs: deeds.needs.into_iter().map(|need| (self.label(file, &need.name), need)).collect(),
+            has_side_effect: effects.has_side_effect(tree, file),
+            reads: effects.reads.iter().map(label).collect(),
+            writes: effects.writes.iter().map(label).collect(),
+            needs: effects.needs.into_iter().map(|need| (self.label(file, &need.name), need)).collect(),
             ..Step::default()
         }
     }
@@ -206,8 +209,8 @@ impl<'t, 'a> Scripts<'t, 'a> {
         }
         let uses = module.statements.iter().flat_map(|statement| &statement.uses);
         let members =
-            uses.filter(|used| !used.in_type).flat_map(|used| Path::of(module, used).words.into_iter().skip(1));
-        let symbols = members.flat_map(|(at, _)| tree.targets(file, &(at..at + 1))).map(|id| tree.symbol(id));
+            uses.filter(|used| !used.in_type).flat_map(|used| MemberPath::of(module, used).words.into_iter().skip(1));
+        let symbols = members.flat_map(|(at, _)| tree.targets_at(file, at)).map(|id| tree.symbol(id));
         let need = |file| Need { file, statements: 0, name: text::stem(tree.path(file)).to_owned() };
         let needs = symbols.filter(|symbol| symbol.kind == SymbolKind::File).map(|symbol| need(symbol.file));
         needs.map(|need| (self.label(file, &need.name), need)).collect()
@@ -226,12 +229,16 @@ fn is_unused(module: &Module, import: &Import) -> bool {
         && import.items.iter().any(is_idle)
 }
 
-/// How far `file` must have run for Python's `from … import` or a `require` to take what it asks for.
-fn need_to_import(tree: &Tree, file: FileId, imported: &Imported) -> Option<Need> {
+/// How far the imported file must have run for Python's `from … import` or a `require` to take what it asks for.
+fn need_to_import(tree: &Tree, importer: &Module, binding: &Binding) -> Option<Need> {
+    if binding.item.type_only || (binding.is_module && importer.profile.loading.binds_unfinished_modules) {
+        return None;
+    }
+    let file = binding.target?;
     let module = tree.module(file).ok()?;
     let last_that = |test: &dyn Fn(usize) -> bool| (0..module.statements.len()).rfind(|&it| test(it));
     let replaces_exports = || last_that(&|it| module.source(it).starts_with("module.exports ="));
-    let (index, name) = match imported {
+    let (index, name) = match &binding.item.imported {
         Imported::Name(name) if module.profile.modules.export_every_name => {
             (*module.definers(name).first()?, name.as_str())
         }

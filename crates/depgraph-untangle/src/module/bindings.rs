@@ -5,7 +5,7 @@ use depgraph_extract::untangle::{Import, Imported, Item};
 
 use super::{ItemId, Module, head};
 use crate::text::{self, has_word};
-use crate::tree::Tree;
+use crate::tree::{Tree, within};
 
 /// One item of a top-level import.
 pub(crate) struct Binding<'m> {
@@ -27,25 +27,23 @@ pub(crate) fn bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec
     let has_submodules = module.profile.modules.package_file.is_some();
     let mut bindings = Vec::new();
     for (index, import) in module.imports() {
-        let span = &module.statements[index].span;
-        let [first, last] = [span.start, span.end].map(|offset| tree.line_at(file, offset));
-        let here =
-            &evidence[evidence.partition_point(|one| one.0 < first)..evidence.partition_point(|one| one.0 <= last)];
+        let lines = tree.lines_of(file, &module.statements[index].span);
+        let here = within(&evidence, &lines, |&(line, _)| line);
         // One Python statement may load several submodules, and their package for its other names.
         let submodule = |item: &Item| {
-            let files =
-                tree.targets(file, &item.span).map(|id| tree.symbol(id)).filter(|one| one.kind == SymbolKind::File);
-            files.map(|one| one.file).find(|&to| has_submodules && here.iter().any(|one| one.1 == to))
+            let symbols = tree.targets(file, &item.span).map(|id| tree.symbol(id));
+            let mut files = symbols.filter(|symbol| symbol.kind == SymbolKind::File).map(|symbol| symbol.file);
+            files.find(|&file| has_submodules && here.iter().any(|&(_, loaded)| loaded == file))
         };
         let submodules: Vec<_> = import.items.iter().map(submodule).collect();
-        let rest = here.iter().map(|one| one.1).find(|&to| !submodules.contains(&Some(to)));
+        let imported_file = here.iter().map(|&(_, loaded)| loaded).find(|&to| !submodules.contains(&Some(to)));
         for (position, (item, submodule)) in import.items.iter().zip(&submodules).enumerate() {
             bindings.push(Binding {
                 id: (index, position),
                 import,
                 item,
-                line: here.first().map_or(first, |one| one.0),
-                target: submodule.or(rest.filter(|_| !import.specifier.is_empty())),
+                line: here.first().map_or(*lines.start(), |&(line, _)| line),
+                target: submodule.or(imported_file.filter(|_| !import.specifier.is_empty())),
                 is_module: submodule.is_some() || matches!(item.imported, Imported::Module(_)),
             });
         }
@@ -53,39 +51,60 @@ pub(crate) fn bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec
     bindings
 }
 
-/// Whether other files may get the imported name `local` from this one. Only Python passes imports on unasked.
-pub(crate) fn is_passed_on(tree: &Tree, file: FileId, module: &Module, local: &str) -> bool {
-    let (name, stem) = (head(local), text::stem(&module.path));
-    let asks = |edge: &Edge| {
-        let text = tree.text(edge.from);
-        let is_named = |line: u32| {
-            let opens = tree.line(edge.from, line).contains('(');
-            let lines = (line..).map(|line| tree.line(edge.from, line)).take_while(|line| !line.is_empty());
-            let mut goes_on = true;
-            let mut statement = lines.take_while(|line| std::mem::replace(&mut goes_on, opens && !line.contains(')')));
-            statement.any(|line| {
-                let names = line.split_once("import ").map_or(line, |(_, names)| names);
-                has_word(names, name) || (names.starts_with('*') && module.definers("__all__").is_empty())
-            })
-        };
-        let renaming = format!("{stem} as ");
-        let aliases = text.match_indices(&renaming).map(|(at, _)| text::word_at(text, (at + renaming.len()) as u32));
-        aliases.chain([stem]).any(|owner| text.contains(&format!("{owner}.{name}")))
-            || edge
-                .evidence
-                .iter()
-                .any(|one| one.kind <= EdgeKind::Type && one.text.starts_with("from") && is_named(one.line))
+/// Whether other files may get the imported name `local` from this one, with no `export` to say so.
+pub(crate) fn is_reexported(tree: &Tree, file: FileId, module: &Module, local: &str) -> bool {
+    if !module.profile.modules.export_every_name {
+        return false;
+    }
+    let name = head(local);
+    module.definers("__all__").iter().any(|&list| has_word(module.source(list), name))
+        || is_marked_as_reexport(module, name)
+        || tree.is_package_file(file)
+        || tree.is_patched(file, name)
+        || tree
+            .graph
+            .edges_to(file)
+            .any(|edge| uses_as_member(tree, edge, name) || imports_by_name(tree, edge, module, name))
+}
+
+/// `import a as a`, or a comment that tells the linter that the import is wanted though unused.
+fn is_marked_as_reexport(module: &Module, name: &str) -> bool {
+    let Some((_, item)) = module.item(name) else { return false };
+    let statement_start = module.statement_at(item.span.start).map_or(0, |index| module.statements[index].span.start);
+    let has_comment = |at: u32| module.slice(&(at..text::next_line(&module.text, at))).contains("F401");
+    module.slice(&item.span) == format!("{name} as {name}")
+        || has_comment(statement_start)
+        || has_comment(item.span.start)
+}
+
+/// Whether the importer has `module.name`, under the module's own name or an alias.
+fn uses_as_member(tree: &Tree, edge: &Edge, name: &str) -> bool {
+    let (code, stem) = (tree.text(edge.from), text::stem(tree.path(edge.to)));
+    let renaming = format!("{stem} as ");
+    let aliases = code.match_indices(&renaming).map(|(at, _)| text::word_at(code, (at + renaming.len()) as u32));
+    aliases.chain([stem]).any(|owner| code.contains(&format!("{owner}.{name}")))
+}
+
+/// Whether the importer has `from module import name`, or a `*` that takes it.
+fn imports_by_name(tree: &Tree, edge: &Edge, module: &Module, name: &str) -> bool {
+    let takes_name = |line: &str| {
+        let names = line.split_once("import ").map_or(line, |(_, names)| names);
+        has_word(names, name) || (names.starts_with('*') && module.definers("__all__").is_empty())
     };
-    let is_listed = module.definers("__all__").iter().any(|&list| has_word(module.source(list), name));
-    let is_explicit = module.item(name).is_some_and(|(_, item)| {
-        let statement = module.statement_at(item.span.start).map_or(0, |index| module.statements[index].span.start);
-        let is_excused = |at: u32| module.slice(&(at..text::next_line(&module.text, at))).contains("F401");
-        module.slice(&item.span) == format!("{name} as {name}") || is_excused(statement) || is_excused(item.span.start)
-    });
-    module.profile.modules.export_every_name
-        && (is_listed
-            || is_explicit
-            || tree.is_package_file(file)
-            || tree.is_patched(file, name)
-            || tree.graph.edges_to(file).any(asks))
+    let mut imports =
+        edge.evidence.iter().filter(|import| import.kind <= EdgeKind::Type && import.text.starts_with("from"));
+    imports.any(|import| lines_of_import(tree, edge.from, import.line).into_iter().any(takes_name))
+}
+
+/// The line `first`, and those up to the closing bracket if it opens one.
+fn lines_of_import<'t>(tree: &'t Tree, file: FileId, first: u32) -> Vec<&'t str> {
+    let has_brackets = tree.line(file, first).contains('(');
+    let mut lines = Vec::new();
+    for line in (first..).map(|number| tree.line(file, number)).take_while(|line| !line.is_empty()) {
+        lines.push(line);
+        if !has_brackets || line.contains(')') {
+            break;
+        }
+    }
+    lines
 }

@@ -17,14 +17,14 @@ pub(super) const PRAGMAS: &str = "#! coding: coding= @flow @jsx @ts-check @ts-no
 
 /// A name to import.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Wanted {
+pub(crate) struct ImportRequest {
     pub specifier: String,
     pub imported: Imported,
     pub local: String,
     pub type_only: bool,
 }
 
-impl Wanted {
+impl ImportRequest {
     pub(crate) fn like(import: &Import, item: &Item) -> Self {
         let Item { imported, local, type_only, .. } = item.clone();
         Self { specifier: import.specifier.clone(), imported, local, type_only }
@@ -47,7 +47,21 @@ impl Wanted {
 }
 
 /// Items to take out of their statements, each with what takes its place.
-pub(crate) type ImportChanges = BTreeMap<ItemId, Vec<Wanted>>;
+pub(crate) type ImportChanges = BTreeMap<ItemId, Vec<ImportRequest>>;
+
+/// The groups that a formatter sorts imports in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ImportGroup {
+    /// A path that starts with a plain name, such as `fmt` or `std::io`.
+    Library,
+    /// One that starts with a dotted name or with `crate`.
+    Qualified,
+}
+
+fn import_group(specifier: &str) -> ImportGroup {
+    let root = specifier.split(['/', ':']).next().unwrap_or_default();
+    if root.contains('.') || root == "crate" { ImportGroup::Qualified } else { ImportGroup::Library }
+}
 
 /// The name in a `package` clause.
 pub(crate) fn package_clause(code: &str) -> Option<&str> {
@@ -98,18 +112,19 @@ impl Module {
     }
 
     /// One statement for each run of items from one module. Python's type-only ones still need their guard.
-    pub(super) fn write_imports(&self, wanted: &[Wanted], form: ImportForm) -> Vec<String> {
+    pub(super) fn write_imports(&self, wanted: &[ImportRequest], form: ImportForm) -> Vec<String> {
         let has_default = self.profile.modules.have_default_export && form == ImportForm::Import;
         let is_listed =
-            |item: &Wanted| matches!(&item.imported, Imported::Name(name) if name != "default" || !has_default);
-        let together = |a: &Wanted, b: &Wanted| {
+            |item: &ImportRequest| matches!(&item.imported, Imported::Name(name) if name != "default" || !has_default);
+        let together = |a: &ImportRequest, b: &ImportRequest| {
             (&a.specifier, a.type_only) == (&b.specifier, b.type_only) && is_listed(a) && is_listed(b)
         };
         let (mut statements, mut runs) = (Vec::new(), wanted.chunk_by(together).peekable());
         while let Some(run) = runs.next() {
-            let Wanted { specifier, imported, local, type_only } = &run[0];
+            let ImportRequest { specifier, imported, local, type_only } = &run[0];
             let is_default = matches!(imported, Imported::Name(_)) && !is_listed(&run[0]) && !type_only;
-            let joins = |next: &&[Wanted]| is_listed(&next[0]) && !next[0].type_only && next[0].specifier == *specifier;
+            let joins =
+                |next: &&[ImportRequest]| is_listed(&next[0]) && !next[0].type_only && next[0].specifier == *specifier;
             statements.push(match runs.next_if(|next| is_default && joins(next)) {
                 Some(list) => self.write_import(list, form).replacen('{', &format!("{local}, {{"), 1),
                 None => self.write_import(run, form),
@@ -118,7 +133,7 @@ impl Module {
         statements
     }
 
-    fn write_import(&self, run: &[Wanted], form: ImportForm) -> String {
+    fn write_import(&self, run: &[ImportRequest], form: ImportForm) -> String {
         (self.writer.import)(self, run, form)
     }
 
@@ -169,18 +184,15 @@ impl Module {
         let is_leading =
             |index: &usize| matches!(self.statements[*index].kind, StatementKind::Import(_) | StatementKind::Directive);
         let leading = (0..self.statements.len()).take_while(is_leading);
-        let last =
-            leading.filter(|&it| with_guarded || self.import(it).is_none_or(|import| import.block.is_none())).last();
-        match last {
-            Some(last) => (next_line(&self.text, self.statements[last].span.end), self.import(last).is_some()),
-            None => {
-                match self.imports().next().and_then(|(index, import)| import.block.as_ref().filter(|_| index == 0)) {
-                    Some(guard) => (guard.start, false),
-                    None if self.statements.is_empty() => (0, false),
-                    None => (self.start_with_comments(0), false),
-                }
-            }
+        let is_unguarded = |index: usize| self.import(index).is_none_or(|import| import.block.is_none());
+        if let Some(last) = leading.filter(|&index| with_guarded || is_unguarded(index)).last() {
+            return (next_line(&self.text, self.statements[last].span.end), self.import(last).is_some());
         }
+        if self.statements.is_empty() {
+            return (0, false);
+        }
+        let opening_guard = self.import(0).and_then(|import| import.block.as_ref());
+        (opening_guard.map_or_else(|| self.start_with_comments(0), |guard| guard.start), false)
     }
 
     /// Inserts whole lines after the leading imports.
@@ -199,7 +211,7 @@ impl Module {
     }
 
     /// The edits that add an import. Those of several imports can be applied together.
-    pub(crate) fn add_import(&self, wanted: &Wanted) -> Vec<Edit> {
+    pub(crate) fn add_import(&self, wanted: &ImportRequest) -> Vec<Edit> {
         let statement = self.write_import(std::slice::from_ref(wanted), self.form());
         if let Some(order) = &self.writer.sorted_imports {
             return self.sorted_in(order, wanted, &statement);
@@ -213,7 +225,7 @@ impl Module {
             .collect()
     }
 
-    fn needs_guard(&self, wanted: &Wanted) -> bool {
+    fn needs_guard(&self, wanted: &ImportRequest) -> bool {
         wanted.type_only && self.profile.modules.guard_type_imports
     }
 
@@ -249,85 +261,104 @@ impl Module {
     }
 
     /// Adds an import where a formatter would have it.
-    fn sorted_in(&self, order: &SortedImports, wanted: &Wanted, statement: &str) -> Vec<Edit> {
-        let key = |specifier: &str, local: &str| format!("{specifier} {local}");
-        let root =
-            |specifier: &str| specifier.split(['/', ':']).next().map(|root| root.contains('.') || root == "crate");
-        let mut akin = self.imports().filter(|(_, import)| root(&import.specifier) == root(&wanted.specifier));
-        let later = akin.clone().find(|(_, it)| {
-            it.items.iter().all(|item| key(&it.specifier, &item.local) > key(&wanted.specifier, &wanted.local))
-        });
-        // An attribute above a Rust `use` belongs to it.
-        let later = later.filter(|&(index, _)| {
-            !text::before(&self.text, self.statements[index].span.start).trim_end().ends_with(']')
-        });
-        let keyword = order.keyword;
-        // Go's standard library comes first, in a group of its own.
-        let first = self.imports().next().filter(|(_, it)| it.block.is_some() && akin.clone().next().is_none());
-        if let Some((index, _)) = first.filter(|_| root(&wanted.specifier) == Some(false)) {
-            let at = line_start(&self.text, self.statements[index].span.start);
+    fn sorted_in(&self, order: &SortedImports, wanted: &ImportRequest, statement: &str) -> Vec<Edit> {
+        let group = import_group(&wanted.specifier);
+        let same_group: Vec<_> =
+            self.imports().filter(|(_, import)| import_group(&import.specifier) == group).collect();
+        let Some((first, first_import)) = self.imports().next() else {
+            let at = (order.end_of_preamble)(&self.text);
+            let blank_line = Edit::insert(at, if at == 0 { u8::MAX } else { 0 }, "\n");
+            return vec![blank_line, Edit::insert(at, 1, format!("{}{statement}\n", order.keyword))];
+        };
+        // The standard library comes first in a block, in a group of its own.
+        if same_group.is_empty() && group == ImportGroup::Library && first_import.block.is_some() {
+            let at = line_start(&self.text, self.statements[first].span.start);
             return vec![Edit::insert(at, 0, format!("\t{statement}\n")), Edit::insert(at, 0, "\n")];
         }
-        let Some((index, import)) = later.or(akin.next_back()).or(self.imports().next_back()) else {
-            let at = (order.end_of_preamble)(&self.text);
-            return vec![
-                Edit::insert(at, if at == 0 { u8::MAX } else { 0 }, "\n"),
-                Edit::insert(at, 1, format!("{keyword}{statement}\n")),
-            ];
+
+        let key = format!("{} {}", wanted.specifier, wanted.local);
+        let sorts_later =
+            |import: &Import| import.items.iter().all(|item| format!("{} {}", import.specifier, item.local) > key);
+        // An attribute above a Rust `use` belongs to it.
+        let has_attribute =
+            |index: usize| text::before(&self.text, self.statements[index].span.start).trim_end().ends_with(']');
+        let (at, neighbour) = match same_group.iter().find(|(_, import)| sorts_later(import)) {
+            Some(&(next, import)) if !has_attribute(next) => {
+                (line_start(&self.text, self.statements[next].span.start), import)
+            }
+            _ => {
+                let last = same_group.last().copied().or(self.imports().next_back());
+                let (previous, import) = last.unwrap_or((first, first_import));
+                (next_line(&self.text, self.statements[previous].span.end), import)
+            }
         };
-        let span = &self.statements[index].span;
-        let at = if later.is_some() { line_start(&self.text, span.start) } else { next_line(&self.text, span.end) };
-        vec![Edit::insert(at, 1, format!("{}{statement}\n", if import.block.is_some() { "\t" } else { keyword }))]
+        let start = if neighbour.block.is_some() { "\t" } else { order.keyword };
+        vec![Edit::insert(at, 1, format!("{start}{statement}\n"))]
     }
 
     /// The edits that make `changes`. What replaces an item loads where that did.
     pub(crate) fn change_imports(&self, changes: &ImportChanges) -> Vec<Edit> {
         let (mut edits, mut guarded, mut emptied) = (Vec::new(), Vec::new(), BTreeSet::new());
-        let statements: BTreeSet<usize> = changes.keys().map(|&(statement, _)| statement).collect();
-        for (index, import) in statements.into_iter().filter_map(|index| Some((index, self.import(index)?))) {
+        for (index, import) in self.imports() {
             let own = changes.range((index, 0)..(index + 1, 0));
-            let (types, mut added): (Vec<_>, Vec<_>) =
-                own.clone().flat_map(|(_, wanted)| wanted.iter().cloned()).partition(|wanted| self.needs_guard(wanted));
+            let gone: Vec<_> = own.clone().map(|(&(_, position), _)| position).collect();
+            if gone.is_empty() {
+                continue;
+            }
+            let replacements = own.flat_map(|(_, wanted)| wanted.iter().cloned());
+            let (types, mut added): (Vec<_>, Vec<_>) = replacements.partition(|wanted| self.needs_guard(wanted));
             guarded.extend(self.write_imports(&types, import.form));
             added.sort_by(|one, other| (one.type_only, &one.specifier).cmp(&(other.type_only, &other.specifier)));
             added.dedup();
-            let (span, mut lines) = (&self.statements[index].span, self.write_imports(&added, import.form));
-            let is_gone = |position: usize| changes.contains_key(&(index, position));
-            let kept: Vec<_> = (0..import.items.len())
-                .filter(|&it| !is_gone(it))
-                .map(|it| Wanted::like(import, &import.items[it]))
-                .collect();
-            let is_in_list = |item: &Item| {
-                !self.profile.modules.have_default_export || self.slice(&(span.start..item.span.start)).contains('{')
-            };
-            let outside = import.items.iter().take_while(|item| !is_in_list(item)).count();
-            if kept.len() > outside && !(0..outside).any(is_gone) {
-                edits.extend(self.remove_from_list(&import.items[outside..], |position| is_gone(outside + position)));
-                edits.extend(
-                    lines.iter().map(|line| Edit::insert(next_line(&self.text, span.end), 0, format!("{line}\n"))),
-                );
-                continue;
-            }
-            lines.splice(0..0, self.write_imports(&kept, import.form));
-            edits.extend(self.keep_comments(span));
-            if lines.is_empty() {
+            if added.is_empty() && gone.len() == import.items.len() {
                 emptied.insert(index);
-                edits.push(self.remove_statement(span));
-            } else {
-                edits.push(Edit::replace(span, lines.join("\n")));
+            }
+            edits.extend(self.change_import(&self.statements[index].span, import, &gone, &added));
+        }
+        if guarded.is_empty() {
+            edits.extend(self.remove_empty_guards(&emptied));
+        } else {
+            edits.extend(self.guarded(&guarded));
+        }
+        edits
+    }
+
+    /// Takes the items at the positions `gone` out of one statement, and imports `added` after it.
+    fn change_import(&self, span: &Span, import: &Import, gone: &[usize], added: &[ImportRequest]) -> Vec<Edit> {
+        let added = self.write_imports(added, import.form);
+        let kept = import.items.iter().enumerate().filter(|(position, _)| !gone.contains(position));
+        let kept: Vec<_> = kept.map(|(_, item)| ImportRequest::like(import, item)).collect();
+        let is_in_list = |item: &Item| {
+            !self.profile.modules.have_default_export || self.slice(&(span.start..item.span.start)).contains('{')
+        };
+        let before_list = import.items.iter().take_while(|item| !is_in_list(item)).count();
+
+        // Where the list only gets shorter, the statement keeps its layout.
+        if kept.len() > before_list && gone.iter().all(|&position| position >= before_list) {
+            let mut edits = self
+                .remove_from_list(&import.items[before_list..], |position| gone.contains(&(before_list + position)));
+            let below = next_line(&self.text, span.end);
+            edits.extend(added.iter().map(|line| Edit::insert(below, 0, format!("{line}\n"))));
+            return edits;
+        }
+        let lines = [self.write_imports(&kept, import.form), added].concat();
+        let mut edits = Vec::from_iter(self.keep_comments(span));
+        edits.push(if lines.is_empty() { self.remove_statement(span) } else { Edit::replace(span, lines.join("\n")) });
+        edits
+    }
+
+    /// Removes each `if TYPE_CHECKING:` whose statements are all among those that are `emptied`.
+    fn remove_empty_guards(&self, emptied: &BTreeSet<usize>) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for guard in emptied.iter().filter_map(|&index| self.import(index)?.block.as_ref()) {
+            let mut inside =
+                (0..self.statements.len()).filter(|&index| guard.contains(&self.statements[index].span.start));
+            if inside.all(|index| emptied.contains(&index)) {
+                let has_blank_above = text::before(&self.text, guard.start).replace('\r', "").ends_with("\n\n");
+                let start = if has_blank_above { line_start(&self.text, guard.start - 1) } else { guard.start };
+                edits.push(Edit::replace(&(start..next_line(&self.text, guard.start)), ""));
             }
         }
-        let is_needed = |guard: &Span| {
-            let mut inside = (0..self.statements.len()).filter(|&it| guard.contains(&self.statements[it].span.start));
-            !guarded.is_empty() || inside.any(|it| !emptied.contains(&it))
-        };
-        let guards = emptied.iter().filter_map(|&index| self.import(index)?.block.as_ref());
-        edits.extend(guards.filter(|guard| !is_needed(guard)).map(|guard| {
-            let has_blank_above = text::before(&self.text, guard.start).replace('\r', "").ends_with("\n\n");
-            let start = if has_blank_above { line_start(&self.text, guard.start - 1) } else { guard.start };
-            Edit::replace(&(start..next_line(&self.text, guard.start)), "")
-        }));
-        edits.extend(if guarded.is_empty() { Vec::new() } else { self.guarded(&guarded) });
         edits
     }
 

@@ -4,22 +4,24 @@
 
 mod bindings;
 mod imports;
+mod mocks;
 mod movable;
-mod outsiders;
+mod new_path;
 mod patches;
-mod readers;
+mod reflection;
 mod relocate;
 
 use depgraph_core::FileId;
 use depgraph_extract::untangle::{Effect, Import, ImportForm, Item, NameUse, Statement, StatementKind, Syntax};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::bindings::{Binding, bindings, is_passed_on};
-pub(crate) use self::imports::{ImportChanges, Wanted, end_of_package_clause, package_clause};
-pub(crate) use self::movable::{check_movable, is_inspected, new_path};
-pub(crate) use self::outsiders::Outsiders;
+pub(crate) use self::bindings::{Binding, bindings, is_reexported};
+pub(crate) use self::imports::{ImportChanges, ImportRequest, end_of_package_clause, package_clause};
+pub(crate) use self::mocks::TestMocks;
+pub(crate) use self::movable::{check_movable, is_inspected};
+pub(crate) use self::new_path::new_path;
 pub(crate) use self::patches::Patches;
-pub(crate) use self::readers::ModuleReaders;
+pub(crate) use self::reflection::Reflection;
 pub(crate) use self::relocate::Move;
 use crate::edit::Reason;
 use crate::language::{Profile, Writer};

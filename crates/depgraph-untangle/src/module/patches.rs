@@ -102,7 +102,7 @@ impl Patches {
                 && text::after(owner, text::line_start(owner, owner.len() as u32)).contains("require(");
             let owner_at = (owner.len() - last_word(owner).len()) as u32;
             let is_known = || {
-                let mut owners = tree.targets(file, &(owner_at..owner_at + 1));
+                let mut owners = tree.targets_at(file, owner_at);
                 owners.any(|id| matches!(tree.symbol(id).kind, SymbolKind::File | SymbolKind::Class))
             };
             if is_required || (imports_by_name && !is_own_object(last_word(owner)) && !is_known()) {

@@ -11,7 +11,7 @@ use depgraph_extract::untangle::{Import, ImportForm, Item, StatementKind};
 
 use super::imports::{GUARD, PRAGMAS};
 
-use super::{ImportChanges, ItemId, Module, Wanted, head};
+use super::{ImportChanges, ImportRequest, ItemId, Module, head};
 use crate::edit::{self, Edit};
 use crate::text::{self, Span, next_line};
 use crate::tree::Tree;
@@ -64,37 +64,52 @@ impl Module {
             needed.iter().map(|&(id, _)| id).filter(is_unused).map(|id| (id, Vec::new())).collect();
 
         let mut edits = self.change_imports(&unused);
-        let is_blank_at = |at: u32| text::after(&self.text, at).starts_with(['\r', '\n']);
-        let (end_of_imports, _) = self.end_of_imports(false);
-        // An import that was a group by itself takes its blank line along.
-        for edit in edits.iter_mut().filter(|edit| edit.text.is_empty() && edit.start > 0 && edit.end < end_of_imports)
-        {
-            if is_blank_at(text::line_start(&self.text, edit.start - 1)) && is_blank_at(edit.end) {
-                edit.end = next_line(&self.text, edit.end);
-            }
-        }
-        // The blank lines above a definition go with it, unless the next one stands directly below.
-        for run in moved.chunk_by(|one, next| one + 1 == *next) {
-            let (start, end) = (self.block(run[0]).start, self.block(run[run.len() - 1]).end);
-            let above = next_line(&self.text, text::before(&self.text, start).trim_end().len() as u32).min(start);
-            edits.push(Edit::replace(&(if is_blank_at(end) { above } else { start }..self.block(run[0]).end), ""));
-            for &index in &run[1..] {
-                let block = self.block(index);
-                let above = next_line(&self.text, text::before(&self.text, block.start).trim_end().len() as u32);
-                edits.push(Edit::replace(&(above.min(block.start)..block.end), ""));
-            }
-        }
+        self.extend_over_blank_lines(&mut edits);
+        edits.extend(self.remove_definitions(moved));
         let imports_back = self.imports_back(moved, specifier);
-        edits.extend(if imports_back.is_empty() {
-            Vec::new()
-        } else {
-            self.import_back(&imports_back, specifier, &unused)
-        });
+        if !imports_back.is_empty() {
+            edits.extend(self.import_back(&imports_back, specifier, &unused));
+        }
         let old = self.without_idle_guard(edit::apply(&self.text, edits));
         let old = format!("{}{}", old.trim_end(), edit::with_endings_of(&self.text, "\n"));
         let new =
             self.new_file(statements, &needed, &(self.profile.modules.runtime_name)(tree, file).unwrap_or_default());
         (old, edit::with_endings_of(&self.text, &new))
+    }
+
+    fn is_blank_line(&self, start: u32) -> bool {
+        text::after(&self.text, start).starts_with(['\r', '\n'])
+    }
+
+    /// A removed import that was a group by itself takes its blank line along.
+    fn extend_over_blank_lines(&self, edits: &mut [Edit]) {
+        let (end_of_imports, _) = self.end_of_imports(false);
+        for edit in edits {
+            let is_inner_removal = edit.text.is_empty() && edit.start > 0 && edit.end < end_of_imports;
+            if is_inner_removal
+                && self.is_blank_line(text::line_start(&self.text, edit.start - 1))
+                && self.is_blank_line(edit.end)
+            {
+                edit.end = next_line(&self.text, edit.end);
+            }
+        }
+    }
+
+    /// The blank lines above a definition go with it, unless what stays below would then have none.
+    fn remove_definitions(&self, statements: &[usize]) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for run in statements.chunk_by(|one, next| one + 1 == *next) {
+            let has_blank_below = self.is_blank_line(self.block(run[run.len() - 1]).end);
+            for &statement in run {
+                let mut span = self.block(statement);
+                if has_blank_below || statement != run[0] {
+                    let end_of_code_above = text::before(&self.text, span.start).trim_end().len() as u32;
+                    span.start = next_line(&self.text, end_of_code_above).min(span.start);
+                }
+                edits.push(Edit::replace(&span, ""));
+            }
+        }
+        edits
     }
 
     /// Adds the import of the new file. In Python it joins the project's imports in order, or starts their group.
@@ -113,11 +128,11 @@ impl Module {
             Some(item) if import.specifier.is_empty() => head(&item.local).to_owned(),
             _ => head(&import.specifier).to_owned(),
         };
-        let akin = staying.iter().rev().take_while(|(_, import)| root(import) == head(specifier));
+        let same_package = staying.iter().rev().take_while(|(_, import)| root(import) == head(specifier));
         let is_later = |import: &Import| import.specifier.as_str() > specifier && !import.specifier.starts_with("..");
-        match akin.clone().take_while(|(_, import)| is_later(import)).last() {
+        match same_package.clone().take_while(|(_, import)| is_later(import)).last() {
             Some(&(index, _)) => vec![Edit::insert(self.start_with_comments(index), 2, lines.join("\n") + "\n")],
-            None if akin.count() == 0 && staying.last().is_some_and(|&(last, _)| !self.has_gap(last, end)) => {
+            None if same_package.count() == 0 && staying.last().is_some_and(|&(last, _)| !self.has_gap(last, end)) => {
                 self.insert_imports(&[format!("\n{}", lines.join("\n"))])
             }
             None => self.insert_imports(lines),
@@ -159,7 +174,7 @@ impl Module {
         let uses = |name| self.uses_of(name).filter(|(by, _)| moved.binary_search(by).is_err());
         let is_used = |name| uses(name).next().is_some();
         let names = self.names(moved);
-        let wanted = |own: &str, local: &str| Wanted::named(specifier, own, local, self.is_type(own));
+        let wanted = |own: &str, local: &str| ImportRequest::named(specifier, own, local, self.is_type(own));
         let mut imported: Vec<_> = names
             .iter()
             .filter(|name| self.profile.modules.export_every_name || is_used(name))
@@ -216,32 +231,38 @@ impl Module {
             let implied = import.items.iter().enumerate().filter(|(_, item)| is_implied(item));
             needed.extend(implied.map(|(position, _)| ((index, position), false)));
         }
-        let mut lists = [(Vec::new(), None), (Vec::new(), None)];
-        for run in Vec::from_iter(needed).chunk_by(|one, other| one.0.0 == other.0.0) {
-            let index = run[0].0.0;
-            let Some(import) = self.import(index) else { continue };
-            let wanted = run.iter().map(|&((_, position), in_type)| {
-                let wanted = Wanted::like(import, &import.items[position]);
-                Wanted {
-                    type_only: wanted.type_only || (in_type && self.profile.modules.drop_unused_imports),
-                    ..wanted
-                }
-            });
-            let mut wanted: Vec<_> = wanted.collect();
-            wanted.sort_by_key(|one| one.type_only);
-            let (lines, previous) = &mut lists[usize::from(import.block.is_some())];
-            if previous.replace(index).is_some_and(|it| self.has_gap(it, self.statements[index].span.start)) {
-                lines.push(String::new());
-            }
-            lines.extend(self.write_imports(&wanted, import.form));
-        }
-        let [(mut imports, _), (guarded, _)] = lists;
+        let mut imports = self.copy_imports(&needed, false);
+        let guarded = self.copy_imports(&needed, true);
         if !guarded.is_empty() {
             imports.push(format!("\n{guard}:"));
             let indented = |line: &str| format!("{}{line}", self.step()).trim_end().to_owned();
             imports.extend(guarded.join("\n").lines().map(indented));
         }
         imports
+    }
+
+    /// The statements for the `needed` items that stand under a guard, or for the others. Each is marked if only types
+    /// use it. An empty line parts the groups.
+    fn copy_imports(&self, needed: &BTreeMap<ItemId, bool>, guarded: bool) -> Vec<String> {
+        let (mut lines, mut previous) = (Vec::new(), None);
+        for (index, import) in self.imports().filter(|(_, import)| import.block.is_some() == guarded) {
+            let mut items = Vec::new();
+            for (&(_, position), &in_type) in needed.range((index, 0)..(index + 1, 0)) {
+                let mut item = ImportRequest::like(import, &import.items[position]);
+                item.type_only |= in_type && self.profile.modules.drop_unused_imports;
+                items.push(item);
+            }
+            if items.is_empty() {
+                continue;
+            }
+            items.sort_by_key(|item| item.type_only);
+            if previous.is_some_and(|previous| self.has_gap(previous, self.statements[index].span.start)) {
+                lines.push(String::new());
+            }
+            lines.extend(self.write_imports(&items, import.form));
+            previous = Some(index);
+        }
+        lines
     }
 
     fn new_file(&self, moved: &[usize], needed: &[(ItemId, bool)], module_name: &str) -> String {

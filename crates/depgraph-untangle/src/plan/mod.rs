@@ -12,11 +12,9 @@ use depgraph_extract::{Extractor, Project, Sources};
 
 use self::round::{Refusals, Round};
 use crate::edit::{Change, Transaction};
+use crate::limits::MAX_ROUNDS;
 use crate::tree::{Modules, Tree};
 use crate::{Error, Options};
-
-/// Every round removes a finding or shrinks a tangle. Should repairs ever feed each other, this ends it.
-const MOST_ROUNDS: usize = 100;
 
 /// Checked edits, and what could not be repaired.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -88,9 +86,9 @@ pub fn plan(project: &Project, extractor: &Extractor, sources: &Sources, options
         let tree = Tree::new(&project, &sources, options).sharing(&modules);
         let has_old_refusals = !refusals.is_empty();
         let mut round = Round::new(&tree, extractor, &mut refusals);
-        if number == MOST_ROUNDS {
+        if number == MAX_ROUNDS {
             plan.declined =
-                round.give_up(&format!("one run makes at most {MOST_ROUNDS} rounds of repairs; run it again for more"));
+                round.give_up(&format!("one run makes at most {MAX_ROUNDS} rounds of repairs; run it again for more"));
             break;
         }
         let outcome = round.run()?;

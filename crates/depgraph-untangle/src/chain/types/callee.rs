@@ -5,7 +5,7 @@ use depgraph_extract::untangle::{Formal, Signature};
 
 use crate::language::Typing;
 
-use crate::chain::route::{Leg, Route};
+use crate::chain::call_path::{CallPath, Segment};
 use crate::edit::Reason;
 use crate::text::{Span, has_word};
 use crate::tree::Tree;
@@ -18,25 +18,25 @@ pub(crate) struct Callee<'t> {
 }
 
 impl<'t> Callee<'t> {
-    /// One for each leg, or `None` where the helper can do without. `beside` is the method that it follows.
-    pub(crate) fn along(tree: &'t Tree, route: &Route, beside: &Symbol) -> Result<Vec<Option<Self>>, Reason> {
-        (0..route.legs.len()).map(|index| Self::of_leg(tree, route, index, beside)).collect()
+    /// One for each segment, or `None` where the helper can do without. `beside` is the method that it follows.
+    pub(crate) fn along(tree: &'t Tree, call_path: &CallPath, beside: &Symbol) -> Result<Vec<Option<Self>>, Reason> {
+        (0..call_path.segments.len()).map(|index| Self::of_segment(tree, call_path, index, beside)).collect()
     }
 
-    fn of_leg(tree: &'t Tree, route: &Route, index: usize, beside: &Symbol) -> Result<Option<Self>, Reason> {
-        let (profile, leg) = (route.profile, &route.legs[index]);
-        let (members, name) = (candidates(tree, profile.classes.has_overloads, leg), leg.name);
+    fn of_segment(tree: &'t Tree, call_path: &CallPath, index: usize, beside: &Symbol) -> Result<Option<Self>, Reason> {
+        let (profile, segment) = (call_path.profile, &call_path.segments[index]);
+        let (members, name) = (candidates(tree, profile.classes.has_overloads, segment), segment.name);
         let can_use = tree.writer(beside.file)?.can_use;
         if !members.iter().all(|&id| can_use(tree, id, beside, index == 0)) || name.starts_with("__") {
             return Err(format!("`{name}` cannot be used from `{}`", tree.path(beside.file)));
         }
         let callee = match members[..] {
-            [_] if leg.link.call.is_none() => return Ok(None),
+            [_] if segment.link.call.is_none() => return Ok(None),
             [id] => Self::read(tree, tree.symbol(id)),
             _ => None,
         };
         // A compiler infers the calls in the middle as it does at the site. At the ends it has less to go by.
-        let is_end = index == 0 || index + 1 == route.legs.len();
+        let is_end = index == 0 || index + 1 == call_path.segments.len();
         let needs_types = profile.types.typing == Typing::Declared;
         let must_know = needs_types || (profile.types.typing == Typing::Inferred && is_end);
         let Some(callee) = callee else {
@@ -48,7 +48,7 @@ impl<'t> Callee<'t> {
         if must_know && callee.has_generic_result(tree) && (is_end || profile.types.generics_narrow) {
             return Err(format!("the result of `{name}()` is generic"));
         }
-        if profile.calls.spread_results && callee.signature.parameters.len() > leg.keywords.len() {
+        if profile.calls.spread_results && callee.signature.parameters.len() > segment.keywords.len() {
             return Err(format!("`{name}()` has more parameters than arguments"));
         }
         Ok(Some(callee))
@@ -91,15 +91,15 @@ impl<'t> Callee<'t> {
     }
 }
 
-/// The definitions that the leg may run, without those that another of them overrides.
-fn candidates(tree: &Tree, has_overloads: bool, leg: &Leg) -> Vec<SymbolId> {
+/// The definitions that the segment may run, without those that another of them overrides.
+fn candidates(tree: &Tree, has_overloads: bool, segment: &Segment) -> Vec<SymbolId> {
     let takes = |id: &SymbolId| {
         tree.symbol(*id).parameters.as_ref().is_none_or(|all| {
             let is_open = all.last().is_some_and(|last| last.kind == ParameterKind::Rest);
-            all.len() == leg.keywords.len() || (is_open && all.len() <= leg.keywords.len() + 1)
+            all.len() == segment.keywords.len() || (is_open && all.len() <= segment.keywords.len() + 1)
         })
     };
-    let mut members: Vec<_> = leg.link.members.iter().copied().filter(|id| !has_overloads || takes(id)).collect();
+    let mut members: Vec<_> = segment.link.members.iter().copied().filter(|id| !has_overloads || takes(id)).collect();
     // A namesake in a supertype may be an overload.
     let is_hidden = |id: SymbolId, by: SymbolId| {
         overridden(tree, by).contains(&id) && (!has_overloads || parameter_types(tree, id) == parameter_types(tree, by))

@@ -3,10 +3,10 @@
 use depgraph_core::{FileId, SymbolId, SymbolKind};
 use depgraph_extract::untangle::{Import, Imported, Item};
 
-use super::{Callee, Namer};
+use super::{Callee, TypeNamer};
 use crate::edit::Edit;
 use crate::language::Typing;
-use crate::module::{self, Module, Wanted};
+use crate::module::{self, ImportRequest, Module};
 use crate::text::is_listed;
 
 /// What needs no import, and no glob can be the source of: the preludes of Rust and Java.
@@ -35,7 +35,7 @@ pub(crate) fn is_unknown_type(word: &str) -> bool {
 }
 
 /// Imports a type from its file, in a language whose modules are files.
-pub(crate) fn import_from_file(namer: &Namer, id: SymbolId) -> Option<Name> {
+pub(crate) fn import_from_file(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     let (tree, symbol) = (namer.tree, namer.tree.symbol(id));
     if !namer.shares_package_with(symbol.file) {
         return None;
@@ -46,13 +46,13 @@ pub(crate) fn import_from_file(namer: &Namer, id: SymbolId) -> Option<Name> {
 }
 
 /// Copies an import of `source` if its specifier means the same here, in a language whose modules are files.
-pub(crate) fn copy_file_import(namer: &Namer, source: FileId, import: &Import, item: &Item) -> Option<Name> {
+pub(crate) fn copy_file_import(namer: &TypeNamer, source: FileId, import: &Import, item: &Item) -> Option<Name> {
     let is_relative = import.specifier.starts_with('.');
     let means_the_same = if is_relative { namer.is_beside(source) } else { namer.shares_package_with(source) };
     if means_the_same { namer.import_alike(import, item) } else { None }
 }
 
-impl Namer<'_, '_> {
+impl TypeNamer<'_, '_> {
     /// `word` stands at offset `at` of the callee's file.
     pub(super) fn name(&self, callee: &Callee, word: &str, at: u32) -> Option<Name> {
         let (tree, source) = (self.tree, callee.symbol.file);
@@ -62,9 +62,8 @@ impl Namer<'_, '_> {
         }
         let module = tree.module(source).ok()?;
         let imported = module.item(word);
-        let mut targets = tree
-            .targets(source, &(at..at + 1))
-            .chain(imported.iter().flat_map(|(_, item)| tree.targets(source, &item.span)));
+        let mut targets =
+            tree.targets_at(source, at).chain(imported.iter().flat_map(|(_, item)| tree.targets(source, &item.span)));
         let is_type = |id: &SymbolId| !matches!(tree.symbol(*id).kind, SymbolKind::File | SymbolKind::Module);
         // Where annotations are code, any variable may hold a type.
         let types = &self.module.profile.types;
@@ -158,7 +157,8 @@ impl Namer<'_, '_> {
         if self.is_bound(local) || (may_be_implicit && self.module.has_bare_word(local)) {
             return None;
         }
-        let wanted = Wanted { specifier: specifier.to_owned(), imported, local: local.to_owned(), type_only: true };
+        let wanted =
+            ImportRequest { specifier: specifier.to_owned(), imported, local: local.to_owned(), type_only: true };
         Some(Name { edits: self.module.add_import(&wanted), ..Name::in_scope(text) })
     }
 }

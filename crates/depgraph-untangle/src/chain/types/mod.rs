@@ -13,7 +13,7 @@ use depgraph_extract::untangle::Formal;
 
 pub(crate) use self::callee::{Callee, overridden};
 pub(crate) use self::import::{Name, copy_file_import, import_from_file, is_unknown_type};
-use super::route::{Leg, Route};
+use super::call_path::{CallPath, Segment};
 use crate::edit::{Edit, Reason};
 use crate::language::Typing;
 use crate::module::Module;
@@ -24,7 +24,7 @@ use crate::tree::Tree;
 pub(super) type Imports = BTreeMap<(FileId, String), Vec<Edit>>;
 
 /// Writes types for one file, and collects the imports that they need.
-pub(crate) struct Namer<'t, 'a> {
+pub(crate) struct TypeNamer<'t, 'a> {
     pub tree: &'t Tree<'a>,
     pub file: FileId,
     pub module: &'t Module,
@@ -32,7 +32,7 @@ pub(crate) struct Namer<'t, 'a> {
     edits: Vec<Edit>,
 }
 
-impl<'t, 'a> Namer<'t, 'a> {
+impl<'t, 'a> TypeNamer<'t, 'a> {
     pub(super) fn new(tree: &'t Tree<'a>, file: FileId, imports: &'t mut Imports) -> Result<Self, Reason> {
         Ok(Self { tree, file, module: tree.module(file)?, imports, edits: Vec::new() })
     }
@@ -44,15 +44,15 @@ impl<'t, 'a> Namer<'t, 'a> {
     /// A name and a type for each argument along the chain. None is called `receiver`.
     pub(super) fn parameters(
         &mut self,
-        legs: &[Leg],
+        segments: &[Segment],
         callees: &[Option<Callee>],
         receiver: &str,
     ) -> Result<Vec<(String, Option<String>)>, Reason> {
         let types = &self.module.profile.types;
         let result = callees.last().and_then(Option::as_ref).map_or("", |last| last.result);
         let mut parameters: Vec<(String, Option<String>)> = Vec::new();
-        for (leg, callee) in legs.iter().zip(callees) {
-            for (position, &keyword) in leg.keywords.iter().enumerate() {
+        for (segment, callee) in segments.iter().zip(callees) {
+            for (position, &keyword) in segment.keywords.iter().enumerate() {
                 let (mut declared_name, mut ty) = (None, None);
                 if let Some(callee) = callee
                     && let Some(formal) = callee.formal_for(self.tree, position, keyword)
@@ -61,7 +61,7 @@ impl<'t, 'a> Namer<'t, 'a> {
                     ty = self.parameter_type(callee, formal);
                 }
                 if ty.is_none() && matches!(types.typing, Typing::Declared | Typing::Inferred) {
-                    return Err(self.unnameable(&format!("an argument of `{}()`", leg.name)));
+                    return Err(self.unnameable(&format!("an argument of `{}()`", segment.name)));
                 }
                 let wanted = keyword.or(declared_name).filter(|&name| name != "_").unwrap_or("value");
                 let is_taken = |name: &str| {
@@ -89,15 +89,15 @@ impl<'t, 'a> Namer<'t, 'a> {
     /// The type of the helper's result, in which `receiver` must not be a name.
     pub(super) fn result(
         &mut self,
-        route: &Route,
+        call_path: &CallPath,
         callees: &[Option<Callee>],
         receiver: &str,
     ) -> Result<Option<String>, Reason> {
         let Some(Some(last)) = callees.last() else { return Ok(None) };
         let profile = self.module.profile;
-        (profile.calls.check_forwarding)(self.tree, route, callees)?;
+        (profile.calls.check_forwarding)(self.tree, call_path, callees)?;
         let Some(span) = last.signature.result.as_ref() else { return Ok(None) };
-        if (profile.types.is_result_misleading)(self.tree, route, callees, last) {
+        if (profile.types.is_result_misleading)(self.tree, call_path, callees, last) {
             return Ok(None);
         }
         let is_hidden = profile.types.share_names_with_values && has_word(last.result, receiver);
@@ -106,7 +106,7 @@ impl<'t, 'a> Namer<'t, 'a> {
             None if profile.types.typing == Typing::Declared => {
                 Err(self.unnameable(&format!("the result of `{}()`", last.symbol.name)))
             }
-            Some(ty) if route.is_async() => Ok(Some((profile.types.asynchronous)(ty))),
+            Some(ty) if call_path.is_async() => Ok(Some((profile.types.asynchronous)(ty))),
             ty => Ok(ty),
         }
     }

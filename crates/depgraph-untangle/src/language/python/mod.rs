@@ -6,12 +6,12 @@ use depgraph_core::Symbol;
 use depgraph_extract::untangle::ImportForm;
 
 use super::profile::{Calls, Classes, DEFAULT, Loading, Modules, Profile, QUERY_METHODS, Style, Types, Typing, Writer};
+use crate::chain::call_path::CallPath;
 use crate::chain::helper::{Helper, Model};
 use crate::chain::layout;
-use crate::chain::route::Route;
 use crate::chain::types::{self, Callee};
 use crate::god_class::modifiers;
-use crate::module::{Module, Wanted};
+use crate::module::{ImportRequest, Module};
 use crate::text::{self, is_listed};
 use crate::tree::Tree;
 
@@ -90,12 +90,12 @@ fn can_follow(tree: &Tree, method: &Symbol, class: &Symbol, receiver: &str) -> b
     layout::is_inside(method, class) && !is_under_a_condition && text::word_at(receiver, 0) == "self"
 }
 
-fn is_result_misleading(tree: &Tree, route: &Route, _callees: &[Option<Callee>], last: &Callee) -> bool {
-    last.symbol.decorated || (last.symbol.is_async && !route.is_async()) || last.has_generic_result(tree)
+fn is_result_misleading(tree: &Tree, call_path: &CallPath, _callees: &[Option<Callee>], last: &Callee) -> bool {
+    last.symbol.decorated || (last.symbol.is_async && !call_path.is_async()) || last.has_generic_result(tree)
 }
 
-fn import(module: &Module, items: &[Wanted], _form: ImportForm) -> String {
-    let (specifier, names) = (&items[0].specifier, Wanted::list(items, " as "));
+fn import(module: &Module, items: &[ImportRequest], _form: ImportForm) -> String {
+    let (specifier, names) = (&items[0].specifier, ImportRequest::list(items, " as "));
     if specifier.is_empty() {
         return format!("import {}", names.join(", "));
     }

@@ -2,14 +2,14 @@
 
 use depgraph_core::Symbol;
 
+use crate::chain::call_path::CallPath;
 use crate::chain::head;
-use crate::chain::route::Route;
 use crate::chain::types::Callee;
 use crate::edit::Reason;
 use crate::text::{self, has_word};
 use crate::tree::Tree;
 
-pub(super) fn check(tree: &Tree, route: &Route, callees: &[Option<Callee>]) -> Result<(), Reason> {
+pub(super) fn check(tree: &Tree, call_path: &CallPath, callees: &[Option<Callee>]) -> Result<(), Reason> {
     let (Some(Some(first)), Some((Some(last), before))) = (callees.first(), callees.split_last()) else {
         return Ok(());
     };
@@ -20,7 +20,8 @@ pub(super) fn check(tree: &Tree, route: &Route, callees: &[Option<Callee>]) -> R
         return Err(format!("the result of `{name}()` borrows from a value that would not outlive the helper"));
     }
     // Once a call gives an owned value, the site is free to use the owner again.
-    let (owner, mut later) = (text::word_at(route.head, 0), route.arguments.iter().skip(route.legs[0].keywords.len()));
+    let (owner, mut later) =
+        (text::word_at(call_path.head, 0), call_path.arguments.iter().skip(call_path.segments[0].keywords.len()));
     let is_exclusive = first.signature.receiver.as_ref().is_none_or(|it| tree.slice(first.symbol.file, it) != "&self");
     let conflicts = |argument: &&str| {
         has_word(argument, owner) && (is_exclusive || argument.contains("mut ") || !argument.contains('&'))
@@ -28,7 +29,7 @@ pub(super) fn check(tree: &Tree, route: &Route, callees: &[Option<Callee>]) -> R
     if later.any(conflicts) && !before.iter().flatten().all(lends) {
         return Err(format!("an argument uses `{owner}`, which the helper would still be borrowing"));
     }
-    let tried = route.legs.iter().zip(callees).filter(|(leg, _)| leg.is_optional());
+    let tried = call_path.segments.iter().zip(callees).filter(|(segment, _)| segment.is_optional());
     let fails_alike = |one: &Callee| {
         failure(one.result) == failure(last.result)
             && (one.symbol.file == last.symbol.file || one.result.starts_with("Option<"))

@@ -8,8 +8,8 @@ use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
 use super::profile::{Calls, Classes, DEFAULT, Mocks, Profile, SortedImports, Style, Types, Writer};
 use crate::chain::head;
 use crate::chain::helper::{Helper, Model};
-use crate::chain::types::{Name, Namer, overridden};
-use crate::module::{Module, Wanted};
+use crate::chain::types::{Name, TypeNamer, overridden};
+use crate::module::{ImportRequest, Module};
 use crate::text::{self, has_word, is_listed};
 use crate::tree::{Tree, reach};
 
@@ -83,8 +83,8 @@ fn is_in_scope(tree: &Tree, item: SymbolId, beside: &Symbol) -> bool {
     item.file == beside.file || tree.module(beside.file).is_ok_and(|module| module.item(&item.name).is_some())
 }
 
-fn import(_module: &Module, items: &[Wanted], _form: ImportForm) -> String {
-    let list = Wanted::list(items, " as ").join(", ");
+fn import(_module: &Module, items: &[ImportRequest], _form: ImportForm) -> String {
+    let list = ImportRequest::list(items, " as ").join(", ");
     match items[0].specifier.as_str() {
         "" => format!("use {list};"),
         path => format!("use {path}::{list};"),
@@ -97,7 +97,7 @@ fn end_of_preamble(code: &str) -> u32 {
     code.split_inclusive('\n').take_while(is_preamble).map(|line| line.len() as u32).sum()
 }
 
-fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
+fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     let symbol = namer.tree.symbol(id);
     let name = &*symbol.name;
     if !namer.shares_package_with(symbol.file) {
@@ -110,18 +110,18 @@ fn import_type(namer: &Namer, id: SymbolId) -> Option<Name> {
     namer.add(name, &path, Imported::Name(name.to_owned()), name)
 }
 
-fn copy_import(namer: &Namer, source: FileId, import: &Import, item: &Item) -> Option<Name> {
+fn copy_import(namer: &TypeNamer, source: FileId, import: &Import, item: &Item) -> Option<Name> {
     let root = text::word_at(&import.specifier, 0);
     if has_same_root(namer, source, root) { namer.import_alike(import, item) } else { None }
 }
 
-fn is_local_word(namer: &Namer, source: FileId, word: &str, at: u32) -> bool {
+fn is_local_word(namer: &TypeNamer, source: FileId, word: &str, at: u32) -> bool {
     let starts_path = text::after(namer.tree.text(source), at + word.len() as u32).starts_with("::");
     starts_path && !has_same_root(namer, source, word)
 }
 
 /// Whether a path that starts with `root` in `source` leads to the same place in the helper's file.
-fn has_same_root(namer: &Namer, source: FileId, root: &str) -> bool {
+fn has_same_root(namer: &TypeNamer, source: FileId, root: &str) -> bool {
     let is_module = namer.defined(source, root).is_some() || namer.tree.text(source).contains(&format!("mod {root}"));
     is_listed("std core", root) || (namer.shares_package_with(source) && !is_module && !is_listed("self super", root))
 }

@@ -13,18 +13,25 @@ use crate::text::{self, is_listed, parts};
 use crate::tree::{Tree, reach};
 
 /// A call with one of these in its name is seen outside the program.
-const OUTWARD: &str = "connect critical debug emit error exit info listen log makedirs mkdir open print run send start \
+const EXTERNAL_VERBS: &str = "connect critical debug emit error exit info listen log makedirs mkdir open print run send start \
     warning write";
 /// A call with one of these in its name changes the object that it is made on.
-const CHANGING: &str = "add append config configure dotenv init install patch push register seed setup subscribe use";
+const MUTATING_VERBS: &str =
+    "add append config configure dotenv init install patch push register seed setup subscribe use";
 /// A call whose name starts with one of these is made for its value, whatever follows.
-const ANSWERING: &str = "build create format get has is parse to";
+const PURE_PREFIXES: &str = "build create format get has is parse to";
 /// Decorators that only wrap or mark what they are given.
-const WRAPPING: &str = "asynccontextmanager cache contextmanager dataclass define deprecated final frozen lru_cache \
+const WRAPPING_DECORATORS: &str = "asynccontextmanager cache contextmanager dataclass define deprecated final frozen lru_cache \
     overload runtime_checkable s total_ordering unique wraps";
 
-/// What is read or changed: a top-level variable or class, or `None` for everything outside the project.
-pub(super) type Subject = Option<SymbolId>;
+/// What code reads or changes.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum State {
+    /// Everything outside the project: output, the environment, a library's settings.
+    External,
+    /// A top-level variable or class.
+    Of(SymbolId),
+}
 
 /// A name that must be bound by now.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,29 +43,41 @@ pub(super) struct Need {
 }
 
 #[derive(Default)]
-pub(super) struct Deeds {
+pub(super) struct Effects {
     pub needs: Vec<Need>,
-    pub reads: Vec<Subject>,
-    pub writes: Vec<Subject>,
+    pub reads: Vec<State>,
+    pub writes: Vec<State>,
     /// Whether it may do something unseen, for which order does not matter: a decorator may keep what it is given.
     pub must_run: bool,
     calls: Vec<SymbolId>,
 }
 
-pub(super) struct Reader<'t, 'a> {
+impl Effects {
+    /// Whether they matter to anything but `file` itself.
+    pub(super) fn has_side_effect(&self, tree: &Tree, file: FileId) -> bool {
+        let is_elsewhere = |state: &State| match *state {
+            State::External => true,
+            State::Of(id) => tree.symbol(id).file != file,
+        };
+        self.must_run || self.writes.iter().any(is_elsewhere)
+    }
+}
+
+/// Works out the effects of statements, and remembers those of the functions that they call.
+pub(super) struct EffectAnalysis<'t, 'a> {
     pub tree: &'t Tree<'a>,
-    functions: FxHashMap<SymbolId, Rc<Deeds>>,
+    functions: FxHashMap<SymbolId, Rc<Effects>>,
 }
 
 /// A use of a name with the members that follow it, as in `a.b.c(`.
-pub(super) struct Path<'m> {
+pub(super) struct MemberPath<'m> {
     /// Each word, with its offset.
     pub words: Vec<(u32, &'m str)>,
     is_called: bool,
     is_decorator: bool,
 }
 
-impl<'m> Path<'m> {
+impl<'m> MemberPath<'m> {
     pub(super) fn of(module: &'m Module, used: &NameUse) -> Self {
         let (mut words, mut at) = (Vec::new(), used.at);
         let rest = loop {
@@ -83,11 +102,11 @@ impl<'m> Path<'m> {
         self.words.last().map_or("", |&(_, word)| word)
     }
 
-    fn says(&self, list: &str) -> bool {
+    fn calls_one_of(&self, list: &str) -> bool {
         let name = self.last();
         self.is_called
             && !name.starts_with(char::is_uppercase)
-            && !is_listed(ANSWERING, &text::first_part(name))
+            && !is_listed(PURE_PREFIXES, &text::first_part(name))
             && !self.words[0].1.eq_ignore_ascii_case("math")
             && parts(name).iter().any(|part| is_listed(list, &part.to_lowercase()))
     }
@@ -100,7 +119,8 @@ pub(crate) fn may_register(source: &str) -> bool {
         .lines()
         .take_while(|line| !matches!(text::word_at(line, 0), "def" | "async" | "class" | "abstract" | "export"));
     let mut names = opening.filter_map(|line| line.strip_prefix('@')?.split(['(', ' ']).next()?.rsplit('.').next());
-    source.trim_start_matches("export ").starts_with('@') && names.any(|name| !is_listed(WRAPPING, name.trim()))
+    source.trim_start_matches("export ").starts_with('@')
+        && names.any(|name| !is_listed(WRAPPING_DECORATORS, name.trim()))
 }
 
 /// Whether the statement keeps a value that nothing can read, as `_handle = library.attach()` does.
@@ -116,78 +136,88 @@ fn is_function(kind: SymbolKind) -> bool {
     matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor)
 }
 
-impl<'t, 'a> Reader<'t, 'a> {
+impl<'t, 'a> EffectAnalysis<'t, 'a> {
     pub(super) fn new(tree: &'t Tree<'a>) -> Self {
         Self { tree, functions: FxHashMap::default() }
     }
 
-    pub(super) fn statement(&mut self, file: FileId, module: &Module, index: usize) -> Deeds {
-        let (statement, source) = (&module.statements[index], module.source(index));
-        let mut deeds = Deeds { must_run: may_register(source), ..Deeds::default() };
-        let (runs_code, is_plain_code) = (statement.effect != Effect::None, statement.kind == StatementKind::Other);
-        let calls_back = runs_code && (is_plain_code || module.is_variable(index));
-        let finished = self.finished_object(file, module, index);
-        let calls_itself = calls_back
-            && module.profile.loading.has_immediate_functions
-            && (source.contains("})(") || source.contains(")()"));
-        let (runs_all, mut is_aimed) = (calls_itself || finished.is_some(), finished.is_some());
-        deeds.writes.extend(finished.map(Some));
-        for used in statement.uses.iter().filter(|used| module.is_read(used)) {
-            let path = Path::of(module, used);
-            if !used.deferred || runs_all {
-                let subject = self.note(file, used, &path, runs_code, &mut deeds);
-                is_aimed |= used.mutated && self.is_field(file, used);
-                let is_method_call = path.is_called && path.words.len() > 1;
-                let is_first = used.at == statement.span.start && (is_method_call || !path.is_called);
-                if subject.is_some()
-                    && runs_code
-                    && (is_first || is_method_call && (is_plain_code || path.is_decorator))
-                {
-                    is_aimed |= is_first;
-                    deeds.writes.push(subject);
-                    // A method may do more than change its object, as `metadata.create_all()` does.
-                    deeds.must_run |= is_method_call && !used.mutated && finished.is_none();
-                }
-                if source.starts_with("class") && module.profile.loading.bases_see_subclasses {
-                    deeds.writes.extend(subject.and_then(|base| self.collecting_base(base)).map(Some));
-                }
-            } else if calls_back {
-                // A function that is passed to a call may run at once.
-                self.note_needs(file, &path, &mut deeds);
-            }
-        }
-        let is_for_effect = statement.effect == Effect::Acts || (runs_code && is_discarded(module, index));
-        if is_for_effect && !is_aimed {
-            deeds.writes.push(None);
-        }
-        deeds.reads.extend(runs_code.then_some(None));
-
-        reach(&std::mem::take(&mut deeds.calls), |function| {
-            let inner = self.function(function);
-            deeds.needs.extend(inner.needs.iter().cloned());
-            deeds.reads.extend(&inner.reads);
-            deeds.writes.extend(&inner.writes);
+    pub(super) fn of_statement(&mut self, file: FileId, module: &Module, index: usize) -> Effects {
+        let mut effects = self.without_callees(file, module, index);
+        reach(&std::mem::take(&mut effects.calls), |function| {
+            let inner = self.of_function(function);
+            effects.needs.extend_from_slice(&inner.needs);
+            effects.reads.extend(&inner.reads);
+            effects.writes.extend(&inner.writes);
             inner.calls.clone()
         });
-        deeds.needs.retain(|need| need.file != file || need.statements > index + 1);
-        deeds.needs.sort();
-        deeds.needs.dedup();
-        for subjects in [&mut deeds.reads, &mut deeds.writes] {
-            subjects.sort();
-            subjects.dedup();
+        effects.needs.retain(|need| need.file != file || need.statements > index + 1);
+        effects.needs.sort();
+        effects.needs.dedup();
+        for states in [&mut effects.reads, &mut effects.writes] {
+            states.sort();
+            states.dedup();
         }
-        deeds
+        effects
+    }
+
+    fn without_callees(&self, file: FileId, module: &Module, index: usize) -> Effects {
+        let (statement, source, loading) = (&module.statements[index], module.source(index), &module.profile.loading);
+        let runs_code = statement.effect != Effect::None;
+        let is_plain_code = statement.kind == StatementKind::Other;
+        let may_run_callbacks = runs_code && (is_plain_code || module.is_variable(index));
+        let is_immediate_function =
+            may_run_callbacks && loading.has_immediate_functions && (source.contains("})(") || source.contains(")()"));
+        let completed = self.completed_object(file, module, index);
+        let runs_inner_functions = is_immediate_function || completed.is_some();
+
+        let mut effects = Effects { must_run: may_register(source), ..Effects::default() };
+        effects.writes.extend(completed.map(State::Of));
+        let mut has_known_target = completed.is_some();
+        for used in statement.uses.iter().filter(|used| module.is_read(used)) {
+            let path = MemberPath::of(module, used);
+            if used.deferred && !runs_inner_functions {
+                // A function that is passed to a call may run at once.
+                if may_run_callbacks {
+                    self.note_needs(file, &path, &mut effects);
+                }
+                continue;
+            }
+            has_known_target |= used.mutated && self.is_field(file, used);
+            let Some(object) = self.note(file, used, &path, runs_code, &mut effects) else { continue };
+
+            let is_method_call = path.is_called && path.words.len() > 1;
+            let is_target = used.at == statement.span.start && (is_method_call || !path.is_called);
+            let may_be_changed = is_target || (is_method_call && (is_plain_code || path.is_decorator));
+            if runs_code && may_be_changed {
+                has_known_target |= is_target;
+                effects.writes.push(State::Of(object));
+                // A method may do more than change its object, as `metadata.create_all()` does.
+                effects.must_run |= is_method_call && !used.mutated && completed.is_none();
+            }
+            if loading.bases_see_subclasses && source.starts_with("class") {
+                effects.writes.extend(self.collecting_base(object).map(State::Of));
+            }
+        }
+
+        let is_run_for_side_effect = statement.effect == Effect::Acts || (runs_code && is_discarded(module, index));
+        if is_run_for_side_effect && !has_known_target {
+            effects.writes.push(State::External);
+        }
+        if runs_code {
+            effects.reads.push(State::External);
+        }
+        effects
     }
 
     /// The file's own class, function or object in a JavaScript statement such as `applyMixins(Parser, [Lexing])`,
     /// where a function of the project completes it.
-    fn finished_object(&self, file: FileId, module: &Module, index: usize) -> Option<SymbolId> {
+    fn completed_object(&self, file: FileId, module: &Module, index: usize) -> Option<SymbolId> {
         let (tree, statement) = (self.tree, &module.statements[index]);
         let [callee, object, ..] = &statement.uses[..] else { return None };
-        let target = |used: &NameUse| tree.targets(file, &(used.at..used.at + 1)).next();
+        let target = |used: &NameUse| tree.targets_at(file, used.at).next();
         let is_such_a_call = module.profile.loading.applies_mixins
             && module.slice(&(statement.span.start..object.at)).trim_end().strip_suffix('(') == Some(&callee.name)
-            && !Path::of(module, callee).says(CHANGING)
+            && !MemberPath::of(module, callee).calls_one_of(MUTATING_VERBS)
             && target(callee).is_some()
             && text::after(&module.text, object.at + object.name.len() as u32).starts_with(',');
         target(object).filter(|&id| is_such_a_call && tree.symbol(id).file == file)
@@ -204,65 +234,73 @@ impl<'t, 'a> Reader<'t, 'a> {
         })
     }
 
-    fn function(&mut self, id: SymbolId) -> Rc<Deeds> {
+    fn of_function(&mut self, id: SymbolId) -> Rc<Effects> {
         if let Some(known) = self.functions.get(&id) {
             return known.clone();
         }
-        let (tree, symbol, mut deeds) = (self.tree, self.tree.symbol(id), Deeds::default());
+        let (tree, symbol, mut effects) = (self.tree, self.tree.symbol(id), Effects::default());
         if let Ok(module) = tree.module(symbol.file) {
             let statement = module.statement_at(symbol.span.start).map(|index| &module.statements[index]);
             let uses = statement.into_iter().flat_map(|statement| &statement.uses);
             for used in uses.filter(|used| used.deferred && symbol.span.contains(&used.at) && module.is_read(used)) {
-                let subject = self.note(symbol.file, used, &Path::of(module, used), true, &mut deeds);
-                deeds.writes.extend(used.rebound.then_some(subject));
+                let object = self.note(symbol.file, used, &MemberPath::of(module, used), true, &mut effects);
+                if used.rebound {
+                    effects.writes.push(object.map_or(State::External, State::Of));
+                }
             }
         }
         let calls = tree.symbols.references_from(id).filter(|one| one.kind == ReferenceKind::Call);
         let callees = calls.filter_map(|one| if let Target::Symbol(to) = one.to { Some(to) } else { None });
-        deeds.calls.extend(callees.filter(|&to| is_function(tree.symbol(to).kind)));
-        self.functions.entry(id).or_insert(Rc::new(deeds)).clone()
+        effects.calls.extend(callees.filter(|&to| is_function(tree.symbol(to).kind)));
+        self.functions.entry(id).or_insert(Rc::new(effects)).clone()
     }
 
     /// Notes what a use does, and gives the project's object that it starts from.
-    fn note(&self, file: FileId, used: &NameUse, path: &Path, runs_code: bool, deeds: &mut Deeds) -> Subject {
+    fn note(
+        &self,
+        file: FileId,
+        used: &NameUse,
+        path: &MemberPath,
+        runs_code: bool,
+        effects: &mut Effects,
+    ) -> Option<SymbolId> {
         let tree = self.tree;
         if used.name == "require" || self.is_field(file, used) {
             return None;
         }
-        let subject = self.note_needs(file, path, deeds);
-        let subject = subject.filter(|&id| used.mutated || tree.symbol(id).kind != SymbolKind::Function);
-        deeds.reads.extend(subject.map(Some));
+        let object = self.note_needs(file, path, effects);
+        let object = object.filter(|&id| used.mutated || tree.symbol(id).kind != SymbolKind::Function);
+        effects.reads.extend(object.map(State::Of));
         let at = path.words.last().map_or(used.at, |&(at, _)| at);
-        let callees =
-            tree.targets(file, &(at..at + 1)).filter(|&id| path.is_called && is_function(tree.symbol(id).kind));
+        let callees = tree.targets_at(file, at).filter(|&id| path.is_called && is_function(tree.symbol(id).kind));
         let is_known = callees.clone().next().is_some();
-        deeds.calls.extend(callees);
-        if runs_code && !is_known && (path.says(OUTWARD) || used.name == "console") {
-            deeds.writes.push(None);
-        } else if (subject.is_some() || runs_code)
-            && !matches!(&*used.name, "module" | "exports" | "arguments")
-            && (used.mutated || (path.says(CHANGING) && (subject.is_some() || !is_known)))
-        {
-            deeds.writes.push(subject);
+        effects.calls.extend(callees);
+        let is_external = !is_known && (path.calls_one_of(EXTERNAL_VERBS) || used.name == "console");
+        let is_own_state = matches!(&*used.name, "module" | "exports" | "arguments");
+        let is_mutated = used.mutated || (path.calls_one_of(MUTATING_VERBS) && (object.is_some() || !is_known));
+        if runs_code && is_external {
+            effects.writes.push(State::External);
+        } else if is_mutated && !is_own_state && (object.is_some() || runs_code) {
+            effects.writes.push(object.map_or(State::External, State::Of));
         }
-        subject
+        object
     }
 
     /// Whether the name is a field of the Python class whose body it stands in.
     fn is_field(&self, file: FileId, used: &NameUse) -> bool {
-        self.tree.targets(file, &(used.at..used.at + 1)).any(|id| self.tree.symbol(id).kind == SymbolKind::Field)
+        self.tree.targets_at(file, used.at).any(|id| self.tree.symbol(id).kind == SymbolKind::Field)
     }
 
     /// Gives the first top-level definition on the path.
-    fn note_needs(&self, file: FileId, path: &Path, deeds: &mut Deeds) -> Option<SymbolId> {
+    fn note_needs(&self, file: FileId, path: &MemberPath, effects: &mut Effects) -> Option<SymbolId> {
         let tree = self.tree;
         for (position, &(at, _)) in path.words.iter().enumerate() {
-            for (id, symbol) in tree.targets(file, &(at..at + 1)).map(|id| (id, tree.symbol(id))) {
+            for (id, symbol) in tree.targets_at(file, at).map(|id| (id, tree.symbol(id))) {
                 let Ok(home) = tree.module(symbol.file) else { continue };
                 let mut need = |index: Option<usize>, name: &str| {
                     let is_hoisted = index.is_some_and(|it| home.is_hoisted(it));
                     let statements = index.filter(|_| !is_hoisted).map_or(0, |it| it + 1);
-                    deeds.needs.push(Need { file: symbol.file, statements, name: name.to_owned() });
+                    effects.needs.push(Need { file: symbol.file, statements, name: name.to_owned() });
                 };
                 match symbol.parent.map(|parent| tree.symbol(parent).kind) {
                     None => {

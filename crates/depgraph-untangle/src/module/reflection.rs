@@ -1,4 +1,5 @@
-//! The Python code that asks which module a class or function belongs to. A move changes the answer.
+//! The Python code that looks at definitions while it runs. A move changes the module that they belong to, and an
+//! import for types only hides what their annotations name.
 
 use depgraph_core::{FileId, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
@@ -13,21 +14,32 @@ const FUNCTIONS: [&str; 5] = ["getmodule(", "getfile(", "getsourcefile(", "\"__m
 const CALLERS: &str = "filter map reduce sub subn";
 const OWN_CLASS: [&str; 4] = ["self", "cls", "self.__class__", "type(self)"];
 
+/// Signs of code that picks definitions by their module, and of code that evaluates annotations.
+const COMPARING: [&str; 4] = ["__module__ ==", "__module__ !=", "== __name__", "getmodule("];
+const REFLECTING: [&str; 9] =
+    ["get_type_hints", "get_annotations", "eval_str", "cattr", "dacite", "fastapi", "msgspec", "pydantic", "typer"];
+
 #[derive(Default)]
-pub(crate) struct ModuleReaders {
+pub(crate) struct Reflection {
     /// For a definition, a file that asks it for its module.
     of_definition: FxHashMap<SymbolId, FileId>,
     /// A file that asks an object which could be anything.
     of_anything: Option<FileId>,
+    /// Whether Python code picks classes or functions by the module that defines them, as plugin loaders do.
+    pub compares_modules: bool,
+    /// Whether Python code evaluates annotations, or uses a library that does.
+    pub reads_annotations: bool,
 }
 
-impl ModuleReaders {
+impl Reflection {
     pub(crate) fn new(tree: &Tree) -> Self {
-        let mut readers = Self::default();
+        let mut reflection = Self::default();
         for file in tree.graph.file_ids().filter(|&file| tree.profile(file).modules.are_introspected) {
             let code = tree.text(file);
+            reflection.compares_modules |= COMPARING.iter().any(|sign| code.contains(sign));
+            reflection.reads_annotations |= REFLECTING.iter().any(|sign| code.contains(sign));
             if FUNCTIONS.iter().any(|function| code.contains(function)) {
-                readers.of_anything.get_or_insert(file);
+                reflection.of_anything.get_or_insert(file);
             }
             for (at, _) in code.match_indices(ATTRIBUTE) {
                 let Some(owner) = code[..at].strip_suffix('.') else { continue };
@@ -35,16 +47,16 @@ impl ModuleReaders {
                     continue;
                 }
                 match definitions_meant(tree, file, owner) {
-                    Some(definitions) => readers.of_definition.extend(definitions.into_iter().map(|id| (id, file))),
-                    None => _ = readers.of_anything.get_or_insert(file),
+                    Some(definitions) => reflection.of_definition.extend(definitions.into_iter().map(|id| (id, file))),
+                    None => _ = reflection.of_anything.get_or_insert(file),
                 }
             }
         }
-        readers
+        reflection
     }
 
     /// A file that may ask the top-level `definition` for its module.
-    pub(crate) fn of(&self, tree: &Tree, definition: SymbolId) -> Option<FileId> {
+    pub(crate) fn module_reader(&self, tree: &Tree, definition: SymbolId) -> Option<FileId> {
         let symbol = tree.symbol(definition);
         // A function that is only ever called is in nobody's hands to be asked.
         let is_handed_on = || {
@@ -83,5 +95,5 @@ fn definitions_meant(tree: &Tree, file: FileId, code: &str) -> Option<Vec<Symbol
     }
     let at = (code.len() - last_word(code).len()) as u32;
     let is_definition = |id: &SymbolId| matches!(tree.symbol(*id).kind, SymbolKind::Class | SymbolKind::Function);
-    Some(tree.targets(file, &(at..at + 1)).filter(is_definition).collect::<Vec<_>>()).filter(|all| !all.is_empty())
+    Some(tree.targets_at(file, at).filter(is_definition).collect::<Vec<_>>()).filter(|all| !all.is_empty())
 }

@@ -1,4 +1,4 @@
-//! What depends on code without naming it: mocks, which are tied to a name in a place, and reflection.
+//! What tests mock or patch. A mock is tied to a name in a place, and misses a definition that has moved.
 
 use depgraph_core::{FileId, ReferenceKind, SymbolKind, Target};
 use rustc_hash::FxHashSet;
@@ -9,26 +9,19 @@ use crate::tree::Tree;
 
 const PATCHING: [&str; 5] = ["patch", "setattr", "delattr", "spyOn", "stub("];
 const MOCKING: [&str; 7] = ["mock(", "Mock(", "@Mock", "autospec", "return_value", "jest.fn", "vi.fn"];
-const COMPARING: [&str; 4] = ["__module__ ==", "__module__ !=", "== __name__", "getmodule("];
-const REFLECTING: [&str; 9] =
-    ["get_type_hints", "get_annotations", "eval_str", "cattr", "dacite", "fastapi", "msgspec", "pydantic", "typer"];
 /// Stands for a module whose name the test computes.
 const ANY: &str = "";
 
 #[derive(Default)]
-pub(crate) struct Outsiders {
+pub(crate) struct TestMocks {
     /// Words that follow each other where something is patched, as `cart` and `total` in `patch("shop.cart.total")`.
     patched: FxHashSet<(String, String)>,
     /// The words where a mock object is made or told what to answer.
     mocked: FxHashSet<String>,
     mocked_files: FxHashSet<FileId>,
-    /// Whether Python code picks classes or functions by the module that defines them, as plugin loaders do.
-    pub compares_modules: bool,
-    /// Whether Python code evaluates annotations, or uses a library that does.
-    pub reads_annotations: bool,
 }
 
-impl Outsiders {
+impl TestMocks {
     pub(crate) fn new(tree: &Tree) -> Self {
         let mut found = Self::default();
         let can_mock = |file| tree.profile(file).classes.mocks != Mocks::None;
@@ -49,10 +42,6 @@ impl Outsiders {
                 start = end;
             }
         }
-        let introspected = || tree.graph.file_ids().filter(|&file| tree.profile(file).modules.are_introspected);
-        let has_any =
-            |signs: &[&str]| introspected().any(|file| signs.iter().any(|sign| tree.text(file).contains(sign)));
-        (found.compares_modules, found.reads_annotations) = (has_any(&COMPARING), has_any(&REFLECTING));
         let mocks = tree.symbols.references().iter().filter(|one| one.kind == ReferenceKind::Mock);
         let targets =
             mocks.filter_map(|one| if let Target::Symbol(to) = one.to { Some(tree.symbol(to)) } else { None });
@@ -65,8 +54,7 @@ impl Outsiders {
         let source = tree.slice(file, span);
         for ((at, owner), (name_at, name)) in words(source).zip(words(source).skip(1)) {
             let at = span.start + at;
-            let aliased =
-                tree.targets(file, &(at..at + 1)).map(|id| tree.symbol(id)).filter(|it| it.kind == SymbolKind::File);
+            let aliased = tree.targets_at(file, at).map(|id| tree.symbol(id)).filter(|it| it.kind == SymbolKind::File);
             let is_computed = ["}.", "\".", "'.", "%s."].iter().any(|it| text::before(source, name_at).ends_with(it));
             let stems =
                 aliased.map(|it| text::stem(tree.path(it.file))).chain([owner]).chain(is_computed.then_some(ANY));
@@ -80,7 +68,7 @@ impl Outsiders {
     }
 
     /// Whether a test makes a mock of the type, or with the method, of this name.
-    pub(crate) fn mocks(&self, name: &str) -> bool {
+    pub(crate) fn has_mock_of(&self, name: &str) -> bool {
         self.mocked.contains(name)
     }
 

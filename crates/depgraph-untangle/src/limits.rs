@@ -1,0 +1,38 @@
+//! Every fixed limit, with its reason. Those that users can set are in [`Options`](crate::Options).
+
+// A repair that reaches one of these is declined, and its reason names the limit.
+
+/// Every round removes a finding or shrinks a tangle. Should repairs ever feed each other, this ends it.
+pub(crate) const MAX_ROUNDS: usize = 100;
+/// A longer chain is no accident that one helper would cure.
+pub(crate) const MAX_CHAIN_STEPS: usize = 24;
+/// Choosing the repairs takes time in the square of a tangle's imports.
+pub(crate) const MAX_TANGLE_FILES: usize = 200;
+/// What each definition of a hub needs is worked out on its own, in time that grows with the square of their number.
+pub(crate) const MAX_HUB_STATEMENTS: usize = 1000;
+/// Each file that leads to an edited one is tried as the first to load, which costs a walk of the project.
+pub(crate) const MAX_ENTRY_FILES: usize = 2000;
+
+// These bound a search. What lies beyond them is not looked at.
+
+/// A generator says what it is within this many bytes, or in the comments that open the file.
+pub(crate) const GENERATED_HEADER_BYTES: usize = 1500;
+/// No method that only forwards to a chain has a longer body.
+pub(crate) const MAX_FORWARDING_BYTES: usize = 1000;
+/// However long a chain may be, no more calls than this stay beside the helper's.
+pub(crate) const MAX_CALLS_LEFT: usize = 3;
+/// Further definitions of a hub that fit nowhere join the first group with room, which keeps the work linear.
+pub(crate) const MAX_HUB_GROUPS: usize = 32;
+/// A new file gets a number if its name is taken. A folder that has them all is too crowded for another.
+pub(crate) const MAX_FILE_NUMBER: usize = 99;
+
+// These keep a message short enough to read. What is left out is counted.
+
+/// Names in one list.
+pub(crate) const SHOWN_NAMES: usize = 5;
+/// Groups that a class or a hub could be split into.
+pub(crate) const SHOWN_GROUPS: usize = 4;
+/// Imports to remove from a tangle that has no repair.
+pub(crate) const SHOWN_CUTS: usize = 3;
+/// Steps of a tangle's repair.
+pub(crate) const SHOWN_STEPS: usize = 4;
