@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use depgraph_core::Language;
 use tree_sitter::Node;
 
 use super::{Syntax, children, descend, has_token, span};
@@ -85,7 +84,7 @@ impl Syntax {
         };
         let mut parameters = children(function.child_by_field_name("parameters")?);
         let has_receiver = parameters.first().is_some_and(|&first| {
-            self.dialect.language == Language::Python
+            self.reading.receiver_is_first_parameter
                 || first.kind() == "self_parameter"
                 || matches!(self.field(first, "pattern"), Some("this" | "self"))
         });
@@ -185,7 +184,7 @@ impl Syntax {
             let name =
                 self.field(call, "function").and_then(|callee| callee.rsplit(['.', ':']).next()).unwrap_or_default();
             CONVERSIONS.contains(&name)
-                || (self.dialect.language != Language::Go && name.starts_with(char::is_uppercase))
+                || (self.reading.capital_marks_constructor && name.starts_with(char::is_uppercase))
         };
         let mut simple = true;
         descend(expression, (), |node, ()| {

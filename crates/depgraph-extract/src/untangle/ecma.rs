@@ -2,7 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::{Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, has_token, span};
+use super::{
+    Declares, Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, decorators, has_token,
+    span,
+};
 
 pub(super) fn statements(syntax: &Syntax) -> Vec<(Node<'_>, Statement)> {
     let nodes = children(syntax.tree.root_node());
@@ -32,7 +35,25 @@ fn statement(syntax: &Syntax, node: Node) -> Statement {
     };
     let exports = exports(syntax, node, declaration).unwrap_or_default();
     let exports = exports.into_iter().map(|(outer, own)| (outer.to_owned(), own.to_owned())).collect();
-    Statement { exports, ..Statement::new(span(node), kind) }
+    // `export default function () {}` has a value in place of a declaration.
+    let declared =
+        node.child_by_field_name("value").filter(|_| node.kind() == "export_statement").unwrap_or(declaration);
+    let declares = match declared.kind() {
+        "function_declaration"
+        | "generator_function_declaration"
+        | "function_signature"
+        | "function_expression"
+        | "generator_function" => Declares::Function,
+        "class_declaration" | "abstract_class_declaration" | "class" => Declares::Class,
+        "lexical_declaration" | "variable_declaration" => Declares::Variables,
+        _ => Declares::Nothing,
+    };
+    // Decorators may stand before `export` or after it.
+    let mut all_decorators = decorators(syntax, node);
+    if declared != node {
+        all_decorators.extend(decorators(syntax, declared));
+    }
+    Statement { declares, decorators: all_decorators, exports, ..Statement::new(span(node), kind) }
 }
 
 fn unquoted<'s>(syntax: &'s Syntax, string: Node) -> &'s str {

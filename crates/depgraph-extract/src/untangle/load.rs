@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use depgraph_core::Language;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Node;
 
-use super::{Effect, NameUse, Statement, StatementKind, Syntax, descend, has_token, span};
+use super::{Effect, NameUse, Statement, StatementKind, Syntax, decorator_name, decorators, descend, has_token, span};
 use crate::facts::{DefKind, Depth, ExprKind, FileFacts, Role, ScopeId, Spaces};
 
 /// Calls and decorators that only build a value, by their last word.
@@ -31,7 +30,7 @@ const MUTATORS: &str = "add append clear delete discard extend insert pop push r
     unshift update";
 
 fn is_listed(list: &str, callee: &str) -> bool {
-    let last = callee.rsplit(['.', '@']).next().unwrap_or_default();
+    let last = callee.rsplit('.').next().unwrap_or_default();
     list.split(' ').any(|word| word == last)
 }
 
@@ -80,8 +79,9 @@ pub(super) fn describe(syntax: &Syntax, statements: Vec<(Node, Statement)>) -> V
     let described = statements.into_iter().map(|(node, mut statement)| {
         let first = bound.partition_point(|one| one.at < statement.span.start);
         let inside = bound[first..].iter().take_while(|one| one.at < statement.span.end);
+        statement.is_main_guard = is_main_guard(syntax, node);
         // A demonstration at the end of a file often imports again what the file already has.
-        let is_main = is_main_guard(syntax, node);
+        let is_main = statement.is_main_guard;
         let inside = inside.filter(|one| !(is_main && one.kind == DefKind::Alias && counts[&one.key] > 1));
         statement.defines = inside.map(|one| facts.name(one.key).to_owned()).collect();
         match &statement.kind {
@@ -120,7 +120,7 @@ fn free_names(facts: &FileFacts) -> FxHashMap<u32, bool> {
 
 impl Walk<'_> {
     fn visit(&mut self, node: Node, outer: &Place, statement: &mut Statement) -> Option<Place> {
-        let (syntax, is_python) = (self.syntax, self.syntax.dialect.language == Language::Python);
+        let syntax = self.syntax;
         let mut place = self.places.remove(&node.id()).unwrap_or_else(|| outer.clone());
         let effect = self.effect(node);
         if !place.deferred {
@@ -150,7 +150,9 @@ impl Walk<'_> {
                 let name = |base: Node| syntax.of(base).split('[').next().unwrap_or_default().rsplit('=').next();
                 place.reflected |= !bases.into_iter().filter_map(name).all(|base| is_listed(PLAIN_BASES, base));
             }
-            "type" if is_python && place.annotation.is_none() => place.annotation = Some(span(node)),
+            "type" if syntax.reading.evaluates_annotations && place.annotation.is_none() => {
+                place.annotation = Some(span(node))
+            }
             "subscript" => place.holds_types = true,
             "call" => place.holds_types = syntax.field(node, "function").is_some_and(|f| is_listed("cast TypeVar", f)),
             "string_content" if place.holds_types || place.annotation.is_some() => {
@@ -211,13 +213,8 @@ impl Walk<'_> {
         }
     }
 
-    fn decorator_name(&self, decorator: Node) -> &str {
-        self.syntax.of(decorator).split('(').next().unwrap_or_default().trim()
-    }
-
     fn reads_annotations(&self, decorated: Node) -> bool {
-        let mut decorators = super::children(decorated).into_iter().filter(|child| child.kind() == "decorator");
-        decorators.any(|decorator| !is_listed(PLAIN_DECORATORS, self.decorator_name(decorator)))
+        decorators(self.syntax, decorated).iter().any(|name| !is_listed(PLAIN_DECORATORS, name))
     }
 
     /// What `node` itself does if it runs. Notes the names that it changes.
@@ -229,7 +226,7 @@ impl Walk<'_> {
                 if self.is_about_its_own(node) { Effect::Computes } else { Effect::Acts }
             }
             "with_statement" | "raise_statement" | "throw_statement" | "await_expression" => Effect::Acts,
-            "decorator" if !is_listed(PURE, self.decorator_name(node)) => Effect::Computes,
+            "decorator" if !is_listed(PURE, decorator_name(syntax, node)) => Effect::Computes,
             "call" | "call_expression" | "new_expression" => {
                 let Some(callee) = node.named_child(0) else { return Effect::Computes };
                 let last = callee.child_by_field_name("attribute").or(callee.child_by_field_name("property"));

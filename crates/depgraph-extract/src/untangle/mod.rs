@@ -6,16 +6,17 @@ mod ecma;
 mod imports;
 mod load;
 mod python;
+mod reading;
 mod statement;
 mod stores;
 
 use std::ops::Range;
 
-use depgraph_core::Language;
 use tree_sitter::{Node, Tree};
 
 pub use self::calls::{Argument, Formal, Signature};
-pub use self::statement::{Effect, Import, ImportForm, Imported, Item, NameUse, Statement, StatementKind};
+use self::reading::Reading;
+pub use self::statement::{Declares, Effect, Import, ImportForm, Imported, Item, NameUse, Statement, StatementKind};
 use crate::ecosystem::{self, Dialect};
 pub use crate::link::{Chain, ChainLink, Receiver};
 use crate::syntax;
@@ -25,6 +26,7 @@ pub struct Syntax {
     tree: Tree,
     text: String,
     dialect: &'static Dialect,
+    reading: Reading,
 }
 
 impl std::fmt::Debug for Syntax {
@@ -36,16 +38,11 @@ impl std::fmt::Debug for Syntax {
 impl Syntax {
     /// Parses `text` in the language of `path`. `None` for any other language, or if the parse is over budget.
     pub fn parse(path: &str, text: &str) -> Option<Self> {
-        use Language::{Go, Java, JavaScript, Python, Rust, TypeScript};
         let dialect = ecosystem::reader(path)?.dialect;
-        matches!(dialect.language, Python | TypeScript | JavaScript | Go | Rust | Java).then_some(())?;
-        let readable = match dialect.language {
-            #[cfg(feature = "ecma")]
-            TypeScript => ecosystem::readable_typescript(text, dialect.extensions.contains(&"tsx")),
-            _ => text.as_bytes().to_vec(),
-        };
+        let reading = Reading::of(dialect.language)?;
+        let readable = (reading.prepare)(text, dialect.extensions.contains(&"tsx"));
         let tree = syntax::parse(&(dialect.grammar)(), &readable).ok()?;
-        Some(Self { tree, text: text.to_owned(), dialect })
+        Some(Self { tree, text: text.to_owned(), dialect, reading })
     }
 
     /// Whether some of the text did not parse, so that statements may be missing or merged.
@@ -55,12 +52,14 @@ impl Syntax {
 
     /// The top-level statements, in order. Of Go, Rust and Java, only the imports.
     pub fn statements(&self) -> Vec<Statement> {
-        let read = match self.dialect.language {
-            Language::Python => python::statements,
-            Language::TypeScript | Language::JavaScript => ecma::statements,
-            _ => return imports::statements(self),
-        };
-        load::describe(self, read(self))
+        (self.reading.statements)(self)
+    }
+
+    /// The name in the `package` clause of Go or Java, and the span of the clause.
+    pub fn package_clause(&self) -> Option<(&str, Range<u32>)> {
+        let mut top_level = children(self.tree.root_node()).into_iter();
+        let clause = top_level.find(|node| matches!(node.kind(), "package_clause" | "package_declaration"))?;
+        Some((self.of(children(clause).pop()?), span(clause)))
     }
 
     fn of(&self, node: Node) -> &str {
@@ -94,4 +93,15 @@ fn descend<'t, S: Clone>(root: Node<'t>, state: S, mut visit: impl FnMut(Node<'t
             pending.extend(children(node).into_iter().rev().map(|child| (child, inner.clone())));
         }
     }
+}
+
+/// What a decorator calls, without its `@` and its arguments.
+fn decorator_name<'s>(syntax: &'s Syntax, decorator: Node) -> &'s str {
+    syntax.of(decorator).split('(').next().unwrap_or_default().trim_start_matches('@').trim()
+}
+
+/// The names of the decorators directly on `node`.
+fn decorators(syntax: &Syntax, node: Node) -> Vec<String> {
+    let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
+    decorators.map(|decorator| decorator_name(syntax, decorator).to_owned()).collect()
 }

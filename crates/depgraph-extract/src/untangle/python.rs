@@ -2,22 +2,34 @@
 
 use tree_sitter::Node;
 
-use super::{Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, descend, span};
+use super::{
+    Declares, Import, ImportForm, Imported, Item, Statement, StatementKind, Syntax, children, decorators, descend, span,
+};
 
 pub(super) fn statements(syntax: &Syntax) -> Vec<(Node<'_>, Statement)> {
     let mut statements = Vec::new();
     for node in children(syntax.tree.root_node()) {
         if let Some(body) = type_checking_body(syntax, node) {
-            let other = |inner| Statement::new(span(inner), StatementKind::Other);
+            let other = |inner| code(syntax, inner, StatementKind::Other);
             let read = |inner| if is_import(inner) { import(syntax, inner, Some(node)) } else { other(inner) };
             statements.extend(body.into_iter().map(|inner| (inner, read(inner))));
         } else if is_import(node) {
             statements.push((node, import(syntax, node, None)));
         } else {
-            statements.push((node, Statement::new(span(node), kind(node, statements.is_empty()))));
+            statements.push((node, code(syntax, node, kind(node, statements.is_empty()))));
         }
     }
     statements
+}
+
+/// A statement that is no import.
+fn code(syntax: &Syntax, node: Node, kind: StatementKind) -> Statement {
+    let declares = match node.child_by_field_name("definition").unwrap_or(node).kind() {
+        "function_definition" => Declares::Function,
+        "class_definition" => Declares::Class,
+        _ => Declares::Variables,
+    };
+    Statement { declares, decorators: decorators(syntax, node), ..Statement::new(span(node), kind) }
 }
 
 fn is_import(node: Node) -> bool {

@@ -10,6 +10,12 @@ pub struct Statement {
     pub span: Range<u32>,
     /// What it is.
     pub kind: StatementKind,
+    /// What its own syntax declares.
+    pub declares: Declares,
+    /// What each decorator on it calls, such as `app.route`.
+    pub decorators: Vec<String>,
+    /// Whether it is `if __name__ == "__main__":`, whose body runs only when the file is the program.
+    pub is_main_guard: bool,
     /// What running it does.
     pub effect: Effect,
     /// The names that it binds in the file.
@@ -22,7 +28,17 @@ pub struct Statement {
 
 impl Statement {
     pub(super) fn new(span: Range<u32>, kind: StatementKind) -> Self {
-        Self { span, kind, effect: Effect::None, defines: Vec::new(), exports: Vec::new(), uses: Vec::new() }
+        Self {
+            span,
+            kind,
+            declares: Declares::Nothing,
+            decorators: Vec::new(),
+            is_main_guard: false,
+            effect: Effect::None,
+            defines: Vec::new(),
+            exports: Vec::new(),
+            uses: Vec::new(),
+        }
     }
 }
 
@@ -42,6 +58,20 @@ pub enum StatementKind {
     Type,
     /// Anything else, a definition under a condition included.
     Other,
+}
+
+/// What a [`Statement`] declares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Declares {
+    /// A function, by `def` or `function`.
+    Function,
+    /// A class.
+    Class,
+    /// Variables, by `const`, `let` or `var`. Any other code of Python may bind some.
+    Variables,
+    /// None of these.
+    Nothing,
 }
 
 /// What a [`Statement`] does when its file is loaded, from least to most.

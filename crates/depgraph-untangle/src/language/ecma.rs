@@ -23,7 +23,6 @@ const SCRIPT: Profile = Profile {
         have_directives: true,
         specifier,
         is_scanned_folder: |folder| folder.split('/').any(|name| is_listed("pages routes commands migrations", name)),
-        declares_variable: |word| matches!(word, "const" | "let" | "var"),
         is_private: |module, name| module.exported_as(name).is_none(),
         assigns_by_string: |module| module.uses("eval"),
         ..DEFAULT.modules

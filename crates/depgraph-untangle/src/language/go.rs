@@ -6,7 +6,7 @@ use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
 use super::profile::{Calls, Classes, DEFAULT, Mocks, Modules, Profile, SortedImports, Style, Types, Writer};
 use crate::chain::helper::{Helper, Model};
 use crate::chain::types::{Name, TypeNamer};
-use crate::module::{self, ImportRequest, Module};
+use crate::module::{ImportRequest, Module};
 use crate::text;
 use crate::tree::Tree;
 
@@ -34,7 +34,7 @@ pub(super) static GO: Profile = Profile {
         can_follow: |_, _, _, _| true,
         can_use,
         import,
-        sorted_imports: Some(SortedImports { keyword: "import ", end_of_preamble: module::end_of_package_clause }),
+        sorted_imports: Some(SortedImports { keyword: "import ", end_of_preamble: Module::end_of_package_clause }),
         import_type,
         copy_import,
     }),
@@ -77,7 +77,7 @@ fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
         return namer.unless_imported(name);
     }
     let path = import_path(tree, symbol.file).filter(|path| symbol.public && may_import(namer, path))?;
-    let package = module::package_clause(tree.text(symbol.file))?;
+    let (package, _) = tree.syntax(symbol.file).ok()?.package_clause()?;
     match namer.module.items().find(|(import, _)| import.specifier == path) {
         Some((_, item)) => Some(Name::in_scope(format!("{}.{name}", item.local))),
         None => namer.add(&format!("{package}.{name}"), &path, Imported::Module(path.clone()), package),

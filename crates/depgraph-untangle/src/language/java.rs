@@ -36,7 +36,7 @@ pub(super) static JAVA: Profile = Profile {
         import: |_, items, _| {
             format!("import {}.{};", items[0].specifier, ImportRequest::list(items, " as ").join(", "))
         },
-        sorted_imports: Some(SortedImports { keyword: "", end_of_preamble: module::end_of_package_clause }),
+        sorted_imports: Some(SortedImports { keyword: "", end_of_preamble: Module::end_of_package_clause }),
         import_type,
         copy_import: |namer, _, import, item| Some(name_type(namer, &import.specifier, module::head(&item.local))),
     }),
@@ -94,8 +94,14 @@ fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     if namer.uses_by_bare_name(id) {
         return Some(Name::in_scope(&*symbol.name));
     }
-    let package = module::package_clause(namer.tree.text(symbol.file))?;
+    let package = package_of(namer.tree.text(symbol.file))?;
     symbol.public.then(|| name_type(namer, package, &symbol.name))
+}
+
+/// Read from the text, since a type may be written in Kotlin, which has no syntax tree here.
+fn package_of(code: &str) -> Option<&str> {
+    let clause = code.lines().find_map(|line| line.strip_prefix("package "))?;
+    clause.trim_start().split([';', ' ', '\t']).next()
 }
 
 /// Imported if its name is free, and else written in full.

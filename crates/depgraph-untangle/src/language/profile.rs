@@ -206,8 +206,6 @@ pub(crate) struct Modules {
     pub runtime_name: fn(&Tree, FileId) -> Option<String>,
     /// Whether a framework may take every file in the folder for a page, a command or a migration.
     pub is_scanned_folder: fn(&str) -> bool,
-    /// Whether a top-level statement that starts with this word declares a variable.
-    pub declares_variable: fn(&str) -> bool,
     /// Whether a definition makes a logger that is found by name, so that a copy of it gives the same one.
     pub is_named_logger: fn(&str) -> bool,
     /// Whether no other file should use this top-level name.
@@ -255,7 +253,7 @@ pub(crate) struct SortedImports {
     /// What precedes an import that stands outside a block.
     pub keyword: &'static str,
     /// The offset at which a file's first import goes.
-    pub end_of_preamble: fn(&str) -> u32,
+    pub end_of_preamble: fn(&Module) -> u32,
 }
 
 pub(super) const DEFAULT: Profile = Profile {
@@ -335,7 +333,7 @@ pub(super) const DEFAULT: Profile = Profile {
         specifier: |_, _, _| None,
         runtime_name: |_, _| None,
         is_scanned_folder: |_| false,
-        declares_variable: |_| false,
+
         is_named_logger: |_| false,
         is_private: |_, _| false,
         assigns_by_string: |_| false,

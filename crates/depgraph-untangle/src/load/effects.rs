@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use depgraph_core::{FileId, ReferenceKind, SymbolId, SymbolKind, Target};
-use depgraph_extract::untangle::{Effect, NameUse, StatementKind};
+use depgraph_extract::untangle::{Effect, NameUse, Statement, StatementKind};
 use rustc_hash::FxHashMap;
 
 use crate::module::Module;
@@ -112,15 +112,10 @@ impl<'m> MemberPath<'m> {
     }
 }
 
-/// Whether a definition opens with a decorator that may hand it to something else.
-pub(crate) fn may_register(source: &str) -> bool {
-    let opening = source
-        .trim_start_matches("export ")
-        .lines()
-        .take_while(|line| !matches!(text::word_at(line, 0), "def" | "async" | "class" | "abstract" | "export"));
-    let mut names = opening.filter_map(|line| line.strip_prefix('@')?.split(['(', ' ']).next()?.rsplit('.').next());
-    source.trim_start_matches("export ").starts_with('@')
-        && names.any(|name| !is_listed(WRAPPING_DECORATORS, name.trim()))
+/// Whether a definition has a decorator that may hand it to something else.
+pub(crate) fn may_register(statement: &Statement) -> bool {
+    let is_wrapper = |decorator: &String| is_listed(WRAPPING_DECORATORS, text::last_word(decorator));
+    !statement.decorators.iter().all(is_wrapper)
 }
 
 /// Whether the statement keeps a value that nothing can read, as `_handle = library.attach()` does.
@@ -170,7 +165,7 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
         let completed = self.completed_object(file, module, index);
         let runs_inner_functions = is_immediate_function || completed.is_some();
 
-        let mut effects = Effects { must_run: may_register(source), ..Effects::default() };
+        let mut effects = Effects { must_run: may_register(statement), ..Effects::default() };
         effects.writes.extend(completed.map(State::Of));
         let mut has_known_target = completed.is_some();
         for used in statement.uses.iter().filter(|used| module.is_read(used)) {

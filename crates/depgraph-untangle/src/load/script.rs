@@ -159,7 +159,7 @@ impl<'t, 'a> Scripts<'t, 'a> {
                 }
                 self.step(file, &import.specifier, effects)
             } else {
-                if module.is_main_guard(index) {
+                if statement.is_main_guard {
                     loaded.clear();
                 }
                 unnamed += usize::from(statement.defines.is_empty());

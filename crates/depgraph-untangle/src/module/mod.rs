@@ -3,6 +3,7 @@
 //! A [`Module`] knows only its own text, so it can be made again from text that a repair has just changed.
 
 mod bindings;
+mod import_edits;
 mod imports;
 mod mocks;
 mod movable;
@@ -12,11 +13,14 @@ mod reflection;
 mod relocate;
 
 use depgraph_core::FileId;
-use depgraph_extract::untangle::{Effect, Import, ImportForm, Item, NameUse, Statement, StatementKind, Syntax};
+use depgraph_extract::untangle::{
+    Declares, Effect, Import, ImportForm, Item, NameUse, Statement, StatementKind, Syntax,
+};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::bindings::{Binding, bindings, is_reexported};
-pub(crate) use self::imports::{ImportChanges, ImportRequest, end_of_package_clause, package_clause};
+pub(crate) use self::import_edits::ImportChanges;
+pub(crate) use self::imports::ImportRequest;
 pub(crate) use self::mocks::TestMocks;
 pub(crate) use self::movable::{check_movable, is_inspected};
 pub(crate) use self::new_path::new_path;
@@ -37,6 +41,7 @@ pub(crate) struct Module {
     pub writer: &'static Writer,
     pub text: String,
     pub statements: Vec<Statement>,
+    package_clause: Option<Span>,
     /// The statements that bind each name.
     definers: FxHashMap<String, Vec<usize>>,
     /// The statement and the position of each use of a name.
@@ -61,7 +66,8 @@ impl Module {
     /// `None` if some of the text did not parse.
     pub(crate) fn new(path: &str, profile: &'static Profile, text: &str) -> Option<Self> {
         let writer = profile.writer?;
-        let statements = Syntax::parse(path, text).filter(|syntax| !syntax.has_errors())?.statements();
+        let syntax = Syntax::parse(path, text).filter(|syntax| !syntax.has_errors())?;
+        let (statements, package_clause) = (syntax.statements(), syntax.package_clause().map(|(_, span)| span));
         let (mut definers, mut users) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, statement) in statements.iter().enumerate() {
             statement.defines.iter().for_each(|name| definers.entry(name.clone()).or_default().push(index));
@@ -70,7 +76,16 @@ impl Module {
             }
         }
         definers.values_mut().for_each(Vec::dedup);
-        Some(Self { path: path.to_owned(), profile, writer, text: text.to_owned(), statements, definers, users })
+        Some(Self {
+            path: path.to_owned(),
+            profile,
+            writer,
+            text: text.to_owned(),
+            statements,
+            package_clause,
+            definers,
+            users,
+        })
     }
 
     /// The same file with other text.
@@ -195,13 +210,15 @@ impl Module {
 
     /// Whether the statement is a JavaScript function, which exists before its file runs.
     pub(crate) fn is_hoisted(&self, statement: usize) -> bool {
-        let mut opening = words(self.source(statement)).map(|(_, word)| word);
-        self.profile.loading.hoists
-            && opening.find(|word| !matches!(*word, "export" | "default" | "async")) == Some("function")
+        self.profile.loading.hoists && self.statements[statement].declares == Declares::Function
     }
 
-    /// Whether the statement runs only when the file is the program.
-    pub(crate) fn is_main_guard(&self, statement: usize) -> bool {
-        self.source(statement).starts_with("if __name__ ==")
+    pub(crate) fn is_variable(&self, statement: usize) -> bool {
+        self.statements[statement].declares == Declares::Variables
+    }
+
+    /// The start of the line after the `package` clause, or of the file if it has none.
+    pub(crate) fn end_of_package_clause(&self) -> u32 {
+        self.package_clause.as_ref().map_or(0, |clause| text::next_line(&self.text, clause.end))
     }
 }

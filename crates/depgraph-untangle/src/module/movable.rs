@@ -1,7 +1,7 @@
 //! Whether a top-level definition would mean the same in another file, and what must go with it.
 
 use depgraph_core::{FileId, Reference, ReferenceKind, SymbolId, SymbolKind, Target};
-use depgraph_extract::untangle::{Effect, ImportForm, Imported, NameUse, Statement, StatementKind};
+use depgraph_extract::untangle::{Declares, Effect, ImportForm, Imported, NameUse, Statement, StatementKind};
 
 use super::Module;
 use crate::edit::Reason;
@@ -54,11 +54,6 @@ impl Module {
             && (self.profile.modules.is_named_logger)(self.source(statement))
     }
 
-    pub(crate) fn is_variable(&self, statement: usize) -> bool {
-        let source = self.source(statement).trim_start_matches("export ");
-        (self.profile.modules.declares_variable)(text::word_at(source, 0))
-    }
-
     /// The import statements that bind `name`.
     fn imports_of(&self, name: &str) -> impl Iterator<Item = usize> {
         self.definers(name).iter().copied().filter(|&statement| self.import(statement).is_some())
@@ -87,7 +82,7 @@ pub(crate) fn check_movable(tree: &Tree, file: FileId, module: &Module, index: u
     } else if !module.is_copied(index) && statement.defines.iter().any(|name| is_set_up_elsewhere(module, index, name))
     {
         fault("is set up by top-level code, which cannot move")
-    } else if is_introspected && load::may_register(module.source(index)) {
+    } else if is_introspected && load::may_register(statement) {
         fault("has a decorator that may register it under the name of its module")
     } else if statement.effect != Effect::None && !load::can_run_earlier(tree, file, module, index) {
         fault("runs code with side effects at import")
@@ -167,8 +162,9 @@ fn needs_import_after_side_effect(module: &Module, statement: &Statement) -> boo
 
 /// In `require("a").run()`, `this` is the module.
 fn may_use_module_as_this(module: &Module, index: usize) -> bool {
-    let source = module.source(index);
-    module.form() == ImportForm::Require && !source.starts_with("class") && source.contains("this.")
+    module.form() == ImportForm::Require
+        && module.statements[index].declares != Declares::Class
+        && module.source(index).contains("this.")
 }
 
 fn is_mocked(tree: &Tree, file: FileId, statement: &Statement) -> bool {
@@ -220,7 +216,7 @@ pub(crate) fn is_inspected(tree: &Tree, file: FileId, module: &Module, index: us
         |name: &String| references(tree, file, name).any(|it| it.kind != ReferenceKind::Type && is_argument(it, name));
     module.profile.types.are_evaluated
         && tree.reflection().reads_annotations
-        && (module.source(index).starts_with('@') || module.statements[index].defines.iter().any(is_passed))
+        && (!module.statements[index].decorators.is_empty() || module.statements[index].defines.iter().any(is_passed))
 }
 
 fn definitions<'t>(tree: &'t Tree, file: FileId, name: &'t str) -> impl Iterator<Item = SymbolId> {

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use depgraph_core::FileId;
 use depgraph_extract::untangle::{Import, ImportForm, Item, StatementKind};
 
-use super::imports::{GUARD, PRAGMAS};
+use super::import_edits::{GUARD, PRAGMAS};
 
 use super::{ImportChanges, ImportRequest, ItemId, Module, head};
 use crate::edit::{self, Edit};

@@ -336,3 +336,10 @@ fn a_run_that_stopped_after_its_helpers_goes_on_with_them() {
         assert_eq!(resumed.text(owner), whole.text(owner));
     }
 }
+
+#[test]
+fn a_comment_is_no_package_clause() {
+    let comment = "/*\npackage notes\n*/\npackage places";
+    let after = Case::fixture("go-chain").edited("places/places.go", "package places", comment).repaired();
+    after.assert_has("orders/orders.go", &["\t\"example.com/shop/places\"\n", "(places.Zip, error)"]);
+}

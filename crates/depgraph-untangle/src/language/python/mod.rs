@@ -50,7 +50,6 @@ pub(super) static PYTHON: Profile = Profile {
         specifier: specifier::between,
         runtime_name: specifier::runtime_name,
         is_scanned_folder: |folder| is_listed("pages commands migrations", text::file_name(folder)),
-        declares_variable: |word| !matches!(word, "" | "def" | "async" | "class"),
         is_named_logger,
         is_private: |_, name| name.starts_with('_') && !name.ends_with("__"),
         assigns_by_string,

@@ -92,9 +92,9 @@ fn import(_module: &Module, items: &[ImportRequest], _form: ImportForm) -> Strin
 }
 
 /// The end of the comments and inner attributes that open a file.
-fn end_of_preamble(code: &str) -> u32 {
+fn end_of_preamble(module: &Module) -> u32 {
     let is_preamble = |line: &&str| ["//!", "#![", "// "].iter().any(|start| line.starts_with(start));
-    code.split_inclusive('\n').take_while(is_preamble).map(|line| line.len() as u32).sum()
+    module.text.split_inclusive('\n').take_while(is_preamble).map(|line| line.len() as u32).sum()
 }
 
 fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
