@@ -53,7 +53,7 @@ fn is_among_unimported_files(tree: &Tree, file: FileId) -> bool {
 
 fn has_declaration_file(tree: &Tree, file: FileId) -> bool {
     let path = tree.path(file);
-    let base = format!("{}/{}", tree.folder(file), text::stem(path));
+    let base = text::join(tree.folder(file), text::stem(path));
     [".d.ts", ".pyi"]
         .iter()
         .any(|ending| path.ends_with(ending) || tree.graph.find(&format!("{base}{ending}")).is_some())

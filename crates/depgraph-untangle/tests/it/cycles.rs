@@ -198,3 +198,9 @@ fn a_definition_whose_module_is_read_stays() {
     pair().with("log.py", reader).repaired();
     pair().with("log.py", "import a\nprint(a.helper.__module__)\n").assert_declined("`__module__`");
 }
+
+#[test]
+fn nothing_moves_out_of_a_file_with_a_stub_at_the_root() {
+    let stub = "def helper() -> int: ...\ndef top() -> int: ...\n";
+    pair().with("a.pyi", stub).assert_declined("`a.py` has its types declared apart from its code");
+}
