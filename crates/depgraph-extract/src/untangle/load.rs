@@ -151,7 +151,7 @@ impl Walk<'_> {
                 place.reflected |= !bases.into_iter().filter_map(name).all(|base| is_listed(PLAIN_BASES, base));
             }
             "type" if syntax.reading.evaluates_annotations && place.annotation.is_none() => {
-                place.annotation = Some(span(node))
+                place.annotation = Some(span(node));
             }
             "subscript" => place.holds_types = true,
             "call" => place.holds_types = syntax.field(node, "function").is_some_and(|f| is_listed("cast TypeVar", f)),

@@ -127,8 +127,10 @@ pub(crate) struct Calls {
     /// What the signature of a function that may run at compile time has.
     pub compile_time_mark: Option<&'static str>,
     /// Fails if the compiler allows these calls at the site, and would not through a helper.
-    pub check_forwarding: fn(&Tree, &CallPath, &[Option<Callee>]) -> Result<(), Reason>,
+    pub check_forwarding: CallCheck,
 }
+
+type CallCheck = fn(&Tree, &CallPath, &[Option<Callee>]) -> Result<(), Reason>;
 
 /// How types are written.
 pub(crate) struct Types {
