@@ -2,10 +2,13 @@
 
 use std::borrow::Cow;
 
-use depgraph_core::EXCERPT_LENGTH;
 pub(crate) use depgraph_core::excerpt;
+use depgraph_core::{EXCERPT_LENGTH, mask_secrets};
 use encoding_rs::UTF_8;
 use memchr::memchr_iter;
+
+/// How far before a quoted part of a line the name of a secret is looked for. A bound keeps one huge line linear.
+const SECRET_CONTEXT: usize = 1024;
 
 /// A file's text.
 pub(crate) struct Decoded {
@@ -96,11 +99,18 @@ impl LineTable {
     pub(crate) fn quote<'t>(&self, text: &'t str, offset: u32) -> Cow<'t, str> {
         let line = self.line_at(offset) as usize;
         let end = self.starts.get(line).map_or(text.len(), |&end| end as usize);
-        let (start, end) = match self.starts[line - 1] as usize {
-            start if end.saturating_sub(start) <= 2 * EXCERPT_LENGTH => (start, end),
-            _ => (offset as usize, text.floor_char_boundary(end.min(offset as usize + EXCERPT_LENGTH))),
-        };
-        excerpt(text.get(start..end).unwrap_or_default())
+        let start = self.starts[line - 1] as usize;
+        if end.saturating_sub(start) <= 2 * EXCERPT_LENGTH {
+            return excerpt(text.get(start..end).unwrap_or_default());
+        }
+        let offset = offset as usize;
+        let start = text.ceil_char_boundary(start.max(offset.saturating_sub(SECRET_CONTEXT)));
+        let end = text.floor_char_boundary(end.min(offset + EXCERPT_LENGTH));
+        let masked = mask_secrets(text.get(start..end).unwrap_or_default());
+        // Masks move what follows them, so the offset is found again where the masked context ends.
+        let context = mask_secrets(text.get(start..offset).unwrap_or_default());
+        let shared = context.bytes().zip(masked.bytes()).take_while(|(one, other)| one == other).count();
+        Cow::Owned(excerpt(&masked[masked.floor_char_boundary(shared)..]).into_owned())
     }
 }
 
@@ -121,6 +131,19 @@ mod tests {
         for bytes in forms {
             assert_eq!(decode(bytes), "import é\nb\n");
         }
+    }
+
+    #[test]
+    fn a_part_of_a_long_line_hides_a_secret_that_is_named_before_it() {
+        let text = format!("{}token = 'abc'; Next.run()", "é(); ".repeat(900));
+        let with_url = format!("{}get(`https://bob:${{Vault.pin}}hunter@host/x`)", "a(); ".repeat(900));
+        let quote = |text: &str, word| {
+            LineTable::new(&line_lengths(text)).quote(text, text.find(word).unwrap() as u32).into_owned()
+        };
+        assert_eq!(quote(&text, "Next"), "Next.run()");
+        assert_eq!(quote(&with_url, "Vault"), "***@host/x`)");
+        let text = format!("{}const token = Env.A || 'hunter';", "a(); ".repeat(900));
+        assert_eq!(quote(&text, "Env"), "Env.A || '***';");
     }
 
     #[test]

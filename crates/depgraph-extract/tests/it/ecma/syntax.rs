@@ -60,6 +60,26 @@ fn paths_from_the_files_own_location_are_literal() {
 }
 
 #[test]
+fn a_loader_of_many_files_is_resolved_or_reported() {
+    let text = "require.context('./a', true); import.meta.webpackContext('./b'); import.meta.glob(patterns)
+        import.meta.glob('unknown/*.js'); import.meta.globEager('./a/*.js')";
+    let files = [("x.js", text), ("a/one.js", "")];
+    crate::support::check(&files, &["x.js -> a/one.js lazy"]);
+    for graph in [crate::support::graph(&files), crate::support::graph_with_symbols(&files)] {
+        crate::support::assert_lines(
+            graph.unresolved().iter().map(|one| format!("{} {}", one.specifier, one.reason.as_str())),
+            &["'./a', true computed", "'./b' computed", "patterns computed", "unknown/*.js computed"],
+        );
+    }
+}
+
+#[test]
+fn the_package_of_a_url_is_its_host_alone() {
+    let text = "import 'https://bob:hunter@one.example/x'; import 'https://two.example?key=hunter'";
+    crate::support::check_outside(&[("x.js", text)], &["x.js: one.example package", "x.js: two.example package"]);
+}
+
+#[test]
 fn a_require_that_the_loader_supplies_is_real() {
     let text =
         "const require = createRequire(import.meta.url); require('./a'); define(function (require) { require('./b') })";

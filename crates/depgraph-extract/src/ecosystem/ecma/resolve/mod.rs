@@ -234,6 +234,10 @@ impl<'w> Modules<'w> {
             };
             Some([sign, &path?].concat())
         };
+        // Behind an unknown alias, a pattern may match anything.
+        if patterns.lines().any(|line| !line.starts_with('!') && from_root(line).is_none()) {
+            return Location::Unresolved(UnresolvedReason::Computed);
+        }
         let patterns: Vec<String> = patterns.lines().filter_map(from_root).collect();
         let selected = Selection::new("", patterns.iter().map(String::as_str)).among(self.workspace.paths());
         let found = selected.into_iter().filter_map(|path| self.workspace.find(path));
@@ -259,7 +263,9 @@ fn external(specifier: &str) -> Location {
         Some(("bun" | "cloudflare", _)) => Location::External(name.to_owned(), Origin::Standard),
         Some(("data" | "blob", _)) => Location::Nothing,
         Some(("http" | "https", address)) => {
-            package(address.trim_start_matches('/').split('/').next().unwrap_or(address))
+            let authority = address.trim_start_matches('/').split(['/', '?', '#']).next().unwrap_or(address);
+            // What stands before the host is a credential.
+            package(authority.rsplit('@').next().unwrap_or(authority))
         }
         Some(("npm" | "jsr", rest)) => {
             let name = packages::split_specifier(rest.trim_start_matches('/')).0;

@@ -22,7 +22,9 @@ pub(in crate::ecosystem::ecma) fn read_call<'t>(
     let (length, form, kind) = match (tokens.keyword(at), member(1), member(2)) {
         ("import", "", _) => (1, form::IMPORT, ImportKind::Lazy),
         ("import", "meta", "resolve") => (5, form::MENTION, ImportKind::Lazy),
-        ("import", "meta", "glob") => (5, form::GLOB, ImportKind::Lazy),
+        ("import", "meta", "glob" | "globEager") => (5, form::GLOB, ImportKind::Lazy),
+        ("import", "meta", "webpackContext") => (5, Import::COMPUTED, ImportKind::Lazy),
+        ("require", "context", _) => (3, Import::COMPUTED, ImportKind::Lazy),
         ("require", "", _) if !is_import_equals(tokens, at) => (1, form::REQUIRE, ImportKind::Load),
         ("require", "resolve", _) => (3, form::MENTION, ImportKind::Lazy),
         ("new", ..) if tokens.word(at + 1) == "URL" => (2, form::PATH, ImportKind::Lazy),
@@ -40,6 +42,7 @@ pub(in crate::ecosystem::ecma) fn read_call<'t>(
     let whole = tokens.text(first).filter(|_| tokens.is_boundary(first + 1)).map(unescape);
     let specifier = match form {
         form::PATH => whole.filter(|path| is_own_url(tokens, first + 2) && !path.contains(':')),
+        Import::COMPUTED => None,
         form::GLOB => whole.or_else(|| patterns(tokens, first)),
         _ => whole
             .or_else(|| literal_path(tokens, first, &|_| None).filter(|path| path.starts_with('.')).map(Cow::Owned)),
@@ -48,8 +51,8 @@ pub(in crate::ecosystem::ecma) fn read_call<'t>(
         return Some(Request::new(specifier, kind, form, statement));
     }
     let argument = Span { start: tokens.span(open).end, end: statement.end.saturating_sub(1) };
-    (length == 1 && !are_parameters(tokens, open))
-        .then(|| Request::new(text::excerpt(argument.of(tokens.source)), kind, Import::COMPUTED, statement))
+    let loads = matches!(form, form::GLOB | Import::COMPUTED) || (length == 1 && !are_parameters(tokens, open));
+    loads.then(|| Request::new(text::excerpt(argument.of(tokens.source)), kind, Import::COMPUTED, statement))
 }
 
 /// Whether the word at `at` is the `require` of `import a = require("a")`.
