@@ -42,6 +42,8 @@ pub use excerpt::{EXCERPT_LENGTH, excerpt};
 #[doc(hidden)]
 pub use file_roles::{FileRole, is_build_file, is_sample};
 #[doc(hidden)]
+pub use model::traits;
+#[doc(hidden)]
 pub use model::{
     Arguments, Dangling, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Sign, Unseen, UnseenCaller,
 };

@@ -1,6 +1,7 @@
 //! What the names and places of test files say: which can be run, and what each is for.
 
-use depgraph_core::{FileId, Graph, Language, ReferenceKind};
+use depgraph_core::traits::TestFiles;
+use depgraph_core::{FileId, Graph, ReferenceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::paths::{file_name, folder, module_path, stem};
@@ -47,17 +48,21 @@ pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
     };
     let has_test_methods = || symbols.in_file(id).any(|id| symbols.get(id).name.starts_with("test"));
     let is_plain_helper = || has_symbols && !(holds_tests(graph, id) || has_test_methods() || inherits());
-    match file.language {
-        Language::Python => is_named_as_test || (stem.starts_with("test") && (stem == "tests" || !is_plain_helper())),
-        Language::Go => stem.ends_with("_test"),
-        Language::Rust => !has_symbols || holds_tests(graph, id),
+    match file.traits.testing.files {
+        TestFiles::Prefix(prefix) => {
+            is_named_as_test || (stem.starts_with(prefix) && (stem == "tests" || !is_plain_helper()))
+        }
+        TestFiles::Suffix(suffix) => stem.ends_with(suffix),
+        TestFiles::Declaring => !has_symbols || holds_tests(graph, id),
         _ if is_set_up(stem) || stem.ends_with(".d") => false,
         _ if is_named_as_test && !file.path.split('/').any(|folder| matches!(folder, "__mocks__" | "__fixtures__")) => {
             true
         }
-        Language::Java | Language::Kotlin | Language::CSharp if holds_tests(graph, id) => true,
-        Language::Java | Language::CSharp | Language::Php if is_plain_helper() => false,
-        _ => graph.edges_to(id).len() == 0 && !is_within(&file.path, &SUPPORT_FOLDERS) && !is_set_up_file(graph, id),
+        TestFiles::Conventional { by_annotation: true, .. } if holds_tests(graph, id) => true,
+        TestFiles::Conventional { needs_test_class: true, .. } if is_plain_helper() => false,
+        TestFiles::Conventional { .. } => {
+            graph.edges_to(id).len() == 0 && !is_within(&file.path, &SUPPORT_FOLDERS) && !is_set_up_file(graph, id)
+        }
     }
 }
 
@@ -152,7 +157,7 @@ impl<'a> NamedTests<'a> {
             }
             tests.extend(self.by_place.get(&(*name, place(&file.path))).into_iter().flatten());
         }
-        tests.retain(|&test| family(self.graph.file(test).language) == family(file.language));
+        tests.retain(|&test| self.graph.file(test).family() == file.family());
         tests.sort_unstable();
         tests.dedup();
         tests
@@ -168,9 +173,4 @@ fn place(path: &str) -> String {
     let generic =
         |part: &&str| matches!(*part, "src" | "lib" | "app" | "main" | "test" | "tests" | "spec" | "__tests__");
     folder(path).split('/').filter(|part| !generic(part)).collect::<Vec<_>>().join("/")
-}
-
-/// One language for all that can call each other.
-pub(crate) fn family(language: Language) -> Language {
-    language.family()
 }

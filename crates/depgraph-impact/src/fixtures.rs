@@ -1,6 +1,6 @@
 //! What pytest adds without an import: the `conftest.py` files above a test, and fixtures asked for by name.
 
-use depgraph_core::{FileId, Graph, Language, SymbolId};
+use depgraph_core::{FileId, Graph, SymbolId};
 use rustc_hash::FxHashMap;
 
 use crate::conventions::is_runnable;
@@ -18,7 +18,8 @@ pub(crate) fn conftests(graph: &Graph) -> Vec<(FileId, FileId)> {
     if by_folder.is_empty() {
         return Vec::new();
     }
-    let tests = graph.file_ids().filter(|&id| graph.file(id).language == Language::Python && is_runnable(graph, id));
+    let tests =
+        graph.file_ids().filter(|&id| graph.file(id).traits.testing.has_folder_fixtures && is_runnable(graph, id));
     let above =
         |test| folders(&graph.file(test).path).filter_map(|folder| by_folder.get(folder)).map(move |&id| (test, id));
     tests.flat_map(above).collect()

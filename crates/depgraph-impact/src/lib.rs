@@ -24,7 +24,6 @@
 mod changes;
 mod conventions;
 mod error;
-mod file_roles;
 mod fixtures;
 mod former;
 pub mod git;

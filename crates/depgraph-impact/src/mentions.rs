@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use aho_corasick::AhoCorasick;
-use depgraph_core::{Confidence, Graph, Language, excerpt};
+use depgraph_core::{Confidence, FileRole, Graph, excerpt};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::file_roles::FileRole;
 use crate::paths::{extension, file_name, is_word_character, module_path};
 use crate::seeds::{Item, symbols_of};
 use crate::{ChangeKind, Impact, Seeds, Use, UseKind, ZeroCheck};
@@ -130,9 +129,7 @@ fn check_zero(
         let file = graph.file(item.file(symbols));
         let (name, lines) = match item {
             Item::Symbol(id) => (&*symbols.get(id).name, symbols.get(id).first_line..=symbols.get(id).last_line),
-            Item::File(_) if matches!(file.language, Language::C | Language::Cpp) => {
-                (file_name(&file.path), 0..=u32::MAX)
-            }
+            Item::File(_) if file.traits.has_headers() => (file_name(&file.path), 0..=u32::MAX),
             Item::File(_) => (file_name(module_path(&file.path)), 0..=u32::MAX),
         };
         names.insert(name.to_owned());

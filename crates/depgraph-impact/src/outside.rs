@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Confidence, Graph, Origin, ReferenceKind};
+use depgraph_core::{Confidence, FileRole, Graph, Origin, ReferenceKind};
 
-use crate::file_roles::FileRole;
 use crate::seeds::{Item, LooseUse, symbols_of};
 use crate::{Seeds, UnknownReach, readers};
 

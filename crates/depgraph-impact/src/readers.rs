@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Graph, PathLiteral, SymbolId};
+use depgraph_core::{FileRole, Graph, PathLiteral, SymbolId};
 
-use crate::file_roles::FileRole;
 use crate::paths::{ends_with, extension, folders};
 use crate::seeds::symbols_of;
 

@@ -1,5 +1,8 @@
 //! Source files and the packages that hold them.
 
+use super::language::Language;
+use super::traits::Traits;
+
 /// A file of one [`Graph`](crate::Graph).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
@@ -16,67 +19,6 @@ impl FileId {
     }
 }
 
-/// The language of a source file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum Language {
-    C,
-    Cpp,
-    CSharp,
-    Go,
-    Java,
-    JavaScript,
-    Kotlin,
-    Php,
-    Python,
-    Ruby,
-    Rust,
-    Svelte,
-    TypeScript,
-    Vue,
-}
-
-impl Language {
-    /// The lower-case name used in JSON.
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::C => "c",
-            Self::Cpp => "cpp",
-            Self::CSharp => "csharp",
-            Self::Go => "go",
-            Self::Java => "java",
-            Self::JavaScript => "javascript",
-            Self::Kotlin => "kotlin",
-            Self::Php => "php",
-            Self::Python => "python",
-            Self::Ruby => "ruby",
-            Self::Rust => "rust",
-            Self::Svelte => "svelte",
-            Self::TypeScript => "typescript",
-            Self::Vue => "vue",
-        }
-    }
-
-    /// One language for all that can call each other.
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn family(self) -> Self {
-        match self {
-            Self::TypeScript | Self::Vue | Self::Svelte => Self::JavaScript,
-            Self::Kotlin => Self::Java,
-            Self::Cpp => Self::C,
-            other => other,
-        }
-    }
-
-    /// Whether a running program can find and load its code by name.
-    #[doc(hidden)]
-    pub const fn loads_by_name(self) -> bool {
-        !matches!(self, Self::C | Self::Cpp | Self::Go | Self::Rust)
-    }
-}
-
 /// A source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -85,6 +27,9 @@ pub struct File {
     pub path: String,
     /// What it is written in.
     pub language: Language,
+    /// What its language is like.
+    #[doc(hidden)]
+    pub traits: &'static Traits,
     /// How many lines it has.
     pub lines: u32,
     /// Whether it is a test, or supports tests, by its language's conventions.
@@ -105,7 +50,23 @@ impl File {
     /// A file that is no test, entry point or barrel.
     pub fn new(path: impl Into<String>, language: Language) -> Self {
         let path = path.into();
-        Self { path, language, lines: 0, test: false, entry: false, barrel: false, unit: None, initializer: None }
+        Self {
+            path,
+            language,
+            traits: &Traits::NEUTRAL,
+            lines: 0,
+            test: false,
+            entry: false,
+            barrel: false,
+            unit: None,
+            initializer: None,
+        }
+    }
+
+    /// One language for all that can call each other.
+    #[doc(hidden)]
+    pub fn family(&self) -> Language {
+        self.traits.family.unwrap_or(self.language)
     }
 
     /// The folder that holds the file, or `.` at the root.

@@ -1,6 +1,7 @@
 //! The file graph, and its builder.
 
 use super::grouped::Grouped;
+use super::traits::Traits;
 use crate::{
     Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, HttpCall, Package, Skipped, Symbols, Unresolved, Unseen,
 };
@@ -18,6 +19,7 @@ pub struct Graph {
     unresolved: Vec<Unresolved>,
     skipped: Vec<Skipped>,
     packages: Vec<Package>,
+    languages: Vec<&'static Traits>,
     symbols: Option<Symbols>,
     unseen: Unseen,
     endpoints: Vec<Endpoint>,
@@ -90,6 +92,12 @@ impl Graph {
     /// Workspace members, sorted by folder.
     pub fn packages(&self) -> &[Package] {
         &self.packages
+    }
+
+    /// The traits of every language that was looked for, whether or not a file is written in it.
+    #[doc(hidden)]
+    pub fn languages(&self) -> &[&'static Traits] {
+        &self.languages
     }
 
     /// The HTTP routes that the tree serves, sorted by path, if extraction was asked for them.
@@ -182,6 +190,12 @@ impl GraphBuilder {
     /// Records a workspace member.
     pub fn add_package(&mut self, package: Package) {
         self.graph.packages.push(package);
+    }
+
+    /// Records a language that was looked for.
+    #[doc(hidden)]
+    pub fn add_language(&mut self, traits: &'static Traits) {
+        self.graph.languages.push(traits);
     }
 
     /// Attaches the symbol graph.

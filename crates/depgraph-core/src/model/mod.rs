@@ -6,16 +6,19 @@ mod gaps;
 mod graph;
 mod grouped;
 mod http;
+mod language;
 mod symbol;
 mod symbols;
 mod token;
+pub mod traits;
 mod unseen;
 
 pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
-pub use file::{File, FileId, Language, Package};
+pub use file::{File, FileId, Package};
 pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};
 pub use graph::{Graph, GraphBuilder};
 pub use http::{Endpoint, HttpCall};
+pub use language::Language;
 pub use symbol::{
     Arguments, Confidence, Dangling, Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind,
     Target,

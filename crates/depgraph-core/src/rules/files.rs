@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::finding::Finding;
 use super::scope::Scope;
-use crate::{Edge, EdgeKind, FileId, Language, Location, UnresolvedReason, mask_secrets};
+use crate::{Edge, EdgeKind, FileId, Location, UnresolvedReason, mask_secrets};
 
 pub(super) fn orphans(scope: &Scope) -> Vec<Finding> {
     let graph = scope.graph;
@@ -17,8 +17,8 @@ pub(super) fn orphans(scope: &Scope) -> Vec<Finding> {
     };
     let is_orphan = |&id: &FileId| {
         let file = graph.file(id);
-        // A Go file that builds on its own package may only add methods, and a call of a method makes no edge.
-        let may_add_methods = file.language == Language::Go
+        // A file that builds on its own package may only add methods, and a call of a method makes no edge.
+        let may_add_methods = file.traits.members.span_files
             && graph.edges_from(id).iter().any(|edge| graph.file(edge.to).module() == file.module());
         !(file.entry || file.test || may_add_methods || initializers.contains(&id) || graph.edges_to(id).any(is_use))
     };

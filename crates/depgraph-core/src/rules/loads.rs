@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::scope::Scope;
-use crate::{Edge, EdgeKind, File, FileId, Language};
+use crate::traits::{ImportEffect, TestFiles};
+use crate::{Edge, EdgeKind, File, FileId};
 
 pub(super) struct Loads<'s, 'a> {
     pub scope: &'s Scope<'a>,
-    /// The files that are built into each Go package, by its unit.
-    go_packages: FxHashMap<u32, Vec<FileId>>,
+    /// The files that are built into each package that loads whole, by its unit.
+    packages: FxHashMap<u32, Vec<FileId>>,
     /// For each file, those whose imports load it.
     loaders: Vec<Vec<FileId>>,
 }
@@ -16,13 +17,13 @@ pub(super) struct Loads<'s, 'a> {
 impl<'s, 'a> Loads<'s, 'a> {
     pub fn new(scope: &'s Scope<'a>) -> Self {
         let graph = scope.graph;
-        let mut go_packages: FxHashMap<u32, Vec<FileId>> = FxHashMap::default();
-        for id in graph.file_ids().filter(|&id| !graph.file(id).path.ends_with("_test.go")) {
-            if let Some(package) = go_package(graph.file(id)) {
-                go_packages.entry(package).or_default().push(id);
+        let mut packages: FxHashMap<u32, Vec<FileId>> = FxHashMap::default();
+        for id in graph.file_ids().filter(|&id| !is_built_for_tests(graph.file(id))) {
+            if let Some(package) = whole_package(graph.file(id)) {
+                packages.entry(package).or_default().push(id);
             }
         }
-        let mut loads = Self { scope, go_packages, loaders: vec![Vec::new(); graph.files().len()] };
+        let mut loads = Self { scope, packages, loaders: vec![Vec::new(); graph.files().len()] };
         for edge in graph.edges() {
             for file in loads.loaded_by(edge) {
                 let loaders = &mut loads.loaders[file.index()];
@@ -51,8 +52,8 @@ impl<'s, 'a> Loads<'s, 'a> {
         }
         let own = self.with_initializers(edge.from);
         loaded.extend(self.with_initializers(edge.to).into_iter().skip(1).filter(|file| !own.contains(file)));
-        let package = go_package(graph.file(edge.to)).filter(|&package| graph.file(edge.from).unit != Some(package));
-        if let Some(files) = package.and_then(|package| self.go_packages.get(&package)) {
+        let package = whole_package(graph.file(edge.to)).filter(|&package| graph.file(edge.from).unit != Some(package));
+        if let Some(files) = package.and_then(|package| self.packages.get(&package)) {
             loaded.extend(files.iter().filter(|&&file| file != edge.to));
         }
         loaded
@@ -70,6 +71,13 @@ impl<'s, 'a> Loads<'s, 'a> {
     }
 }
 
-fn go_package(file: &File) -> Option<u32> {
-    file.unit.filter(|_| file.language == Language::Go)
+/// Whether a runner alone builds the file into its package.
+fn is_built_for_tests(file: &File) -> bool {
+    let stem = file.path.rsplit_once('.').map_or(&*file.path, |(stem, _)| stem);
+    matches!(file.traits.testing.files, TestFiles::Suffix(suffix) if stem.ends_with(suffix))
+}
+
+/// The unit of a file that is loaded only with the rest of it.
+fn whole_package(file: &File) -> Option<u32> {
+    file.unit.filter(|_| file.traits.loading.import == ImportEffect::RunsPackage)
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use depgraph_core::traits::Traits;
 use depgraph_core::{File, FileId, Language, Origin, Package, UnresolvedReason};
 use smallvec::SmallVec;
 
@@ -20,6 +21,8 @@ pub(crate) struct Ecosystem {
 /// One way of reading a file.
 pub(crate) struct Dialect {
     pub language: Language,
+    /// What the analyses need to know of the language. It travels with each file of the graph.
+    pub traits: &'static Traits,
     /// Without the dot. Each also stands in the table of `ecosystem/mod.rs`. An entry that starts with a capital
     /// is a whole file name.
     pub extensions: &'static [&'static str],

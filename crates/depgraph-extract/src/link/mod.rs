@@ -180,12 +180,16 @@ impl<'w> Linker<'w> {
         let describe = |id: FileId| {
             let source = &self.workspace.files()[id.index()];
             let mut file = File::new(source.path.as_str(), source.reader.dialect.language);
+            file.traits = source.reader.dialect.traits;
             file.lines = source.facts.line_count;
             [file.test, file.entry, file.barrel] =
                 [Flags::TEST, Flags::ENTRY, Flags::BARREL].map(|flag| source.facts.flags.contains(flag));
             self.resolver(id).describe(id, &mut file);
             (id, file)
         };
+        for dialect in ECOSYSTEMS.iter().flat_map(|ecosystem| ecosystem.dialects) {
+            builder.add_language(dialect.traits);
+        }
         let mut units = FxHashMap::default();
         for (id, mut file) in self.file_ids().map(describe).collect::<Vec<_>>() {
             let next = units.len() as u32;

@@ -1,6 +1,7 @@
 //! The examples in documentation that a test runner runs, which make their file a test.
 
-use depgraph_core::{FileId, Language};
+use depgraph_core::FileId;
+use depgraph_core::traits::Doctests;
 use rayon::prelude::*;
 
 use super::{Tree, manifests};
@@ -15,9 +16,9 @@ pub(super) fn find(tree: Tree<'_>) -> Vec<(FileId, Examples)> {
     let runs_docstrings = manifests::run_docstrings(tree);
     let in_file = |index: usize| {
         let file = tree.graph.file(FileId::new(index));
-        let read: fn(&str) -> Examples = match file.language {
-            Language::Rust if !file.test => code_blocks,
-            Language::Python if runs_docstrings => prompts,
+        let read: fn(&str) -> Examples = match file.traits.testing.doctests {
+            Doctests::CodeBlocks if !file.test => code_blocks,
+            Doctests::Prompts if runs_docstrings => prompts,
             _ => return None,
         };
         let examples = read(&tree.sources.read_text(&file.path).ok()?);

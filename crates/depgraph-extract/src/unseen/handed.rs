@@ -1,7 +1,8 @@
 //! Passes a library's hold on a definition on to those that are built on it, and drops what no library can keep.
 
-use depgraph_core::{Language, ReferenceKind, Sign, SymbolId, SymbolKind, Target, UnseenCaller};
-use rustc_hash::FxHashSet;
+use depgraph_core::traits::Annotations;
+use depgraph_core::{ReferenceKind, Sign, SymbolId, SymbolKind, Target, UnseenCaller};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::Index;
 use super::{Tree, vocabulary};
@@ -20,9 +21,9 @@ pub(super) fn complete(tree: Tree<'_>, index: &Index<'_>, mut callers: Vec<Unsee
 fn can_be_kept(tree: Tree<'_>, caller: &UnseenCaller) -> bool {
     let Target::Symbol(id) = caller.target else { return true };
     let symbol = tree.symbols.get(id);
-    let language = tree.graph.file(symbol.file).language;
-    if language.loads_by_name() {
-        let is_erased = language.family() == Language::JavaScript
+    let traits = tree.graph.file(symbol.file).traits;
+    if traits.loading.by_name {
+        let is_erased = traits.members.annotations == Annotations::Erased
             && matches!(symbol.kind, SymbolKind::Interface | SymbolKind::TypeAlias);
         return !is_erased;
     }
@@ -73,17 +74,17 @@ fn add_bindings(tree: Tree<'_>, callers: &mut Vec<UnseenCaller>) {
         let (target, path) = (Target::Symbol(tree.file_symbol(file)), graph.file(file).path.clone());
         callers.push(UnseenCaller { target, sign: Sign::Binding, giver: None, path, line, word: word.into() });
     };
-    for import in graph.external().iter().filter(|import| !graph.file(import.file).language.loads_by_name()) {
+    for import in graph.external().iter().filter(|import| !graph.file(import.file).traits.loading.by_name) {
         let words = import.evidence.text.split(['<', '>', '"', '/']);
         if let Some(word) = words.chain([&*import.name]).find(|word| vocabulary::is_binding(word)) {
             add(import.file, import.evidence.line, word);
         }
     }
-    let go_files = graph.files().iter().filter(|file| file.language == Language::Go);
-    let go_folders: FxHashSet<&str> = go_files.map(|file| path::parent(&file.path)).collect();
-    for id in graph.file_ids().filter(|&id| graph.file(id).language.family() == Language::C) {
-        if go_folders.contains(path::parent(&graph.file(id).path)) {
-            add(id, 1, "cgo");
+    let bridged = graph.files().iter().filter_map(|file| Some((path::parent(&file.path), file.traits.native_bridge?)));
+    let bridges: FxHashMap<&str, &str> = bridged.collect();
+    for id in graph.file_ids().filter(|&id| graph.file(id).traits.has_headers()) {
+        if let Some(bridge) = bridges.get(path::parent(&graph.file(id).path)) {
+            add(id, 1, bridge);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What a word that is not code may mean: a file by its path, a definition by its name, a member.
 
-use depgraph_core::{File, FileId, Language, SymbolId, SymbolKind, Target};
+use depgraph_core::{File, FileId, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use super::Tree;
@@ -60,7 +60,7 @@ impl<'a> Index<'a> {
         let mut index = Self { tree, files, unimported, definitions, members };
         for id in tree.graph.file_ids() {
             let file = tree.graph.file(id);
-            if !(file.language.loads_by_name() || file.entry) {
+            if !(file.traits.loading.by_name || file.entry) {
                 continue;
             }
             let name = path::name(module_path(&file.path));
@@ -84,14 +84,14 @@ impl<'a> Index<'a> {
     }
 
     /// The language of the code that a target stands for.
-    pub(super) fn language(&self, target: Target) -> Option<Language> {
+    pub(super) fn home(&self, target: Target) -> Option<&'a File> {
         let symbols = self.tree.symbols;
         let id = match target {
             Target::Symbol(id) => id,
             Target::Member(name) => symbols.members_named(name).next()?,
             _ => return None,
         };
-        Some(self.tree.graph.file(symbols.get(id).file).language)
+        Some(self.tree.graph.file(symbols.get(id).file))
     }
 
     /// The file of a definition. A member's name has none.

@@ -4,6 +4,7 @@
 //! A string can be acted on only after the code that holds it has run, so each is a step from that code, and no
 //! unseen caller by itself.
 
+use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
     File, FileId, Language, Meaning, Mention, PathLiteral, SkipReason, SymbolId, SymbolKind, Target, UnresolvedReason,
     Unseen, is_sample,
@@ -36,12 +37,13 @@ struct Word<'a> {
     text: &'a str,
     form: Form<'a>,
     family: Language,
+    import: ImportEffect,
     in_test: bool,
 }
 
 impl<'a> Word<'a> {
     fn new(text: &'a str, form: Form<'a>, file: &File) -> Self {
-        Self { text, form, family: file.language.family(), in_test: file.test }
+        Self { text, form, family: file.family(), import: file.traits.loading.import, in_test: file.test }
     }
 }
 
@@ -82,21 +84,21 @@ pub(super) fn read(tree: Tree<'_>, index: &Index<'_>) -> Unseen {
 }
 
 fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
-    let &Word { text, form, family, in_test } = word;
+    let &Word { text, form, family, import, in_test } = word;
     let mut names: Vec<Target> = match form {
         Form::Beside(folder) => return index.beside(folder, text),
         Form::Prose => return index.by_path(text),
         Form::Unbound => index.definitions(text).collect(),
         Form::Unparsed => index.definitions(text).chain(index.members(text)).collect(),
         Form::String => {
-            // Python and JavaScript find a definition by its name only in a module, whose use as a value is followed.
-            let finds_by_name = in_test || !matches!(family, Language::Python | Language::JavaScript);
+            // Where files are modules, a name is looked up only in one of them, whose use as a value is followed.
+            let finds_by_name = in_test || import != ImportEffect::RunsFile;
             let is_meant = |&target: &Target| (finds_by_name && is_distinctive(text)) || index.is_unreferenced(target);
             let definitions = index.definitions(text).filter(is_meant);
             definitions.chain(index.members(text)).chain(index.by_qualified_name(text)).collect()
         }
     };
-    names.retain(|&target| index.language(target).map(Language::family) == Some(family));
+    names.retain(|&target| index.home(target).map(File::family) == Some(family));
     if form == Form::String {
         // A program or a plug-in may be in any language.
         let is_started = |&target: &Target| in_test || index.file_of(target).is_some_and(|file| !file.entry);

@@ -2,7 +2,7 @@
 //!
 //! Nothing shows when such a file is used, so what it names has an unseen caller.
 
-use depgraph_core::{FileRole, Language, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller, is_sample};
+use depgraph_core::{FileRole, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller, is_sample};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -129,7 +129,7 @@ impl<'a> Scan<'a> {
             targets.retain(|&target| index.file_of(target).is_some_and(|file| !file.test));
         }
         // A build's list of the files to compile runs none of them.
-        targets.retain(|&target| index.language(target).is_some_and(Language::loads_by_name));
+        targets.retain(|&target| index.home(target).is_some_and(|file| file.traits.loading.by_name));
         for target in targets {
             let starts_it = purpose.map_or_else(
                 || kind == Kind::Manifest && index.file_of(target).is_some_and(|file| file.entry),
@@ -168,7 +168,7 @@ impl<'a> Scan<'a> {
                 let accessors = accessors(word).into_iter().flat_map(|name| index.members(&name).collect::<Vec<_>>());
                 let mut targets: Vec<Target> = definitions.chain(index.members(word)).chain(accessors).collect();
                 targets.retain(|&target| {
-                    self.sign == Sign::Limit || index.language(target).map(Language::family) != Some(Language::C)
+                    self.sign == Sign::Limit || index.home(target).is_none_or(|file| !file.traits.has_headers())
                 });
                 self.add(at, word, self.sign, targets);
             }

@@ -15,8 +15,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use depgraph_core::{
-    Confidence, External, FileId, Language, Origin, Reference, ReferenceKind, SymbolId, SymbolKind, Target,
-    UnresolvedReason,
+    Confidence, External, FileId, Origin, Reference, ReferenceKind, SymbolId, SymbolKind, Target, UnresolvedReason,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -221,17 +220,16 @@ fn misfit_calls(versions: &Versions, providers: &Providers, faults: &mut Faults)
         }
         let callable = |id: &&SymbolId| !matches!(new.get(**id).kind, SymbolKind::Interface | SymbolKind::TypeAlias);
         let overloads: Vec<SymbolId> = by_name.get(&name).into_iter().flatten().filter(callable).copied().collect();
-        let (language, may_go_elsewhere) = (graph.file(file).language, OnceCell::new());
+        let (rules, may_go_elsewhere) = (&graph.file(file).traits.calls, OnceCell::new());
         for call in overloads.iter().flat_map(|&id| new.references_to(Target::Symbol(id))) {
             let caller = new.get(call.from).file;
-            // JavaScript accepts any number of arguments.
-            let checked = ![language, graph.file(caller).language].contains(&Language::JavaScript);
+            let checked = rules.are_checked && graph.file(caller).traits.calls.are_checked;
             let Some(arguments) = call.arguments.as_deref().filter(|_| checked && is_certain(call)) else { continue };
             let fitted = (before.is_empty() && !versions.is_touched(caller))
                 || before
                     .iter()
                     .filter_map(|&id| old.get(id).parameters.as_deref())
-                    .any(|parameters| misfit(parameters, arguments, language).is_none());
+                    .any(|parameters| misfit(parameters, arguments, rules).is_none());
             // The linker may offer the call other candidates: inherited overloads, or those of other files.
             let others =
                 new.references_from(call.from).filter(|other| other.offset == call.offset && other.line == call.line);
@@ -240,9 +238,8 @@ fn misfit_calls(versions: &Versions, providers: &Providers, faults: &mut Faults)
                 .filter(|&id| new.get(id).name == new.get(overloads[0]).name && new.get(id).kind != SymbolKind::Class);
             let refusal = |id: SymbolId| {
                 let symbol = new.get(id);
-                // A Python decorator may supply arguments, or take them away.
-                let rewrapped = symbol.decorated && language == Language::Python;
-                misfit(symbol.parameters.as_deref().filter(|_| !rewrapped)?, arguments, language)
+                let rewrapped = symbol.decorated && rules.decorators_wrap;
+                misfit(symbol.parameters.as_deref().filter(|_| !rewrapped)?, arguments, rules)
             };
             let mut candidates = overloads.iter().copied().chain(others);
             if let Some(why) =

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use depgraph_core::{Language, ReferenceKind, Target};
+use depgraph_core::traits::Doctests;
+use depgraph_core::{ReferenceKind, Target};
 
 use super::outline::{Definition, Outline};
 use crate::Revision;
@@ -45,9 +46,9 @@ impl<'a> DocstringReaders<'a> {
     fn search(&self) -> bool {
         let Revision { graph, read } = self.revision;
         let reads = |text: String| READERS.iter().any(|reader| text.contains(reader));
-        let mut python = graph.files().iter().filter(|file| file.language == Language::Python);
+        let mut documented = graph.files().iter().filter(|file| file.traits.has_docstrings);
         graph.external().iter().any(|import| READING_PACKAGES.contains(&&*import.name))
-            || python.any(|file| read(&file.path).is_none_or(reads))
+            || documented.any(|file| read(&file.path).is_none_or(reads))
     }
 }
 
@@ -68,7 +69,7 @@ pub(super) fn first_doctest(outline: &Outline) -> Option<u32> {
         let path = |name| if folder.is_empty() { String::from(name) } else { format!("{folder}/{name}") };
         PYTEST_SETTINGS.iter().filter_map(|&name| read(&path(name))).any(|text| text.contains("doctest"))
     };
-    let are_run = outline.file().language == Language::Rust
+    let are_run = outline.file().traits.testing.doctests == Doctests::CodeBlocks
         || graph.external().iter().any(|import| &*import.name == "doctest")
         || folders(&outline.file().path).any(is_configured);
     are_run.then(|| outline.line_at(offset))

@@ -1,6 +1,7 @@
 //! What a diff did to one source file.
 
-use depgraph_core::{FileId, Language, SymbolKind};
+use depgraph_core::traits::Doctests;
+use depgraph_core::{FileId, SymbolKind};
 use rustc_hash::FxHashSet;
 
 use super::compare::{Pair, compare};
@@ -8,7 +9,6 @@ use super::docs::{DocstringReaders, doctests_differ, first_doctest};
 use super::imports::ImportChanges;
 use super::loading::runs_on_load;
 use super::outline::{Definition, Outline, Tokens};
-use crate::conventions::family;
 use crate::git::ChangedFile;
 use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision, UnknownReach};
@@ -51,7 +51,7 @@ impl<'a> FileChange<'a> {
             (None, Some(new)) => {
                 let added = |id| Pair { old: None, new: Some(id), kind: Some(ChangeKind::Added) };
                 file.pairs = symbols_of(current.graph).in_file(new).map(added).collect();
-                if matches!(current.graph.file(new).language, Language::Python | Language::Rust) {
+                if current.graph.file(new).traits.testing.doctests != Doctests::None {
                     let outline = Outline::new(current, new, tokens);
                     file.add_unknown(&outline, first_doctest(&outline), DOCTEST);
                 }
@@ -82,7 +82,8 @@ impl<'a> FileChange<'a> {
             self.add_unknown(new, line, DOCTEST);
         }
         self.add_unknown(new, self.imports.project_wide, "an import that applies to every file of its project");
-        let is_annotated = new.file().language == Language::Php && !new.file().test && old.directives != new.directives;
+        let is_annotated =
+            new.file().traits.annotates_in_comments && !new.file().test && old.directives != new.directives;
         self.add_unknown(
             new,
             is_annotated.then_some(1),
@@ -91,7 +92,6 @@ impl<'a> FileChange<'a> {
     }
 
     fn lost_an_effect(&self, old: &Outline) -> bool {
-        use Language::{Go, JavaScript, Python, Ruby};
         let gone: FxHashSet<_> =
             self.pairs.iter().filter(|pair| pair.new.is_none()).filter_map(|pair| pair.old).collect();
         let is_top_level = |definition: &&Definition| {
@@ -100,8 +100,7 @@ impl<'a> FileChange<'a> {
         };
         let mut removed =
             old.definitions.iter().filter(|definition| gone.contains(&definition.id)).filter(is_top_level);
-        matches!(family(old.file().language), Go | JavaScript | Python | Ruby)
-            && removed.any(|definition| runs_on_load(old, definition))
+        old.file().traits.loading.definitions_have_effects && removed.any(|definition| runs_on_load(old, definition))
     }
 
     fn is_real(&self) -> bool {

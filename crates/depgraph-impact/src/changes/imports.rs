@@ -3,7 +3,8 @@
 //! It is narrowed to the definitions that use the names concerned only where those account for all of it: a name that
 //! came has a use, one that went has none left, and loading the file does what it did. Otherwise the whole file changed.
 
-use depgraph_core::{FileId, Language, Target, Token};
+use depgraph_core::traits::ImportScope;
+use depgraph_core::{FileId, Target, Token};
 use rustc_hash::FxHashSet;
 
 use super::loading;
@@ -30,7 +31,7 @@ impl ImportChanges {
         if changed().next().is_none() {
             return Self::default();
         }
-        let language = new.file().language;
+        let scope = new.file().traits.loading.import_scope;
         let (used_before, used_now) = (used_names(old), used_names(new));
         let added_names = names(added.iter().copied());
         let code_changed = used_before != used_now;
@@ -52,14 +53,14 @@ impl ImportChanges {
 
         let affects_whole_file = !(added.iter().all(accounts_for_added) && dropped.iter().all(accounts_for_dropped))
             || exports.any(is_exported)
-            || (language == Language::Python && python_passes_on(old, &names(dropped.iter().copied())))
+            || (scope == ImportScope::Importers && passes_on(old, &names(dropped.iter().copied())))
             || loading::differs(old, new, &added_names, tokens);
-        let is_global = |import: &Token| language == Language::CSharp && import.exported;
+        let is_global = |import: &Token| scope == ImportScope::Project && import.exported;
         Self {
             differ: true,
             affects_whole_file,
             project_wide: changed().find(|import| is_global(import)).map(|import| new.line_at(import.span.start)),
-            heirs: if language == Language::Rust { rust_heirs(old, new, &dropped) } else { Vec::new() },
+            heirs: if scope == ImportScope::InnerModules { heirs(old, new, &dropped) } else { Vec::new() },
             rebound: rebound.into_iter().map(Box::from).collect(),
         }
     }
@@ -93,16 +94,16 @@ fn mentions(outline: &Outline, file: FileId, names: &FxHashSet<&str>) -> bool {
     text.is_none_or(|text| words(&text).any(|word| names.contains(word)))
 }
 
-/// Every import of a Python module is a re-export as well. Whether an importer may have taken one of `names` that way.
-fn python_passes_on(old: &Outline, names: &FxHashSet<&str>) -> bool {
+/// Where every import is a re-export as well, whether an importer may have taken one of `names` that way.
+fn passes_on(old: &Outline, names: &FxHashSet<&str>) -> bool {
     !names.is_empty()
         && old.graph().edges_to(old.id).any(|edge| {
             edge.evidence.iter().any(|evidence| evidence.text.contains('*')) || mentions(old, edge.from, names)
         })
 }
 
-/// A Rust module passes its imports on to the modules inside it, and with `pub` to any.
-fn rust_heirs(old: &Outline, new: &Outline, dropped: &[&Token]) -> Vec<FileId> {
+/// The files that may have used a dropped import: the modules inside this one, or any if it was public.
+fn heirs(old: &Outline, new: &Outline, dropped: &[&Token]) -> Vec<FileId> {
     let symbols = symbols_of(old.graph());
     let references = symbols.in_file(old.id).flat_map(|id| symbols.references_from(id));
     let own_names: FxHashSet<&str> = references
@@ -122,7 +123,7 @@ fn rust_heirs(old: &Outline, new: &Outline, dropped: &[&Token]) -> Vec<FileId> {
     };
     graph
         .file_ids()
-        .filter(|&file| file != new.id && graph.file(file).language == Language::Rust)
+        .filter(|&file| file != new.id && graph.file(file).family() == new.file().family())
         .filter(is_heir)
         .collect()
 }

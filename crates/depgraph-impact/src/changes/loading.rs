@@ -2,31 +2,27 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{EdgeKind, FileId, Graph, Language, Origin, ReferenceKind, SymbolKind};
+use depgraph_core::traits::{ImportEffect, MissingName};
+use depgraph_core::{EdgeKind, FileId, Graph, Origin, ReferenceKind, SymbolKind};
 use rustc_hash::FxHashSet;
 
 use super::outline::{Definition, Outline, Tokens};
-use crate::conventions::family;
 use crate::seeds::symbols_of;
-
-/// Packages of Go's standard library that register something for the whole program when they are imported.
-const REGISTERING_GO_PACKAGES: [&str; 5] = ["crypto", "expvar", "image", "net/http/pprof", "time/tzdata"];
 
 /// `added_names` are those that the file did not import before.
 pub(super) fn differs(old: &Outline, new: &Outline, added_names: &FxHashSet<&str>, tokens: Tokens) -> bool {
     if fails(old, new, added_names) {
         return true;
     }
-    let language = family(new.file().language);
-    if !matches!(language, Language::Python | Language::JavaScript | Language::Go | Language::C) {
-        // In the others, an import only gives a shorter name.
+    let effect = new.file().traits.loading.import;
+    if effect == ImportEffect::Names {
         return false;
     }
     if packages(old.graph(), old.id) != packages(new.graph(), new.id) {
         return true;
     }
     let (before, after) = (loaded_paths(old), loaded_paths(new));
-    if language == Language::C {
+    if effect == ImportEffect::PastesHeader {
         // A header's macros can change any code after it.
         return before != after;
     }
@@ -38,9 +34,8 @@ pub(super) fn differs(old: &Outline, new: &Outline, added_names: &FxHashSet<&str
 fn fails(old: &Outline, new: &Outline, added_names: &FxHashSet<&str>) -> bool {
     let symbols = symbols_of(new.graph());
     let dangling = of_file(symbols.dangling(), new.id, |name| symbols.get(name.from).file);
-    // PHP looks a name up only when the code that uses it runs.
-    let lacks_name =
-        new.file().language != Language::Php && dangling.iter().any(|name| added_names.contains(&*name.name));
+    let is_looked_up = new.file().traits.failures.missing_name != MissingName::FailsWhenNeeded;
+    let lacks_name = is_looked_up && dangling.iter().any(|name| added_names.contains(&*name.name));
     lacks_name || !unresolved(new.graph(), new.id).is_subset(&unresolved(old.graph(), old.id))
 }
 
@@ -56,9 +51,8 @@ fn unresolved(graph: &Graph, file: FileId) -> BTreeSet<&str> {
 
 /// What a file loads from outside the tree, apart from what is known to be there and to do nothing.
 fn packages(graph: &Graph, file: FileId) -> BTreeSet<&str> {
-    let registers = |name: &str| {
-        graph.file(file).language == Language::Go && REGISTERING_GO_PACKAGES.iter().any(|start| name.starts_with(start))
-    };
+    let registering = graph.file(file).traits.loading.registering_packages;
+    let registers = |name: &str| registering.iter().any(|start| name.starts_with(start));
     let mut names = BTreeSet::new();
     for import in of_file(graph.external(), file, |import| import.file) {
         if import.evidence.kind == EdgeKind::Load && (import.origin != Origin::Standard || registers(&import.name)) {
@@ -73,10 +67,10 @@ fn loaded_paths<'a>(outline: &Outline<'a>) -> BTreeSet<&'a str> {
     loaded_by(graph, outline.id).into_iter().map(|file| graph.file(file).path.as_str()).collect()
 }
 
-/// The files that loading `file` loads directly: its imports, and its Python package. Go loads a package whole.
+/// The files that loading `file` loads directly: its imports, and its initializer. Some packages load whole.
 fn loaded_by(graph: &Graph, file: FileId) -> Vec<FileId> {
     let imported = graph.edges_from(file).iter().filter(|edge| edge.kind == EdgeKind::Load).map(|edge| edge.to);
-    if graph.file(file).language != Language::Go {
+    if graph.file(file).traits.loading.import != ImportEffect::RunsPackage {
         return imported.chain(graph.file(file).initializer).collect();
     }
     let mut folders: FxHashSet<&str> = imported.map(|target| graph.file(target).module()).collect();
@@ -85,8 +79,8 @@ fn loaded_by(graph: &Graph, file: FileId) -> Vec<FileId> {
         return Vec::new();
     }
     let is_member = |&id: &FileId| {
-        let file = graph.file(id);
-        file.language == Language::Go && !file.test && folders.contains(file.module())
+        let other = graph.file(id);
+        other.family() == graph.file(file).family() && !other.test && folders.contains(other.module())
     };
     graph.file_ids().filter(is_member).collect()
 }
@@ -116,17 +110,17 @@ fn are_inert(importer: &Outline, paths: &BTreeSet<&str>, kept: &BTreeSet<&str>, 
 /// Whether loading its file may do more with `definition` than define it.
 pub(super) fn runs_on_load(outline: &Outline, definition: &Definition) -> bool {
     let (symbols, symbol) = (symbols_of(outline.graph()), outline.symbol(definition));
-    let language = outline.file().language;
+    let loading = &outline.file().traits.loading;
     let calls = || outline.token_texts(definition).any(|text| matches!(text, "(" | "new"));
     let inherits = || symbols.references_from(definition.id).any(|used| used.kind == ReferenceKind::Inheritance);
     symbol.decorated
         || match symbol.kind {
-            SymbolKind::File | SymbolKind::Module => language != Language::Go && !definition.body.is_empty(),
-            SymbolKind::Function => language == Language::Go && symbol.implicit,
+            SymbolKind::File | SymbolKind::Module => !loading.has_init_functions && !definition.body.is_empty(),
+            SymbolKind::Function => loading.has_init_functions && symbol.implicit,
             // A base class or a metaclass may register it.
-            SymbolKind::Class => language != Language::Go && (symbol.foreign_base || inherits() || calls()),
+            SymbolKind::Class => !loading.has_init_functions && (symbol.foreign_base || inherits() || calls()),
             SymbolKind::Variable => calls(),
-            SymbolKind::Field => (symbol.is_static || language == Language::Python) && calls(),
+            SymbolKind::Field => (symbol.is_static || loading.fields_run_with_class) && calls(),
             _ => false,
         }
 }

@@ -20,13 +20,12 @@ mod versions;
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Edge, FileId, Graph, SymbolId, SymbolKind, Symbols, Target, Token};
+use depgraph_core::{Edge, FileId, Graph, SymbolId, SymbolKind, Symbols, Target, Token, is_build_file};
 
 use self::compare::Pair;
 use self::file::FileChange;
 use self::loading::of_file;
 use self::versions::Versions;
-use crate::file_roles::is_build_file;
 use crate::git::ChangedFile;
 use crate::seeds::{Item, LooseUse};
 use crate::{Seeds, UnknownReach};

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::Graph;
+use depgraph_core::{FileRole, Graph};
 
-use crate::file_roles::FileRole;
 use crate::git::{BlindSpot, ChangedFile};
 use crate::{Seeds, UnknownReach};
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{File, Language, ReferenceKind, SymbolId, SymbolKind, Target};
+use depgraph_core::traits::ImportEffect;
+use depgraph_core::{File, ReferenceKind, SymbolId, SymbolKind, Target};
 
 use super::file::FileChange;
 use super::versions::Versions;
 use crate::ChangeKind;
-use crate::conventions::family;
 use crate::seeds::{Group, Item, is_type};
 
 #[derive(Default)]
@@ -41,7 +41,7 @@ fn add_file(versions: &Versions, file: &FileChange, scope: &mut Scope) {
     }
     let Some(id) = file.new else { return };
     // Elsewhere, a file's top level says how its definitions are compiled, and its users need not import it.
-    let is_script = matches!(family(versions.graph.file(id).language), Language::Python | Language::JavaScript);
+    let is_script = versions.graph.file(id).traits.loading.import == ImportEffect::RunsFile;
     let top_level_keeps_shape = is_script && !file.imports.differ;
     for pair in &file.pairs {
         let (Some(kind), Some(symbol)) = (pair.kind.filter(|&kind| kind != ChangeKind::Cosmetic), pair.new) else {
@@ -81,9 +81,9 @@ fn owner_that_misses(versions: &Versions, gone: SymbolId) -> Option<Item> {
             || old.references_from(gone).any(|reference| reference.kind == ReferenceKind::Override);
         return versions.new_symbol(parent).filter(|_| is_missed).map(Item::Symbol);
     }
-    // Go runs `init` with the package, so any file that is left stands for a deleted one.
+    // An init function runs with the package, so any file that is left stands for a deleted one.
     let home = base.file(symbol.file);
-    if home.language != Language::Go || !symbol.implicit || versions.new_file(symbol.file).is_some() {
+    if !home.traits.loading.has_init_functions || !symbol.implicit || versions.new_file(symbol.file).is_some() {
         return None;
     }
     let is_sibling =

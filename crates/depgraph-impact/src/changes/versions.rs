@@ -1,6 +1,6 @@
 //! The graphs before and after a diff, and which file or symbol of one is which of the other.
 
-use depgraph_core::{FileId, Graph, SymbolId, Symbols};
+use depgraph_core::{FileId, FileRole, Graph, SymbolId, Symbols};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,7 +8,6 @@ use super::compare::Pair;
 use super::docs::DocstringReaders;
 use super::file::FileChange;
 use super::outline::Tokens;
-use crate::file_roles::FileRole;
 use crate::git::ChangedFile;
 use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision};

@@ -9,13 +9,12 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, Target};
+use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, Target, is_sample};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::coverage::Coverages;
 use self::reach::{Context, Hit, Reach, Reached, Used};
 use crate::conventions::is_runnable;
-use crate::file_roles::is_sample;
 use crate::seeds::{Item, symbols_of};
 use crate::selection::Runs;
 use crate::{

@@ -1,12 +1,10 @@
 //! Who is affected when a file or a definition is: the steps of the search in [`reach`](super::reach).
 
-use depgraph_core::{
-    Confidence, EdgeKind, FileId, Graph, Language, ReferenceKind, SymbolId, SymbolKind, Symbols, Target,
-};
+use depgraph_core::traits::ImportEffect;
+use depgraph_core::{Confidence, EdgeKind, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 use rustc_hash::FxHashSet;
 
 use super::reach::{Context, Hit, Search, Used, Visit};
-use crate::conventions::family;
 use crate::headers;
 use crate::seeds::{Item, is_type, symbols_of};
 
@@ -81,7 +79,7 @@ impl Search<'_, '_> {
             headers::implemented_by(graph, file).for_each(|header| self.add_importers(header, file, visit));
         }
         // A method call needs no import, so it has no edge. Where imports name files, one leads here anyway.
-        if !visit.reshaped || matches!(family(graph.file(file).language), Language::Python | Language::JavaScript) {
+        if !visit.reshaped || graph.file(file).traits.loading.import == ImportEffect::RunsFile {
             return;
         }
         let targets = symbols.in_file(file).skip(1).flat_map(|id| std::iter::once(id).chain(overridden(symbols, id)));
@@ -156,7 +154,7 @@ impl Search<'_, '_> {
             let hit = step(id, Item::Symbol(base), symbols.get(base).line, ReferenceKind::Override);
             self.visit(hit.from, Visit { cause: Some(hit), receiver, reshaped: false, ..visit });
             // A prototype has to follow its definition.
-            if visit.reshaped && family(graph.file(symbol.file).language) == Language::C {
+            if visit.reshaped && graph.file(symbol.file).traits.has_headers() {
                 self.found(hit, visit, None);
             }
         }

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{FileId, Graph, Language};
+use depgraph_core::{FileId, Graph, Language, is_build_file};
 
 use super::loading::Loading;
 use crate::UnknownReach;
-use crate::file_roles::is_build_file;
-use crate::paths::{extension, file_name, folders};
+use crate::paths::{file_name, folders};
 
 /// Which tests, among those of the packages that can use the cause's file. A test that starts a process or drives a
 /// browser is in every audience, wherever it lies.
@@ -41,7 +40,7 @@ pub(super) fn of(
         let concerned = packages.using(group.iter().map(|&(_, package)| package), &homes);
         for ((&test, home), is_affected) in suite.iter().zip(&homes).zip(&mut is_affected) {
             let is_of_kind = match group[0].0 {
-                Audience::Family(family) => graph.file(test).language.family() == family,
+                Audience::Family(family) => graph.file(test).family() == family,
                 Audience::Drivers => loading.is_blind(test),
                 Audience::ByFile | Audience::Everyone => true,
             };
@@ -55,29 +54,14 @@ fn audience(graph: &Graph, cause: &UnknownReach) -> Audience {
     if cause.audience != Audience::ByFile {
         return cause.audience;
     }
-    let language = graph.find(&cause.file).map(|file| graph.file(file).language);
-    // A back end's tests may use what a front end's tools build, but not the other way round. Native code may be
-    // built for any language.
-    let family = language.map(Language::family).or_else(|| language_of_manifest(&cause.file));
-    match family {
-        Some(Language::JavaScript) if is_build_file(&cause.file) => Audience::Everyone,
-        Some(Language::C | Language::Rust) | None => Audience::Everyone,
-        Some(family) => Audience::Family(family),
-    }
-}
-
-fn language_of_manifest(path: &str) -> Option<Language> {
-    match (file_name(path), extension(path)) {
-        ("poetry.lock" | "uv.lock" | "pdm.lock" | "Pipfile" | "Pipfile.lock" | "pytest.ini" | "tox.ini", _) => {
-            Some(Language::Python)
-        }
-        (name, _) if name.starts_with("requirements") || name == "pyproject.toml" => Some(Language::Python),
-        ("Gemfile" | "Gemfile.lock", _) => Some(Language::Ruby),
-        ("composer.json" | "composer.lock", _) => Some(Language::Php),
-        ("go.mod" | "go.sum", _) => Some(Language::Go),
-        (_, "csproj") => Some(Language::CSharp),
-        _ => None,
-    }
+    let manifest_owner =
+        || graph.languages().iter().copied().find(|traits| traits.has_manifest(file_name(&cause.file)));
+    let Some(traits) = graph.find(&cause.file).map(|file| graph.file(file).traits).or_else(manifest_owner) else {
+        return Audience::Everyone;
+    };
+    // A back end's tests may use what a front end's tools build, but not the other way round.
+    let serves_any_language = traits.is_native || (traits.builds_assets && is_build_file(&cause.file));
+    traits.family.filter(|_| !serves_any_language).map_or(Audience::Everyone, Audience::Family)
 }
 
 /// The workspace members, by their positions in the graph.

@@ -1,9 +1,9 @@
 //! Code that runs with no reference to its name: at load time, or because a library or reflection calls it.
 
-use depgraph_core::{FileId, Graph, Language, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::traits::Initializers;
+use depgraph_core::{FileId, Graph, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::conventions::family;
 use crate::seeds::{Item, symbols_of};
 
 /// Methods that standard libraries call on any object that has them.
@@ -93,12 +93,12 @@ impl<'a> Callbacks<'a> {
             return true;
         }
         if symbol.kind != SymbolKind::Method {
-            return &*symbol.name == "_" || (file.language == Language::Python && symbol.name.starts_with("pytest_"));
+            let is_hook = file.traits.testing.hook_prefix.is_some_and(|prefix| symbol.name.starts_with(prefix));
+            return &*symbol.name == "_" || is_hook;
         }
         let overrides = || symbols.references_from(id).any(|reference| reference.kind == ReferenceKind::Override);
-        // In Go, any exported method may satisfy an interface of a library.
-        let foreign =
-            file.language == Language::Go || symbol.parent.is_some_and(|parent| symbols.get(parent).foreign_base);
+        let foreign = file.traits.members.satisfy_unnamed_interfaces
+            || symbol.parent.is_some_and(|parent| symbols.get(parent).foreign_base);
         // A runner finds the tests of a base class.
         file.test
             || (foreign && symbol.public)
@@ -113,11 +113,10 @@ pub(super) fn runs_on_load(graph: &Graph, reference: &Reference) -> bool {
     if variable.kind != SymbolKind::Variable || reference.kind != ReferenceKind::Call {
         return false;
     }
-    match family(graph.file(variable.file).language) {
-        Language::Python | Language::Go | Language::Ruby | Language::Php => true,
-        // Later lines are mostly the bodies of callbacks.
-        Language::JavaScript => reference.line == variable.line,
-        _ => false,
+    match graph.file(variable.file).traits.loading.initializers {
+        Initializers::OnLoad => true,
+        Initializers::FirstLineOnLoad => reference.line == variable.line,
+        Initializers::OnUse => false,
     }
 }
 

@@ -82,12 +82,12 @@ fn add_mentions(flow: &mut Flow, loading: &Loading) {
 fn add_loaders(flow: &mut Flow, loading: &Loading) {
     let (graph, nodes) = (flow.graph, flow.nodes);
     for import in graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed) {
-        if let Some(loader) = nodes.loader(graph.file(import.file).language) {
+        if let Some(loader) = nodes.loader(graph.file(import.file)) {
             flow.add(flow.around(import.file, import.evidence.line), loader, import.evidence.line);
         }
     }
     for file in graph.file_ids().filter(|&file| loading.may_be_plugin(file)) {
-        if let Some(loader) = nodes.loader(graph.file(file).language) {
+        if let Some(loader) = nodes.loader(graph.file(file)) {
             flow.add(loader, flow.whole(file), 0);
         }
     }

@@ -4,14 +4,12 @@
 //! from the first carries the second as a guard. That is what lets a match by name alone stay narrow: `x.save()`
 //! reaches only the `save` of classes that the same test creates.
 
-use depgraph_core::{
-    EdgeKind, FileId, Graph, Language, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols, Target,
-};
+use depgraph_core::traits::{Annotations, ImportEffect};
+use depgraph_core::{EdgeKind, FileId, Graph, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callbacks::{Callbacks, runs_on_load};
 use super::nodes::{Node, Nodes};
-use crate::conventions::family;
 use crate::seeds::{Item, is_type, symbols_of};
 use crate::{Seeds, fixtures};
 
@@ -62,7 +60,7 @@ impl<'a> Flow<'a> {
             flow.add(flow.nodes.test(test), Nodes::loaded(conftest), 0);
         }
         flow.add_imports();
-        flow.add_go_packages();
+        flow.add_whole_packages();
         flow
     }
 
@@ -132,18 +130,19 @@ impl<'a> Flow<'a> {
         }
     }
 
-    /// Go loads a package whole. Its files all lead to the first, and the first to all; tests do the same among
+    /// Where a package loads whole, its files all lead to the first, and the first to all. Tests do the same among
     /// themselves, and lead to the rest.
-    fn add_go_packages(&mut self) {
+    fn add_whole_packages(&mut self) {
         let mut first: FxHashMap<(&str, bool), FileId> = FxHashMap::default();
         let graph = self.graph;
-        for id in graph.file_ids().filter(|&id| graph.file(id).language == Language::Go) {
+        let members = graph.file_ids().filter(|&id| graph.file(id).traits.loading.import == ImportEffect::RunsPackage);
+        for id in members.clone() {
             let file = graph.file(id);
             let hub = Nodes::loaded(*first.entry((file.module(), file.test)).or_insert(id));
             self.add(hub, Nodes::loaded(id), 0);
             self.add(Nodes::loaded(id), hub, 0);
         }
-        for id in graph.file_ids().filter(|&id| graph.file(id).language == Language::Go && graph.file(id).test) {
+        for id in members.filter(|&id| graph.file(id).test) {
             if let Some(&package) = first.get(&(graph.file(id).module(), false)) {
                 self.add(Nodes::loaded(id), Nodes::loaded(package), 0);
             }
@@ -168,7 +167,7 @@ impl<'a> Flow<'a> {
         let dispatched = is_type(symbols.get(parent).kind) && symbol.kind == SymbolKind::Method;
         if dispatched
             && symbols.get(parent).kind == SymbolKind::Interface
-            && self.graph.file(symbol.file).language == Language::Rust
+            && self.graph.file(symbol.file).traits.members.has_implementation_blocks
         {
             // Only the header of an `impl` says that a type has a trait's provided methods.
             self.add(used, running, 0);
@@ -213,13 +212,15 @@ impl<'a> Flow<'a> {
             }
             // The header of an `impl` runs nothing.
             ReferenceKind::Type | ReferenceKind::Inheritance
-                if file.language == Language::Rust && matches!(source.kind, SymbolKind::File | SymbolKind::Module) =>
+                if file.traits.members.has_implementation_blocks
+                    && matches!(source.kind, SymbolKind::File | SymbolKind::Module) =>
             {
                 is_seed()
             }
             // Where types are erased, naming one creates nothing, unless a library reads the annotation.
-            ReferenceKind::Type if matches!(family(file.language), Language::JavaScript | Language::Python) => {
-                let read = source.decorated || (file.language == Language::Python && source.kind == SymbolKind::Field);
+            ReferenceKind::Type if file.traits.members.annotations != Annotations::Compiled => {
+                let is_stored = file.traits.members.annotations == Annotations::Stored;
+                let read = source.decorated || (is_stored && source.kind == SymbolKind::Field);
                 read || matches!(target.kind, SymbolKind::Interface | SymbolKind::TypeAlias) || is_seed()
             }
             _ => true,

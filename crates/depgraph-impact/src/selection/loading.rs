@@ -1,10 +1,9 @@
 //! What the imports say about how a project is loaded: the files that nothing imports, and the tests that see no code.
 
-use depgraph_core::{FileId, Graph, Language, Origin, Sign, UnresolvedReason};
+use depgraph_core::{FileId, Graph, Language, Origin, Sign, UnresolvedReason, is_build_file, is_sample};
 use rustc_hash::FxHashSet;
 
 use crate::Seeds;
-use crate::file_roles::{is_build_file, is_sample};
 use crate::fixtures::is_conftest;
 use crate::paths::{extension, file_name, module_path, stem};
 
@@ -103,14 +102,14 @@ impl<'a> Loading<'a> {
         let pages = pages.filter(|page| !stem(&page.path).contains('.') && self.is_framework_file(&page.path));
         let blind = graph.file_ids().filter(|&id| self.is_test_case(id) && self.is_blind(id));
         let files = found.chain(pages.filter_map(|page| graph.find(&page.path))).chain(blind);
-        files.map(|file| graph.file(file).language.family()).collect()
+        files.map(|file| graph.file(file).family()).collect()
     }
 
     /// The languages in which product code loads code by a computed name.
     pub(super) fn by_computed_name(&self) -> FxHashSet<Language> {
         let computed = self.graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed);
         let loaders = computed.map(|import| self.graph.file(import.file));
-        loaders.filter(|file| !file.test && !is_sample(&file.path)).map(|file| file.language.family()).collect()
+        loaders.filter(|file| !file.test && !is_sample(&file.path)).map(|file| file.family()).collect()
     }
 }
 

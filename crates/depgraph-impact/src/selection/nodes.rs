@@ -1,14 +1,10 @@
 //! The states that a test run can bring about, numbered so that tables can be indexed by them.
 
-use depgraph_core::{FileId, Graph, Language, SymbolId, Symbols};
+use depgraph_core::{File, FileId, Graph, SymbolId, Symbols};
 
 use crate::seeds::{Item, symbols_of};
 
 pub(super) type Node = u32;
-
-/// The languages in which code can be loaded by a computed name.
-const LOADING_FAMILIES: [Language; 6] =
-    [Language::CSharp, Language::Java, Language::JavaScript, Language::Php, Language::Python, Language::Ruby];
 
 /// Where each kind of node starts. Loaded files come first.
 #[derive(Clone, Copy)]
@@ -36,7 +32,8 @@ impl<'a> Nodes<'a> {
         let names = exposed + symbol_count;
         let meanings = names + name_count;
         let loaders = meanings + graph.unseen().meanings.len() as u32;
-        let driver = loaders + LOADING_FAMILIES.len() as u32;
+        let family_count = graph.files().iter().map(|file| file.family() as u32 + 1).max().unwrap_or(0);
+        let driver = loaders + family_count;
         Self { symbols, tests, running, used, exposed, names, meanings, loaders, driver }
     }
 
@@ -85,10 +82,9 @@ impl<'a> Nodes<'a> {
         self.meanings + meaning
     }
 
-    /// Code in this language is loaded by a computed name.
-    pub(super) fn loader(self, language: Language) -> Option<Node> {
-        let position = LOADING_FAMILIES.iter().position(|&family| family == language.family())?;
-        Some(self.loaders + position as u32)
+    /// Code that `file` can call is loaded by a computed name.
+    pub(super) fn loader(self, file: &File) -> Option<Node> {
+        file.traits.loading.by_name.then(|| self.loaders + file.family() as u32)
     }
 
     /// A process is started, or a browser driven.

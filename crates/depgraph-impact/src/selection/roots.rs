@@ -1,6 +1,6 @@
 //! The code that has an unseen caller, each with the sign that shows it.
 
-use depgraph_core::{FileId, Graph, Language, Sign, SkipReason, Target, UnseenCaller};
+use depgraph_core::{FileId, Graph, Sign, SkipReason, Target, UnseenCaller, is_build_file, is_sample};
 
 use super::audience::Audience;
 use super::exposure;
@@ -8,7 +8,6 @@ use super::flow::Flow;
 use super::loading::Loading;
 use super::nodes::{Node, Nodes};
 use super::spread::Spread;
-use crate::file_roles::{is_build_file, is_sample};
 use crate::paths::{folder, stem};
 use crate::seeds::symbols_of;
 use crate::{Seeds, UnknownReach};
@@ -48,8 +47,8 @@ pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> V
             roots.extend(exposure::node(flow.nodes, caller.target).map(|node| Root { node, why: Why::Sign(caller) }));
         }
     }
-    for id in graph.file_ids().filter(|&id| loading.is_orphan(id) && graph.file(id).language.loads_by_name()) {
-        let family = graph.file(id).language.family();
+    for id in graph.file_ids().filter(|&id| loading.is_orphan(id) && graph.file(id).traits.loading.by_name) {
+        let family = graph.file(id).family();
         let why = if graph.file(id).entry {
             starts_programs.then_some(Why::Program(id))
         } else if loading.is_support(id) {
@@ -80,8 +79,8 @@ fn counts(graph: &Graph, caller: &UnseenCaller) -> bool {
 /// Whether a test may start it by a name that the source does not show.
 fn is_program(graph: &Graph, id: FileId) -> bool {
     let file = graph.file(id);
-    // A module of a Python package is started by its own name, in a string or a manifest.
-    let is_module = file.language == Language::Python && file.initializer.is_some() && stem(&file.path) != "__main__";
+    // A module of a package is started by its own name, in a string or a manifest.
+    let is_module = file.initializer.is_some() && stem(&file.path) != "__main__";
     file.entry && !(is_module || file.test || is_sample(&file.path) || is_build_file(&file.path))
 }
 
@@ -96,7 +95,7 @@ impl Root<'_> {
             Why::Support(file) => (file, UNUSED_SUPPORT),
             Why::Program(file) => (file, "a program that a test may start"),
         };
-        let (file, family) = (graph.file(file), graph.file(file).language.family());
+        let (file, family) = (graph.file(file), graph.file(file).family());
         let audience = if matches!(self.why, Why::Program(_)) { Audience::Drivers } else { Audience::Family(family) };
         UnknownReach { audience, ..UnknownReach::new(&file.path, 1, cause) }
     }
@@ -123,9 +122,7 @@ fn cause_of_sign(graph: &Graph, caller: &UnseenCaller) -> UnknownReach {
     };
     let audience = match target {
         _ if caller.sign == Sign::Scripted => Audience::Drivers,
-        Some(id) if caller.sign != Sign::Binding => {
-            Audience::Family(graph.file(symbols.get(id).file).language.family())
-        }
+        Some(id) if caller.sign != Sign::Binding => Audience::Family(graph.file(symbols.get(id).file).family()),
         _ => Audience::Everyone,
     };
     UnknownReach { audience, ..UnknownReach::new(&caller.path, caller.line, cause) }

@@ -14,6 +14,7 @@ mod lower;
 mod resolver;
 mod search;
 mod standard;
+mod traits;
 mod types;
 
 use depgraph_core::Language;
@@ -30,18 +31,21 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[
         Dialect {
             language: Language::C,
+            traits: &traits::C,
             extensions: &["c"],
             grammar: || tree_sitter_c::LANGUAGE.into(),
             extract: |text, depth| extract(text, depth, |_| false),
         },
         Dialect {
             language: Language::C,
+            traits: &traits::C,
             extensions: &["h"],
             grammar: || tree_sitter_cpp::LANGUAGE.into(),
             extract: |text, depth| extract(text, depth, looks_like_cpp),
         },
         Dialect {
             language: Language::Cpp,
+            traits: &traits::CPP,
             extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"],
             grammar: || tree_sitter_cpp::LANGUAGE.into(),
             extract: |text, depth| extract(text, depth, |_| true),

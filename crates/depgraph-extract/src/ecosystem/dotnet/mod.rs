@@ -11,6 +11,7 @@ mod msbuild;
 mod projects;
 mod resolver;
 mod standard;
+mod traits;
 mod usings;
 mod variables;
 
@@ -22,6 +23,7 @@ use super::{Dialect, Ecosystem, Rules};
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::CSharp,
+        traits: &traits::CSHARP,
         extensions: &["cs"],
         grammar: lower::language,
         extract: lower::extract,

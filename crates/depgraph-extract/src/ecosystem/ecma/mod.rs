@@ -11,6 +11,7 @@ mod resolve;
 mod skim;
 mod standard;
 mod tokens;
+mod traits;
 
 use depgraph_core::Language;
 
@@ -56,30 +57,35 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[
         Dialect {
             language: Language::TypeScript,
+            traits: &traits::TYPESCRIPT,
             extensions: &["ts", "mts", "cts"],
             grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
             extract: |source, depth| extract::module(source, depth, Syntax::TypeScript),
         },
         Dialect {
             language: Language::TypeScript,
+            traits: &traits::TYPESCRIPT,
             extensions: &["tsx"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::module(source, depth, Syntax::Tsx),
         },
         Dialect {
             language: Language::JavaScript,
+            traits: &traits::JAVASCRIPT,
             extensions: &["js", "jsx", "mjs", "cjs"],
             grammar: || tree_sitter_javascript::LANGUAGE.into(),
             extract: |source, depth| extract::module(source, depth, Syntax::JavaScript),
         },
         Dialect {
             language: Language::Vue,
+            traits: &traits::COMPONENT,
             extensions: &["vue"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::component(source, depth, Framework::Vue),
         },
         Dialect {
             language: Language::Svelte,
+            traits: &traits::COMPONENT,
             extensions: &["svelte"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::component(source, depth, Framework::Svelte),

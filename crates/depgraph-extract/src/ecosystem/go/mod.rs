@@ -10,6 +10,7 @@ mod manifest;
 mod repair;
 mod resolver;
 mod standard;
+mod traits;
 
 use depgraph_core::Language;
 
@@ -18,6 +19,7 @@ use super::{Dialect, Ecosystem, Rules};
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Go,
+        traits: &traits::GO,
         extensions: &["go"],
         grammar: || tree_sitter_go::LANGUAGE.into(),
         extract: |source, _| lower::extract(source),

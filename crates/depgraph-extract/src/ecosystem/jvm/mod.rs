@@ -10,6 +10,7 @@ mod kotlin;
 mod modules;
 mod resolver;
 mod standard;
+mod traits;
 
 use depgraph_core::Language;
 
@@ -18,15 +19,23 @@ use super::{Dialect, Ecosystem, Rules};
 
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[
-        Dialect { language: Language::Java, extensions: &["java"], grammar: java::language, extract: java::extract },
+        Dialect {
+            language: Language::Java,
+            traits: &traits::JAVA,
+            extensions: &["java"],
+            grammar: java::language,
+            extract: java::extract,
+        },
         Dialect {
             language: Language::Kotlin,
+            traits: &traits::KOTLIN,
             extensions: &["kt"],
             grammar: kotlin::language,
             extract: kotlin::extract,
         },
         Dialect {
             language: Language::Kotlin,
+            traits: &traits::KOTLIN,
             extensions: &["kts"],
             grammar: kotlin::language,
             extract: kotlin::extract_script,

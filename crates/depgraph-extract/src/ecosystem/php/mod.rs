@@ -12,6 +12,7 @@ mod lower;
 mod names;
 mod resolver;
 mod standard;
+mod traits;
 
 use depgraph_core::Language;
 
@@ -20,6 +21,7 @@ use super::{Dialect, Ecosystem, Rules};
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Php,
+        traits: &traits::PHP,
         extensions: &["php", "phtml"],
         grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
         extract: lower::extract,

@@ -11,6 +11,7 @@ mod repair;
 mod resolver;
 mod skim;
 mod standard;
+mod traits;
 
 use depgraph_core::Language;
 
@@ -21,6 +22,7 @@ use crate::syntax::OverBudget;
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Python,
+        traits: &traits::PYTHON,
         extensions: &["py", "pyi"],
         grammar: || tree_sitter_python::LANGUAGE.into(),
         extract,

@@ -15,6 +15,7 @@ mod patches;
 mod requires;
 mod resolver;
 mod standard;
+mod traits;
 
 use depgraph_core::Language;
 
@@ -23,6 +24,7 @@ use super::{Dialect, Ecosystem, Rules};
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Ruby,
+        traits: &traits::RUBY,
         extensions: &["rb", "rake", "gemspec", "ru", "Rakefile"],
         grammar: || tree_sitter_ruby::LANGUAGE.into(),
         extract: lower::extract,

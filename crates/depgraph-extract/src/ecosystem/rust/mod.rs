@@ -16,6 +16,7 @@ mod scan;
 mod standard;
 mod textual;
 mod tokens;
+mod traits;
 mod types;
 
 use depgraph_core::Language;
@@ -26,6 +27,7 @@ use crate::facts::Spaces;
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Rust,
+        traits: &traits::RUST,
         extensions: &["rs"],
         grammar: || tree_sitter_rust::LANGUAGE.into(),
         extract: |source, _| lower::extract(source),

@@ -1,6 +1,6 @@
 //! Code that is ready for a line to fail: it catches the error, or is a test that expects it.
 
-use depgraph_core::Language;
+use depgraph_core::traits::{Failures, Handlers};
 
 use super::Cause;
 use super::blocks::{Blocks, first_word, has_any, words};
@@ -23,24 +23,9 @@ const EXCUSES: [&str; 9] = [
     "describe.skip(",
 ];
 
-/// The names of the errors that a handler must list to catch the failure.
-fn errors(language: Language, cause: &Cause, is_import: bool) -> &'static str {
-    match (language, cause) {
-        (Language::Python, Cause::File(_)) => "ImportError ModuleNotFoundError Exception BaseException",
-        (Language::Python, Cause::Name(_)) if is_import => "ImportError Exception BaseException",
-        (Language::Python, Cause::Name(_)) => "AttributeError NameError Exception BaseException",
-        (Language::Python, Cause::Arguments) => "TypeError Exception BaseException",
-        (Language::Ruby, Cause::File(_)) => "LoadError ScriptError Exception",
-        (Language::Ruby, Cause::Name(_)) => "NameError NoMethodError StandardError Exception",
-        (Language::Ruby, Cause::Arguments) => "ArgumentError StandardError Exception",
-        (_, Cause::Arguments) => "ArgumentCountError TypeError Error Throwable",
-        _ => "Error Throwable",
-    }
-}
-
 pub(super) struct Failure<'f> {
     pub blocks: &'f Blocks,
-    pub language: Language,
+    pub rules: &'f Failures,
     pub line: u32,
     pub cause: &'f Cause,
     pub is_import: bool,
@@ -60,7 +45,14 @@ impl Failure<'_> {
     }
 
     fn names_the_error(&self, code: &str) -> bool {
-        has_any(code, errors(self.language, self.cause, self.is_import))
+        let errors = &self.rules.errors;
+        let names = match self.cause {
+            Cause::File(_) => errors.file,
+            Cause::Name(_) if self.is_import => errors.import,
+            Cause::Name(_) => errors.name,
+            Cause::Arguments => errors.arguments,
+        };
+        has_any(code, names)
     }
 
     /// The block, and its clauses if it is the first.
@@ -70,7 +62,7 @@ impl Failure<'_> {
 
     fn is_expected(&self, block: usize) -> bool {
         let expects = |header: &str| {
-            let is_any = matches!(self.language, Language::Ruby) && header.ends_with("raise_error");
+            let is_any = self.rules.expects_any_error.is_some_and(|matcher| header.ends_with(matcher));
             let is_negated = header.contains(".not.") || has_any(header, "not_to to_not");
             let is_said = (has_any(header, EXPECTING) && (is_any || self.names_the_error(header)))
                 || EXPECTING_ANY.iter().any(|sign| header.contains(sign));
@@ -81,7 +73,7 @@ impl Failure<'_> {
             (header.contains("expectException(") && self.names_the_error(header))
                 || header.starts_with("pytest.xfail(")
                 || header.starts_with("pytest.skip(")
-                || (self.language == Language::Ruby && matches!(header.split(' ').next(), Some("pending" | "skip")))
+                || header.split(' ').next().is_some_and(|word| self.rules.skips.contains(&word))
         };
         let all = &self.blocks.all;
         let siblings = all[block].parent.map_or(&[][..], |parent| &all[parent].children);
@@ -100,26 +92,22 @@ impl Failure<'_> {
     fn is_caught(&self, block: usize) -> bool {
         let all = &self.blocks.all;
         let is_promise = matches!(self.cause, Cause::File(_)) && all[block].header.contains("import(");
-        let can_have_handlers = self.language == Language::Ruby || is_promise || has_any(&all[block].header, "try");
+        let needs_no_try = matches!(self.rules.handlers, Handlers::ListedOr(_));
+        let can_have_handlers = needs_no_try || is_promise || has_any(&all[block].header, "try");
         can_have_handlers && all[block].opener == block && self.parts(block).any(|part| self.catches(part))
     }
 
     fn catches(&self, block: usize) -> bool {
         let all = &self.blocks.all;
-        let keyword = match self.language {
-            Language::Python => "except",
-            Language::Ruby => "rescue",
-            _ => "catch",
-        };
-        let Some((before, rest)) = all[block].header.split_once(keyword) else { return false };
-        let is_listed = match self.language {
-            Language::Python => rest.trim_start().starts_with(':') || self.names_the_error(rest),
-            // With no class, as in `value rescue nil`, it is `StandardError`.
-            Language::Ruby if !before.is_empty() || !rest.trim_start().starts_with(char::is_uppercase) => {
-                self.names_the_error("StandardError")
+        let Some((before, rest)) = all[block].header.split_once(self.rules.handler_keyword) else { return false };
+        let is_listed = match self.rules.handlers {
+            Handlers::Any => true,
+            Handlers::ListedOrAny => rest.trim_start().starts_with(':') || self.names_the_error(rest),
+            // It names no class, as in `value rescue nil`.
+            Handlers::ListedOr(default) if !before.is_empty() || !rest.trim_start().starts_with(char::is_uppercase) => {
+                self.names_the_error(default)
             }
-            Language::Ruby | Language::Php => self.names_the_error(rest),
-            _ => true,
+            Handlers::Listed | Handlers::ListedOr(_) => self.names_the_error(rest),
         };
         let raises_again = all[block].children.iter().any(|&child| {
             matches!(words(&all[child].header).next(), Some("raise" | "throw"))

@@ -1,18 +1,16 @@
 //! Code that asks whether a name exists before it uses it.
 
-use depgraph_core::Language;
+use depgraph_core::traits::Probe;
 
 use super::blocks::{Blocks, first_word, has_any, occurrences, words};
 
 const CONDITIONS: &str = "elif elseif elsif if unless while skipIf skipUnless skipif";
 const EXITS: &str = "break continue die exit markTestSkipped next raise return skip skipTest throw";
-/// Conditions on the interpreter or the system, under which Python code may never run.
-const ENVIRONMENT: [&str; 5] = ["version_info", "sys.platform", "os.name", "if False:", "if 0:"];
 
 /// The blocks whose header tests for `name`, or for a flag that holds the answer of such a test.
-pub(super) fn find(blocks: &Blocks, language: Language, name: &str) -> Vec<usize> {
+pub(super) fn find(blocks: &Blocks, form: Probe, name: &str) -> Vec<usize> {
     let headers = || blocks.all.iter().map(|block| block.header.as_str()).enumerate();
-    let mut probes: Vec<_> = headers().filter(|(_, it)| asks_for(it, language, name)).map(|(block, _)| block).collect();
+    let mut probes: Vec<_> = headers().filter(|(_, it)| asks_for(it, form, name)).map(|(block, _)| block).collect();
     let mut flags: Vec<_> = probes.iter().filter_map(|&block| assigned_name(&blocks.all[block].header)).collect();
     for (block, _) in headers().filter(|(_, header)| matches!(*header, "try:" | "begin")) {
         let mut body = blocks.all[block].children.iter().map(|&child| &blocks.all[child].header);
@@ -52,11 +50,11 @@ pub(super) fn governs(blocks: &Blocks, probe: usize, line: u32, name: &str) -> b
     })
 }
 
-/// Whether `line` of Python runs only under some versions or systems.
-pub(super) fn depends_on_environment(blocks: &Blocks, line: u32) -> bool {
+/// Whether `line` runs only under some versions or systems, by a condition with one of `signs`.
+pub(super) fn depends_on_environment(blocks: &Blocks, line: u32, signs: &[&str]) -> bool {
     let is_such_a_test = |block: usize| {
         let header = &blocks.all[block].header;
-        matches!(first_word(header), "if" | "elif") && ENVIRONMENT.iter().any(|sign| header.contains(sign))
+        matches!(first_word(header), "if" | "elif") && signs.iter().any(|sign| header.contains(sign))
     };
     blocks.around(line).any(|block| is_such_a_test(block) || is_such_a_test(blocks.all[block].opener))
 }
@@ -65,25 +63,20 @@ fn asks_if_absent(header: &str) -> bool {
     has_any(header, "not unless undefined None null") || header.contains('!')
 }
 
-fn asks_for(header: &str, language: Language, name: &str) -> bool {
+fn asks_for(header: &str, form: Probe, name: &str) -> bool {
     occurrences(header, name).any(|(before, after)| {
         let is_quoted = after.starts_with(['"', '\'']);
-        match language {
-            Language::Python => {
+        match form {
+            Probe::Quoted(functions) => {
                 let has_default = before.contains("getattr(") && is_quoted && after[1..].starts_with(',');
                 let is_looked_up = is_quoted && (after[1..].starts_with(" in ") || after[1..].starts_with(" not in "));
-                has_default || is_looked_up || (is_quoted && has_any(before, "hasattr find_spec importorskip"))
+                has_default || is_looked_up || (is_quoted && has_any(before, functions))
             }
-            Language::Ruby => {
-                let signs = ["defined?", "respond_to?", ".try(", ".exist?"];
-                signs.iter().any(|sign| before.rsplit(')').next().is_some_and(|call| call.contains(sign)))
+            Probe::Calls { signs, suffix } => {
+                let call = before.rsplit(')').next().unwrap_or_default();
+                suffix.is_some_and(|suffix| after.starts_with(suffix)) || signs.iter().any(|sign| call.contains(sign))
             }
-            Language::Php => {
-                let signs = ["_exists(", "is_callable(", "is_file(", "defined(", "isset(", "empty("];
-                after.starts_with(" ??")
-                    || signs.iter().any(|sign| before.rsplit(')').next().is_some_and(|it| it.contains(sign)))
-            }
-            _ => {
+            Probe::Read => {
                 let is_test =
                     has_any(header, "if typeof in") || ["&&", "||", "??", " ? "].iter().any(|it| header.contains(it));
                 after.starts_with("?.")

@@ -3,7 +3,8 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use depgraph_core::{FileId, Language, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+use depgraph_core::traits::{Checking, Members, Overload, Provider, Traits};
+use depgraph_core::{FileId, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blocks::{has_any, occurrences, words};
@@ -13,45 +14,6 @@ use crate::mentions::lines;
 /// Calls that define the name which they are given as a string or a symbol.
 const DEFINERS: &str = "alias_method autoload class_alias const_set def_delegator def_delegators define \
     defineProperty define_method delegate setattr";
-/// Lombok's annotations that write accessors or constructors.
-const LOMBOK_ACCESSORS: &str = "Builder Data Getter Setter SuperBuilder Value With";
-const LOMBOK_CONSTRUCTORS: &str = "AllArgsConstructor Data NoArgsConstructor RequiredArgsConstructor Value";
-
-/// Kotlin goes on to these functions of its standard library if a nearer namesake refuses a call.
-const KOTLIN_FUNCTIONS: &str =
-    "arrayOf check error lazy listOf mapOf maxOf minOf print println repeat require run setOf with";
-
-/// The members that every object has, or that a compiler writes on request.
-fn implicit_members(language: Language) -> &'static str {
-    match language {
-        Language::Java => "equals getClass hashCode notify notifyAll toString wait",
-        Language::Kotlin => "also apply equals hashCode let run takeIf toString",
-        Language::CSharp => "Equals GetHashCode GetType MemberwiseClone ToString",
-        Language::Ruby => {
-            "class clone display dup eql? equal? freeze frozen? hash inspect instance_of? is_a? itself \
-            kind_of? method methods nil? object_id respond_to? send tap then to_enum to_s \
-            exit fail format open p print printf puts raise rand sleep sprintf system warn"
-        }
-        Language::Python => "__doc__ __eq__ __format__ __hash__ __init__ __ne__ __repr__ __setattr__ __str__",
-        Language::Rust => "borrow borrow_mut into try_into",
-        Language::JavaScript | Language::TypeScript => "hasOwnProperty isPrototypeOf toLocaleString toString valueOf",
-        _ => "",
-    }
-}
-
-/// The traits that give a Rust type a method of this name.
-fn traits_with(method: &str) -> &'static str {
-    match method {
-        "clone" | "clone_from" | "to_owned" => "Clone",
-        "default" => "Default",
-        "eq" | "ne" => "PartialEq",
-        "cmp" | "max" | "min" => "Ord",
-        "partial_cmp" | "lt" | "le" | "gt" | "ge" => "PartialOrd",
-        "hash" => "Hash",
-        "to_string" => "Display",
-        _ => "",
-    }
-}
 
 pub(super) struct Providers<'p> {
     versions: &'p Versions<'p>,
@@ -85,19 +47,19 @@ impl<'p> Providers<'p> {
     pub(super) fn may_supply(&self, lost: SymbolId, user: FileId) -> bool {
         let Versions { base, old, .. } = self.versions;
         let symbol = old.get(lost);
-        let (language, home) = (base.file(symbol.file).language, self.versions.new_file(symbol.file));
+        let (traits, home) = (base.file(symbol.file).traits, self.versions.new_file(symbol.file));
         let is_assigned =
             || [Some(user), home].into_iter().flatten().any(|it| assigns_member(&self.text(it), &symbol.name));
-        if (matches!(language, Language::Python | Language::JavaScript)
-            && is_assigned()
-            && !self.is_type_checked(symbol))
-            || (is_dynamic(language) && self.is_defined_by_call(&symbol.name))
+        if (traits.members.providers.contains(&Provider::Assignment) && is_assigned() && !self.is_type_checked(symbol))
+            || (is_dynamic(traits) && self.is_defined_by_call(&symbol.name))
         {
             return true;
         }
         match symbol.parent.filter(|&parent| old.get(parent).kind != SymbolKind::File) {
-            Some(owner) => self.versions.new_symbol(owner).is_some_and(|it| self.type_may_have(it, symbol, language)),
-            None if language == Language::Python => self.module_may_have(symbol, user),
+            Some(owner) => {
+                self.versions.new_symbol(owner).is_some_and(|it| self.type_may_have(it, symbol, &traits.members))
+            }
+            None if traits.members.providers.contains(&Provider::ComputedGlobals) => self.module_may_have(symbol, user),
             None => home == Some(user) && self.is_global(&symbol.name, user),
         }
     }
@@ -107,31 +69,26 @@ impl<'p> Providers<'p> {
     pub(super) fn may_take_call(&self, function: SymbolId, before: &[SymbolId]) -> bool {
         let Versions { graph, new, .. } = self.versions;
         let symbol = new.get(function);
-        let (language, name) = (graph.file(symbol.file).language, &*symbol.name);
+        let (overloads, name) = (graph.file(symbol.file).traits.calls.overloads, &*symbol.name);
         let is_extension = |id: SymbolId| new.get(id).is_static && self.source(id).contains(&format!("{name}(this "));
-        let is_generated = |owner| has_annotation(&self.source(owner), LOMBOK_CONSTRUCTORS);
         // An overload that was removed may have overridden one of a library.
         let may_be_inherited = || {
             symbol.parent.is_some_and(|owner| new.get(owner).foreign_base)
                 && before.iter().any(|&id| self.versions.new_symbol(id).is_none())
         };
-        match (language, symbol.kind) {
-            (Language::Java, SymbolKind::Constructor) => symbol.parent.is_some_and(is_generated),
-            (Language::Java | Language::Kotlin, SymbolKind::Method) => {
-                may_be_inherited() || matches!(name, "equals" | "hashCode" | "toString")
+        let owner_has = |test: &dyn Fn(&str) -> bool| symbol.parent.is_some_and(|owner| test(&self.source(owner)));
+        overloads.iter().any(|&overload| match (overload, symbol.kind) {
+            (Overload::GeneratedConstructors(annotations), SymbolKind::Constructor) => {
+                owner_has(&|code| has_annotation(code, annotations))
             }
-            (Language::Kotlin, SymbolKind::Function) => is_listed(KOTLIN_FUNCTIONS, name),
-            (Language::CSharp, SymbolKind::Method) => {
-                may_be_inherited()
-                    || is_listed(implicit_members(language), name)
-                    || self.namesakes(name).any(is_extension)
-            }
-            // `using Base::name;` brings back the overloads that the class would hide.
-            (Language::Cpp, SymbolKind::Method) => {
-                symbol.parent.is_some_and(|owner| self.source(owner).contains(&format!("::{name};")))
-            }
+            (Overload::Inherited, SymbolKind::Method) => may_be_inherited(),
+            (Overload::StandardMethods(names), SymbolKind::Method)
+            | (Overload::StandardFunctions(names), SymbolKind::Function) => is_listed(names, name),
+            (Overload::Extension, SymbolKind::Method) => self.namesakes(name).any(is_extension),
+            // `using Base::name;`
+            (Overload::Unhidden, SymbolKind::Method) => owner_has(&|code| code.contains(&format!("::{name};"))),
             _ => false,
-        }
+        })
     }
 
     /// Whether the definition is in a typed Python package, whose checker refuses a member that is not declared.
@@ -184,61 +141,49 @@ impl<'p> Providers<'p> {
         family
     }
 
-    fn type_may_have(&self, owner: SymbolId, lost: &Symbol, language: Language) -> bool {
+    fn type_may_have(&self, owner: SymbolId, lost: &Symbol, members: &Members) -> bool {
         let (new, name) = (self.versions.new, &*lost.name);
         let ancestors = self.family(owner, true);
         let any_source = |test: &dyn Fn(&str) -> bool| ancestors.iter().any(|&ty| test(&self.source(ty)));
-        let has_fallback = |hooks: &str| {
-            let mut members = ancestors.iter().flat_map(|&ty| new.children(ty));
-            members.any(|id| is_listed(hooks, &new.get(id).name) && may_answer(&self.source(id), name))
-        };
+        let inherited = || ancestors.iter().flat_map(|&ty| new.children(ty));
         let is_method = lost.kind == SymbolKind::Method;
-        is_listed(implicit_members(language), name)
-            || match language {
-                Language::Python => {
-                    let mut members = ancestors.iter().flat_map(|&ty| new.children(ty));
-                    has_fallback("__getattr__ __getattribute__") || members.any(|id| sets_any_name(&self.source(id)))
-                }
-                Language::Ruby if is_method => {
-                    has_fallback("method_missing") || any_source(&|code| code.contains("define_method"))
-                }
-                Language::Ruby => has_fallback("const_missing method_missing"),
-                Language::Php if !is_method => has_fallback("__get"),
-                Language::Php => has_fallback(if lost.is_static { "__callStatic" } else { "__call" }),
-                Language::JavaScript => {
-                    any_source(&|code| code.contains("Object.assign(this") || code.contains("new Proxy("))
-                }
-                Language::TypeScript => {
-                    // A class and an interface of one name are one type.
-                    let is_merged = |id: SymbolId| {
-                        new.get(id).parent.is_some_and(|it| {
-                            it != owner
-                                && new.get(it).name == new.get(owner).name
-                                && new.get(it).kind == SymbolKind::Interface
-                        })
-                    };
-                    let has_index = |code: &str| {
-                        lines(code).any(|it| it.trim_start().starts_with('[') && it.contains(": string]:"))
-                    };
-                    any_source(&has_index) || self.namesakes(name).any(is_merged)
-                }
-                Language::Java => {
-                    let is_accessor = ["get", "set", "is", "with", "builder"].iter().any(|it| name.starts_with(it));
-                    is_accessor && any_source(&|code| has_annotation(code, LOMBOK_ACCESSORS))
-                }
-                Language::Kotlin => {
-                    (name == "copy" || name.starts_with("component")) && self.source(owner).contains("data class ")
-                }
-                Language::Rust => has_fallback("deref") || (is_method && self.trait_may_give(owner, name)),
-                _ => false,
+        let may_provide = |provider: &Provider| match *provider {
+            Provider::CatchAll { methods, static_methods, others } => {
+                let hooks = match (is_method, lost.is_static) {
+                    (true, false) => methods,
+                    (true, true) => static_methods,
+                    (false, _) => others,
+                };
+                inherited().any(|id| is_listed(hooks, &new.get(id).name) && may_answer(&self.source(id), name))
             }
+            Provider::AnyMember(sign) => any_source(&|code| code.contains(sign)),
+            Provider::AnyMethod(sign) => is_method && any_source(&|code| code.contains(sign)),
+            Provider::CopiedAttributes => inherited().any(|id| sets_any_name(&self.source(id))),
+            Provider::IndexSignature => any_source(&has_index_signature),
+            Provider::MergedInterface => {
+                let mut types = self.namesakes(name).filter_map(|id| new.get(id).parent).filter(|&ty| ty != owner);
+                types.any(|ty| new.get(ty).name == new.get(owner).name && new.get(ty).kind == SymbolKind::Interface)
+            }
+            Provider::GeneratedAccessors(annotations) => {
+                let is_accessor = ["get", "set", "is", "with", "builder"].iter().any(|it| name.starts_with(it));
+                is_accessor && any_source(&|code| has_annotation(code, annotations))
+            }
+            Provider::DataClass => {
+                (name == "copy" || name.starts_with("component")) && self.source(owner).contains("data class ")
+            }
+            Provider::DerivedInterface(standard) => is_method && self.trait_may_give(owner, name, standard),
+            // These do not depend on the type.
+            Provider::Assignment | Provider::ComputedGlobals | Provider::GlobalScript => false,
+        };
+        is_listed(members.implicit, name) || members.providers.iter().any(may_provide)
     }
 
     /// Whether a derived trait, or one that every type implements, has the method.
-    fn trait_may_give(&self, owner: SymbolId, name: &str) -> bool {
+    fn trait_may_give(&self, owner: SymbolId, name: &str, standard: &[(&str, &str)]) -> bool {
         let new = self.versions.new;
         let (text, source) = (self.text(new.get(owner).file), self.source(owner));
-        let wanted = traits_with(name);
+        let wanted =
+            standard.iter().find(|(_, methods)| is_listed(methods, name)).map_or("", |&(interface, _)| interface);
         let is_derived =
             source.split("derive(").skip(1).any(|list| has_any(list.split(')').next().unwrap_or_default(), wanted));
         let is_blanket = |id: SymbolId| {
@@ -280,14 +225,14 @@ impl<'p> Providers<'p> {
     /// Whether a declaration file, or another script that is no module, has a global of this name.
     fn is_global(&self, name: &str, user: FileId) -> bool {
         let Versions { graph, new, .. } = self.versions;
-        let is_ecma = |file| matches!(graph.file(file).language, Language::JavaScript | Language::TypeScript);
-        is_ecma(user)
+        let shares_globals = |file| graph.file(file).traits.members.providers.contains(&Provider::GlobalScript);
+        shares_globals(user)
             && self.namesakes(name).map(|id| new.get(id)).any(|other| {
                 let is_script = || {
                     let text = self.text(other.file);
                     text.contains("declare global") || !has_any(&text, "export exports import require")
                 };
-                other.member_name.is_none() && other.file != user && is_ecma(other.file) && is_script()
+                other.member_name.is_none() && other.file != user && shares_globals(other.file) && is_script()
             })
     }
 
@@ -296,7 +241,7 @@ impl<'p> Providers<'p> {
         let Versions { graph, old, new, .. } = self.versions;
         let name = &*old.get(lost).name;
         let owner = old.get(lost).parent.and_then(|parent| self.versions.new_symbol(parent));
-        let Some(owner) = owner.filter(|_| is_dynamic(graph.file(user).language)) else { return false };
+        let Some(owner) = owner.filter(|_| is_dynamic(graph.file(user).traits)) else { return false };
         let class = new.get(owner);
         class.file == user
             && (class.first_line..=class.last_line).contains(&line)
@@ -309,12 +254,16 @@ impl<'p> Providers<'p> {
     }
 }
 
-fn is_dynamic(language: Language) -> bool {
-    matches!(language, Language::Python | Language::JavaScript | Language::Ruby | Language::Php)
+fn is_dynamic(traits: &Traits) -> bool {
+    traits.failures.checking == Checking::RunTime
 }
 
 fn is_listed(list: &str, name: &str) -> bool {
     list.split_whitespace().any(|listed| listed == name)
+}
+
+fn has_index_signature(code: &str) -> bool {
+    lines(code).any(|line| line.trim_start().starts_with('[') && line.contains(": string]:"))
 }
 
 fn has_annotation(code: &str, list: &str) -> bool {

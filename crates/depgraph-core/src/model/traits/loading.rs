@@ -1,0 +1,74 @@
+//! What an import does, and what runs when a file is loaded.
+
+/// How code gets loaded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "independent traits")]
+pub struct Loading {
+    /// What an import does.
+    pub import: ImportEffect,
+    /// Who else can use a name that a file imports.
+    pub import_scope: ImportScope,
+    /// Whether a running program can find and load its code by name.
+    pub by_name: bool,
+    /// How the names of those standard packages start whose import registers something for the whole program.
+    pub registering_packages: &'static [&'static str],
+    /// When the value of a top-level variable is computed.
+    pub initializers: Initializers,
+    /// Whether a top-level definition can do more, when its file loads, than come to exist.
+    pub definitions_have_effects: bool,
+    /// Whether functions that nothing calls run on load, in place of top-level statements and class bodies.
+    pub has_init_functions: bool,
+    /// Whether a field's value is computed with its class, even if it is not static.
+    pub fields_run_with_class: bool,
+}
+
+impl Loading {
+    /// Imports only give names, and code may be found by its name.
+    pub const NEUTRAL: Self = Self {
+        import: ImportEffect::Names,
+        import_scope: ImportScope::File,
+        by_name: true,
+        registering_packages: &[],
+        initializers: Initializers::OnUse,
+        definitions_have_effects: false,
+        has_init_functions: false,
+        fields_run_with_class: false,
+    };
+}
+
+/// What an import does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ImportEffect {
+    /// It only gives a shorter name to what could be used without it.
+    Names,
+    /// It runs one file, and is the only way to that file's definitions.
+    RunsFile,
+    /// It loads all the files of a folder, which are compiled as one unit.
+    RunsPackage,
+    /// It pastes in a header, which is named with its extension and declares what another file defines.
+    PastesHeader,
+}
+
+/// Who can use a name that a file imports, besides the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ImportScope {
+    /// Nobody, unless it is exported again.
+    File,
+    /// Whoever imports the file.
+    Importers,
+    /// The modules inside it, and any module if the import is public.
+    InnerModules,
+    /// Every file of the project, if the import is marked so.
+    Project,
+}
+
+/// When the value of a top-level variable is computed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Initializers {
+    /// When it is compiled or first used.
+    OnUse,
+    /// When its file loads.
+    OnLoad,
+    /// When its file loads, but lines after the first are mostly the bodies of callbacks.
+    FirstLineOnLoad,
+}

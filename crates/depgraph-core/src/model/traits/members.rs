@@ -1,0 +1,77 @@
+//! Members that exist, or are called, with no line to show it.
+
+/// How types get and use their members.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Members {
+    /// The names of those that every object has, or that a compiler writes on request.
+    pub implicit: &'static str,
+    /// What may answer to a name that has no definition.
+    pub providers: &'static [Provider],
+    /// What becomes of a type annotation.
+    pub annotations: Annotations,
+    /// Whether any public method may satisfy a library's interface, with nothing to say so.
+    pub satisfy_unnamed_interfaces: bool,
+    /// Whether any file of a package can add methods to the package's types.
+    pub span_files: bool,
+    /// Whether a type takes on an interface in a block of its own, whose header runs nothing.
+    pub has_implementation_blocks: bool,
+}
+
+impl Members {
+    /// A type has the members that it declares or inherits.
+    pub const NEUTRAL: Self = Self {
+        implicit: "",
+        providers: &[],
+        annotations: Annotations::Compiled,
+        satisfy_unnamed_interfaces: false,
+        span_files: false,
+        has_implementation_blocks: false,
+    };
+}
+
+/// What becomes of a type annotation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Annotations {
+    /// It is part of the program.
+    Compiled,
+    /// It is gone before the program runs, as are interfaces and aliases.
+    Erased,
+    /// It creates nothing, but libraries read those of fields.
+    Stored,
+}
+
+/// Something that may answer to a name that has no definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provider {
+    /// An assignment to a member, from outside its type.
+    Assignment,
+    /// Members that are asked for whatever their type lacks, by their names.
+    CatchAll {
+        /// For a method.
+        methods: &'static str,
+        /// For a static method.
+        static_methods: &'static str,
+        /// For any other member.
+        others: &'static str,
+    },
+    /// Code with this text in a type, which gives it any member.
+    AnyMember(&'static str),
+    /// Code with this text in a type, which gives it any method.
+    AnyMethod(&'static str),
+    /// A method that copies a collection of names onto its object.
+    CopiedAttributes,
+    /// A module that makes up names, with a catch-all or through its table of globals.
+    ComputedGlobals,
+    /// A script that is no module, whose definitions every file sees.
+    GlobalScript,
+    /// A signature that admits any key.
+    IndexSignature,
+    /// An interface with the name of the type, which is one type with it.
+    MergedInterface,
+    /// Annotations that write accessors, by their names.
+    GeneratedAccessors(&'static str),
+    /// A class for which the compiler writes a copy and a method for each component.
+    DataClass,
+    /// An interface that is derived, or that every type implements. The standard ones are listed with their methods.
+    DerivedInterface(&'static [(&'static str, &'static str)]),
+}

@@ -1,0 +1,14 @@
+//! What C and C++ are like, for the analyses.
+
+use depgraph_core::Language;
+use depgraph_core::traits::{Calls, Checking, Conditions, Failures, ImportEffect, Loading, Overload, Traits};
+
+pub(super) const C: Traits = Traits {
+    family: Some(Language::C),
+    is_native: true,
+    loading: Loading { import: ImportEffect::PastesHeader, by_name: false, ..Loading::NEUTRAL },
+    failures: Failures { checking: Checking::Compiler(Conditions::Preprocessor), ..Failures::NEUTRAL },
+    ..Traits::NEUTRAL
+};
+
+pub(super) const CPP: Traits = Traits { calls: Calls { overloads: &[Overload::Unhidden], ..Calls::NEUTRAL }, ..C };

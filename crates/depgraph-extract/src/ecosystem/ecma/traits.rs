@@ -1,0 +1,55 @@
+//! What JavaScript, TypeScript and their components are like, for the analyses.
+
+use depgraph_core::Language;
+use depgraph_core::traits::{
+    Annotations, Calls, Checking, Errors, Failures, Handlers, ImportEffect, Initializers, Loading, Members,
+    MissingName, Probe, Provider, Traits,
+};
+
+pub(super) const JAVASCRIPT: Traits = Traits {
+    members: Members {
+        providers: &[
+            Provider::Assignment,
+            Provider::AnyMember("Object.assign(this"),
+            Provider::AnyMember("new Proxy("),
+            Provider::GlobalScript,
+        ],
+        ..TYPESCRIPT.members
+    },
+    calls: Calls { are_checked: false, ..Calls::NEUTRAL },
+    failures: Failures { checking: Checking::RunTime, ..TYPESCRIPT.failures },
+    ..TYPESCRIPT
+};
+
+pub(super) const TYPESCRIPT: Traits = Traits {
+    family: Some(Language::JavaScript),
+    builds_assets: true,
+    loading: Loading {
+        import: ImportEffect::RunsFile,
+        initializers: Initializers::FirstLineOnLoad,
+        definitions_have_effects: true,
+        ..Loading::NEUTRAL
+    },
+    members: Members {
+        implicit: "hasOwnProperty isPrototypeOf toLocaleString toString valueOf",
+        providers: &[Provider::IndexSignature, Provider::MergedInterface, Provider::GlobalScript],
+        annotations: Annotations::Erased,
+        ..Members::NEUTRAL
+    },
+    failures: Failures {
+        checking: Checking::TypeChecker { opt_in: None },
+        missing_name: MissingName::IsUndefined,
+        errors: Errors { file: "Error", import: "Error", name: "Error", arguments: "TypeError Error" },
+        handlers: Handlers::Any,
+        probe: Probe::Read,
+        ..Failures::NEUTRAL
+    },
+    ..Traits::NEUTRAL
+};
+
+/// Vue and Svelte.
+pub(super) const COMPONENT: Traits = Traits {
+    members: Members { annotations: Annotations::Erased, ..Members::NEUTRAL },
+    failures: Failures { checking: Checking::TypeChecker { opt_in: Some("lang=\"ts\"") }, ..TYPESCRIPT.failures },
+    ..TYPESCRIPT
+};

@@ -1,0 +1,34 @@
+//! What Rust is like, for the analyses.
+
+use depgraph_core::Language;
+use depgraph_core::traits::{
+    Checking, Conditions, Doctests, Failures, ImportScope, Loading, Members, Provider, TestFiles, Testing, Traits,
+};
+
+const STANDARD_TRAITS: &[(&str, &str)] = &[
+    ("Clone", "clone clone_from to_owned"),
+    ("Default", "default"),
+    ("PartialEq", "eq ne"),
+    ("Ord", "cmp max min"),
+    ("PartialOrd", "partial_cmp lt le gt ge"),
+    ("Hash", "hash"),
+    ("Display", "to_string"),
+];
+
+pub(super) const RUST: Traits = Traits {
+    family: Some(Language::Rust),
+    is_native: true,
+    loading: Loading { import_scope: ImportScope::InnerModules, by_name: false, ..Loading::NEUTRAL },
+    testing: Testing { files: TestFiles::Declaring, doctests: Doctests::CodeBlocks, ..Testing::NEUTRAL },
+    members: Members {
+        implicit: "borrow borrow_mut into try_into",
+        providers: &[
+            Provider::CatchAll { methods: "deref", static_methods: "deref", others: "deref" },
+            Provider::DerivedInterface(STANDARD_TRAITS),
+        ],
+        has_implementation_blocks: true,
+        ..Members::NEUTRAL
+    },
+    failures: Failures { checking: Checking::Compiler(Conditions::Attributes), ..Failures::NEUTRAL },
+    ..Traits::NEUTRAL
+};

@@ -1,3 +1,0 @@
-//! What a file is for.
-
-pub(crate) use depgraph_core::{FileRole, is_build_file, is_sample};
