@@ -334,9 +334,9 @@ fn a_python_module_that_is_searched_by_name_gives_up_all_that_it_defines() {
 #[test]
 fn the_many_users_of_a_large_barrel_are_all_direct_dependents() {
     let project = Scratch::new(&[]);
-    project.write("index.ts", &(0..40).map(|n| format!("export * from './m{n}'")).collect::<Vec<_>>().join("\n"));
+    project.write("index.ts", (0..40).map(|n| format!("export * from './m{n}'")).collect::<Vec<_>>().join("\n"));
     for n in 0..40 {
-        project.write(&format!("m{n}.ts"), &format!("export function f{n}() {{}}"));
+        project.write(&format!("m{n}.ts"), format!("export function f{n}() {{}}"));
         project.write(&format!("u{n}.ts"), "import * as all from './index'\nexport const u = (k) => all[k]");
     }
     let direct = project.json(&["impact", "f1"])["direct_dependents"].clone();
