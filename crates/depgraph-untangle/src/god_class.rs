@@ -23,19 +23,25 @@ pub(crate) const FILLERS: &str = "a add all and as by create for from get has im
     remove set the to util utils with";
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
-    let is_class = |id: &SymbolId| tree.symbol(*id).kind == SymbolKind::Class && tree.is_reported(tree.symbol(*id));
-    let (mut classes, mut partial) = (Vec::<Vec<SymbolId>>::new(), BTreeMap::new());
-    for id in (0..tree.symbols.all().len()).map(SymbolId::new).filter(is_class) {
-        let (class, mut position) = (tree.symbol(id), classes.len());
-        if tree.profile(class.file).classes.partial_keyword.is_some_and(|word| has_word(head(tree, class), word)) {
-            let whole = (tree.module_key(class.file), tree.symbols.qualified_name(id));
-            if tree.is_generated(class.file) {
-                continue;
-            }
-            position = *partial.entry(whole).or_insert(position);
+    let mut classes: Vec<Vec<SymbolId>> = Vec::new();
+    // The position in `classes` of each partial class, by its module and name.
+    let mut partial = BTreeMap::new();
+    for id in (0..tree.symbols.all().len()).map(SymbolId::new) {
+        let class = tree.symbol(id);
+        if class.kind != SymbolKind::Class || !tree.is_reported(class) {
+            continue;
         }
-        classes.resize_with(classes.len().max(position + 1), Vec::new);
-        classes[position].push(id);
+        let partial_keyword = tree.profile(class.file).classes.partial_keyword;
+        if !partial_keyword.is_some_and(|word| has_word(head(tree, class), word)) {
+            classes.push(vec![id]);
+        } else if !tree.is_generated(class.file) {
+            let whole = (tree.module_key(class.file), tree.symbols.qualified_name(id));
+            let position = *partial.entry(whole).or_insert_with(|| {
+                classes.push(Vec::new());
+                classes.len() - 1
+            });
+            classes[position].push(id);
+        }
     }
     classes.iter().filter_map(|parts| finding(tree, parts)).collect()
 }
@@ -161,25 +167,44 @@ fn by_cohesion<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n>
     }
     // In a class of two or three even parts, every field is common.
     let most = users.values().map(Vec::len).max().unwrap_or(0);
-    let attempt = |limit: usize| {
-        let mut sets = UnionFind::new(names.len());
-        let telling = users.iter().filter(|(_, users)| users.len() <= limit);
-        for (member, users) in telling.clone() {
-            users.iter().copied().chain(names.binary_search(member).ok()).for_each(|one| _ = sets.union(users[0], one));
-        }
-        let mut groups: BTreeMap<usize, (Vec<&str>, Vec<&'n str>)> = BTreeMap::new();
-        names.iter().enumerate().for_each(|(index, name)| groups.entry(sets.find(index)).or_default().1.push(name));
-        for (member, users) in telling.filter(|(member, _)| !methods.contains_key(*member)) {
-            groups.entry(sets.find(users[0])).or_default().0.push(member);
-        }
-        let describe = |(fields, names): (Vec<&str>, _)| match &fields[..] {
-            [] => ("which call each other".to_owned(), names),
-            fields => (format!("with {}", listed(fields)), names),
-        };
-        groups.into_values().filter(|(_, names)| names.len() > 1).map(describe).collect::<Groups>()
-    };
     let limits = [most, most.saturating_sub(1).min(names.len() / 2), names.len() / COMMON];
-    limits.into_iter().map(attempt).find(|groups| groups.len() > 1).unwrap_or_default()
+    for limit in limits {
+        let mut telling = users.clone();
+        telling.retain(|_, users| users.len() <= limit);
+        let groups = connected_methods(&names, &telling);
+        if groups.len() > 1 {
+            return groups;
+        }
+    }
+    Groups::new()
+}
+
+/// The groups of two or more that shared members tie the sorted `methods` into. `users` has each member's users, as
+/// positions in `methods`.
+fn connected_methods<'n>(methods: &[&'n str], users: &BTreeMap<&str, Vec<usize>>) -> Groups<'n> {
+    let (mut sets, mut fields) = (UnionFind::new(methods.len()), Vec::new());
+    for (member, users) in users {
+        for &user in users {
+            sets.union(users[0], user);
+        }
+        match methods.binary_search(member) {
+            Ok(called) => _ = sets.union(users[0], called),
+            Err(_) => fields.push((*member, users[0])),
+        }
+    }
+    let mut by_set: BTreeMap<usize, Vec<&str>> = BTreeMap::new();
+    for (index, &name) in methods.iter().enumerate() {
+        by_set.entry(sets.find(index)).or_default().push(name);
+    }
+    let mut groups = Groups::new();
+    for (set, names) in by_set.into_iter().filter(|(_, names)| names.len() > 1) {
+        let shared: Vec<_> =
+            fields.iter().filter(|&&(_, user)| sets.find(user) == set).map(|&(field, _)| field).collect();
+        let bond =
+            if shared.is_empty() { "which call each other".to_owned() } else { format!("with {}", listed(shared)) };
+        groups.push((bond, names));
+    }
+    groups
 }
 
 fn by_name<'n>(methods: &BTreeMap<&'n str, BTreeSet<&'n str>>) -> Groups<'n> {

@@ -95,9 +95,10 @@ fn descend<'t, S: Clone>(root: Node<'t>, state: S, mut visit: impl FnMut(Node<'t
     }
 }
 
-/// What a decorator calls, without its `@` and its arguments.
+/// What a decorator calls, without its `@`, its arguments and a comment after it.
 fn decorator_name<'s>(syntax: &'s Syntax, decorator: Node) -> &'s str {
-    syntax.of(decorator).split('(').next().unwrap_or_default().trim_start_matches('@').trim()
+    let expression = children(decorator).first().map_or("", |&expression| syntax.of(expression));
+    expression.split('(').next().unwrap_or_default().trim()
 }
 
 /// The names of the decorators directly on `node`.

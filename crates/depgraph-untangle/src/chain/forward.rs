@@ -60,7 +60,7 @@ fn tokens(tree: &Tree, method: &Symbol) -> Option<Vec<String>> {
     (is_plain && (gives_value || !has_result)).then(|| told.map(marked).collect())
 }
 
-/// A method of the first segment's receiver that does what all the segments do, by itself or through others of its kind.
+/// A method of the first segment's receiver that does what they all do, by itself or through others of its kind.
 pub(super) fn existing(tree: &Tree, call_path: &CallPath) -> Option<SymbolId> {
     let segments = Some(&call_path.segments).filter(|_| !call_path.is_optional())?;
     // For each segment, the method that covers it and the rest.

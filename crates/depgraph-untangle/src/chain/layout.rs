@@ -5,7 +5,7 @@ use depgraph_core::{Symbol, SymbolKind};
 use super::helper::Model;
 use crate::edit::{Edit, Reason};
 use crate::language::Profile;
-use crate::text::{self};
+use crate::text;
 use crate::tree::Tree;
 
 pub(super) enum Place<'t> {

@@ -69,7 +69,7 @@ pub(super) fn of<'t>(tree: &'t Tree, edge: &Edge, members: &[FileId]) -> Result<
     let mut cut = Cut { from, to, steps: Vec::new(), instead: Vec::new(), cost: 0 };
     for binding in bound {
         let local = &binding.item.local;
-        if !binding.item.type_only && module.uses_of(local).next().is_none() {
+        if !binding.item.type_only && !module.uses(local) {
             return Err(format!("`{}` imports `{local}` only for its side effects or to pass it on", module.path));
         }
         let step = if is_only_a_type(tree, from, module, &binding) {

@@ -12,9 +12,8 @@ use petgraph::unionfind::UnionFind;
 
 use super::groups::{Group, cluster};
 use super::{Imported, describe};
-use crate::limits::MAX_HUB_STATEMENTS;
-
 use crate::edit::{Reason, SourceChange};
+use crate::limits::MAX_HUB_STATEMENTS;
 use crate::module::{self, Module, Move, bindings, check_movable, is_reexported};
 use crate::text;
 use crate::tree::Tree;
@@ -95,7 +94,7 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
             .map(|it| it.0)
             .collect();
         let is_explicit_reexport = binding.import.form == ImportForm::ReExport;
-        if is_explicit_reexport || module.uses_of(local).next().is_none() || is_reexported(tree, file, module, local) {
+        if is_explicit_reexport || !module.uses(local) || is_reexported(tree, file, module, local) {
             owners.push(binding.id.0);
         }
         for user in owners {
@@ -179,27 +178,36 @@ impl<'t> Hub<'t> {
         loop {
             if let Some(enough) = (1..=groups.len()).find(|&count| self.count_without(&groups[..count]) <= self.limit) {
                 groups.truncate(enough);
-                for index in (0..enough).rev() {
-                    let spared = groups.remove(index);
-                    if self.count_without(&groups) > self.limit {
-                        groups.insert(index, spared);
-                    }
-                }
-                // The longest definition says most about its group.
-                let length = |name: &&str| {
-                    self.module.definers(name).iter().map(|&it| self.module.source(it).len()).sum::<usize>()
-                };
+                self.keep_only_needed(&mut groups);
                 for group in &mut groups {
-                    group.names.sort_by_key(|name| std::cmp::Reverse(length(name)));
+                    // The longest definition says most about its group.
+                    group.names.sort_by_key(|name| std::cmp::Reverse(self.length_of(name)));
                 }
                 let shared = self.shared(&groups);
-                return Some((!shared.is_empty()).then(|| self.group(shared)).into_iter().chain(groups).collect());
+                if !shared.is_empty() {
+                    groups.insert(0, self.group(shared));
+                }
+                return Some(groups);
             }
             // Each new file is an import too, so small groups must go together.
             let smallest = groups.pop()?;
             groups.iter_mut().rev().find(|group| group.fits_with(&smallest, room))?.absorb(smallest);
             groups.sort_by_key(|group| std::cmp::Reverse(group.modules.len()));
         }
+    }
+
+    /// Drops each group, the last first, that can stay while the hub is still within its limit.
+    fn keep_only_needed(&self, groups: &mut Vec<Group>) {
+        for index in (0..groups.len()).rev() {
+            let spared = groups.remove(index);
+            if self.count_without(groups) > self.limit {
+                groups.insert(index, spared);
+            }
+        }
+    }
+
+    fn length_of(&self, name: &str) -> usize {
+        self.module.definers(name).iter().map(|&statement| self.module.source(statement).len()).sum()
     }
 
     /// What keeps the most modules in the hub.

@@ -16,9 +16,9 @@ use crate::module::{ImportRequest, Module};
 use crate::tree::Tree;
 
 /// Words that only a query has.
-pub(crate) const QUERY_METHODS: &str = "andWhere annotate createQueryBuilder exclude filter_by having innerJoin leftJoin \
-    leftJoinAndSelect orWhere orderBy order_by outerjoin prefetch_related query selectFrom select_from select_related \
-    values_list where";
+pub(crate) const QUERY_METHODS: &str = "andWhere annotate createQueryBuilder exclude filter_by having innerJoin \
+    leftJoin leftJoinAndSelect orWhere orderBy order_by outerjoin prefetch_related query selectFrom select_from \
+    select_related values_list where";
 
 pub(crate) struct Profile {
     /// The extensions of the files whose code can use this language's names.

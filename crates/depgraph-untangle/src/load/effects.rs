@@ -13,16 +13,16 @@ use crate::text::{self, is_listed, parts};
 use crate::tree::{Tree, reach};
 
 /// A call with one of these in its name is seen outside the program.
-const EXTERNAL_VERBS: &str = "connect critical debug emit error exit info listen log makedirs mkdir open print run send start \
-    warning write";
+const EXTERNAL_VERBS: &str = "connect critical debug emit error exit info listen log makedirs mkdir open print run \
+    send start warning write";
 /// A call with one of these in its name changes the object that it is made on.
 const MUTATING_VERBS: &str =
     "add append config configure dotenv init install patch push register seed setup subscribe use";
 /// A call whose name starts with one of these is made for its value, whatever follows.
 const PURE_PREFIXES: &str = "build create format get has is parse to";
 /// Decorators that only wrap or mark what they are given.
-const WRAPPING_DECORATORS: &str = "asynccontextmanager cache contextmanager dataclass define deprecated final frozen lru_cache \
-    overload runtime_checkable s total_ordering unique wraps";
+const WRAPPING_DECORATORS: &str = "asynccontextmanager cache contextmanager dataclass define deprecated final frozen \
+    lru_cache overload runtime_checkable s total_ordering unique wraps";
 
 /// What code reads or changes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -114,7 +114,8 @@ impl<'m> MemberPath<'m> {
 
 /// Whether a definition has a decorator that may hand it to something else.
 pub(crate) fn may_register(statement: &Statement) -> bool {
-    let is_wrapper = |decorator: &String| is_listed(WRAPPING_DECORATORS, text::last_word(decorator));
+    let is_wrapper =
+        |decorator: &String| is_listed(WRAPPING_DECORATORS, decorator.rsplit('.').next().unwrap_or_default());
     !statement.decorators.iter().all(is_wrapper)
 }
 

@@ -9,7 +9,6 @@ use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
 use rustc_hash::FxHashMap;
 
 use super::effects::{EffectAnalysis, Effects, MemberPath, Need, State};
-
 use crate::module::{Binding, Module, bindings, head};
 use crate::text;
 use crate::tree::{Tree, within};
@@ -220,9 +219,7 @@ impl<'t, 'a> Scripts<'t, 'a> {
 /// Whether the import binds a whole module that nothing uses, and so is there for what loading it does.
 fn is_unused(module: &Module, import: &Import) -> bool {
     let is_idle = |item: &Item| {
-        matches!(item.imported, Imported::Module(_))
-            && !item.type_only
-            && module.uses_of(head(&item.local)).next().is_none()
+        matches!(item.imported, Imported::Module(_)) && !item.type_only && !module.uses(head(&item.local))
     };
     !module.profile.modules.drop_unused_imports
         && import.form != ImportForm::ReExport

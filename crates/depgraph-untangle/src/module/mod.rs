@@ -126,13 +126,13 @@ impl Module {
 
     /// The uses of `local`, which may be dotted, each with its statement.
     pub(crate) fn uses_of<'m>(&'m self, local: &'m str) -> impl Iterator<Item = (usize, &'m NameUse)> + Clone {
-        let all = self.users.get(head(local)).into_iter().flatten();
-        all.map(|&(statement, position)| (statement, &self.statements[statement].uses[position])).filter(
-            move |(_, used)| {
-                let rest = text::after(&self.text, used.at).strip_prefix(local);
-                !local.contains('.') || rest.is_some_and(|rest| !rest.starts_with(text::is_word))
-            },
-        )
+        let places = self.users.get(head(local)).into_iter().flatten();
+        let uses = places.map(|&(statement, position)| (statement, &self.statements[statement].uses[position]));
+        let is_spelled_at = move |at: u32| {
+            let rest = text::after(&self.text, at).strip_prefix(local);
+            rest.is_some_and(|rest| !rest.starts_with(text::is_word))
+        };
+        uses.filter(move |(_, used)| !local.contains('.') || is_spelled_at(used.at))
     }
 
     pub(crate) fn uses(&self, local: &str) -> bool {
@@ -201,7 +201,7 @@ impl Module {
     /// Whether TypeScript can drop the import, since only types use it.
     pub(crate) fn imports_only_types(&self, import: &Import) -> bool {
         let is_type = |item: &Item| item.type_only || self.uses_of(&item.local).all(|(_, used)| used.in_type);
-        let is_used = |item: &Item| item.type_only || self.uses_of(&item.local).next().is_some();
+        let is_used = |item: &Item| item.type_only || self.uses(&item.local);
         self.profile.modules.drop_unused_imports
             && import.form == ImportForm::Import
             && import.items.iter().all(is_type)

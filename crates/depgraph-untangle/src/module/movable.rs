@@ -120,7 +120,7 @@ fn is_mutable_state(module: &Module, index: usize, name: &str) -> bool {
     module.is_rebound(name) || (module.is_variable(index) && (is_mutated() || starts_empty()))
 }
 
-/// Whether other top-level code may complete `name`, so that whoever imports only the new file would find it unfinished.
+/// Whether other top-level code may complete `name`, which an importer of the new file alone would miss.
 fn is_set_up_elsewhere(module: &Module, index: usize, name: &str) -> bool {
     let is_made_by_code = module.statements[index].effect != Effect::None;
     let is_container = module.is_variable(index)

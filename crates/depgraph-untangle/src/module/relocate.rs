@@ -7,10 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use depgraph_core::FileId;
-use depgraph_extract::untangle::{Import, ImportForm, Item, StatementKind};
+use depgraph_extract::untangle::{Import, ImportForm, Item, NameUse, StatementKind};
 
 use super::import_edits::{GUARD, PRAGMAS};
-
 use super::{ImportChanges, ImportRequest, ItemId, Module, head};
 use crate::edit::{self, Edit};
 use crate::text::{self, Span, next_line};
@@ -32,22 +31,24 @@ impl Module {
         let mut used = Vec::new();
         for (index, import) in self.imports().filter(|(_, import)| import.form != ImportForm::ReExport) {
             for (position, item) in import.items.iter().enumerate() {
-                // `import a.b` also serves a use of `a.c`, if no import is more exact.
-                let is_exact =
-                    |at| self.items().any(|(_, other)| self.uses_of(&other.local).any(|(_, used)| used.at == at));
-                let loose =
-                    self.uses_of(head(&item.local)).filter(|(_, used)| item.local.contains('.') && !is_exact(used.at));
-                let mut sites = self
-                    .uses_of(&item.local)
-                    .chain(loose)
-                    .filter(|(by, _)| statements.binary_search(by).is_ok())
-                    .peekable();
-                if sites.peek().is_some() {
-                    used.push(((index, position), sites.all(|(by, used)| used.in_type && !self.may_emit_types(by))));
+                let is_inside = |(user, _): &(usize, &NameUse)| statements.binary_search(user).is_ok();
+                let uses: Vec<_> = self.uses_of_item(item).filter(is_inside).collect();
+                if !uses.is_empty() {
+                    let only_in_types = uses.iter().all(|&(user, used)| used.in_type && !self.may_emit_types(user));
+                    used.push(((index, position), only_in_types));
                 }
             }
         }
         used
+    }
+
+    /// `import a.b` also serves a use of `a.c`, if no import is more exact.
+    fn uses_of_item<'m>(&'m self, item: &'m Item) -> impl Iterator<Item = (usize, &'m NameUse)> {
+        let has_exact_import =
+            |at| self.items().any(|(_, other)| self.uses_of(&other.local).any(|(_, used)| used.at == at));
+        let of_package = self.uses_of(head(&item.local));
+        let loose = of_package.filter(move |(_, used)| item.local.contains('.') && !has_exact_import(used.at));
+        self.uses_of(&item.local).chain(loose)
     }
 
     /// The texts of this file, which is a version of `file`, and of the new one.

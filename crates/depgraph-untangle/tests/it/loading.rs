@@ -105,6 +105,16 @@ fn what_a_framework_finds_by_its_module_stays() {
     hub().with("plugins.py", "def own(it, module):\n    return it.__module__ == module.__name__\n").assert_declined("");
 }
 
+#[test]
+fn a_decorator_is_judged_by_its_name_and_not_by_its_comment() {
+    let decorated = |decorator: &str| {
+        let case = starting(hub(), "app/hub.py", "from functools import cache, task");
+        case.edited("app/hub.py", "def report", &format!("{decorator}\ndef report"))
+    };
+    decorated("@task  # as functools.cache").assert_declined("");
+    decorated("@cache  # slow").repaired().assert_has("app/hub_report.py", &["@cache  # slow\ndef report"]);
+}
+
 /// `a` and `b` need each other, and `c` needs only a constant of `a`'s.
 fn knot() -> Case {
     Case::new(&[

@@ -3,10 +3,9 @@
 use depgraph_core::{ParameterKind, ReferenceKind, Symbol, SymbolId, Target};
 use depgraph_extract::untangle::{Formal, Signature};
 
-use crate::language::Typing;
-
 use crate::chain::call_path::{CallPath, Segment};
 use crate::edit::Reason;
+use crate::language::Typing;
 use crate::text::{Span, has_word};
 use crate::tree::Tree;
 
