@@ -1,5 +1,6 @@
 //! `impact` and `tests`, on real git repositories with fixed dates.
 
+mod agreement;
 mod breaks;
 mod changes;
 mod cosmetic;
