@@ -28,7 +28,7 @@ const DOCS_FOLDERS: &str = "doc docs documentation changelog changelog.d news ne
 const DATA_FOLDERS: &str = "test tests spec __tests__ fixtures __fixtures__ testdata templates views resources \
                             content pages data static public assets prompts";
 const SOURCE_FOLDERS: &str = "src lib app";
-const SAMPLE_FOLDERS: &str = "benches benchmarks demos doc docs docs_src examples samples";
+const SAMPLE_FOLDERS: &str = "bench benches benchmarks demos doc docs docs_src examples samples";
 const TOOLING_FOLDERS: &str =
     ".github .gitlab .circleci .vscode .idea .devcontainer .husky .claude .depgraph .buildkite debian phpstan";
 const TOOLING_NAMES: &str = "depgraph.toml depgraph-baseline.toml rustfmt.toml clippy.toml deny.toml ruff.toml mypy.ini \
@@ -83,7 +83,7 @@ impl<'a> Parts<'a> {
 
     fn is_docs(&self) -> bool {
         // An application may well have a part called `docs`, whose templates are no documentation.
-        if listed(MANUAL_FOLDERS, self.folder.split('/').next().unwrap_or_default()) {
+        if listed(MANUAL_FOLDERS, &self.folder.split('/').next().unwrap_or_default().to_lowercase()) {
             return !self.is_within("templates fixtures");
         }
         let is_prose = listed(DOCS_EXTENSIONS, self.extension);

@@ -1,9 +1,10 @@
 //! What the names and places of test files say: which can be run, and what each is for.
 
 use depgraph_core::traits::TestFiles;
-use depgraph_core::{FileId, Graph, ReferenceKind};
+use depgraph_core::{FileId, Graph, ReferenceKind, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::fixtures::is_conftest;
 use crate::paths::{file_name, folder, module_path, stem};
 use crate::seeds::symbols_of;
 
@@ -46,15 +47,21 @@ pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
         let mut references = symbols.in_file(id).flat_map(|id| symbols.references_from(id));
         references.any(|reference| reference.kind == ReferenceKind::Inheritance)
     };
-    let has_test_methods = || symbols.in_file(id).any(|id| symbols.get(id).name.starts_with("test"));
+    let is_callable = |symbol: &Symbol| matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+    let has_test_methods =
+        || symbols.in_file(id).map(|id| symbols.get(id)).any(|one| is_callable(one) && one.name.starts_with("test"));
     let is_plain_helper = || has_symbols && !(holds_tests(graph, id) || has_test_methods() || inherits());
     match file.traits.testing.files {
         TestFiles::Prefix(prefix) => {
-            is_named_as_test || (stem.starts_with(prefix) && (stem == "tests" || !is_plain_helper()))
+            // A runner's settings may take other names, so a file of tests that nothing imports counts too.
+            let stands_alone = graph.edges_to(id).len() == 0 && !is_within(&file.path, &SUPPORT_FOLDERS);
+            is_named_as_test
+                || (stem.starts_with(prefix) && (stem == "tests" || !is_plain_helper()))
+                || (stands_alone && has_test_methods() && !is_conftest(&file.path))
         }
         TestFiles::Suffix(suffix) => stem.ends_with(suffix),
         TestFiles::Declaring => !has_symbols || holds_tests(graph, id),
-        _ if is_set_up(stem) || stem.ends_with(".d") => false,
+        _ if (is_set_up(stem) && !has_test_methods()) || stem.ends_with(".d") => false,
         _ if is_named_as_test && !file.path.split('/').any(|folder| matches!(folder, "__mocks__" | "__fixtures__")) => {
             true
         }

@@ -95,6 +95,8 @@ pub struct Unseen {
     pub paths: Vec<PathLiteral>,
     /// Test code that starts a process or drives a browser, with the line at which it does.
     pub drivers: Vec<(SymbolId, u32)>,
+    /// The lines that find a class or a module by a computed name, other than by an import.
+    pub loaders: Vec<(FileId, u32)>,
     /// Test files that declare no test, and that settings name. Sorted.
     pub set_up_files: Vec<FileId>,
     /// Whether a test runner is set up to run the examples in text files.

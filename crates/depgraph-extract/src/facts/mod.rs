@@ -117,6 +117,8 @@ pub(crate) struct FileFacts {
     pub main_spans: Vec<Span>,
     /// Keys and values for the ecosystem's own resolver: a package clause, a build tag.
     pub notes: Vec<(Name, Name)>,
+    /// Where it instantiates a class whose name is computed.
+    pub computed_classes: Vec<u32>,
     /// The words in its strings. Empty at [`Depth::Imports`].
     pub literals: Vec<Literal>,
     /// The scope that other files see when they import this one.

@@ -33,7 +33,7 @@ pub(super) type Settings = FxHashMap<String, Purpose>;
 /// The settings in the file at `file`, or `None` if its format is not known.
 pub(super) fn settings(file: &str, text: &str) -> Option<Settings> {
     let name = path::name(file);
-    if FOLLOWED.iter().any(|start| name.starts_with(start)) {
+    if FOLLOWED.iter().any(|start| name.starts_with(start)) || name.ends_with(".csproj") {
         Some(Settings::default())
     } else if name == "package.json" {
         Some(package_settings(serde_json::from_str(text).ok()?))

@@ -8,6 +8,7 @@ mod doctests;
 mod drivers;
 mod handed;
 mod index;
+mod loaders;
 mod manifests;
 mod packages;
 mod set_up;
@@ -42,6 +43,7 @@ pub(crate) fn find(sources: &Sources, paths: &[String], files: &[SourceFile], gr
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));
     unseen.set_up_files = set_up::files(tree, &unseen);
+    unseen.loaders = loaders::find(tree);
     unseen.drivers = drivers::find(tree);
     unseen.runs_documentation = manifests::run_documentation(tree);
     unseen.package_links = packages::links(tree);

@@ -12,7 +12,7 @@ static INERT: Words = Words::new(
      SuppressFBWarnings SuppressLint Suppress OptIn Throws Volatile Synchronized Transient PublishedApi JvmStatic \
      JvmField JvmName JvmOverloads JvmInline JvmSynthetic Getter Setter Data Builder ToString EqualsAndHashCode \
      NoArgsConstructor AllArgsConstructor RequiredArgsConstructor Slf4j SneakyThrows UtilityClass \
-     Obsolete Flags Serializable NonSerialized AttributeUsage Conditional MethodImpl Pure StructLayout ThreadStatic \
+     Obsolete Flags Serializable NonSerialized AttributeUsage Conditional MethodImpl Pure StructLayout SecuritySafeCritical SecurityCritical ThreadStatic \
      DebuggerDisplay DebuggerStepThrough DebuggerBrowsable DebuggerNonUserCode EditorBrowsable SuppressMessage \
      ExcludeFromCodeCoverage CallerMemberName CallerArgumentExpression CLSCompliant NotNullWhen NotNullIfNotNull \
      MaybeNull MaybeNullWhen MemberNotNull AllowNull DisallowNull DoesNotReturn Attribute EventArgs Stream \
@@ -44,6 +44,8 @@ static BINDINGS: Words = Words::new(
 );
 
 pub(crate) fn is_inert(name: &str) -> bool {
+    // A generic type's key in .NET ends with its arity.
+    let name = name.split('`').next().unwrap_or(name);
     name.ends_with("Error")
         || name.ends_with("Exception")
         || INERT.contains(name)

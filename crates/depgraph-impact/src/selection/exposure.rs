@@ -2,10 +2,10 @@
 //!
 //! Whoever gets a definition in that way may run anything in it, so these lead to it as *exposed*.
 
-use depgraph_core::{Reference, ReferenceKind, SymbolId, Target, UnresolvedReason};
+use depgraph_core::{Reference, ReferenceKind, SymbolId, Target};
 
 use super::flow::Flow;
-use super::loading::Loading;
+use super::loading::{Loading, loaders};
 use super::nodes::{Node, Nodes};
 use crate::seeds::is_type;
 
@@ -81,9 +81,9 @@ fn add_mentions(flow: &mut Flow, loading: &Loading) {
 
 fn add_loaders(flow: &mut Flow, loading: &Loading) {
     let (graph, nodes) = (flow.graph, flow.nodes);
-    for import in graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed) {
-        if let Some(loader) = nodes.loader(graph.file(import.file)) {
-            flow.add(flow.around(import.file, import.evidence.line), loader, import.evidence.line);
+    for (file, line) in loaders(graph) {
+        if let Some(loader) = nodes.loader(graph.file(file)) {
+            flow.add(flow.around(file, line), loader, line);
         }
     }
     for file in graph.file_ids().filter(|&file| loading.may_be_plugin(file)) {

@@ -15,6 +15,7 @@ const TEST_LIBRARIES: &str = "pytest hypothesis mock freezegun faker jest vitest
 pub(super) struct Loading<'a> {
     graph: &'a Graph,
     is_runnable: Vec<bool>,
+    samples_changed: bool,
     is_unimported: Vec<bool>,
     is_imported_by_product: Vec<bool>,
     /// For each file, whether it is or imports product code.
@@ -36,6 +37,7 @@ impl<'a> Loading<'a> {
         }
         Self {
             graph,
+            samples_changed: seeds.paths.iter().any(|path| is_sample(path)),
             is_runnable,
             is_unimported,
             is_imported_by_product,
@@ -71,15 +73,21 @@ impl<'a> Loading<'a> {
 
     /// Whether a file that is named as a framework's is indeed loaded by one, and not by the project.
     pub(super) fn is_framework_file(&self, path: &str) -> bool {
-        let file = self.graph.find(path).filter(|_| !is_sample(path));
+        let file = self.graph.find(path).filter(|_| !self.is_sample(path));
         file.is_some_and(|file| !self.is_imported_by_product(file))
+    }
+
+    /// Whether the file only shows the project off. A folder that is named so may be part of the application, so it
+    /// counts in full for a change that lies in one.
+    pub(super) fn is_sample(&self, path: &str) -> bool {
+        !self.samples_changed && is_sample(path)
     }
 
     fn is_loadable(&self, id: FileId) -> bool {
         let file = self.graph.file(id);
         let only_declares = extension(&file.path) == "pyi" || stem(&file.path).ends_with(".d");
         let is_started = (file.entry && !file.test) || self.is_test_case(id) || is_conftest(&file.path);
-        !(only_declares || is_started || is_sample(&file.path) || is_build_file(&file.path))
+        !(only_declares || is_started || self.is_sample(&file.path) || is_build_file(&file.path))
     }
 
     /// Whether a test imports none of the project, so that it must test it through the library that it does import.
@@ -107,10 +115,15 @@ impl<'a> Loading<'a> {
 
     /// The languages in which product code loads code by a computed name.
     pub(super) fn by_computed_name(&self) -> FxHashSet<Language> {
-        let computed = self.graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed);
-        let loaders = computed.map(|import| self.graph.file(import.file));
+        let loaders = loaders(self.graph).map(|(file, _)| self.graph.file(file));
         loaders.filter(|file| !file.test && !is_sample(&file.path)).map(|file| file.family()).collect()
     }
+}
+
+/// The lines that load a module or a class by a computed name.
+pub(super) fn loaders(graph: &Graph) -> impl Iterator<Item = (FileId, u32)> {
+    let imports = graph.unresolved().iter().filter(|import| import.reason == UnresolvedReason::Computed);
+    imports.map(|import| (import.file, import.evidence.line)).chain(graph.unseen().loaders.iter().copied())
 }
 
 fn loads(graph: &Graph, id: FileId) -> impl Iterator<Item = FileId> {

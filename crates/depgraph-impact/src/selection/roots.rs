@@ -1,6 +1,9 @@
 //! The code that has an unseen caller, each with the sign that shows it.
 
-use depgraph_core::{FileId, Graph, Sign, SkipReason, Target, UnseenCaller, is_build_file, is_sample};
+use depgraph_core::traits::ImportEffect;
+use depgraph_core::{
+    FileId, Graph, Sign, SkipReason, Symbol, SymbolId, SymbolKind, Target, UnseenCaller, is_build_file, is_sample,
+};
 
 use super::audience::Audience;
 use super::exposure;
@@ -9,7 +12,7 @@ use super::loading::Loading;
 use super::nodes::{Node, Nodes};
 use super::spread::Spread;
 use crate::paths::{folder, stem};
-use crate::seeds::symbols_of;
+use crate::seeds::{is_type, symbols_of};
 use crate::{Seeds, UnknownReach};
 
 const UNUSED_SUPPORT: &str = "test support that no test imports, so any test may load or read it";
@@ -25,6 +28,7 @@ enum Why<'a> {
     ComputedName(FileId),
     Support(FileId),
     Program(FileId),
+    Operator(&'a Symbol),
 }
 
 pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> Vec<Root<'a>> {
@@ -43,7 +47,7 @@ pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> V
             Sign::Convention => loading.is_framework_file(&caller.path),
             _ => !is_bounded,
         };
-        if applies && counts(graph, caller) {
+        if applies && !loading.is_sample(&caller.path) && counts(graph, caller) {
             roots.extend(exposure::node(flow.nodes, caller.target).map(|node| Root { node, why: Why::Sign(caller) }));
         }
     }
@@ -62,10 +66,28 @@ pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> V
     }
     for id in graph.file_ids().filter(|&id| starts_programs && is_program(graph, id)) {
         let mains = flow.symbols.in_file(id).filter(|&main| flow.symbols.get(main).name.eq_ignore_ascii_case("main"));
-        let nodes = mains.map(|main| flow.nodes.symbol(main)).chain([Nodes::loaded(id)]);
-        roots.extend(nodes.map(|node| Root { node, why: Why::Program(id) }));
+        let mut nodes: Vec<Node> = mains.map(|main| flow.nodes.symbol(main)).collect();
+        // Compiled code with no `main` is a library.
+        if !nodes.is_empty() || graph.file(id).traits.loading.by_name {
+            nodes.push(Nodes::loaded(id));
+        }
+        roots.extend(nodes.into_iter().map(|node| Root { node, why: Why::Program(id) }));
+    }
+    for (index, symbol) in flow.symbols.all().iter().enumerate().filter(|(_, symbol)| is_free_operator(graph, symbol)) {
+        roots.push(Root { node: flow.nodes.symbol(SymbolId::new(index)), why: Why::Operator(symbol) });
     }
     roots
+}
+
+/// Whether it adds an operator to a type from outside the tree, which any code in sight can use without a name.
+fn is_free_operator(graph: &Graph, symbol: &Symbol) -> bool {
+    let loading = &graph.file(symbol.file).traits.loading;
+    // Where an import runs the file, such a function already runs for all who load it.
+    let needs_no_import = loading.by_name && loading.import != ImportEffect::RunsFile;
+    let is_operator =
+        symbol.implicit && symbol.kind == SymbolKind::Function && !symbol.decorated && &*symbol.name != "main";
+    let has_no_type = || symbol.parent.is_some_and(|parent| !is_type(symbols_of(graph).get(parent).kind));
+    is_operator && needs_no_import && !symbol.test && has_no_type()
 }
 
 /// What a test case, or a helper that one imports, hands to a library is for that test alone.
@@ -73,14 +95,14 @@ fn counts(graph: &Graph, caller: &UnseenCaller) -> bool {
     let is_handed = caller.sign.is_handover();
     let in_test_code = matches!(caller.target, Target::Symbol(id) if symbols_of(graph).get(id).test);
     let from_test = graph.find(&caller.path).is_some_and(|file| graph.file(file).test);
-    !(is_sample(&caller.path) || in_test_code || (is_handed && from_test))
+    !(in_test_code || (is_handed && from_test))
 }
 
 /// Whether a test may start it by a name that the source does not show.
 fn is_program(graph: &Graph, id: FileId) -> bool {
     let file = graph.file(id);
     // A module of a package is started by its own name, in a string or a manifest.
-    let is_module = file.initializer.is_some() && stem(&file.path) != "__main__";
+    let is_module = (file.initializer.is_some() || stem(&file.path) == "__init__") && stem(&file.path) != "__main__";
     file.entry && !(is_module || file.test || is_sample(&file.path) || is_build_file(&file.path))
 }
 
@@ -88,6 +110,10 @@ impl Root<'_> {
     pub(super) fn cause(&self, graph: &Graph) -> UnknownReach {
         let (file, cause) = match self.why {
             Why::Sign(caller) => return cause_of_sign(graph, caller),
+            Why::Operator(symbol) => {
+                let cause = format!("`{}` is an operator, whose uses do not name it", symbol.name);
+                return UnknownReach::new(&graph.file(symbol.file).path, symbol.line, cause);
+            }
             Why::Convention(file) => (file, "code that nothing imports, in a project that loads code by convention"),
             Why::ComputedName(file) => {
                 (file, "code that nothing imports, in a project that loads code by computed name")

@@ -364,3 +364,40 @@ fn a_variable_whose_value_has_an_effect_reaches_all_that_load_it() {
     let files = with_units(&[("hub.py", &before), tests[0], tests[1]]);
     assert_eq!(selected_by_diff(&files, &[("hub.py", &after)]).len(), 2);
 }
+
+#[test]
+fn reflection_loads_by_a_computed_name_too() {
+    let java = |call: &str| format!("class Units {{ Object load(String name) {{ return {call}(name); }} }}");
+    let (plugin, test) = (("Go.java", "class Go { void work() {} }"), "src/test/java/UnitsTest.java");
+    let junit = (test, "class UnitsTest { @Test void x() { new Units(); } }");
+    assert_unseen(&[plugin, junit, ("Units.java", &java("Class.forName"))], "Go.work", "Go.java 1", test);
+    assert_complete(&[plugin, junit, ("Units.java", &java("Charset.forName"))], "Go.work", &[]);
+
+    let php = [
+        ("Go.php", "<?php class Go { function work() {} }"),
+        ("Units.php", "<?php class Units { function load($name) { return new $name(); } }"),
+        ("tests/UnitsTest.php", "<?php class UnitsTest { function testX() { new Units; } }"),
+    ];
+    assert_unseen(&php, "Go.work", "Go.php 1", "tests/UnitsTest.php");
+}
+
+#[test]
+fn an_operator_on_a_foreign_type_has_users_that_do_not_name_it() {
+    let files = [
+        ("Ops.kt", "package z\noperator fun Int.times(text: String) = text"),
+        ("src/test/kotlin/RepeatTest.kt", "package z\nclass RepeatTest {\n  @Test fun x() { 2 * \"a\" }\n}"),
+    ];
+    assert_unseen(&files, "times", "Ops.kt 2", files[1].0);
+}
+
+#[test]
+fn a_part_of_an_application_may_be_named_like_samples() {
+    let views = ("samples/views.py", "import zork\n@zork.on\ndef show():\n    pass\n");
+    assert_unseen(&with_units(&[views]), "show", "samples/views.py 2", "test_units.py");
+}
+
+#[test]
+fn a_file_of_tests_is_listed_whatever_its_name() {
+    let files = [UNITS[0], ("tests/lengths.py", UNITS[1].1)];
+    assert_complete(&files, "inches", &["tests/lengths.py"]);
+}

@@ -27,6 +27,10 @@ impl<'t> Lowering<'t> {
             Kind::Types | Kind::Bases => {
                 children.iter().map(Node::expr).reduce(|earlier, last| self.builder.either(earlier, last))
             }
+            Kind::New if self.builder.text(node.span).get("new".len()..).is_some_and(is_variable) => {
+                self.builder.facts.computed_classes.push(node.span.start);
+                self.call(node)
+            }
             Kind::Call | Kind::New | Kind::Attribute | Kind::MethodCall => self.call(node),
             Kind::Access | Kind::StaticAccess => self.member(node, Spaces::VALUE),
             Kind::ConstantAccess => self.class_constant(children),
@@ -210,4 +214,9 @@ impl<'t> Lowering<'t> {
         }
         None
     }
+}
+
+/// Whether the class after `new` is a variable, or an expression in brackets.
+fn is_variable(class: &str) -> bool {
+    class.trim_start().starts_with(['$', '('])
 }

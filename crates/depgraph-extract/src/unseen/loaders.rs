@@ -1,0 +1,38 @@
+//! Code that finds a class or a module by a computed name, through reflection and not through an import.
+
+use depgraph_core::FileId;
+use rayon::prelude::*;
+
+use super::Tree;
+use crate::ecosystem::Words;
+use crate::facts::{ExprKind, Role};
+use crate::text::LineTable;
+
+/// What standard libraries, and Rails, offer for that.
+static LOADERS: Words = Words::new(
+    "spec_from_file_location run_module run_path walk_packages iter_modules loadClass ServiceLoader forName \
+     GetTypes GetExportedTypes DefinedTypes LoadFrom LoadFile spl_autoload_register const_get constantize \
+     safe_constantize",
+);
+
+pub(super) fn find(tree: Tree<'_>) -> Vec<(FileId, u32)> {
+    let in_file = |index: usize| {
+        let facts = &tree.files[index].facts;
+        let mut offsets = facts.computed_classes.clone();
+        if facts.names.iter().any(|name| LOADERS.contains(name)) {
+            let is_loader = |kind| match kind {
+                // `Charset.forName` loads no code.
+                ExprKind::Member(of, name, _) if facts.name(name) == "forName" => {
+                    matches!(facts.expr(of).kind, ExprKind::Name(receiver, ..) if facts.name(receiver) == "Class")
+                }
+                ExprKind::Name(name, ..) | ExprKind::Member(_, name, _) => LOADERS.contains(facts.name(name)),
+                _ => false,
+            };
+            let uses = facts.exprs.iter().filter(|expr| expr.role != Role::Import && is_loader(expr.kind));
+            offsets.extend(uses.map(|expr| expr.at));
+        }
+        let lines = LineTable::new(&facts.line_lengths);
+        offsets.into_iter().map(move |at| (FileId::new(index), lines.line_at(at)))
+    };
+    (0..tree.files.len()).into_par_iter().flat_map_iter(in_file).collect()
+}
