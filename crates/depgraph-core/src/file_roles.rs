@@ -1,5 +1,7 @@
 //! What a file is for, going by its name and place alone.
 
+use crate::product::is_source_folder;
+
 /// The purpose of a file that is not source code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileRole {
@@ -27,8 +29,6 @@ const DOCS_FOLDERS: &str = "doc docs documentation changelog changelog.d news ne
 /// What lies in these is read by a program or a test, whatever it is called.
 const DATA_FOLDERS: &str = "test tests spec __tests__ fixtures __fixtures__ testdata templates views resources \
                             content pages data static public assets prompts";
-const SOURCE_FOLDERS: &str = "src lib app";
-const SAMPLE_FOLDERS: &str = "bench benches benchmarks demos doc docs docs_src examples samples";
 const TOOLING_FOLDERS: &str =
     ".github .gitlab .circleci .vscode .idea .devcontainer .husky .claude .depgraph .buildkite debian phpstan";
 const TOOLING_NAMES: &str = "depgraph.toml depgraph-baseline.toml rustfmt.toml clippy.toml deny.toml ruff.toml mypy.ini \
@@ -89,7 +89,7 @@ impl<'a> Parts<'a> {
         let is_prose = listed(DOCS_EXTENSIONS, self.extension);
         let title = self.stem.split('-').next().unwrap_or_default().to_lowercase();
         let has_known_title = listed(DOCS_NAMES, &title) && (is_prose || matches!(self.extension, "" | "txt" | "cff"));
-        let is_in_manual = self.is_within(DOCS_FOLDERS) && !self.is_within(SOURCE_FOLDERS);
+        let is_in_manual = self.is_within(DOCS_FOLDERS) && !self.folder.split('/').any(is_source_folder);
         let stands_apart = self.folder.is_empty() || is_in_manual || !self.stem.contains(char::is_lowercase);
         !self.is_within(DATA_FOLDERS) && (has_known_title || (is_prose && stands_apart))
     }
@@ -113,13 +113,6 @@ pub fn is_build_file(path: &str) -> bool {
         || (!is_script && parts.starts_with_any(BUILD_PREFIXES))
         || parts.name.ends_with(".gradle.kts")
         || parts.is_within(BUILD_FOLDERS)
-}
-
-/// Whether it only shows or measures the project, as documentation does.
-pub fn is_sample(path: &str) -> bool {
-    let mut folders = Parts::of(path).folder.split('/');
-    let first = folders.find(|folder| listed(SAMPLE_FOLDERS, folder) || listed(SOURCE_FOLDERS, folder));
-    first.is_some_and(|folder| listed(SAMPLE_FOLDERS, folder))
 }
 
 impl FileRole {

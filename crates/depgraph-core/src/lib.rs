@@ -27,6 +27,7 @@ mod file_roles;
 mod model;
 mod paths;
 mod pattern;
+mod product;
 mod projection;
 pub mod rules;
 mod secrets;
@@ -40,7 +41,7 @@ pub use domains::{Domain, DomainRule, Domains, Role};
 #[doc(hidden)]
 pub use excerpt::{EXCERPT_LENGTH, excerpt};
 #[doc(hidden)]
-pub use file_roles::{FileRole, is_build_file, is_sample};
+pub use file_roles::{FileRole, is_build_file};
 #[doc(hidden)]
 pub use model::traits;
 #[doc(hidden)]
@@ -53,6 +54,8 @@ pub use model::{
     Token, Unresolved, UnresolvedReason,
 };
 pub use pattern::{PathPattern, PatternError};
+#[doc(hidden)]
+pub use product::{is_auxiliary, is_sample};
 pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
 #[doc(hidden)]
 pub use secrets::mask_secrets;

@@ -152,8 +152,7 @@ impl Extractor {
         let (mut requests, mut skipped) = (Vec::new(), Vec::new());
         for path in &listing.paths {
             if let Some(reader) = ecosystem::reader(path) {
-                let depth =
-                    if self.symbols || reader.rules().edges_from_names { Depth::Symbols } else { Depth::Imports };
+                let depth = if self.symbols || reader.rules.edges_from_names { Depth::Symbols } else { Depth::Imports };
                 requests.push(Request { path, reader, pass: Pass::Facts(depth) });
             } else if let Some(feature) = ecosystem::feature(path) {
                 skipped.push(Skipped::new(

@@ -8,9 +8,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
-use super::folders::{Folder, child_of, is_ancillary};
+use super::folders::{Folder, child_of};
 use super::{Domain, DomainRule, Domains, Role};
 use crate::pattern::{is_within, self_and_ancestors};
+use crate::product::is_ancillary;
 use crate::{Graph, Package};
 
 const LAYER_NAMES: [&str; 7] = ["api", "config", "models", "repositories", "schemas", "services", "utils"];

@@ -2,34 +2,6 @@
 
 use std::collections::BTreeMap;
 
-/// Folders that support a project and are not its product.
-const ANCILLARY: [&str; 19] = [
-    "bench",
-    "benches",
-    "benchmark",
-    "benchmarks",
-    "demo",
-    "demos",
-    "doc",
-    "docs",
-    "documentation",
-    "example",
-    "examples",
-    "extras",
-    "fixtures",
-    "fuzz",
-    "playground",
-    "samples",
-    "scripts",
-    "tooling",
-    "tools",
-];
-
-/// Whether `path` lies in a top-level folder of examples, scripts, documentation or the like.
-pub(super) fn is_ancillary(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(top, _)| top.starts_with('.') || ANCILLARY.contains(&top))
-}
-
 /// The folder directly inside `folder` that holds `path`, which must lie below `folder`.
 pub(super) fn child_of<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     let start = if folder.is_empty() { 0 } else { folder.len() + 1 };

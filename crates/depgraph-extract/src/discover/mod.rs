@@ -7,6 +7,7 @@ mod git;
 #[cfg(any(feature = "dotnet", feature = "ecma", feature = "rust"))]
 pub(crate) mod glob;
 mod ignores;
+mod listing;
 mod skip;
 
 use std::sync::{Arc, Mutex, PoisonError};
@@ -14,47 +15,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use depgraph_core::{SkipReason, Skipped};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::slice::ParallelSliceMut;
-use rustc_hash::FxHashMap;
 
+pub(crate) use listing::Listing;
 pub(crate) use skip::is_minified;
 
 use self::ignores::Ignores;
 use crate::sources::{Entry, EntryKind};
 use crate::{Error, ErrorKind, Sources, ecosystem, path};
-
-#[derive(Default)]
-pub(crate) struct Listing {
-    /// Every file, source or not, sorted.
-    pub paths: Vec<String>,
-    pub folders: Vec<String>,
-    /// Files and folders that exist and are not analysed.
-    pub left_out: Vec<String>,
-    pub skipped: Vec<Skipped>,
-    links: FxHashMap<String, String>,
-}
-
-impl Listing {
-    /// The real path, if `path` goes through a link inside the root.
-    pub(crate) fn follow_links(&self, path: &str) -> Option<String> {
-        if self.links.is_empty() {
-            return None;
-        }
-        path::ancestors(path).find_map(|link| Some(path::join(self.links.get(link)?, path::within(link, path)?)))
-    }
-
-    pub(crate) fn skip(&mut self, path: String, reason: SkipReason, detail: impl Into<String>) {
-        self.skipped.push(Skipped::new(path.clone(), reason, detail));
-        self.left_out.push(path);
-    }
-
-    fn absorb(&mut self, other: Self) {
-        self.paths.extend(other.paths);
-        self.folders.extend(other.folders);
-        self.left_out.extend(other.left_out);
-        self.skipped.extend(other.skipped);
-        self.links.extend(other.links);
-    }
-}
 
 /// The user's patterns, in the syntax of `.gitignore`.
 pub(crate) struct Filter {

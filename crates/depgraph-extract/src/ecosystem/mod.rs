@@ -1,8 +1,12 @@
 //! The languages. Each folder lowers syntax to facts, and locates modules from manifests.
+//!
+//! This file is the registry, the only one that names them all. What they are built on must not depend on it:
+//! `lexicon`, `dialect` and `location`, then the workspace, then `contract`.
 
 #[cfg(feature = "c-family")]
 mod c_family;
 mod contract;
+mod dialect;
 #[cfg(feature = "dotnet")]
 mod dotnet;
 #[cfg(feature = "ecma")]
@@ -13,6 +17,8 @@ mod equivalence;
 mod go;
 #[cfg(feature = "jvm")]
 mod jvm;
+pub(crate) mod lexicon;
+mod location;
 #[cfg(any(feature = "dotnet", feature = "jvm"))]
 mod managed;
 #[cfg(feature = "php")]
@@ -25,15 +31,15 @@ mod ruby;
 mod rust;
 mod words;
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
-use depgraph_core::Language;
 use rustc_hash::FxHashMap;
 
-pub(crate) use contract::{Dialect, Ecosystem, Location, Miss, Mount, Place, Places, Resolver, Rules};
+pub(crate) use contract::{Ecosystem, Miss, Mount, Resolver};
+pub(crate) use dialect::{Dialect, Reader, Rules};
 #[cfg(feature = "ecma")]
 pub(crate) use ecma::readable_typescript;
+pub(crate) use location::{Location, Place, Places};
 pub(crate) use words::Words;
 
 use crate::path;
@@ -72,20 +78,6 @@ const FEATURES: &[(&str, &[&str])] = &[
     ("rust", &["rs"]),
 ];
 
-/// How a source file is read.
-#[derive(Clone, Copy)]
-pub(crate) struct Reader {
-    /// A position in [`ECOSYSTEMS`].
-    pub ecosystem: usize,
-    pub dialect: &'static Dialect,
-}
-
-impl Reader {
-    pub(crate) fn rules(self) -> &'static Rules {
-        &ECOSYSTEMS[self.ecosystem].rules
-    }
-}
-
 fn type_of(path: &str) -> Option<&str> {
     path::extension(path).or_else(|| Some(path::name(path)).filter(|name| name.starts_with(char::is_uppercase)))
 }
@@ -94,23 +86,16 @@ fn type_of(path: &str) -> Option<&str> {
 pub(crate) fn reader(path: &str) -> Option<Reader> {
     static READERS: LazyLock<FxHashMap<&str, Reader>> = LazyLock::new(|| {
         let mut readers = FxHashMap::default();
-        for (ecosystem, Ecosystem { dialects, .. }) in ECOSYSTEMS.iter().enumerate() {
+        for (ecosystem, Ecosystem { dialects, rules, .. }) in ECOSYSTEMS.iter().enumerate() {
             for dialect in *dialects {
-                readers.extend(dialect.extensions.iter().map(|&extension| (extension, Reader { ecosystem, dialect })));
+                readers.extend(
+                    dialect.extensions.iter().map(|&extension| (extension, Reader { ecosystem, dialect, rules })),
+                );
             }
         }
         readers
     });
     READERS.get(type_of(path)?).copied()
-}
-
-/// The parts of a file that its grammar reads, in order: a component's script blocks, or else all of it.
-pub(crate) fn scripts(language: Language, text: &str) -> Vec<Range<usize>> {
-    match language {
-        #[cfg(feature = "ecma")]
-        Language::Vue | Language::Svelte => ecma::component_scripts(language, text),
-        _ => std::iter::once(0..text.len()).collect(),
-    }
 }
 
 /// The Cargo feature that reads `path`, if it is source code.

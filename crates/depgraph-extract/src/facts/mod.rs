@@ -12,6 +12,7 @@ mod limit;
 mod literals;
 mod locals;
 mod names;
+pub(crate) mod sketch;
 
 use depgraph_core::EdgeKind;
 use serde::{Deserialize, Serialize};
@@ -129,7 +130,7 @@ pub(crate) struct FileFacts {
     pub line_lengths: Vec<u32>,
     pub line_count: u32,
     /// All that the HTTP pass gives, for a file that mentions a framework or a client.
-    pub http: Option<Box<crate::http::Sketch>>,
+    pub http: Option<Box<sketch::Sketch>>,
     /// The first line of each part that did not parse.
     pub unparsed_lines: Vec<u32>,
     /// The first line with bytes that did not decode.

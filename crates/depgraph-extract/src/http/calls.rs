@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::frameworks::{Argument, BASE_OPTIONS, CLIENT_WORDS, Family, REQUESTS};
 use super::program::{Call, Program, Site};
-use super::sketch::Form;
 use super::strings::{HOLE, Strings, method_in};
+use crate::facts::sketch::Form;
 
 /// Where the parts of a request stand.
 struct Shape {

@@ -20,7 +20,7 @@ use depgraph_core::{
     Symbols, Target,
 };
 
-pub(crate) use sketch::{Sketch, sketch};
+pub(crate) use sketch::sketch;
 
 use self::frameworks::Family;
 use self::program::Program;

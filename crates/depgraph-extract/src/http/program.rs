@@ -9,8 +9,9 @@ use depgraph_core::{
 use rustc_hash::FxHashMap;
 
 use super::frameworks::{Argument, Family};
-use super::sketch::{Form, Item, Sketch, Term, TermId, sketch};
+use super::sketch::sketch;
 use crate::facts::Span;
+use crate::facts::sketch::{Binding, Form, Item, Sketch, Term, TermId};
 use crate::text::LineTable;
 use crate::{Sources, ecosystem};
 
@@ -194,8 +195,7 @@ impl<'p> Program<'p> {
             let end = bindings.partition_point(|binding| (binding.name.as_str(), binding.at) <= (name, before));
             bindings[start..end].iter().rev()
         };
-        let is_local =
-            |binding: &&super::sketch::Binding| binding.reach.end != u32::MAX && binding.reach.contains(span.start);
+        let is_local = |binding: &&Binding| binding.reach.end != u32::MAX && binding.reach.contains(span.start);
         if let Some(local) = namesakes(site.file, name, span.start).find(is_local).filter(|_| !is_member) {
             return Some(site.with(local.value));
         }
@@ -213,8 +213,7 @@ impl<'p> Program<'p> {
         {
             return Some(entry);
         }
-        let is_own =
-            |binding: &&super::sketch::Binding| binding.is_member == is_member && binding.reach.end == u32::MAX;
+        let is_own = |binding: &&Binding| binding.is_member == is_member && binding.reach.end == u32::MAX;
         namesakes(site.file, name, u32::MAX).rfind(is_own).map(|binding| site.with(binding.value))
     }
 

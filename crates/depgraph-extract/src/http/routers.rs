@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::frameworks::{Argument, Rule};
 use super::program::{Call, Site};
 use super::routes::Finder;
-use super::sketch::Form;
+use crate::facts::sketch::Form;
 
 impl Finder<'_, '_> {
     pub(super) fn receivers(&self, call: Call<'_>) -> Vec<Site> {

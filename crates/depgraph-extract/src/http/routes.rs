@@ -10,8 +10,8 @@ use super::Served;
 use super::frameworks::{Argument, FRAMEWORKS, Family, Method, Rule};
 use super::matching::normalised;
 use super::program::{Call, Program, Site, is_callable};
-use super::sketch::{Decoration, Form};
 use super::strings::{Strings, method_in};
+use crate::facts::sketch::{Decoration, Form};
 
 const ANY: &str = "ANY";
 /// How many mounts are followed for one route. Routers that are each mounted twice have exponentially many paths.

@@ -1,81 +1,12 @@
-//! A file reduced to its strings, calls and assignments, in one form for every grammar.
+//! Reduces a file to its [`Sketch`].
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use depgraph_core::Language;
-use serde::{Deserialize, Serialize};
-
 use super::Family;
-use crate::ecosystem::{self, Dialect};
+use crate::ecosystem::Dialect;
+use crate::facts::sketch::{Binding, Decoration, Form, Item, Sketch, Term, TermId};
 use crate::facts::{Builder, Depth, ExprId, Span};
 use crate::syntax::{self, Children, Grammar, Lower, Step, vocabulary};
-
-/// A position in [`Sketch::terms`]. The first is [`Form::Other`].
-pub(super) type TermId = u32;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Sketch {
-    /// Each comes after its parts.
-    pub(super) terms: Vec<Term>,
-    /// Sorted by name, then by position.
-    pub(super) bindings: Vec<Binding>,
-    pub(super) decorations: Vec<Decoration>,
-    pub(super) line_lengths: Vec<u32>,
-    /// Whether some of the file could not be parsed in time.
-    pub(super) is_over_budget: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Term {
-    pub form: Form,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Form {
-    Other,
-    Text(String),
-    /// A template or a concatenation.
-    Joined(Vec<TermId>),
-    Name(String),
-    Member(TermId, String),
-    /// A call, an instantiation, a macro or an annotation.
-    Call(TermId, Vec<Item>),
-    /// An array, a tuple or an object.
-    List(Vec<Item>),
-    /// With what it returns.
-    Function(Vec<TermId>),
-    /// Of the function that starts at this offset.
-    Parameter {
-        function: u32,
-        position: u32,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Item {
-    pub key: Option<String>,
-    pub value: TermId,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Binding {
-    /// A name, or the last part of an assigned member.
-    pub name: String,
-    pub is_member: bool,
-    pub at: u32,
-    /// Where it is seen: the rest of its function, or the whole file.
-    pub reach: Span,
-    pub value: TermId,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Decoration {
-    pub term: TermId,
-    /// The class that it annotates, or that holds the function that it annotates.
-    pub class: Option<u32>,
-    pub is_on_class: bool,
-}
 
 vocabulary!(K {
     Arguments = "argument_list" | "arguments" | "annotation_argument_list" | "token_tree" | "value_arguments",
@@ -121,7 +52,7 @@ type Node<'tree> = syntax::Node<'tree, K, F>;
 
 struct Sketcher<'t> {
     text: &'t str,
-    language: Language,
+    family: Family,
     /// The walk reports errors to it, which the file's facts already have.
     unused: Builder<'t>,
     out: Sketch,
@@ -132,16 +63,16 @@ struct Sketcher<'t> {
 
 /// `None` unless the text mentions a framework or a client, or the sketch is `demanded`.
 pub(crate) fn sketch(dialect: &'static Dialect, text: &str, demanded: bool) -> Option<Sketch> {
-    let markers = Family::of(dialect.language)?.markers();
-    if !demanded && !markers.iter().any(|marker| text.contains(marker)) {
+    let family = Family::of(dialect.language)?;
+    if !demanded && !family.markers().iter().any(|marker| text.contains(marker)) {
         return None;
     }
     let grammar = grammar(dialect);
-    let (language, unused) = (dialect.language, Builder::new(text, Depth::Imports));
+    let unused = Builder::new(text, Depth::Imports);
     let mut sketcher =
-        Sketcher { text, language, unused, out: Sketch::default(), functions: Vec::new(), classes: Vec::new() };
+        Sketcher { text, family, unused, out: Sketch::default(), functions: Vec::new(), classes: Vec::new() };
     sketcher.add(Form::Other, Span::default());
-    for script in ecosystem::scripts(language, text) {
+    for script in (dialect.lexicon.scripts)(text) {
         let (start, code) = (script.start, &text[script]);
         match syntax::parse(&grammar.language, code.as_bytes()) {
             Ok(tree) => syntax::walk(grammar, &tree, start, &mut sketcher),
@@ -224,7 +155,7 @@ impl Sketcher<'_> {
                     _ => return None,
                 }
             }
-            K::Attribute if self.language == Language::Rust => return self.call(children, node.span),
+            K::Attribute if self.family == Family::Rust => return self.call(children, node.span),
             K::Attribute | K::Member if children.len() > 1 => return self.member(&children[0], children.last()?),
             K::Call => return self.call(children, node.span),
             K::Invocation => {
@@ -240,7 +171,7 @@ impl Sketcher<'_> {
                 Form::List(vec![Item { key: Some(key), value: term(children.last()?) }])
             }
             K::Wrapper | K::Pair => return valued.next().map(term),
-            K::Block if self.language == Language::Rust => return children.last()?.value.map(|value| value.0),
+            K::Block if self.family == Family::Rust => return children.last()?.value.map(|value| value.0),
             K::Function => {
                 let (_, mut returns) = self.functions.pop()?;
                 returns.extend(children.value(F::Body).map(|value| value.0));

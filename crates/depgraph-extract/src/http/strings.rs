@@ -2,7 +2,7 @@
 
 use super::frameworks::{Argument, VERBS};
 use super::program::{Call, Program, Site};
-use super::sketch::Form;
+use crate::facts::sketch::Form;
 
 /// Stands for a part that is computed.
 pub(super) const HOLE: char = '\0';

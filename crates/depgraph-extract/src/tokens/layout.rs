@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use depgraph_core::Language;
 use tree_sitter::Node;
 
-use super::is_ecma;
 use crate::ecosystem::Words;
+use crate::ecosystem::lexicon::Lexicon;
 
 /// The lists, in all the grammars, in which a last comma means nothing.
 static LISTS: Words = Words::new(
@@ -23,11 +22,10 @@ static LISTS: Words = Words::new(
 static TUPLES: Words = Words::new("tuple tuple_expression tuple_pattern tuple_type");
 
 /// Where the comma is that closes `list`, if it could be left out.
-pub(super) fn optional_comma(language: Language, list: Node) -> Option<usize> {
+pub(super) fn optional_comma(lexicon: &Lexicon, list: Node) -> Option<usize> {
     let is_tuple = TUPLES.contains(list.kind());
-    // In C, it gives a macro another argument.
-    let is_c_call = matches!(language, Language::C | Language::Cpp) && list.kind() == "argument_list";
-    if is_c_call || !(is_tuple || LISTS.contains(list.kind())) {
+    let is_argument = lexicon.counts_empty_arguments && list.kind() == "argument_list";
+    if is_argument || !(is_tuple || LISTS.contains(list.kind())) {
         return None;
     }
     let children: Vec<Node> = list.children(&mut list.walk()).filter(|child| !child.is_extra()).collect();
@@ -56,18 +54,13 @@ pub(super) fn is_literal(node: Node) -> bool {
 }
 
 /// A literal without its quotes, where both kinds mean the same.
-pub(super) fn unquoted(language: Language, literal: &str) -> Option<&str> {
-    let quotes: &[&str] = match language {
-        Language::Python => &["\"\"\"", "'''", "\"", "'"],
-        _ if is_ecma(language) => &["\"", "'"],
-        _ => &[],
-    };
-    quotes.iter().find_map(|quote| literal.strip_prefix(quote)?.strip_suffix(quote))
+pub(super) fn unquoted<'a>(lexicon: &Lexicon, literal: &'a str) -> Option<&'a str> {
+    lexicon.quotes.iter().find_map(|quote| literal.strip_prefix(quote)?.strip_suffix(quote))
 }
 
 /// Text as the compiler reads it. Most turn CRLF into LF, even in a string.
-pub(super) fn with_line_ends_as_read(language: Language, text: &str) -> Cow<'_, str> {
-    if matches!(language, Language::Php | Language::CSharp) || !text.contains('\r') {
+pub(super) fn with_line_ends_as_read<'a>(lexicon: &Lexicon, text: &'a str) -> Cow<'a, str> {
+    if lexicon.keeps_carriage_returns || !text.contains('\r') {
         Cow::Borrowed(text)
     } else {
         Cow::Owned(text.replace("\r\n", "\n"))

@@ -2,18 +2,23 @@
 
 use std::ops::Range;
 
-use depgraph_core::{Language, Token};
+use depgraph_core::Token;
+use depgraph_core::traits::Traits;
 use tree_sitter::{Node, Tree};
 
 use super::comments::{self, Comment};
 use super::indentation::Indentation;
-use super::{hash, imports, is_ecma, layout, macros, token};
+use super::{hash, imports, layout, token};
+use crate::ecosystem::Dialect;
+use crate::ecosystem::lexicon::Lexicon;
 
 /// The tokens of `source`, in order.
-pub(super) fn tokens(language: Language, source: &str, tree: &Tree) -> Vec<Token> {
+pub(super) fn tokens(dialect: &Dialect, source: &str, tree: &Tree) -> Vec<Token> {
+    let lexicon = dialect.lexicon;
     let mut walk = Walk {
         source,
-        language,
+        lexicon,
+        traits: dialect.traits,
         tokens: Vec::new(),
         comments: Vec::new(),
         frames: Vec::new(),
@@ -25,15 +30,13 @@ pub(super) fn tokens(language: Language, source: &str, tree: &Tree) -> Vec<Token
     };
     walk.run(tree);
     let Walk { mut tokens, mut comments, indentation, .. } = walk;
-    if language == Language::Rust {
-        let inputs = macros::macro_inputs(tree.root_node(), source);
-        for comment in &mut comments {
-            let input = inputs.get(inputs.partition_point(|input| input.end <= comment.range.start));
-            comment.is_read = input.is_some_and(|input| input.start <= comment.range.start)
-                && source.get(comment.range.clone()).is_some_and(comments::is_rust_documentation);
-        }
+    let inputs = (lexicon.comments.macro_inputs)(tree.root_node(), source);
+    for comment in &mut comments {
+        let input = inputs.get(inputs.partition_point(|input| input.end <= comment.range.start));
+        comment.is_read |= input.is_some_and(|input| input.start <= comment.range.start)
+            && source.get(comment.range.clone()).is_some_and(comments::is_documentation);
     }
-    tokens.extend(comments::tokens(language, source, &comments));
+    tokens.extend(comments::tokens(dialect, source, &comments));
     if tree.root_node().has_error() || indentation.is_faulty {
         tokens.push(token(0..0, 0, Token::UNPARSED));
     }
@@ -67,7 +70,8 @@ struct Frame<'t> {
 
 struct Walk<'a, 't> {
     source: &'a str,
-    language: Language,
+    lexicon: &'static Lexicon,
+    traits: &'static Traits,
     tokens: Vec<Token>,
     comments: Vec<Comment>,
     frames: Vec<Frame<'t>>,
@@ -143,13 +147,16 @@ impl<'a, 't> Walk<'a, 't> {
         let field = |name| node.child_by_field_name(name).and_then(|child| source.get(child.byte_range()));
         let mut inherited = self.inherited();
         let mut holds_methods = false;
-        match (self.language, node.kind()) {
-            (Language::Python, "block") => inherited.blocks += 1,
-            (Language::Go, "function_declaration") => {
-                inherited.comments_count = field("name").is_some_and(|name| name.starts_with("Example"));
+        let has_impl_blocks = self.traits.members.has_implementation_blocks;
+        match node.kind() {
+            "block" if self.lexicon.indents => inherited.blocks += 1,
+            "function_declaration" => {
+                let prefix = self.lexicon.comments.example_prefix;
+                inherited.comments_count =
+                    prefix.zip(field("name")).is_some_and(|(prefix, name)| name.starts_with(prefix));
             }
             // With no value of its own, a constant takes one from its place in the list.
-            (_, "const_spec" | "enumerator") => {
+            "const_spec" | "enumerator" => {
                 if let Some(list) = self.frames.last_mut() {
                     if field("value").is_none_or(|value| value.contains("iota")) {
                         inherited.context ^= list.numbering;
@@ -158,7 +165,7 @@ impl<'a, 't> Walk<'a, 't> {
                     list.numbering = parts.iter().fold(list.numbering, |seed, part| hash(part, seed));
                 }
             }
-            (Language::Rust, "impl_item") => {
+            "impl_item" if has_impl_blocks => {
                 let has_methods =
                     |body: &Node| body.children(&mut body.walk()).any(|item| item.kind() == "function_item");
                 if let Some(body) = node.child_by_field_name("body").filter(has_methods) {
@@ -167,16 +174,16 @@ impl<'a, 't> Walk<'a, 't> {
                     (inherited.is_header, holds_methods) = (true, true);
                 }
             }
-            (Language::Rust, "declaration_list") if inherited.is_header => {
+            "declaration_list" if inherited.is_header => {
                 (inherited.is_header, holds_methods) = (false, true);
             }
-            _ => inherited.spacing_counts |= macros::may_stringify(self.language, node, source),
+            _ => inherited.spacing_counts |= (self.lexicon.may_stringify)(node, source),
         }
-        let is_import = self.import_words.is_none() && imports::is_import(self.language, node);
+        let is_import = self.import_words.is_none() && (self.lexicon.imports.is_statement)(node);
         if is_import {
             self.import_words = Some(Vec::new());
         }
-        let optional_comma = layout::optional_comma(self.language, node);
+        let optional_comma = layout::optional_comma(self.lexicon, node);
         self.frames.push(Frame { node, inherited, numbering: 0, holds_methods, is_import, optional_comma });
     }
 
@@ -185,11 +192,10 @@ impl<'a, 't> Walk<'a, 't> {
         self.catch_up(node.end_byte());
         let Some(frame) = self.frames.pop().filter(|frame| frame.is_import) else { return };
         let words = self.import_words.take().unwrap_or_default();
-        if self.language == Language::Go && words.contains(&"\"C\"") {
-            // The comments before it are C code.
+        if self.lexicon.comments.preamble_import.is_some_and(|import| words.contains(&import)) {
             self.comments.iter_mut().for_each(|comment| comment.is_read = true);
         }
-        self.tokens.extend(imports::tokens(self.language, &node.byte_range(), &words, frame.inherited.blocks as u64));
+        self.tokens.extend(imports::tokens(self.lexicon, &node.byte_range(), &words, frame.inherited.blocks as u64));
     }
 
     fn take_leaf(&mut self, node: Node<'t>) {
@@ -199,17 +205,16 @@ impl<'a, 't> Walk<'a, 't> {
             return;
         }
         let blocks = self.inherited().blocks;
-        let starts_line =
-            self.language == Language::Python && self.indentation.advance(self.source, range.clone(), blocks);
+        let starts_line = self.lexicon.indents && self.indentation.advance(self.source, range.clone(), blocks);
         if self.import_words.is_none() && self.is_optional(node) {
             self.last = range;
         } else if self.is_docstring(node) {
             self.take_docstring(range);
         } else {
-            let unquoted = is_literal.then(|| layout::unquoted(self.language, text)).flatten();
-            let meaning = layout::with_line_ends_as_read(self.language, unquoted.unwrap_or(text));
+            let unquoted = is_literal.then(|| layout::unquoted(self.lexicon, text)).flatten();
+            let meaning = layout::with_line_ends_as_read(self.lexicon, unquoted.unwrap_or(text));
             let fingerprint = hash(&meaning, 2 * blocks as u64 + u64::from(unquoted.is_some()));
-            let breaks_statement = (starts_line && range.start != self.statement_start) || self.lacks_go_comma(node);
+            let breaks_statement = (starts_line && range.start != self.statement_start) || self.lacks_last_comma(node);
             self.push(range, fingerprint, breaks_statement);
         }
     }
@@ -218,16 +223,19 @@ impl<'a, 't> Walk<'a, 't> {
     fn is_optional(&self, node: Node) -> bool {
         let Some(parent) = self.frames.last() else { return false };
         match node.kind() {
-            ";" => is_ecma(self.language) && !(0..2).any(|levels| self.kind_around(levels) == "for_statement"),
+            ";" => {
+                self.lexicon.has_optional_semicolons
+                    && !(0..2).any(|levels| self.kind_around(levels) == "for_statement")
+            }
             "," => parent.optional_comma == Some(node.start_byte()),
             "{" | "}" => parent.holds_methods,
             _ => false,
         }
     }
 
-    /// Go refuses a list that ends on a new line without a comma, and the grammar does not.
-    fn lacks_go_comma(&self, node: Node) -> bool {
-        self.language == Language::Go
+    /// The grammar accepts a list that ends on a new line without a comma, even where the compiler does not.
+    fn lacks_last_comma(&self, node: Node) -> bool {
+        self.lexicon.needs_last_comma
             && (node.kind() == ")" || (node.kind() == "}" && self.kind_around(0) == "literal_value"))
             && !matches!(self.text(self.last.clone()), "," | "(" | "{")
             && self.text(self.last.end..node.start_byte()).contains('\n')
@@ -238,7 +246,7 @@ impl<'a, 't> Walk<'a, 't> {
         let is_statement = |parent: &Frame| {
             parent.node.kind() == "expression_statement" && parent.node.byte_range() == node.byte_range()
         };
-        self.language == Language::Python
+        self.traits.has_docstrings
             && node.kind() == "string"
             && self.frames.last().is_some_and(is_statement)
             && !node.children(&mut node.walk()).any(|part| part.kind() == "interpolation")
@@ -247,7 +255,7 @@ impl<'a, 't> Walk<'a, 't> {
     fn take_docstring(&mut self, range: Range<usize>) {
         let text = self.text(range.clone());
         let meaning =
-            layout::with_line_ends_as_read(self.language, layout::unquoted(self.language, text).unwrap_or(text));
+            layout::with_line_ends_as_read(self.lexicon, layout::unquoted(self.lexicon, text).unwrap_or(text));
         // Only right after a header, or first in the file, is it what `__doc__` gives.
         let is_first = matches!(self.text(self.last.clone()), "" | ":");
         let fingerprint = hash(&meaning, u64::from(is_first));
@@ -279,8 +287,7 @@ impl<'a, 't> Walk<'a, 't> {
             if !text.is_empty() {
                 self.push(start..end, hash(&text, 0), false);
             }
-        } else if self.language == Language::Php && (start == 0 || in_template || self.is_after_php_output()) {
-            // Outside its tags, PHP prints white space too.
+        } else if self.lexicon.prints_outside_tags && (start == 0 || in_template || self.is_after_php_output()) {
             self.push(start..end, hash(gap, 0), false);
         } else if !gap.trim_matches(|letter: char| letter.is_whitespace() || letter == '\\').is_empty() {
             let first = start + gap.len() - gap.trim_start().len();

@@ -2,18 +2,17 @@
 //!
 //! [`leaves`] walks the syntax tree, with a string as one leaf, and drops only what the language's syntax shows to mean
 //! nothing. [`layout`] knows where white space and commas do mean something, [`comments`] which comments are read, and
-//! [`imports`] what each import binds.
+//! [`imports`] what each import binds. What differs by language is in each ecosystem's lexicon.
 
 mod comments;
 mod imports;
 mod indentation;
 mod layout;
 mod leaves;
-mod macros;
 
 use std::ops::Range;
 
-use depgraph_core::{Language, Token};
+use depgraph_core::Token;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::{ecosystem, syntax};
@@ -29,21 +28,21 @@ use crate::{ecosystem, syntax};
 /// ```
 pub fn tokens(path: &str, text: &str) -> Vec<Token> {
     let Some(reader) = ecosystem::reader(path) else { return verbatim(text, 0..text.len()).into_iter().collect() };
-    let language = reader.dialect.language;
+    let dialect = reader.dialect;
     let mut tokens = Vec::from_iter(shebang(text));
     let mut done = 0;
-    for part in ecosystem::scripts(language, text) {
+    for part in (dialect.lexicon.scripts)(text) {
         // In a component's template and styles, white space and comments can reach the page.
         tokens.extend(verbatim(text, done..part.start));
         done = part.end;
         let source = &text[part.clone()];
-        let Ok(tree) = syntax::parse(&(reader.dialect.grammar)(), source.as_bytes()) else {
+        let Ok(tree) = syntax::parse(&(dialect.grammar)(), source.as_bytes()) else {
             tokens.push(token(part.start..part.start, 0, Token::UNPARSED));
             tokens.extend(verbatim(text, part));
             continue;
         };
         let offset = part.start as u32;
-        for mut token in leaves::tokens(language, source, &tree) {
+        for mut token in leaves::tokens(dialect, source, &tree) {
             token.span = token.span.start + offset..token.span.end + offset;
             tokens.push(token);
         }
@@ -70,8 +69,4 @@ fn token(range: Range<usize>, fingerprint: u64, role: u8) -> Token {
 
 fn hash(text: &str, seed: u64) -> u64 {
     xxh3_64_with_seed(text.as_bytes(), seed)
-}
-
-fn is_ecma(language: Language) -> bool {
-    matches!(language, Language::JavaScript | Language::TypeScript | Language::Vue | Language::Svelte)
 }

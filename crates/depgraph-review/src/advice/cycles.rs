@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Edge, EdgeKind, Language, Level, Link, Location, NodeId, Tangle};
+use depgraph_core::{Edge, EdgeKind, Level, Link, Location, NodeId, Tangle};
 use depgraph_render::internal::count;
 
 use super::{Change, LEAST_BENEFIT, Work, benefit, is_facade, moves};
@@ -91,7 +91,7 @@ pub(super) fn between_files(structure: &Structure) -> Vec<Change> {
 /// Whether a link is not there by design, as are a request, a folder's index, and a page that loads on demand.
 fn is_avoidable(structure: &Structure, link: &Link) -> bool {
     let (from, to) = (structure.graph.file(structure.file(link.from)), structure.graph.file(structure.file(link.to)));
-    let is_on_demand = link.kind == EdgeKind::Lazy && from.language != Language::Python;
+    let is_on_demand = link.kind == EdgeKind::Lazy && !from.traits.loading.defers_for_cycles;
     let is_own_part = is_facade(from) && to.path.starts_with(from.module());
     link.kind != EdgeKind::Http && !is_on_demand && !is_own_part && (from.unit.is_none() || from.unit != to.unit)
 }

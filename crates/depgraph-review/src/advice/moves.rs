@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{FileId, Language, Level, Link, NodeId, Role};
+use depgraph_core::traits::ImportEffect;
+use depgraph_core::{FileId, Level, Link, NodeId, Role};
 
 use super::{Change, Work, is_facade};
 use crate::finding::place;
@@ -39,8 +40,8 @@ pub(super) fn around(structure: &Structure, files: &BTreeSet<FileId>) -> Vec<Cha
     let mut groups = BTreeMap::new();
     for &id in files {
         let file = structure.graph.file(id);
-        // A file of a Go package shares that package's private names.
-        let is_bound = is_facade(file) || file.language == Language::Go;
+        // A file of a package that loads whole shares that package's private names.
+        let is_bound = is_facade(file) || file.traits.loading.import == ImportEffect::RunsPackage;
         let view = structure.architecture.projection(if is_bound { Level::Module } else { Level::File });
         groups.extend(view.node_of(id).map(|node| (view.name(node), &view.node(node).files[..])));
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use depgraph_core::{FileId, Grade, Language, NodeId};
+use depgraph_core::{FileId, Grade, NodeId};
 use depgraph_render::internal::{count, number};
 
 use super::Context;
@@ -169,9 +169,7 @@ pub fn domain_surface(context: &Context) -> Outcome {
         view.links_to(node).flat_map(|link| view.edges(link)).map(|edge| edge.to).collect()
     };
     let size = |node| view.node(node).files.len();
-    // In Rust and Go the compiler keeps the interface, and edges lead past it to the defining file.
-    let is_guarded =
-        |node| matches!(structure.graph.file(view.node(node).files[0]).language, Language::Rust | Language::Go);
+    let is_guarded = |node| structure.graph.file(view.node(node).files[0]).traits.enforces_interfaces;
     let judged = structure.graded().filter(|&node| size(node) >= FEWEST_FILES && !is_guarded(node));
     let mut used: Vec<_> = judged.filter(|&node| view.links_to(node).len() > 1).map(|n| (n, surface(n))).collect();
     used.sort_by_key(|(node, _)| Reverse(size(*node)));

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use depgraph_core::{EdgeKind, Language, Level, Link, Role, Tangle};
+use depgraph_core::{EdgeKind, Level, Link, Role, Tangle};
 use depgraph_render::internal::{count, number};
 
 use super::{Context, require};
@@ -73,10 +73,8 @@ fn cycles(context: &Context, level: Level, noun: &str, why: &str) -> Option<Find
     let view = context.structure.architecture.projection(level);
     let tangles = context.structure.tangles(level).filter(|tangle| tangle.when == EdgeKind::Load);
     // Where a compiler reads all files before any runs, their order does not matter.
-    let has_load_order = |tangle: &&Tangle| {
-        let language = view.graph().file(view.node(tangle.members[0]).files[0]).language;
-        !matches!(language, Language::Rust | Language::Go | Language::Java | Language::Kotlin | Language::CSharp)
-    };
+    let has_load_order =
+        |tangle: &&Tangle| view.graph().file(view.node(tangle.members[0]).files[0]).traits.loading.is_ordered;
     let tangles = tangles.filter(|tangle| level != Level::File || has_load_order(tangle));
     let (worst, cores) = (tangles.clone().next()?, tangles.clone().flat_map(|tangle| &tangle.load_cores));
     let members: usize = cores.clone().map(Vec::len).sum();

@@ -14,12 +14,12 @@ mod smells;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{Location, Skipped};
+use depgraph_core::{Location, Skipped, is_auxiliary};
 
 use crate::Subject;
 use crate::finding::{Outcome, Verdict, place};
 use crate::structure::Structure;
-use crate::survey::{Survey, Technology, is_auxiliary};
+use crate::survey::{Survey, Technology};
 
 pub struct Context<'a> {
     pub subject: &'a Subject<'a>,

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::Location;
+use depgraph_core::{Location, is_auxiliary};
 use serde_json::Value;
 
 use super::dockerfile::{Dockerfile, is_root};
-use super::{Kind, file_name, has_extension, is_auxiliary, technology};
+use super::{Kind, file_name, has_extension, technology};
 use crate::Subject;
 use crate::finding::place;
 

@@ -1,8 +1,8 @@
 //! What the files beside the code show: the README, decisions, owners, pipelines and contracts.
 
-use depgraph_core::{Location, excerpt, mask_secrets};
+use depgraph_core::{Location, excerpt, is_auxiliary, mask_secrets};
 
-use super::{file_name, has_extension, is_auxiliary, is_migration, is_under};
+use super::{file_name, has_extension, is_migration, is_under};
 use crate::Subject;
 use crate::finding::place;
 

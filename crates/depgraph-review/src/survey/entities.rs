@@ -5,9 +5,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Location, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::{Location, ReferenceKind, SymbolId, SymbolKind, Symbols, Target, is_auxiliary};
 
-use super::{Kind, Technology, has_extension, is_auxiliary, is_product, words};
+use super::{Kind, Technology, has_extension, is_product, words};
 use crate::Subject;
 use crate::finding::place;
 use crate::structure::Structure;

@@ -9,7 +9,7 @@ mod technology;
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Endpoint, FileId};
+use depgraph_core::{Endpoint, FileId, is_auxiliary};
 
 pub use self::deployment::{Deployment, Platform, Service};
 pub use self::documents::Documents;
@@ -18,24 +18,6 @@ pub use self::programs::Program;
 pub use self::technology::{Kind, Technology};
 use crate::structure::Structure;
 use crate::{Activity, Subject};
-
-/// Folders whose contents show or support the product, and are not part of it.
-const AUXILIARY_FOLDERS: [&str; 10] = [
-    ".devcontainer",
-    "__fixtures__",
-    "__tests__",
-    "e2e",
-    "fixtures",
-    "test",
-    "testdata",
-    "tests",
-    "third_party",
-    "vendor",
-];
-/// The same, unless they lie in a source folder: `src/main/java/com/example/demo` and `app/tools` are the product.
-const SIDE_FOLDERS: [&str; 11] =
-    ["bench", "benches", "benchmarks", "demo", "doc", "docs", "documentation", "examples", "fuzz", "scripts", "tools"];
-const SOURCE_FOLDERS: [&str; 3] = ["src", "app", "lib"];
 
 pub struct Survey<'a> {
     /// The most used first.
@@ -105,13 +87,6 @@ pub fn is_under(path: &str, folders: &[&str]) -> bool {
 /// Whether `path` is a step of a schema's history, which a tool finds by its place and runs once.
 pub fn is_migration(path: &str) -> bool {
     is_under(path, &["migrations", "migration", "migrate", "alembic"])
-}
-
-pub fn is_auxiliary(path: &str) -> bool {
-    let is_one_of = |folder: &str, names: &[&str]| names.iter().any(|name| folder.eq_ignore_ascii_case(name));
-    let folders = path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/');
-    let mut outer = folders.take_while(|folder| !is_one_of(folder, &SOURCE_FOLDERS));
-    is_under(path, &AUXILIARY_FOLDERS) || outer.any(|folder| is_one_of(folder, &SIDE_FOLDERS))
 }
 
 pub fn file_name(path: &str) -> &str {

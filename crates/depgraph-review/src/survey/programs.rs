@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use depgraph_core::{EdgeKind, FileId, Language, Symbol, SymbolKind};
+use depgraph_core::traits::Start;
+use depgraph_core::{EdgeKind, FileId, Symbol, SymbolKind};
 
 use super::{Kind, Technology, file_name, is_product};
 use crate::structure::Structure;
@@ -47,13 +48,17 @@ fn is_start(structure: &Structure, id: FileId, serves: bool) -> bool {
     };
     let defines_main =
         || defines(|it| it.name.eq_ignore_ascii_case("main") && (it.kind == SymbolKind::Function || it.is_static));
-    match file.language {
-        Language::Rust => file.entry && defines_main(),
+    match file.traits.loading.start {
+        Start::DeclaredMain => file.entry && defines_main(),
         // A library often keeps a `main` for its self-test, behind a macro.
-        Language::C | Language::Cpp => defines_main() && (is_named || structure.dependents(id) == 0),
-        Language::Go | Language::Java | Language::Kotlin | Language::CSharp => defines_main() || stem == "Program",
-        Language::Python if stem.ends_with("sgi") => defines(|it| matches!(&*it.name, "application" | "app")),
-        Language::Php => name == "index.php",
-        _ => is_named && (file.entry || (serves && structure.links_to(id).all(|link| link.kind != EdgeKind::Load))),
+        Start::UnusedMain => defines_main() && (is_named || structure.dependents(id) == 0),
+        Start::Main => defines_main() || stem == "Program",
+        Start::Script { gateway: Some(end) } if stem.ends_with(end) => {
+            defines(|it| matches!(&*it.name, "application" | "app"))
+        }
+        Start::File(start) => name == start,
+        Start::Script { .. } => {
+            is_named && (file.entry || (serves && structure.links_to(id).all(|link| link.kind != EdgeKind::Load)))
+        }
     }
 }

@@ -12,6 +12,12 @@ pub struct Loading {
     pub by_name: bool,
     /// How the names of those standard packages start whose import registers something for the whole program.
     pub registering_packages: &'static [&'static str],
+    /// Whether files are read one after another, so that a cycle among them can fail.
+    pub is_ordered: bool,
+    /// Whether an import inside a function is mostly there to get round a cycle, and not to load on demand.
+    pub defers_for_cycles: bool,
+    /// Where a program starts.
+    pub start: Start,
     /// When the value of a top-level variable is computed.
     pub initializers: Initializers,
     /// Whether a top-level definition can do more, when its file loads, than come to exist.
@@ -29,6 +35,9 @@ impl Loading {
         import_scope: ImportScope::File,
         by_name: true,
         registering_packages: &[],
+        is_ordered: true,
+        defers_for_cycles: false,
+        start: Start::Script { gateway: None },
         initializers: Initializers::OnUse,
         definitions_have_effects: false,
         has_init_functions: false,
@@ -71,4 +80,22 @@ pub enum Initializers {
     OnLoad,
     /// When its file loads, but lines after the first are mostly the bodies of callbacks.
     FirstLineOnLoad,
+}
+
+/// Where a program starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// At any `main`.
+    Main,
+    /// At the `main` of a file that the build names.
+    DeclaredMain,
+    /// At a `main`, unless a library keeps it for its self-test.
+    UnusedMain,
+    /// At a file of this name.
+    File(&'static str),
+    /// At a file that is named as programs are.
+    Script {
+        /// How the names of the files end that hand an application to a server.
+        gateway: Option<&'static str>,
+    },
 }

@@ -14,7 +14,7 @@ mod testing;
 
 pub use calls::{Calls, Overload};
 pub use failures::{Checking, Conditions, Errors, Failures, Handlers, MissingName, Probe};
-pub use loading::{ImportEffect, ImportScope, Initializers, Loading};
+pub use loading::{ImportEffect, ImportScope, Initializers, Loading, Start};
 pub use members::{Annotations, Members, Provider};
 pub use testing::{Doctests, TestFiles, Testing};
 
@@ -34,6 +34,8 @@ pub struct Traits {
     pub builds_assets: bool,
     /// The tool that compiles the C files in a package's folder along with the package.
     pub native_bridge: Option<&'static str>,
+    /// Whether the compiler keeps a package's interface, while edges lead past it to the defining file.
+    pub enforces_interfaces: bool,
     /// Whether a running program can read the documentation of a definition.
     pub has_docstrings: bool,
     /// Whether libraries act on annotations in comments.
@@ -58,6 +60,7 @@ impl Traits {
         is_native: false,
         builds_assets: false,
         native_bridge: None,
+        enforces_interfaces: false,
         has_docstrings: false,
         annotates_in_comments: false,
         loading: Loading::NEUTRAL,

@@ -9,6 +9,7 @@ mod directives;
 mod expressions;
 mod includes;
 mod lexer;
+mod lexicon;
 mod linkage;
 mod lower;
 mod resolver;
@@ -32,6 +33,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::C,
             traits: &traits::C,
+            lexicon: &lexicon::C_FAMILY,
             extensions: &["c"],
             grammar: || tree_sitter_c::LANGUAGE.into(),
             extract: |text, depth| extract(text, depth, |_| false),
@@ -39,6 +41,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::C,
             traits: &traits::C,
+            lexicon: &lexicon::C_FAMILY,
             extensions: &["h"],
             grammar: || tree_sitter_cpp::LANGUAGE.into(),
             extract: |text, depth| extract(text, depth, looks_like_cpp),
@@ -46,6 +49,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::Cpp,
             traits: &traits::CPP,
+            lexicon: &lexicon::C_FAMILY,
             extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"],
             grammar: || tree_sitter_cpp::LANGUAGE.into(),
             extract: |text, depth| extract(text, depth, |_| true),

@@ -1,12 +1,17 @@
 //! What C and C++ are like, for the analyses.
 
 use depgraph_core::Language;
-use depgraph_core::traits::{Calls, Checking, Conditions, Failures, ImportEffect, Loading, Overload, Traits};
+use depgraph_core::traits::{Calls, Checking, Conditions, Failures, ImportEffect, Loading, Overload, Start, Traits};
 
 pub(super) const C: Traits = Traits {
     family: Some(Language::C),
     is_native: true,
-    loading: Loading { import: ImportEffect::PastesHeader, by_name: false, ..Loading::NEUTRAL },
+    loading: Loading {
+        import: ImportEffect::PastesHeader,
+        by_name: false,
+        start: Start::UnusedMain,
+        ..Loading::NEUTRAL
+    },
     failures: Failures { checking: Checking::Compiler(Conditions::Preprocessor), ..Failures::NEUTRAL },
     ..Traits::NEUTRAL
 };

@@ -6,6 +6,7 @@
 mod branches;
 mod declarations;
 mod expressions;
+mod lexicon;
 mod lower;
 mod msbuild;
 mod projects;
@@ -24,6 +25,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::CSharp,
         traits: &traits::CSHARP,
+        lexicon: &lexicon::CSHARP,
         extensions: &["cs"],
         grammar: lower::language,
         extract: lower::extract,

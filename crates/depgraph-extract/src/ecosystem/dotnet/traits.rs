@@ -2,7 +2,7 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Calls, Checking, Conditions, Failures, ImportScope, Loading, Members, Overload, TestFiles, Testing, Traits,
+    Calls, Checking, Conditions, Failures, ImportScope, Loading, Members, Overload, Start, TestFiles, Testing, Traits,
 };
 
 const OBJECT_METHODS: &str = "Equals GetHashCode GetType MemberwiseClone ToString";
@@ -10,7 +10,7 @@ const OBJECT_METHODS: &str = "Equals GetHashCode GetType MemberwiseClone ToStrin
 pub(super) const CSHARP: Traits = Traits {
     family: Some(Language::CSharp),
     manifests: &["*.csproj"],
-    loading: Loading { import_scope: ImportScope::Project, ..Loading::NEUTRAL },
+    loading: Loading { import_scope: ImportScope::Project, is_ordered: false, start: Start::Main, ..Loading::NEUTRAL },
     testing: Testing {
         files: TestFiles::Conventional { by_annotation: true, needs_test_class: true },
         ..Testing::NEUTRAL

@@ -4,6 +4,7 @@ mod component;
 mod extract;
 mod flow;
 mod lexer;
+mod lexicon;
 mod lower;
 mod repair;
 mod request;
@@ -46,18 +47,12 @@ struct Script {
     syntax: Syntax,
 }
 
-/// The script blocks of a Vue or Svelte component that have any code.
-pub(super) fn component_scripts(language: Language, text: &str) -> Vec<std::ops::Range<usize>> {
-    let framework = if language == Language::Vue { Framework::Vue } else { Framework::Svelte };
-    let spans = component::split(text, framework).0.into_iter().map(|script| script.span);
-    spans.map(|span| span.start as usize..span.end as usize).filter(|range| !range.is_empty()).collect()
-}
-
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[
         Dialect {
             language: Language::TypeScript,
             traits: &traits::TYPESCRIPT,
+            lexicon: &lexicon::TYPESCRIPT,
             extensions: &["ts", "mts", "cts"],
             grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
             extract: |source, depth| extract::module(source, depth, Syntax::TypeScript),
@@ -65,6 +60,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::TypeScript,
             traits: &traits::TYPESCRIPT,
+            lexicon: &lexicon::TYPESCRIPT,
             extensions: &["tsx"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::module(source, depth, Syntax::Tsx),
@@ -72,6 +68,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::JavaScript,
             traits: &traits::JAVASCRIPT,
+            lexicon: &lexicon::JAVASCRIPT,
             extensions: &["js", "jsx", "mjs", "cjs"],
             grammar: || tree_sitter_javascript::LANGUAGE.into(),
             extract: |source, depth| extract::module(source, depth, Syntax::JavaScript),
@@ -79,6 +76,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::Vue,
             traits: &traits::COMPONENT,
+            lexicon: &lexicon::VUE,
             extensions: &["vue"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::component(source, depth, Framework::Vue),
@@ -86,6 +84,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::Svelte,
             traits: &traits::COMPONENT,
+            lexicon: &lexicon::SVELTE,
             extensions: &["svelte"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::component(source, depth, Framework::Svelte),

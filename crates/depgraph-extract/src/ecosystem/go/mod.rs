@@ -5,6 +5,7 @@ mod constraint;
 mod definitions;
 mod expressions;
 mod imports;
+mod lexicon;
 mod lower;
 mod manifest;
 mod repair;
@@ -20,6 +21,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Go,
         traits: &traits::GO,
+        lexicon: &lexicon::GO,
         extensions: &["go"],
         grammar: || tree_sitter_go::LANGUAGE.into(),
         extract: |source, _| lower::extract(source),

@@ -2,13 +2,14 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Checking, Conditions, Failures, ImportEffect, Initializers, Loading, Members, TestFiles, Testing, Traits,
+    Checking, Conditions, Failures, ImportEffect, Initializers, Loading, Members, Start, TestFiles, Testing, Traits,
 };
 
 pub(super) const GO: Traits = Traits {
     family: Some(Language::Go),
     manifests: &["go.mod", "go.sum"],
     native_bridge: Some("cgo"),
+    enforces_interfaces: true,
     loading: Loading {
         import: ImportEffect::RunsPackage,
         by_name: false,
@@ -16,6 +17,8 @@ pub(super) const GO: Traits = Traits {
         initializers: Initializers::OnLoad,
         definitions_have_effects: true,
         has_init_functions: true,
+        is_ordered: false,
+        start: Start::Main,
         ..Loading::NEUTRAL
     },
     testing: Testing { files: TestFiles::Suffix("_test"), ..Testing::NEUTRAL },

@@ -7,6 +7,7 @@ mod build;
 mod interop;
 mod java;
 mod kotlin;
+mod lexicon;
 mod modules;
 mod resolver;
 mod standard;
@@ -22,6 +23,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::Java,
             traits: &traits::JAVA,
+            lexicon: &lexicon::JAVA,
             extensions: &["java"],
             grammar: java::language,
             extract: java::extract,
@@ -29,6 +31,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::Kotlin,
             traits: &traits::KOTLIN,
+            lexicon: &lexicon::KOTLIN,
             extensions: &["kt"],
             grammar: kotlin::language,
             extract: kotlin::extract,
@@ -36,6 +39,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         Dialect {
             language: Language::Kotlin,
             traits: &traits::KOTLIN,
+            lexicon: &lexicon::KOTLIN,
             extensions: &["kts"],
             grammar: kotlin::language,
             extract: kotlin::extract_script,

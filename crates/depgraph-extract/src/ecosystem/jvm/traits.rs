@@ -1,8 +1,9 @@
 //! What Java and Kotlin are like, for the analyses.
 
 use depgraph_core::Language;
-use depgraph_core::traits::{Calls, Members, Overload, Provider, TestFiles, Testing, Traits};
+use depgraph_core::traits::{Calls, Loading, Members, Overload, Provider, Start, TestFiles, Testing, Traits};
 
+const LOADING: Loading = Loading { is_ordered: false, start: Start::Main, ..Loading::NEUTRAL };
 const OBJECT_METHODS: Overload = Overload::StandardMethods("equals hashCode toString");
 const LOMBOK_ACCESSORS: &str = "Builder Data Getter Setter SuperBuilder Value With";
 const LOMBOK_CONSTRUCTORS: &str = "AllArgsConstructor Data NoArgsConstructor RequiredArgsConstructor Value";
@@ -12,6 +13,7 @@ const KOTLIN_FUNCTIONS: &str =
 
 pub(super) const JAVA: Traits = Traits {
     family: Some(Language::Java),
+    loading: LOADING,
     testing: Testing {
         files: TestFiles::Conventional { by_annotation: true, needs_test_class: true },
         ..Testing::NEUTRAL
@@ -30,6 +32,7 @@ pub(super) const JAVA: Traits = Traits {
 
 pub(super) const KOTLIN: Traits = Traits {
     family: Some(Language::Java),
+    loading: LOADING,
     testing: Testing {
         files: TestFiles::Conventional { by_annotation: true, needs_test_class: false },
         ..Testing::NEUTRAL

@@ -8,6 +8,7 @@ mod definitions;
 mod docblocks;
 mod expressions;
 mod includes;
+mod lexicon;
 mod lower;
 mod names;
 mod resolver;
@@ -22,6 +23,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Php,
         traits: &traits::PHP,
+        lexicon: &lexicon::PHP,
         extensions: &["php", "phtml"],
         grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
         extract: lower::extract,

@@ -2,7 +2,7 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Calls, Checking, Errors, Failures, Initializers, Loading, Members, MissingName, Probe, Provider, TestFiles,
+    Calls, Checking, Errors, Failures, Initializers, Loading, Members, MissingName, Probe, Provider, Start, TestFiles,
     Testing, Traits,
 };
 
@@ -12,7 +12,7 @@ pub(super) const PHP: Traits = Traits {
     family: Some(Language::Php),
     manifests: &["composer.json", "composer.lock"],
     annotates_in_comments: true,
-    loading: Loading { initializers: Initializers::OnLoad, ..Loading::NEUTRAL },
+    loading: Loading { initializers: Initializers::OnLoad, start: Start::File("index.php"), ..Loading::NEUTRAL },
     testing: Testing {
         files: TestFiles::Conventional { by_annotation: false, needs_test_class: true },
         ..Testing::NEUTRAL

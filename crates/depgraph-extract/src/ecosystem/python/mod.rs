@@ -4,6 +4,7 @@ mod definitions;
 mod expressions;
 mod imports;
 mod lexer;
+mod lexicon;
 mod lower;
 mod names;
 mod project;
@@ -23,6 +24,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Python,
         traits: &traits::PYTHON,
+        lexicon: &lexicon::PYTHON,
         extensions: &["py", "pyi"],
         grammar: || tree_sitter_python::LANGUAGE.into(),
         extract,

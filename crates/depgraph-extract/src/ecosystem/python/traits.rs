@@ -3,7 +3,7 @@
 use depgraph_core::Language;
 use depgraph_core::traits::{
     Annotations, Calls, Checking, Doctests, Errors, Failures, Handlers, ImportEffect, ImportScope, Initializers,
-    Loading, Members, Probe, Provider, TestFiles, Testing, Traits,
+    Loading, Members, Probe, Provider, Start, TestFiles, Testing, Traits,
 };
 
 const CATCH_ALLS: &str = "__getattr__ __getattribute__";
@@ -28,6 +28,8 @@ pub(super) const PYTHON: Traits = Traits {
         initializers: Initializers::OnLoad,
         definitions_have_effects: true,
         fields_run_with_class: true,
+        defers_for_cycles: true,
+        start: Start::Script { gateway: Some("sgi") },
         ..Loading::NEUTRAL
     },
     testing: Testing {

@@ -8,6 +8,7 @@ mod calls;
 mod definitions;
 mod expressions;
 mod gems;
+mod lexicon;
 mod lower;
 mod macros;
 mod nesting;
@@ -25,6 +26,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Ruby,
         traits: &traits::RUBY,
+        lexicon: &lexicon::RUBY,
         extensions: &["rb", "rake", "gemspec", "ru", "Rakefile"],
         grammar: || tree_sitter_ruby::LANGUAGE.into(),
         extract: lower::extract,

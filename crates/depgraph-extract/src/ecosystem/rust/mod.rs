@@ -5,6 +5,7 @@ mod attributes;
 mod expressions;
 mod imports;
 mod items;
+mod lexicon;
 mod lower;
 mod macros;
 mod manifest;
@@ -28,6 +29,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
         language: Language::Rust,
         traits: &traits::RUST,
+        lexicon: &lexicon::RUST,
         extensions: &["rs"],
         grammar: || tree_sitter_rust::LANGUAGE.into(),
         extract: |source, _| lower::extract(source),

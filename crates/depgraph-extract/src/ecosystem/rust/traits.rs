@@ -2,7 +2,8 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Checking, Conditions, Doctests, Failures, ImportScope, Loading, Members, Provider, TestFiles, Testing, Traits,
+    Checking, Conditions, Doctests, Failures, ImportScope, Loading, Members, Provider, Start, TestFiles, Testing,
+    Traits,
 };
 
 const STANDARD_TRAITS: &[(&str, &str)] = &[
@@ -18,7 +19,14 @@ const STANDARD_TRAITS: &[(&str, &str)] = &[
 pub(super) const RUST: Traits = Traits {
     family: Some(Language::Rust),
     is_native: true,
-    loading: Loading { import_scope: ImportScope::InnerModules, by_name: false, ..Loading::NEUTRAL },
+    enforces_interfaces: true,
+    loading: Loading {
+        import_scope: ImportScope::InnerModules,
+        by_name: false,
+        is_ordered: false,
+        start: Start::DeclaredMain,
+        ..Loading::NEUTRAL
+    },
     testing: Testing { files: TestFiles::Declaring, doctests: Doctests::CodeBlocks, ..Testing::NEUTRAL },
     members: Members {
         implicit: "borrow borrow_mut into try_into",

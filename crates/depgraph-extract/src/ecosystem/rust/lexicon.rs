@@ -1,13 +1,13 @@
-//! Where a macro sees what the compiler would drop: the spacing of its arguments, or documentation.
+//! Which layout, comments and words of Rust carry meaning.
 
 use std::ops::Range;
 
-use depgraph_core::Language;
 use tree_sitter::Node;
 
 use crate::ecosystem::Words;
+use crate::ecosystem::lexicon::{Comments, Imports, Lexicon};
 
-/// Rust attributes and derives that are known to read no documentation.
+/// Attributes and derives that are known to read no documentation.
 static PLAIN_ATTRIBUTES: Words = Words::new(
     "allow cfg cold deny deprecated doc expect forbid ignore inline macro_export macro_use must_use no_mangle
      non_exhaustive path repr serde should_panic test track_caller warn",
@@ -15,20 +15,31 @@ static PLAIN_ATTRIBUTES: Words = Words::new(
 static PLAIN_DERIVES: Words =
     Words::new("Clone Copy Debug Default Deserialize Eq Hash Ord PartialEq PartialOrd Serialize serde");
 
-/// Whether `node` calls a macro that may turn its arguments into a string, spaces and all.
-pub(super) fn may_stringify(language: Language, node: Node, source: &str) -> bool {
-    let name = |field| node.child_by_field_name(field).and_then(|name| source.get(name.byte_range()));
-    match (language, node.kind()) {
-        (Language::C | Language::Cpp, "call_expression") => {
-            name("function").is_some_and(|name| !name.contains(char::is_lowercase))
-        }
-        (Language::Rust, "macro_invocation") => name("macro") == Some("stringify"),
-        _ => false,
-    }
+pub(super) const RUST: Lexicon = Lexicon {
+    may_stringify: calls_stringify,
+    comments: Comments { openings: &["~", "@"], macro_inputs, ..Comments::DEFAULT },
+    imports: Imports {
+        is_statement: |node| match node.kind() {
+            "mod_item" => node.child_by_field_name("body").is_none(),
+            kind => matches!(kind, "use_declaration" | "extern_crate_declaration"),
+        },
+        is_namespace: |path| path.last().is_some_and(|last| last.ends_with('*')),
+        binds: |_, path| match path {
+            [.., module, "::", "self"] => Some(*module),
+            _ => path.last().copied(),
+        },
+        ..Imports::DEFAULT
+    },
+    ..Lexicon::DEFAULT
+};
+
+fn calls_stringify(node: Node, source: &str) -> bool {
+    let name = || source.get(node.child_by_field_name("macro")?.byte_range());
+    node.kind() == "macro_invocation" && name() == Some("stringify")
 }
 
-/// The parts of a Rust file whose doc comments a macro receives, as clap does for its help. Sorted and disjoint.
-pub(super) fn macro_inputs(root: Node, source: &str) -> Vec<Range<usize>> {
+/// The parts of a file whose doc comments a macro receives, as clap does for its help. Sorted and disjoint.
+fn macro_inputs(root: Node, source: &str) -> Vec<Range<usize>> {
     let mut inputs = Vec::new();
     let mut pending = vec![root];
     while let Some(parent) = pending.pop() {

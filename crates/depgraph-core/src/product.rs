@@ -1,0 +1,85 @@
+//! Which folders hold the product, and which only show, serve or test it. This is the one list of them.
+
+/// What a folder is for, going by its name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// It holds the product, whatever the folders inside are called: `src/main/java/com/example/demo`, `app/tools`.
+    Source,
+    /// It only shows or measures the product, so no test is taken to run it unseen.
+    Sample,
+    /// It serves the product, and a test may run it.
+    Tool,
+    /// The same, but only at the root, since the name is a common one for a part of a product.
+    RootTool,
+    /// What tests read, wherever it lies.
+    Fixtures,
+    /// Tests, or the code of others, wherever it lies.
+    Support,
+}
+
+fn purpose(folder: &str) -> Option<Purpose> {
+    Some(match folder {
+        "app" | "lib" | "src" => Purpose::Source,
+        "bench" | "benches" | "benchmarks" | "demos" | "doc" | "docs" | "docs_src" | "examples" | "samples" => {
+            Purpose::Sample
+        }
+        "demo" | "documentation" | "fuzz" | "scripts" | "tools" => Purpose::Tool,
+        "benchmark" | "example" | "extras" | "playground" | "tooling" => Purpose::RootTool,
+        "__fixtures__" | "fixtures" | "testdata" => Purpose::Fixtures,
+        ".devcontainer" | "__tests__" | "e2e" | "test" | "tests" | "third_party" | "vendor" => Purpose::Support,
+        _ => return None,
+    })
+}
+
+/// The purposes of the folders around `path`, outermost first.
+fn purposes(path: &str) -> impl Iterator<Item = Purpose> {
+    path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/').filter_map(purpose)
+}
+
+pub(crate) fn is_source_folder(name: &str) -> bool {
+    purpose(name) == Some(Purpose::Source)
+}
+
+/// Whether the file only shows or measures the project, as documentation does.
+pub fn is_sample(path: &str) -> bool {
+    purposes(path).find(|purpose| matches!(purpose, Purpose::Source | Purpose::Sample)) == Some(Purpose::Sample)
+}
+
+/// Whether the file is no part of the product: a sample, a tool, a test or the code of others.
+pub fn is_auxiliary(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    let mut outer = purposes(&path).take_while(|&purpose| purpose != Purpose::Source);
+    outer.any(|purpose| matches!(purpose, Purpose::Sample | Purpose::Tool))
+        || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Support))
+}
+
+/// Whether `path` lies in a top-level folder of examples, scripts, documentation or the like.
+pub(crate) fn is_ancillary(path: &str) -> bool {
+    let Some((top, _)) = path.split_once('/') else { return false };
+    top.starts_with('.') || purpose(top).is_some_and(|purpose| !matches!(purpose, Purpose::Source | Purpose::Support))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_folders_around_a_file_say_whether_it_is_the_product() {
+        for (path, sample, auxiliary, ancillary) in [
+            ("examples/a.py", true, true, true),
+            ("web/docs/a.js", true, true, false),
+            ("scripts/a.py", false, true, true),
+            ("playground/a.ts", false, false, true),
+            ("src/vendor/a.c", false, true, false),
+            ("src/examples/a.py", false, false, false),
+            ("java/com/example/A.java", false, false, false),
+            ("docs", false, false, false),
+        ] {
+            assert_eq!(
+                (is_sample(path), is_auxiliary(path), is_ancillary(path)),
+                (sample, auxiliary, ancillary),
+                "{path}"
+            );
+        }
+    }
+}

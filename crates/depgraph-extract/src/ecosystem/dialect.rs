@@ -1,0 +1,90 @@
+//! How one kind of file is read, and how its names behave.
+
+use depgraph_core::Language;
+use depgraph_core::traits::Traits;
+
+use super::lexicon::Lexicon;
+use crate::facts::{Depth, FileFacts, Spaces};
+use crate::syntax::OverBudget;
+
+/// How a source file is read.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader {
+    /// The position of its ecosystem in the registry.
+    pub ecosystem: usize,
+    pub dialect: &'static Dialect,
+    pub rules: &'static Rules,
+}
+
+/// One way of reading a file.
+pub(crate) struct Dialect {
+    pub language: Language,
+    /// What the analyses need to know of the language. It travels with each file of the graph.
+    pub traits: &'static Traits,
+    pub lexicon: &'static Lexicon,
+    /// Without the dot. Each also stands in the table of `ecosystem/mod.rs`. An entry that starts with a capital
+    /// is a whole file name.
+    pub extensions: &'static [&'static str],
+    /// The grammar that tokenises the file.
+    pub grammar: fn() -> tree_sitter::Language,
+    pub extract: fn(&str, Depth) -> Result<FileFacts, OverBudget>,
+}
+
+/// How names behave.
+#[expect(clippy::struct_excessive_bools, reason = "independent rules")]
+pub(crate) struct Rules {
+    /// Whether naming a definition, by a path alone, gives an edge to its file. Members never do.
+    /// Otherwise only imports give edges, and the file graph needs only [`Depth::Imports`].
+    pub edges_from_names: bool,
+    /// Whether such an edge is `lazy` when the name stands inside a function.
+    pub lazy_in_functions: bool,
+    /// Whether inherited members are searched after all the enclosing scopes but the file, not with their own.
+    pub inherited_last: bool,
+    /// Whether a type can satisfy an interface without saying so.
+    pub structural_interfaces: bool,
+    /// Whether a method hides inherited ones of its name. Where overloads exist, it does not.
+    pub methods_hide_inherited: bool,
+    /// Whether a method called through its type takes the receiver as its first argument.
+    pub explicit_receiver: bool,
+    /// Whether a module that is used as a value, and not to name a member, is a use of all its exports.
+    pub modules_escape: bool,
+    /// Whether a module says what it exports. Otherwise the modules and globs that it imports are not taken to be.
+    pub declares_exports: bool,
+    /// Whether a bare name finds the resolver's mounts on the scopes around it.
+    pub lexical_mounts: bool,
+    /// Whether a bare name may be an extension of a type around it, or of what the function around it extends.
+    pub implicit_receivers: bool,
+    /// The spaces in which an alias of a file or namespace is found.
+    pub module_spaces: Spaces,
+    /// Whether names match whatever their ASCII case. Scopes then give their namespaces in lower case.
+    pub ignores_case: bool,
+    /// What joins the words of a path in a report.
+    pub separator: &'static str,
+    /// The keys of the members that run when a class is called.
+    pub constructors: &'static [&'static str],
+    /// Whether the language supplies this bare name, so that it is not dangling.
+    pub is_builtin: fn(&str) -> bool,
+    /// Whether a library's method of this name, called on a holder, gives a holder of the same things.
+    pub keeps_holder: fn(&str) -> bool,
+}
+
+impl Rules {
+    pub(crate) const DEFAULT: Self = Self {
+        edges_from_names: false,
+        lazy_in_functions: false,
+        inherited_last: false,
+        structural_interfaces: false,
+        methods_hide_inherited: true,
+        explicit_receiver: false,
+        modules_escape: false,
+        declares_exports: false,
+        lexical_mounts: true,
+        implicit_receivers: false,
+        module_spaces: Spaces::all(),
+        ignores_case: false,
+        separator: ".",
+        constructors: &[],
+        is_builtin: |_| false,
+        keeps_holder: |_| false,
+    };
+}
