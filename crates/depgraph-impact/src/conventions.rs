@@ -5,7 +5,7 @@ use depgraph_core::{FileId, Graph, ReferenceKind, Symbol, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::fixtures::is_conftest;
-use crate::paths::{file_name, folder, module_path, stem};
+use crate::paths::{extension, file_name, folder, module_path, stem};
 use crate::seeds::symbols_of;
 
 const SUFFIXES: [&str; 11] =
@@ -61,7 +61,7 @@ pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
         }
         TestFiles::Suffix(suffix) => stem.ends_with(suffix),
         TestFiles::Declaring => !has_symbols || holds_tests(graph, id),
-        _ if (is_set_up(stem) && !has_test_methods()) || stem.ends_with(".d") => false,
+        _ if (is_set_up(stem) && !has_test_methods()) || extension(stem) == "d" => false,
         _ if is_named_as_test && !file.path.split('/').any(|folder| matches!(folder, "__mocks__" | "__fixtures__")) => {
             true
         }

@@ -103,3 +103,20 @@ pub(crate) fn feature(path: &str) -> Option<&'static str> {
     let extension = type_of(path)?;
     FEATURES.iter().find(|(_, extensions)| extensions.contains(&extension)).map(|&(feature, _)| feature)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_dialects_of_an_ecosystem_are_one_family_and_one_feature() {
+        for Ecosystem { dialects, .. } in ECOSYSTEMS {
+            let family = dialects[0].traits.family;
+            assert!(dialects.iter().any(|dialect| Some(dialect.language) == family), "{:?}", dialects[0].language);
+            assert!(dialects.iter().all(|dialect| dialect.traits.family == family), "{family:?}");
+            let extensions: Vec<&str> = dialects.iter().flat_map(|dialect| dialect.extensions).copied().collect();
+            let is_listed = |listed: &[&str]| extensions.iter().all(|extension| listed.contains(extension));
+            assert!(FEATURES.iter().any(|(_, listed)| is_listed(listed)), "{extensions:?}");
+        }
+    }
+}

@@ -134,7 +134,9 @@ impl Resolver for Project<'_> {
 
     fn is_loaded_by_convention(&self, file: FileId) -> bool {
         let file = self.workspace.path(file);
-        path::is_under(file, &["config", "db", "tasks"]) || file.ends_with("_controller.rb") || file.ends_with(".ru")
+        path::is_under(file, &["config", "db", "tasks"])
+            || file.ends_with("_controller.rb")
+            || path::extension(file) == Some("ru")
     }
 
     fn describe(&self, _: FileId, file: &mut File) {
