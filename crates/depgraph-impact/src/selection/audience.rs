@@ -107,7 +107,9 @@ impl<'a> Packages<'a> {
             if users.is_disjoint(&tested) {
                 return everything;
             }
-            users.into_iter().for_each(|user| concerned[user] = true);
+            for user in users {
+                concerned[user] = true;
+            }
         }
         concerned
     }

@@ -1,6 +1,6 @@
 //! What the imports say about how a project is loaded: the files that nothing imports, and the tests that see no code.
 
-use depgraph_core::{FileId, Graph, Language, Origin, Sign, UnresolvedReason, is_build_file, is_sample};
+use depgraph_core::{File, FileId, Graph, Language, Origin, Sign, UnresolvedReason, is_build_file, is_sample};
 use rustc_hash::FxHashSet;
 
 use crate::Seeds;
@@ -85,7 +85,7 @@ impl<'a> Loading<'a> {
 
     fn is_loadable(&self, id: FileId) -> bool {
         let file = self.graph.file(id);
-        let only_declares = extension(&file.path) == "pyi" || stem(&file.path).ends_with(".d");
+        let only_declares = extension(&file.path) == "pyi" || extension(stem(&file.path)) == "d";
         let is_started = (file.entry && !file.test) || self.is_test_case(id) || is_conftest(&file.path);
         !(only_declares || is_started || self.is_sample(&file.path) || is_build_file(&file.path))
     }
@@ -116,7 +116,7 @@ impl<'a> Loading<'a> {
     /// The languages in which product code loads code by a computed name.
     pub(super) fn by_computed_name(&self) -> FxHashSet<Language> {
         let loaders = loaders(self.graph).map(|(file, _)| self.graph.file(file));
-        loaders.filter(|file| !file.test && !is_sample(&file.path)).map(|file| file.family()).collect()
+        loaders.filter(|file| !file.test && !is_sample(&file.path)).map(File::family).collect()
     }
 }
 

@@ -76,7 +76,7 @@ fn impact_and_tests_agree_with_each_other_and_with_a_naive_closure() {
     for seed in 0..12 {
         let program = Program::new(seed);
         let project = program.project();
-        for target in program.tested.iter().flat_map(|&function| program.calls[function].first().copied()).take(3) {
+        for target in program.tested.iter().filter_map(|&function| program.calls[function].first().copied()).take(3) {
             let (name, callers) = (format!("f{target}"), program.callers(target));
             let reaching = (0..TESTS).filter(|&test| callers.contains(&program.tested[test]));
             let expected: BTreeSet<_> = reaching.map(|test| format!("test_{test}.py")).collect();
