@@ -6,7 +6,8 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use memchr::memmem::{self, Finder};
+use aho_corasick::AhoCorasick;
+use memchr::memmem;
 
 /// A bundler puts its runtime within this many bytes of one end of the file.
 const EDGE: usize = 8 * 1024;
@@ -14,12 +15,12 @@ const EDGE: usize = 8 * 1024;
 /// Each mark has a clue that is cheap to find in the raw text, and parts that must all be in the skeleton.
 const MARKS: [(&str, &[&str]); 25] = [
     // webpack
-    ("webpack", &["functionwebpackUniversalModuleDefinition"]),
-    ("webpack", &["function__webpack_require__moduleId{"]),
-    ("webpack", &["var__webpack_modules__="]),
-    ("webpack", &["var__webpack_exports__={}"]),
-    ("webpack", &["webpackChunk", "[].push[["]),
-    ("webpack", &["webpackJsonp", "||[].push[["]),
+    ("webpackUniversal", &["functionwebpackUniversalModuleDefinition"]),
+    ("__webpack_require__", &["function__webpack_require__moduleId{"]),
+    ("__webpack_modules__", &["var__webpack_modules__="]),
+    ("__webpack_exports__", &["var__webpack_exports__={}"]),
+    ("webpackChunk", &["webpackChunk", "[].push[["]),
+    ("webpackJsonp", &["webpackJsonp", "||[].push[["]),
     // esbuild and Rolldown
     ("__defProp", &["__defProp=Object.defineProperty"]),
     ("__commonJS", &["var__commonJS=cb,mod=>"]),
@@ -48,16 +49,14 @@ const MARKS: [(&str, &[&str]); 25] = [
 ];
 
 pub(super) fn has_marks(script: &[u8]) -> bool {
-    static CLUES: LazyLock<Vec<Finder>> = LazyLock::new(|| {
-        let clues: BTreeSet<_> = MARKS.iter().map(|(clue, _)| *clue).collect();
-        clues.into_iter().map(Finder::new).collect()
-    });
+    static CLUES: LazyLock<AhoCorasick> =
+        LazyLock::new(|| AhoCorasick::new(MARKS.map(|(clue, _)| clue)).expect("a few short words fit an automaton"));
     let (head, rest) = script.split_at(script.len().min(EDGE));
     let tail = &rest[rest.len().saturating_sub(EDGE)..];
     if has_banner(head) || has_path_comments(head) {
         return true;
     }
-    if !CLUES.iter().any(|clue| clue.find(head).or_else(|| clue.find(tail)).is_some()) {
+    if !(CLUES.is_match(head) || CLUES.is_match(tail)) {
         return false;
     }
     let skeleton = skeleton(script);
