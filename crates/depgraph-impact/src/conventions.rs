@@ -50,7 +50,12 @@ pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
     let is_callable = |symbol: &Symbol| matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
     let has_test_methods =
         || symbols.in_file(id).map(|id| symbols.get(id)).any(|one| is_callable(one) && one.name.starts_with("test"));
-    let is_plain_helper = || has_symbols && !(holds_tests(graph, id) || has_test_methods() || inherits());
+    // `main` is implicit, and so is a test that a macro defines.
+    let starts =
+        |one: &Symbol| one.kind == SymbolKind::Function && (one.implicit || one.decorated || &*one.name == "main");
+    let is_program = || file.traits.has_headers() && symbols.in_file(id).any(|id| starts(symbols.get(id)));
+    let is_plain_helper =
+        || has_symbols && !(is_program() || holds_tests(graph, id) || has_test_methods() || inherits());
     match file.traits.testing.files {
         TestFiles::Prefix(prefix) => {
             // A runner's settings may take other names, so a file of tests that nothing imports counts too.
@@ -62,6 +67,8 @@ pub(crate) fn is_runnable(graph: &Graph, id: FileId) -> bool {
         TestFiles::Suffix(suffix) => stem.ends_with(suffix),
         TestFiles::Declaring => !has_symbols || holds_tests(graph, id),
         _ if (is_set_up(stem) && !has_test_methods()) || extension(stem) == "d" => false,
+        // Helpers lie in `__tests__` too.
+        _ if subject(&file.path) == Some(stem) && graph.edges_to(id).len() > 0 => false,
         _ if is_named_as_test && !file.path.split('/').any(|folder| matches!(folder, "__mocks__" | "__fixtures__")) => {
             true
         }

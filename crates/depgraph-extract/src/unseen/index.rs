@@ -9,12 +9,17 @@ use crate::path;
 /// Files that stand for their folder.
 const FOLDER_STEMS: [&str; 3] = ["__init__", "index", "__main__"];
 
+/// Folders that hold all the code, so that naming one singles nothing out.
+const SOURCE_FOLDERS: [&str; 6] = ["src", "lib", "app", "main", "java", "kotlin"];
+
 pub(super) struct Index<'a> {
     tree: Tree<'a>,
     /// By the last component of their module's path.
     files: FxHashMap<&'a str, Vec<FileId>>,
     /// Files that no product code imports, by their name and by its ends.
     unimported: FxHashMap<&'a str, Vec<FileId>>,
+    /// Product files that nothing imports or starts, by the name of each folder around them.
+    orphans: FxHashMap<&'a str, Vec<FileId>>,
     /// Types, and whatever else is not inside a type or function.
     definitions: FxHashMap<&'a str, Vec<SymbolId>>,
     /// One member for each member name, by that name and by its ends.
@@ -56,8 +61,8 @@ pub(super) fn bare_path(mut word: &str) -> &str {
 
 impl<'a> Index<'a> {
     pub(super) fn new(tree: Tree<'a>) -> Self {
-        let (files, unimported, definitions, members) = Default::default();
-        let mut index = Self { tree, files, unimported, definitions, members };
+        let (files, unimported, orphans, definitions, members) = Default::default();
+        let mut index = Self { tree, files, unimported, orphans, definitions, members };
         for id in tree.graph.file_ids() {
             let file = tree.graph.file(id);
             if !(file.traits.loading.by_name || file.entry) {
@@ -68,6 +73,11 @@ impl<'a> Index<'a> {
             let imports_it = |from: FileId| file.test || !tree.graph.file(from).test;
             if !tree.graph.edges_to(id).any(|edge| imports_it(edge.from)) {
                 name_and_ends(name).for_each(|key| index.unimported.entry(key).or_default().push(id));
+            }
+            let is_plain = !(file.test || file.entry || FOLDER_STEMS.contains(&path::stem(&file.path)));
+            if is_plain && tree.graph.edges_to(id).len() == 0 {
+                let folders = path::parent(&file.path).split('/').filter(|folder| !SOURCE_FOLDERS.contains(folder));
+                folders.for_each(|folder| index.orphans.entry(folder).or_default().push(id));
             }
         }
         for (position, symbol) in tree.symbols.all().iter().enumerate() {
@@ -118,6 +128,16 @@ impl<'a> Index<'a> {
     /// The files with this name that no product code imports.
     pub(super) fn unimported(&self, word: &str) -> impl Iterator<Item = Target> {
         self.unimported.get(word).into_iter().flatten().map(|&file| self.whole(file))
+    }
+
+    /// The files that nothing imports in a folder whose path ends with `word`, which is then likely to be scanned.
+    pub(super) fn orphans_in(&self, word: &str) -> impl Iterator<Item = Target> {
+        let tail = bare_path(word);
+        let is_inside = move |file: &&FileId| {
+            let folder = path::parent(&self.tree.graph.file(**file).path);
+            path::ancestors(folder).any(|around| ends_with_components(around, tail))
+        };
+        self.orphans.get(path::name(tail)).into_iter().flatten().filter(is_inside).map(|&file| self.whole(file))
     }
 
     pub(super) fn is_unreferenced(&self, target: Target) -> bool {

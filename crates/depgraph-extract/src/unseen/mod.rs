@@ -6,6 +6,7 @@
 
 mod doctests;
 mod drivers;
+mod embeds;
 mod handed;
 mod index;
 mod loaders;
@@ -43,6 +44,7 @@ pub(crate) fn find(sources: &Sources, paths: &[String], files: &[SourceFile], gr
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));
     unseen.set_up_files = set_up::files(tree, &unseen);
+    unseen.paths.extend(embeds::find(tree));
     unseen.loaders = loaders::find(tree);
     unseen.drivers = drivers::find(tree);
     unseen.runs_documentation = manifests::run_documentation(tree);

@@ -95,7 +95,11 @@ fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
             let finds_by_name = in_test || import != ImportEffect::RunsFile;
             let is_meant = |&target: &Target| (finds_by_name && is_distinctive(text)) || index.is_unreferenced(target);
             let definitions = index.definitions(text).filter(is_meant);
-            definitions.chain(index.members(text)).chain(index.by_qualified_name(text)).collect()
+            definitions
+                .chain(index.members(text))
+                .chain(index.by_qualified_name(text))
+                .chain(index.orphans_in(text))
+                .collect()
         }
     };
     names.retain(|&target| index.home(target).map(File::family) == Some(family));

@@ -6,7 +6,7 @@ use depgraph_core::{FileRole, Sign, SkipReason, SymbolId, SymbolKind, Target, Un
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::index::{Index, is_distinctive};
+use super::index::{Index, bare_path, is_distinctive};
 use super::manifests::Purpose;
 use super::{Tree, manifests};
 use crate::ecosystem::Words;
@@ -124,6 +124,10 @@ impl<'a> Scan<'a> {
         if is_distinctive(word) && kind != Kind::Script {
             targets.extend(index.definitions(word).filter(|&target| self.may_be_meant(target)));
             targets.extend(index.unimported(word));
+        }
+        if kind == Kind::Text && FileRole::of(self.path) == FileRole::Config {
+            let folder = path::resolve(path::parent(self.path), bare_path(word));
+            targets.extend(folder.iter().flat_map(|folder| index.orphans_in(folder)));
         }
         if purpose == Some(Purpose::Offer) {
             targets.retain(|&target| index.file_of(target).is_some_and(|file| !file.test));

@@ -2,7 +2,8 @@
 
 use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
-    FileId, Graph, Sign, SkipReason, Symbol, SymbolId, SymbolKind, Target, UnseenCaller, is_build_file, is_sample,
+    FileId, Graph, Reference, ReferenceKind, Sign, SkipReason, Symbol, SymbolId, SymbolKind, Target, UnseenCaller,
+    is_build_file, is_sample,
 };
 
 use super::audience::Audience;
@@ -29,6 +30,7 @@ enum Why<'a> {
     Support(FileId),
     Program(FileId),
     Operator(&'a Symbol),
+    Registrar(FileId, u32),
 }
 
 pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> Vec<Root<'a>> {
@@ -73,8 +75,15 @@ pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> V
         }
         roots.extend(nodes.into_iter().map(|node| Root { node, why: Why::Program(id) }));
     }
-    for (index, symbol) in flow.symbols.all().iter().enumerate().filter(|(_, symbol)| is_free_operator(graph, symbol)) {
-        roots.push(Root { node: flow.nodes.symbol(SymbolId::new(index)), why: Why::Operator(symbol) });
+    for (index, symbol) in flow.symbols.all().iter().enumerate().filter(|(_, symbol)| !symbol.test) {
+        let id = SymbolId::new(index);
+        if is_free_operator(graph, symbol) {
+            roots.push(Root { node: flow.nodes.symbol(id), why: Why::Operator(symbol) });
+        } else if let Some(line) = registration(graph, id)
+            && !loading.is_sample(&graph.file(symbol.file).path)
+        {
+            roots.push(Root { node: flow.nodes.symbol(id), why: Why::Registrar(symbol.file, line) });
+        }
     }
     roots
 }
@@ -87,7 +96,33 @@ fn is_free_operator(graph: &Graph, symbol: &Symbol) -> bool {
     let is_operator =
         symbol.implicit && symbol.kind == SymbolKind::Function && !symbol.decorated && &*symbol.name != "main";
     let has_no_type = || symbol.parent.is_some_and(|parent| !is_type(symbols_of(graph).get(parent).kind));
-    is_operator && needs_no_import && !symbol.test && has_no_type()
+    is_operator && needs_no_import && has_no_type()
+}
+
+/// The line at which a static, a macro call or top-level code holds a function, if nothing uses it. It can then only
+/// be there for the linker or the start of the program to act on.
+fn registration(graph: &Graph, id: SymbolId) -> Option<u32> {
+    let (symbols, symbol) = (symbols_of(graph), symbols_of(graph).get(id));
+    let file = graph.file(symbol.file);
+    if file.traits.loading.by_name || file.traits.loading.has_init_functions || file.test {
+        return None;
+    }
+    let is_outermost = |parent| matches!(symbols.get(parent).kind, SymbolKind::File | SymbolKind::Module);
+    let is_unused = symbol.parent.is_some_and(is_outermost)
+        && symbols.references_to(Target::Symbol(id)).all(|used| used.from == id);
+    let is_offered = symbol.public && !symbol.decorated && !file.traits.has_headers();
+    let is_candidate = match symbol.kind {
+        SymbolKind::File => true,
+        _ if symbol.implicit => is_unused && &*symbol.name != "main",
+        SymbolKind::Variable => is_unused && !is_offered,
+        _ => false,
+    };
+    let is_code = |target: SymbolId| matches!(symbols.get(target).kind, SymbolKind::Function | SymbolKind::Constructor);
+    let holds_code = |used: &&Reference| {
+        matches!(used.kind, ReferenceKind::Value | ReferenceKind::Call)
+            && matches!(used.to, Target::Symbol(target) if is_code(target) && !symbols.get(target).test)
+    };
+    is_candidate.then(|| symbols.references_from(id).find(holds_code)).flatten().map(|used| used.line)
 }
 
 /// What a test case, or a helper that one imports, hands to a library is for that test alone.
@@ -113,6 +148,10 @@ impl Root<'_> {
             Why::Operator(symbol) => {
                 let cause = format!("`{}` is an operator, whose uses do not name it", symbol.name);
                 return UnknownReach::new(&graph.file(symbol.file).path, symbol.line, cause);
+            }
+            Why::Registrar(file, line) => {
+                let cause = "nothing uses this, so it may register code when a program starts";
+                return UnknownReach::new(&graph.file(file).path, line, cause);
             }
             Why::Convention(file) => (file, "code that nothing imports, in a project that loads code by convention"),
             Why::ComputedName(file) => {

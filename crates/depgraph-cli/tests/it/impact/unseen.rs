@@ -401,3 +401,54 @@ fn a_file_of_tests_is_listed_whatever_its_name() {
     let files = [UNITS[0], ("tests/lengths.py", UNITS[1].1)];
     assert_complete(&files, "inches", &["tests/lengths.py"]);
 }
+
+#[test]
+fn a_setting_that_names_a_folder_loads_what_nothing_imports_in_it() {
+    let step = ("moves/versions/a1.py", "def upgrade():\n    pass\n");
+    let files = with_units(&[step, ("zork.ini", "[zork]\nscripts = moves")]);
+    assert_unseen(&files, "upgrade", "zork.ini 2", "test_units.py");
+}
+
+#[test]
+fn a_component_that_a_build_step_imports_is_unseen() {
+    let files = [
+        ("package.json", r#"{"dependencies": {"nuxt": "3"}}"#),
+        ("components/Chip.vue", "<script setup>\nfunction count() {}\ncount()\n</script>"),
+        ("components/Bar.vue", "<template><Chip/></template>"),
+        ("bar.test.ts", "import './components/Bar.vue'\n"),
+    ];
+    assert_unseen(&files, "count", "components/Chip.vue 1", "bar.test.ts");
+}
+
+#[test]
+fn go_runs_test_main_and_embeds_files_for_the_whole_package() {
+    let files = [
+        ("go.mod", "module x\n"),
+        ("docs/usage.md", "a"),
+        ("docs/docs.go", "package docs\nimport \"embed\"\n//go:embed *\nvar FS embed.FS\nfunc Max() {}\n"),
+        ("docs/main_test.go", "package docs\nimport \"testing\"\nfunc TestMain(m *testing.M) { Max() }\n"),
+        ("docs/read_test.go", "package docs\nfunc TestRead(t *testing.T) {}\n"),
+    ];
+    let both = ["docs/main_test.go", "docs/read_test.go"];
+    assert_complete(&files, "Max", &both);
+    assert_eq!(selected_by_diff(&files, &[("docs/usage.md", "b")]), both);
+}
+
+#[test]
+fn a_static_that_nothing_uses_registers_what_it_holds() {
+    let rust = [
+        ("Cargo.toml", "[package]\nname = 'x'\nedition = '2021'\n"),
+        ("src/lib.rs", "mod one;\npub fn total() {}\n"),
+        ("src/one.rs", "fn weight() {}\nzork::submit! { Rule(weight) }\n"),
+        ("tests/sum.rs", "#[test]\nfn sum() { x::total() }\n"),
+    ];
+    assert_unseen(&rust, "weight", "src/one.rs 2", "tests/sum.rs");
+    let cpp = [
+        ("rot.cpp", "static int rot() { return 1; }\nstatic bool done = enrol(rot);\n"),
+        ("tests/codec_test.cpp", "int main() {}\n"),
+        ("tests/fakes.cpp", "int fake_time() { return 0; }\n"),
+    ];
+    assert_unseen(&cpp, "rot.cpp::rot", "rot.cpp 2", "tests/codec_test.cpp");
+    let project = Scratch::new(&cpp);
+    assert_eq!(project.stdout(&["tests", "fake_time", "--format", "list"]), "tests/codec_test.cpp\n");
+}

@@ -1,7 +1,9 @@
 //! What C and C++ are like, for the analyses.
 
 use depgraph_core::Language;
-use depgraph_core::traits::{Calls, Checking, Conditions, Failures, ImportEffect, Loading, Overload, Start, Traits};
+use depgraph_core::traits::{
+    Calls, Checking, Conditions, Failures, ImportEffect, Loading, Overload, Start, TestFiles, Testing, Traits,
+};
 
 pub(super) const C: Traits = Traits {
     family: Some(Language::C),
@@ -13,6 +15,10 @@ pub(super) const C: Traits = Traits {
         ..Loading::NEUTRAL
     },
     failures: Failures { checking: Checking::Compiler(Conditions::Preprocessor), ..Failures::NEUTRAL },
+    testing: Testing {
+        files: TestFiles::Conventional { by_annotation: false, needs_test_class: true },
+        ..Testing::NEUTRAL
+    },
     ..Traits::NEUTRAL
 };
 

@@ -57,7 +57,9 @@ impl Lowering<'_> {
         self.out.facts.flags.set(Flags::ENTRY, is_main || self.out.facts.flags.contains(Flags::ENTRY));
         let definition = self.out.definition(id);
         definition.body_start = body_start;
-        let implicit = is_main || is_init || (node.kind == Kind::Method && standard::is_interface_method(text));
+        let wraps_tests = may_hold_tests && !is_method && text == "TestMain";
+        let implicit =
+            is_main || is_init || wraps_tests || (node.kind == Kind::Method && standard::is_interface_method(text));
         definition.flags.set(Flags::IMPLICIT, implicit);
         definition.flags.set(Flags::TEST, !is_method && may_hold_tests && standard::is_test_name(text));
         definition.flags.set(Flags::DECLARATION, body_start == node.span.end);

@@ -311,7 +311,7 @@ impl Resolver for Modules<'_> {
 
     fn is_loaded_by_convention(&self, file: FileId) -> bool {
         let path = self.workspace.path(file);
-        self.is_conventional_entry(path) && !roles::is_for_other_tools(path)
+        (self.is_conventional_entry(path) || self.is_auto_imported(path)) && !roles::is_for_other_tools(path)
     }
 
     fn describe(&self, id: FileId, file: &mut File) {

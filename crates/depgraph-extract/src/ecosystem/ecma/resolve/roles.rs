@@ -49,6 +49,15 @@ impl Modules<'_> {
             || (((APP_FILES.contains(&stem) && path::is_under(file, &["app"])) || stem == "middleware") && uses("next"))
     }
 
+    /// Whether a build step imports or registers `file` for the code that uses it.
+    pub(super) fn is_auto_imported(&self, file: &str) -> bool {
+        let uses = |package: &str| self.packages.declared(path::parent(file), package).is_some();
+        let folders = ["components", "composables", "utils", "plugins", "middleware", "server"];
+        let is_found = (path::is_under(file, &folders) && uses("nuxt"))
+            || (path::is_under(file, &["components"]) && uses("unplugin-vue-components"));
+        is_found && !is_test(file)
+    }
+
     /// The files that manifests and `index.html` pages name.
     pub(super) fn declared_entries(&self) -> FxHashSet<FileId> {
         let mut entries = FxHashSet::default();
