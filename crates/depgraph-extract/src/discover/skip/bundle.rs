@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, MatchKind};
 use memchr::memmem;
 
 /// A bundler puts its runtime within this many bytes of one end of the file.
@@ -49,8 +49,12 @@ const MARKS: [(&str, &[&str]); 25] = [
 ];
 
 pub(super) fn has_marks(script: &[u8]) -> bool {
-    static CLUES: LazyLock<AhoCorasick> =
-        LazyLock::new(|| AhoCorasick::new(MARKS.map(|(clue, _)| clue)).expect("a few short words fit an automaton"));
+    static CLUES: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let clues: BTreeSet<_> = MARKS.iter().map(|(clue, _)| *clue).collect();
+        // Only a leftmost search uses the library's vector instructions.
+        let mut builder = AhoCorasick::builder();
+        builder.match_kind(MatchKind::LeftmostFirst).build(clues).expect("a few short words fit an automaton")
+    });
     let (head, rest) = script.split_at(script.len().min(EDGE));
     let tail = &rest[rest.len().saturating_sub(EDGE)..];
     if has_banner(head) || has_path_comments(head) {
