@@ -1,6 +1,6 @@
 //! The strings that name a definition or a file, as uses of it.
 
-use depgraph_core::{Confidence, Graph, Meaning, Mention, ReferenceKind, Target};
+use depgraph_core::{Confidence, Graph, Meaning, Mention, ReferenceKind, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use super::reach::{Hit, Used};
@@ -30,11 +30,19 @@ impl<'a> Mentions<'a> {
         Self { graph, meanings_of, by_meaning }
     }
 
-    /// The strings in other files that name `item`, or the file that holds it.
+    /// The strings in other files that name `item`. Those that name its file count if nothing else uses it.
     pub(super) fn of(&self, item: Item) -> Vec<Hit> {
         let symbols = symbols_of(self.graph);
         let file = item.file(symbols);
-        let named = [Some(item), Some(Item::File(file)).filter(|&whole| whole != item)];
+        let is_only_reason = |id| {
+            let is_outermost =
+                symbols.get(id).parent.is_some_and(|parent| symbols.get(parent).kind == SymbolKind::File);
+            is_outermost
+                && self.graph.file(file).traits.loading.by_name
+                && symbols.references_to(Target::Symbol(id)).len() == 0
+        };
+        let whole = matches!(item, Item::Symbol(id) if is_only_reason(id)).then_some(Item::File(file));
+        let named = [Some(item), whole];
         let meanings = named.iter().flatten().filter_map(|item| self.meanings_of.get(item)).flatten();
         let mentions = meanings.flat_map(|&meaning| &self.by_meaning[meaning]);
         let hit = |mention: &&Mention| Hit {

@@ -452,3 +452,13 @@ fn a_static_that_nothing_uses_registers_what_it_holds() {
     let project = Scratch::new(&cpp);
     assert_eq!(project.stdout(&["tests", "fake_time", "--format", "list"]), "tests/codec_test.cpp\n");
 }
+
+#[test]
+fn a_string_that_names_a_file_is_a_use_only_of_what_nothing_else_explains() {
+    let project = Scratch::new(&[
+        ("tools/tidy.py", "def sweep():\n    pass\ndef go():\n    sweep()\n"),
+        ("runner.py", "def run(start):\n    start('tools/tidy.py')\n"),
+    ]);
+    assert_eq!(strings(&project.json(&["impact", "go"])["direct_dependents"]), ["runner.py"]);
+    assert!(strings(&project.json(&["impact", "sweep"])["direct_dependents"]).is_empty());
+}
