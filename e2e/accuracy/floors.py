@@ -16,7 +16,7 @@ def main() -> None:
     breaks = score_breaks.figures(score_breaks.replay(DATA / "breaks/xml-rs.json"))
     floors = [
         ("ripgrep: recall of uses", uses["recall"], 0.962),
-        ("ripgrep: precision of uses", uses["precision"], 0.761),
+        ("ripgrep: precision of uses", uses["precision"], 0.771),
         ("xml-rs: breaking edits caught", breaks.caught, 0.596),
         ("xml-rs: recall of breaks", breaks.recall, 0.572),
         ("xml-rs: precision of breaks", breaks.precision, 1.0),
