@@ -53,7 +53,8 @@ pub(super) fn run_docstrings(tree: Tree<'_>) -> bool {
 }
 
 fn is_pytest_told(tree: Tree<'_>, options: &[&str]) -> bool {
-    const FILES: [&str; 5] = ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "conftest.py"];
+    const FILES: [&str; 7] =
+        ["pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", ".pytest.ini", "pytest.toml", "conftest.py"];
     let settings = tree.paths.iter().filter(|file| FILES.contains(&path::name(file)));
     let mut texts = settings.filter_map(|file| tree.sources.read_text(file).ok());
     texts.any(|text| options.iter().any(|option| text.contains(option)))

@@ -354,6 +354,9 @@ fn an_example_that_a_runner_takes_makes_its_file_a_test() {
     assert_complete(&modules, "rate", &[]);
     let settings = ("pytest.ini", "[pytest]\naddopts = --doctest-modules");
     assert_complete(&[modules[0], modules[1], settings], "rate", &["bill.py"]);
+    assert_complete(&[modules[0], modules[1], (".pytest.ini", settings.1)], "rate", &["bill.py"]);
+    let settings = ("pytest.toml", "[pytest]\naddopts = ['--doctest-modules']");
+    assert_complete(&[modules[0], modules[1], settings], "rate", &["bill.py"]);
 }
 
 #[test]
