@@ -184,7 +184,7 @@ impl Loader<'_> {
         }
         self.parsed.fetch_add(usize::from(pass != Pass::Http), Ordering::Relaxed);
         let extract = || match pass {
-            Pass::Facts(depth) => (reader.dialect.extract)(&text, depth),
+            Pass::Facts(depth) => reader.dialect.parse(&text, depth).map(|parsed| parsed.facts),
             Pass::Http => {
                 Ok(FileFacts { http: http::sketch(reader.dialect, &text, false).map(Box::new), ..FileFacts::default() })
             }

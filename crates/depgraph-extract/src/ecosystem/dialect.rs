@@ -4,8 +4,8 @@ use depgraph_core::Language;
 use depgraph_core::traits::Traits;
 
 use super::lexicon::Lexicon;
-use crate::facts::{Depth, FileFacts, Spaces};
-use crate::syntax::OverBudget;
+use crate::facts::{Depth, Spaces};
+use crate::syntax::{OverBudget, Parsed};
 
 /// How a source file is read.
 #[derive(Clone, Copy)]
@@ -27,7 +27,15 @@ pub(crate) struct Dialect {
     pub extensions: &'static [&'static str],
     /// The grammar that tokenises the file.
     pub grammar: fn() -> tree_sitter::Language,
-    pub extract: fn(&str, Depth) -> Result<FileFacts, OverBudget>,
+    /// Only [`Self::parse`] calls it.
+    pub extract: fn(&str, Depth) -> Result<Parsed, OverBudget>,
+}
+
+impl Dialect {
+    /// The one reading of a file, with all the repairs that its grammar needs.
+    pub(crate) fn parse(&self, text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
+        (self.extract)(text, depth)
+    }
 }
 
 /// How names behave.

@@ -13,7 +13,7 @@ pub(crate) fn seeded() -> Config {
 
 /// The imports that give edges, and the file's flags.
 fn summary(dialect: &Dialect, text: &str, depth: Depth) -> Option<(Vec<String>, Flags)> {
-    let facts = (dialect.extract)(text, depth).ok()?;
+    let facts = dialect.parse(text, depth).ok()?.facts;
     let imports = facts.imports.iter().filter(|import| import.kind != ImportKind::Silent).map(|import| {
         let names = [import.specifier, import.detail.unwrap_or_default(), import.text].map(|name| facts.name(name));
         format!("line {} at {}: {:?} {} {names:?}", import.line, import.at, import.kind, import.form)

@@ -8,7 +8,7 @@ mod parts;
 mod scanners;
 mod walk;
 
-pub(crate) use parse::{OverBudget, parse, parse_repaired};
+pub(crate) use parse::{OverBudget, Parsed, Part, parse, parse_repaired};
 #[cfg(any(feature = "go", feature = "rust"))]
 pub(crate) use parts::parse_in_parts;
 pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, span, vocabulary, walk};

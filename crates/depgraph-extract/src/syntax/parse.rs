@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
-use crate::facts::Span;
+use crate::facts::{FileFacts, Span};
 
 /// The parser reports progress every hundred operations, and ordinary code takes under two a byte. Counting
 /// operations, not seconds, keeps the result the same on any machine.
@@ -16,12 +16,42 @@ const BASE_REPORTS: usize = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct OverBudget;
 
+/// A file as it was read: its facts, and the trees that they came from.
+pub(crate) struct Parsed {
+    pub facts: FileFacts,
+    /// In order. There are none if a skim was enough, and several for a component's scripts or around a syntax error.
+    pub parts: Vec<Part>,
+}
+
+/// The tree of a file, or of a stretch of it.
+pub(crate) struct Part {
+    /// Its offsets count from the start of `span`.
+    pub tree: Tree,
+    pub span: Span,
+    /// Where the grammar was shown other bytes than the file has, in order. There the tree says nothing of the file.
+    pub repairs: Vec<Span>,
+}
+
+impl Part {
+    /// What to add to an offset in the tree to get the offset in the file.
+    pub(crate) fn offset(&self) -> usize {
+        self.span.start as usize
+    }
+
+    pub(crate) fn has_errors(&self) -> bool {
+        self.tree.root_node().has_error()
+    }
+}
+
 thread_local! {
     static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
 }
 
 pub(crate) fn parse(language: &Language, text: &[u8]) -> Result<Tree, OverBudget> {
-    let text = &*super::scanners::defuse(language, text);
+    parse_defused(language, &super::scanners::defuse(language, text))
+}
+
+fn parse_defused(language: &Language, text: &[u8]) -> Result<Tree, OverBudget> {
     PARSER.with_borrow_mut(|parser| {
         if parser.language().is_none_or(|current| *current != *language) {
             parser.set_language(language).expect("the grammars are built against this version of tree-sitter");
@@ -40,26 +70,53 @@ pub(crate) fn parse(language: &Language, text: &[u8]) -> Result<Tree, OverBudget
     })
 }
 
-/// Parses `text`. If that has errors, `repair` may overwrite a copy of it, knowing their spans, and the tree with
-/// fewer bytes in error wins. A repair keeps the length, so offsets hold for the real text.
+/// Parses `readable`, which is `source` from `start` on, with any rewrites that the grammar always needs. If that has
+/// errors, `repair` may overwrite a copy of it, knowing their spans, and the tree with fewer bytes in error wins.
+/// Rewrites keep the length, so offsets hold for the real text.
 pub(crate) fn parse_repaired(
     language: &Language,
-    text: &[u8],
+    source: &str,
+    start: usize,
+    readable: &[u8],
     repair: impl FnOnce(&mut [u8], &[Span]),
-) -> Result<Tree, OverBudget> {
-    let tree = parse(language, text)?;
-    if !tree.root_node().has_error() {
-        return Ok(tree);
+) -> Result<Part, OverBudget> {
+    let parse_part = |text: &[u8]| {
+        let text = super::scanners::defuse(language, text);
+        let span = Span::new(start, source.len().min(start + text.len()));
+        Ok(Part { tree: parse_defused(language, &text)?, span, repairs: differences(source, span, &text) })
+    };
+    let first = parse_part(readable)?;
+    if !first.has_errors() {
+        return Ok(first);
     }
-    let errors = error_spans(&tree);
-    let mut copy = text.to_vec();
+    let errors = error_spans(&first.tree);
+    let mut copy = readable.to_vec();
     blank_conflict_markers(&mut copy);
     repair(&mut copy, &errors);
-    if copy == text {
-        return Ok(tree);
+    if copy == readable {
+        return Ok(first);
     }
     let damage = |errors: &[Span]| errors.iter().map(|span| u64::from(span.end - span.start) + 1).sum::<u64>();
-    Ok(parse(language, &copy).ok().filter(|second| damage(&error_spans(second)) < damage(&errors)).unwrap_or(tree))
+    Ok(parse_part(&copy).ok().filter(|second| damage(&error_spans(&second.tree)) < damage(&errors)).unwrap_or(first))
+}
+
+/// The runs of bytes in which `read` differs from `source` at `span`. Runs with only spaces between them are one.
+fn differences(source: &str, span: Span, read: &[u8]) -> Vec<Span> {
+    let start = span.start as usize;
+    let written = &source.as_bytes()[start..span.end as usize];
+    if read.starts_with(written) {
+        return Vec::new();
+    }
+    let mut runs: Vec<Span> = Vec::new();
+    for at in (0..written.len()).filter(|&at| written[at] != read[at]) {
+        match runs.last_mut() {
+            Some(last) if written[last.end as usize - start..at].iter().all(|&byte| byte == b' ') => {
+                last.end = (start + at + 1) as u32;
+            }
+            _ => runs.push(Span::new(start + at, start + at + 1)),
+        }
+    }
+    runs
 }
 
 /// The outermost nodes that are errors or are missing.

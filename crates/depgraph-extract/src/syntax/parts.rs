@@ -5,32 +5,31 @@
 
 use tree_sitter::{Language, Tree};
 
-use super::{OverBudget, parse_repaired};
+use super::{OverBudget, Part, parse_repaired};
 use crate::facts::Span;
 
-/// Calls `visit` with the tree and offset of each part of `text`, which is one part if it has no error.
+/// The parts of `text`, which is `source` as the grammar can read it. It is one part if it has no error.
 /// `starts_part` is given the text before the start of a line, and the text from there on.
 pub(crate) fn parse_in_parts(
     language: &Language,
+    source: &str,
     text: &[u8],
     repair: fn(&mut [u8], &[Span]),
     starts_part: fn(&[u8], &[u8]) -> bool,
-    mut visit: impl FnMut(&Tree, usize),
-) -> Result<(), OverBudget> {
-    let whole = parse_repaired(language, text, repair)?;
-    let mut cuts = if whole.root_node().has_error() { sound_boundaries(&whole) } else { Vec::new() };
+) -> Result<Vec<Part>, OverBudget> {
+    let whole = parse_repaired(language, source, 0, text, repair)?;
+    let mut cuts = if whole.has_errors() { sound_boundaries(&whole.tree) } else { Vec::new() };
     cuts.retain(|&at| at > 0 && text.get(at - 1) == Some(&b'\n') && starts_part(&text[..at], &text[at..]));
     cuts.dedup();
     if cuts.is_empty() {
-        visit(&whole, 0);
-        return Ok(());
+        return Ok(vec![whole]);
     }
-    let mut start = 0;
+    let (mut parts, mut start) = (Vec::new(), 0);
     for end in cuts.into_iter().chain([text.len()]) {
-        visit(&parse_repaired(language, &text[start..end], repair)?, start);
+        parts.push(parse_repaired(language, source, start, &text[start..end], repair)?);
         start = end;
     }
-    Ok(())
+    Ok(parts)
 }
 
 /// Where the largest nodes without an error start. A cut anywhere else could split a string or a comment.

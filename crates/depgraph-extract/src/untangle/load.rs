@@ -61,7 +61,9 @@ struct Walk<'s> {
 }
 
 pub(super) fn describe(syntax: &Syntax, statements: Vec<(Node, Statement)>) -> Vec<Statement> {
-    let Ok(facts) = (syntax.dialect.extract)(&syntax.text, Depth::Symbols) else { return Vec::new() };
+    let Ok(facts) = syntax.dialect.parse(&syntax.text, Depth::Symbols).map(|parsed| parsed.facts) else {
+        return Vec::new();
+    };
     let mut bound: Vec<_> = facts.definitions.iter().skip(1).filter(|one| one.scope == ScopeId::FILE).collect();
     bound.sort_by_key(|one| one.at);
     let mut walk = Walk {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::declarators::Declarator;
 use super::{annotations, directives};
 use crate::facts::{Builder, DefId, DefKind, ExprId, ExprKind, Flags, ImportId, Role, ScopeId, ScopeKind, Span};
-use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Part, Step, vocabulary};
 
 vocabulary!(Kind {
     Identifier = "identifier",
@@ -127,13 +127,13 @@ pub(super) fn symbols<'t>(
     source: &'t str,
     mut builder: Builder<'t>,
     is_cpp: fn(&[u8]) -> bool,
-) -> Result<Builder<'t>, OverBudget> {
+) -> Result<(Builder<'t>, Part), OverBudget> {
     let mut code = source.as_bytes().to_vec();
     let tokens = directives::strip(&mut code, &mut builder);
     annotations::blank_macros(source, &tokens, &mut code, &mut builder);
     let is_cpp = is_cpp(&code);
     let grammar: &Grammar<_, _> = if is_cpp { &CPP } else { &C };
-    let tree = syntax::parse_repaired(&grammar.language, &code, |_, _| {})?;
+    let part = syntax::parse_repaired(&grammar.language, source, 0, &code, |_, _| {})?;
 
     let linked = builder.add_scope(ScopeKind::Barrier, None);
     let included = builder.add_scope(ScopeKind::Barrier, None);
@@ -146,8 +146,8 @@ pub(super) fn symbols<'t>(
     let (declarators, containers, templates) = Default::default();
     let mut lowering =
         Lowering { builder, grammar, is_cpp, declarators, containers, templates, blocks: 0, included, linked };
-    syntax::walk(grammar, &tree, 0, &mut lowering);
-    Ok(lowering.builder)
+    syntax::walk(grammar, &part.tree, 0, &mut lowering);
+    Ok((lowering.builder, part))
 }
 
 impl Lowering<'_> {

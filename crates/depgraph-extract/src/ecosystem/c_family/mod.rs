@@ -22,8 +22,8 @@ use depgraph_core::Language;
 use memchr::memmem;
 
 use super::{Dialect, Ecosystem, Rules};
-use crate::facts::{Builder, Depth, FileFacts};
-use crate::syntax::OverBudget;
+use crate::facts::{Builder, Depth};
+use crate::syntax::{OverBudget, Parsed};
 
 /// The key of every constructor. No identifier can be spelled so.
 const CONSTRUCTOR: &str = "(constructor)";
@@ -59,13 +59,14 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     resolver: |workspace, files| Box::new(resolver::Includes::new(workspace, files)),
 };
 
-fn extract(text: &str, depth: Depth, is_cpp: fn(&[u8]) -> bool) -> Result<FileFacts, OverBudget> {
+fn extract(text: &str, depth: Depth, is_cpp: fn(&[u8]) -> bool) -> Result<Parsed, OverBudget> {
     let mut builder = Builder::new(text, depth);
     includes::skim(text, &mut builder);
-    if depth == Depth::Symbols {
-        builder = lower::symbols(text, builder, is_cpp)?;
+    if depth == Depth::Imports {
+        return Ok(Parsed { facts: builder.finish(), parts: Vec::new() });
     }
-    Ok(builder.finish())
+    let (builder, part) = lower::symbols(text, builder, is_cpp)?;
+    Ok(Parsed { facts: builder.finish(), parts: vec![part] })
 }
 
 /// Whether a `.h` file needs the C++ grammar. C headers may use its keywords as names.

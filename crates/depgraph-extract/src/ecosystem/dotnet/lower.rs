@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use super::branches;
 use crate::ecosystem::managed::Code;
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Flags, ScopeId, ScopeKind, Spaces, Span};
-use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Flags, ScopeId, ScopeKind, Spaces, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 /// The space of the classes that can be attributes without being named `…Attribute`.
 pub(super) const ATTRIBUTE: Spaces = Spaces::from_bits_retain(1 << 5);
@@ -120,14 +120,14 @@ pub(super) fn language() -> tree_sitter::Language {
     GRAMMAR.language.clone()
 }
 
-pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
+pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let parse = |merge| {
         let prepared = branches::prepare(source.as_bytes(), merge);
-        Ok((syntax::parse_repaired(&GRAMMAR.language, &prepared.text, |_, _| ())?, prepared))
+        Ok((syntax::parse_repaired(&GRAMMAR.language, source, 0, &prepared.text, |_, _| ())?, prepared))
     };
-    let (mut tree, mut prepared) = parse(true)?;
-    if prepared.merged && tree.root_node().has_error() {
-        (tree, prepared) = parse(false)?;
+    let (mut part, mut prepared) = parse(true)?;
+    if prepared.merged && part.has_errors() {
+        (part, prepared) = parse(false)?;
     }
     prepared.hidden.reverse();
     let mut csharp = CSharp {
@@ -141,10 +141,10 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudge
         arity: 0,
         is_extension: false,
     };
-    syntax::walk(&GRAMMAR, &tree, 0, &mut csharp);
+    syntax::walk(&GRAMMAR, &part.tree, 0, &mut csharp);
     csharp.recover_before(u32::MAX);
     csharp.share_partial_types();
-    Ok(csharp.code.finish())
+    Ok(Parsed { facts: csharp.code.finish(), parts: vec![part] })
 }
 
 /// A namespace declaration that is open.

@@ -4,8 +4,6 @@
 //! parsed, and the tree says what it imports, unless the tree has errors: then a sure skim is the better witness,
 //! and an unsure one fills the gaps.
 
-use tree_sitter::Tree;
-
 use super::component::{self, Framework, Markup};
 use super::lexer::lex;
 use super::lower::{self, Lowering};
@@ -15,9 +13,9 @@ use super::skim::{self, Skim};
 use super::tokens::Tokens;
 use super::{Script, Syntax};
 use crate::facts::{Builder, Depth, FileFacts, Flags, Span};
-use crate::syntax::{OverBudget, parse_repaired};
+use crate::syntax::{OverBudget, Parsed, Part, parse_repaired};
 
-pub(super) fn module(source: &str, depth: Depth, syntax: Syntax) -> Result<FileFacts, OverBudget> {
+pub(super) fn module(source: &str, depth: Depth, syntax: Syntax) -> Result<Parsed, OverBudget> {
     extract(source, depth, &[Script { span: Span::new(0, source.len()), syntax }], None)
 }
 
@@ -27,7 +25,7 @@ pub(crate) fn readable_typescript(source: &str, has_jsx: bool) -> Vec<u8> {
     repair(&lex(source, span, has_jsx), span, true, false).into_owned()
 }
 
-pub(super) fn component(source: &str, depth: Depth, framework: Framework) -> Result<FileFacts, OverBudget> {
+pub(super) fn component(source: &str, depth: Depth, framework: Framework) -> Result<Parsed, OverBudget> {
     let (scripts, markup) = component::split(source, framework);
     extract(source, depth, &scripts, Some(&markup))
 }
@@ -37,9 +35,9 @@ fn extract<'t>(
     depth: Depth,
     scripts: &[Script],
     markup: Option<&Markup<'t>>,
-) -> Result<FileFacts, OverBudget> {
+) -> Result<Parsed, OverBudget> {
     let (mut requests, mut flags, mut lowering) = (Vec::new(), Flags::empty(), None);
-    let mut main_spans = Vec::new();
+    let (mut main_spans, mut parts) = (Vec::new(), Vec::new());
     let start = || Lowering::new(source, markup.is_some());
     for &script in scripts {
         let tokens = lex(source, script.span, script.syntax.has_jsx());
@@ -50,9 +48,10 @@ fn extract<'t>(
         if depth == Depth::Imports && skim.sure {
             requests.append(&mut skim.requests);
         } else {
-            let (tree, grammar) = parse_script(tokens, script)?;
-            let parsed = lowering.get_or_insert_with(start).script(&tree, script, grammar);
-            requests.extend(if tree.root_node().has_error() { reconcile(parsed, skim) } else { parsed });
+            let (part, grammar) = parse_script(tokens, script)?;
+            let parsed = lowering.get_or_insert_with(start).script(&part.tree, script, grammar);
+            requests.extend(if part.has_errors() { reconcile(parsed, skim) } else { parsed });
+            parts.push(part);
         }
     }
     if let Some(markup) = markup {
@@ -61,7 +60,7 @@ fn extract<'t>(
         requests.extend(loading.flat_map(|&span| skim::skim(&lex(source, span, false), Syntax::JavaScript).requests));
     }
     requests.sort_by_key(|request| request.statement.start);
-    let mut facts = if depth == Depth::Symbols {
+    let mut facts = if depth > Depth::Imports {
         lowering.unwrap_or_else(start).finish(requests, markup)
     } else {
         let mut builder = Builder::new(source, depth);
@@ -72,25 +71,27 @@ fn extract<'t>(
     flags.set(Flags::ENTRY, source.starts_with("#!"));
     facts.flags |= flags;
     facts.main_spans = main_spans;
-    Ok(facts)
+    Ok(Parsed { facts, parts })
 }
 
 /// The tree, and the grammar that gave it. JavaScript that does not parse may be Flow, which is near to TSX.
-fn parse_script(tokens: Tokens<'_>, Script { span, syntax }: Script) -> Result<(Tree, Syntax), OverBudget> {
-    let parse = |syntax: Syntax, text: &[u8]| parse_repaired(&lower::grammar(syntax).language, text, |_, _| {});
+fn parse_script(tokens: Tokens<'_>, Script { span, syntax }: Script) -> Result<(Part, Syntax), OverBudget> {
+    let (source, start) = (tokens.source, span.start as usize);
+    let parse =
+        |syntax: Syntax, text: &[u8]| parse_repaired(&lower::grammar(syntax).language, source, start, text, |_, _| {});
     let text = repair(&tokens, span, syntax.is_typed(), false);
     if syntax.is_typed() {
         drop(tokens);
         return Ok((parse(syntax, &text)?, syntax));
     }
     let plain = parse(syntax, &text);
-    if plain.as_ref().is_ok_and(|tree| !tree.root_node().has_error()) {
+    if plain.as_ref().is_ok_and(|part| !part.has_errors()) {
         return Ok((plain?, syntax));
     }
     let flow = parse(Syntax::Tsx, &repair(&tokens, span, true, true));
     let declared = span.of(tokens.source).contains("@flow");
     match flow {
-        Ok(tree) if declared || !tree.root_node().has_error() => Ok((tree, Syntax::Tsx)),
+        Ok(part) if declared || !part.has_errors() => Ok((part, Syntax::Tsx)),
         _ => Ok((plain?, syntax)),
     }
 }

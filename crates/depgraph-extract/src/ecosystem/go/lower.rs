@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::repair;
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Parameter, ScopeKind, Spaces, Span};
-use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Parameter, ScopeKind, Spaces, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
     Comment = "comment",
@@ -114,7 +114,7 @@ pub(super) struct Lowering<'t> {
     pub in_receiver: bool,
 }
 
-pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
+pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
     let mut lowering = Lowering {
         source,
         out: Builder::new(source, Depth::Symbols),
@@ -131,14 +131,17 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
     };
     // The grammar needs a newline after a last declaration that ends in a type's name.
     let ended = (!source.ends_with('\n')).then(|| format!("{source}\n"));
-    syntax::parse_in_parts(
+    let parts = syntax::parse_in_parts(
         &GRAMMAR.language,
+        source,
         ended.as_deref().unwrap_or(source).as_bytes(),
         repair::repair,
         repair::starts_declaration,
-        |tree, offset| syntax::walk(&GRAMMAR, tree, offset, &mut lowering),
     )?;
-    Ok(lowering.out.finish())
+    for part in &parts {
+        syntax::walk(&GRAMMAR, &part.tree, part.offset(), &mut lowering);
+    }
+    Ok(Parsed { facts: lowering.out.finish(), parts })
 }
 
 impl<'t> Lower<'t> for Lowering<'t> {

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::names::Namespace;
-use crate::facts::{Builder, DefId, Depth, ExprId, FileFacts, Name, Parameter, ScopeId, ScopeKind, Spaces, Span};
-use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Builder, DefId, Depth, ExprId, Name, Parameter, ScopeId, ScopeKind, Spaces, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 /// Constants have a space of their own, since lookups ignore case and `NAME` is not the property `name`.
 pub(super) const CONSTANT: Spaces = Spaces::MACRO;
@@ -110,14 +110,14 @@ pub(super) struct Lowering<'t> {
     pub docblock: Span,
 }
 
-pub(super) fn extract(text: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |code, _| repair(code))?;
+pub(super) fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
+    let part = syntax::parse_repaired(&GRAMMAR.language, text, 0, text.as_bytes(), |code, _| repair(code))?;
     let mut builder = Builder::new(text, depth);
     builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
     let (namespace, functions, docblock) = Default::default();
     let mut lowering = Lowering { builder, namespace, functions, docblock };
-    syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
-    Ok(lowering.builder.finish())
+    syntax::walk(&GRAMMAR, &part.tree, 0, &mut lowering);
+    Ok(Parsed { facts: lowering.builder.finish(), parts: vec![part] })
 }
 
 /// What follows `__halt_compiler();` is data.

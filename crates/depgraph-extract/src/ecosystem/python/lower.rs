@@ -9,7 +9,7 @@ use super::imports::Context;
 use super::lexer::Cursor;
 use super::repair::rewrite_type_defaults;
 use crate::facts::{Builder, DefId, ExprId, Name, ScopeId, ScopeKind, Span};
-use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Part, Step, vocabulary};
 
 vocabulary!(K {
     AliasedImport = "aliased_import",
@@ -131,11 +131,13 @@ pub(super) struct Lowering<'a, 't> {
 }
 
 pub(super) struct Outcome {
+    pub part: Part,
     pub has_errors: bool,
 }
 
 pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome, OverBudget> {
-    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |copy, _| rewrite_type_defaults(copy))?;
+    let part =
+        syntax::parse_repaired(&GRAMMAR.language, text, 0, text.as_bytes(), |copy, _| rewrite_type_defaults(copy))?;
     let mut lowering = Lowering {
         text,
         out,
@@ -151,11 +153,11 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         functions: 0,
         guards: Context::default(),
         branchings: Vec::new(),
-        has_errors: tree.root_node().has_error(),
+        has_errors: part.has_errors(),
     };
-    syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
+    syntax::walk(&GRAMMAR, &part.tree, 0, &mut lowering);
     lowering.hide_unexported();
-    Ok(Outcome { has_errors: lowering.has_errors })
+    Ok(Outcome { has_errors: lowering.has_errors, part })
 }
 
 impl<'t> Lower<'t> for Lowering<'_, 't> {

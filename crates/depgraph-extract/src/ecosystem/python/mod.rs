@@ -17,8 +17,8 @@ mod traits;
 use depgraph_core::Language;
 
 use super::{Dialect, Ecosystem, Rules};
-use crate::facts::{Builder, Depth, FileFacts, Flags, ImportKind};
-use crate::syntax::OverBudget;
+use crate::facts::{Builder, Depth, Flags, ImportKind};
+use crate::syntax::{OverBudget, Parsed};
 
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
@@ -41,15 +41,16 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     resolver: |workspace, files| Box::new(resolver::Modules::new(workspace, files)),
 };
 
-fn extract(text: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
+fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let mut out = Builder::new(text, depth);
+    let lowered = if depth == Depth::Imports { None } else { Some(lower::lower(text, &mut out)?) };
     // Where the tree has errors its imports still bind names, but the skim is the better judge of the edges.
-    if depth == Depth::Imports || lower::lower(text, &mut out)?.has_errors {
+    if lowered.as_ref().is_none_or(|lowered| lowered.has_errors) {
         out.facts.imports.iter_mut().for_each(|import| import.kind = ImportKind::Silent);
         skim::skim(text, &mut out);
     }
     out.facts.flags.set(Flags::ENTRY, has_main_guard(text));
-    Ok(out.finish())
+    Ok(Parsed { facts: out.finish(), parts: lowered.into_iter().map(|lowered| lowered.part).collect() })
 }
 
 fn has_main_guard(text: &str) -> bool {

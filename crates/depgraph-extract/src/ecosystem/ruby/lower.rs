@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Builder, DefId, Depth, ExprId, FileFacts, Flags, Name, Parameter, ScopeId, ScopeKind, Span};
-use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Builder, DefId, Depth, ExprId, Flags, Name, Parameter, ScopeId, ScopeKind, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
     Constant = "constant",
@@ -110,14 +110,14 @@ pub(super) struct Lowering<'t> {
     pub methods: Vec<Method>,
 }
 
-pub(super) fn extract(text: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let tree = syntax::parse_repaired(&GRAMMAR.language, text.as_bytes(), |code, _| repair(code))?;
+pub(super) fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
+    let part = syntax::parse_repaired(&GRAMMAR.language, text, 0, text.as_bytes(), |code, _| repair(code))?;
     let mut builder = Builder::new(text, depth);
     builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
     builder.facts.flags.set(Flags::ENTRY, text.starts_with("#!"));
     let mut lowering = Lowering { builder, file: Body::default(), bodies: Vec::new(), methods: Vec::new() };
-    syntax::walk(&GRAMMAR, &tree, 0, &mut lowering);
-    Ok(lowering.builder.finish())
+    syntax::walk(&GRAMMAR, &part.tree, 0, &mut lowering);
+    Ok(Parsed { facts: lowering.builder.finish(), parts: vec![part] })
 }
 
 /// The grammar lacks the symbols of most special variables, such as `:$'`.

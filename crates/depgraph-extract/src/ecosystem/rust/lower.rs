@@ -9,10 +9,8 @@ use super::attributes::Attributes;
 use super::patterns::Binding;
 use super::repair;
 use super::tokens::{self, Token};
-use crate::facts::{
-    Arguments, Builder, DefId, Depth, ExprId, ExprKind, FileFacts, Flags, ImportId, ScopeKind, Spaces, Span,
-};
-use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, ExprKind, Flags, ImportId, ScopeKind, Spaces, Span};
+use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
     Attribute = "attribute_item",
@@ -141,7 +139,7 @@ pub(super) struct Lowering<'t> {
     pub unindented_calls: OnceCell<FxHashMap<&'t str, usize>>,
 }
 
-pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
+pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
     let mut lowering = Lowering {
         source,
         out: Builder::new(source, Depth::Symbols),
@@ -158,16 +156,14 @@ pub(super) fn extract(source: &str) -> Result<FileFacts, OverBudget> {
         expansions: 0,
         unindented_calls: OnceCell::new(),
     };
-    syntax::parse_in_parts(
-        &GRAMMAR.language,
-        source.as_bytes(),
-        repair::repair,
-        repair::starts_item,
-        |tree, offset| syntax::walk(&GRAMMAR, tree, offset, &mut lowering),
-    )?;
+    let parts =
+        syntax::parse_in_parts(&GRAMMAR.language, source, source.as_bytes(), repair::repair, repair::starts_item)?;
+    for part in &parts {
+        syntax::walk(&GRAMMAR, &part.tree, part.offset(), &mut lowering);
+    }
     let mut facts = lowering.out.finish();
     facts.flags.set(Flags::BARREL, super::imports::is_barrel(&facts));
-    Ok(facts)
+    Ok(Parsed { facts, parts })
 }
 
 impl<'t> Lowering<'t> {

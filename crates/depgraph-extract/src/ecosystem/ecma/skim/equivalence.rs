@@ -79,7 +79,7 @@ fn script(extra: &[&'static [&'static str]]) -> impl Strategy<Value = String> + 
 fn check_independently(dialect: usize, syntax: Syntax, text: &str) {
     let dialect = &ECOSYSTEM.dialects[dialect];
     assert!(super::skim(&lex(text, Span::new(0, text.len()), syntax.has_jsx()), syntax).sure, "{text}");
-    assert_eq!((dialect.extract)(text, Depth::Symbols).unwrap().unparsed_lines, [0u32; 0], "{text}");
+    assert_eq!(dialect.parse(text, Depth::Symbols).unwrap().facts.unparsed_lines, [0u32; 0], "{text}");
     check_text(dialect, text, text);
 }
 

@@ -7,8 +7,8 @@ mod repair;
 use std::sync::LazyLock;
 
 use crate::ecosystem::managed::Code;
-use crate::facts::{Builder, Depth, ExprId, FileFacts, ScopeKind};
-use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Builder, Depth, ExprId, ScopeKind};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
     Package = "package_declaration",
@@ -102,11 +102,11 @@ pub(super) fn language() -> tree_sitter::Language {
     GRAMMAR.language.clone()
 }
 
-pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let tree = syntax::parse_repaired(&GRAMMAR.language, source.as_bytes(), repair::repair)?;
+pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> {
+    let part = syntax::parse_repaired(&GRAMMAR.language, source, 0, source.as_bytes(), repair::repair)?;
     let mut java = Java { code: Code::new(source, depth), uses_lombok: false };
-    syntax::walk(&GRAMMAR, &tree, 0, &mut java);
-    Ok(java.code.finish())
+    syntax::walk(&GRAMMAR, &part.tree, 0, &mut java);
+    Ok(Parsed { facts: java.code.finish(), parts: vec![part] })
 }
 
 struct Java<'t> {

@@ -11,8 +11,8 @@ mod variables;
 use std::sync::LazyLock;
 
 use crate::ecosystem::managed::{Code, QUALIFIER, blank_literals, words};
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, FileFacts, Flags, Name, ScopeId, ScopeKind, Span};
-use crate::syntax::{self, Grammar, Lower, OverBudget, Step, vocabulary};
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
+use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
     FileAnnotation = "file_annotation",
@@ -106,19 +106,19 @@ pub(super) fn language() -> tree_sitter::Language {
     GRAMMAR.language.clone()
 }
 
-pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
+pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let lower = |text: &[u8]| {
-        let tree = syntax::parse_repaired(&GRAMMAR.language, text, repair::repair)?;
+        let part = syntax::parse_repaired(&GRAMMAR.language, source, 0, text, repair::repair)?;
         let code = Code::new(source, depth);
         let mut kotlin = Kotlin { code, receivers: Vec::new(), property: None, arguments: Vec::new(), misread: false };
-        syntax::walk(&GRAMMAR, &tree, 0, &mut kotlin);
-        Ok(kotlin)
+        syntax::walk(&GRAMMAR, &part.tree, 0, &mut kotlin);
+        Ok((kotlin, part))
     };
     let mut text = repair::break_one_line_bodies(source.as_bytes());
-    let mut kotlin = lower(&text)?;
+    let (mut kotlin, mut part) = lower(&text)?;
     if kotlin.misread {
         let headers = repair::strip_type_headers(text.to_mut());
-        kotlin = lower(&text)?;
+        (kotlin, part) = lower(&text)?;
         for header in headers {
             let names = words(&blank_literals(header.of(source).as_bytes())).collect::<Vec<_>>();
             for name in names
@@ -131,17 +131,17 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<FileFacts, OverBudge
             }
         }
     }
-    Ok(kotlin.code.finish())
+    Ok(Parsed { facts: kotlin.code.finish(), parts: vec![part] })
 }
 
 /// A script runs by itself, and keeps what it declares.
-pub(super) fn extract_script(source: &str, depth: Depth) -> Result<FileFacts, OverBudget> {
-    let mut facts = extract(source, depth)?;
+pub(super) fn extract_script(source: &str, depth: Depth) -> Result<Parsed, OverBudget> {
+    let Parsed { mut facts, parts } = extract(source, depth)?;
     facts.flags |= Flags::ENTRY;
     for definition in facts.definitions.iter_mut().filter(|definition| definition.scope == ScopeId::FILE) {
         definition.flags |= Flags::UNSHARED;
     }
-    Ok(facts)
+    Ok(Parsed { facts, parts })
 }
 
 /// What `this` is inside a declaration or a lambda.
