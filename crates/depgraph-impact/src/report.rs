@@ -235,6 +235,8 @@ pub struct Impact {
     pub changes: Vec<Change>,
     /// The lines that are certain to fail, by file and line.
     pub breaks: Vec<Break>,
+    /// The lines that probably fail but cannot be shown to, by file and line.
+    pub suspects: Vec<Break>,
     /// Highest score first. No seed file is among them.
     pub dependents: Vec<Dependent>,
     /// Every test that may be affected, and their helpers within the depth. Those that are known come first, nearest

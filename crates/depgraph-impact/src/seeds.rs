@@ -109,6 +109,7 @@ pub struct Seeds {
     /// `None` for targets.
     pub(crate) changes: Option<Vec<Change>>,
     pub(crate) breaks: Vec<Break>,
+    pub(crate) suspects: Vec<Break>,
     pub(crate) unknown: Vec<UnknownReach>,
     /// The tests that could run the changed code at the base revision.
     pub(crate) former_tests: Vec<SelectedTest>,

@@ -19,7 +19,7 @@ use crate::analysis::Analysis;
 use crate::clock;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::Reader;
-use crate::report::{GRAPH_FORMATS, Report};
+use crate::report::Report;
 
 /// How far to follow a change. The weights and thresholds come from the configuration.
 #[derive(Clone, Debug)]
@@ -128,7 +128,8 @@ impl BlastRadius {
 }
 
 impl Report for BlastRadius {
-    const EXTRA_FORMATS: &'static [Format] = GRAPH_FORMATS;
+    const EXTRA_FORMATS: &'static [Format] =
+        &[Format::Mermaid, Format::Dot, Format::List, Format::Sarif, Format::Github];
 
     fn write(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
         let mut view = ImpactView::new(self.graph(), &self.impact);

@@ -72,7 +72,13 @@ pub(super) fn find(versions: &Versions, read: Read) -> Vec<Break> {
         let lines: Vec<&str> = lines(&text).collect();
         for Fault { line, reason, .. } in faults {
             let source = lines.get((line as usize).wrapping_sub(1)).copied().unwrap_or_default();
-            breaks.push(Break { file: path.clone(), line, text: depgraph_core::excerpt(source).into_owned(), reason });
+            breaks.push(Break {
+                file: path.clone(),
+                line,
+                text: depgraph_core::excerpt(source).into_owned(),
+                reason,
+                definition: None,
+            });
         }
     }
     breaks

@@ -20,7 +20,7 @@ mod versions;
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Edge, FileId, Graph, SymbolId, SymbolKind, Symbols, Target, Token, is_build_file};
+use depgraph_core::{Edge, FileId, Graph, Location, SymbolId, SymbolKind, Symbols, Target, Token, is_build_file};
 
 use self::compare::Pair;
 use self::file::FileChange;
@@ -82,7 +82,7 @@ pub struct Change {
     pub(crate) item: Option<Item>,
 }
 
-/// A line that is certain to fail.
+/// A line that worked at the base revision, and that fails now or probably does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Break {
@@ -94,6 +94,8 @@ pub struct Break {
     pub text: String,
     /// Why it fails.
     pub reason: String,
+    /// What changed, where it is now or where it was. `None` if the reason names a whole file.
+    pub definition: Option<Location>,
 }
 
 /// One side of a diff.

@@ -74,6 +74,7 @@ impl Radius<'_> {
             other_files: self.seeds.other_paths.iter().cloned().collect(),
             changes: self.changes(),
             breaks: self.seeds.breaks.clone(),
+            suspects: self.seeds.suspects.clone(),
             local_references: self.local_references(),
             depth: self.options.depth,
             co_changes: self.co_changes(),

@@ -74,6 +74,8 @@ fn first_rule(impact: &Impact, scoring: &Scoring) -> (Verdict, String) {
         (Verdict::Risky, at_risk(critical, "critical"))
     } else if all > scoring.risky_files {
         (Verdict::Risky, reaches())
+    } else if !impact.suspects.is_empty() {
+        (Verdict::Caution, format!("it may break {}", counted(impact.suspects.len(), "line", "lines")))
     } else if not_tested > 0 {
         (Verdict::Caution, direct_with(not_tested, "no dedicated test"))
     } else if high > 0 {

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use depgraph_core::Confidence;
 use depgraph_impact::{Age, Change, ChangeKind, Dependent, Impact, Risk, Use, Verdict, ZeroCheck};
 
-use super::{ImpactView, chain, diagram, plan, tests_to_run};
+use super::{ImpactView, breaks, chain, diagram, plan, tests_to_run};
 use crate::{Document, Format, Options, Table, Text, Tone, count, number, shell_word};
 
 const FEW: usize = 5;
@@ -23,7 +23,7 @@ pub(super) fn of(view: &ImpactView, options: &Options) -> Document {
     let title = Text::new().toned(tone, impact.verdict.as_str().to_uppercase()).plain(format!(": {}", impact.reason));
     let mut report = Report { view, impact, options, document: Document::new(title) };
     report.summary();
-    report.breaks();
+    breaks::add_sections(&mut report.document, impact, options);
     report.changes();
     report.section("Incomplete, because of", FEW, impact.unknown.iter().map(tests_to_run::cause));
     report.zero_result();
@@ -82,24 +82,6 @@ impl Report<'_> {
             let label = Text::new().toned(Tone::Warn, "Sensitive:").plain(" ");
             self.document.line(label.names(sensitive, ", ", self.options.limit(3)));
         }
-    }
-
-    fn breaks(&mut self) {
-        let (breaks, limit) = (&self.impact.breaks, self.options.limit(SEVERAL));
-        if breaks.is_empty() {
-            return;
-        }
-        self.document.heading("Breaks");
-        let mut by_reason: Vec<_> = breaks.iter().collect();
-        by_reason.sort_by_key(|one| &one.reason);
-        by_reason.truncate(limit);
-        for group in by_reason.chunk_by(|a, b| a.reason == b.reason) {
-            self.document.item(0, with_code(&group[0].reason));
-            for one in group {
-                self.document.item(1, Text::new().evidence(&one.file, one.line, &one.text));
-            }
-        }
-        self.document.more(0, breaks.len(), limit);
     }
 
     fn changes(&mut self) {
@@ -307,12 +289,6 @@ fn evidence(one: &Use) -> Text {
 fn classified(one: &Use) -> Text {
     let confidence = if one.confidence == Confidence::Name { "by name alone" } else { one.confidence.as_str() };
     evidence(one).dim(format!("  ({}, {confidence})", one.kind.as_str()))
-}
-
-/// Shows what `sentence` has between backticks as code.
-fn with_code(sentence: &str) -> Text {
-    let parts = sentence.split('`').enumerate().filter(|(_, part)| !part.is_empty());
-    parts.fold(Text::new(), |text, (index, part)| if index % 2 == 1 { text.code(part) } else { text.plain(part) })
 }
 
 fn ago(age: &Age) -> String {

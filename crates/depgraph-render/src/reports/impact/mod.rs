@@ -1,5 +1,6 @@
 //! The blast radius of a change, and the tests that it calls for.
 
+mod breaks;
 mod diagram;
 mod document;
 mod plan;
@@ -56,11 +57,14 @@ impl<'a> ImpactView<'a> {
     }
 }
 
-/// Writes the blast radius as text, Markdown, JSON, Mermaid, DOT or a list of every affected file.
+/// Writes the blast radius as text, Markdown, JSON, Mermaid, DOT or a list of every affected file. SARIF and
+/// GitHub's annotations hold the breaks and the suspects.
 pub fn impact(view: &ImpactView, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     match options.format {
         Format::Json => wire::write(view, out),
         Format::Mermaid | Format::Dot => diagram::of(view, view.max_nodes).write(options.format, out),
+        Format::Github => breaks::write_annotations(view.impact, options, out),
+        Format::Sarif => breaks::write_sarif(view.impact, view.graph, options, out),
         Format::List => {
             wire::Affected::new(view.impact).all().try_for_each(|path| writeln!(out, "{}", printable(path)))
         }

@@ -68,6 +68,8 @@ struct ImpactReport<'a> {
     changes: Vec<Change<'a>>,
     /// Lines that are certain to fail.
     breaks: Vec<Break<'a>>,
+    /// Lines that probably fail, but cannot be shown to.
+    suspects: Vec<Break<'a>>,
     /// Highest score first.
     dependents: Vec<Dependent<'a>>,
     /// Dependents that more than one target reaches.
@@ -118,6 +120,22 @@ struct Break<'a> {
     line: u32,
     text: &'a str,
     reason: &'a str,
+    /// What changed, where it is now or where it was. Null if the reason names a whole file.
+    definition: Option<Definition<'a>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Definition<'a> {
+    file: &'a str,
+    line: u32,
+    text: &'a str,
+}
+
+impl<'a> From<&'a model::Break> for Break<'a> {
+    fn from(one: &'a model::Break) -> Self {
+        let definition = one.definition.as_ref().map(|it| Definition { file: &it.file, line: it.line, text: &it.text });
+        Self { file: &one.file, line: one.line, text: &one.text, reason: &one.reason, definition }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -345,8 +363,6 @@ pub(super) fn write(view: &ImpactView, out: &mut dyn Write) -> io::Result<()> {
         sensitive: seed.sensitive,
         age: age(&seed.age),
     });
-    let breaks =
-        impact.breaks.iter().map(|one| Break { file: &one.file, line: one.line, text: &one.text, reason: &one.reason });
     let co_changes = impact.co_changes.iter().map(|one| CoChange {
         file: &one.file,
         with: &one.with,
@@ -366,7 +382,8 @@ pub(super) fn write(view: &ImpactView, out: &mut dyn Write) -> io::Result<()> {
         tests_beyond: impact.tests_beyond,
         other_changed_files: &impact.other_files,
         changes: changes.collect(),
-        breaks: breaks.collect(),
+        breaks: impact.breaks.iter().map(Break::from).collect(),
+        suspects: impact.suspects.iter().map(Break::from).collect(),
         dependents: impact.dependents.iter().map(dependent).collect(),
         shared_dependents: shared.map(|dependent| dependent.file.as_str()).collect(),
         seeds: seeds.collect(),

@@ -13,7 +13,7 @@ pub use check::{CheckView, check};
 pub use diff::diff;
 pub use explain::{explain, explained_kinds};
 pub use init::initialized;
-pub use sarif::sarif;
+pub use sarif::{sarif, sarif_with_help};
 
 pub(super) use self::check::schema as check_schema;
 pub(super) use self::diff_wire::schema as diff_schema;

@@ -21,12 +21,22 @@ pub fn sarif<'a>(
     options: &Options,
     out: &mut dyn Write,
 ) -> io::Result<()> {
+    let help = |rule: &str| format!("`depgraph explain {}` gives an example and a remedy.", crate::shell_word(rule));
+    sarif_with_help(diagnostics, blind_spots, graph, options, &help, out)
+}
+
+/// As [`sarif`], with what `help` says of each rule.
+pub fn sarif_with_help<'a>(
+    diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    blind_spots: &[&Diagnostic],
+    graph: &Graph,
+    options: &Options,
+    help: &dyn Fn(&str) -> String,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let diagnostics: Vec<_> = diagnostics.into_iter().collect();
     let names: BTreeSet<_> = diagnostics.iter().map(|diagnostic| diagnostic.rule.as_str()).collect();
-    let rule = |name: &str| {
-        let help = format!("`depgraph explain {}` gives an example and a remedy.", crate::shell_word(name));
-        json!({ "id": name, "shortDescription": message(name), "help": message(&help) })
-    };
+    let rule = |name: &str| json!({ "id": name, "shortDescription": message(name), "help": message(&help(name)) });
     let blind: BTreeSet<_> = blind_spots.iter().map(|spot| &spot.location.file).collect();
     let reported = graph.skipped().iter().filter(|skip| skip.reason.is_warning() || blind.contains(&skip.path));
     let notifications = reported.map(|skip| {
