@@ -5,8 +5,6 @@ use depgraph_render::internal::printable;
 
 use crate::prose::Prose;
 
-const SHOWN_PLACES: usize = 4;
-
 /// From worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
@@ -64,10 +62,6 @@ impl Finding {
 
     pub fn remedy(self, title: &'static str, how: &'static str) -> Self {
         Self { remedy: Some((title, how)), ..self }
-    }
-
-    pub fn shown_places(&self) -> &[Location] {
-        &self.places[..self.places.len().min(SHOWN_PLACES)]
     }
 }
 

@@ -7,6 +7,8 @@ use depgraph_render::internal::{Text, number, printable};
 
 /// Opens and closes a name. No name holds one, because `printable` spells control characters out.
 const MARK: char = '\u{1}';
+/// Stands before, between and after the two endings of a long list: how many more there are, and those themselves.
+const FOLD: char = '\u{2}';
 const SHOWN_NAMES: usize = 4;
 
 /// `name`, marked for use in a [`Prose`].
@@ -14,16 +16,18 @@ pub fn code(name: &str) -> String {
     format!("{MARK}{}{MARK}", printable(name))
 }
 
-/// "a, b and c", or the first few and how many more.
+/// "a, b and c", or the first few and how many more, which the page can unfold.
 pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> String {
-    let mut items: Vec<String> = items.into_iter().map(Into::into).collect();
-    if items.len() > SHOWN_NAMES + 1 {
-        let rest = items.drain(SHOWN_NAMES..).count();
-        items.push(format!("{} more", number(rest)));
-    }
-    match items.pop() {
-        Some(last) if !items.is_empty() => format!("{} and {last}", items.join(", ")),
-        last => last.unwrap_or_default(),
+    let items: Vec<String> = items.into_iter().map(Into::into).collect();
+    match &items[..] {
+        [] => String::new(),
+        [only] => only.clone(),
+        [first @ .., last] if first.len() <= SHOWN_NAMES => format!("{} and {last}", first.join(", ")),
+        [first @ .., last] => {
+            let (shown, rest) = first.split_at(SHOWN_NAMES);
+            let more = number(rest.len() + 1);
+            format!("{}{FOLD} and {more} more{FOLD}, {} and {last}{FOLD}", shown.join(", "), rest.join(", "))
+        }
     }
 }
 
@@ -53,18 +57,37 @@ pub fn agree(count: usize, one: &'static str, many: &'static str) -> &'static st
 #[derive(Clone, Debug, Default)]
 pub struct Prose(String);
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stretch {
+    Always,
+    /// "and 3 more".
+    Folded,
+    /// Those three.
+    Unfolded,
+}
+
+/// Each span of `text`, and whether it is a name.
+fn spans(text: &str) -> impl Iterator<Item = (&str, bool)> {
+    text.split(MARK).zip([false, true].into_iter().cycle())
+}
+
 impl Prose {
-    /// Each stretch of text, and whether it is a name.
-    fn spans(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.0.split(MARK).zip([false, true].into_iter().cycle())
+    fn stretches(&self) -> impl Iterator<Item = (&str, Stretch)> {
+        self.0.split(FOLD).zip([Stretch::Always, Stretch::Folded, Stretch::Unfolded].into_iter().cycle())
+    }
+
+    /// With each list cut short.
+    fn folded(&self) -> String {
+        self.stretches().filter(|&(_, stretch)| stretch != Stretch::Unfolded).map(|(text, _)| text).collect()
     }
 
     pub fn plain(&self) -> String {
-        self.0.replace(MARK, "")
+        self.folded().replace(MARK, "")
     }
 
     pub fn text(&self) -> Text {
-        self.spans().fold(Text::new(), |text, (span, is_name)| if is_name { text.code(span) } else { text.plain(span) })
+        let add = |text: Text, (span, is_name)| if is_name { text.code(span) } else { text.plain(span) };
+        spans(&self.folded()).fold(Text::new(), add)
     }
 }
 
@@ -76,12 +99,21 @@ impl<T: Into<String>> From<T> for Prose {
 
 impl fmt::Display for Prose {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.spans().try_for_each(|(span, is_name)| {
-            let (open, close) = if is_name { ("<code>", "</code>") } else { ("", "") };
+        for (text, stretch) in self.stretches() {
+            let (open, close) = match stretch {
+                Stretch::Always => ("", ""),
+                Stretch::Folded => (r#"<button type="button" class="more">"#, "</button>"),
+                Stretch::Unfolded => (r#"<span class="rest" tabindex="-1">"#, "</span>"),
+            };
             f.write_str(open)?;
-            Html.write_escaped_str(&mut *f, &printable(span))?;
-            f.write_str(close)
-        })
+            for (span, is_name) in spans(text) {
+                f.write_str(if is_name { "<code>" } else { "" })?;
+                Html.write_escaped_str(&mut *f, &printable(span))?;
+                f.write_str(if is_name { "</code>" } else { "" })?;
+            }
+            f.write_str(close)?;
+        }
+        Ok(())
     }
 }
 
@@ -99,7 +131,9 @@ mod tests {
 
     #[test]
     fn lists_and_shares_read_well() {
-        assert_eq!([list(["a"]), list(["a", "b", "c"]), list(["a"; 7])], ["a", "a, b and c", "a, a, a, a and 3 more"]);
+        let lists = [list(["a"]), list(["a", "b", "c"]), list(["a"; 7])].map(Prose::from);
+        assert_eq!(lists.each_ref().map(Prose::plain), ["a", "a, b and c", "a, a, a, a and 3 more"]);
+        assert!(lists[2].to_string().ends_with(">, a, a and a</span>"));
         assert_eq!([0.0, 0.0001, 0.256, 0.9999, 1.0].map(percent), ["0%", "0.1%", "26%", "99.9%", "100%"]);
     }
 }

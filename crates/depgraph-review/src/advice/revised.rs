@@ -44,7 +44,10 @@ pub(super) fn figure(structure: &Structure, changes: &[Change], all: &Scenario) 
             (part.detail, part.style) = (format!("{start} #{number}"), Style::Changed);
         }
     }
-    let (mut chart, left_out) = components::chart(&parts, &after, &structure.layering_with(&after), removed.collect());
+    let lines: Vec<_> =
+        structure.domains.nodes().iter().map(|node| structure.lines(node.files.iter().copied())).collect();
+    let (mut chart, left_out) =
+        components::chart(&parts, &lines, &after, &structure.layering_with(&after), removed.collect());
     chart.arrows.iter_mut().filter(|arrow| arrow.style == Style::Plain).for_each(|arrow| arrow.label.clear());
     let caption = format!(
         "The domains after all the changes, which remove {}. A green arrow is a link that goes, with the number of \

@@ -1,6 +1,6 @@
 //! The picture of some parts and the ties between them, thinned until it can be read.
 //!
-//! Only the busiest parts are drawn. Of the ties that follow the layer order, those stay that no longer path implies,
+//! Of many parts, those with the most code and imports are drawn. Of the ties that follow the layer order, those stay that no longer path implies,
 //! and then the heaviest others while there is room. Of those against the order, the heaviest stay.
 
 use std::cmp::Reverse;
@@ -10,27 +10,28 @@ use depgraph_render::internal::{count, number};
 
 use super::{Arrow, Chart, Node, Style};
 use crate::layering::{Layering, Ties};
+use crate::prose::{names, share};
 
 /// At most 32, since sets of boxes are bits.
 const MOST_BOXES: usize = 20;
 const MOST_BACKWARD: usize = 6;
-/// Parts with no ties are drawn only while the picture is this small.
-const FEW_BOXES: usize = 6;
 /// A part with this many neighbours on each side is a hub, if that is also a third of all parts.
 const HUB_DEGREE: usize = 4;
 
-/// Adds `extra` arrows, between parts, to the chart of `parts`. Returns it with a sentence on what it leaves out.
-pub fn chart(parts: &[Node], ties: &Ties, layering: &Layering, extra: Vec<Arrow>) -> (Chart, String) {
+/// The chart of `parts`, which have so many `lines`, with `extra` arrows between them, and what it leaves out in words.
+pub fn chart(parts: &[Node], lines: &[usize], ties: &Ties, layering: &Layering, extra: Vec<Arrow>) -> (Chart, String) {
     let (mut traffic, mut degrees) = (vec![0; parts.len()], vec![(0, 0); parts.len()]);
     for (&(from, to), tie) in ties {
-        traffic[from] += tie.weight;
-        traffic[to] += tie.weight;
+        traffic[from] += tie.weight as usize;
+        traffic[to] += tie.weight as usize;
         degrees[from].1 += 1;
         degrees[to].0 += 1;
     }
     let mut kept = layering.order.clone();
-    kept.sort_by_key(|&part| Reverse(traffic[part]));
-    kept.truncate(traffic.iter().filter(|&&weight| weight > 0).count().clamp(FEW_BOXES, MOST_BOXES));
+    let (all_traffic, all_lines) = (traffic.iter().sum(), lines.iter().sum());
+    let importance = |part: usize| share(traffic[part], all_traffic) + share(lines[part], all_lines);
+    kept.sort_by(|&a, &b| importance(b).total_cmp(&importance(a)));
+    let dropped = kept.split_off(kept.len().min(MOST_BOXES));
     kept.sort_by_key(|&part| layering.position[part]);
     let mut boxes = vec![None; parts.len()];
     let mut chart = Chart::default();
@@ -56,8 +57,13 @@ pub fn chart(parts: &[Node], ties: &Ties, layering: &Layering, extra: Vec<Arrow>
     chart.arrows.extend(extra.into_iter().filter_map(placed));
 
     let mut left_out = String::new();
-    if kept.len() < parts.len() {
-        left_out = format!(" It shows the busiest {} of {}.", kept.len(), count(parts.len(), "part"));
+    if !dropped.is_empty() {
+        left_out = format!(
+            " It shows the {} of {} with the most code and imports, and leaves out {}.",
+            kept.len(),
+            count(parts.len(), "part"),
+            names(dropped.iter().map(|&part| parts[part].label.as_str())),
+        );
     }
     if drawn < ties.len() {
         let _ = write!(

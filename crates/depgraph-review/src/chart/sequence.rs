@@ -4,18 +4,18 @@ use std::fmt::Write;
 
 use askama::Template;
 use depgraph_core::{Confidence, Endpoint, FileId, HttpCall, ReferenceKind, SymbolKind, Target};
-use depgraph_render::internal::{count, mermaid_label};
+use depgraph_render::internal::{count, mermaid_label, printable};
 
-use super::layout::shortened;
-use super::{Figure, Style};
+use super::drawing::shortened;
+use super::{Figure, Style, room_for};
 use crate::prose::code;
 use crate::structure::Structure;
 use crate::survey::file_name;
 
 const MOST_ACTORS: usize = 5;
 const MOST_CALLS: usize = 6;
-const LONGEST_MESSAGE: usize = 34;
-const LANE: usize = 204;
+const LONGEST_MESSAGE: usize = 28;
+const LANE: usize = 192;
 const ROW: usize = 34;
 const FIRST_ROW: usize = 84;
 
@@ -103,7 +103,7 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
     messages.push(Message { from: 1, to: 0, label: "response".to_owned(), class: "http reply" });
     let actor = |&file: &FileId| {
         let folder = structure.graph.file(file).module();
-        (shortened(file_name(structure.path(file)), 22), shortened(folder, 27))
+        (shortened(file_name(structure.path(file)), 21), shortened(folder, 26))
     };
     let sequence = Sequence { actors: files.iter().map(actor).collect(), messages };
     let caption = format!(
@@ -118,6 +118,15 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
 }
 
 impl Sequence {
+    fn width(&self) -> usize {
+        self.actors.len() * LANE
+    }
+
+    /// In less room than this, the messages are shown as a list.
+    fn room(&self) -> u16 {
+        room_for(self.width() as f64).unwrap_or(u16::MAX)
+    }
+
     fn mermaid(&self) -> String {
         let mut text = String::from("sequenceDiagram\n");
         for (number, (name, folder)) in self.actors.iter().enumerate() {

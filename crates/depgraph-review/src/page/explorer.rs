@@ -7,9 +7,9 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use depgraph_core::FileId;
-use depgraph_render::internal::{count, printable};
-use serde_json::{Value, json};
+use depgraph_render::internal::count;
 
+use super::data;
 use crate::chart::{Figure, Node, Style, components};
 use crate::layering::{Layering, Ties};
 use crate::structure::Structure;
@@ -26,17 +26,19 @@ pub struct Explorer {
 }
 
 #[derive(Default)]
-struct Part<'a> {
-    name: &'a str,
-    parent: usize,
+pub(super) struct Part<'a> {
+    pub name: &'a str,
+    /// Of a file, or with a closing slash of a folder. A domain has none.
+    pub path: Option<&'a str>,
+    pub parent: usize,
     depth: usize,
     /// Its position among its parent's children.
-    seat: usize,
-    files: Vec<FileId>,
-    is_file: bool,
+    pub seat: usize,
+    pub files: Vec<FileId>,
+    pub is_file: bool,
     /// Whether it gathers the files that are in no domain.
     is_rest: bool,
-    children: Vec<usize>,
+    pub children: Vec<usize>,
     ties: Ties,
 }
 
@@ -61,7 +63,7 @@ impl Explorer {
         drawn.sort_by_key(|&at| Reverse(parts[at].files.len()));
         drawn.truncate(MOST_DIAGRAMS);
         let figures = drawn.into_iter().map(|at| (at, figure(structure, &parts, at, &layerings[at]))).collect();
-        Self { figures, data: data(structure, &parts, &layerings, &leaf) }
+        Self { figures, data: data::json(structure, &parts, &layerings) }
     }
 }
 
@@ -101,9 +103,10 @@ fn contents<'a>(structure: &Structure<'a>, files: &[FileId]) -> Vec<Part<'a>> {
         let rest = &structure.path(file)[start..];
         groups.entry(rest.find('/').map_or(rest, |slash| &rest[..=slash])).or_default().push(file);
     }
-    let part = |(name, files): (&'a str, Vec<FileId>)| match files[..] {
-        [only] => Part { name: &structure.path(only)[start..], files, is_file: true, ..Part::default() },
-        _ => Part { name, files, ..Part::default() },
+    let part = |(name, files): (&'a str, Vec<FileId>)| {
+        let (whole, is_file) = (structure.path(files[0]), files.len() == 1);
+        let path = if is_file { whole } else { &whole[..start + name.len()] };
+        Part { name: &path[start..], path: Some(path), files, is_file, ..Part::default() }
     };
     // A graph built by hand may hold one path twice.
     let is_stuck = groups.len() == 1 && files.len() > 1;
@@ -129,46 +132,20 @@ fn layering(parts: &[Part], part: &Part) -> Layering {
 }
 
 fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering) -> Figure {
-    let node = |&child: &usize| {
+    let lines = |&child: &usize| structure.lines(parts[child].files.iter().copied());
+    let lines: Vec<_> = parts[at].children.iter().map(lines).collect();
+    let node = |(&child, &lines): (&usize, &usize)| {
         let part = &parts[child];
-        let lines = structure.lines(part.files.iter().copied());
         let detail = if part.is_file { count(lines, "line") } else { count(part.files.len(), "file") };
         let style = if part.is_rest { Style::Outside } else { Style::Plain };
         Node { label: part.name.to_owned(), detail, style, is_hub: false, part: Some(child) }
     };
-    let nodes: Vec<_> = parts[at].children.iter().map(node).collect();
-    let (chart, left_out) = components::chart(&nodes, &parts[at].ties, layering, Vec::new());
+    let nodes: Vec<_> = parts[at].children.iter().zip(&lines).map(node).collect();
+    let (chart, left_out) = components::chart(&nodes, &lines, &parts[at].ties, layering, Vec::new());
     let cycles = if layering.tangle.iter().any(Option::is_some) {
         " Red boxes are in a cycle, and dashed arrows are the imports that close it."
     } else {
         ""
     };
     chart.figure("Components", format!("An arrow leads to what a part needs, and counts imports.{cycles}{left_out}"))
-}
-
-fn data(structure: &Structure, parts: &[Part], layerings: &[Layering], leaf: &[usize]) -> String {
-    let part = |(at, part): (usize, &Part)| {
-        let children: Vec<_> = layerings[at].order.iter().map(|&seat| part.children[seat]).collect();
-        let tangle = layerings[part.parent].tangle.get(part.seat).filter(|_| at > 0).copied().flatten();
-        let path = part.is_file.then(|| printable(structure.path(part.files[0])));
-        let lines = structure.lines(part.files.iter().copied());
-        json!([printable(part.name), part.parent, children, tangle, part.files.len(), lines, path])
-    };
-    // Many files have the same import line.
-    let (mut texts, mut numbers) = (Vec::new(), BTreeMap::new());
-    let mut links = Vec::new();
-    for link in structure.files.links() {
-        let statements = structure.files.evidence(link).map(|(_, evidence)| {
-            let text = *numbers.entry(&*evidence.text).or_insert_with(|| {
-                texts.push(printable(&evidence.text));
-                texts.len() - 1
-            });
-            json!([evidence.line, text, evidence.runtime_kind().as_str()])
-        });
-        let [from, to] = [link.from, link.to].map(|node| leaf[structure.file(node).index()]);
-        links.push(json!([from, to, statements.collect::<Value>()]));
-    }
-    let parts: Value = parts.iter().enumerate().map(part).collect();
-    let data = json!({"parts": parts, "links": links, "texts": texts}).to_string();
-    data.replace('<', "\\u003c").replace('>', "\\u003e")
 }

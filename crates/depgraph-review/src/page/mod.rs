@@ -1,5 +1,6 @@
 //! The HTML page. Askama escapes everything but prose and drawings, which escape their own text.
 
+mod data;
 mod explorer;
 mod overview;
 
@@ -21,9 +22,19 @@ const STYLE: &str = concat!(
     include_str!("../../assets/chart.css"),
     include_str!("../../assets/explorer.css"),
 );
-const SCRIPT: &str = concat!(include_str!("../../assets/page.js"), include_str!("../../assets/explorer.js"));
-const SHOWN_GAPS: usize = 200;
-const SHOWN_LINES: usize = 200;
+/// One script, in which each file uses only those before it.
+const SCRIPT: &str = concat!(
+    include_str!("../../assets/page.js"),
+    include_str!("../../assets/explorer/parts.js"),
+    include_str!("../../assets/explorer/address.js"),
+    include_str!("../../assets/explorer/search.js"),
+    include_str!("../../assets/explorer/details.js"),
+    include_str!("../../assets/explorer/stage.js"),
+    include_str!("../../assets/explorer/controls.js"),
+    include_str!("../../assets/explorer/paper.js"),
+);
+/// The rest of a list is folded.
+const SHOWN_PLACES: usize = 4;
 
 #[derive(Template)]
 #[template(path = "page.html")]
