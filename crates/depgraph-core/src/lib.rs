@@ -50,8 +50,8 @@ pub use model::{
 };
 pub use model::{
     Confidence, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder, HttpCall, Language,
-    Origin, Package, Reference, ReferenceKind, SkipReason, Skipped, Symbol, SymbolId, SymbolKind, Symbols, Target,
-    Token, Unresolved, UnresolvedReason,
+    LinkEffect, LinkRule, Origin, Package, Reference, ReferenceKind, SkipReason, Skipped, Symbol, SymbolId, SymbolKind,
+    Symbols, Target, Token, Unresolved, UnresolvedReason,
 };
 pub use pattern::{PathPattern, PatternError};
 #[doc(hidden)]

@@ -160,11 +160,11 @@ impl Projection<'_> {
     }
 }
 
-/// An HTTP call is made while the program runs, like a lazy import.
+/// An HTTP call or a framework's link is followed while the program runs, like a lazy import.
 fn needed_at(kind: EdgeKind) -> EdgeKind {
     match kind {
         EdgeKind::Load | EdgeKind::Contains => EdgeKind::Load,
-        EdgeKind::Lazy | EdgeKind::Http => EdgeKind::Lazy,
+        EdgeKind::Lazy | EdgeKind::Http | EdgeKind::Framework => EdgeKind::Lazy,
         EdgeKind::Type => EdgeKind::Type,
     }
 }

@@ -14,6 +14,8 @@ pub enum EdgeKind {
     Type,
     /// A call to an endpoint that the other file serves.
     Http,
+    /// A link that a framework makes: to a template, a view, a file that it loads at boot.
+    Framework,
     /// Rust's `mod x;`. It never counts towards a cycle or a metric.
     Contains,
 }
@@ -26,6 +28,7 @@ impl EdgeKind {
             Self::Lazy => "lazy",
             Self::Type => "type",
             Self::Http => "http",
+            Self::Framework => "framework",
             Self::Contains => "contains",
         }
     }

@@ -22,6 +22,7 @@ impl FileId {
 /// A source file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "independent properties")]
 pub struct File {
     /// Relative to the root, with `/`.
     pub path: String,
@@ -36,6 +37,8 @@ pub struct File {
     pub test: bool,
     /// Whether a manifest, a tool or a convention starts it, so that nothing need import it.
     pub entry: bool,
+    /// Whether a framework finds it by its name or place, and its links say when. Nothing need import it.
+    pub found_by_framework: bool,
     /// Whether its job is to re-export other files.
     pub barrel: bool,
     /// Files with the same number compile as one unit (a Go or Java package, a Rust module and its children),
@@ -57,6 +60,7 @@ impl File {
             lines: 0,
             test: false,
             entry: false,
+            found_by_framework: false,
             barrel: false,
             unit: None,
             initializer: None,

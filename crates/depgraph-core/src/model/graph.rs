@@ -27,7 +27,7 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// In the order in which they were added. Extraction adds them sorted by path.
+    /// In the order in which they were added. Extraction adds the source files sorted by path, then any resources.
     pub fn files(&self) -> &[File] {
         &self.files
     }
@@ -163,6 +163,12 @@ impl GraphBuilder {
     pub fn add_file(&mut self, file: File) -> FileId {
         self.graph.files.push(file);
         FileId::new(self.graph.files.len() - 1)
+    }
+
+    /// A file that was added, to change it.
+    #[doc(hidden)]
+    pub fn file_mut(&mut self, id: FileId) -> &mut File {
+        &mut self.graph.files[id.index()]
     }
 
     /// Adds one statement to the edge between two files of this builder. A file's dependency on itself is dropped.

@@ -19,6 +19,8 @@ pub enum Language {
     Svelte,
     TypeScript,
     Vue,
+    /// No source code, but a template or other file that a framework reads. It is listed, and never scored.
+    Resource,
 }
 
 impl Language {
@@ -39,6 +41,7 @@ impl Language {
             Self::Svelte => "svelte",
             Self::TypeScript => "typescript",
             Self::Vue => "vue",
+            Self::Resource => "resource",
         }
     }
 }

@@ -7,6 +7,7 @@ mod graph;
 mod grouped;
 mod http;
 mod language;
+mod link;
 mod symbol;
 mod symbols;
 mod token;
@@ -19,6 +20,7 @@ pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};
 pub use graph::{Graph, GraphBuilder};
 pub use http::{Endpoint, HttpCall};
 pub use language::Language;
+pub use link::{LinkEffect, LinkRule};
 pub use symbol::{
     Arguments, Confidence, Dangling, Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind,
     Target,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::FileId;
+use crate::{FileId, LinkRule};
 
 /// A symbol of one [`Symbols`](crate::Symbols) table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -122,10 +122,15 @@ pub struct Symbol {
     /// Whether it is a type with an ancestor outside the tree, whose members are unknown.
     #[doc(hidden)]
     pub foreign_base: bool,
+    /// Whether links show all that a framework does with it: the members that it calls back, if it is a type, and
+    /// else what runs it. Its foreign bases and decorators then say nothing more.
+    #[doc(hidden)]
+    pub described: bool,
 }
 
 impl Symbol {
-    /// Whether it has no text, and only passes each use on to a large set of overloads or of a module's exports.
+    /// Whether it has no text, and only passes each use on to a large set: overloads, a module's exports, or what a
+    /// framework runs at boot.
     pub const fn is_stand_in(&self) -> bool {
         self.last_line == 0 && !matches!(self.kind, SymbolKind::File)
     }
@@ -154,6 +159,7 @@ impl Symbol {
             implicit: false,
             fixture: false,
             foreign_base: false,
+            described: false,
         }
     }
 }
@@ -238,6 +244,8 @@ pub enum ReferenceKind {
     String,
     /// Reached by an HTTP request.
     Http,
+    /// Joined by a framework, under the reference's [`rule`](Reference::rule).
+    Framework,
 }
 
 /// How sure a reference is. The order is from most to least.
@@ -292,13 +300,15 @@ pub struct Reference {
     /// Of a call.
     #[doc(hidden)]
     pub arguments: Option<Arc<Arguments>>,
+    /// The framework's rule that made it. An ordinary reference has one if it only hands its target to a framework.
+    pub rule: Option<&'static LinkRule>,
 }
 
 impl Reference {
     /// A use of `to` by `from` on `line`.
     #[doc(hidden)]
     pub fn new(from: SymbolId, to: Target, line: u32, kind: ReferenceKind, confidence: Confidence) -> Self {
-        Self { from, to, line, offset: 0, kind, confidence, arguments: None }
+        Self { from, to, line, offset: 0, kind, confidence, arguments: None, rule: None }
     }
 }
 
