@@ -46,7 +46,8 @@ pub use file_roles::{FileRole, is_build_file};
 pub use model::traits;
 #[doc(hidden)]
 pub use model::{
-    Arguments, Dangling, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Sign, Unseen, UnseenCaller,
+    Arguments, Conversion, Dangling, Expected, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Receiver, Sign,
+    Unseen, UnseenCaller, Visibility,
 };
 pub use model::{
     Confidence, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder, HttpCall, Language,

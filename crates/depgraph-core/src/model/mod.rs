@@ -1,5 +1,6 @@
 //! Plain data: what extraction produces and every analysis reads.
 
+mod contract;
 mod edge;
 mod file;
 mod gaps;
@@ -14,6 +15,7 @@ mod token;
 pub mod traits;
 mod unseen;
 
+pub use contract::{Conversion, Expected, Receiver, Visibility};
 pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
 pub use file::{File, FileId, Package};
 pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::{Conversion, Receiver, Visibility};
 use crate::{FileId, LinkRule};
 
 /// A symbol of one [`Symbols`](crate::Symbols) table.
@@ -94,13 +95,32 @@ pub struct Symbol {
     /// The offset at which the signature ends and the body or value starts.
     #[doc(hidden)]
     pub body_start: u32,
-    /// Of a function, without the receiver. `None` if calls cannot be checked against them.
+    /// Of a function, without the receiver, or of the constructor that is generated for a type or variant. `None`
+    /// if calls cannot be checked against them.
     #[doc(hidden)]
     pub parameters: Option<Box<[Parameter]>>,
     /// Members with the same number have the same name, and a [`Target::Member`] of that number may mean any of them.
     pub member_name: Option<u32>,
     /// Whether code outside its type or module may use it.
     pub public: bool,
+    /// Who may use it, as far as the language enforces that.
+    #[doc(hidden)]
+    pub visibility: Visibility,
+    /// Whether it is a member that an implementation must supply, or a field that a construction must give.
+    #[doc(hidden)]
+    pub required: bool,
+    /// Whether it is a type that cannot be instantiated.
+    #[doc(hidden)]
+    pub is_abstract: bool,
+    /// Whether it is a variant or member of an enum.
+    #[doc(hidden)]
+    pub variant: bool,
+    /// The last word in the name of each direct supertype that is outside the tree.
+    #[doc(hidden)]
+    pub foreign_bases: Vec<Box<str>>,
+    /// Those in its own text.
+    #[doc(hidden)]
+    pub conversions: Vec<Conversion>,
     /// Whether it is a member of the type itself, not of its instances.
     pub is_static: bool,
     /// Whether it is an `async` or `suspend` function.
@@ -151,6 +171,12 @@ impl Symbol {
             parameters: None,
             member_name: None,
             public: true,
+            visibility: Visibility::Public,
+            required: false,
+            is_abstract: false,
+            variant: false,
+            foreign_bases: Vec::new(),
+            conversions: Vec::new(),
             is_static: false,
             is_async: false,
             declaration: false,
@@ -207,14 +233,16 @@ pub struct Arguments {
     pub positional: u32,
     /// Those by name.
     pub keywords: Box<[Box<str>]>,
-    /// Whether it may pass more, or others: it spreads a collection, or passes its receiver as an argument.
+    /// Whether it may pass more, or others: it spreads a collection.
     pub open: bool,
+    /// Whether they are the fields of a struct or object literal, which runs no constructor.
+    pub literal: bool,
 }
 
 impl Arguments {
     /// The arguments of one call.
     pub fn new(positional: u32, keywords: Box<[Box<str>]>, open: bool) -> Self {
-        Self { positional, keywords, open }
+        Self { positional, keywords, open, literal: false }
     }
 }
 
@@ -297,6 +325,12 @@ pub struct Reference {
     pub kind: ReferenceKind,
     /// How sure that is.
     pub confidence: Confidence,
+    /// What it is asked of, if it is a member.
+    #[doc(hidden)]
+    pub receiver: Receiver,
+    /// The receiver's own type, if that is one type of the tree.
+    #[doc(hidden)]
+    pub receiver_type: Option<SymbolId>,
     /// Of a call.
     #[doc(hidden)]
     pub arguments: Option<Arc<Arguments>>,
@@ -308,7 +342,18 @@ impl Reference {
     /// A use of `to` by `from` on `line`.
     #[doc(hidden)]
     pub fn new(from: SymbolId, to: Target, line: u32, kind: ReferenceKind, confidence: Confidence) -> Self {
-        Self { from, to, line, offset: 0, kind, confidence, arguments: None, rule: None }
+        Self {
+            from,
+            to,
+            line,
+            offset: 0,
+            kind,
+            confidence,
+            receiver: Receiver::None,
+            receiver_type: None,
+            arguments: None,
+            rule: None,
+        }
     }
 }
 
@@ -322,11 +367,19 @@ pub struct Dangling {
     pub name: Box<str>,
     /// Its line.
     pub line: u32,
+    /// Its offset.
+    pub offset: u32,
+    /// What it is asked of, if it is a member.
+    pub receiver: Receiver,
+    /// The receiver's own type, if that is one type of the tree.
+    pub receiver_type: Option<SymbolId>,
+    /// Whether a supertype from outside the tree may supply it.
+    pub open: bool,
 }
 
 impl Dangling {
     /// A use of `name` by `from` on `line`.
     pub fn new(from: SymbolId, name: impl Into<Box<str>>, line: u32) -> Self {
-        Self { from, name: name.into(), line }
+        Self { from, name: name.into(), line, offset: 0, receiver: Receiver::None, receiver_type: None, open: false }
     }
 }

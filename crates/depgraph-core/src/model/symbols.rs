@@ -8,6 +8,7 @@ use crate::{Dangling, FileId, Reference, Symbol, SymbolId, SymbolKind, Target};
 pub struct Symbols {
     all: Vec<Symbol>,
     references: Vec<Reference>,
+    /// The open ones come last.
     dangling: Vec<Dangling>,
     by_file: Grouped,
     by_parent: Grouped,
@@ -20,7 +21,8 @@ pub struct Symbols {
 impl Symbols {
     /// Indexes the parts, whose ids are positions in `symbols`. The first symbol of each file is the file itself.
     #[doc(hidden)]
-    pub fn new(symbols: Vec<Symbol>, references: Vec<Reference>, dangling: Vec<Dangling>) -> Self {
+    pub fn new(symbols: Vec<Symbol>, references: Vec<Reference>, mut dangling: Vec<Dangling>) -> Self {
+        dangling.sort_by_key(|name| name.open);
         let count = symbols.len();
         let files = symbols.iter().map(|symbol| symbol.file.index() + 1).max().unwrap_or(0);
         let member_names = symbols.iter().map(|symbol| symbol.member_name.map(|name| name as usize));
@@ -121,6 +123,12 @@ impl Symbols {
     /// Names that lead nowhere. Some are built in or generated, so one is a fault only if it used to resolve.
     #[doc(hidden)]
     pub fn dangling(&self) -> &[Dangling] {
-        &self.dangling
+        &self.dangling[..self.dangling.partition_point(|name| !name.open)]
+    }
+
+    /// Members that a type of the tree lacks, and that only a supertype from outside it can supply.
+    #[doc(hidden)]
+    pub fn dangling_or_inherited(&self) -> &[Dangling] {
+        &self.dangling[self.dangling().len()..]
     }
 }

@@ -72,8 +72,18 @@ pub(crate) struct Rules {
     pub constructors: &'static [&'static str],
     /// Whether the language supplies this bare name, so that it is not dangling.
     pub is_builtin: fn(&str) -> bool,
-    /// Whether a library's method of this name, called on a holder, gives a holder of the same things.
-    pub keeps_holder: fn(&str) -> bool,
+    /// The standard library's containers and the like, in the notation of `link/signatures.rs`.
+    pub signatures: &'static str,
+    /// Whether a library can give back a project's value only if one went in, or by way of a cast.
+    pub typed_libraries: bool,
+    /// Whether functions of one name each have a body, and a call runs the one that its arguments fit.
+    pub overloads_by_type: bool,
+    /// Whether a value may convert to a type that it does not inherit from.
+    pub implicit_conversions: bool,
+    /// Whether a lambda can stand for an interface that requires one method.
+    pub functional_interfaces: bool,
+    /// Whether an edge can depend on what a call gives, as it does where an extension is chosen by its receiver.
+    pub types_give_edges: bool,
 }
 
 impl Rules {
@@ -93,6 +103,11 @@ impl Rules {
         separator: ".",
         constructors: &[],
         is_builtin: |_| false,
-        keeps_holder: |_| false,
+        signatures: "",
+        typed_libraries: false,
+        overloads_by_type: false,
+        implicit_conversions: false,
+        functional_interfaces: false,
+        types_give_edges: false,
     };
 }

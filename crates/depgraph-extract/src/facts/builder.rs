@@ -4,10 +4,11 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::flow::Flow;
 use super::locals::{self, Local, Locals};
 use super::{
-    Arguments, DefId, DefKind, Definition, Depth, Expr, ExprId, ExprKind, FileFacts, Flags, Glob, Import, ImportId,
-    ImportKind, Limit, Name, Parameter, Role, Scope, ScopeId, ScopeKind, Spaces, Span,
+    ArgumentNames, Arguments, DefId, DefKind, Definition, Depth, Expr, ExprId, ExprKind, FileFacts, Flags, Glob,
+    Import, ImportId, ImportKind, Limit, List, Name, Parameter, Role, Scope, ScopeId, ScopeKind, Spaces, Span,
 };
 use crate::text;
 
@@ -19,10 +20,12 @@ pub(crate) struct Builder<'t> {
     /// Open for whatever the methods below do not cover.
     pub facts: FileFacts,
     interned: FxHashMap<Cow<'t, str>, Name>,
-    argument_lists: FxHashMap<Arguments, u32>,
-    locals: Locals,
+    argument_lists: FxHashMap<ArgumentNames, u16>,
+    pub(super) locals: Locals,
+    pub(super) flow: Flow,
     open: Vec<ScopeId>,
     builtin: Option<ExprId>,
+    null: Option<ExprId>,
     unparsed: Vec<u32>,
     last_string: Span,
 }
@@ -39,6 +42,8 @@ impl<'t> Builder<'t> {
             locals: Locals::default(),
             open: Vec::new(),
             builtin: None,
+            null: None,
+            flow: Flow::default(),
             unparsed: Vec::new(),
             last_string: Span::default(),
         };
@@ -115,7 +120,15 @@ impl<'t> Builder<'t> {
         }
         let id = ScopeId(self.facts.scopes.len() as u32);
         let parent = self.open.last().copied();
-        self.facts.scopes.push(Scope { kind, parent, owner, namespace: None, extends: None, implements: None });
+        self.facts.scopes.push(Scope {
+            kind,
+            parent,
+            owner,
+            namespace: None,
+            extends: None,
+            implements: None,
+            generics: List::EMPTY,
+        });
         if let Some(definition) = owner.and_then(|owner| self.facts.definitions.get_mut(owner.index())) {
             definition.body = Some(id);
         }
@@ -164,6 +177,7 @@ impl<'t> Builder<'t> {
             body: None,
             ty: None,
             value: None,
+            generics: List::EMPTY,
             parameters: None,
         });
         self.definition(self.last_definition())
@@ -218,6 +232,7 @@ impl<'t> Builder<'t> {
     }
 
     pub(crate) fn local_in(&mut self, scope: ScopeId, name: Name, local: Local) {
+        self.facts.conversions.extend(local.value.zip(local.ty));
         let bindings = self.locals.entry((scope, name)).or_default();
         let mut hoisted = bindings.iter().take_while(|other| other.visible_from == 0);
         let Some(index) = hoisted.position(|other| other.spaces == local.spaces).filter(|_| local.visible_from == 0)
@@ -319,18 +334,42 @@ impl<'t> Builder<'t> {
 
     /// A call or instantiation that covers `span`. It gives `callee` the role [`Role::Call`].
     pub(crate) fn call(&mut self, callee: ExprId, span: Span, arguments: Arguments) -> ExprId {
-        if self.facts.expr(callee).role != Role::Silent {
+        if self.facts.expr(self.facts.without_type_arguments(callee)).role != Role::Silent {
             self.set_role(callee, Role::Call);
         }
         // `type(self)()` and `new static()` name nothing, so the call is the only place that they have.
         if let Expr { kind: ExprKind::SelfType(_), at: at @ 0, .. } = &mut self.facts.exprs[callee.index()] {
             *at = span.start;
         }
-        let arguments = *self.argument_lists.entry(arguments).or_insert_with_key(|arguments| {
-            self.facts.arguments.push(arguments.clone());
-            self.facts.arguments.len() as u32 - 1
+        let (arguments, values) = self.store_arguments(arguments);
+        self.push(ExprKind::Call { callee, arguments, values, end: span.end }, span.start)
+    }
+
+    /// Their position in [`FileFacts::arguments`], and their values.
+    pub(super) fn store_arguments(&mut self, arguments: Arguments) -> (u16, List) {
+        let Arguments { positional, keywords, open, literal, mut values } = arguments;
+        let mut names = ArgumentNames { positional, keywords, open, literal };
+        // The last position stands for all that find no room.
+        if self.argument_lists.len() >= usize::from(u16::MAX) && !self.argument_lists.contains_key(&names) {
+            names = ArgumentNames { open: true, ..ArgumentNames::default() };
+        }
+        if values.len() != names.positional as usize + names.keywords.len() {
+            values.clear();
+        }
+        let position = *self.argument_lists.entry(names).or_insert_with_key(|names| {
+            self.facts.arguments.push(names.clone());
+            (self.facts.arguments.len() - 1) as u16
         });
-        self.push(ExprKind::Call { callee, arguments, end: span.end }, span.start)
+        (position, self.list(&values))
+    }
+
+    pub(crate) fn list(&mut self, items: &[ExprId]) -> List {
+        self.facts.lists.push(items.iter().copied())
+    }
+
+    pub(crate) fn null(&mut self) -> ExprId {
+        let null = self.null.unwrap_or_else(|| self.push_as(ExprKind::Null, 0, Role::Silent));
+        *self.null.insert(null)
     }
 
     pub(crate) fn builtin(&mut self) -> ExprId {
@@ -361,7 +400,7 @@ impl<'t> Builder<'t> {
     pub(crate) fn finish(mut self) -> FileFacts {
         if self.facts.exprs.len() > 1 {
             self.locals.values_mut().for_each(|bindings| bindings.sort_by_key(|local| local.visible_from));
-            locals::substitute(&mut self.facts, &self.locals);
+            locals::substitute(&mut self.facts, &self.locals, &mut self.flow);
         }
         let (mut facts, source) = (self.facts, self.source);
         facts.statements.sort_unstable();
@@ -377,6 +416,7 @@ impl<'t> Builder<'t> {
             facts.line_lengths = text::line_lengths(source);
         }
         facts.exprs.shrink_to_fit();
+        facts.lists.shrink_to_fit();
         facts.definitions.shrink_to_fit();
         facts.scopes.shrink_to_fit();
         facts

@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use super::{ExprId, Name, ScopeId, Span};
+use super::{ExprId, List, Name, ScopeId, Span};
 
 bitflags! {
     /// The namespaces of a language. A use finds a definition if they have a space in common.
@@ -43,8 +43,18 @@ bitflags! {
         const ENTRY = 1 << 12;
         /// Of a file.
         const BARREL = 1 << 13;
+        /// Of a type.
+        const ABSTRACT = 1 << 14;
+        const REQUIRED = 1 << 15;
+        const VARIANT = 1 << 16;
+        /// The three that give a [`depgraph_core::Visibility`] other than `Public`, where the language enforces it.
+        const VISIBLE_TO_OWNER = 1 << 17;
+        const VISIBLE_TO_SUBTYPES = 1 << 18;
+        const VISIBLE_TO_MODULE = 1 << 19;
         /// Naming it gives a file edge although it is a member: an enum variant, which can be imported.
         const EDGE = 1 << 20;
+        /// Its parameters give types, but a call that does not fit them is no error.
+        const UNCHECKED_CALLS = 1 << 21;
     }
 }
 
@@ -107,8 +117,12 @@ pub(crate) struct Definition {
     /// The declared type of a variable or field, or of a function's result.
     pub ty: Option<ExprId>,
     /// The value of a variable, field or alias, or what a function returns. `ty` takes precedence.
+    /// Of a class, the type that it is declared as: Go's `type Lines []Line`, a delegate's function type.
     pub value: Option<ExprId>,
-    /// A range of [`FileFacts::parameters`](super::FileFacts::parameters).
+    /// The type parameters of a type or function, in the order in which arguments are given for them.
+    pub generics: List,
+    /// A range of [`FileFacts::parameters`](super::FileFacts::parameters). Of a type or variant, those of the
+    /// constructor that the language generates.
     pub parameters: Option<(u32, u32)>,
 }
 
@@ -127,4 +141,13 @@ pub(crate) struct Parameter {
     pub name: Name,
     pub passing: Passing,
     pub optional: bool,
+    /// Its declared type. Of one that takes the rest, that of each argument.
+    pub ty: Option<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct TypeParameter {
+    /// Several are joined by `Either`.
+    pub bound: Option<ExprId>,
+    pub default: Option<ExprId>,
 }

@@ -2,24 +2,47 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{DefId, ExprId, ImportId, Name, ScopeId, Spaces};
+use super::{DefId, ExprId, ImportId, List, Name, ScopeId, Spaces, TypeParameterId};
 
 /// A *path* is `Name`, `Import`, `Scope`, `Namespace`, `Definition`, or a `Member` of a path. Aliases, globs, bases
-/// and `extends` take paths. A type is a path, a `Holder` of one, or an `Either` of types.
+/// and `extends` take paths, which may be `Applied`.
+///
+/// A *type* is a path, `Applied`, `StandardType`, `TypeParameter`, `TypeOf`, `Projection`, `Builtin`, `Null`,
+/// `Literal`, or an `Either` of types. `Instance` turns a type into a value, and `TypeOf` turns it back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum ExprKind {
     /// Anything at all. Its members match by name.
     Opaque,
     /// A value, or a type, that the language supplies: a literal, `int`. Its members are not the project's.
     Builtin,
+    /// `null`, `None`, `undefined`, `never`. It has no members, and adds nothing to an `Either`.
+    Null,
+    /// A string whose text may tell the alternatives of a union apart, as a value or as a type.
+    Literal(Name),
     /// A bare name, looked up from a scope.
     Name(Name, ScopeId, Spaces),
     /// `a.b`, `a::b`, `a->b`.
     Member(ExprId, Name, Spaces),
     /// The bare key of a literal of a type: its field, or a name of the file's scope if the type is a collection.
     Key(ExprId, Name),
-    /// A call or instantiation, with its index in `FileFacts::arguments` and the offset at which it ends.
-    Call { callee: ExprId, arguments: u32, end: u32 },
+    /// The field of a value that a keyword argument or a literal's key sets. If there is none, it refers to nothing.
+    Keyword(ExprId, Name),
+    /// A call or instantiation, with its index in `FileFacts::arguments` and the offset at which it ends. `values`
+    /// are the positional arguments and then the named ones, or empty if nothing is known of any.
+    Call {
+        callee: ExprId,
+        arguments: u16,
+        values: List,
+        end: u32,
+    },
+    /// A value of the type that a call wants for the last of these arguments, given the others and the `result` that
+    /// is wanted of the call itself.
+    Expected {
+        callee: ExprId,
+        arguments: u16,
+        values: List,
+        result: ExprId,
+    },
     /// The module that an import leads to.
     Import(ImportId),
     /// A scope of this file, as a module: Rust's `self`, and `super` in an inline module.
@@ -41,26 +64,111 @@ pub(crate) enum ExprKind {
     /// The first if it leads into the tree, else the second: a member, or else an extension in scope. Where both are
     /// readings of one name, only the one that counts gives a reference, and both take this one's role and arguments.
     Otherwise(ExprId, ExprId),
-    /// A library's container of a type or value: a list, an option, a result, a promise.
-    Holder(ExprId),
-    /// What a `Holder` holds: by index, iteration, `await`, `?` or `unwrap()`.
-    Held(ExprId),
+    /// A generic type or function, with types as its arguments.
+    Applied(ExprId, List),
+    /// The type of this name in the ecosystem's table of signatures, with types as its arguments: `T[]`.
+    StandardType(Name, List),
+    /// A value of such a type, whose arguments are the types of these values: `[a]`, `Some(a)`.
+    StandardValue(Name, List),
+    TypeParameter(TypeParameterId),
+    /// The type of a value.
+    TypeOf(ExprId),
+    /// The type of a member of a type, looked up only once type arguments are known: `T["a"]`, `T::Item`.
+    Projection(ExprId, Name, Spaces),
+    /// A tuple of values.
+    Tuple(List),
+    /// A function as a value, with the values of its parameters and of its result.
+    Function(List, ExprId),
+    /// The value of a parameter of a function value, by position. Of an `Expected`, it types a lambda's parameter.
+    ParameterOf(ExprId, u32),
+    /// The item of a tuple at this position, or an element of any other collection.
+    Item(ExprId, u32),
+    /// What an operator or a statement gets out of a value. With a role, it refers to the methods that do it.
+    Operator(ExprId, Operator),
+    /// A value that is known to be of a type.
+    Narrowed(ExprId, ExprId),
+    /// A value that is known not to be of a type.
+    Excluded(ExprId, ExprId),
+    /// A value whose member of this name is known to equal one of some `Literal`s, or else none of them.
+    Discriminated {
+        of: ExprId,
+        member: Name,
+        literals: ExprId,
+        equals: bool,
+    },
 }
 
 impl ExprKind {
-    /// Rewrites the expressions that this one is made of.
-    pub(crate) fn map_operands(self, mut map: impl FnMut(ExprId) -> ExprId) -> Self {
+    /// Rewrites the expressions that this one is made of, apart from those in its list.
+    pub(crate) fn map_operands(mut self, mut map: impl FnMut(ExprId) -> ExprId) -> Self {
+        match &mut self {
+            Self::Member(of, ..)
+            | Self::Key(of, _)
+            | Self::Keyword(of, _)
+            | Self::Call { callee: of, .. }
+            | Self::Instance(of)
+            | Self::Stored(of)
+            | Self::Applied(of, _)
+            | Self::TypeOf(of)
+            | Self::Projection(of, ..)
+            | Self::Function(_, of)
+            | Self::ParameterOf(of, _)
+            | Self::Item(of, _)
+            | Self::Operator(of, _) => *of = map(*of),
+            Self::Either(one, other)
+            | Self::Otherwise(one, other)
+            | Self::Expected { callee: one, result: other, .. }
+            | Self::Narrowed(one, other)
+            | Self::Excluded(one, other)
+            | Self::Discriminated { of: one, literals: other, .. } => (*one, *other) = (map(*one), map(*other)),
+            _ => {}
+        }
+        self
+    }
+
+    pub(crate) fn list_mut(&mut self) -> Option<&mut List> {
         match self {
-            Self::Member(of, name, spaces) => Self::Member(map(of), name, spaces),
-            Self::Call { callee, arguments, end } => Self::Call { callee: map(callee), arguments, end },
-            Self::Key(of, name) => Self::Key(map(of), name),
-            Self::Instance(of) => Self::Instance(map(of)),
-            Self::Stored(of) => Self::Stored(map(of)),
-            Self::Either(one, other) => Self::Either(map(one), map(other)),
-            Self::Otherwise(first, second) => Self::Otherwise(map(first), map(second)),
-            Self::Holder(of) => Self::Holder(map(of)),
-            Self::Held(of) => Self::Held(map(of)),
-            leaf => leaf,
+            Self::Call { values: list, .. }
+            | Self::Expected { values: list, .. }
+            | Self::Applied(_, list)
+            | Self::StandardType(_, list)
+            | Self::StandardValue(_, list)
+            | Self::Tuple(list)
+            | Self::Function(list, _) => Some(list),
+            _ => None,
+        }
+    }
+}
+
+/// A way of getting one value out of another with no member being named. The table of signatures says what each gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Operator {
+    /// What a loop or a spread takes out.
+    Iterate,
+    /// The key, where a loop takes out a key and a value.
+    Key,
+    /// `a[b]`.
+    Index,
+    Await,
+    /// `a?`, `Some(b)` as a pattern, `<-a`.
+    Unwrap,
+    /// The `b` of `with a as b`.
+    Enter,
+    /// What a smart pointer points to. Members are looked for there too.
+    Deref,
+}
+
+impl Operator {
+    /// As the table of signatures writes it.
+    pub(crate) const fn as_str(self) -> &'static str {
+        match self {
+            Self::Iterate => "[iterate]",
+            Self::Key => "[key]",
+            Self::Index => "[index]",
+            Self::Await => "[await]",
+            Self::Unwrap => "[unwrap]",
+            Self::Enter => "[enter]",
+            Self::Deref => "[deref]",
         }
     }
 }
@@ -94,11 +202,45 @@ pub(crate) struct Expr {
     pub at: u32,
 }
 
-/// What a call passes, apart from its receiver.
+/// How a call passes its arguments, apart from its receiver.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Arguments {
+pub(crate) struct ArgumentNames {
     pub positional: u32,
     pub keywords: Vec<Name>,
     /// It spreads a collection, or the count is not known for another reason.
     pub open: bool,
+    /// It is a struct or object literal, which sets fields and runs no constructor.
+    pub literal: bool,
+}
+
+/// The arguments of a call that is being read.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Arguments {
+    pub positional: u32,
+    pub keywords: Vec<Name>,
+    /// As in [`ArgumentNames`].
+    pub open: bool,
+    pub literal: bool,
+    /// The positional ones, then the named ones. They count only if there is one for each argument.
+    pub values: Vec<ExprId>,
+}
+
+impl Arguments {
+    pub(crate) fn push(&mut self, value: ExprId) {
+        self.values.insert(self.values.len().min(self.positional as usize), value);
+        self.positional += 1;
+    }
+
+    pub(crate) fn push_keyword(&mut self, keyword: Name, value: ExprId) {
+        self.keywords.push(keyword);
+        self.values.push(value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_expression_stays_small() {
+        assert_eq!(size_of::<super::Expr>(), 24);
+    }
 }

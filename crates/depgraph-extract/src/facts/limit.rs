@@ -24,6 +24,8 @@ pub(crate) enum Limit {
     PropertyLength,
     /// Each mixin is looked for among the others of its call.
     Mixins,
+    /// A type that is defined by itself has no end, and each level of a deep one is visited again by every use.
+    TypeDepth,
 }
 
 impl Limit {
@@ -31,7 +33,7 @@ impl Limit {
     pub(crate) const fn most(self) -> usize {
         match self {
             Self::ScopeDepth => 200,
-            Self::PathParts | Self::Rounds => 64,
+            Self::PathParts | Self::Rounds | Self::TypeDepth => 64,
             Self::MacroDepth => 6,
             Self::Targets => 128,
             Self::Crates | Self::Mixins => 256,
@@ -51,6 +53,7 @@ impl fmt::Display for Limit {
             Self::Rounds => write!(out, "a name that it defines did not settle in {most} rounds"),
             Self::Crates => write!(out, "over {most} crates or modules declare it"),
             Self::PropertyLength => write!(out, "a property is over {most} bytes long"),
+            Self::TypeDepth => write!(out, "a type that it uses is nested over {most} deep"),
             Self::Mixins => write!(out, "a list of mixins has over {most} names"),
         }
     }

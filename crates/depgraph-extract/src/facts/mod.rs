@@ -8,19 +8,23 @@
 mod builder;
 mod definition;
 mod expr;
+mod flow;
 mod limit;
+mod lists;
 mod literals;
 mod locals;
 mod names;
 pub(crate) mod sketch;
+mod types;
 
 use depgraph_core::EdgeKind;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::Builder;
-pub(crate) use definition::{DefKind, Definition, Flags, Parameter, Passing, Spaces};
-pub(crate) use expr::{Arguments, Expr, ExprKind, Role};
+pub(crate) use definition::{DefKind, Definition, Flags, Parameter, Passing, Spaces, TypeParameter};
+pub(crate) use expr::{ArgumentNames, Arguments, Expr, ExprKind, Operator, Role};
 pub(crate) use limit::Limit;
+pub(crate) use lists::{List, Lists};
 pub(crate) use literals::{Literal, words};
 pub(crate) use locals::Local;
 pub(crate) use names::{Name, Names};
@@ -47,7 +51,9 @@ index_types!(
     /// A position in [`FileFacts::exprs`].
     ExprId,
     /// A position in [`FileFacts::imports`].
-    ImportId
+    ImportId,
+    /// A position in [`FileFacts::type_parameters`].
+    TypeParameterId
 );
 
 impl ScopeId {
@@ -102,14 +108,18 @@ pub(crate) struct FileFacts {
     pub scopes: Vec<Scope>,
     pub definitions: Vec<Definition>,
     pub parameters: Vec<Parameter>,
+    pub type_parameters: Vec<TypeParameter>,
     /// A type and one of its supertypes, in the order in which they are searched.
     pub bases: Vec<(DefId, ExprId)>,
     pub imports: Vec<Import>,
     pub globs: Vec<Glob>,
     /// Each refers only to earlier ones, so one forward pass evaluates them all.
     pub exprs: Vec<Expr>,
-    /// The distinct argument lists of the file's calls.
-    pub arguments: Vec<Arguments>,
+    pub lists: Lists,
+    /// The distinct ways in which the file's calls pass arguments.
+    pub arguments: Vec<ArgumentNames>,
+    /// A value, and the type that it is given as: by an assignment, a `return` or a literal, but not by a call.
+    pub conversions: Vec<(ExprId, ExprId)>,
     /// Statements that import by name (`use a::{B, C}`), sorted. Each counts once in an edge's weight.
     pub statements: Vec<Span>,
     /// Test code that need not lie in a definition, such as a `#[cfg(test)]` import. Sorted, and none overlap.
@@ -156,9 +166,35 @@ impl FileFacts {
         &self.exprs[id.index()]
     }
 
-    /// The two sides of an [`ExprKind::Otherwise`], or any other expression twice.
+    pub(crate) fn list(&self, list: List) -> &[ExprId] {
+        self.lists.get(list)
+    }
+
+    pub(crate) fn parameters_of(&self, definition: &Definition) -> &[Parameter] {
+        definition.parameters.map_or(&[], |(start, end)| &self.parameters[start as usize..end as usize])
+    }
+
+    /// Calls `visit` with each expression that `id` is made of.
+    pub(crate) fn for_each_operand(&self, id: ExprId, mut visit: impl FnMut(ExprId)) {
+        let mut kind = self.expr(id).kind.map_operands(|operand| {
+            visit(operand);
+            operand
+        });
+        if let Some(&mut list) = kind.list_mut() {
+            self.list(list).iter().copied().for_each(visit);
+        }
+    }
+
+    /// The `A` of `A<B>`, or any other expression itself.
+    pub(crate) fn without_type_arguments(&self, id: ExprId) -> ExprId {
+        if let ExprKind::Applied(generic, _) = self.expr(id).kind { generic } else { id }
+    }
+
+    /// The two sides of an [`ExprKind::Otherwise`], or any other expression twice, without type arguments.
     pub(crate) fn readings(&self, id: ExprId) -> [ExprId; 2] {
-        if let ExprKind::Otherwise(first, second) = self.expr(id).kind { [first, second] } else { [id; 2] }
+        let id = self.without_type_arguments(id);
+        let sides = if let ExprKind::Otherwise(first, second) = self.expr(id).kind { [first, second] } else { [id; 2] };
+        sides.map(|side| self.without_type_arguments(side))
     }
 
     /// Whether the code at `offset` runs only when the file is started as a program.
@@ -225,6 +261,8 @@ pub(crate) struct Scope {
     pub extends: Option<ExprId>,
     /// The trait or interface that the members of an `extends` scope implement.
     pub implements: Option<ExprId>,
+    /// Of an object type that has no name, the type parameters around it, which its members may mention.
+    pub generics: List,
 }
 
 /// [`EdgeKind`] as the facts store it.

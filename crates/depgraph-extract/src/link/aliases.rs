@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::Linker;
 use super::lookup::Search;
-use super::value::{Shape, Value};
+use super::value::{Label, Shape, Value};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, Limit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -160,25 +160,33 @@ impl Linker<'_> {
             Binding::Glob(_, position) => (facts.globs[position as usize].from, false),
         };
         let mut members = SmallVec::<[_; 8]>::new();
+        root = facts.without_type_arguments(root);
         while let ExprKind::Member(of, name, spaces) = facts.expr(root).kind {
             members.push((self.table(file).key(name), spaces));
-            root = of;
+            root = facts.without_type_arguments(of);
         }
         let mut search = Search::new(self, file);
         search.current = Some(binding);
         let mut value = match facts.expr(root).kind {
             ExprKind::Name(name, scope, spaces) => search.name(name, scope, spaces, facts.expr(root).at).into_value(),
             ExprKind::Import(import) => search.through_aliases(&self.table(file).imports[import.index()]),
-            // A type that is no path waits for the rounds in `types`.
+            // A type that is no path waits for the `rounds`.
             other => {
                 self.anchor(file, other).unwrap_or(if is_type_alias { Shape::Pending } else { Shape::Unknown }.into())
             }
         };
+        let last = members.first().map(|&(key, _)| key);
         for (key, spaces) in members.into_iter().rev() {
             if value.shape == Shape::Static {
                 let found = search.member(&value.entities, key, spaces);
                 value = if found.is_empty() && found.open { Shape::Foreign.into() } else { found.into_value() };
             }
+        }
+        // An import may give a standard type another name.
+        if let Some(last) =
+            last.filter(|_| matches!(value.shape, Shape::Foreign | Shape::Missing) && value.label != Label::ThirdParty)
+        {
+            value.label = self.signatures(file).label(last);
         }
         Attempt { value, blocked: search.blocked, tentative: search.tentative }
     }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use depgraph_core::{FileId, SymbolId};
 
 use super::Linker;
-use super::evaluate::Evaluated;
+use super::evaluated::Evaluated;
 use super::numbering::Numbering;
 use super::outline::Outline;
 use super::value::{Entities, Entity, Shape};
@@ -81,14 +81,20 @@ impl Linker<'_> {
                 (Shape::Instance, ExprKind::Super(_)) => Receiver::This(ids(&value.entities)),
                 (Shape::Instance, _) => Receiver::Instance(ids(&value.entities)),
                 (Shape::Static, _) => Receiver::Static(ids(&value.entities)),
-                (Shape::Unknown | Shape::Pending, _) => Receiver::Unknown,
+                (Shape::Union, _) if value.parts().iter().all(|one| one.shape != Shape::Unknown) => {
+                    let types: Entities = value.entities_as(Shape::Instance).collect();
+                    if types.is_empty() { Receiver::Foreign } else { Receiver::Instance(ids(&types)) }
+                }
+                (Shape::Unknown | Shape::Pending | Shape::Union | Shape::Null | Shape::Function, _) => {
+                    Receiver::Unknown
+                }
                 _ => Receiver::Foreign,
             }
         };
         let link = |&(name, call): &Step| {
             let (call, arguments) = match call.map(|call| facts.expr(call)).map(|call| (call.at, call.kind)) {
                 Some((start, ExprKind::Call { arguments, end, .. })) => {
-                    let list = &facts.arguments[arguments as usize];
+                    let list = &facts.arguments[usize::from(arguments)];
                     (Some(start..end), list.positional + list.keywords.len() as u32)
                 }
                 _ => (None, 0),
@@ -132,7 +138,8 @@ fn steps_before(facts: &FileFacts, last: ExprId, taken: &mut [bool]) -> Vec<Step
                 steps.push((next, call.take()));
                 of
             }
-            ExprKind::Held(of) if call.is_none() => of,
+            ExprKind::Operator(of, _) if call.is_none() => of,
+            ExprKind::Applied(generic, _) => generic,
             // A member, before the extension or the library's method that the name may also be.
             ExprKind::Otherwise(first, _) => first,
             ExprKind::Name(..) => {

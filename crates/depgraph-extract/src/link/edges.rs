@@ -6,7 +6,7 @@ use depgraph_core::{EdgeKind, Evidence, External, FileId, GraphBuilder, Unresolv
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linker;
-use super::evaluate::{Evaluated, Outcome};
+use super::evaluated::{Evaluated, Outcome};
 use super::outline::Outline;
 use super::value::{Entity, Shape};
 use crate::ecosystem::{Location, Miss};
@@ -118,7 +118,7 @@ impl Linker<'_> {
         let mut is_qualifier = vec![false; facts.exprs.len()];
         for expr in &facts.exprs {
             if let ExprKind::Member(of, ..) = expr.kind {
-                is_qualifier[of.index()] = true;
+                is_qualifier[facts.without_type_arguments(of).index()] = true;
             }
         }
 
@@ -134,7 +134,7 @@ impl Linker<'_> {
                     Some(ScopeId::FILE)
                 }
                 ExprKind::Member(of, ..) if !evaluated[of.index()].value.inferred => paths[of.index()],
-                ExprKind::Otherwise(first, _) => paths[first.index()],
+                ExprKind::Otherwise(first, _) | ExprKind::Applied(first, _) => paths[first.index()],
                 _ => None,
             });
             let is_name = matches!(expr.kind, ExprKind::Name(..) | ExprKind::Member(..) | ExprKind::Key(..));
@@ -226,7 +226,7 @@ impl Linker<'_> {
             let kind = facts.expr(id).kind;
             let word = match kind {
                 ExprKind::Member(of, name, _) => {
-                    next = Some(of);
+                    next = Some(facts.without_type_arguments(of));
                     name
                 }
                 ExprKind::Name(name, ..) | ExprKind::Namespace(name) => name,

@@ -6,7 +6,7 @@ use depgraph_core::FileId;
 use rustc_hash::FxHashSet;
 
 use super::Linker;
-use super::evaluate::Evaluated;
+use super::evaluated::Evaluated;
 use super::value::{Entity, Shape};
 use crate::facts::{DefId, DefKind, ExprKind, Flags, Role, Spaces};
 
@@ -32,8 +32,8 @@ impl Linker<'_> {
         }
         let mut escaping = Vec::new();
         for ((expr, result), followed) in exprs.iter().zip(evaluated).zip(followed) {
-            if !followed && expr.role == Role::Value && result.value.shape == Shape::Static {
-                escaping.extend(result.value.entities.iter().filter_map(|&entity| match entity {
+            if !followed && expr.role == Role::Value {
+                escaping.extend(result.value.entities_as(Shape::Static).filter_map(|entity| match entity {
                     Entity::Definition(module, DefId::FILE) => {
                         Some(Escape { at: expr.at, module, is_named: result.targets.contains(&entity) })
                     }

@@ -4,40 +4,29 @@ use depgraph_core::FileId;
 use rustc_hash::FxHashMap;
 
 use super::Linker;
-use super::lookup::{Found, Search};
-use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Limit, Name, Role, ScopeId, Spaces};
+use super::evaluated::{Evaluated, Outcome};
+use super::infer::{Inference, Supplied};
+use super::lookup::Found;
+use super::value::{Entities, Entity, Label, Shape, Value};
+use crate::facts::{DefKind, Expr, ExprId, ExprKind, FileFacts, Limit, List, Name, Role, ScopeId, Spaces};
 
-#[derive(Clone, Default)]
-pub(super) struct Evaluated {
-    pub value: Value,
-    /// What a name or member refers to. For a variable, `value` is what it holds.
-    pub targets: Entities,
-    pub outcome: Outcome,
+struct Evaluator<'l, 'w> {
+    linker: &'l Linker<'w>,
+    file: FileId,
+    facts: &'w FileFacts,
+    inference: Inference<'l, 'w>,
+    /// Lookups that go through globs or supertypes are slow, and a file repeats its names.
+    names: FxHashMap<(Name, ScopeId, Spaces), Found>,
+    nearest: Vec<Option<ScopeId>>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Outcome {
-    /// It is no name, or it is known to be foreign.
-    #[default]
-    Nothing,
-    /// Found by the language's rules for names.
-    Exact,
-    /// Found through the type of a value.
-    Inferred,
-    /// A member of a receiver whose type is not known.
-    UnknownReceiver,
-    /// A member of a foreign type, unless the project extends that type.
-    ForeignReceiver,
-    /// Not found. If `open`, something foreign may supply it.
-    Missing { open: bool },
-}
-
-impl Linker<'_> {
+impl<'w> Linker<'w> {
     pub(super) fn evaluate(&self, file: FileId) -> Vec<Evaluated> {
         let count = self.facts(file).exprs.len();
         let mut results = Vec::new();
-        self.evaluate_some(file, 0..count, &mut results);
+        if self.evaluate_some(file, 0..count, &mut results).is_too_deep {
+            self.reached(file, Limit::TypeDepth);
+        }
         let mut is_cut_short = false;
         for (expr, result) in self.facts(file).exprs.iter().zip(&mut results) {
             if result.targets.len() > Limit::Targets.most() {
@@ -58,95 +47,46 @@ impl Linker<'_> {
         file: FileId,
         wanted: impl Iterator<Item = usize>,
         results: &mut Vec<Evaluated>,
-    ) {
-        let facts = self.facts(file);
-        let mut search = Search::new(self, file);
-        // Lookups that go through globs or supertypes are slow, and a file repeats its names.
-        let mut names: FxHashMap<(Name, ScopeId, Spaces), Found> = FxHashMap::default();
-        let nearest = self.nearest_tables(file);
+    ) -> Inference<'_, 'w> {
+        let (facts, inference) = (self.facts(file), Inference::new(self, file));
+        let (names, nearest) = (FxHashMap::default(), self.nearest_tables(file));
+        let mut evaluator = Evaluator { linker: self, file, facts, inference, names, nearest };
         results.reserve(facts.exprs.len().saturating_sub(results.len()));
         for index in wanted {
-            let expr = &facts.exprs[index];
-            let value = |of: ExprId| &results[of.index()].value;
-            let plain = |value: Value| Evaluated { value, ..Evaluated::default() };
-            let evaluated = match expr.kind {
-                ExprKind::Name(name, scope, spaces) => {
-                    let found = match nearest[scope.index()] {
-                        Some(scope) => {
-                            let entry = names.entry((name, scope, spaces));
-                            entry.or_insert_with(|| search.name(name, scope, spaces, expr.at)).clone()
-                        }
-                        None => search.name(name, scope, spaces, expr.at),
-                    };
-                    self.referring(self.fitting_implicit_receivers(file, scope, found), false)
-                }
-                // What is asked of a type or module that the tree lacks is foreign too.
-                ExprKind::Member(of, ..) if value(of).shape == Shape::Missing && facts.expr(of).role == Role::Type => {
-                    Evaluated { outcome: Outcome::ForeignReceiver, ..plain(Shape::Missing.into()) }
-                }
-                // A namespace that nothing declares is empty, not unknown.
-                ExprKind::Member(of, ..)
-                    if matches!(facts.expr(of).kind, ExprKind::Namespace(_)) && value(of).shape == Shape::Missing =>
-                {
-                    self.referring(Found::default(), false)
-                }
-                ExprKind::Member(of, name, spaces) => {
-                    self.associated_type(file, of, name, spaces).unwrap_or_else(|| {
-                        self.member(&mut search, &results[of.index()], self.table(file).key(name), spaces)
-                    })
-                }
-                ExprKind::Key(of, name) if self.as_holder(value(of)).is_some() => {
-                    self.referring(search.name(name, ScopeId::FILE, Spaces::VALUE, expr.at), false)
-                }
-                ExprKind::Key(of, name) => {
-                    self.member(&mut search, &results[of.index()], self.table(file).key(name), Spaces::VALUE)
-                }
-                ExprKind::Call { callee, .. } => plain(match facts.expr(callee).kind {
-                    ExprKind::Member(of, name, _)
-                        if value(of).shape == Shape::Holder && (self.rules(file).keeps_holder)(facts.name(name)) =>
-                    {
-                        value(of).clone()
-                    }
-                    _ => self.result_of_call(value(callee)),
-                }),
-                ExprKind::Builtin => plain(Shape::ForeignValue.into()),
-                ExprKind::Super(scope) => plain(self.super_value(file, scope)),
-                ExprKind::Instance(of) => {
-                    let is_self = matches!(facts.expr(of).kind, ExprKind::SelfType(_));
-                    plain(Value { inferred: !is_self, ..self.instance(value(of)) })
-                }
-                ExprKind::Stored(of) => {
-                    // A module that was imported into a local is as exact as any other.
-                    let is_import = matches!(facts.expr(of).kind, ExprKind::Import(_) | ExprKind::SelfType(_));
-                    plain(Value { inferred: !is_import, ..value(of).clone() })
-                }
-                ExprKind::Either(one, other) => plain(value(one).clone().union(value(other)).inferred()),
-                ExprKind::Otherwise(first, second) => {
-                    let extension = self.choose_extension(file, results, (first, second));
-                    plain(extension.unwrap_or_else(|| choose(results, first.index(), second.index())))
-                }
-                ExprKind::Holder(of) => plain(self.holder(value(of))),
-                ExprKind::Held(of) => plain(match self.as_holder(value(of)).unwrap_or(value(of)) {
-                    holder if holder.shape == Shape::Holder => {
-                        Value { shape: Shape::Instance, ..holder.clone() }.inferred()
-                    }
-                    other => unknown_after(other),
-                }),
-                anchor => match self.anchor(file, anchor) {
-                    Some(Value { shape: Shape::Static, entities, .. })
-                        if matches!(anchor, ExprKind::Import(_) | ExprKind::Definition(_) | ExprKind::Scope(_)) =>
-                    {
-                        self.referring(Found { entities, ..Found::default() }, false)
-                    }
-                    value => plain(value.unwrap_or_default()),
-                },
-            };
+            evaluator.inference.restart();
+            let mut evaluated = evaluator.evaluate(&facts.exprs[index], results);
+            if evaluated.value.depth() > Limit::TypeDepth.most() {
+                evaluator.inference.is_too_deep = true;
+                evaluated.value = Value::default();
+            }
             if let Some(stale) = results.get_mut(index) {
                 *stale = evaluated;
             } else {
                 results.resize_with(index, Evaluated::default);
                 results.push(evaluated);
             }
+        }
+        evaluator.inference
+    }
+
+    /// The arguments of a call.
+    pub(super) fn supplied<'v>(
+        &self,
+        file: FileId,
+        names: u16,
+        values: List,
+        results: &'v [Evaluated],
+    ) -> Supplied<'v> {
+        let (facts, table) = (self.facts(file), self.table(file));
+        let (names, values) = (&facts.arguments[usize::from(names)], facts.list(values));
+        let value = |position: usize| values.get(position).map(|value| &results[value.index()].value);
+        let count = names.positional as usize;
+        Supplied {
+            positional: (0..count).map(value).collect(),
+            keywords: names.keywords.iter().zip(count..).map(|(&name, at)| (table.key(name), value(at))).collect(),
+            open: names.open,
+            is_prefix: false,
+            literal: names.literal,
         }
     }
 
@@ -192,158 +132,188 @@ impl Linker<'_> {
         })
     }
 
+    /// A value of the type `ty`.
+    pub(super) fn instance(&self, ty: &Value) -> Value {
+        let has_instances = |&entity: &Entity| {
+            self.definition(entity).is_none_or(|one| !one.kind.is_callable() && one.kind != DefKind::File)
+        };
+        match ty.shape {
+            Shape::Static if ty.entities.iter().all(has_instances) => ty.clone().with_shape(Shape::Instance).inferred(),
+            Shape::Foreign | Shape::Missing if matches!(ty.label, Label::Function(_) | Label::ThirdParty) => {
+                Value::from(Shape::ForeignValue).with_parts(ty.parts().to_vec())
+            }
+            Shape::Foreign | Shape::Missing | Shape::ForeignValue => ty.clone().with_shape(Shape::ForeignValue),
+            Shape::Type => ty.part(0),
+            Shape::Null => ty.clone(),
+            Shape::Union => Value::union_of(ty.parts().iter().map(|one| self.instance(one))),
+            _ => ty.unknown_after(),
+        }
+    }
+}
+
+impl Evaluator<'_, '_> {
+    fn evaluate(&mut self, expr: &Expr, results: &mut [Evaluated]) -> Evaluated {
+        let (linker, file) = (self.linker, self.file);
+        match expr.kind {
+            ExprKind::Name(name, scope, spaces) => self.name(name, scope, spaces, expr.at),
+            ExprKind::Member(of, name, spaces) => self.member(results, of, name, spaces),
+            ExprKind::Key(of, name) if self.inference.is_collection(&results[of.index()].value) => {
+                self.name(name, ScopeId::FILE, Spaces::VALUE, expr.at)
+            }
+            ExprKind::Key(of, name) => self.member(results, of, name, Spaces::VALUE),
+            ExprKind::Keyword(of, name) => self.keyword(results, of, name),
+            ExprKind::Operator(of, operator) => self.inference.operate(operator, &results[of.index()].value),
+            ExprKind::Otherwise(first, second) => {
+                let extension = linker.choose_extension(&mut self.inference, file, results, (first, second));
+                extension.unwrap_or_else(|| self.choose(results, first, second)).into()
+            }
+            ExprKind::Import(_) | ExprKind::Definition(_) | ExprKind::Scope(_) => {
+                match linker.anchor(file, expr.kind) {
+                    Some(Value { shape: Shape::Static, entities, .. }) => {
+                        self.inference.referring(Found { entities, ..Found::default() }, false, &Value::default())
+                    }
+                    value => value.unwrap_or_default().into(),
+                }
+            }
+            kind => self.value(kind, results).into(),
+        }
+    }
+
+    /// The value of an expression that refers to no definition by itself.
+    fn value(&mut self, kind: ExprKind, results: &[Evaluated]) -> Value {
+        let (linker, file, facts, inference) = (self.linker, self.file, self.facts, &mut self.inference);
+        let value = |of: ExprId| &results[of.index()].value;
+        let values = |list: List| facts.list(list).iter().map(move |&item| value(item));
+        let key = |name: Name| linker.table(file).key(name);
+        match kind {
+            ExprKind::Builtin => Shape::ForeignValue.into(),
+            ExprKind::Null => Shape::Null.into(),
+            ExprKind::Literal(text) => Value::labelled(Shape::ForeignValue, Label::Literal(key(text) as u32)),
+            ExprKind::Call { .. } | ExprKind::Expected { .. } if !linker.infers(file) => Value::default(),
+            ExprKind::Call { callee, arguments, values, .. } => {
+                inference.call(value(callee), &linker.supplied(file, arguments, values, results))
+            }
+            ExprKind::Expected { callee, arguments, values, result } => {
+                inference.expected(value(callee), &linker.supplied(file, arguments, values, results), value(result))
+            }
+            ExprKind::SelfType(scope) => inference.own_type(file, scope),
+            ExprKind::Super(scope) => linker.super_value(file, scope),
+            ExprKind::Instance(of) => {
+                linker.instance(value(of)).with_inferred(!matches!(facts.expr(of).kind, ExprKind::SelfType(_)))
+            }
+            ExprKind::Stored(of) => {
+                // A module that was imported into a local is as exact as any other.
+                let is_import = matches!(facts.expr(of).kind, ExprKind::Import(_) | ExprKind::SelfType(_));
+                value(of).clone().with_inferred(!is_import)
+            }
+            ExprKind::Either(one, other) => value(one).clone().union(value(other)).inferred(),
+            ExprKind::Applied(generic, arguments) => inference.applied(value(generic), values(arguments)),
+            ExprKind::StandardType(name, arguments) => {
+                inference.standard_type(key(name), values(arguments).map(|ty| linker.instance(ty)))
+            }
+            ExprKind::StandardValue(name, held) => {
+                linker.instance(&inference.standard_type(key(name), values(held).cloned()))
+            }
+            ExprKind::TypeParameter(id) => Value::parameter(file, id).type_of(),
+            ExprKind::TypeOf(of) => value(of).clone().type_of().inferred(),
+            ExprKind::Projection(of, name, spaces) => {
+                Value::from(Shape::Projection(file, name, spaces)).with_parts([linker.instance(value(of))]).type_of()
+            }
+            ExprKind::Tuple(items) => Value::from(Shape::Tuple).with_parts(values(items).cloned()),
+            ExprKind::Function(parameters, result) => {
+                Value::from(Shape::Function).with_parts(values(parameters).chain([value(result)]).cloned())
+            }
+            ExprKind::ParameterOf(function, position) => inference.parameter_of(value(function), position as usize),
+            ExprKind::Item(of, position) => inference.item(value(of), position as usize),
+            ExprKind::Narrowed(of, ty) => inference.narrowed(value(of), value(ty)),
+            ExprKind::Excluded(of, ty) => inference.excluded(value(of), value(ty)),
+            ExprKind::Discriminated { of, member, literals, equals } => {
+                inference.discriminated(value(of), key(member), value(literals), equals)
+            }
+            anchor => linker.anchor(file, anchor).unwrap_or_default(),
+        }
+    }
+
+    fn name(&mut self, name: Name, scope: ScopeId, spaces: Spaces, at: u32) -> Evaluated {
+        let search = &mut self.inference.search;
+        let found = match self.nearest[scope.index()] {
+            Some(scope) => {
+                let entry = self.names.entry((name, scope, spaces));
+                entry.or_insert_with(|| search.name(name, scope, spaces, at)).clone()
+            }
+            None => search.name(name, scope, spaces, at),
+        };
+        let found = self.linker.fitting_implicit_receivers(&mut self.inference, self.file, scope, found);
+        self.inference.name(found, self.linker.table(self.file).key(name), scope)
+    }
+
+    /// Leaves the receiver in `results` as it behaves, which is how references and chains describe it.
+    fn member(&mut self, results: &mut [Evaluated], of: ExprId, name: Name, spaces: Spaces) -> Evaluated {
+        let (key, operand) =
+            (self.linker.table(self.file).key(name), self.facts.expr(self.facts.without_type_arguments(of)));
+        if let Some(associated) = self.associated_type(operand, name, spaces) {
+            return associated;
+        }
+        let receiver = &mut results[of.index()].value;
+        let is_missing = receiver.shape == Shape::Missing;
+        // A namespace that nothing declares is empty, not unknown.
+        if is_missing && matches!(operand.kind, ExprKind::Namespace(_)) && operand.role != Role::Type {
+            return self.inference.name(Found::default(), key, ScopeId::FILE);
+        }
+        if !matches!(receiver.shape, Shape::Unknown | Shape::Static | Shape::Foreign | Shape::ForeignValue) {
+            *receiver = self.inference.apparent(receiver);
+        }
+        let mut member = match operand.kind {
+            ExprKind::Super(scope) => {
+                let this = self.linker.instance(&self.inference.own_type(self.file, scope));
+                self.inference.member_as(receiver, &this, key, spaces)
+            }
+            _ => self.inference.member(receiver, key, spaces),
+        };
+        // What is asked of a type or module that the tree lacks is foreign too.
+        if is_missing && operand.role == Role::Type {
+            member.outcome = Outcome::ForeignReceiver;
+        }
+        member
+    }
+
+    fn keyword(&mut self, results: &mut [Evaluated], of: ExprId, name: Name) -> Evaluated {
+        let mut member = self.member(results, of, name, Spaces::all());
+        member.outcome = if member.targets.is_empty() { Outcome::Nothing } else { Outcome::Inferred };
+        if member.value.shape == Shape::Missing {
+            member.value = Value::default();
+        }
+        member
+    }
+
     /// `Self::Output` in a scope that defines it, whatever other implementations for the same type do.
-    fn associated_type(&self, file: FileId, of: ExprId, name: Name, spaces: Spaces) -> Option<Evaluated> {
-        let (facts, table) = (self.facts(file), self.table(file));
-        let ExprKind::SelfType(scope) = facts.expr(of).kind else { return None };
+    fn associated_type(&mut self, of: &Expr, name: Name, spaces: Spaces) -> Option<Evaluated> {
+        let (facts, table) = (self.facts, self.linker.table(self.file));
+        let ExprKind::SelfType(scope) = of.kind else { return None };
         if facts.scope(scope).implements.is_none() || !spaces.contains(Spaces::TYPE) {
             return None;
         }
         let own = table.definitions(scope, table.key(name)).filter(|&id| facts.definition(id).kind.is_type());
-        let entities: Entities = own.map(|id| Entity::Definition(file, id)).collect();
-        (!entities.is_empty()).then(|| self.referring(Found { entities, ..Found::default() }, false))
+        let entities: Entities = own.map(|id| Entity::Definition(self.file, id)).collect();
+        let found = (!entities.is_empty()).then(|| Found { entities, ..Found::default() })?;
+        Some(self.inference.referring(found, false, &Value::default()))
     }
 
-    fn member(
-        &self,
-        search: &mut Search<'_, '_>,
-        of: &Evaluated,
-        key: super::tables::Key,
-        spaces: Spaces,
-    ) -> Evaluated {
-        let receiver = &of.value;
-        let (shape, outcome) = match receiver.shape {
-            Shape::Static | Shape::Instance => {
-                let mut evaluated =
-                    self.referring(search.settled_member(&receiver.entities, key, spaces), receiver.inferred);
-                if receiver.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
-                    evaluated.value.shape = Shape::Unknown;
-                }
-                return evaluated;
-            }
-            Shape::Foreign => (Shape::Foreign, Outcome::ForeignReceiver),
-            Shape::ForeignValue | Shape::Holder => (Shape::Unknown, Outcome::ForeignReceiver),
-            Shape::Pending => (Shape::Pending, Outcome::UnknownReceiver),
-            Shape::Missing => (Shape::Missing, Outcome::UnknownReceiver),
-            Shape::Unknown => (Shape::Unknown, Outcome::UnknownReceiver),
-        };
-        Evaluated { value: shape.into(), targets: Entities::new(), outcome }
-    }
-
-    /// The result of a name or member that was looked up.
-    pub(super) fn referring(&self, found: Found, inferred: bool) -> Evaluated {
-        if found.entities.is_empty() {
-            let outcome = if found.is_empty() { Outcome::Missing { open: found.open } } else { Outcome::Nothing };
-            return Evaluated { value: found.into_value(), targets: Entities::new(), outcome };
+    /// The value of an `Otherwise`. The reading of a name that does not count is left with no outcome.
+    fn choose(&self, results: &mut [Evaluated], first: ExprId, second: ExprId) -> Value {
+        let [first_name, second_name] = [first, second].map(|side| self.facts.without_type_arguments(side).index());
+        let is_missing = |index: usize| matches!(results[index].outcome, Outcome::Missing { .. });
+        let is_bound = matches!(results[first_name].outcome, Outcome::Exact | Outcome::Inferred | Outcome::Nothing);
+        let is_name = results[second_name].outcome != Outcome::Nothing;
+        if is_name && (is_bound || is_missing(second_name)) {
+            results[second_name] = Evaluated::default();
+            results[second.index()] = Evaluated::default();
+        } else if is_name && is_missing(first_name) {
+            results[first_name] = Evaluated::default();
+            results[first.index()] = Evaluated::default();
         }
-        let mut value: Option<Value> = None;
-        let mut themselves = Entities::new();
-        for &entity in &found.entities {
-            match self.content(entity) {
-                Some(content) => value = Some(value.map_or_else(|| content.clone(), |value| value.union(content))),
-                None => themselves.push(entity),
-            }
-        }
-        let value = match value {
-            Some(content) if themselves.is_empty() => content.inferred(),
-            _ => Value { inferred, ..Value::of(themselves) },
-        };
-        Evaluated { value, targets: found.entities, outcome: if inferred { Outcome::Inferred } else { Outcome::Exact } }
+        let [first, second] = [first, second].map(|side| &results[side.index()].value);
+        let leads_in = |value: &Value| value.leads_into_tree() || value.is_pending() || value.is_open();
+        if leads_in(second) && !leads_in(first) { second } else { first }.clone()
     }
-
-    /// What reading a variable, field or getter gives. One with members of its own, an object literal, is itself.
-    fn content(&self, entity: Entity) -> Option<&Value> {
-        let Entity::Definition(file, id) = entity else { return None };
-        let definition = self.facts(file).definition(id);
-        let is_variable = matches!(definition.kind, DefKind::Variable | DefKind::Field)
-            && definition.body.is_none_or(|body| !self.facts(file).scope(body).kind.is_type());
-        (is_variable || definition.flags.contains(Flags::GETTER)).then(|| &self.table(file).values[id.index()])
-    }
-
-    /// What a type that is declared as a collection stands for, as in Go's `type Lines []Line`.
-    fn as_holder(&self, value: &Value) -> Option<&Value> {
-        let &Entity::Definition(file, id) = value.entities.first().filter(|_| value.shape != Shape::Holder)? else {
-            return None;
-        };
-        let (facts, definition) = (self.facts(file), self.facts(file).definition(id));
-        let is_collection =
-            definition.kind.is_type() && matches!(facts.expr(definition.value?).kind, ExprKind::Holder(_));
-        is_collection.then(|| &self.table(file).values[id.index()])
-    }
-
-    fn result_of_call(&self, callee: &Value) -> Value {
-        if callee.shape != Shape::Static {
-            return unknown_after(callee);
-        }
-        let result = |&entity: &Entity| match (entity, self.definition(entity).map(|definition| definition.kind)) {
-            (Entity::Definition(file, id), Some(DefKind::Function | DefKind::Method)) => {
-                self.table(file).values[id.index()].clone()
-            }
-            (_, Some(kind)) if kind.is_type() => self.instance(&Value::of(smallvec::smallvec![entity])),
-            _ => Value::default(),
-        };
-        callee.entities.iter().map(result).reduce(|one, other| one.union(&other)).unwrap_or_default().inferred()
-    }
-
-    /// A value of the type `ty`.
-    pub(super) fn instance(&self, ty: &Value) -> Value {
-        let of_entity = |&entity: &Entity| match (entity, self.definition(entity)) {
-            (Entity::Definition(file, id), Some(alias)) if alias.kind == DefKind::TypeAlias && alias.body.is_none() => {
-                match &self.table(file).values[id.index()] {
-                    // The member search follows the alias, however long the chain.
-                    Value { shape: Shape::Static, .. } => {
-                        Value { shape: Shape::Instance, inferred: true, entities: smallvec::smallvec![entity] }
-                    }
-                    other => instance_of_opaque(other),
-                }
-            }
-            (_, Some(definition)) if definition.kind.is_callable() || definition.kind == DefKind::File => {
-                Value::default()
-            }
-            _ => Value { shape: Shape::Instance, inferred: true, entities: smallvec::smallvec![entity] },
-        };
-        match ty.shape {
-            Shape::Static => {
-                ty.entities.iter().map(of_entity).reduce(|one, other| one.union(&other)).unwrap_or_default()
-            }
-            _ => instance_of_opaque(ty),
-        }
-    }
-
-    pub(super) fn holder(&self, held: &Value) -> Value {
-        match if held.shape == Shape::Static { self.instance(held) } else { held.clone() } {
-            instance if instance.shape == Shape::Instance => Value { shape: Shape::Holder, ..instance },
-            pending if pending.shape == Shape::Pending => pending,
-            _ => Shape::ForeignValue.into(),
-        }
-    }
-}
-
-/// The value of an `Otherwise`. The reading of a name that does not count is left with no outcome.
-fn choose(results: &mut [Evaluated], first: usize, second: usize) -> Value {
-    let is_missing = |index: usize| matches!(results[index].outcome, Outcome::Missing { .. });
-    let is_bound = matches!(results[first].outcome, Outcome::Exact | Outcome::Inferred | Outcome::Nothing);
-    let is_name = results[second].outcome != Outcome::Nothing;
-    if is_name && (is_bound || is_missing(second)) {
-        results[second] = Evaluated::default();
-    } else if is_name && is_missing(first) {
-        results[first] = Evaluated::default();
-    }
-    let leads_in = |index: usize| {
-        matches!(results[index].value.shape, Shape::Static | Shape::Instance | Shape::Holder | Shape::Pending)
-    };
-    results[if leads_in(second) && !leads_in(first) { second } else { first }].value.clone()
-}
-
-/// A value of a type that has no definition in the tree.
-fn instance_of_opaque(ty: &Value) -> Value {
-    match ty.shape {
-        Shape::Foreign | Shape::ForeignValue | Shape::Missing => Shape::ForeignValue.into(),
-        Shape::Holder => ty.clone(),
-        _ => unknown_after(ty),
-    }
-}
-
-fn unknown_after(operand: &Value) -> Value {
-    if operand.shape == Shape::Pending { Shape::Pending } else { Shape::Unknown }.into()
 }

@@ -7,7 +7,8 @@ use depgraph_core::FileId;
 use rustc_hash::FxHashSet;
 
 use super::Linker;
-use super::evaluate::{Evaluated, Outcome};
+use super::evaluated::{Evaluated, Outcome};
+use super::infer::Inference;
 use super::lookup::Found;
 use super::tables::Key;
 use super::value::{Entities, Entity, Shape, Value};
@@ -24,6 +25,7 @@ impl Linker<'_> {
     /// The value of `member`, or else of `extension`, if that is what they are and an extension was found.
     pub(super) fn choose_extension(
         &self,
+        inference: &mut Inference<'_, '_>,
         file: FileId,
         results: &mut [Evaluated],
         (member, extension): (ExprId, ExprId),
@@ -33,7 +35,8 @@ impl Linker<'_> {
         else {
             return None;
         };
-        let receiver = &results[of.index()].value;
+        let receiver = results[of.index()].value.clone();
+        let receiver = &receiver;
         let fits: Vec<_> =
             results[extension.index()].targets.iter().map(|&one| (self.fit(one, receiver), one)).collect();
         let best = fits.iter().map(|&(fit, _)| fit).max().filter(|_| receiver.shape != Shape::Pending)?;
@@ -44,11 +47,12 @@ impl Linker<'_> {
         }
         let may_be_member = || {
             (self.rules(file).is_builtin)(facts.name(name))
-                || (receiver.shape == Shape::Unknown && self.member_keys().contains(&self.table(file).key(name)))
+                || (receiver.alternatives().iter().any(|one| one.shape == Shape::Unknown)
+                    && self.member_keys().contains(&self.table(file).key(name)))
         };
         let is_sure = !has_member && (best == Fit::Yes || (best == Fit::Perhaps && !may_be_member()));
         let entities: Entities = fits.into_iter().filter(|&(fit, _)| fit == best).map(|(_, one)| one).collect();
-        results[extension.index()] = self.referring(Found { entities, ..Found::default() }, !is_sure);
+        results[extension.index()] = inference.referring(Found { entities, ..Found::default() }, !is_sure, receiver);
         let own = &mut results[member.index()];
         if matches!(own.outcome, Outcome::Missing { .. }) {
             *own = Evaluated::default();
@@ -58,7 +62,13 @@ impl Linker<'_> {
 
     /// Of the namesakes that a bare name finds, drops the extensions that fit no receiver around `scope`. That is done
     /// only if another does fit, because a lambda may bring a receiver that is not known.
-    pub(super) fn fitting_implicit_receivers(&self, file: FileId, scope: ScopeId, mut found: Found) -> Found {
+    pub(super) fn fitting_implicit_receivers(
+        &self,
+        inference: &mut Inference<'_, '_>,
+        file: FileId,
+        scope: ScopeId,
+        mut found: Found,
+    ) -> Found {
         if found.entities.len() < 2 || !self.rules(file).implicit_receivers {
             return found;
         }
@@ -69,7 +79,7 @@ impl Linker<'_> {
             _ if id == ScopeId::FILE => None,
             _ => Some(self.instance(table.globs.get(*table.scopes[id.index()].globs.as_ref()?.all.first()? as usize)?)),
         };
-        let receivers: Vec<Value> = scopes.filter_map(receiver).collect();
+        let receivers: Vec<Value> = scopes.filter_map(receiver).map(|one| inference.apparent(&one)).collect();
         let fit = |&one: &Entity| receivers.iter().map(|receiver| self.fit(one, receiver)).max();
         let is_type = |&one: &Entity| self.definition(one).is_some_and(|one| one.spaces.contains(Spaces::TYPE));
         if !found.entities.iter().any(is_type) && found.entities.iter().any(|one| fit(one) == Some(Fit::Yes)) {
@@ -85,7 +95,7 @@ impl Linker<'_> {
             return Fit::Perhaps;
         }
         match (receiver.shape, extended.shape) {
-            (Shape::ForeignValue | Shape::Holder, Shape::Static) => Fit::No,
+            (Shape::ForeignValue, Shape::Static) => Fit::No,
             (Shape::Instance, Shape::Static | Shape::Foreign | Shape::Missing) => {
                 let (mut pending, mut seen, mut foreign) = (receiver.entities.to_vec(), FxHashSet::default(), false);
                 while let Some(ty) = pending.pop() {

@@ -3,13 +3,12 @@
 //! The standard library calls back only while the code that gave it the definition runs, which a reference already
 //! shows. Any other library may keep the definition, and call it at any time.
 
-use depgraph_core::{FileId, Origin, Sign, SymbolId, Target, UnseenCaller};
+use depgraph_core::{FileId, Origin, Sign};
 use rustc_hash::FxHashMap;
 
 use super::Linker;
 use super::edges::{WrittenPath, is_in_function};
-use super::evaluate::Evaluated;
-use super::numbering::Numbering;
+use super::evaluated::Evaluated;
 use super::outline::Outline;
 use super::value::Entity;
 use crate::ecosystem::{Location, Miss};
@@ -28,31 +27,33 @@ enum Provider {
     Unknown,
 }
 
+/// A [`depgraph_core::UnseenCaller`] in one file.
+pub(super) struct Handover {
+    pub target: Entity,
+    pub sign: Sign,
+    pub giver: Option<DefId>,
+    pub line: u32,
+    pub word: Box<str>,
+}
+
 struct Handovers<'a, 'w> {
     linker: &'a Linker<'w>,
     file: FileId,
     facts: &'w FileFacts,
     evaluated: &'a [Evaluated],
     outline: &'a Outline,
-    numbering: &'a Numbering,
     /// The path that each imported name stands for.
     aliases: FxHashMap<Name, ExprId>,
-    found: Vec<UnseenCaller>,
+    found: Vec<Handover>,
 }
 
 impl Linker<'_> {
-    pub(super) fn handovers(
-        &self,
-        file: FileId,
-        evaluated: &[Evaluated],
-        outline: &Outline,
-        numbering: &Numbering,
-    ) -> Vec<UnseenCaller> {
+    pub(super) fn handovers(&self, file: FileId, evaluated: &[Evaluated], outline: &Outline) -> Vec<Handover> {
         let facts = self.facts(file);
         let aliases = facts.definitions.iter().filter(|definition| definition.kind == DefKind::Alias);
         let aliases = aliases.filter_map(|alias| Some((alias.key, alias.value?))).collect();
         let found = Vec::new();
-        let mut handovers = Handovers { linker: self, file, facts, evaluated, outline, numbering, aliases, found };
+        let mut handovers = Handovers { linker: self, file, facts, evaluated, outline, aliases, found };
         handovers.add_decorated();
         handovers.add_derived();
         handovers.add_arguments();
@@ -62,14 +63,13 @@ impl Linker<'_> {
 }
 
 impl<'w> Handovers<'_, 'w> {
-    fn id(&self, definition: DefId) -> SymbolId {
-        self.numbering.ids[self.file.index()][definition.index()]
+    fn id(&self, definition: DefId) -> Entity {
+        Entity::Definition(self.file, definition)
     }
 
-    fn add(&mut self, target: SymbolId, sign: Sign, scope: Option<ScopeId>, at: u32, word: &str) {
-        let (path, line) = (self.linker.workspace.path(self.file).to_owned(), self.outline.lines.line_at(at));
-        let giver = self.function_around(scope).map(|function| self.id(function));
-        self.found.push(UnseenCaller { target: Target::Symbol(target), sign, giver, path, line, word: word.into() });
+    fn add(&mut self, target: Entity, sign: Sign, scope: Option<ScopeId>, at: u32, word: &str) {
+        let (giver, line) = (self.function_around(scope), self.outline.lines.line_at(at));
+        self.found.push(Handover { target, sign, giver, line, word: word.into() });
     }
 
     /// The innermost named function around a scope.
@@ -133,12 +133,12 @@ impl<'w> Handovers<'_, 'w> {
     }
 
     /// The functions and classes that an expression names.
-    fn passed(&self, expr: ExprId) -> impl Iterator<Item = SymbolId> {
+    fn passed(&self, expr: ExprId) -> impl Iterator<Item = Entity> {
         let runs = |&&target: &&Entity| {
             let definition = self.linker.definition(target).filter(|one| !one.flags.contains(Flags::GETTER));
             definition.is_some_and(|one| one.kind.is_callable() || one.kind == DefKind::Class)
         };
-        self.evaluated[expr.index()].targets.iter().filter(runs).filter_map(|&target| self.numbering.id(target))
+        self.evaluated[expr.index()].targets.iter().filter(runs).copied()
     }
 
     /// Each function or class that is named as a value, with the callee of the innermost call around it.
@@ -148,7 +148,7 @@ impl<'w> Handovers<'_, 'w> {
         let mut calls = Vec::new();
         for expr in exprs {
             match expr.kind {
-                ExprKind::Member(of, ..) => is_qualifier[of.index()] = true,
+                ExprKind::Member(of, ..) => is_qualifier[self.facts.without_type_arguments(of).index()] = true,
                 ExprKind::Call { callee, end, .. } => {
                     let name = self.facts.expr(self.facts.readings(callee)[0]);
                     calls.push((name.at.max(expr.at), end, callee));
@@ -158,7 +158,10 @@ impl<'w> Handovers<'_, 'w> {
         }
         let is_value = |&id: &ExprId| {
             let is_named = matches!(exprs[id.index()].role, Role::Value | Role::String);
-            is_named && !is_qualifier[id.index()] && self.passed(id).next().is_some()
+            is_named
+                && !matches!(exprs[id.index()].kind, ExprKind::Keyword(..))
+                && !is_qualifier[id.index()]
+                && self.passed(id).next().is_some()
         };
         let mut values: Vec<ExprId> = (0..exprs.len() as u32).map(ExprId).filter(is_value).collect();
         values.sort_by_key(|id| exprs[id.index()].at);
@@ -181,7 +184,11 @@ impl<'w> Handovers<'_, 'w> {
             | ExprKind::Call { callee: inner, .. }
             | ExprKind::Stored(inner)
             | ExprKind::Instance(inner)
-            | ExprKind::Held(inner)
+            | ExprKind::Applied(inner, _)
+            | ExprKind::Operator(inner, _)
+            | ExprKind::Item(inner, _)
+            | ExprKind::Narrowed(inner, _)
+            | ExprKind::Excluded(inner, _)
             | ExprKind::Either(inner, _)
             | ExprKind::Otherwise(inner, _) => Some(inner),
             _ => None,
@@ -223,7 +230,14 @@ impl<'w> Handovers<'_, 'w> {
                 (None, ExprKind::Import(import)) => {
                     return provider_at(&self.linker.table(self.file).locations[import.index()]);
                 }
-                (None, ExprKind::Builtin | ExprKind::Holder(_)) => return Provider::Standard,
+                (
+                    None,
+                    ExprKind::Builtin
+                    | ExprKind::Literal(_)
+                    | ExprKind::Tuple(_)
+                    | ExprKind::StandardType(..)
+                    | ExprKind::StandardValue(..),
+                ) => return Provider::Standard,
                 (None, ExprKind::Name(name, ..)) => match self.aliases.get(&name) {
                     Some(&path) if path != expr => path,
                     _ if (self.linker.rules(self.file).is_builtin)(self.facts.name(name)) => return Provider::Standard,
@@ -246,7 +260,7 @@ impl<'w> Handovers<'_, 'w> {
 
     fn provider_of_path(&self, expr: ExprId) -> Provider {
         let is_step = |id: &ExprId| matches!(self.facts.expr(*id).kind, ExprKind::Member(..) | ExprKind::Name(..));
-        let trace: Vec<ExprId> = self.trace(expr).collect();
+        let trace: Vec<ExprId> = self.trace(expr).filter(|&id| self.facts.without_type_arguments(id) == id).collect();
         let path = trace.iter().rev().skip(1).take_while(|id| is_step(id)).last().or(trace.last());
         let WrittenPath { words: path, found, starts_with_namespace } =
             self.linker.written_path(self.facts, self.evaluated, path.copied().unwrap_or(expr));

@@ -11,14 +11,14 @@ use super::Linker;
 use super::aliases::{Binding, Progress};
 use super::overloads::{FEW_NAMESAKES, Member};
 use super::tables::Key;
-use super::value::{Entities, Entity, Shape, Value};
+use super::value::{Entities, Entity, Label, Shape, Value};
 use crate::facts::{DefKind, Definition, Flags, Limit, Name, ScopeId, ScopeKind, Spaces};
 
 #[derive(Clone, Default)]
 pub(super) struct Found {
     pub entities: Entities,
     /// The name is bound, to something that is not in the tree.
-    pub foreign: Option<Shape>,
+    pub foreign: Option<(Shape, Label)>,
     /// A glob or supertype from outside the tree could supply it.
     pub open: bool,
 }
@@ -34,7 +34,7 @@ impl Found {
 
     pub(super) fn into_value(self) -> Value {
         match self.foreign {
-            Some(shape) if self.entities.is_empty() => shape.into(),
+            Some((shape, label)) if self.entities.is_empty() => Value::labelled(shape, label),
             _ => Value::of(self.entities),
         }
     }
@@ -268,9 +268,8 @@ impl<'l, 'w> Search<'l, 'w> {
         {
             let meant = self.resolved(Binding::Alias(file, id));
             self.found.open |= meant.is_none_or(|meant| meant.shape != Shape::Static);
-            let types =
-                meant.filter(|meant| meant.shape == Shape::Static).into_iter().flat_map(|meant| &meant.entities);
-            self.pending.extend(types.map(|&entity| Step { entity, importer }));
+            let types = meant.into_iter().flat_map(|meant| meant.entities_as(Shape::Static));
+            self.pending.extend(types.map(|entity| Step { entity, importer }));
         }
         if let Some((file, scope)) = body {
             self.queue_globs(file, scope, importer);
@@ -372,9 +371,9 @@ impl<'l, 'w> Search<'l, 'w> {
                 let Some(meant) = self.resolved(Binding::Alias(file, id)) else { return };
                 if meant.shape != Shape::Static {
                     self.found.foreign = Some(match meant.shape {
-                        Shape::Missing if linker.rules(file).edges_from_names => Shape::Foreign,
-                        Shape::Foreign => Shape::Foreign,
-                        _ => Shape::Unknown,
+                        Shape::Missing if linker.rules(file).edges_from_names => (Shape::Foreign, meant.label),
+                        Shape::Foreign => (Shape::Foreign, meant.label),
+                        _ => (Shape::Unknown, Label::None),
                     });
                     self.hit_count += 1;
                     return;

@@ -3,30 +3,40 @@
 //! 1. Each ecosystem's resolver locates the imports, and the scopes become hash tables (`tables`).
 //! 2. Aliases and globs are resolved, dependencies first, with an explicit stack (`aliases`).
 //! 3. Supertypes and the types of definitions are settled in rounds. A round reads only the results of the one
-//!    before, so threads cannot change the answer (`types`).
-//! 4. Each file's expressions are evaluated in one forward pass (`evaluate`, by way of `lookup`), which gives its
-//!    edges (`edges`) and its references (`symbols`).
+//!    before, so threads cannot change the answer (`rounds`, `hierarchy`).
+//! 4. Each file's expressions are evaluated in one forward pass (`evaluate`, by way of `lookup` and `infer`), which
+//!    gives its edges (`edges`), its definitions (`symbols`) and its references (`references`). These name a
+//!    definition by its file and its position there, so an edit changes nothing in the results for other files.
+//! 5. The definitions are numbered, and the files' results joined (`assemble`).
 //!
 //! Many uses of many definitions cost their sum and not their product (`overloads`, `fan_out`).
 
 mod aliases;
+mod assemble;
 mod chains;
+mod conversions;
+mod declarations;
 mod edges;
 mod erasure;
 mod escapes;
 mod evaluate;
+mod evaluated;
 mod extensions;
 mod fan_out;
 mod glob_index;
 mod handovers;
+mod hierarchy;
+mod infer;
 mod lookup;
 mod numbering;
 mod outline;
 mod overloads;
 mod patches;
+mod references;
+mod rounds;
+mod signatures;
 mod symbols;
 mod tables;
-mod types;
 mod value;
 
 use std::sync::{Arc, OnceLock};
@@ -35,16 +45,17 @@ use depgraph_core::{File, FileId, GraphBuilder};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::assemble::FileSymbols;
 pub use self::chains::{Chain, ChainLink, Receiver};
 use self::edges::FileEdges;
 use self::glob_index::Definers;
-use self::numbering::Numbering;
+use self::hierarchy::Hierarchy;
+use self::numbering::{MemberNames, Numbering};
 use self::outline::Outline;
 use self::overloads::Overloads;
-use self::symbols::FileSymbols;
+use self::signatures::Signatures;
 use self::tables::{FileTable, Key, Namespaces};
-use self::types::Hierarchy;
-use self::value::Entity;
+use self::value::{Entity, Value};
 use crate::ecosystem::{ECOSYSTEMS, Resolver, Rules};
 use crate::facts::{Definition, FileFacts, Flags, Limit};
 use crate::workspace::Workspace;
@@ -62,12 +73,19 @@ struct Linker<'w> {
     workspace: &'w Workspace<'w>,
     /// One for each of [`ECOSYSTEMS`] that has files.
     resolvers: &'w [Option<Box<dyn Resolver + 'w>>],
+    /// The standard library of each of [`ECOSYSTEMS`], once it is needed.
+    signatures: Vec<OnceLock<Signatures>>,
+    with_symbols: bool,
+    /// What a namespace or a scope holds.
+    unknown: Value,
     tables: Vec<FileTable>,
     namespaces: Namespaces,
     hierarchy: Hierarchy,
     overloads: Overloads,
     /// The names of all methods and fields, once an extension has to be told from them.
     member_keys: OnceLock<FxHashSet<Key>>,
+    /// Known once references are wanted.
+    member_names: OnceLock<MemberNames>,
     /// Known once a name has to be looked up through many globs.
     definers: OnceLock<Definers>,
 }
@@ -84,11 +102,15 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
     let mut linker = Linker {
         workspace,
         resolvers: &resolvers,
+        signatures: ECOSYSTEMS.iter().map(|_| OnceLock::new()).collect(),
+        with_symbols: options.symbols,
+        unknown: Value::default(),
         tables: Vec::new(),
         namespaces: Namespaces::default(),
         hierarchy: Hierarchy::default(),
         overloads: Overloads::default(),
         member_keys: OnceLock::new(),
+        member_names: OnceLock::new(),
         definers: OnceLock::new(),
     };
     linker.build_tables();
@@ -96,7 +118,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
     linker.settle_types();
 
     let numbering = options.symbols.then(|| Numbering::new(&linker));
-    let (mut edges, (mut symbols, chains)): (Vec<_>, (Vec<_>, Vec<_>)) = linker
+    let (mut edges, (symbols, chains)): (Vec<_>, (Vec<_>, Vec<_>)) = linker
         .file_ids()
         .with_max_len(16)
         .map(|file| linker.finish_file(file, numbering.as_ref(), options.chains))
@@ -111,8 +133,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
         edges.add_to(FileId::new(index), &mut builder);
     }
     if let Some(numbering) = &numbering {
-        builder.add_unseen_callers(symbols.iter_mut().flat_map(|file| std::mem::take(&mut file.handovers)).collect());
-        builder.set_symbols(symbols::assemble(&linker, numbering, symbols));
+        assemble::assemble(&linker, numbering, symbols, &mut builder);
     }
     resolvers.iter().flatten().flat_map(|resolver| resolver.packages()).for_each(|one| builder.add_package(one));
     workspace.take_gaps().into_iter().for_each(|gap| builder.add_skipped(gap));
@@ -147,6 +168,16 @@ impl<'w> Linker<'w> {
         &ECOSYSTEMS[self.ecosystem(file)].rules
     }
 
+    fn signatures(&self, file: FileId) -> &Signatures {
+        let read = || Signatures::parse(self.rules(file).signatures).expect("a test reads every table");
+        self.signatures[self.ecosystem(file)].get_or_init(read)
+    }
+
+    /// Whether anything that was asked for depends on what the file's calls give.
+    fn infers(&self, file: FileId) -> bool {
+        self.with_symbols || self.rules(file).types_give_edges
+    }
+
     fn resolver(&self, file: FileId) -> &'w dyn Resolver {
         self.resolvers[self.ecosystem(file)].as_deref().expect("an ecosystem with a file has a resolver")
     }
@@ -173,7 +204,7 @@ impl<'w> Linker<'w> {
         }
         let Some(numbering) = numbering else { return (edges, Default::default()) };
         let chains = if with_chains { self.chains(file, &evaluated, &outline, numbering) } else { Vec::new() };
-        (edges, (self.symbols(file, &evaluated, &outline, numbering), chains))
+        (edges, (self.file_symbols(file, &evaluated, &outline), chains))
     }
 
     fn add_files(&self, builder: &mut GraphBuilder) {

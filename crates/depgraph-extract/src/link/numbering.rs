@@ -1,20 +1,38 @@
-//! The public ids of all definitions, given out in one pass so that files can then be finished in parallel.
+//! The public ids of all definitions and member names.
 
 use depgraph_core::{FileId, SymbolId};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Linker;
 use super::tables::Key;
 use super::value::{Entity, Shape};
 use crate::facts::{DefId, DefKind, Definition, FileFacts};
 
-/// The ids of symbols and member names, which every file needs before any is finished.
 pub(super) struct Numbering {
     /// For each file and definition. An alias has the id of the next symbol.
     pub ids: Vec<Vec<SymbolId>>,
-    pub member_names: FxHashMap<(usize, Key), MemberName>,
-    pub foreign_bases: FxHashSet<Entity>,
 }
+
+impl Numbering {
+    pub(super) fn new(linker: &Linker<'_>) -> Self {
+        let mut next = 0;
+        let mut number = |definition: &Definition| {
+            let id = SymbolId::new(next);
+            next += usize::from(definition.kind != DefKind::Alias);
+            id
+        };
+        let files = (0..linker.tables.len()).map(FileId::new);
+        Self { ids: files.map(|file| linker.facts(file).definitions.iter().map(&mut number).collect()).collect() }
+    }
+
+    pub(super) fn id(&self, entity: Entity) -> Option<SymbolId> {
+        let Entity::Definition(file, id) = entity else { return None };
+        Some(self.ids[file.index()][id.index()])
+    }
+}
+
+/// The names that a match by name can mean, by ecosystem.
+pub(super) type MemberNames = FxHashMap<(usize, Key), MemberName>;
 
 #[derive(Clone, Copy)]
 pub(super) struct MemberName {
@@ -23,32 +41,30 @@ pub(super) struct MemberName {
     pub extends_foreign: bool,
 }
 
-impl Numbering {
-    pub(super) fn new(linker: &Linker<'_>) -> Self {
-        let (mut ids, mut member_names, mut next) = (Vec::new(), FxHashMap::default(), 0);
-        for file in (0..linker.tables.len()).map(FileId::new) {
-            let facts = linker.facts(file);
-            let mut own = Vec::with_capacity(facts.definitions.len());
-            for (index, definition) in facts.definitions.iter().enumerate() {
-                own.push(SymbolId::new(next));
-                next += usize::from(definition.kind != DefKind::Alias);
-                if has_member_name(facts, definition) {
-                    let new = MemberName { number: member_names.len() as u32, extends_foreign: false };
-                    let name = (linker.ecosystem(file), linker.table(file).key(definition.key));
-                    let extends_foreign = facts.scope(definition.scope).extends.is_some()
-                        && linker.self_type(file, definition.scope).shape != Shape::Static;
-                    member_names.entry(name).or_insert(new).extends_foreign |=
-                        extends_foreign || linker.is_added_by_patch(Entity::Definition(file, DefId(index as u32)));
-                }
-            }
-            ids.push(own);
-        }
-        Self { ids, member_names, foreign_bases: linker.types_with_foreign_base() }
+impl Linker<'_> {
+    /// `None` if no member of the file's ecosystem has the name.
+    pub(super) fn member_name(&self, file: FileId, name: Key) -> Option<MemberName> {
+        self.member_names.get_or_init(|| self.all_member_names()).get(&(self.ecosystem(file), name)).copied()
     }
 
-    pub(super) fn id(&self, entity: Entity) -> Option<SymbolId> {
-        let Entity::Definition(file, id) = entity else { return None };
-        Some(self.ids[file.index()][id.index()])
+    fn all_member_names(&self) -> MemberNames {
+        let mut names = MemberNames::default();
+        for file in (0..self.tables.len()).map(FileId::new) {
+            let facts = self.facts(file);
+            for (index, definition) in
+                facts.definitions.iter().enumerate().filter(|(_, one)| has_member_name(facts, one))
+            {
+                let new = MemberName { number: names.len() as u32, extends_foreign: false };
+                let extends_foreign = facts.scope(definition.scope).extends.is_some()
+                    && self.self_type(file, definition.scope).shape != Shape::Static;
+                names
+                    .entry((self.ecosystem(file), self.table(file).key(definition.key)))
+                    .or_insert(new)
+                    .extends_foreign |=
+                    extends_foreign || self.is_added_by_patch(Entity::Definition(file, DefId(index as u32)));
+            }
+        }
+        names
     }
 }
 

@@ -3,7 +3,7 @@
 //! The type stays foreign, and naming it is no dependency on the patch. Naming something that the patch adds is one.
 
 use super::Linker;
-use super::evaluate::Evaluated;
+use super::evaluated::Evaluated;
 use super::value::Entity;
 
 impl Linker<'_> {

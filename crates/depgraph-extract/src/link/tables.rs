@@ -4,7 +4,7 @@
 
 use std::sync::OnceLock;
 
-use depgraph_core::FileId;
+use depgraph_core::{FileId, Origin};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -14,9 +14,9 @@ use super::Linker;
 use super::aliases::Progress;
 use super::glob_index::GlobIndex;
 use super::overloads::{FEW_NAMESAKES, Member};
-use super::value::{Entities, Entity, Shape, Value};
+use super::value::{Entities, Entity, Label, Shape, Value};
 use crate::ecosystem::{Location, Place, Rules};
-use crate::facts::{DefId, DefKind, FileFacts, Flags, Import, Name, ScopeId, Spaces};
+use crate::facts::{DefId, DefKind, ExprId, FileFacts, Flags, Import, Name, ScopeId, Spaces};
 
 /// Of the definitions that reopen a module only to wrap others in it, no more are kept. They add nothing to it, and
 /// would make each use of its name cost as much as the project.
@@ -42,6 +42,8 @@ pub(super) struct FileTable {
     pub imports: Vec<Value>,
     /// For each definition: what an alias leads to, a variable holds or a function returns.
     pub values: Vec<Value>,
+    /// A value of each type that a parameter, a bound, an alias or an extension declares. Sorted.
+    pub declared: Vec<(ExprId, Value)>,
     /// What each glob opens.
     pub globs: Vec<Value>,
     /// Of each definition, then of each glob. Empty once all aliases are resolved.
@@ -260,6 +262,7 @@ impl<'w> Linker<'w> {
         }
         let value = |location: &Location| match location {
             Location::Found { places, .. } if !places.is_empty() => Value::of(self.entities(file, places)),
+            Location::External(_, Origin::Package) => Value::labelled(Shape::Foreign, Label::ThirdParty),
             Location::External(..) => Shape::Foreign.into(),
             _ => Shape::Unknown.into(),
         };

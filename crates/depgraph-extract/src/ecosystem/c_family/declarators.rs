@@ -8,8 +8,8 @@ use super::annotations::is_macro_like;
 use super::lower::{Field, Kind, Lowering, Node, Visit, with_template};
 use super::{CONSTRUCTOR, linkage};
 use crate::facts::{
-    Arguments, DefId, DefKind, ExprId, ExprKind, Flags, Local, Name, Parameter, Passing, Role, ScopeId, ScopeKind,
-    Spaces, Span,
+    Arguments, DefId, DefKind, ExprId, ExprKind, Flags, Local, Name, Operator, Parameter, Passing, Role, ScopeId,
+    ScopeKind, Spaces, Span,
 };
 use crate::syntax::{self, Children};
 
@@ -92,7 +92,7 @@ impl Lowering<'_> {
         let written = specifiers.field(Field::Type);
         let mut ty = written.map(Node::expr);
         if shape.wrapper == Some(Kind::ArrayDeclarator) {
-            ty = ty.map(|ty| self.builder.push(ExprKind::Holder(ty), 0));
+            ty = ty.map(|ty| self.builder.standard_type("[container]", &[ty]));
         }
         let is_function = shape.wrapper == Some(Kind::FunctionDeclarator);
         let is_macro = is_function && written.is_none() && is_macro_like(self.builder.text(shape.name));
@@ -137,7 +137,7 @@ impl Lowering<'_> {
             let name =
                 name.filter(|&name| self.builder.text(name).starts_with(|c: char| c.is_alphabetic() || c == '_'));
             let name = name.map_or(Name::default(), |name| self.builder.word(name));
-            parameters.push(Parameter { name, passing, optional });
+            parameters.push(Parameter { name, passing, optional, ty: None });
         }
         (!list.has_error() && (self.is_cpp || is_void || !parameters.is_empty())).then_some(parameters)
     }
@@ -317,7 +317,7 @@ impl Lowering<'_> {
             && node.parent_kind() == Some(Kind::RangeLoop)
         {
             let (name, ty) = (last.name, last.ty);
-            let item = value.map(|items| self.builder.push(ExprKind::Held(items), 0));
+            let item = value.map(|items| self.builder.operate(Operator::Iterate, items));
             self.bind(name, node.span.end, ty, item);
         }
         let Some(declarator) = self.declarators.pop_if(|last| last.ends_with == (node.kind, node.span)) else { return };

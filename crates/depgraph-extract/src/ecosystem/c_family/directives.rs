@@ -94,7 +94,7 @@ fn define_macro(start: u32, operands: &[Token], builder: &mut Builder<'_>) {
     let words = || signature.iter().filter(|token| token.class == Class::Word);
     // An empty or a variadic list takes arguments in ways that a call's count does not show.
     if words().next().is_some() && !signature.iter().any(|token| token.is(b'.')) {
-        let parameter = |name| Parameter { name, passing: Passing::Positional, optional: false };
+        let parameter = |name| Parameter { name, passing: Passing::Positional, optional: false, ty: None };
         let parameters: Vec<_> = words().map(|word| parameter(builder.word(word.span))).collect();
         builder.set_parameters(id, parameters);
     }

@@ -3,7 +3,7 @@
 use super::annotations::is_macro_like;
 use super::lower::{Field, Kind, Lowering, Node, Visit};
 use super::standard::{self, Wrapper};
-use crate::facts::{Arguments, ExprId, ExprKind, Limit, Role, ScopeId, Spaces};
+use crate::facts::{Arguments, ExprId, ExprKind, Limit, Operator, Role, ScopeId, Spaces};
 use crate::syntax::{self, Children};
 
 const EITHER: Spaces = Spaces::VALUE.union(Spaces::TYPE);
@@ -32,7 +32,7 @@ impl Lowering<'_> {
             Kind::Cast | Kind::CompoundLiteral => {
                 Some(self.builder.push(ExprKind::Instance(children.value(Field::Type)?), 0))
             }
-            Kind::Subscript => Some(self.builder.push(ExprKind::Held(children.value(Field::Argument)?), 0)),
+            Kind::Subscript => Some(self.builder.operate(Operator::Index, children.value(Field::Argument)?)),
             Kind::Conditional => {
                 Some(self.builder.either(children.value(Field::Consequence)?, children.value(Field::Alternative)?))
             }
@@ -136,7 +136,7 @@ impl Lowering<'_> {
         let text = self.builder.text(name.span);
         match self.wrapper(name) {
             Some(Wrapper::Pointer) => argument,
-            Some(_) => Some(self.builder.push(ExprKind::Holder(argument.unwrap_or(ExprId::OPAQUE)), 0)),
+            Some(_) => Some(self.builder.standard_type("[container]", &[argument.unwrap_or(ExprId::OPAQUE)])),
             None if matches!(text, "make_unique" | "make_shared") => argument,
             None if text.ends_with("_cast") => Some(self.builder.push(ExprKind::Instance(argument?), 0)),
             None => name.value,

@@ -55,7 +55,12 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             extract: |text, depth| extract(text, depth, |_| true),
         },
     ],
-    rules: Rules { constructors: &[CONSTRUCTOR], is_builtin: standard::is_builtin, ..Rules::DEFAULT },
+    rules: Rules {
+        constructors: &[CONSTRUCTOR],
+        is_builtin: standard::is_builtin,
+        signatures: include_str!("signatures.txt"),
+        ..Rules::DEFAULT
+    },
     resolver: |workspace, files| Box::new(resolver::Includes::new(workspace, files)),
 };
 

@@ -1,7 +1,7 @@
 //! Classes, enums, namespaces and other names for them.
 
 use super::lower::{Container, Field, Kind, Lowering, Visit, with_template};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{DefKind, ExprId, ExprKind, Flags, Role, ScopeId, ScopeKind, Spaces, Span, TypeParameter};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -126,7 +126,7 @@ impl Lowering<'_> {
     pub(super) fn type_parameter(&mut self, node: &Visit<'_, '_>) {
         if let Some(name) = node.children().kind(Kind::TypeName) {
             let name = self.builder.word(name.span);
-            self.builder.local(name, Local { spaces: Spaces::TYPE, ..Local::HOISTED });
+            self.builder.declare_type_parameter(self.builder.scope(), name, TypeParameter::default());
         }
     }
 

@@ -3,7 +3,9 @@
 use super::lower::{ATTRIBUTE, CSharp, Field, Kind, MEMBER, NAMESAKE, Node, Visit};
 use super::usings::qualified;
 use crate::ecosystem::managed::EXTENSION;
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{
+    DefId, DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, ScopeKind, Spaces, Span, TypeParameter,
+};
 use crate::syntax::Children;
 
 /// The note of a file that opens its assembly's internal types to others.
@@ -125,7 +127,7 @@ impl CSharp<'_> {
                     let bound =
                         children.iter().filter(|child| child.kind == Kind::TypeWrapper).find_map(|bound| bound.value);
                     let scope = self.code.scope();
-                    self.code.local_in(scope, name, Local { spaces: Spaces::TYPE, ty: bound, ..Local::HOISTED });
+                    self.code.declare_type_parameter(scope, name, TypeParameter { bound, default: None });
                 }
             }
             Kind::Bases => self.bases(children),

@@ -35,6 +35,8 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         methods_hide_inherited: false,
         constructors: &[CONSTRUCTOR],
         is_builtin: standard::is_builtin,
+        signatures: include_str!("signatures.txt"),
+        types_give_edges: true,
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::Dotnet::new(workspace, files)),

@@ -96,6 +96,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         declares_exports: true,
         constructors: &["constructor"],
         is_builtin: standard::is_global,
+        signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolve::Modules::new(workspace, files)),

@@ -3,7 +3,8 @@
 use super::lower::{DECLARED, Field, Function, GRAMMAR, Kind, Lowering, Visit};
 use super::standard;
 use crate::facts::{
-    DefId, DefKind, ExprId, ExprKind, Flags, Local, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span,
+    DefId, DefKind, ExprId, ExprKind, Flags, Local, Operator, Parameter, Passing, ScopeId, ScopeKind, Spaces, Span,
+    TypeParameter,
 };
 use crate::syntax::Children;
 
@@ -97,7 +98,7 @@ impl Lowering<'_> {
         let mut ty = node.children().value(Field::Type);
         let rest = node.kind == Kind::Variadic;
         if rest {
-            ty = Some(self.out.push(ExprKind::Holder(ty.unwrap_or(ExprId::OPAQUE)), 0));
+            ty = Some(self.out.standard_type("[collection]", &[ty.unwrap_or(ExprId::OPAQUE)]));
         }
         let visible_from = self.functions.last()?.body_start;
         let names = node.children().iter().filter(|child| child.field == Field::Name).map(|name| name.span);
@@ -107,8 +108,12 @@ impl Lowering<'_> {
         if node.ancestor(1)?.field == Field::Parameters {
             let passing = if rest { Passing::Rest } else { Passing::Positional };
             let unnamed = names.clone().next().is_none().then(Span::default);
-            let listed =
-                names.chain(unnamed).map(|name| Parameter { name: self.out.word(name), passing, optional: rest });
+            let listed = names.chain(unnamed).map(|name| Parameter {
+                name: self.out.word(name),
+                passing,
+                optional: rest,
+                ty: None,
+            });
             self.functions.last_mut()?.parameters.extend(listed);
         }
         ty
@@ -123,7 +128,7 @@ impl Lowering<'_> {
 
     pub(super) fn bind_type_parameter(&mut self, name: Span, bound: Option<ExprId>) {
         let name = self.out.word(name);
-        self.out.local(name, Local { spaces: Spaces::TYPE, ty: bound, ..Local::HOISTED });
+        self.out.declare_type_parameter(self.out.scope(), name, TypeParameter { bound, default: None });
     }
 
     pub(super) fn open_type(&mut self, node: &Visit<'_, '_>) {
@@ -154,7 +159,7 @@ impl Lowering<'_> {
         let (Some(Some(id)), Some(ty)) = (self.types.pop(), node.children().value(Field::Type)) else { return };
         match self.out.facts.expr(ty).kind {
             _ if node.kind == Kind::TypeAlias => self.out.definition(id).value = Some(ty),
-            ExprKind::Holder(_) => self.out.definition(id).value = Some(ty),
+            ExprKind::StandardType(..) => self.out.definition(id).value = Some(ty),
             ExprKind::Name(name, ..) if standard::is_predeclared(self.out.facts.name(name)) => {}
             // `type A B` has the fields of `B`.
             _ => self.out.facts.bases.push((id, ty)),
@@ -268,7 +273,7 @@ impl Lowering<'_> {
             for index in 0..names {
                 let name = self.listed[first + index].0;
                 let value = match (node.kind, index) {
-                    (Kind::Range, 1) => single.map(|over| self.out.push_as(ExprKind::Held(over), 0, Role::Silent)),
+                    (Kind::Range, 1) => single.map(|over| self.out.operate(Operator::Iterate, over)),
                     (Kind::Range, _) => None,
                     (_, 0) if single.is_some() => single,
                     _ => self.listed.get(first + names + index).map(|&(_, value)| value),

@@ -1,7 +1,7 @@
 //! Uses of names, and the types of the values between them. Pointers are transparent.
 
 use super::lower::{DECLARED, Field, Kind, Lowering, Visit};
-use crate::facts::{Arguments, ExprId, ExprKind, Role, Spaces};
+use crate::facts::{Arguments, ExprId, ExprKind, Operator, Role, Spaces};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -27,18 +27,18 @@ impl Lowering<'_> {
                 let open = matches!(children, [only] if only.kind == Kind::Call);
                 let spreads = children.last().is_some_and(|last| last.kind == Kind::Spread);
                 let positional = children.len() as u32 - u32::from(spreads);
-                self.arguments = Arguments { positional, keywords: Vec::new(), open: open || spreads };
+                self.arguments = Arguments { positional, open: open || spreads, ..Arguments::default() };
                 children.first()?.value?
             }
             Kind::SameAsFirst | Kind::Element => children.first()?.value?,
             Kind::Composite | Kind::Cast => self.out.push(ExprKind::Instance(children.value(Field::Type)?), at),
-            Kind::Collection => self.out.push(ExprKind::Holder(children.last()?.expr()), at),
+            Kind::Collection => self.out.standard_type("[collection]", &[children.last()?.expr()]),
             Kind::Index => {
                 let operand = children.value(Field::Operand)?;
-                self.out.push(ExprKind::Held(operand), at)
+                self.out.operate(Operator::Index, operand)
             }
             Kind::Unary => match self.source.as_bytes().get(at as usize)? {
-                b'<' => self.out.push(ExprKind::Held(children.value(Field::Operand)?), at),
+                b'<' => self.out.operate(Operator::Unwrap, children.value(Field::Operand)?),
                 _ => children.value(Field::Operand)?,
             },
             _ => return None,
@@ -80,7 +80,7 @@ impl Lowering<'_> {
         let ty = *self.literals.last()?;
         match self.out.facts.expr(ty).kind {
             ExprKind::Opaque => None,
-            ExprKind::Holder(_) => Some(self.out.name(node.span, DECLARED)),
+            ExprKind::StandardType(..) => Some(self.out.name(node.span, DECLARED)),
             _ => {
                 let value = self.out.push(ExprKind::Instance(ty), node.span.start);
                 let name = self.out.word(node.span);
@@ -97,8 +97,12 @@ impl Lowering<'_> {
             (Some(parent), _) if parent.kind == Kind::Composite => node.earlier(0).value(Field::Type),
             (Some(parent), Some(&outer)) if parent.field != Field::Key => match self.out.facts.expr(outer).kind {
                 ExprKind::Opaque => None,
-                ExprKind::Holder(element) => Some(element),
-                _ => Some(self.out.push(ExprKind::Held(outer), node.span.start)),
+                ExprKind::StandardType(_, arguments) => self.out.facts.list(arguments).last().copied(),
+                _ => {
+                    let collection = self.out.instance_of(outer);
+                    let element = self.out.operate(Operator::Index, collection);
+                    Some(self.out.type_of(element))
+                }
             },
             _ => None,
         };

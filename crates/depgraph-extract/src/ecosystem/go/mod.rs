@@ -31,6 +31,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         structural_interfaces: true,
         explicit_receiver: true,
         is_builtin: standard::is_predeclared,
+        signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::GoResolver::new(workspace, files)),

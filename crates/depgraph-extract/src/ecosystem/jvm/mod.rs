@@ -52,6 +52,8 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         lexical_mounts: false,
         implicit_receivers: true,
         is_builtin: |name| standard::BUILTINS.contains(name),
+        signatures: include_str!("signatures.txt"),
+        types_give_edges: true,
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::Jvm::new(workspace, files)),

@@ -8,7 +8,7 @@ use std::ops::{Deref, DerefMut};
 
 use crate::facts::{
     Arguments, Builder, DefId, DefKind, Definition, Depth, ExprId, ExprKind, FileFacts, Flags, Local, Name, Parameter,
-    Passing, Role, ScopeId, ScopeKind, Spaces, Span,
+    Passing, Role, ScopeId, ScopeKind, Spaces, Span, TypeParameter,
 };
 
 /// The key of every constructor.
@@ -184,7 +184,7 @@ impl<'t> Code<'t> {
 
     /// Adds a parameter to the innermost declaration, without binding it.
     pub(crate) fn parameter(&mut self, name: Name, passing: Passing, optional: bool) {
-        self.parameters.push(Parameter { name, passing, optional });
+        self.parameters.push(Parameter { name, passing, optional, ty: None });
     }
 
     /// Binds a variable in the current scope, from `visible_from` on.
@@ -194,7 +194,7 @@ impl<'t> Code<'t> {
 
     pub(crate) fn type_parameter(&mut self, name: Name, bound: Option<ExprId>) {
         let scope = self.own_scope();
-        self.local_in(scope, name, Local { spaces: Spaces::TYPE, ty: bound, ..Local::HOISTED });
+        self.declare_type_parameter(scope, name, TypeParameter { bound, default: None });
     }
 
     pub(crate) fn instance(&mut self, ty: Option<ExprId>) -> Option<ExprId> {

@@ -3,7 +3,7 @@
 //! They are known by name. A project's own type or method of such a name comes first.
 
 use super::Code;
-use crate::facts::{ExprId, ExprKind};
+use crate::facts::{ExprId, ExprKind, Operator};
 
 /// Whether a generic type of this name holds values of its last argument.
 fn is_container(name: &str) -> bool {
@@ -67,7 +67,7 @@ impl Code<'_> {
     /// The generic type at `path`, called `name`, whose last argument is `argument`.
     pub(crate) fn generic(&mut self, path: ExprId, name: &str, argument: Option<ExprId>) -> ExprId {
         let Some(argument) = argument.filter(|_| is_container(name)) else { return path };
-        let holder = self.push(ExprKind::Holder(argument), 0);
+        let holder = self.standard_type("[container]", &[argument]);
         self.push(ExprKind::Otherwise(path, holder), 0)
     }
 
@@ -80,20 +80,20 @@ impl Code<'_> {
     }
 
     pub(crate) fn array_of(&mut self, element: Option<ExprId>) -> Option<ExprId> {
-        element.map(|element| self.push(ExprKind::Holder(element), 0))
+        element.map(|element| self.standard_type("[container]", &[element]))
     }
 
     pub(crate) fn element_of(&mut self, container: Option<ExprId>) -> Option<ExprId> {
-        container.map(|container| self.push(ExprKind::Held(container), 0))
+        container.map(|container| self.operate(Operator::Iterate, container))
     }
 
     /// The value of `call`, a call of `method` on `receiver`, which may be a container.
     pub(crate) fn result(&mut self, call: ExprId, receiver: ExprId, method: &str) -> ExprId {
         let held = match access(method).filter(|_| receiver != ExprId::OPAQUE) {
-            Some(Access::One) => self.push(ExprKind::Held(receiver), 0),
+            Some(Access::One) => self.operate(Operator::Iterate, receiver),
             Some(Access::Some) => {
-                let element = self.push(ExprKind::Held(receiver), 0);
-                self.push(ExprKind::Holder(element), 0)
+                let element = self.operate(Operator::Iterate, receiver);
+                self.standard_value("[container]", &[element])
             }
             _ => return call,
         };

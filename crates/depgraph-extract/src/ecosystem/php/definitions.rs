@@ -108,7 +108,7 @@ impl<'t> Lowering<'t> {
             // A function may be passed more than it declares, and read them with `func_get_args`.
             let has_rest = function.parameters.last().is_some_and(|last| last.passing == Passing::Rest);
             let passing = if has_rest { Passing::KeywordRest } else { Passing::Rest };
-            function.parameters.push(Parameter { name: Name::default(), passing, optional: true });
+            function.parameters.push(Parameter { name: Name::default(), passing, optional: true, ty: None });
             self.builder.set_parameters(id, function.parameters);
             let body = node.children().field(Field::Body);
             let definition = self.builder.definition(id);
@@ -125,13 +125,13 @@ impl<'t> Lowering<'t> {
         let documented = docblocks::of_parameter(function.docblock, self.builder.text(name));
         let is_rest = node.kind == Kind::RestParameter;
         let ty = self.best_type(children.value(Field::Type), documented);
-        let ty = ty.map(|ty| if is_rest { self.builder.push(ExprKind::Holder(ty), 0) } else { ty });
+        let ty = ty.map(|ty| if is_rest { self.builder.standard_type("[array]", &[ty]) } else { ty });
         let key = self.builder.word(name);
         self.builder.local(key, Local { ty, ..Local::HOISTED });
         let passing = if is_rest { Passing::Rest } else { Passing::Either };
         let optional = is_rest || children.field(Field::Default).is_some();
         if let Some(function) = self.functions.last_mut() {
-            function.parameters.push(Parameter { name: key, passing, optional });
+            function.parameters.push(Parameter { name: key, passing, optional, ty: None });
         }
         if let Some(class) = self.class_scope().filter(|_| node.kind == Kind::PromotedParameter) {
             let flags = self.flags(children);

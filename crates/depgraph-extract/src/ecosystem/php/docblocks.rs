@@ -1,7 +1,7 @@
 //! Types in docblocks. They say what a receiver is, and give no edge or reference of their own.
 
 use super::lower::Lowering;
-use crate::facts::{ExprId, ExprKind, Role, Span};
+use crate::facts::{ExprId, Role, Span};
 
 /// Longer docblocks are not searched once for each parameter, whose members then match by name.
 const MAX_LENGTH: u32 = 8 << 10;
@@ -78,7 +78,7 @@ impl<'t> Lowering<'t> {
         };
         if let Some(item) = item {
             let item = self.union(item, nesting)?;
-            return Some(self.builder.push(ExprKind::Holder(item), 0));
+            return Some(self.builder.standard_type("[array]", &[item]));
         }
         let is_name = name == "$this" || name.chars().all(|next| next.is_alphanumeric() || matches!(next, '_' | '\\'));
         // `T` and `TValue` are template parameters, which could be anything.

@@ -2,7 +2,7 @@
 
 use super::definitions::unsigiled;
 use super::lower::{CONSTANT, Field, GRAMMAR, Kind, Lowering, Node, Visit};
-use crate::facts::{Arguments, ExprId, ExprKind, Local, Name, Role, ScopeId, Spaces, Span};
+use crate::facts::{Arguments, ExprId, ExprKind, Local, Name, Operator, Role, ScopeId, Spaces, Span};
 use crate::syntax::{self, Children};
 
 /// Closures nested deeper than this do not see the variables around them, whose members then match by name.
@@ -46,7 +46,7 @@ impl<'t> Lowering<'t> {
                 let chosen = children.field(Field::Body).or(children.field(Field::Condition))?.value?;
                 Some(self.builder.either(chosen, children.value(Field::Alternative)?))
             }
-            Kind::Subscript => Some(self.builder.push(ExprKind::Held(children.first()?.value?), 0)),
+            Kind::Subscript => Some(self.builder.operate(Operator::Index, children.first()?.value?)),
             Kind::Array => self.callable_pair(children),
             _ => None,
         }
@@ -115,7 +115,7 @@ impl<'t> Lowering<'t> {
     pub(super) fn bind_block_variable(&mut self, body: &Visit<'_, '_>) {
         match (body.parent_kind(), body.earlier(0)) {
             (Some(Kind::Foreach), [items, target]) => {
-                let item = self.builder.push(ExprKind::Held(items.expr()), 0);
+                let item = self.builder.operate(Operator::Iterate, items.expr());
                 // The value of `$key => $item` or `&$item` is what stands last.
                 let last = target.raw.named_child(target.raw.named_child_count().saturating_sub(1) as u32);
                 let last = last.filter(|_| target.kind == Kind::Transparent).unwrap_or(target.raw);

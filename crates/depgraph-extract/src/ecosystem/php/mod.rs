@@ -34,6 +34,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         separator: "\\",
         constructors: &["__construct"],
         is_builtin: standard::is_builtin,
+        signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::Project::new(workspace, files)),

@@ -2,7 +2,8 @@
 
 use super::lower::{F, Frame, K, Lowering, Node, Visit};
 use crate::facts::{
-    DefId, DefKind, ExprId, ExprKind, Flags, Local, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span,
+    DefId, DefKind, ExprId, ExprKind, Flags, Local, Operator, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces,
+    Span,
 };
 use crate::syntax::Children;
 use crate::text::is_word_byte;
@@ -136,7 +137,12 @@ impl Lowering<'_, '_> {
                 _ => plain,
             };
             let optional = one.optional || one.kind != K::Identifier;
-            parameters.extend(one.name.map(|name| Parameter { name: self.out.word(name), passing, optional }));
+            parameters.extend(one.name.map(|name| Parameter {
+                name: self.out.word(name),
+                passing,
+                optional,
+                ty: None,
+            }));
         }
         parameters
     }
@@ -170,7 +176,7 @@ impl Lowering<'_, '_> {
     /// Binds the variable of a loop, once its iterable is known.
     pub(super) fn loop_variable(&mut self, iterable: &Visit<'_, '_>, value: Option<ExprId>) {
         if let Some(variable) = iterable.earlier(0).first().filter(|left| left.kind == K::Identifier) {
-            let value = value.map(|value| self.out.push(ExprKind::Held(value), 0));
+            let value = value.map(|value| self.out.operate(Operator::Iterate, value));
             self.bind(variable.span, variable.span, Local { value, ..Local::HOISTED });
         } else if let Some(variable) = iterable.earlier(0).field(F::Left).filter(|left| left.kind == K::Identifier) {
             self.bind_opaque(variable.span);

@@ -2,7 +2,7 @@
 
 use super::imports;
 use super::lower::{F, K, Lowering, Node, Visit};
-use crate::facts::{Arguments, ExprId, ExprKind, Role, Spaces, Span};
+use crate::facts::{Arguments, ExprId, ExprKind, Operator, Role, Spaces, Span};
 use crate::syntax::Children;
 use crate::text::is_word_byte;
 
@@ -37,7 +37,7 @@ impl Lowering<'_, '_> {
             K::Subscript if node.ancestor(1).is_some_and(|list| list.field == F::Superclasses) => {
                 children.first()?.value
             }
-            K::Subscript => children.first()?.value.map(|of| self.out.push(ExprKind::Held(of), 0)),
+            K::Subscript => children.first()?.value.map(|of| self.out.operate(Operator::Index, of)),
             K::Decorator => {
                 self.out.decorator(children.first()?.value?);
                 None
@@ -115,7 +115,7 @@ impl Lowering<'_, '_> {
     }
 
     fn type_arguments(&mut self, generic: &Node<'_>, arguments: &[Node<'_>]) -> Option<ExprId> {
-        let holder = |this: &mut Self, held: Option<&Node<'_>>| Some(this.out.push(ExprKind::Holder(held?.expr()), 0));
+        let holder = |this: &mut Self, held: Option<&Node<'_>>| Some(this.out.standard_type("list", &[held?.expr()]));
         match self.last_word(generic.span).of(self.text) {
             "Optional" | "Union" => self.one_of(arguments.iter()),
             "Annotated" | "Final" | "ClassVar" | "Awaitable" | "Mapped" => arguments.first()?.value,

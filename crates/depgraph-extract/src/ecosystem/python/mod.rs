@@ -36,6 +36,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         constructors: &["__init__", "__new__"],
         is_builtin: standard::is_builtin,
         modules_escape: true,
+        signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::Modules::new(workspace, files)),

@@ -226,7 +226,12 @@ impl Lowering<'_> {
         // Where no keyword is declared, those of a call are gathered into a positional hash.
         let is_positional = |parameter: &Parameter| matches!(parameter.passing, Passing::Positional | Passing::Rest);
         if !parameters.is_empty() && parameters.iter().all(is_positional) {
-            parameters.push(Parameter { name: Name::default(), passing: Passing::KeywordRest, optional: true });
+            parameters.push(Parameter {
+                name: Name::default(),
+                passing: Passing::KeywordRest,
+                optional: true,
+                ty: None,
+            });
         }
         self.builder.set_parameters(definition, parameters);
         if let Some(list) = node.children().kind(Kind::Parameters) {
@@ -259,7 +264,7 @@ impl Lowering<'_> {
         if let Some(method) =
             self.methods.last_mut().filter(|method| node.ancestor(2).is_some_and(|up| up.span == method.span))
         {
-            method.parameters.extend(passing.iter().map(|&passing| Parameter { name, passing, optional }));
+            method.parameters.extend(passing.iter().map(|&passing| Parameter { name, passing, optional, ty: None }));
         }
     }
 

@@ -38,6 +38,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         separator: "::",
         constructors: &["initialize"],
         is_builtin: standard::is_builtin,
+        types_give_edges: true,
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::Project::new(workspace, files)),

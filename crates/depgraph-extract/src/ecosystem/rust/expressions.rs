@@ -3,7 +3,7 @@
 use super::imports::form;
 use super::lower::{FIELD, Field, Kind, Lowering, Visit};
 use super::standard::{self, Wrapper};
-use crate::facts::{Arguments, ExprId, ExprKind, Role, Spaces, Span};
+use crate::facts::{Arguments, ExprId, ExprKind, Operator, Role, Spaces, Span};
 use crate::syntax::{Children, Node};
 
 impl Lowering<'_> {
@@ -25,14 +25,17 @@ impl Lowering<'_> {
             }
             Kind::Arguments => {
                 let open = children.kind(Kind::Attribute).is_some();
-                self.arguments =
-                    Arguments { positional: if open { 0 } else { children.len() as u32 }, keywords: Vec::new(), open };
+                self.arguments = Arguments {
+                    positional: if open { 0 } else { children.len() as u32 },
+                    open,
+                    ..Arguments::default()
+                };
                 children.first()?.value?
             }
             Kind::Call => self.call(node)?,
             Kind::Index if children.last()?.kind == Kind::Range => children.first()?.value?,
-            Kind::Try | Kind::Index => self.out.push(ExprKind::Held(children.first()?.value?), at),
-            Kind::Array => self.out.push(ExprKind::Holder(children.first()?.value?), at),
+            Kind::Try | Kind::Index => self.out.operate(Operator::Unwrap, children.first()?.value?),
+            Kind::Array => self.out.standard_value("[container]", &[children.first()?.value?]),
             Kind::Cast => self.out.push(ExprKind::Instance(children.value(Field::Type)?), at),
             Kind::StructLiteral => self.out.push(ExprKind::Instance(children.value(Field::Name)?), at),
             Kind::Initializer => {
@@ -84,7 +87,7 @@ impl Lowering<'_> {
             self.runs_binary(node.span);
         }
         Some(match (function.kind, self.out.text(function.span)) {
-            (Kind::Identifier, "Some" | "Ok") => self.out.push(ExprKind::Holder(first_argument), node.span.start),
+            (Kind::Identifier, "Some" | "Ok") => self.out.standard_value("[container]", &[first_argument]),
             (Kind::Path, path) => {
                 let ty = ["::new", "::clone", "::pin"].iter().find_map(|function| path.strip_suffix(function));
                 let is_pointer = |ty| standard::wrapper(ty) == Some(Wrapper::Pointer) && !self.redefined.contains(ty);
@@ -102,7 +105,7 @@ impl Lowering<'_> {
         match self.out.facts.name(name) {
             "clone" if !on_type => of,
             "unwrap" | "expect" | "unwrap_or" | "unwrap_or_else" | "unwrap_or_default" => {
-                self.out.push(ExprKind::Held(of), 0)
+                self.out.operate(Operator::Unwrap, of)
             }
             "default" if on_type => self.out.push(ExprKind::Instance(of), 0),
             _ => call,

@@ -5,7 +5,7 @@ use super::lower::{FIELD, Field, Kind, Lowering, Visit};
 use super::standard;
 use super::tokens;
 use crate::facts::{
-    DefId, DefKind, ExprKind, Flags, Local, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span,
+    DefId, DefKind, ExprKind, Flags, Local, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces, Span, TypeParameter,
 };
 use crate::syntax::{Children, Node};
 
@@ -160,22 +160,21 @@ impl Lowering<'_> {
             let parameter = |name: &'_ str| name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
             let names = names.into_iter().map(|name| self.out.intern(if parameter(name) { name } else { "" }));
             let list: Vec<_> =
-                names.map(|name| Parameter { name, passing: Passing::Positional, optional: false }).collect();
+                names.map(|name| Parameter { name, passing: Passing::Positional, optional: false, ty: None }).collect();
             self.out.set_parameters(id, list);
         }
     }
 
     pub(super) fn generic_parameter(&mut self, node: &Visit<'_, '_>) {
         let Some(name) = node.children().field(Field::Name) else { return };
-        let local = match node.kind {
-            Kind::TypeParameter => {
-                Local { spaces: Spaces::TYPE, ty: node.children().value(Field::Bounds), ..Local::HOISTED }
-            }
-            // As an argument, a constant cannot be told from a type.
-            _ => Local { spaces: Spaces::TYPE | Spaces::VALUE, ..Local::HOISTED },
-        };
         let name = self.out.word(self.plain(name.span));
-        self.out.local(name, local);
+        if node.kind == Kind::TypeParameter {
+            let bound = node.children().value(Field::Bounds);
+            self.out.declare_type_parameter(self.out.scope(), name, TypeParameter { bound, default: None });
+        } else {
+            // As an argument, a constant cannot be told from a type.
+            self.out.local(name, Local { spaces: Spaces::TYPE | Spaces::VALUE, ..Local::HOISTED });
+        }
     }
 
     /// The fields of a tuple struct, which give `self.0` its type. Their spans are empty, so the struct owns the uses.

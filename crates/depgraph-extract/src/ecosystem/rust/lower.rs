@@ -9,7 +9,9 @@ use super::attributes::Attributes;
 use super::patterns::Binding;
 use super::repair;
 use super::tokens::{self, Token};
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, ExprKind, Flags, ImportId, ScopeKind, Spaces, Span};
+use crate::facts::{
+    Arguments, Builder, DefId, Depth, ExprId, ExprKind, Flags, ImportId, Operator, ScopeKind, Spaces, Span,
+};
 use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
@@ -193,7 +195,7 @@ impl<'t> Lowering<'t> {
         match (parent.kind, node.field) {
             (Kind::For, Field::Body) => {
                 let items = node.earlier(0).value(Field::Value).unwrap_or(ExprId::OPAQUE);
-                let item = self.out.push(ExprKind::Held(items), node.span.start);
+                let item = self.out.operate(Operator::Iterate, items);
                 self.bind_pattern(parent.span, node.span.start, item);
             }
             (Kind::MatchPattern, Field::Condition) => self.bind_arm(parent.span),

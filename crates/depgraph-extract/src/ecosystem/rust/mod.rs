@@ -39,8 +39,8 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         explicit_receiver: true,
         module_spaces: Spaces::TYPE,
         separator: "::",
-        keeps_holder: standard::keeps_holder,
         is_builtin: standard::is_in_prelude,
+        signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
     resolver: |workspace, files| Box::new(resolver::RustResolver::new(workspace, files)),

@@ -1,7 +1,7 @@
 //! The locals that patterns bind. A pattern comes before its subject, so its names wait until that has been read.
 
 use super::lower::{Field, Kind, Lowering, Visit};
-use crate::facts::{ExprId, ExprKind, Local, Spaces, Span};
+use crate::facts::{ExprId, Local, Operator, Spaces, Span};
 use crate::syntax::Children;
 
 /// A name deeper than this in its pattern has no known type, so its members match by name.
@@ -70,7 +70,7 @@ impl Lowering<'_> {
         for Binding { name, source, unwraps } in self.bindings.drain(first..) {
             let mut value = source.unwrap_or(subject);
             for _ in 0..unwraps {
-                value = self.out.push(ExprKind::Held(value), name.start);
+                value = self.out.operate(Operator::Unwrap, value);
             }
             let name = self.out.word(name);
             self.out.local(name, Local { spaces: Spaces::VALUE, visible_from, ty: None, value: Some(value) });

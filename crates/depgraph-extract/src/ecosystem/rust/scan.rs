@@ -5,7 +5,7 @@ use super::lower::Lowering;
 use super::macros::{is_name, item_kind};
 use super::standard;
 use super::tokens::{self, Class, Token, text_at};
-use crate::facts::{Arguments, ExprId, ExprKind, Role, ScopeKind, Spaces, Span};
+use crate::facts::{Arguments, ExprId, Operator, Role, ScopeKind, Spaces, Span};
 
 /// A bracket that the scan is inside.
 enum Bracket {
@@ -67,7 +67,7 @@ impl<'t> Lowering<'t> {
                 },
                 (Class::String, _) => self.captured_constants(token),
                 (_, "#") if text_at(rest, 1) == "[" => length += rest[1].width,
-                (_, "?") => value = before.map(|(of, start)| (self.out.push(ExprKind::Held(of), start), start)),
+                (_, "?") => value = before.map(|(of, start)| (self.out.operate(Operator::Unwrap, of), start)),
                 (_, "." | "::") if token.text == "." || text_at(tokens, index.wrapping_sub(1)) == ">" => {
                     let (of, start) = before.unwrap_or((ExprId::OPAQUE, token.span.start));
                     if let Some(name) = next.filter(|name| is_name(name) || name.class == Class::Literal) {
@@ -146,5 +146,5 @@ impl<'t> Lowering<'t> {
 fn count(arguments: &[Token<'_>], are_expressions: bool) -> Arguments {
     let open = !are_expressions || tokens::outermost(arguments).any(|at| matches!(arguments[at].text, "<" | "|" | "#"));
     let positional = if open { 0 } else { tokens::split_at_commas(arguments).filter(|one| !one.is_empty()).count() };
-    Arguments { positional: positional as u32, keywords: Vec::new(), open }
+    Arguments { positional: positional as u32, open, ..Arguments::default() }
 }

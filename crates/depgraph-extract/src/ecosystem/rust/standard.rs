@@ -146,14 +146,3 @@ pub(super) fn wrapper(name: &str) -> Option<Wrapper> {
         _ => return None,
     })
 }
-
-/// The methods of options, results, collections and iterators whose result holds what the receiver does.
-static KEEP_HOLDER: Words = Words::new(
-    "as_deref as_deref_mut as_mut as_mut_slice as_ref as_slice by_ref cloned context \
-    copied drain filter find first first_mut get get_mut into_iter into_values iter iter_mut last last_mut map_err next \
-    ok ok_or ok_or_else or or_else peek peekable pop pop_back pop_front rev skip take to_vec values values_mut with_context",
-);
-
-pub(super) fn keeps_holder(method: &str) -> bool {
-    KEEP_HOLDER.contains(method)
-}

@@ -1,4 +1,4 @@
-//! Types. References and smart pointers are transparent, and the standard containers are holders.
+//! Types. References and smart pointers are transparent, and the standard containers keep what they hold.
 
 use super::lower::{Field, Kind, Lowering, Visit};
 use super::standard::{self, Wrapper};
@@ -27,15 +27,13 @@ impl<'t> Lowering<'t> {
                     // The functions of `type Shared = Arc<T>` are not those of `T`.
                     Some(Wrapper::Pointer) if node.parent_kind() == Some(Kind::TypeAlias) => None,
                     Some(Wrapper::Pointer) => Some(argument),
-                    Some(Wrapper::Container | Wrapper::Map) => {
-                        Some(self.out.push(ExprKind::Holder(argument), node.span.start))
-                    }
+                    Some(Wrapper::Container | Wrapper::Map) => Some(self.out.standard_type("[container]", &[argument])),
                     Some(Wrapper::Unknown) => None,
                     None => base.value,
                 }
             }
             Kind::QualifiedType => children.last()?.value,
-            Kind::ArrayType => Some(self.out.push(ExprKind::Holder(children.first()?.expr()), node.span.start)),
+            Kind::ArrayType => Some(self.out.standard_type("[container]", &[children.first()?.expr()])),
             _ => self.bounds(node),
         }
     }

@@ -2,7 +2,10 @@
 
 use super::sites::whole_span;
 use super::{Field, Kind, Lowering, Node, Visit};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Name, Parameter, Passing, Role, ScopeId, Spaces, Span};
+use crate::facts::{
+    DefKind, ExprId, ExprKind, Flags, Local, Name, Operator, Parameter, Passing, Role, ScopeId, Spaces, Span,
+    TypeParameter,
+};
 use crate::syntax::Children;
 
 /// A path longer than this is not taken for an import. It defines a variable, which refers to it.
@@ -53,7 +56,7 @@ impl Lowering<'_> {
                 kind @ (Kind::ObjectPattern | Kind::ArrayPattern | Kind::RestPattern) => {
                     let part = match kind {
                         Kind::ObjectPattern => value,
-                        Kind::ArrayPattern => self.builder.push(ExprKind::Held(value), 0),
+                        Kind::ArrayPattern => self.builder.operate(Operator::Iterate, value),
                         _ => ExprId::OPAQUE,
                     };
                     let first = pending.len();
@@ -158,7 +161,7 @@ impl Lowering<'_> {
         let earlier = body.earlier(0);
         match body.parent_kind() {
             Some(Kind::ForIn) => {
-                let held = earlier.value(Field::Right).map(|all| self.builder.push(ExprKind::Held(all), 0));
+                let held = earlier.value(Field::Right).map(|all| self.builder.operate(Operator::Iterate, all));
                 if let Some(pattern) = earlier.field(Field::Left) {
                     self.bind_local(pattern, None, held);
                 }
@@ -205,7 +208,12 @@ impl Lowering<'_> {
         };
         if let Some(parameters) = self.functions.last_mut().and_then(|function| function.parameters.as_mut()) {
             let passing = if is_rest { Passing::Rest } else { Passing::Positional };
-            parameters.push(Parameter { name: self.builder.intern(name), passing, optional: optional || is_rest });
+            parameters.push(Parameter {
+                name: self.builder.intern(name),
+                passing,
+                optional: optional || is_rest,
+                ty: None,
+            });
         }
     }
 
@@ -219,7 +227,7 @@ impl Lowering<'_> {
             for _ in inside.filter(|kind| matches!(kind, Kind::Signature | Kind::Method)) {
                 scope = self.builder.facts.scope(scope).parent.unwrap_or(scope);
             }
-            self.builder.local_in(scope, key, Local { spaces: Spaces::TYPE, ty, ..Local::HOISTED });
+            self.builder.declare_type_parameter(scope, key, TypeParameter { bound: ty, default: None });
         }
     }
 }

@@ -76,7 +76,8 @@ impl Lowering<'_> {
         let head = Span { start: node.span.start, end: head_end.map_or(node.span.start, |first| first.span.start) };
         let is_async = self.text(head).split([' ', '\t', '\n', '*']).any(|word| word == "async");
         let returned = self.builder.definition(id).value.filter(|_| !self.text(head).contains('*'));
-        let value = returned.map(|value| if is_async { self.builder.push(ExprKind::Holder(value), 0) } else { value });
+        let value =
+            returned.map(|value| if is_async { self.builder.standard_value("Promise", &[value]) } else { value });
         let is_accessor = self.text(head).split_ascii_whitespace().any(|word| matches!(word, "get" | "set"));
         if let Some(parameters) = function.parameters.filter(|_| !is_accessor) {
             self.builder.set_parameters(id, parameters);

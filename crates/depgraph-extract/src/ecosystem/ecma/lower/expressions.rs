@@ -3,7 +3,7 @@
 use super::super::lexer::is_word_byte;
 use super::bindings::is_binding;
 use super::{Field, Kind, Lowering, Node, Receiver, Visit};
-use crate::facts::{Arguments, DefKind, ExprId, ExprKind, Flags, Role, Spaces, Span};
+use crate::facts::{Arguments, DefKind, ExprId, ExprKind, Flags, Operator, Role, Spaces, Span};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -26,16 +26,19 @@ impl Lowering<'_> {
             Kind::Subscript => self.subscript(children),
             Kind::Arguments => {
                 let count = children.len() as u32;
-                self.arguments =
-                    Arguments { positional: count, open: children.kind(Kind::Spread).is_some(), keywords: Vec::new() };
+                self.arguments = Arguments {
+                    positional: count,
+                    open: children.kind(Kind::Spread).is_some(),
+                    ..Arguments::default()
+                };
                 None
             }
             Kind::Call | Kind::New => self.request(node).or_else(|| self.call(node)),
             Kind::Await => {
                 let promise = children.first()?.value?;
                 match self.expr_kind(promise) {
-                    ExprKind::Holder(module) => Some(module),
-                    _ => Some(self.builder.push(ExprKind::Held(promise), 0)),
+                    ExprKind::StandardValue(_, held) => self.builder.facts.list(held).first().copied(),
+                    _ => Some(self.builder.operate(Operator::Await, promise)),
                 }
             }
             Kind::Assignment => self.assignment(node),
@@ -111,7 +114,7 @@ impl Lowering<'_> {
     fn subscript(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
         let (object, index) = (children.field(Field::Object)?.expr(), children.field(Field::Index)?);
         if index.kind != Kind::String {
-            return Some(self.builder.push(ExprKind::Held(object), 0));
+            return Some(self.builder.operate(Operator::Index, object));
         }
         let key = self.key(index.span);
         Some(self.builder.push(ExprKind::Member(object, key, Spaces::VALUE), index.span.start))

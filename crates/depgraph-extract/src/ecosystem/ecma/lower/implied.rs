@@ -2,7 +2,7 @@
 //! documentation comment says.
 
 use super::{Field, Kind, Lowering, Visit};
-use crate::facts::{ExprId, ExprKind, Spaces, Span};
+use crate::facts::{ExprId, ExprKind, Operator, Spaces, Span};
 
 /// The methods of an array that show each element to their first argument.
 const VISITORS: [&str; 9] = ["every", "filter", "find", "findIndex", "findLast", "flatMap", "forEach", "map", "some"];
@@ -29,7 +29,7 @@ impl Lowering<'_> {
         let callee = node.earlier(up + 1).iter().find(|one| one.field == Field::Callee)?.value?;
         let ExprKind::Member(array, method, _) = self.expr_kind(callee) else { return None };
         let is_element = is_first && node.earlier(up).is_empty() && VISITORS.contains(&self.builder.facts.name(method));
-        is_element.then(|| self.builder.push(ExprKind::Held(array), 0))
+        is_element.then(|| self.builder.operate(Operator::Iterate, array))
     }
 
     /// The `Order` of `@param {Order} name`, in the comment above the line at `function`.

@@ -62,7 +62,7 @@ impl<'t> Lowering<'t> {
         };
         let module = self.add_request(request, role);
         Some(if is_promise || text.ends_with("importActual") {
-            self.builder.push(ExprKind::Holder(module), 0)
+            self.builder.standard_value("Promise", &[module])
         } else if is_module {
             module
         } else {

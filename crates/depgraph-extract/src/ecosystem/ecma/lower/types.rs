@@ -2,7 +2,7 @@
 
 use super::bindings::is_binding;
 use super::{Field, Kind, Lowering, Visit};
-use crate::facts::{ExprId, ExprKind, Spaces};
+use crate::facts::{ExprId, Spaces};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -24,7 +24,7 @@ impl Lowering<'_> {
                 (!matches!(self.text(node.span), "any" | "unknown" | "object")).then(|| self.builder.builtin())
             }
             Kind::ThisType => Some(self.builder.self_type()),
-            Kind::ArrayType => Some(self.builder.push(ExprKind::Holder(children.first()?.expr()), 0)),
+            Kind::ArrayType => Some(self.builder.standard_type("Array", &[children.first()?.expr()])),
             Kind::Union => Some(self.builder.either(children.first()?.value?, children.last()?.value?)),
             _ => None,
         }
@@ -40,7 +40,7 @@ impl Lowering<'_> {
         match self.text(name.span) {
             "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "Promise" | "PromiseLike" | "Iterable"
             | "AsyncIterable" | "IterableIterator" | "Generator" | "AsyncGenerator" => {
-                Some(self.builder.push(ExprKind::Holder(self.type_argument.unwrap_or(ExprId::OPAQUE)), 0))
+                Some(self.builder.standard_type("Array", &[self.type_argument.unwrap_or(ExprId::OPAQUE)]))
             }
             "Readonly" | "Partial" | "Required" | "NonNullable" | "NoInfer" | "Omit" | "Pick" | "Exclude"
             | "Extract" => self.type_argument,

@@ -77,7 +77,7 @@ impl Java<'_> {
         if list.raw.child_count() != (2 * positional + 1).max(2) {
             positional = list.raw.named_children(&mut list.raw.walk()).filter(|child| !child.is_extra()).count() as u32;
         }
-        Arguments { positional, keywords: Vec::new(), open: list.raw.has_error() }
+        Arguments { positional, open: list.raw.has_error(), ..Arguments::default() }
     }
 
     pub(super) fn expression(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {

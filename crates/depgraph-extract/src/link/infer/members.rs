@@ -1,0 +1,237 @@
+//! What a name or a member refers to, and the value that reading it gives.
+
+use super::Inference;
+use crate::facts::{DefKind, Flags, Operator, ScopeId, ScopeKind, Spaces};
+use crate::link::evaluated::{Evaluated, Outcome};
+use crate::link::lookup::Found;
+use crate::link::signatures::StandardMember;
+use crate::link::tables::{Key, key};
+use crate::link::value::{Entities, Entity, Label, Shape, Value, Variable};
+
+impl Inference<'_, '_> {
+    /// A bare name in `scope`, which may be a member of a type around it.
+    pub(in crate::link) fn name(&mut self, found: Found, key: Key, scope: ScopeId) -> Evaluated {
+        let is_generic = found.entities.iter().any(|&entity| self.is_generic(entity));
+        let receiver = is_generic.then(|| self.implicit_receiver(found.entities[0], scope)).flatten();
+        let mut evaluated = self.referring(found, false, &receiver.unwrap_or_default());
+        evaluated.value = self.described(evaluated.value, key);
+        evaluated
+    }
+
+    fn implicit_receiver(&mut self, member: Entity, scope: ScopeId) -> Option<Value> {
+        let (facts, owner) = (self.linker.facts(self.file), self.owner_of(member)?);
+        let around = std::iter::successors(Some(scope), |&id| facts.scope(id).parent);
+        around.filter(|&id| facts.scope(id).kind == ScopeKind::OpenType).find_map(|id| {
+            let this = self.linker.instance(&self.own_type(self.file, id));
+            self.upcast(&this, &owner).map(|_| this)
+        })
+    }
+
+    /// Gives something foreign the label that the table has for its name.
+    fn described(&self, mut value: Value, name: Key) -> Value {
+        if matches!(value.shape, Shape::Foreign | Shape::Missing) && value.label == Label::None {
+            value.label = self.table.label(name);
+        }
+        value
+    }
+
+    /// A member of a receiver that is [`apparent`](Self::apparent).
+    pub(in crate::link) fn member(&mut self, receiver: &Value, key: Key, spaces: Spaces) -> Evaluated {
+        self.member_as(receiver, receiver, key, spaces)
+    }
+
+    /// A member that is looked for in `searched` and used on `receiver`. They differ for `super`.
+    pub(in crate::link) fn member_as(
+        &mut self,
+        searched: &Value,
+        receiver: &Value,
+        key: Key,
+        spaces: Spaces,
+    ) -> Evaluated {
+        let unresolved = |value: Value, outcome| Evaluated { value, targets: Entities::new(), outcome };
+        match searched.shape {
+            Shape::Static | Shape::Instance => {
+                let found = self.search.settled_member(&searched.entities, key, spaces);
+                if found.is_empty()
+                    && searched.shape == Shape::Instance
+                    && let Some(evaluated) = self.inherited_or_dereferenced(receiver, key, spaces)
+                {
+                    return evaluated;
+                }
+                let mut evaluated = self.referring(found, searched.inferred, receiver);
+                if searched.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
+                    evaluated.value.shape = Shape::Unknown;
+                }
+                evaluated.value = self.described(evaluated.value, key);
+                evaluated
+            }
+            Shape::Union => self.member_of_union(searched, key, spaces),
+            Shape::Foreign | Shape::Missing => self.member_of_foreign_name(searched, key),
+            Shape::ForeignValue | Shape::Tuple => self
+                .inherited_or_dereferenced(searched, key, spaces)
+                .unwrap_or_else(|| unresolved(self.undescribed_member(searched), Outcome::ForeignReceiver)),
+            _ => unresolved(searched.unknown_after(), Outcome::UnknownReceiver),
+        }
+    }
+
+    /// A member that the table describes, or one of what the receiver points to.
+    fn inherited_or_dereferenced(&mut self, receiver: &Value, key: Key, spaces: Spaces) -> Option<Evaluated> {
+        if let Some(value) = self.standard_member(receiver, key) {
+            return Some(Evaluated { value, targets: Entities::new(), outcome: Outcome::ForeignReceiver });
+        }
+        if !self.table.dereferences {
+            return None;
+        }
+        let target =
+            self.nested(|this| this.try_operator(receiver, crate::link::tables::key(Operator::Deref.as_str())))?;
+        let target = self.apparent(&target.value).inferred();
+        Some(self.nested(|this| this.member(&target, key, spaces))).filter(|found| found.outcome != Outcome::Nothing)
+    }
+
+    fn undescribed_member(&mut self, receiver: &Value) -> Value {
+        let is_plain = matches!(receiver.label, Label::Plain | Label::Literal(_));
+        match self.standard_member(receiver, key("*")) {
+            Some(value) => value,
+            None if is_plain => Value::plain(),
+            None if self.rules.typed_libraries && self.is_wholly_foreign(receiver) => Shape::ForeignValue.into(),
+            None => receiver.unknown_after(),
+        }
+    }
+
+    /// A member of a module or type from outside the tree, which is of the same kind.
+    fn member_of_foreign_name(&mut self, receiver: &Value, name: Key) -> Evaluated {
+        let instance = self.linker.instance(receiver);
+        let listed = self.standard_member(&instance, name).or_else(|| self.standard_member(&instance, key("*")));
+        let value = match listed {
+            // The arguments that are not written are inferred by the call.
+            Some(mut function) if matches!(function.label, Label::Function(_)) => {
+                function.shape = receiver.shape;
+                if receiver.parts().is_empty() { function.with_parts([]) } else { function }
+            }
+            Some(field) if receiver.shape == Shape::Foreign => field,
+            Some(field) if field.label == Label::Plain => Value::labelled(receiver.shape, Label::Plain),
+            _ if matches!(receiver.label, Label::ThirdParty | Label::Plain) => {
+                Value::labelled(receiver.shape, receiver.label)
+            }
+            // What a generic type makes may be one of its arguments.
+            _ if !receiver.parts().is_empty() => Value::from(receiver.shape).with_parts([Value::default()]),
+            _ => self.described(receiver.shape.into(), name),
+        };
+        let is_foreign = receiver.shape == Shape::Foreign || receiver.label != Label::None;
+        let outcome = if is_foreign { Outcome::ForeignReceiver } else { Outcome::UnknownReceiver };
+        Evaluated { value, targets: Entities::new(), outcome }
+    }
+
+    /// What the table says of a member of `receiver`, or of the nearest of its supertypes.
+    pub(super) fn standard_member(&mut self, receiver: &Value, name: Key) -> Option<Value> {
+        if receiver.shape == Shape::Instance && !receiver.entities.iter().any(|&ty| self.linker.has_standard_base(ty)) {
+            return None;
+        }
+        let table = self.table;
+        let listed = |value: &Value| table.type_of(value.label).and_then(|ty| Some((ty, ty.members.get(&name)?)));
+        let owner = self.find_ancestor(receiver, |ancestor| listed(ancestor).is_some())?;
+        Some(match listed(&owner)? {
+            (_, &StandardMember::Function(position)) => {
+                Value::labelled(Shape::Foreign, Label::Function(position)).with_parts([owner, receiver.clone()])
+            }
+            (_, StandardMember::Field(field)) if !field.is_open() => field.clone(),
+            (ty, StandardMember::Field(field)) => {
+                let mut bindings = self.bind_arguments(&ty.variables, owner.parts());
+                bindings.add(Variable::Receiver, receiver);
+                bindings.erases = true;
+                self.substitute(field, &bindings)
+            }
+        })
+    }
+
+    /// The member of each alternative that has one. A test has mostly ruled out the others.
+    fn member_of_union(&mut self, union: &Value, key: Key, spaces: Spaces) -> Evaluated {
+        let (mut values, mut targets) = (Vec::new(), Entities::new());
+        let (mut is_unknown, mut is_missing, mut is_described) = (false, false, false);
+        for alternative in union.parts() {
+            let member = self.member(alternative, key, spaces);
+            match member.outcome {
+                Outcome::Missing { .. } => is_missing = true,
+                Outcome::ForeignReceiver if self.standard_member(alternative, key).is_none() => {}
+                outcome => {
+                    is_unknown |= matches!(outcome, Outcome::UnknownReceiver | Outcome::Partly);
+                    is_described = true;
+                    values.push(member.value);
+                    targets.extend(member.targets);
+                }
+            }
+        }
+        targets.sort_unstable();
+        targets.dedup();
+        let outcome = match (targets.is_empty(), is_unknown) {
+            (false, false) => Outcome::Inferred,
+            (false, true) => Outcome::Partly,
+            (true, false) if is_described || !is_missing => Outcome::ForeignReceiver,
+            (true, _) => Outcome::UnknownReceiver,
+        };
+        Evaluated { value: Value::union_of(values).inferred(), targets, outcome }
+    }
+
+    /// A value of the type of a member: `T["name"]`, or `T::Item`.
+    pub(super) fn projected(&mut self, of: &Value, key: Key, spaces: Spaces) -> Value {
+        let receiver = self.apparent(of);
+        let member = self.member(&receiver, key, spaces);
+        let associated = |&one: &Entity| self.linker.definition(one).is_some_and(|one| one.kind.is_type());
+        match member.targets.iter().copied().find(associated).filter(|_| spaces == Spaces::TYPE) {
+            Some(ty) => {
+                let bindings = self.bind_receiver(ty, &receiver);
+                let meant = self.expanded(&Value::instance_of(ty));
+                self.substitute(&meant, &bindings)
+            }
+            None => member.value,
+        }
+    }
+
+    /// The result of a name or member that was looked up, on a receiver that may be unknown.
+    pub(in crate::link) fn referring(&mut self, found: Found, inferred: bool, receiver: &Value) -> Evaluated {
+        if found.entities.is_empty() {
+            let outcome = if found.is_empty() { Outcome::Missing { open: found.open } } else { Outcome::Nothing };
+            return Evaluated { value: found.into_value(), targets: Entities::new(), outcome };
+        }
+        let themselves: Entities = found.entities.iter().copied().filter(|&one| !self.is_read(one)).collect();
+        let value = if themselves.is_empty() {
+            Value::union_of(found.entities.iter().map(|&variable| self.content(variable, receiver))).inferred()
+        } else {
+            let is_method = |&one: &Entity| self.linker.definition(one).is_some_and(|one| one.kind.is_callable());
+            let keeps_receiver =
+                matches!(receiver.shape, Shape::Instance | Shape::Static | Shape::ForeignValue | Shape::Union)
+                    && themselves.iter().all(is_method)
+                    && themselves.iter().any(|&one| self.is_generic(one));
+            let value = Value::of(themselves).with_inferred(inferred);
+            if keeps_receiver { value.with_parts([receiver.clone()]) } else { value }
+        };
+        Evaluated { value, targets: found.entities, outcome: if inferred { Outcome::Inferred } else { Outcome::Exact } }
+    }
+
+    /// Whether naming it gives what it holds. A variable with members of its own, an object literal, is itself.
+    fn is_read(&self, entity: Entity) -> bool {
+        let Entity::Definition(file, id) = entity else { return false };
+        let (facts, definition) = (self.linker.facts(file), self.linker.facts(file).definition(id));
+        let is_variable = matches!(definition.kind, DefKind::Variable | DefKind::Field)
+            && definition.body.is_none_or(|body| !facts.scope(body).kind.is_type());
+        is_variable || definition.flags.contains(Flags::GETTER)
+    }
+
+    fn content(&mut self, variable: Entity, receiver: &Value) -> Value {
+        let content = self.linker.value_of(variable);
+        if !content.is_open() {
+            return content.clone();
+        }
+        let bindings = self.bind_receiver(variable, receiver);
+        self.substitute(content, &bindings)
+    }
+
+    /// Whether what it holds, takes or returns may depend on its receiver.
+    pub(super) fn is_generic(&self, entity: Entity) -> bool {
+        let Entity::Definition(file, id) = entity else { return false };
+        let (facts, value) = (self.linker.facts(file), self.linker.value_of(entity));
+        let is_open = |value: &Value| value.is_open() || value.is_pending();
+        let mut parameters = facts.parameters_of(facts.definition(id)).iter().filter_map(|parameter| parameter.ty);
+        is_open(value) || parameters.any(|ty| is_open(&self.linker.declared(file, ty)))
+    }
+}

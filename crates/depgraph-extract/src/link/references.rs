@@ -1,0 +1,289 @@
+//! A file's references, each from one of its definitions to a definition anywhere or to a member's name.
+
+use depgraph_core::{Confidence, FileId, Receiver, ReferenceKind};
+use rustc_hash::FxHashSet;
+
+use super::Linker;
+use super::escapes::Escape;
+use super::evaluated::{Evaluated, Outcome};
+use super::infer::{Inference, Supplied};
+use super::numbering::has_member_name;
+use super::outline::Outline;
+use super::overloads::Member;
+use super::value::{Entities, Entity, Shape, Value};
+use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role};
+
+/// What a [`Use`] leads to.
+#[derive(Clone, Copy)]
+pub(super) enum Used {
+    /// It may stand for many overloads.
+    Definition(FileId, DefId),
+    /// Any member with this name, which is one of the using file's.
+    Member(Name),
+    /// All that a module exports.
+    Exports(FileId),
+}
+
+/// A [`depgraph_core::Reference`] that is not numbered yet.
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub from: DefId,
+    pub to: Used,
+    pub line: u32,
+    pub offset: u32,
+    pub kind: ReferenceKind,
+    pub confidence: Confidence,
+    pub receiver: Receiver,
+    pub receiver_type: Option<Member>,
+    /// A position in [`FileFacts::arguments`].
+    pub arguments: Option<u16>,
+    /// Whether the first argument is the receiver.
+    pub passes_receiver: bool,
+}
+
+#[derive(Default)]
+pub(super) struct FileReferences {
+    pub uses: Vec<Use>,
+    /// Those of a name that leads nowhere, each with whether something foreign may supply it.
+    pub dangling: Vec<(Use, bool)>,
+}
+
+struct Writer<'a, 'w> {
+    linker: &'a Linker<'w>,
+    file: FileId,
+    facts: &'w FileFacts,
+    outline: &'a Outline,
+    evaluated: &'a [Evaluated],
+    inference: Inference<'a, 'w>,
+    out: FileReferences,
+}
+
+impl Linker<'_> {
+    pub(super) fn references(&self, file: FileId, evaluated: &[Evaluated], outline: &Outline) -> FileReferences {
+        let (facts, inference, out) = (self.facts(file), Inference::new(self, file), FileReferences::default());
+        let mut writer = Writer { linker: self, file, facts, outline, evaluated, inference, out };
+        (0..facts.definitions.len() as u32).map(DefId).for_each(|id| writer.relate(id));
+        let mut call_of = vec![None; facts.exprs.len()];
+        for expr in &facts.exprs {
+            if let ExprKind::Call { callee, .. } = expr.kind {
+                facts.readings(callee).into_iter().for_each(|reading| call_of[reading.index()] = Some(expr));
+            }
+        }
+        for (index, call) in call_of.into_iter().enumerate() {
+            writer.refer(ExprId(index as u32), call);
+        }
+        writer.refer_to_exports();
+        writer.out.uses.shrink_to_fit();
+        writer.out
+    }
+}
+
+impl Writer<'_, '_> {
+    /// A use at `offset`, which leads to the file itself until it is given a target.
+    fn use_at(&self, offset: u32, kind: ReferenceKind, confidence: Confidence) -> Use {
+        Use {
+            from: self.outline.owner(offset),
+            to: Used::Definition(self.file, DefId::FILE),
+            line: self.outline.lines.line_at(offset),
+            offset,
+            kind,
+            confidence,
+            receiver: Receiver::None,
+            receiver_type: None,
+            arguments: None,
+            passes_receiver: false,
+        }
+    }
+
+    fn add(&mut self, used: Use, target: Entity) {
+        if let Entity::Definition(file, id) = target {
+            self.out.uses.push(Use { to: Used::Definition(file, id), ..used });
+        }
+    }
+
+    /// The references that a definition makes by being there.
+    fn relate(&mut self, id: DefId) {
+        let (linker, file, definition) = (self.linker, self.file, self.facts.definition(id));
+        // Instances of a patched type exist whether or not any code names it.
+        if linker.is_patch(Entity::Definition(file, id)) {
+            let used = self.use_at(definition.at, ReferenceKind::Value, Confidence::Inferred);
+            self.add(Use { from: DefId::FILE, ..used }, Entity::Definition(file, id));
+        }
+        if !has_member_name(self.facts, definition) {
+            return;
+        }
+        let supertypes = match linker.hierarchy.implemented(file, definition.scope) {
+            Some(interface) => interface.entities.clone(),
+            None => linker.supertypes(&linker.self_type(file, definition.scope).entities),
+        };
+        let overrides = Use { from: id, ..self.use_at(definition.at, ReferenceKind::Override, Confidence::Exact) };
+        let key = linker.table(file).key(definition.key);
+        for base in self.inference.search.member(&supertypes, key, definition.spaces).entities {
+            self.add(overrides, base);
+        }
+    }
+
+    /// The references of one expression. `call` is the call that it is the callee of.
+    fn refer(&mut self, id: ExprId, call: Option<&Expr>) {
+        let (expr, evaluated) = (self.facts.expr(id), self.evaluated);
+        let result = &evaluated[id.index()];
+        let Some(kind) = reference_kind(expr.role).filter(|_| result.outcome != Outcome::Nothing || call.is_some())
+        else {
+            return;
+        };
+        let (name, receiver) = match expr.kind {
+            ExprKind::Name(name, ..) => (Some(name), None),
+            ExprKind::Member(of, name, _) | ExprKind::Key(of, name) => (Some(name), Some(&evaluated[of.index()].value)),
+            _ => (None, None),
+        };
+        let by_name = name.filter(|&name| expr.role != Role::String && self.matches_by_name(name, result, receiver));
+        let dangling = name.zip(self.dangles(expr, result, receiver));
+        if result.targets.is_empty() && by_name.is_none() && dangling.is_none() && !result.value.leads_into_tree() {
+            return;
+        }
+
+        let confidence = if result.outcome == Outcome::Exact { Confidence::Exact } else { Confidence::Inferred };
+        let mut used = self.use_at(expr.at, kind, confidence);
+        (used.receiver, used.receiver_type) = receiver.map(|value| self.receiver(value)).unwrap_or_default();
+        let mut supplied = None;
+        if let Some(ExprKind::Call { arguments, values, .. }) = call.map(|call| call.kind) {
+            used.arguments = Some(arguments);
+            supplied = Some(self.linker.supplied(self.file, arguments, values, evaluated));
+        }
+        self.refer_to_targets(used, &result.targets, receiver, supplied.as_ref());
+        if let Some(supplied) = &supplied {
+            self.refer_to_what_runs(used, result, supplied);
+        }
+        if let Some(name) = by_name {
+            self.out.uses.push(Use { to: Used::Member(name), confidence: Confidence::Name, ..used });
+        }
+        if let Some((name, open)) = dangling {
+            self.out.dangling.push((Use { to: Used::Member(name), ..used }, open));
+        }
+    }
+
+    fn refer_to_targets(
+        &mut self,
+        used: Use,
+        targets: &[Entity],
+        receiver: Option<&Value>,
+        supplied: Option<&Supplied<'_>>,
+    ) {
+        let linker = self.linker;
+        let through_type =
+            linker.rules(self.file).explicit_receiver && receiver.is_some_and(|of| of.shape == Shape::Static);
+        self.inference.restart();
+        let targets = supplied.map_or_else(|| targets.into(), |supplied| self.inference.applicable(targets, supplied));
+        for target in targets {
+            let takes_receiver =
+                |one: &crate::facts::Definition| one.kind.is_member() && !one.flags.contains(Flags::STATIC);
+            let passes_receiver = through_type && linker.definition(target).is_some_and(takes_receiver);
+            self.add(Use { passes_receiver, ..used }, target);
+        }
+    }
+
+    /// Calling a class runs its constructor, and calling an instance the method for that.
+    fn refer_to_what_runs(&mut self, used: Use, callee: &Evaluated, supplied: &Supplied<'_>) {
+        let inferred = Use { confidence: Confidence::Inferred, ..used };
+        let value = self.inference.apparent(&callee.value);
+        let classes: Entities = value.entities_as(Shape::Static).filter(|&one| self.is_type(one)).collect();
+        // A class that a variable holds is named nowhere else in the call.
+        for &class in classes.iter().filter(|class| !callee.targets.contains(class)) {
+            self.add(inferred, class);
+        }
+        if !classes.is_empty() && !supplied.literal {
+            let constructors = self.inference.constructors(&classes);
+            for constructor in self.inference.applicable(&constructors, supplied) {
+                self.add(if value.inferred { inferred } else { used }, constructor);
+            }
+        }
+        for instance in value.alternatives().iter().filter(|one| one.shape == Shape::Instance) {
+            for method in self.inference.call_operator(instance) {
+                self.add(inferred, method);
+            }
+        }
+    }
+
+    fn matches_by_name(&self, name: Name, result: &Evaluated, receiver: Option<&Value>) -> bool {
+        let is_unsure = match result.outcome {
+            Outcome::UnknownReceiver | Outcome::ForeignReceiver | Outcome::Partly => true,
+            Outcome::Missing { .. } => receiver.is_some_and(|of| self.is_of_type(of)),
+            _ => {
+                self.linker.rules(self.file).structural_interfaces
+                    && result.targets.iter().any(|&one| self.is_in_interface(one))
+            }
+        };
+        let known = is_unsure.then(|| self.linker.member_name(self.file, self.linker.table(self.file).key(name)));
+        known.flatten().is_some_and(|known| result.outcome != Outcome::ForeignReceiver || known.extends_foreign)
+    }
+
+    /// For a name that leads nowhere, whether a foreign supertype may supply it.
+    fn dangles(&self, expr: &Expr, result: &Evaluated, receiver: Option<&Value>) -> Option<bool> {
+        let Outcome::Missing { open } = result.outcome else { return None };
+        let counts = match expr.kind {
+            _ if matches!(expr.role, Role::String | Role::Override) => false,
+            _ if open => receiver.is_some_and(|of| self.is_of_type(of)),
+            ExprKind::Name(name, ..) => !(self.linker.rules(self.file).is_builtin)(self.facts.name(name)),
+            _ => true,
+        };
+        counts.then_some(open)
+    }
+
+    fn receiver(&self, value: &Value) -> (Receiver, Option<Member>) {
+        let only_type = match value.entities[..] {
+            [ty @ Entity::Definition(file, id)] if self.is_type(ty) => Some((file, id)),
+            _ => None,
+        };
+        match value.shape {
+            Shape::Static if self.is_of_type(value) => (Receiver::Type, only_type),
+            Shape::Static | Shape::Foreign | Shape::Missing => (Receiver::None, None),
+            _ => (Receiver::Instance, only_type),
+        }
+    }
+
+    fn refer_to_exports(&mut self) {
+        let mut done = FxHashSet::default();
+        for Escape { at, module, is_named } in self.linker.escaping_modules(self.file, self.evaluated) {
+            let used = self.use_at(at, ReferenceKind::Value, Confidence::Inferred);
+            if !done.insert((used.from, module)) {
+                continue;
+            }
+            if !is_named {
+                self.add(used, Entity::Definition(module, DefId::FILE));
+            }
+            self.out.uses.push(Use { to: Used::Exports(module), ..used });
+        }
+    }
+
+    fn is_type(&self, entity: Entity) -> bool {
+        self.linker.definition(entity).is_some_and(|one| one.kind.is_type())
+    }
+
+    /// Whether it is a type of the project's, or an instance of one.
+    fn is_of_type(&self, value: &Value) -> bool {
+        value.shape == Shape::Instance || value.entities.iter().any(|&one| self.is_type(one))
+    }
+
+    fn is_in_interface(&self, member: Entity) -> bool {
+        let Entity::Definition(file, id) = member else { return false };
+        let facts = self.linker.facts(file);
+        let owner = facts.scope(facts.definition(id).scope).owner;
+        owner.is_some_and(|owner| matches!(facts.definition(owner).kind, DefKind::Interface | DefKind::TypeAlias))
+    }
+}
+
+fn reference_kind(role: Role) -> Option<ReferenceKind> {
+    Some(match role {
+        Role::Value => ReferenceKind::Value,
+        Role::Call => ReferenceKind::Call,
+        Role::Type => ReferenceKind::Type,
+        Role::Import => ReferenceKind::Import,
+        Role::ReExport => ReferenceKind::ReExport,
+        Role::Decorator => ReferenceKind::Decorator,
+        Role::Inheritance => ReferenceKind::Inheritance,
+        Role::Override => ReferenceKind::Override,
+        Role::Mock => ReferenceKind::Mock,
+        Role::String => ReferenceKind::String,
+        Role::Silent => return None,
+    })
+}
