@@ -75,6 +75,7 @@ const FORMATS: &[Format] = &[
     Format::Sarif,
     Format::Github,
     Format::List,
+    Format::Commands,
 ];
 
 pub const LEVELS: &[Level] = &[Level::File, Level::Module, Level::Domain];

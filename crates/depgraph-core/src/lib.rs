@@ -32,6 +32,7 @@ mod projection;
 pub mod rules;
 mod secrets;
 mod suggest;
+mod tooling;
 
 pub use architecture::{Architecture, Health};
 pub use coupling::{Coupling, Grade};
@@ -62,3 +63,6 @@ pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
 pub use secrets::mask_secrets;
 #[doc(hidden)]
 pub use suggest::closest;
+#[doc(hidden)]
+pub use tooling::{PackageGap, PackageImport, PackageReach};
+pub use tooling::{TestCommand, TestCommands};

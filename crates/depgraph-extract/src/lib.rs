@@ -45,6 +45,7 @@ mod sources;
 mod syntax;
 mod text;
 mod tokens;
+mod tooling;
 mod unseen;
 #[doc(hidden)]
 pub mod untangle;
@@ -57,3 +58,6 @@ pub use error::{Error, ErrorKind};
 pub use extractor::{Extractor, Project};
 pub use sources::Sources;
 pub use tokens::tokens;
+pub use tooling::test_commands;
+#[doc(hidden)]
+pub use tooling::{changed_packages, named_package};

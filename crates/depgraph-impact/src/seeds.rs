@@ -1,5 +1,8 @@
 //! What the analysis starts from: the targets that were named, or the definitions that a diff changed.
 
+mod members;
+mod packages;
+
 use std::collections::BTreeSet;
 
 use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols};

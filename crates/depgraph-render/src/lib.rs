@@ -31,8 +31,8 @@ mod words;
 
 pub use options::{Format, Options};
 pub use reports::{
-    CheckView, GraphView, ImpactView, TreeView, UntangleView, api, check, cycles, deps, diff, domain, graph, impact,
-    matrix, tests, tree, untangle, why,
+    CheckView, GraphView, ImpactView, Pipeline, TreeView, UntangleView, api, check, cycles, deps, diff, domain, graph,
+    impact, matrix, tests, tree, untangle, why,
 };
 
 use self::diagram::{Diagram, NodeState};
@@ -46,6 +46,9 @@ pub mod internal {
     pub use crate::document::{Document, Text, Tone};
     pub use crate::escape::{mermaid as mermaid_label, printable};
     pub use crate::json::{json_schemas, schema as json_schema, write_json};
-    pub use crate::reports::{cache, domain_graph, explain, explained_kinds, exported, initialized, module_graph};
+    pub use crate::reports::{
+        cache, domain_graph, explain, explained_kinds, exported, full_impact, initialized, module_graph,
+        tests_in_pipeline,
+    };
     pub use crate::words::{count, number, shell_word};
 }

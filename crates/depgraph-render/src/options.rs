@@ -23,6 +23,8 @@ pub enum Format {
     Github,
     /// Bare names, one a line.
     List,
+    /// Commands for a POSIX shell, one a line.
+    Commands,
 }
 
 impl Format {
@@ -37,6 +39,7 @@ impl Format {
             Self::Sarif => "sarif",
             Self::Github => "github",
             Self::List => "list",
+            Self::Commands => "commands",
         }
     }
 

@@ -1,7 +1,7 @@
 //! Where a change starts, from both revisions and what differs between them.
 
 use depgraph_core::Graph;
-use depgraph_extract::{Extractor, Project};
+use depgraph_extract::{Extractor, Project, changed_packages};
 use depgraph_impact::Seeds;
 use depgraph_impact::git::{ChangedFile, Diff};
 
@@ -30,7 +30,8 @@ pub(super) fn from_diff(reader: &Reader, extractor: &Extractor, base: &str) -> R
     let read_new = |path: &str| sources.read_text(path).ok();
     let before = depgraph_impact::Revision::new(old_project.as_ref().map_or(&nothing, Project::graph), &read_old);
     let after = depgraph_impact::Revision::new(analysis.graph(), &read_new);
-    let seeds = Seeds::from_diff(before, after, &files, depgraph_extract::tokens);
+    let mut seeds = Seeds::from_diff(before, after, &files, depgraph_extract::tokens);
+    seeds.trace_packages(&files, |path| changed_packages(&analysis.project, &revision.sources, &sources, path));
     Ok((analysis, seeds))
 }
 

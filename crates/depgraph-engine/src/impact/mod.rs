@@ -1,6 +1,7 @@
 //! The answers on a change: what it reaches, and the tests to run for it.
 
 mod diff;
+mod pipeline;
 mod save;
 mod subject;
 
@@ -11,7 +12,7 @@ use std::path::PathBuf;
 use depgraph_core::Graph;
 use depgraph_extract::Sources;
 use depgraph_impact::{Impact, TestSelection, blast_radius, select_tests};
-use depgraph_render::{Format, ImpactView, Options};
+use depgraph_render::{Format, ImpactView, Options, Pipeline};
 use jiff::Timestamp;
 
 pub use self::subject::Subject;
@@ -74,6 +75,7 @@ impl Scope {
 pub struct BlastRadius {
     analysis: Analysis,
     impact: Impact,
+    pipeline: Pipeline,
     subject: Subject,
     max_nodes: Option<usize>,
     root: PathBuf,
@@ -100,7 +102,16 @@ impl BlastRadius {
         let mut impact = blast_radius(graph, &seeds, &history, &options);
         let paths = analysis.project.paths().iter().map(String::as_str);
         impact.read_text(graph, &seeds, paths, |path| searchable_text(&sources, path));
-        Ok(Self { analysis, impact, subject: subject.clone(), max_nodes: None, root: reader.root().to_owned(), time })
+        let pipeline = pipeline::of(reader, &analysis, &seeds, &impact.tests, &impact.unknown);
+        Ok(Self {
+            analysis,
+            impact,
+            pipeline,
+            subject: subject.clone(),
+            max_nodes: None,
+            root: reader.root().to_owned(),
+            time,
+        })
     }
 
     /// The dependents, the breaks and the verdict.
@@ -113,6 +124,11 @@ impl BlastRadius {
         self.analysis.graph()
     }
 
+    /// The commands that run the tests, and the workspace members that the change reaches.
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
     /// Text, Markdown and pictures stop at the last whole depth within this many dependents. The default is 100.
     #[must_use]
     pub fn max_nodes(self, max_nodes: usize) -> Self {
@@ -122,8 +138,19 @@ impl BlastRadius {
     /// Writes the Markdown report to `.depgraph/reports`, under a name that replaces no other, and gives its path.
     pub fn save(&self) -> Result<String> {
         let mut markdown = Vec::new();
-        self.write(&Options::new(Format::Markdown), &mut markdown)?;
+        depgraph_render::internal::full_impact(&self.view(), &Options::new(Format::Markdown), &mut markdown)?;
         save::report(&self.root, &markdown, &self.subject, self.time)
+    }
+
+    fn view(&self) -> ImpactView<'_> {
+        let mut view = ImpactView::new(self.graph(), &self.impact).pipeline(&self.pipeline);
+        if let Subject::Changed(base) = &self.subject {
+            view = view.base(Some(base));
+        }
+        if let Some(max_nodes) = self.max_nodes {
+            view = view.max_nodes(max_nodes);
+        }
+        view
     }
 }
 
@@ -132,14 +159,7 @@ impl Report for BlastRadius {
         &[Format::Mermaid, Format::Dot, Format::List, Format::Sarif, Format::Github];
 
     fn write(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-        let mut view = ImpactView::new(self.graph(), &self.impact);
-        if let Subject::Changed(base) = &self.subject {
-            view = view.base(Some(base));
-        }
-        if let Some(max_nodes) = self.max_nodes {
-            view = view.max_nodes(max_nodes);
-        }
-        depgraph_render::impact(&view, options, out)
+        depgraph_render::impact(&self.view(), options, out)
     }
 }
 
@@ -153,12 +173,25 @@ fn searchable_text(sources: &Sources, path: &str) -> Option<String> {
 pub struct Tests {
     analysis: Analysis,
     selection: TestSelection,
+    pipeline: Pipeline,
 }
 
 impl Tests {
     pub(crate) fn new(reader: &Reader, subject: &Subject) -> Result<Self> {
         let (analysis, seeds) = subject.resolve(reader)?;
-        Ok(Self { selection: select_tests(analysis.graph(), &seeds), analysis })
+        let selection = select_tests(analysis.graph(), &seeds);
+        let pipeline = pipeline::of(reader, &analysis, &seeds, &selection.tests, &selection.unknown);
+        Ok(Self { analysis, selection, pipeline })
+    }
+
+    /// The commands that run the tests, and the workspace members that the change reaches.
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
+    /// Fails if [`Format::Commands`] would have to leave out a test.
+    pub fn check_commands(&self) -> Result<()> {
+        pipeline::check(&self.pipeline)
     }
 
     /// The tests, nearest first, and whatever made the list wider.
@@ -173,9 +206,9 @@ impl Tests {
 }
 
 impl Report for Tests {
-    const EXTRA_FORMATS: &'static [Format] = &[Format::List];
+    const EXTRA_FORMATS: &'static [Format] = &[Format::List, Format::Commands];
 
     fn write(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-        depgraph_render::tests(self.graph(), &self.selection, options, out)
+        depgraph_render::internal::tests_in_pipeline(self.graph(), &self.selection, &self.pipeline, options, out)
     }
 }

@@ -1,5 +1,6 @@
 //! What `impact` and `tests` are asked about: targets, or a diff.
 
+use depgraph_core::PackageReach;
 use depgraph_extract::Extractor;
 use depgraph_impact::ErrorKind::UnknownTarget;
 use depgraph_impact::Seeds;
@@ -15,7 +16,7 @@ use crate::root::Root;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Subject {
-    /// Files, folders, modules or domains; symbols (`name`, `Class.method`, `FILE::name`); or `FILE:LINE`.
+    /// Files, folders, modules or domains; symbols (`name`, `Class.method`, `FILE::name`); `FILE:LINE`; or `package:NAME`.
     Targets(Vec<String>),
     /// What differs between the merge base with this revision and the working tree.
     Changed(String),
@@ -54,9 +55,22 @@ fn from_targets(reader: &Reader, extractor: &Extractor, targets: &[String]) -> R
     let analysis = reader.analyse(extractor)?;
     let mut seeds = Seeds::new();
     for target in targets {
-        add_target(&mut seeds, &reader.host.root, &analysis, target)?;
+        match target.strip_prefix("package:") {
+            Some(name) => seeds.add_package(target, package(reader, &analysis, name)?),
+            None => add_target(&mut seeds, &reader.host.root, &analysis, target)?,
+        }
     }
     Ok((analysis, seeds))
+}
+
+fn package(reader: &Reader, analysis: &Analysis, name: &str) -> Result<PackageReach> {
+    depgraph_extract::named_package(&analysis.project, &reader.sources(), name).map_err(|imported| {
+        let error = Error::new(ErrorKind::Name, format!("no file imports or lists a package called `{name}`"));
+        match depgraph_core::closest(name, imported.iter().map(String::as_str)) {
+            Some(near) => error.with_help(format!("did you mean `package:{near}`?")),
+            None => error.with_help("give the name of a third-party package, as its manifest or an import has it"),
+        }
+    })
 }
 
 fn add_target(seeds: &mut Seeds, root: &Root, analysis: &Analysis, target: &str) -> Result<()> {

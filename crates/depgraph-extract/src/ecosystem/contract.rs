@@ -6,6 +6,7 @@ use depgraph_core::{File, FileId, Package};
 
 use super::dialect::{Dialect, Rules};
 use super::location::{Location, Place, Places};
+use super::tooling::Tooling;
 use crate::facts::{DefId, Import, ScopeId, Spaces};
 use crate::workspace::Workspace;
 
@@ -13,6 +14,7 @@ use crate::workspace::Workspace;
 pub(crate) struct Ecosystem {
     pub dialects: &'static [Dialect],
     pub rules: Rules,
+    pub tooling: &'static Tooling,
     /// Reads the manifests, given the ecosystem's files in path order.
     pub resolver: for<'w> fn(&'w Workspace<'w>, &'w [FileId]) -> Box<dyn Resolver + 'w>,
 }

@@ -29,6 +29,7 @@ mod python;
 mod ruby;
 #[cfg(feature = "rust")]
 mod rust;
+pub(crate) mod tooling;
 mod words;
 
 use std::sync::LazyLock;

@@ -10,6 +10,7 @@ mod line_ends;
 mod log;
 mod process;
 mod renames;
+mod shallow;
 
 use std::path::{Path, PathBuf};
 
@@ -89,9 +90,9 @@ impl Repository {
     /// The last commit that `revision` and `HEAD` share.
     fn merge_base(&self, revision: &str) -> Result<String, Error> {
         let remedy = if self.shallow {
-            "this clone is shallow, so fetch more of it with `git fetch --unshallow`"
+            shallow::remedy(revision)
         } else {
-            "name a branch, tag or commit of this repository"
+            "name a branch, tag or commit of this repository".to_owned()
         };
         let bad = |fault: &str| Error::new(ErrorKind::BadRevision, format!("`{revision}` {fault}: {remedy}"));
         let commit = self.commit(revision).ok_or_else(|| bad("is not a revision"))?;

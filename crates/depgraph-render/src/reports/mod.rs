@@ -20,7 +20,7 @@ pub use cycles::cycles;
 pub use deps::{deps, domain};
 pub use export::{domain_graph, exported, module_graph};
 pub use graph::{GraphView, graph};
-pub use impact::{ImpactView, impact, tests};
+pub use impact::{ImpactView, Pipeline, full_impact, impact, tests, tests_in_pipeline};
 pub use matrix::matrix;
 pub use rules::{CheckView, check, diff, explain, explained_kinds, initialized};
 use rules::{annotations, sarif};

@@ -3,7 +3,7 @@
 #[derive(Debug, Default, clap::Args)]
 #[group(required = true, multiple = true)]
 pub struct Subject {
-    /// A file, folder, module or domain; a symbol (name, Class.method, `FILE::name`); or `FILE:LINE`
+    /// A file, folder, module or domain; a symbol (name, Class.method, `FILE::name`); `FILE:LINE`; or `package:NAME`
     #[arg(value_name = "TARGET")]
     pub targets: Vec<String>,
     /// The same as naming them without the flag

@@ -9,6 +9,8 @@ mod history;
 mod ignores;
 mod imports;
 mod languages;
+mod locks;
+mod pipeline;
 mod removals;
 mod report;
 mod selection;

@@ -61,6 +61,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
+    tooling: &super::tooling::Tooling::NONE,
     resolver: |workspace, files| Box::new(resolver::Includes::new(workspace, files)),
 };
 

@@ -11,6 +11,7 @@ mod lower;
 mod msbuild;
 mod projects;
 mod resolver;
+mod runners;
 mod standard;
 mod traits;
 mod usings;
@@ -39,5 +40,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         types_give_edges: true,
         ..Rules::DEFAULT
     },
+    tooling: &runners::TOOLING,
     resolver: |workspace, files| Box::new(resolver::Dotnet::new(workspace, files)),
 };

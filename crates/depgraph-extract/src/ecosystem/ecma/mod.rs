@@ -6,9 +6,11 @@ mod flow;
 mod lexer;
 mod lexicon;
 mod lower;
+mod pins;
 mod repair;
 mod request;
 mod resolve;
+mod runners;
 mod skim;
 mod standard;
 mod tokens;
@@ -99,5 +101,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
+    tooling: &pins::TOOLING,
     resolver: |workspace, files| Box::new(resolve::Modules::new(workspace, files)),
 };

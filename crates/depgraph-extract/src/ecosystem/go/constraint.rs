@@ -59,6 +59,20 @@ impl<'a> Constraint<'a> {
         self.0.iter().all(|alternative| alternative.tags.contains(&("ignore", true)))
     }
 
+    /// The tags that `-tags` must give for the file with this `source` to be built.
+    pub(super) fn required_tags(source: &'a str) -> Vec<&'a str> {
+        let mut header = source.lines().take_while(|line| !line.starts_with("package "));
+        let Some(Self(alternatives)) = header.find_map(|line| Self::parse(line.strip_prefix("//go:build ")?)) else {
+            return Vec::new();
+        };
+        let is_ours =
+            |tag: &str| !matches!(tag, "ignore" | "cgo" | "gc" | "race" | "msan" | "asan") && !tag.contains('.');
+        let needs = |one: &Alternative<'a>| -> Vec<&'a str> {
+            one.tags.iter().filter(|&&(tag, on)| on && is_ours(tag)).map(|&(tag, _)| tag).collect()
+        };
+        alternatives.iter().map(needs).min_by_key(Vec::len).unwrap_or_default()
+    }
+
     fn any() -> Self {
         Self(vec![Alternative::ANY])
     }

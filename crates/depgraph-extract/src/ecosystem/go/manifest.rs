@@ -90,7 +90,7 @@ impl Manifest {
 }
 
 /// The words, strings and parentheses of a line, up to its comment.
-fn words(line: &str) -> Vec<&str> {
+pub(super) fn words(line: &str) -> Vec<&str> {
     let (mut words, mut rest) = (Vec::new(), line.trim_start());
     while let Some(first) = rest.chars().next().filter(|_| !rest.starts_with("//")) {
         let (word, after) = match first {

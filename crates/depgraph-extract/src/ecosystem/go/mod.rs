@@ -8,8 +8,10 @@ mod imports;
 mod lexicon;
 mod lower;
 mod manifest;
+mod pins;
 mod repair;
 mod resolver;
+mod runners;
 mod standard;
 mod traits;
 
@@ -34,5 +36,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
+    tooling: &pins::TOOLING,
     resolver: |workspace, files| Box::new(resolver::GoResolver::new(workspace, files)),
 };

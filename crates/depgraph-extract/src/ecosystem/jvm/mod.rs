@@ -10,6 +10,7 @@ mod kotlin;
 mod lexicon;
 mod modules;
 mod resolver;
+mod runners;
 mod standard;
 mod traits;
 
@@ -56,5 +57,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         types_give_edges: true,
         ..Rules::DEFAULT
     },
+    tooling: &runners::TOOLING,
     resolver: |workspace, files| Box::new(resolver::Jvm::new(workspace, files)),
 };

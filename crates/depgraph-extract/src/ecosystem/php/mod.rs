@@ -11,7 +11,9 @@ mod includes;
 mod lexicon;
 mod lower;
 mod names;
+mod pins;
 mod resolver;
+mod runners;
 mod standard;
 mod traits;
 
@@ -37,5 +39,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
+    tooling: &pins::TOOLING,
     resolver: |workspace, files| Box::new(resolver::Project::new(workspace, files)),
 };

@@ -7,9 +7,11 @@ mod lexer;
 mod lexicon;
 mod lower;
 mod names;
+mod pins;
 mod project;
 mod repair;
 mod resolver;
+mod runners;
 mod skim;
 mod standard;
 mod traits;
@@ -39,6 +41,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
+    tooling: &pins::TOOLING,
     resolver: |workspace, files| Box::new(resolver::Modules::new(workspace, files)),
 };
 

@@ -13,8 +13,10 @@ mod lower;
 mod macros;
 mod nesting;
 mod patches;
+mod pins;
 mod requires;
 mod resolver;
+mod runners;
 mod standard;
 mod traits;
 
@@ -41,5 +43,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         types_give_edges: true,
         ..Rules::DEFAULT
     },
+    tooling: &pins::TOOLING,
     resolver: |workspace, files| Box::new(resolver::Project::new(workspace, files)),
 };

@@ -11,8 +11,10 @@ mod macros;
 mod manifest;
 mod modules;
 mod patterns;
+mod pins;
 mod repair;
 mod resolver;
+mod runners;
 mod scan;
 mod standard;
 mod textual;
@@ -43,5 +45,6 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
+    tooling: &pins::TOOLING,
     resolver: |workspace, files| Box::new(resolver::RustResolver::new(workspace, files)),
 };

@@ -40,7 +40,7 @@ fn add_section(document: &mut Document, heading: &str, lines: &[Break], limit: u
 }
 
 /// Shows what `sentence` has between backticks as code.
-fn with_code(sentence: &str) -> Text {
+pub(super) fn with_code(sentence: &str) -> Text {
     let parts = sentence.split('`').enumerate().filter(|(_, part)| !part.is_empty());
     parts.fold(Text::new(), |text, (index, part)| if index % 2 == 1 { text.code(part) } else { text.plain(part) })
 }

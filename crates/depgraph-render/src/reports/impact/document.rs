@@ -13,15 +13,18 @@ const SEVERAL: usize = 10;
 /// A picture in a pull request has to fit its column.
 const DRAWN_IN_MARKDOWN: usize = 15;
 
-pub(super) fn of(view: &ImpactView, options: &Options) -> Document {
-    let impact = view.impact;
+pub(super) fn title(impact: &Impact) -> Text {
     let tone = match impact.verdict {
         Verdict::Safe => Tone::Good,
         Verdict::Caution => Tone::Warn,
         _ => Tone::Bad,
     };
-    let title = Text::new().toned(tone, impact.verdict.as_str().to_uppercase()).plain(format!(": {}", impact.reason));
-    let mut report = Report { view, impact, options, document: Document::new(title) };
+    Text::new().toned(tone, impact.verdict.as_str().to_uppercase()).plain(format!(": {}", impact.reason))
+}
+
+pub(super) fn of(view: &ImpactView, options: &Options) -> Document {
+    let impact = view.impact;
+    let mut report = Report { view, impact, options, document: Document::new(title(impact)) };
     report.summary();
     breaks::add_sections(&mut report.document, impact, options);
     report.changes();
@@ -272,7 +275,7 @@ impl Report<'_> {
             None => self.impact.targets.iter().map(|target| shell_word(target)).collect::<Vec<_>>().join(" "),
         };
         if !self.impact.tests.is_empty() || self.impact.tests_beyond > 0 {
-            self.document.next(format!("depgraph tests {arguments} --format list"), "lists the tests for a runner.");
+            self.document.next(format!("depgraph tests {arguments} --format commands"), "says how to run the tests.");
         }
         let mut caveats: Vec<_> =
             self.impact.history_gap.iter().map(|gap| format!("history is incomplete ({gap})")).collect();

@@ -1,8 +1,10 @@
 //! The blast radius of a change, and the tests that it calls for.
 
 mod breaks;
+mod comment;
 mod diagram;
 mod document;
+mod pipeline;
 mod plan;
 mod tests_to_run;
 mod wire;
@@ -12,7 +14,8 @@ use std::io::{self, Write};
 use depgraph_core::Graph;
 use depgraph_impact::{Dependent, Impact, Step};
 
-pub use self::tests_to_run::tests;
+pub use self::pipeline::Pipeline;
+pub use self::tests_to_run::{tests, tests_in_pipeline};
 pub(super) use self::wire::{schema, tests_schema};
 use crate::{Format, Options, Text, printable};
 
@@ -26,12 +29,13 @@ pub struct ImpactView<'a> {
     impact: &'a Impact,
     base: Option<&'a str>,
     max_nodes: usize,
+    pipeline: Option<&'a Pipeline>,
 }
 
 impl<'a> ImpactView<'a> {
     /// All of `impact`, which was found in `graph`.
     pub fn new(graph: &'a Graph, impact: &'a Impact) -> Self {
-        Self { graph, impact, base: None, max_nodes: DEFAULT_MAX_NODES }
+        Self { graph, impact, base: None, max_nodes: DEFAULT_MAX_NODES, pipeline: None }
     }
 
     /// The revision that a diff starts from, as the user wrote it.
@@ -42,6 +46,11 @@ impl<'a> ImpactView<'a> {
     /// Text, Markdown and pictures stop at the last whole depth within this many dependents. The default is 100.
     pub fn max_nodes(self, max_nodes: usize) -> Self {
         Self { max_nodes, ..self }
+    }
+
+    /// The commands that run its tests, and the workspace members that it reaches. Without them, JSON lists none.
+    pub fn pipeline(self, pipeline: &'a Pipeline) -> Self {
+        Self { pipeline: Some(pipeline), ..self }
     }
 
     /// The dependents within the limit, highest score first, and the depth that they go to.
@@ -62,6 +71,7 @@ impl<'a> ImpactView<'a> {
 pub fn impact(view: &ImpactView, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     match options.format {
         Format::Json => wire::write(view, out),
+        Format::Markdown => comment::write(view, options, out),
         Format::Mermaid | Format::Dot => diagram::of(view, view.max_nodes).write(options.format, out),
         Format::Github => breaks::write_annotations(view.impact, options, out),
         Format::Sarif => breaks::write_sarif(view.impact, view.graph, options, out),
@@ -70,6 +80,11 @@ pub fn impact(view: &ImpactView, options: &Options, out: &mut dyn Write) -> io::
         }
         _ => document::of(view, options).write(options, out),
     }
+}
+
+/// Writes the report for people with nothing folded, and no limit on its size.
+pub fn full_impact(view: &ImpactView, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    document::of(view, options).write(options, out)
 }
 
 /// `caller → helper → changed`, where `⇢` is a match by name alone. The first step's file is taken as known.

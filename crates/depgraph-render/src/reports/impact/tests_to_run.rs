@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use depgraph_core::Graph;
 use depgraph_impact::{SelectedTest, TestReason, TestSelection, UnknownReach};
 
-use super::{chain, wire};
+use super::{Pipeline, chain, wire};
 use crate::{Document, Format, Options, Text, Tone, count, number, printable};
 
 const SHOWN_TESTS: usize = 25;
@@ -13,8 +13,23 @@ const SHOWN_CAUSES: usize = 5;
 
 /// Writes the tests that were selected in `graph` as text, Markdown, JSON, or a list for a test runner.
 pub fn tests(graph: &Graph, selection: &TestSelection, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    if options.format == Format::Commands {
+        return Err(options.format.unsupported());
+    }
+    tests_in_pipeline(graph, selection, &Pipeline::default(), options, out)
+}
+
+/// As [`tests`], with the commands and the workspace members.
+pub fn tests_in_pipeline(
+    graph: &Graph,
+    selection: &TestSelection,
+    pipeline: &Pipeline,
+    options: &Options,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     match options.format {
-        Format::Json => wire::write_tests(graph, selection, out),
+        Format::Json => wire::write_tests(graph, selection, pipeline, out),
+        Format::Commands => pipeline.write_commands(out),
         Format::List => selection.tests.iter().try_for_each(|test| writeln!(out, "{}", printable(&test.file))),
         _ => document(graph, selection, options).write(options, out),
     }
@@ -46,7 +61,8 @@ fn document(graph: &Graph, selection: &TestSelection, options: &Options) -> Docu
             document.item(0, item(test, options));
         }
         document.more(0, selection.tests.len(), limit);
-        document.paragraph(Text::new().dim("Next: add ").code("--format list").dim(" to hand them to a test runner."));
+        document
+            .paragraph(Text::new().dim("Next: add ").code("--format commands").dim(" for the commands that run them."));
     }
     let by_name = selection.tests.iter().filter(|test| test.chain.iter().any(|step| step.by_name)).count();
     let caveat = (by_name > 0).then(|| format!("{} matched by name alone (⇢)", count(by_name, "test file")));
@@ -55,7 +71,12 @@ fn document(graph: &Graph, selection: &TestSelection, options: &Options) -> Docu
 }
 
 pub(super) fn cause(unknown: &UnknownReach) -> Text {
-    Text::new().code(format!("{}:{}", unknown.file, unknown.line)).dim(format!("  {}", unknown.cause))
+    let place = Text::new().code(format!("{}:{}", unknown.file, unknown.line));
+    // Outside a code span, a name such as `@scope/package` would notify a team on a pull request.
+    if unknown.cause.contains("`@") {
+        return place.plain("  ").then(super::breaks::with_code(&unknown.cause));
+    }
+    place.dim(format!("  {}", unknown.cause))
 }
 
 pub(super) fn item(test: &SelectedTest, options: &Options) -> Text {

@@ -8,7 +8,8 @@ use depgraph_impact::{self as model, Impact, TestSelection};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{ImpactView, plan};
+use super::pipeline::PipelineKeys;
+use super::{ImpactView, Pipeline, plan};
 use crate::json::{self, write_json};
 
 /// The affected paths. The first three lists are sorted and disjoint.
@@ -56,6 +57,8 @@ struct ImpactReport<'a> {
     base: Option<&'a str>,
     #[serde(flatten)]
     files: Affected<'a>,
+    #[serde(flatten)]
+    pipeline: PipelineKeys<'a>,
     /// How many files the four lists hold.
     total_affected: usize,
     depth: u32,
@@ -253,6 +256,8 @@ struct TestsReport<'a> {
     targets: &'a [String],
     /// Every test file that may be affected, with those that are known first.
     test_files: Vec<&'a str>,
+    #[serde(flatten)]
+    pipeline: PipelineKeys<'a>,
     /// How many test files the project has.
     total_test_files: usize,
     /// False if something that cannot be seen may run or read the change.
@@ -377,6 +382,7 @@ pub(super) fn write(view: &ImpactView, out: &mut dyn Write) -> io::Result<()> {
         base: view.base,
         total_affected: files.all().count(),
         files,
+        pipeline: view.pipeline.map(PipelineKeys::new).unwrap_or_default(),
         depth: impact.depth,
         files_beyond: impact.files_beyond,
         tests_beyond: impact.tests_beyond,
@@ -410,10 +416,16 @@ pub(super) fn write(view: &ImpactView, out: &mut dyn Write) -> io::Result<()> {
     write_json(&report, view.graph, out)
 }
 
-pub(super) fn write_tests(graph: &Graph, selection: &TestSelection, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn write_tests(
+    graph: &Graph,
+    selection: &TestSelection,
+    pipeline: &Pipeline,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let report = TestsReport {
         targets: &selection.targets,
         test_files: selection.tests.iter().map(|test| test.file.as_str()).collect(),
+        pipeline: PipelineKeys::new(pipeline),
         total_test_files: selection.suite,
         complete: selection.unknown.is_empty(),
         unknown_reach: unknown(&selection.unknown),
