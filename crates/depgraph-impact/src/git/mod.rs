@@ -90,7 +90,7 @@ impl Repository {
     /// The last commit that `revision` and `HEAD` share.
     fn merge_base(&self, revision: &str) -> Result<String, Error> {
         let remedy = if self.shallow {
-            shallow::remedy(revision)
+            shallow::remedy(revision, |name| self.commit(name).is_some())
         } else {
             "name a branch, tag or commit of this repository".to_owned()
         };

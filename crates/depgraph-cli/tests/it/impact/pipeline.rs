@@ -198,6 +198,9 @@ fn a_shallow_clone_is_told_a_fetch_that_brings_its_base() {
     git(&project, &["switch", "--create", "topic"]);
     commit(&project, 5, &[("price.py", &SHOP[0].1.replace("return amount", "return 2"))]);
     git(&project, &["clone", "--depth", "1", "--no-local", ".", "../shallow"]);
+    let error = |base| project.error(&["tests", "--changed", base, "--root", "../shallow"]);
+    assert_has(&error("topic~1"), &["`git fetch --unshallow`"]);
+    assert_has(&error("main"), &["`git fetch --unshallow origin main:main`"]);
     let question = ["tests", "--changed", "origin/main", "--root", "../shallow", "--format", "list"];
     let fetch = "fetch --unshallow origin +refs/heads/main:refs/remotes/origin/main";
     assert_has(&project.error(&question), &[&format!("`git {fetch}`")]);
