@@ -108,3 +108,39 @@ pub fn generated(files: impl IntoIterator<Item = (String, String)>) -> Graph {
 pub fn gaps(graph: &Graph) -> impl Iterator<Item = String> {
     graph.skipped().iter().map(|one| format!("{} {}: {}", one.path, one.reason.as_str(), one.detail))
 }
+
+/// Checks the answers that stand beside the lines, in a comment that starts with `uses:`.
+///
+/// `Order.total` is a reference to that definition, `?total` a match by name, and `!total` no reference at all. The line
+/// must have no other reference to a definition with the same last name.
+#[track_caller]
+pub fn check_uses(files: Files<'_>) {
+    let graph = graph_with_symbols(files);
+    let symbols = graph.symbols().unwrap();
+    let last_name = |answer: &str| answer.rsplit(['.', '?', '!']).next().unwrap().to_owned();
+    let (mut checked, mut wrong) = (0, Vec::new());
+    for (path, text) in files {
+        for (line, source) in (1..).zip(text.lines()) {
+            let Some((_, answers)) = source.split_once(" uses: ") else { continue };
+            let names: Vec<String> = answers.split_whitespace().map(last_name).collect();
+            let mut expected: Vec<&str> = answers.split_whitespace().filter(|one| !one.starts_with('!')).collect();
+            let is_here = |from: SymbolId| graph.file(symbols.get(from).file).path == *path;
+            let here = symbols.references().iter().filter(|one| one.line == line && is_here(one.from));
+            let targets = here.map(|reference| match reference.to {
+                Target::Symbol(id) => symbol_name(&graph, id),
+                Target::Member(name) => format!("?{}", symbols.get(symbols.members_named(name).next().unwrap()).name),
+                other => panic!("unknown target {other:?}"),
+            });
+            let mut actual: Vec<String> = targets.filter(|target| names.contains(&last_name(target))).collect();
+            actual.sort();
+            actual.dedup();
+            expected.sort_unstable();
+            checked += 1;
+            if actual != expected {
+                wrong.push(format!("{path}:{line}: {}\n    but got {actual:?}", source.trim()));
+            }
+        }
+    }
+    assert!(checked > 0, "no line has an answer");
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
