@@ -44,6 +44,7 @@ THEN = [
     ("tests", "tests --changed HEAD"),
     ("tree", "tree cart/total.py"),
     ("why", "why cart pay"),
+    ("uses", "uses pay"),
     ("untangle", "untangle"),
     ("untangle", "untangle --fix --yes"),
 ]

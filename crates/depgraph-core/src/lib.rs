@@ -18,6 +18,7 @@
 //! these pages hide only join depgraph's own crates, and are no part of the API.
 
 mod architecture;
+mod chains;
 mod coupling;
 mod cycles;
 mod diagnostic;
@@ -25,7 +26,8 @@ mod domains;
 mod excerpt;
 mod file_roles;
 mod model;
-mod paths;
+#[doc(hidden)]
+pub mod path;
 mod pattern;
 mod product;
 mod projection;
@@ -33,6 +35,8 @@ pub mod rules;
 mod secrets;
 mod suggest;
 mod tooling;
+#[doc(hidden)]
+pub mod uses;
 
 pub use architecture::{Architecture, Health};
 pub use coupling::{Coupling, Grade};
@@ -57,7 +61,7 @@ pub use model::{
 };
 pub use pattern::{PathPattern, PatternError};
 #[doc(hidden)]
-pub use product::{is_auxiliary, is_sample};
+pub use product::{is_auxiliary, is_sample, is_specimen};
 pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
 #[doc(hidden)]
 pub use secrets::mask_secrets;

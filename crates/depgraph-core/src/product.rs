@@ -1,5 +1,7 @@
 //! Which folders hold the product, and which only show, serve or test it. This is the one list of them.
 
+use crate::path::folder;
+
 /// What a folder is for, going by its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
@@ -13,7 +15,9 @@ enum Purpose {
     RootTool,
     /// What tests read, wherever it lies.
     Fixtures,
-    /// Tests, or the code of others, wherever it lies.
+    /// Tests, wherever they lie.
+    Tests,
+    /// What else supports the product, or the code of others, wherever it lies.
     Support,
 }
 
@@ -26,14 +30,15 @@ fn purpose(folder: &str) -> Option<Purpose> {
         "demo" | "documentation" | "fuzz" | "scripts" | "tools" => Purpose::Tool,
         "benchmark" | "example" | "extras" | "playground" | "tooling" => Purpose::RootTool,
         "__fixtures__" | "fixtures" | "testdata" => Purpose::Fixtures,
-        ".devcontainer" | "__tests__" | "e2e" | "test" | "tests" | "third_party" | "vendor" => Purpose::Support,
+        "__tests__" | "test" | "tests" => Purpose::Tests,
+        ".devcontainer" | "e2e" | "third_party" | "vendor" => Purpose::Support,
         _ => return None,
     })
 }
 
 /// The purposes of the folders around `path`, outermost first.
 fn purposes(path: &str) -> impl Iterator<Item = Purpose> {
-    path.rsplit_once('/').map_or("", |(folders, _)| folders).split('/').filter_map(purpose)
+    folder(path).split('/').filter_map(purpose)
 }
 
 pub(crate) fn is_source_folder(name: &str) -> bool {
@@ -50,13 +55,24 @@ pub fn is_auxiliary(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
     let mut outer = purposes(&path).take_while(|&purpose| purpose != Purpose::Source);
     outer.any(|purpose| matches!(purpose, Purpose::Sample | Purpose::Tool))
-        || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Support))
+        || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests | Purpose::Support))
+}
+
+/// Whether the file lies among samples, tests or blueprints, where files are broken on purpose.
+pub fn is_specimen(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    // These may well hold the product too, so they have no purpose of their own.
+    let holds_blueprints = |name: &str| matches!(name.trim_matches('_'), "spec" | "template" | "templates");
+    is_sample(&path)
+        || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests))
+        || folder(&path).split('/').any(holds_blueprints)
 }
 
 /// Whether `path` lies in a top-level folder of examples, scripts, documentation or the like.
 pub(crate) fn is_ancillary(path: &str) -> bool {
     let Some((top, _)) = path.split_once('/') else { return false };
-    top.starts_with('.') || purpose(top).is_some_and(|purpose| !matches!(purpose, Purpose::Source | Purpose::Support))
+    top.starts_with('.')
+        || purpose(top).is_some_and(|purpose| !matches!(purpose, Purpose::Source | Purpose::Tests | Purpose::Support))
 }
 
 #[cfg(test)]

@@ -58,6 +58,16 @@ impl Reader {
         extractor
     }
 
+    /// An extractor for the graph of uses. Only symbols show the unseen callers, and a handler has its HTTP callers.
+    pub fn use_extractor(&self) -> Extractor {
+        self.extractor().symbols(true).http(true)
+    }
+
+    /// The working tree for a search of its uses. `extractor` starts from [`Self::use_extractor`].
+    pub fn analyse_uses(&self, extractor: &Extractor) -> Result<Analysis> {
+        self.analyse(extractor)
+    }
+
     /// The working tree as it is now, and its domains. Warns of what could not be read.
     pub fn analyse(&self, extractor: &Extractor) -> Result<Analysis> {
         let project = Arc::new(self.step("Reading the project", || extractor.run(&self.sources()))?);

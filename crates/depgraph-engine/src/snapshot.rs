@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use depgraph_core::rules::Rule;
 use depgraph_core::{EdgeKind, FileId, Level};
-use depgraph_extract::Extractor;
+use depgraph_impact::Relation;
 use depgraph_render::{GraphView, TreeView};
 use depgraph_review::Principles;
 
@@ -13,12 +13,13 @@ use crate::analysis::Analysis;
 use crate::error::Result;
 use crate::export::{Endpoints, Export};
 use crate::impact::{BlastRadius, ImpactOptions, Subject, Tests};
-use crate::navigation::Chain;
 use crate::reader::Reader;
 use crate::review::{self, Review};
 use crate::rules::{ArchitectureDiff, InitialConfig, Known, RuleCheck};
 use crate::structure::{Cycles, Matrix, Overview};
 use crate::untangle::{Findings, RepairOptions, Repairs};
+use crate::uses::Uses;
+use crate::why::Chain;
 
 /// A project with its configuration read, and a method for each question. Take a new one after the tree has changed.
 ///
@@ -30,11 +31,12 @@ pub struct Snapshot {
     reader: Reader,
     file_graph: OnceLock<Result<Analysis>>,
     cycle_graph: OnceLock<Result<Analysis>>,
+    use_graph: OnceLock<Result<Analysis>>,
 }
 
 impl Snapshot {
     pub(crate) fn new(reader: Reader) -> Self {
-        Self { reader, file_graph: OnceLock::new(), cycle_graph: OnceLock::new() }
+        Self { reader, file_graph: OnceLock::new(), cycle_graph: OnceLock::new(), use_graph: OnceLock::new() }
     }
 
     /// The domains, their coupling, the cycles and the health; or the ins and outs of one `domain`.
@@ -58,9 +60,15 @@ impl Snapshot {
         Ok(TreeView::new(analysis.graph(), analysis.file(file)?, self.reader.filter()))
     }
 
-    /// The shortest chain by which one file, folder or domain depends on another.
+    /// The shortest chain by which one definition, file, folder or domain depends on another.
     pub fn why(&self, from: &str, to: &str) -> Result<Chain<'_>> {
-        Chain::new(self.file_graph()?, self.reader.filter(), from, to)
+        self.why_when(from, to, None)
+    }
+
+    /// The same. With `when`, only dependencies of that kind or a stronger one count, so that [`EdgeKind::Load`] asks
+    /// why loading the file of `from` loads or runs `to`.
+    pub fn why_when(&self, from: &str, to: &str, when: Option<EdgeKind>) -> Result<Chain<'_>> {
+        Chain::new(&self.reader, self.use_graph()?, (from, to), when)
     }
 
     /// The dependency graph itself.
@@ -82,6 +90,12 @@ impl Snapshot {
     /// Writes the architecture files to `folder`, or else to `.claude/architecture/dependencies` under the root.
     pub fn export(&self, folder: Option<&Path>) -> Result<Export> {
         Export::create(&self.reader, folder)
+    }
+
+    /// The lines that use a definition or some files, or that stand in another `relation` to them. `target` is as in
+    /// [`Subject::Targets`].
+    pub fn uses(&self, target: &str, relation: Relation) -> Result<Uses> {
+        Uses::new(&self.reader, target, relation)
     }
 
     /// What a change reaches, what it breaks and how risky it is.
@@ -141,18 +155,22 @@ impl Snapshot {
     }
 
     fn file_graph(&self) -> Result<&Analysis> {
-        self.kept(&self.file_graph, &self.reader.extractor())
+        Self::kept(&self.file_graph, || self.reader.analyse(&self.reader.extractor()))
     }
 
     /// With the imports that TypeScript erases marked, which costs more and matters only to cycles.
     fn cycle_graph(&self) -> Result<&Analysis> {
-        self.kept(&self.cycle_graph, &self.reader.extractor().erased_imports(true))
+        Self::kept(&self.cycle_graph, || self.reader.analyse(&self.reader.extractor().erased_imports(true)))
     }
 
-    fn kept<'a>(&self, slot: &'a OnceLock<Result<Analysis>>, extractor: &Extractor) -> Result<&'a Analysis> {
+    fn use_graph(&self) -> Result<&Analysis> {
+        Self::kept(&self.use_graph, || self.reader.analyse_uses(&self.reader.use_extractor().erased_imports(true)))
+    }
+
+    fn kept(slot: &OnceLock<Result<Analysis>>, analyse: impl FnOnce() -> Result<Analysis>) -> Result<&Analysis> {
         // Not `get_or_init`: a rayon worker that waits inside it may pick up another question, and wait for itself.
         let analysis = slot.get().unwrap_or_else(|| {
-            let read = self.reader.analyse(extractor);
+            let read = analyse();
             slot.get_or_init(|| read)
         });
         analysis.as_ref().map_err(Clone::clone)

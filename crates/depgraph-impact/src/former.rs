@@ -4,10 +4,11 @@
 //! that a template still calls by its old name.
 
 use depgraph_core::Graph;
+use depgraph_core::uses::UseGraph;
 
 use crate::Seeds;
 use crate::seeds::{Group, Item};
-use crate::selection::Runs;
+use crate::selection::TestRuns;
 
 impl Seeds {
     /// Adds the tests and the unseen callers that `items` and the files that are not source code had in `base`.
@@ -18,7 +19,7 @@ impl Seeds {
         if former.paths.is_empty() && former.loose_uses.is_empty() {
             return;
         }
-        let (tests, causes) = Runs::new(base, &former).before_widening();
+        let (tests, causes) = TestRuns::new(base, &UseGraph::new(base), &former).before_widening(&former);
         self.former_tests = tests;
         self.former_causes = causes;
     }

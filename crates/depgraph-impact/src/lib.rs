@@ -24,10 +24,9 @@
 mod changes;
 mod conventions;
 mod error;
-mod fixtures;
 mod former;
 pub mod git;
-mod headers;
+mod hierarchy;
 mod history;
 mod mentions;
 mod options;
@@ -39,6 +38,9 @@ mod report;
 mod seeds;
 mod selection;
 mod targets;
+mod trail;
+mod usages;
+mod why;
 
 pub use changes::{Break, Change, ChangeKind, Revision};
 pub use error::{Error, ErrorKind};
@@ -47,4 +49,8 @@ pub use options::{Options, Scoring, Sensitive};
 pub use radius::blast_radius;
 pub use report::{Coverage, Dependent, Impact, Risk, SeedFile, Use, UseKind, Verdict, ZeroCheck};
 pub use seeds::{Seeds, UnknownReach};
+#[doc(hidden)]
+pub use selection::TestRuns;
 pub use selection::{SelectedTest, Step, TestReason, TestSelection, select_tests};
+pub use usages::{Relation, Usage, Usages, find_usages};
+pub use why::{Following, UseChain, crossing_definitions, find_chain};

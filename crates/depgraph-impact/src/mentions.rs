@@ -4,17 +4,37 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use aho_corasick::AhoCorasick;
+use depgraph_core::path::{extension, file_name, module_path};
 use depgraph_core::{Confidence, FileRole, Graph, excerpt};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::paths::{extension, file_name, is_word_character, module_path};
+use crate::paths::is_word_character;
 use crate::seeds::{Item, symbols_of};
 use crate::{ChangeKind, Impact, Seeds, Use, UseKind, ZeroCheck};
 
 /// The lines of a text, however they end.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
+}
+
+/// Writes the source at each file and line into the text beside them. Line 0 has none.
+pub(crate) fn quote<'a>(
+    places: impl Iterator<Item = (&'a str, u32, &'a mut String)>,
+    read: &(impl Fn(&str) -> Option<String> + Sync),
+) {
+    let mut by_file: BTreeMap<&str, Vec<(usize, &mut String)>> = BTreeMap::new();
+    for (file, line, text) in places.filter(|&(_, line, _)| line > 0) {
+        by_file.entry(file).or_default().push((line as usize, text));
+    }
+    by_file.into_par_iter().for_each(|(path, places)| {
+        let source = read(path).unwrap_or_default();
+        let last = places.iter().map(|&(line, _)| line).max().unwrap_or(0);
+        let lines: Vec<&str> = lines(&source).take(last).collect();
+        for (line, text) in places {
+            *text = lines.get(line - 1).map(|line| excerpt(line).into_owned()).unwrap_or_default();
+        }
+    });
 }
 
 impl Impact {
@@ -49,18 +69,8 @@ impl Impact {
 
     fn quote_references(&mut self, read: &(impl Fn(&str) -> Option<String> + Sync)) {
         let of_dependents = self.dependents.iter_mut().flat_map(|dependent| &mut dependent.references);
-        let mut by_file: BTreeMap<String, Vec<&mut Use>> = BTreeMap::new();
-        for one in of_dependents.chain(&mut self.test_references).chain(&mut self.local_references) {
-            by_file.entry(one.file.clone()).or_default().push(one);
-        }
-        by_file.into_par_iter().for_each(|(path, uses)| {
-            let text = read(&path).unwrap_or_default();
-            let last = uses.iter().map(|one| one.line).max().unwrap_or(0);
-            let lines: Vec<&str> = lines(&text).take(last as usize).collect();
-            for one in uses.into_iter().filter(|one| one.line > 0) {
-                one.text = lines.get(one.line as usize - 1).map(|line| excerpt(line).into_owned()).unwrap_or_default();
-            }
-        });
+        let uses = of_dependents.chain(&mut self.test_references).chain(&mut self.local_references);
+        quote(uses.map(|one| (one.file.as_str(), one.line, &mut one.text)), read);
     }
 
     /// The ways to write a seed that prose would not use by chance.
@@ -75,7 +85,7 @@ impl Impact {
             }
         } else {
             subjects.extend(
-                outermost(graph, seeds).map(|item| (graph.file(item.file(symbols)).path.as_str(), item.name(symbols))),
+                seeds.outermost(graph).map(|item| (graph.file(item.file(symbols)).path.as_str(), item.name(symbols))),
             );
             subjects
                 .extend(seeds.paths.iter().filter(|path| graph.find(path).is_none()).map(|path| (path.as_str(), None)));
@@ -102,15 +112,6 @@ fn spellings(path: &str, symbol: Option<String>) -> Vec<String> {
     }
 }
 
-/// The seeds, without the members that a type brought along.
-fn outermost<'a>(graph: &'a Graph, seeds: &'a Seeds) -> impl Iterator<Item = Item> {
-    let all: FxHashSet<Item> = seeds.items().collect();
-    seeds.items().filter(move |item| match item {
-        Item::Symbol(id) => symbols_of(graph).get(*id).parent.is_none_or(|parent| !all.contains(&Item::Symbol(parent))),
-        Item::File(_) => true,
-    })
-}
-
 fn may_mention(path: &str) -> bool {
     let is_media = matches!(extension(path), "png" | "jpg" | "gif" | "ico" | "svg" | "pdf" | "woff2" | "po" | "mo");
     !is_media && !matches!(FileRole::of(path), FileRole::LockFile | FileRole::Data)
@@ -125,7 +126,7 @@ fn check_zero(
     let symbols = symbols_of(graph);
     let mut names = BTreeSet::new();
     let mut own: BTreeMap<&str, Vec<RangeInclusive<u32>>> = BTreeMap::new();
-    for item in outermost(graph, seeds) {
+    for item in seeds.outermost(graph) {
         let file = graph.file(item.file(symbols));
         let (name, lines) = match item {
             Item::Symbol(id) => (&*symbols.get(id).name, symbols.get(id).first_line..=symbols.get(id).last_line),
@@ -169,7 +170,16 @@ fn search(
             };
             if let Some(hit) = finder.find_overlapping_iter(line).find(whole) {
                 let (file, text, target) = (path.to_owned(), excerpt(line).into_owned(), line[hit.range()].to_owned());
-                found.push(Use { file, line: number, text, kind, confidence: Confidence::Name, symbol: None, target });
+                found.push(Use {
+                    file,
+                    line: number,
+                    text,
+                    kind,
+                    confidence: Confidence::Name,
+                    symbol: None,
+                    target,
+                    rule: None,
+                });
             }
         }
         Some(found)

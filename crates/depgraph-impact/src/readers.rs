@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use depgraph_core::path::{ends_with, extension, folders};
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{FileRole, Graph, PathLiteral, SymbolId};
-
-use crate::paths::{ends_with, extension, folders};
-use crate::seeds::symbols_of;
 
 /// Each literal that may mean one of `paths`, which are not source code, with the first such path.
 pub(crate) fn of_other_files<'a>(

@@ -87,6 +87,8 @@ pub enum UseKind {
     Inheritance,
     /// It sends it an HTTP request.
     Http,
+    /// A framework joins them, or a declared link does.
+    Framework,
     /// It uses it as a type.
     Type,
     /// A test uses it.
@@ -111,6 +113,7 @@ impl UseKind {
             ReferenceKind::Mock => Self::Mock,
             ReferenceKind::String => Self::String,
             ReferenceKind::Http => Self::Http,
+            ReferenceKind::Framework => Self::Framework,
             _ if in_test => Self::Test,
             ReferenceKind::Import => Self::Import,
             ReferenceKind::ReExport => Self::ReExport,
@@ -126,6 +129,7 @@ impl UseKind {
             Self::Call => "call",
             Self::Inheritance => "inheritance",
             Self::Http => "http",
+            Self::Framework => "framework",
             Self::Type => "type",
             Self::Test => "test",
             Self::Mock => "mock",
@@ -156,6 +160,8 @@ pub struct Use {
     pub symbol: Option<String>,
     /// The definition or path that it refers to.
     pub target: String,
+    /// The rule of a framework, or the declared link, that made the reference.
+    pub rule: Option<&'static str>,
 }
 
 /// A source file that the change reaches.
@@ -170,7 +176,7 @@ pub struct Dependent {
     pub chain: Vec<Step>,
     /// Depth × staleness × coverage.
     pub score: f64,
-    /// False for an example, a benchmark, or a file that only re-exports a seed. Those score 0, and do not count
+    /// False for an example, a benchmark, a template, or a file that only re-exports a seed. Those score 0, and do not count
     /// towards the verdict.
     pub scored: bool,
     /// The band of the score.

@@ -5,6 +5,8 @@ mod packages;
 
 use std::collections::BTreeSet;
 
+use depgraph_core::uses::Node;
+pub(crate) use depgraph_core::uses::{is_type, symbols_of};
 use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols};
 
 use crate::selection::Audience;
@@ -23,6 +25,29 @@ impl Item {
     pub(crate) fn of(symbols: &Symbols, id: SymbolId) -> Self {
         let symbol = symbols.get(id);
         if symbol.kind == SymbolKind::File { Self::File(symbol.file) } else { Self::Symbol(id) }
+    }
+
+    /// The code that a node stands for, if it is not a mere step on the way.
+    pub(crate) fn at(node: Node) -> Option<Self> {
+        match node {
+            Node::Loaded(file) | Node::Test(file) => Some(Self::File(file)),
+            Node::Running(id) => Some(Self::Symbol(id)),
+            _ => None,
+        }
+    }
+
+    /// The node for running it.
+    pub(crate) fn node(self) -> Node {
+        match self {
+            Self::File(file) => Node::Loaded(file),
+            Self::Symbol(id) => Node::Running(id),
+        }
+    }
+
+    /// Itself, and for a file also everything in it.
+    pub(crate) fn with_contents(self, symbols: &Symbols) -> impl Iterator<Item = Self> {
+        let inside = if let Self::File(file) = self { Some(symbols.in_file(file).skip(1)) } else { None };
+        inside.into_iter().flatten().map(Self::Symbol).chain([self])
     }
 
     pub(crate) fn file(self, symbols: &Symbols) -> FileId {
@@ -171,19 +196,17 @@ impl Seeds {
         self.groups.iter().flat_map(|group| group.items.iter().copied())
     }
 
+    /// The items, without the members that a type brought along.
+    pub(crate) fn outermost<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Item> {
+        let all: BTreeSet<Item> = self.items().collect();
+        let is_brought =
+            move |id| symbols_of(graph).get(id).parent.is_some_and(|parent| all.contains(&Item::Symbol(parent)));
+        self.items().filter(move |&item| !matches!(item, Item::Symbol(id) if is_brought(id)))
+    }
+
     pub(crate) fn files(&self, graph: &Graph) -> BTreeSet<FileId> {
         self.items().map(|item| item.file(symbols_of(graph))).collect()
     }
-}
-
-/// The symbols of a graph, or an empty table.
-pub(crate) fn symbols_of(graph: &Graph) -> &Symbols {
-    static NONE: std::sync::LazyLock<Symbols> = std::sync::LazyLock::new(Symbols::default);
-    graph.symbols().unwrap_or_else(|| &NONE)
-}
-
-pub(crate) fn is_type(kind: SymbolKind) -> bool {
-    matches!(kind, SymbolKind::Class | SymbolKind::Interface | SymbolKind::TypeAlias)
 }
 
 fn with_members(symbols: &Symbols, mut ids: Vec<SymbolId>) -> Vec<SymbolId> {

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use depgraph_core::path::{ends_with, file_name, folders, module_path};
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Target, closest};
 
-use crate::paths::{ends_with, file_name, folders, module_path};
-use crate::seeds::symbols_of;
 use crate::{Error, ErrorKind};
 
 /// Never empty.

@@ -125,16 +125,16 @@ pub fn schema<T: JsonSchema>() -> String {
 }
 
 /// One statement behind a dependency.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(crate) struct Statement<'a> {
     /// The file that holds it.
-    file: &'a str,
-    line: u32,
-    text: &'a str,
+    pub(crate) file: &'a str,
+    pub(crate) line: u32,
+    pub(crate) text: &'a str,
     /// The file that it leads to.
-    target: &'a str,
+    pub(crate) target: &'a str,
     /// When it matters. An import that TypeScript erases is `type`.
-    kind: &'static str,
+    pub(crate) kind: &'static str,
 }
 
 impl<'a> Statement<'a> {
@@ -154,16 +154,16 @@ impl<'a> Statement<'a> {
 }
 
 /// A dependency between two files, modules or domains.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(crate) struct Dependency<'a> {
-    from: &'a str,
-    to: &'a str,
+    pub(crate) from: &'a str,
+    pub(crate) to: &'a str,
     /// The strongest kind among its statements.
-    kind: &'static str,
+    pub(crate) kind: &'static str,
     /// How many statements are behind it.
-    weight: u32,
+    pub(crate) weight: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
-    evidence: Option<Vec<Statement<'a>>>,
+    pub(crate) evidence: Option<Vec<Statement<'a>>>,
 }
 
 impl<'a> Dependency<'a> {

@@ -32,7 +32,7 @@ mod words;
 pub use options::{Format, Options};
 pub use reports::{
     CheckView, GraphView, ImpactView, Pipeline, TreeView, UntangleView, api, check, cycles, deps, diff, domain, graph,
-    impact, matrix, tests, tree, untangle, why,
+    impact, matrix, tests, tree, untangle, uses, why, why_definitions,
 };
 
 use self::diagram::{Diagram, NodeState};
@@ -47,7 +47,7 @@ pub mod internal {
     pub use crate::escape::{mermaid as mermaid_label, printable};
     pub use crate::json::{json_schemas, schema as json_schema, write_json};
     pub use crate::reports::{
-        cache, domain_graph, explain, explained_kinds, exported, full_impact, initialized, module_graph,
+        cache, domain_graph, explain, explained_kinds, exported, full_impact, has_chain, initialized, module_graph,
         tests_in_pipeline,
     };
     pub use crate::words::{count, number, shell_word};

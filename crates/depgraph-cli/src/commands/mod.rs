@@ -17,6 +17,7 @@ pub mod review;
 pub mod rules;
 pub mod tree;
 pub mod untangle;
+pub mod uses;
 pub mod why;
 
 use std::io::Write;
@@ -67,6 +68,7 @@ commands! {
     Why => why,
     Graph => graph,
     Export => export,
+    Uses => uses,
     Impact => impact,
     Tests => tests,
     Untangle => untangle,

@@ -17,3 +17,4 @@ mod scratch;
 mod secrets;
 mod untangle;
 mod usage;
+mod uses;

@@ -73,6 +73,11 @@ impl File {
         self.traits.family.unwrap_or(self.language)
     }
 
+    /// Whether it is no source code, but a template or other file that a link leads to or from.
+    pub fn is_resource(&self) -> bool {
+        self.language == Language::Resource
+    }
+
     /// The folder that holds the file, or `.` at the root.
     pub fn module(&self) -> &str {
         self.path.rsplit_once('/').map_or(".", |(folder, _)| folder)

@@ -20,6 +20,7 @@ pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
 pub use file::{File, FileId, Package};
 pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};
 pub use graph::{Graph, GraphBuilder};
+pub(crate) use grouped::Grouped;
 pub use http::{Endpoint, HttpCall};
 pub use language::Language;
 pub use link::{LinkEffect, LinkRule};

@@ -16,6 +16,7 @@ use depgraph_render::{Format, ImpactView, Options, Pipeline};
 use jiff::Timestamp;
 
 pub use self::subject::Subject;
+pub(crate) use self::subject::seeds_of;
 use crate::analysis::Analysis;
 use crate::clock;
 use crate::error::{Error, ErrorKind, Result};

@@ -10,7 +10,6 @@ use super::diff::from_diff;
 use crate::analysis::Analysis;
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::Reader;
-use crate::root::Root;
 
 /// Where a change starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,8 +37,7 @@ impl Subject {
 
     /// The project, and where in it the change starts.
     pub(super) fn resolve(&self, reader: &Reader) -> Result<(Analysis, Seeds)> {
-        // Only symbols show the unseen callers, and a change to a handler reaches its HTTP callers.
-        let extractor = reader.extractor().symbols(true).http(true);
+        let extractor = reader.use_extractor();
         match self {
             Self::Targets(targets) => from_targets(reader, &extractor, targets),
             Self::Changed(base) => from_diff(reader, &extractor, base),
@@ -52,15 +50,19 @@ fn from_targets(reader: &Reader, extractor: &Extractor, targets: &[String]) -> R
     if targets.is_empty() {
         return Err(Error::new(ErrorKind::Usage, "no target was given").with_help("name one, or ask what has changed"));
     }
-    let analysis = reader.analyse(extractor)?;
+    let analysis = reader.analyse_uses(extractor)?;
     let mut seeds = Seeds::new();
     for target in targets {
-        match target.strip_prefix("package:") {
-            Some(name) => seeds.add_package(target, package(reader, &analysis, name)?),
-            None => add_target(&mut seeds, &reader.host.root, &analysis, target)?,
-        }
+        add_target(&mut seeds, reader, &analysis, target)?;
     }
     Ok((analysis, seeds))
+}
+
+/// What one target names in the project.
+pub(crate) fn seeds_of(reader: &Reader, analysis: &Analysis, target: &str) -> Result<Seeds> {
+    let mut seeds = Seeds::new();
+    add_target(&mut seeds, reader, analysis, target)?;
+    Ok(seeds)
 }
 
 fn package(reader: &Reader, analysis: &Analysis, name: &str) -> Result<PackageReach> {
@@ -73,8 +75,12 @@ fn package(reader: &Reader, analysis: &Analysis, name: &str) -> Result<PackageRe
     })
 }
 
-fn add_target(seeds: &mut Seeds, root: &Root, analysis: &Analysis, target: &str) -> Result<()> {
-    let graph = analysis.graph();
+fn add_target(seeds: &mut Seeds, reader: &Reader, analysis: &Analysis, target: &str) -> Result<()> {
+    if let Some(name) = target.strip_prefix("package:") {
+        seeds.add_package(target, package(reader, analysis, name)?);
+        return Ok(());
+    }
+    let (graph, root) = (analysis.graph(), &reader.host.root);
     // A Windows drive has a colon too, so try each.
     for (path, rest) in target.match_indices(':').map(|(at, _)| target.split_at(at)).chain([(target, "")]) {
         if let Some(file) = root.readings(path).into_iter().find(|path| graph.find(path).is_some()) {

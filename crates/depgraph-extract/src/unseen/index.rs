@@ -1,13 +1,11 @@
 //! What a word that is not code may mean: a file by its path, a definition by its name, a member.
 
+use depgraph_core::path::{ends_with, module_path, stands_for_folder};
 use depgraph_core::{File, FileId, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use super::Tree;
 use crate::path;
-
-/// Files that stand for their folder.
-const FOLDER_STEMS: [&str; 3] = ["__init__", "index", "__main__"];
 
 /// Folders that hold all the code, so that naming one singles nothing out.
 const SOURCE_FOLDERS: [&str; 6] = ["src", "lib", "app", "main", "java", "kotlin"];
@@ -32,18 +30,6 @@ fn name_and_ends(name: &str) -> impl Iterator<Item = &str> {
     let ends = inner.flat_map(move |at| [&name[..=at], &name[at..]]);
     // Ruby's `valid?` is written as the word `valid`.
     std::iter::once(name.trim_end_matches(['?', '!', '='])).chain(ends)
-}
-
-/// The path without its extension, or the folder of a file that stands for its folder.
-fn module_path(file: &str) -> &str {
-    if FOLDER_STEMS.contains(&path::stem(file)) {
-        return path::parent(file);
-    }
-    &file[..file.len() - path::name(file).len() + path::stem(file).len()]
-}
-
-fn ends_with_components(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
 }
 
 /// Whether prose or data would not hold this name by chance.
@@ -74,7 +60,7 @@ impl<'a> Index<'a> {
             if !tree.graph.edges_to(id).any(|edge| imports_it(edge.from)) {
                 name_and_ends(name).for_each(|key| index.unimported.entry(key).or_default().push(id));
             }
-            let is_plain = !(file.test || file.entry || FOLDER_STEMS.contains(&path::stem(&file.path)));
+            let is_plain = !(file.test || file.entry || stands_for_folder(&file.path));
             if is_plain && tree.graph.edges_to(id).len() == 0 {
                 let folders = path::parent(&file.path).split('/').filter(|folder| !SOURCE_FOLDERS.contains(folder));
                 folders.for_each(|folder| index.orphans.entry(folder).or_default().push(id));
@@ -135,7 +121,7 @@ impl<'a> Index<'a> {
         let tail = bare_path(word);
         let is_inside = move |file: &&FileId| {
             let folder = path::parent(&self.tree.graph.file(**file).path);
-            path::ancestors(folder).any(|around| ends_with_components(around, tail))
+            path::ancestors(folder).any(|around| ends_with(around, tail))
         };
         self.orphans.get(path::name(tail)).into_iter().flatten().filter(is_inside).map(|&file| self.whole(file))
     }
@@ -158,14 +144,14 @@ impl<'a> Index<'a> {
     pub(super) fn by_path(&self, word: &str) -> Vec<Target> {
         let tail = bare_path(word);
         let has_folder = word.contains('/');
-        if !has_folder && (!word.contains('.') || FOLDER_STEMS.contains(&path::stem(word))) {
+        if !has_folder && (!word.contains('.') || stands_for_folder(word)) {
             return Vec::new();
         }
         // `/users` is more likely a URL than a module, unless nothing else would load that module.
         if !tail.contains(['.', '/']) {
             return self.unimported(tail).collect();
         }
-        self.at_path(tail, |known| ends_with_components(known, tail)).map(|file| self.whole(file)).collect()
+        self.at_path(tail, |known| ends_with(known, tail)).map(|file| self.whole(file)).collect()
     }
 
     /// The files named like the end of `wanted` whose path, or whose module's, `fits`.
@@ -197,7 +183,7 @@ impl<'a> Index<'a> {
     fn in_module(&self, parts: &[&str], is_relative: bool) -> Vec<Target> {
         for length in (1..=parts.len()).rev().filter(|&length| self.files.contains_key(parts[length - 1])) {
             let module = parts[..length].join("/");
-            let files: Vec<FileId> = self.at_path(&module, |known| ends_with_components(known, &module)).collect();
+            let files: Vec<FileId> = self.at_path(&module, |known| ends_with(known, &module)).collect();
             let found: Vec<Target> = match parts.get(length) {
                 Some(name) => {
                     let named = self.definitions.get(name).into_iter().flatten();

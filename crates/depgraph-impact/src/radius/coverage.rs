@@ -1,11 +1,11 @@
 //! How well a file is tested, going by which tests refer to it.
 
+use depgraph_core::uses::{holds_tests, symbols_of};
 use depgraph_core::{FileId, Graph, Target};
 use rustc_hash::FxHashSet;
 
 use crate::Coverage;
-use crate::conventions::{NamedTests, holds_tests, imports};
-use crate::seeds::symbols_of;
+use crate::conventions::{NamedTests, imports};
 
 pub(super) struct Coverages<'a> {
     graph: &'a Graph,

@@ -1,7 +1,6 @@
 //! The blast radius: [`reach`] finds the dependents, [`coverage`] and the history score them, and [`verdict`] judges.
 
 mod coverage;
-mod mentions;
 mod nearby;
 mod reach;
 mod users;
@@ -9,14 +8,14 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
+use depgraph_core::uses::UseGraph;
 use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, Target, is_sample};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::coverage::Coverages;
 use self::reach::{Context, Hit, Reach, Reached, Used};
-use crate::conventions::is_runnable;
 use crate::seeds::{Item, symbols_of};
-use crate::selection::Runs;
+use crate::selection::TestRuns;
 use crate::{
     Change, ChangeKind, CoChange, Dependent, History, Impact, Options, Risk, SeedFile, Seeds, SelectedTest, Step,
     TestReason, TestSelection, Use, UseKind,
@@ -27,15 +26,16 @@ const MOST_STEPS: usize = 32;
 
 /// Finds what the seeds reach, scores it, and gives a verdict. It reads nothing: see [`Impact::read_text`].
 pub fn blast_radius(graph: &Graph, seeds: &Seeds, history: &History, options: &Options) -> Impact {
+    let uses = &UseGraph::new(graph);
     let search = || {
-        let mut context = Context::new(graph, options);
+        let mut context = Context::new(graph, uses, options);
         let reach = Reach::search(&mut context, &seeds.groups, &seeds.loose_uses, u32::MAX);
         let targets = targets_by_file(&mut context, seeds, options);
         (reach, targets, context.limits, Coverages::new(graph))
     };
-    let ((reach, targets, limits, coverages), runs) = rayon::join(search, || Runs::new(graph, seeds));
-    let selection = runs.select(limits);
-    let radius = Radius { graph, seeds, history, options, reach, runs, targets, coverages };
+    let ((reach, targets, limits, coverages), runs) = rayon::join(search, || TestRuns::new(graph, uses, seeds));
+    let selection = runs.select(seeds, limits);
+    let radius = Radius { graph, uses, seeds, history, options, reach, runs, targets, coverages };
     let mut impact = radius.report(selection);
     (impact.verdict, impact.reason) = verdict::judge(&impact, &options.scoring);
     impact
@@ -56,11 +56,12 @@ fn targets_by_file(context: &mut Context, seeds: &Seeds, options: &Options) -> F
 
 struct Radius<'a> {
     graph: &'a Graph,
+    uses: &'a UseGraph,
     seeds: &'a Seeds,
     history: &'a History,
     options: &'a Options,
     reach: Reach,
-    runs: Runs<'a>,
+    runs: TestRuns<'a>,
     targets: FxHashMap<FileId, Vec<String>>,
     coverages: Coverages<'a>,
 }
@@ -116,14 +117,10 @@ impl Radius<'_> {
         let mut tests: BTreeMap<String, SelectedTest> =
             selected.into_iter().map(|test| (test.file.clone(), test)).collect();
         for (file, how) in reached.filter(|(_, how)| how.depth <= self.options.depth) {
-            let (path, runnable) = (&self.graph.file(file).path, is_runnable(self.graph, file));
-            let names_a_seed = |hit: &Hit| match hit.to {
-                Used::Item(item) => hit.confidence != Confidence::Name && self.reach.cause(item).is_none(),
-                Used::Loose(_) => true,
-            };
-            // Going back from a method also finds the tests of its namesakes and siblings.
+            let (path, runnable) = (&self.graph.file(file).path, self.uses.files().is_runnable(file));
+            // Going back from a method also finds tests that never create its type.
             let known = tests.get(path).map(|test| test.reason);
-            if known.is_none() && runnable && !how.hits.iter().any(names_a_seed) {
+            if known.is_none() && runnable {
                 continue;
             }
             if how.depth == 1 {
@@ -140,7 +137,8 @@ impl Radius<'_> {
     }
 
     fn seed_file(&self, path: &str) -> SeedFile {
-        let source = self.graph.find(path).filter(|&id| !self.graph.file(id).test);
+        let source =
+            self.graph.find(path).filter(|&id| !self.graph.file(id).test && !self.graph.file(id).is_resource());
         SeedFile {
             file: path.to_owned(),
             age: self.history.age(path, self.options.now),
@@ -157,7 +155,8 @@ impl Radius<'_> {
             let exports = hit.kind == ReferenceKind::ReExport || (is_barrel && hit.kind == ReferenceKind::Import);
             exports && matches!(hit.to, Used::Item(Item::Symbol(_)))
         };
-        let scored = (samples_count || !is_sample(path)) && !reached.hits.iter().all(passes_on);
+        let is_product = !self.graph.file(file).is_resource() && (samples_count || !is_sample(path));
+        let scored = is_product && !reached.hits.iter().all(passes_on);
         let score = if scored { self.options.scoring.score(reached.depth, age.days, coverage) } else { 0.0 };
         Dependent {
             file: path.clone(),
@@ -165,8 +164,8 @@ impl Radius<'_> {
             chain: self.chain(reached),
             score,
             scored,
-            exercised: reached.hits.iter().filter(|hit| !hit.merely_names()).all(|hit| self.runs.is_reached(hit.from))
-                && self.runs.is_reached(Item::File(file)),
+            exercised: reached.hits.iter().filter(|hit| !hit.merely_names()).all(|hit| self.runs.is_run(hit.from))
+                && self.runs.is_run(Item::File(file)),
             risk: if scored { self.options.scoring.risk(score) } else { Risk::Low },
             coverage,
             age,
@@ -184,20 +183,23 @@ impl Radius<'_> {
             .min_by_key(|hit| (hit.confidence == Confidence::Name, UseKind::of(hit.kind, false), hit.line));
         let mut steps = Vec::new();
         let mut next = best.copied();
-        let mut by_name = false;
+        let (mut by_name, mut rule) = (false, None);
         while let Some(hit) = next.take().filter(|_| steps.len() < MOST_STEPS) {
             if !hit.from.is_stand_in(symbols_of(self.graph)) {
-                steps.push(Step::new(self.graph, hit.from, Some(hit.line).filter(|&line| line > 0), by_name));
+                let line = Some(hit.line).filter(|&line| line > 0);
+                steps.push(Step::new(self.graph, hit.from, line, by_name).by_rule(rule.take()));
             }
             by_name = hit.confidence == Confidence::Name;
+            rule = hit.rule.map(|rule| rule.name).or(rule);
             match hit.to {
                 Used::Item(item) => {
                     next = self.reach.cause(item);
-                    steps.extend(next.is_none().then(|| Step::new(self.graph, item, None, by_name)));
+                    steps.extend(next.is_none().then(|| Step::new(self.graph, item, None, by_name).by_rule(rule)));
                 }
                 Used::Loose(position) => {
                     let loose = &self.seeds.loose_uses[position];
-                    steps.push(Step { file: loose.path.clone(), symbol: loose.symbol.clone(), line: None, by_name });
+                    let (file, symbol) = (loose.path.clone(), loose.symbol.clone());
+                    steps.push(Step { file, symbol, line: None, by_name, rule });
                 }
             }
         }
@@ -229,6 +231,7 @@ impl Radius<'_> {
                 confidence: hit.confidence,
                 symbol: hit.from.name(symbols),
                 target,
+                rule: hit.rule.map(|rule| rule.name),
             }
         };
         let mut uses: Vec<Use> = hits.map(describe).collect();
@@ -250,6 +253,7 @@ impl Radius<'_> {
                 .references_to(Target::Symbol(id))
                 .map(move |reference| Hit::new(symbols, reference, Item::Symbol(id)))
         });
+        let hits = hits.filter(|hit| hit.rule.is_none() || !hit.from.is_stand_in(symbols));
         self.uses(hits.filter(|hit| files.contains(&hit.from.file(symbols)) && !items.contains(&hit.from)), false)
     }
 
@@ -259,8 +263,8 @@ impl Radius<'_> {
         for change in changes.iter_mut().filter(|change| change.kind != ChangeKind::Cosmetic && !change.in_test) {
             let judged = change.item.filter(|_| !is_sample(&change.file));
             change.tested = judged.and_then(|item| {
-                let is_reached = self.runs.is_reached(item);
-                (is_reached || !self.runs.has_unseen_caller(item)).then_some(is_reached)
+                let is_tested = self.runs.is_tested(item);
+                (is_tested || !self.runs.has_unseen_caller(item)).then_some(is_tested)
             });
         }
         changes

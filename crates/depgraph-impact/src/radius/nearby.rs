@@ -48,7 +48,9 @@ impl<'a> Nearby<'a> {
         let mut distances = FxHashMap::from_iter([(owner, 0)]);
         let mut queue = VecDeque::from([(owner, 0_u8)]);
         while let Some((file, distance)) = queue.pop_front() {
-            for edge in self.graph.edges_to(file).filter(|edge| edge.kind != EdgeKind::Http) {
+            for edge in
+                self.graph.edges_to(file).filter(|edge| !matches!(edge.kind, EdgeKind::Http | EdgeKind::Framework))
+            {
                 self.spent += 1;
                 let free = self.graph.file(edge.from).barrel || limit == u8::MAX;
                 let distance = distance + u8::from(!free);

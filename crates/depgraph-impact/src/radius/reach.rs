@@ -1,16 +1,16 @@
-//! Searches back from the seeds, level by level. The rules for what a definition or a file leads to are in
-//! [`users`](super::users).
+//! Searches back from the seeds through the graph of uses, level by level. [`users`](super::users) says which arrows
+//! make a dependent.
 //!
 //! Depth counts hops from file to file. Inside a file, the steps up to the first public definition are free, because a
 //! helper and the function that it serves are one thing to their users. Going on from there costs a hop.
 
-use depgraph_core::{Confidence, FileId, Graph, Reference, ReferenceKind, SymbolId, Symbols};
+use depgraph_core::uses::{Arrow, Node, UseGraph};
+use depgraph_core::{Confidence, FileId, Graph, LinkRule, Reference, ReferenceKind, SymbolId, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::mentions::Mentions;
 use super::nearby::Nearby;
 use crate::seeds::{Group, Item, LooseUse, symbols_of};
-use crate::{Options, UnknownReach, fixtures};
+use crate::{Options, UnknownReach};
 
 /// What is used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,12 +28,18 @@ pub(super) struct Hit {
     pub(super) line: u32,
     pub(super) kind: ReferenceKind,
     pub(super) confidence: Confidence,
+    pub(super) rule: Option<&'static LinkRule>,
 }
 
 impl Hit {
     pub(super) fn new(symbols: &Symbols, reference: &Reference, to: Item) -> Self {
-        let Reference { line, kind, confidence, .. } = *reference;
-        Self { from: Item::of(symbols, reference.from), to: Used::Item(to), line, kind, confidence }
+        let Reference { line, kind, confidence, rule, .. } = *reference;
+        Self { from: Item::of(symbols, reference.from), to: Used::Item(to), line, kind, confidence, rule }
+    }
+
+    /// A use that no reference stands behind.
+    pub(super) fn implied(from: Item, to: Item, line: u32, kind: ReferenceKind, confidence: Confidence) -> Self {
+        Self { from, to: Used::Item(to), line, kind, confidence, rule: None }
     }
 }
 
@@ -63,33 +69,31 @@ pub(super) struct Visit {
 pub(super) struct Context<'a> {
     pub(super) graph: &'a Graph,
     pub(super) symbols: &'a Symbols,
+    pub(super) uses: &'a UseGraph,
     options: &'a Options,
     pub(super) nearby: Nearby<'a>,
-    /// Users that no reference shows: who asks for a fixture, and the tests below a `conftest.py`.
-    pub(super) unseen_users: FxHashMap<Item, Vec<Item>>,
-    /// The strings that name each definition or file.
-    pub(super) mentions: Mentions<'a>,
     /// The budgets that ran out.
     pub(super) limits: Vec<UnknownReach>,
-    /// The files directly inside each Python package.
-    pub(super) package_members: FxHashMap<FileId, Vec<FileId>>,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(graph: &'a Graph, options: &'a Options) -> Self {
-        let mut unseen_users: FxHashMap<Item, Vec<Item>> = FxHashMap::default();
-        for (asker, fixture) in fixtures::requests(graph) {
-            unseen_users.entry(Item::Symbol(fixture)).or_default().push(Item::of(symbols_of(graph), asker));
-        }
-        for (test, conftest) in fixtures::conftests(graph) {
-            unseen_users.entry(Item::File(conftest)).or_default().push(Item::File(test));
-        }
-        let mut package_members: FxHashMap<FileId, Vec<FileId>> = FxHashMap::default();
-        for (file, initializer) in graph.file_ids().filter_map(|id| Some((id, graph.file(id).initializer?))) {
-            package_members.entry(initializer).or_default().push(file);
-        }
-        let (symbols, nearby, mentions) = (symbols_of(graph), Nearby::new(graph), Mentions::new(graph));
-        Self { graph, symbols, options, nearby, unseen_users, mentions, limits: Vec::new(), package_members }
+    pub(super) fn new(graph: &'a Graph, uses: &'a UseGraph, options: &'a Options) -> Self {
+        Self { graph, symbols: symbols_of(graph), uses, options, nearby: Nearby::new(graph), limits: Vec::new() }
+    }
+
+    pub(super) fn arrows_to(&self, node: Node) -> impl Iterator<Item = &'a Arrow> + Clone + use<'a> {
+        self.uses.arrows_to(self.uses.id(node))
+    }
+
+    /// The references behind the arrows that lead to `node`.
+    pub(super) fn references_to(&self, node: Node) -> impl Iterator<Item = &'a Reference> + Clone + use<'a> {
+        let symbols = self.symbols;
+        self.arrows_to(node).filter_map(move |arrow| arrow.reference(symbols))
+    }
+
+    /// The code at the start of an arrow.
+    pub(super) fn user(&self, arrow: &Arrow) -> Option<Item> {
+        Item::at(self.uses.node(arrow.from))
     }
 
     /// Records that the search for the users of `id` was cut short, unless one has been before.
@@ -129,7 +133,7 @@ impl Reach {
         }
         for (position, loose) in loose_uses.iter().enumerate() {
             let LooseUse { from, line, kind, confidence, .. } = *loose;
-            let hit = Hit { from, to: Used::Loose(position), line, kind, confidence };
+            let hit = Hit { from, to: Used::Loose(position), line, kind, confidence, rule: None };
             let Context { graph, symbols, .. } = *search.context;
             let crosses = graph.file(from.file(symbols)).path != loose.path;
             search.list(hit, u32::from(crosses), crosses);
@@ -202,8 +206,13 @@ impl Search<'_, '_> {
     pub(super) fn found(&mut self, hit: Hit, used: Visit, onward: Option<Visit>) {
         let symbols = self.context.symbols;
         if matches!(hit.from, Item::Symbol(id) if symbols.get(id).is_stand_in()) {
-            return self.visit(hit.from, Visit { depth: self.depth, cause: Some(hit), ..used });
+            // What a framework's hub only registers is not run by those who reach the hub.
+            if hit.rule.is_none() || onward.is_some() {
+                self.visit(hit.from, Visit { depth: self.depth, cause: Some(hit), ..used });
+            }
+            return;
         }
+        let hit = self.past_hubs(hit);
         let crosses = !matches!(hit.to, Used::Item(item) if item.file(symbols) == hit.from.file(symbols));
         let depth = self.depth + u32::from(crosses || used.surfaced);
         self.list(hit, depth, crosses);
@@ -211,6 +220,17 @@ impl Search<'_, '_> {
             let surfaced = !crosses && matches!(hit.from, Item::Symbol(id) if is_exposed(symbols, id));
             self.visit(hit.from, Visit { depth, cause: Some(hit), surfaced, ..onward });
         }
+    }
+
+    /// A framework's hub has no place of its own, so a use of it is a use of what it leads to.
+    fn past_hubs(&self, mut hit: Hit) -> Hit {
+        while let Used::Item(item) = hit.to
+            && item.is_stand_in(self.context.symbols)
+            && let Some(link) = self.reach.cause(item).filter(|link| link.rule.is_some())
+        {
+            hit = Hit { to: link.to, rule: link.rule, confidence: hit.confidence.max(link.confidence), ..hit };
+        }
+        hit
     }
 
     fn list(&mut self, hit: Hit, depth: u32, crosses: bool) {

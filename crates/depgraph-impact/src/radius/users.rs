@@ -1,12 +1,17 @@
-//! Who is affected when a file or a definition is: the steps of the search in [`reach`](super::reach).
+//! Who is affected when a file or a definition is: the arrows that the search in [`reach`](super::reach) goes back along.
+//!
+//! A test is selected for whatever it may run. A list of dependents is for people to read, so this leaves out the
+//! arrows that would make it everything: those from a type to all its members, and from a name to far-off namesakes.
 
 use depgraph_core::traits::ImportEffect;
-use depgraph_core::{Confidence, EdgeKind, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
-use rustc_hash::FxHashSet;
+use depgraph_core::uses::{Arrow, Cause, Node, is_type, symbols_of};
+use depgraph_core::{
+    Confidence, EdgeKind, FileId, Graph, LinkEffect, ReferenceKind, SymbolId, SymbolKind, Symbols, Target,
+};
 
-use super::reach::{Context, Hit, Search, Used, Visit};
-use crate::headers;
-use crate::seeds::{Item, is_type, symbols_of};
+use super::reach::{Context, Hit, Search, Visit};
+use crate::hierarchy::{ancestors, enclosing, enclosing_type, overridden};
+use crate::seeds::Item;
 
 /// How many references by name one search may look at. It keeps the work linear.
 const NAME_BUDGET: usize = 2_000_000;
@@ -23,11 +28,13 @@ impl Hit {
     pub(super) fn merely_names(&self) -> bool {
         use ReferenceKind::{Import, Override, ReExport, Type};
         matches!(self.kind, Import | ReExport | Override | Type)
+            || self.rule.is_some_and(|rule| rule.effect == LinkEffect::Registers)
     }
 
     /// Whether the users of the user are affected too.
     pub(super) fn carries_on(&self, symbols: &Symbols) -> bool {
         match self.from {
+            _ if self.rule.is_some() => !self.merely_names(),
             Item::File(_) => self.kind == ReferenceKind::Call,
             Item::Symbol(_) if self.kind == ReferenceKind::Type => !self.from.is_code(symbols),
             Item::Symbol(_) => !self.merely_names() && self.kind != ReferenceKind::Mock,
@@ -48,69 +55,121 @@ impl Search<'_, '_> {
                 }
             }
         }
-        let symbols = self.context.symbols;
-        for from in self.context.unseen_users.get(&item).cloned().unwrap_or_default() {
-            let line = if let Item::Symbol(id) = from { symbols.get(id).line } else { 0 };
-            let hit =
-                Hit { from, to: Used::Item(item), line, kind: ReferenceKind::Call, confidence: Confidence::Inferred };
-            self.found(hit, visit, Some(Visit::default()));
+        self.expand_links(item, visit);
+        for arrow in self.context.arrows_to(item.node()).filter(|arrow| arrow.cause == Cause::Fixture) {
+            if let Some(asker) = self.context.user(arrow) {
+                let hit = Hit::implied(asker, item, arrow.line, ReferenceKind::Call, Confidence::Inferred);
+                self.found(hit, visit, Some(Visit::default()));
+            }
         }
         if visit.cause.is_none() {
-            for hit in self.context.mentions.of(item) {
-                self.found(hit, visit, None);
-            }
+            self.expand_mentions(item, visit);
         }
     }
 
     fn expand_file(&mut self, file: FileId, visit: Visit) {
         let Context { graph, symbols, .. } = *self.context;
         self.add_importers(file, file, visit);
-        // Importing anything in a Python package runs its `__init__.py`.
-        let mut packages = vec![file];
-        while let Some(package) = packages.pop() {
-            if self.context.package_members.contains_key(&package) && self.packages_done.insert(package) {
-                for member in self.context.package_members[&package].clone() {
+        // Importing anything in a package runs its initializer, and a header stands for what implements it.
+        let mut pending = vec![file];
+        while let Some(needed) = pending.pop() {
+            if !self.packages_done.insert(needed) {
+                continue;
+            }
+            let arrows = self.context.arrows_to(Node::Loaded(needed));
+            for arrow in arrows.filter(|arrow| matches!(arrow.cause, Cause::Initializer | Cause::Header)) {
+                if let Some(Item::File(member)) = self.context.user(arrow) {
                     self.add_importers(member, file, visit);
-                    packages.push(member);
+                    pending.push(member);
                 }
             }
-        }
-        if graph.symbols().is_none() {
-            headers::implemented_by(graph, file).for_each(|header| self.add_importers(header, file, visit));
         }
         // A method call needs no import, so it has no edge. Where imports name files, one leads here anyway.
         if !visit.reshaped || graph.file(file).traits.loading.import == ImportEffect::RunsFile {
             return;
         }
-        let targets = symbols.in_file(file).skip(1).flat_map(|id| std::iter::once(id).chain(overridden(symbols, id)));
-        for reference in targets.flat_map(|id| symbols.references_to(Target::Symbol(id))) {
-            let user = symbols.get(reference.from).file;
-            let can_use = graph.file(user).test || !graph.file(file).test;
-            if can_use && user != file && graph.edge(user, file).is_none() && reference.kind != ReferenceKind::Override
-            {
-                let hit = Hit { from: Item::File(user), ..Hit::new(symbols, reference, Item::File(file)) };
-                self.found(hit, visit, Some(visit));
+        let defined = symbols.in_file(file).skip(1);
+        let targets: Vec<_> =
+            defined.flat_map(|id| std::iter::once(id).chain(overridden(self.context.uses, id))).collect();
+        for id in targets {
+            for reference in self.context.references_to(Node::Running(id)) {
+                let user = symbols.get(reference.from).file;
+                let can_use = graph.file(user).test || !graph.file(file).test;
+                let is_direct = reference.kind != ReferenceKind::Override && reference.rule.is_none();
+                if can_use && is_direct && user != file && graph.edge(user, file).is_none() {
+                    let hit = Hit { from: Item::File(user), ..Hit::new(symbols, reference, Item::File(file)) };
+                    self.found(hit, visit, Some(visit));
+                }
             }
         }
     }
 
     /// The importers of `imported`, as users of `cause`.
     fn add_importers(&mut self, imported: FileId, cause: FileId, visit: Visit) {
-        let graph = self.context.graph;
-        for edge in graph.edges_to(imported).filter(|edge| edge.from != cause) {
-            for evidence in &edge.evidence {
-                let kind = match evidence.kind {
-                    EdgeKind::Contains => continue,
-                    EdgeKind::Type if !visit.reshaped => continue,
-                    EdgeKind::Type => ReferenceKind::Type,
-                    EdgeKind::Http => ReferenceKind::Http,
-                    _ if graph.file(edge.from).barrel => ReferenceKind::ReExport,
-                    _ => ReferenceKind::Import,
-                };
-                let confidence =
-                    if evidence.inferred || imported != cause { Confidence::Inferred } else { Confidence::Exact };
-                let (from, to) = (Item::File(edge.from), Used::Item(Item::File(cause)));
-                self.found(Hit { from, to, line: evidence.line, kind, confidence }, visit, Some(visit));
+        let Context { graph, symbols, .. } = *self.context;
+        for arrow in self.context.arrows_to(Node::Loaded(imported)) {
+            let Cause::Import { kind, inferred } = arrow.cause else { continue };
+            let importer = self.context.user(arrow).map(|user| user.file(symbols));
+            let Some(importer) = importer.filter(|&importer| importer != cause) else { continue };
+            let kind = match kind {
+                EdgeKind::Contains | EdgeKind::Framework => continue,
+                EdgeKind::Type if !visit.reshaped => continue,
+                EdgeKind::Type => ReferenceKind::Type,
+                EdgeKind::Http => ReferenceKind::Http,
+                _ if graph.file(importer).barrel => ReferenceKind::ReExport,
+                _ => ReferenceKind::Import,
+            };
+            let confidence = if inferred || imported != cause { Confidence::Inferred } else { Confidence::Exact };
+            let hit = Hit::implied(Item::File(importer), Item::File(cause), arrow.line, kind, confidence);
+            self.found(hit, visit, Some(visit));
+        }
+    }
+
+    /// The links that lead into a file, and those that expose what lies around a definition.
+    fn expand_links(&mut self, item: Item, visit: Visit) {
+        let symbols = self.context.symbols;
+        let nodes: Vec<Node> = match item {
+            Item::File(file) => {
+                symbols.in_file(file).flat_map(|id| [Node::running(symbols, id), Node::Exposed(id)]).collect()
+            }
+            Item::Symbol(id) => enclosing(symbols, id).map(Node::Exposed).collect(),
+        };
+        for node in nodes {
+            for link in self.context.references_to(node).filter(|reference| reference.rule.is_some()) {
+                let hit = Hit::new(symbols, link, item);
+                let is_inside = matches!(item, Item::File(file) if hit.from.file(symbols) == file && !hit.from.is_stand_in(symbols));
+                if !is_inside && (!hit.merely_names() || (visit.reshaped && visit.cause.is_none())) {
+                    self.found(hit, visit, hit.carries_on(symbols).then(Visit::default));
+                }
+            }
+        }
+    }
+
+    /// The strings in other files that name `item`. Those that name its file count if nothing else uses it.
+    fn expand_mentions(&mut self, item: Item, visit: Visit) {
+        let Context { graph, symbols, uses, .. } = *self.context;
+        let file = item.file(symbols);
+        let mut named = Vec::new();
+        let mut file_counts = true;
+        if let Item::Symbol(id) = item {
+            named.push(Node::Exposed(id));
+            let is_outermost =
+                symbols.get(id).parent.is_some_and(|parent| symbols.get(parent).kind == SymbolKind::File);
+            let is_unused = symbols.references_to(Target::Symbol(id)).len() == 0;
+            file_counts = is_outermost && is_unused && graph.file(file).traits.loading.by_name;
+        }
+        if file_counts {
+            named.extend(symbols.in_file(file).take(1).map(Node::Exposed).chain([Node::Loaded(file)]));
+        }
+        let meanings = named.into_iter().flat_map(|node| uses.arrows_to(uses.id(node)));
+        let words = meanings.filter(|arrow| arrow.cause == Cause::Meaning).map(|arrow| arrow.from);
+        for mention in words.flat_map(|word| uses.arrows_to(word)).filter(|arrow| arrow.cause == Cause::Mention) {
+            if let Some(user) = self.context.user(mention).filter(|user| user.file(symbols) != file) {
+                self.found(
+                    Hit::implied(user, item, mention.line, ReferenceKind::String, Confidence::Name),
+                    visit,
+                    None,
+                );
             }
         }
     }
@@ -119,13 +178,14 @@ impl Search<'_, '_> {
         let symbols = self.context.symbols;
         let lineage = visit.receiver.map(|receiver| ancestors(symbols, receiver)).unwrap_or_default();
         let is_seed = visit.cause.is_none();
-        for reference in symbols.references_to(Target::Symbol(id)) {
+        for reference in self.context.references_to(Node::Running(id)) {
             let hit = Hit::new(symbols, reference, Item::Symbol(id));
             if hit.merely_names() && !(visit.reshaped && (is_seed || hit.kind == ReferenceKind::Type)) {
                 continue;
             }
             // An exact use from inside a type is a use of `self` or `super`, so a sibling type never means ours.
-            let around = enclosing_type(symbols, reference.from).filter(|_| hit.confidence == Confidence::Exact);
+            let is_exact = hit.confidence == Confidence::Exact && hit.rule.is_none();
+            let around = enclosing_type(symbols, reference.from).filter(|_| is_exact);
             let mut receiver = None;
             if let Some((ours, theirs)) = visit.receiver.zip(around) {
                 let related = || ancestors(symbols, theirs);
@@ -150,7 +210,7 @@ impl Search<'_, '_> {
         let symbol = symbols.get(id);
         let receiver = visit.receiver.or(symbol.parent.filter(|&parent| is_type(symbols.get(parent).kind)));
         // Product code is built and shipped without the tests, so it does not depend on their overrides.
-        for base in overridden(symbols, id).filter(|&base| is_test(graph, base) || !is_test(graph, id)) {
+        for base in overridden(self.context.uses, id).filter(|&base| is_test(graph, base) || !is_test(graph, id)) {
             let hit = step(id, Item::Symbol(base), symbols.get(base).line, ReferenceKind::Override);
             self.visit(hit.from, Visit { cause: Some(hit), receiver, reshaped: false, ..visit });
             // A prototype has to follow its definition.
@@ -164,14 +224,16 @@ impl Search<'_, '_> {
     fn expand_owner(&mut self, id: SymbolId, visit: Visit) {
         let symbols = self.context.symbols;
         let symbol = symbols.get(id);
-        let Some(parent) = symbol.parent else { return };
-        let owner = match symbols.get(parent).kind {
-            kind if owns_locals(kind) => Item::Symbol(parent),
+        let runs_it = |arrow: &&Arrow| matches!(arrow.cause, Cause::Enclosing | Cause::Callback);
+        let arrow = self.context.arrows_to(Node::Running(id)).find(runs_it);
+        let Some(owner) = arrow.and_then(|arrow| self.context.user(arrow)) else { return };
+        let owner = match owner {
+            Item::Symbol(parent) if owns_locals(symbols.get(parent).kind) => owner,
             // Further out, a special method would make every user of every large class a dependent.
             _ if !symbol.implicit || self.depth > 0 => return,
-            kind if is_type(kind) => Item::Symbol(visit.receiver.unwrap_or(parent)),
-            _ if symbol.name.starts_with("__") => return,
-            _ => Item::File(symbol.file),
+            Item::Symbol(parent) => Item::Symbol(visit.receiver.unwrap_or(parent)),
+            Item::File(_) if symbol.name.starts_with("__") => return,
+            Item::File(_) => owner,
         };
         if symbol.kind != SymbolKind::Constructor {
             let hit = step(id, owner, 0, ReferenceKind::Value);
@@ -184,9 +246,9 @@ impl Search<'_, '_> {
         let symbol = symbols.get(id);
         let Some(name) = symbol.member_name else { return };
         // Overloads and overrides are one member under one name.
-        let is_kin =
-            |other: SymbolId| symbols.get(other).parent == symbol.parent || overridden(symbols, other).next().is_some();
-        let base = overridden(symbols, id).next();
+        let overrides = |other: SymbolId| overridden(self.context.uses, other).next().is_some();
+        let is_kin = |other: SymbolId| symbols.get(other).parent == symbol.parent || overrides(other);
+        let base = overridden(self.context.uses, id).next();
         let mut namesakes = symbols.members_named(name);
         let shared = namesakes.len() > MANY_NAMESAKES || namesakes.any(|other| Some(other) != base && !is_kin(other));
         // A shared name is worth a look only for a method that is itself a seed, and leads no further.
@@ -196,13 +258,15 @@ impl Search<'_, '_> {
         if self.names_spent > NAME_BUDGET {
             return self.context.reached_limit(id, &format!("{NAME_BUDGET} references"));
         }
-        let references = symbols.references_to(Target::Member(name));
-        self.names_spent += references.len();
+        let references = self.context.references_to(Node::MemberName(name));
+        self.names_spent += references.clone().count();
         let homes = [Some(id), symbol.parent, base].map(|id| id.map(|id| symbols.get(id).file));
         let graph = self.context.graph;
         for reference in references.filter(|reference| is_test(graph, reference.from) || !is_test(graph, id)) {
             let user = symbols.get(reference.from).file;
-            if homes.iter().flatten().any(|&home| self.context.nearby.may_mean(user, home, shared)) {
+            // A template imports nothing, so any member is as near as any other.
+            let mut homes = homes.iter().flatten();
+            if reference.rule.is_some() || homes.any(|&home| self.context.nearby.may_mean(user, home, shared)) {
                 let hit = Hit::new(symbols, reference, Item::Symbol(id));
                 self.found(hit, visit, (!shared && hit.carries_on(symbols)).then(Visit::default));
             }
@@ -212,38 +276,10 @@ impl Search<'_, '_> {
 
 /// A step from `id` to `user` that no reference to `id` stands behind.
 fn step(id: SymbolId, user: Item, line: u32, kind: ReferenceKind) -> Hit {
-    Hit { from: user, to: Used::Item(Item::Symbol(id)), line, kind, confidence: Confidence::Exact }
-}
-
-fn targets(symbols: &Symbols, id: SymbolId, kind: ReferenceKind) -> impl Iterator<Item = SymbolId> {
-    symbols.references_from(id).filter_map(move |reference| match reference.to {
-        Target::Symbol(target) if reference.kind == kind => Some(target),
-        _ => None,
-    })
-}
-
-/// What a symbol overrides or implements.
-fn overridden(symbols: &Symbols, id: SymbolId) -> impl Iterator<Item = SymbolId> {
-    targets(symbols, id, ReferenceKind::Override)
-}
-
-/// A type and what it inherits from.
-fn ancestors(symbols: &Symbols, id: SymbolId) -> Vec<SymbolId> {
-    let (mut all, mut seen) = (vec![id], FxHashSet::from_iter([id]));
-    let mut next = 0;
-    while let Some(&known) = all.get(next) {
-        all.extend(targets(symbols, known, ReferenceKind::Inheritance).filter(|&base| seen.insert(base)));
-        next += 1;
-    }
-    all
+    Hit::implied(user, Item::Symbol(id), line, kind, Confidence::Exact)
 }
 
 fn is_test(graph: &Graph, id: SymbolId) -> bool {
     let symbol = symbols_of(graph).get(id);
     symbol.test || graph.file(symbol.file).test
-}
-
-fn enclosing_type(symbols: &Symbols, id: SymbolId) -> Option<SymbolId> {
-    let around = std::iter::successors(symbols.get(id).parent, |&inner| symbols.get(inner).parent);
-    around.take(symbols.all().len()).find(|&outer| is_type(symbols.get(outer).kind))
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use depgraph_core::path::{file_name, folders};
 use depgraph_core::{FileId, Graph, Language, is_build_file};
 
-use super::loading::Loading;
+use super::premises::Premises;
 use crate::UnknownReach;
-use crate::paths::{file_name, folders};
 
 /// Which tests, among those of the packages that can use the cause's file. A test that starts a process or drives a
 /// browser is in every audience, wherever it lies.
@@ -24,7 +24,7 @@ pub(crate) enum Audience {
 /// The files of `suite` that `causes` may affect. `drives` says which of them start a process.
 pub(super) fn of(
     graph: &Graph,
-    loading: &Loading,
+    premises: &Premises,
     suite: &[FileId],
     drives: &[bool],
     causes: &[UnknownReach],
@@ -41,7 +41,7 @@ pub(super) fn of(
         for ((&test, home), is_affected) in suite.iter().zip(&homes).zip(&mut is_affected) {
             let is_of_kind = match group[0].0 {
                 Audience::Family(family) => graph.file(test).family() == family,
-                Audience::Drivers => loading.is_blind(test),
+                Audience::Drivers => premises.is_blind(test),
                 Audience::ByFile | Audience::Everyone => true,
             };
             *is_affected |= is_of_kind && home.is_none_or(|package| concerned[package]);

@@ -3,92 +3,94 @@
 
 use std::collections::VecDeque;
 
-use depgraph_core::Graph;
+use depgraph_core::uses::{Arrow, NodeId, symbols_of};
 
-use super::flow::{Arrow, Flow};
-use super::nodes::Node;
-use super::spread::{Adjacency, Spread};
+use super::goals::Goals;
+use super::runs::TestRuns;
 use crate::Step;
-use crate::seeds::{Item, symbols_of};
+use crate::seeds::Item;
+use crate::trail::Trail;
 
 /// A longer chain skips from here to its end.
 const MOST_STEPS: usize = 24;
 /// How many ways on are weighed for a chain. It changes only which one is shown.
 const MOST_CHOICES: usize = 16;
-const UNREACHED: u32 = u32::MAX;
+
+/// How far a node is from the nearest goal.
+#[derive(Clone, Copy)]
+struct Nearest {
+    distance: u32,
+    goal: NodeId,
+}
 
 pub(super) struct Chains<'a> {
-    graph: &'a Graph,
-    flow: &'a Flow<'a>,
-    spread: &'a Spread,
-    /// The distance of each node, and the seed that is so near.
-    nearest: Vec<(u32, Node)>,
+    runs: &'a TestRuns<'a>,
+    nearest: Vec<Option<Nearest>>,
+    /// The arrows that lead one step nearer, sorted by their start.
     downhill: Vec<Arrow>,
-    by_source: Adjacency,
 }
 
 impl<'a> Chains<'a> {
-    pub(super) fn new(graph: &'a Graph, flow: &'a Flow<'a>, spread: &'a Spread, goals: &[Node]) -> Self {
-        let count = flow.nodes.len();
-        let incoming = Adjacency::new(count, &flow.arrows, |arrow| arrow.to);
-        let mut nearest = vec![(UNREACHED, 0); count];
+    pub(super) fn new(runs: &'a TestRuns<'a>, goals: &Goals) -> Self {
+        let mut chains = Self { runs, nearest: vec![None; runs.uses.node_count()], downhill: Vec::new() };
         let mut queue = VecDeque::new();
-        for &goal in goals {
-            if std::mem::replace(&mut nearest[goal as usize], (0, goal)).0 != 0 {
+        for &goal in &goals.nodes {
+            if chains.nearest[goal.index()].replace(Nearest { distance: 0, goal }).is_none() {
                 queue.push_back(goal);
             }
         }
-        let mut downhill = Vec::new();
+        for arrow in &goals.last_steps {
+            chains.step_back(arrow, &mut queue);
+        }
         while let Some(node) = queue.pop_front() {
-            let (distance, goal) = nearest[node as usize];
-            let open = |arrow: &&Arrow| !arrow.mirror && spread.share_a_test(arrow.from, arrow.guard);
-            for arrow in incoming.of(node, &flow.arrows).filter(open) {
-                let source = &mut nearest[arrow.from as usize];
-                if source.0 == UNREACHED {
-                    *source = (distance + 1, goal);
-                    queue.push_back(arrow.from);
-                }
-                if source.0 == distance + 1 {
-                    downhill.push(*arrow);
-                }
+            let is_open =
+                |arrow: &&Arrow| runs.premises.follows(arrow) && runs.spread.share_a_test(arrow.from, arrow.guard);
+            for arrow in runs.uses.arrows_to(node).filter(is_open) {
+                chains.step_back(arrow, &mut queue);
             }
         }
-        let by_source = Adjacency::new(count, &downhill, |arrow| arrow.from);
-        Self { graph, flow, spread, nearest, downhill, by_source }
+        chains.downhill.sort_by_key(|arrow| arrow.from);
+        chains
     }
 
-    /// From the test at `root`, which is number `test`, to a seed. `None` if there is no way.
-    pub(super) fn of(&self, test: usize, root: Node) -> Option<Vec<Step>> {
-        if self.nearest[root as usize].0 == UNREACHED {
-            return None;
+    fn step_back(&mut self, arrow: &Arrow, queue: &mut VecDeque<NodeId>) {
+        let Some(Nearest { distance, goal }) = self.nearest[arrow.to.index()] else { return };
+        let source = self.nearest[arrow.from.index()].get_or_insert_with(|| {
+            queue.push_back(arrow.from);
+            Nearest { distance: distance + 1, goal }
+        });
+        if source.distance == distance + 1 {
+            self.downhill.push(*arrow);
         }
-        let mut steps: Vec<Step> = Vec::new();
+    }
+
+    /// From the test at `root`, which is number `test`, to a seed.
+    pub(super) fn of(&self, test: usize, root: NodeId) -> Vec<Step> {
+        let mut trail = Trail::new(self.runs.graph, self.runs.uses);
         let mut node = root;
-        let mut by_name = false;
-        loop {
-            let choices = || self.by_source.of(node, &self.downhill).take(MOST_CHOICES);
-            let holds = |arrow: &&Arrow| self.spread.reaches(test, arrow.guard) && self.spread.reaches(test, arrow.to);
-            // A test function says more than the import above it.
-            let in_function =
-                |arrow: &&Arrow| node == root && matches!(self.flow.nodes.item(arrow.to), Some(Item::Symbol(_)));
-            let next = choices().find(in_function).or_else(|| choices().find(holds)).or_else(|| choices().next());
-            match self.flow.nodes.item(node) {
-                // The next step names the test file anyway, unless it is a `conftest.py`.
-                Some(item) if node == root && next.is_some_and(|arrow| self.in_same_file(item, arrow.to)) => {}
-                Some(item) if next.is_some() && item.is_stand_in(symbols_of(self.graph)) => {}
-                Some(item) => {
-                    let line = next.map(|arrow| arrow.line).filter(|&line| line > 0);
-                    steps.push(Step::new(self.graph, item, line, std::mem::take(&mut by_name)));
-                }
-                None => by_name |= self.flow.nodes.is_name(node),
+        while let Some(arrow) = self.way_on(test, node, node == root) {
+            // The next step names the test file anyway, unless it is a file of fixtures.
+            if !(node == root && self.stays_in_file(arrow)) {
+                trail.follow(arrow);
             }
-            let Some(next) = next else { return Some(steps) };
-            node = if steps.len() < MOST_STEPS { next.to } else { self.nearest[node as usize].1 };
+            let end = self.nearest[node.index()].filter(|_| trail.len() >= MOST_STEPS);
+            node = end.map_or(arrow.to, |nearest| nearest.goal);
         }
+        trail.end_at(node)
     }
 
-    fn in_same_file(&self, item: Item, node: Node) -> bool {
-        let symbols = symbols_of(self.graph);
-        self.flow.nodes.item(node).is_some_and(|other| other.file(symbols) == item.file(symbols))
+    fn way_on(&self, test: usize, node: NodeId, is_root: bool) -> Option<&Arrow> {
+        let TestRuns { uses, spread, .. } = self.runs;
+        let start = self.downhill.partition_point(|arrow| arrow.from < node);
+        let choices = || self.downhill[start..].iter().take_while(|arrow| arrow.from == node).take(MOST_CHOICES);
+        let holds = |arrow: &&Arrow| spread.reaches(test, arrow.guard) && spread.reaches(test, arrow.to);
+        // A test function says more than the import above it.
+        let in_function = |arrow: &&Arrow| is_root && matches!(Item::at(uses.node(arrow.to)), Some(Item::Symbol(_)));
+        choices().find(in_function).or_else(|| choices().find(holds)).or_else(|| choices().next())
+    }
+
+    fn stays_in_file(&self, arrow: &Arrow) -> bool {
+        let file = |node| Item::at(self.runs.uses.node(node)).map(|item| item.file(symbols_of(self.runs.graph)));
+        file(arrow.from) == file(arrow.to)
     }
 }

@@ -1,151 +1,76 @@
-//! The code that has an unseen caller, each with the sign that shows it.
+//! Which of the unseen sources may act while tests run, and how to say why.
 
-use depgraph_core::traits::ImportEffect;
-use depgraph_core::{
-    FileId, Graph, Reference, ReferenceKind, Sign, SkipReason, Symbol, SymbolId, SymbolKind, Target, UnseenCaller,
-    is_build_file, is_sample,
-};
+use depgraph_core::uses::{Node, UnseenSource, UseGraph, symbols_of};
+use depgraph_core::{FileId, Graph, Sign, SkipReason, SymbolId, Target, UnseenCaller, is_specimen};
 
 use super::audience::Audience;
-use super::exposure;
-use super::flow::Flow;
-use super::loading::Loading;
-use super::nodes::{Node, Nodes};
+use super::premises::Premises;
 use super::spread::Spread;
-use crate::paths::{folder, stem};
-use crate::seeds::{is_type, symbols_of};
 use crate::{Seeds, UnknownReach};
 
 const UNUSED_SUPPORT: &str = "test support that no test imports, so any test may load or read it";
 
-pub(super) struct Root<'a> {
-    pub(super) node: Node,
-    why: Why<'a>,
+/// An unseen source that counts.
+pub(super) struct Root {
+    /// Its position in [`UseGraph::unseen`].
+    pub(super) number: u32,
+    why: Why,
 }
 
-enum Why<'a> {
-    Sign(&'a UnseenCaller),
+enum Why {
+    Sign(u32),
     Convention(FileId),
     ComputedName(FileId),
     Support(FileId),
     Program(FileId),
-    Operator(&'a Symbol),
+    Operator(SymbolId),
     Registrar(FileId, u32),
 }
 
-pub(super) fn find<'a>(flow: &Flow<'a>, spread: &Spread, loading: &Loading) -> Vec<Root<'a>> {
-    let graph = flow.graph;
-    let is_tested = |node| spread.share_a_test(node, node);
-    let is_blind = |id| loading.is_test_case(id) && loading.is_blind(id);
-    let starts_programs = is_tested(flow.nodes.driver()) || graph.file_ids().any(is_blind);
-    let (by_convention, by_computed_name) = (loading.by_convention(), loading.by_computed_name());
+pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: &Spread) -> Vec<Root> {
+    let symbols = symbols_of(graph);
+    let is_tested = |node| spread.is_tested(uses.id(node));
+    let starts_programs = is_tested(Node::Driver) || premises.blind_tests().next().is_some();
+    let (by_convention, by_computed_name) = (premises.by_convention(), premises.by_computed_name());
 
-    let mut roots = Vec::new();
-    for caller in &graph.unseen().callers {
+    let sign_counts = |caller: &UnseenCaller| match caller.sign {
+        _ if premises.is_sample(&caller.path) => false,
+        Sign::Scripted => starts_programs,
+        Sign::Convention => premises.is_framework_file(&caller.path),
         // The tests that run the giver are the ones whose library has it.
-        let is_bounded = caller.giver.is_some_and(|giver| is_tested(flow.nodes.symbol(giver)));
-        let applies = match caller.sign {
-            Sign::Scripted => starts_programs,
-            Sign::Convention => loading.is_framework_file(&caller.path),
-            _ => !is_bounded,
-        };
-        if applies && !loading.is_sample(&caller.path) && counts(graph, caller) {
-            roots.extend(exposure::node(flow.nodes, caller.target).map(|node| Root { node, why: Why::Sign(caller) }));
-        }
-    }
-    for id in graph.file_ids().filter(|&id| loading.is_orphan(id) && graph.file(id).traits.loading.by_name) {
+        _ => !caller.giver.is_some_and(|giver| is_tested(Node::running(symbols, giver))),
+    };
+    let why_loaded = |id: FileId| {
         let family = graph.file(id).family();
-        let why = if graph.file(id).entry {
+        if graph.file(id).entry {
             starts_programs.then_some(Why::Program(id))
-        } else if loading.is_support(id) {
-            (by_convention.contains(&family) || !is_tested(Nodes::loaded(id))).then_some(Why::Support(id))
+        } else if uses.files().is_support(id) {
+            (by_convention.contains(&family) || !is_tested(Node::Loaded(id))).then_some(Why::Support(id))
         } else if by_convention.contains(&family) {
             Some(Why::Convention(id))
         } else {
             by_computed_name.contains(&family).then_some(Why::ComputedName(id))
-        };
-        roots.extend(why.map(|why| Root { node: flow.whole(id), why }));
-    }
-    for id in graph.file_ids().filter(|&id| starts_programs && is_program(graph, id)) {
-        let mains = flow.symbols.in_file(id).filter(|&main| flow.symbols.get(main).name.eq_ignore_ascii_case("main"));
-        let mut nodes: Vec<Node> = mains.map(|main| flow.nodes.symbol(main)).collect();
-        // Compiled code with no `main` is a library.
-        if !nodes.is_empty() || graph.file(id).traits.loading.by_name {
-            nodes.push(Nodes::loaded(id));
         }
-        roots.extend(nodes.into_iter().map(|node| Root { node, why: Why::Program(id) }));
-    }
-    for (index, symbol) in flow.symbols.all().iter().enumerate().filter(|(_, symbol)| !symbol.test) {
-        let id = SymbolId::new(index);
-        if is_free_operator(graph, symbol) {
-            roots.push(Root { node: flow.nodes.symbol(id), why: Why::Operator(symbol) });
-        } else if let Some(line) = registration(graph, id)
-            && !loading.is_sample(&graph.file(symbol.file).path)
-        {
-            roots.push(Root { node: flow.nodes.symbol(id), why: Why::Registrar(symbol.file, line) });
+    };
+    let why = |source: UnseenSource| match source {
+        UnseenSource::Sign(at) => sign_counts(&graph.unseen().callers[at as usize]).then_some(Why::Sign(at)),
+        UnseenSource::Orphan(file) => why_loaded(file).filter(|_| premises.is_orphan(file)),
+        UnseenSource::Program(file) => starts_programs.then_some(Why::Program(file)),
+        UnseenSource::Operator(id) => Some(Why::Operator(id)),
+        UnseenSource::Registrar(id, line) => {
+            let file = symbols.get(id).file;
+            (!premises.is_sample(&graph.file(file).path)).then_some(Why::Registrar(file, line))
         }
-    }
-    roots
-}
-
-/// Whether it adds an operator to a type from outside the tree, which any code in sight can use without a name.
-fn is_free_operator(graph: &Graph, symbol: &Symbol) -> bool {
-    let loading = &graph.file(symbol.file).traits.loading;
-    // Where an import runs the file, such a function already runs for all who load it.
-    let needs_no_import = loading.by_name && loading.import != ImportEffect::RunsFile;
-    let is_operator =
-        symbol.implicit && symbol.kind == SymbolKind::Function && !symbol.decorated && &*symbol.name != "main";
-    let has_no_type = || symbol.parent.is_some_and(|parent| !is_type(symbols_of(graph).get(parent).kind));
-    is_operator && needs_no_import && has_no_type()
-}
-
-/// The line at which a static, a macro call or top-level code holds a function, if nothing uses it. It can then only
-/// be there for the linker or the start of the program to act on.
-fn registration(graph: &Graph, id: SymbolId) -> Option<u32> {
-    let (symbols, symbol) = (symbols_of(graph), symbols_of(graph).get(id));
-    let file = graph.file(symbol.file);
-    if file.traits.loading.by_name || file.traits.loading.has_init_functions || file.test {
-        return None;
-    }
-    let is_outermost = |parent| matches!(symbols.get(parent).kind, SymbolKind::File | SymbolKind::Module);
-    let is_unused = symbol.parent.is_some_and(is_outermost)
-        && symbols.references_to(Target::Symbol(id)).all(|used| used.from == id);
-    let is_offered = symbol.public && !symbol.decorated && !file.traits.has_headers();
-    let is_candidate = match symbol.kind {
-        SymbolKind::File => true,
-        _ if symbol.implicit => is_unused && &*symbol.name != "main",
-        SymbolKind::Variable => is_unused && !is_offered,
-        _ => false,
     };
-    let is_code = |target: SymbolId| matches!(symbols.get(target).kind, SymbolKind::Function | SymbolKind::Constructor);
-    let holds_code = |used: &&Reference| {
-        matches!(used.kind, ReferenceKind::Value | ReferenceKind::Call)
-            && matches!(used.to, Target::Symbol(target) if is_code(target) && !symbols.get(target).test)
-    };
-    is_candidate.then(|| symbols.references_from(id).find(holds_code)).flatten().map(|used| used.line)
+    uses.unseen().iter().zip(0..).filter_map(|(&source, number)| Some(Root { number, why: why(source)? })).collect()
 }
 
-/// What a test case, or a helper that one imports, hands to a library is for that test alone.
-fn counts(graph: &Graph, caller: &UnseenCaller) -> bool {
-    let is_handed = caller.sign.is_handover();
-    let in_test_code = matches!(caller.target, Target::Symbol(id) if symbols_of(graph).get(id).test);
-    let from_test = graph.find(&caller.path).is_some_and(|file| graph.file(file).test);
-    !(in_test_code || (is_handed && from_test))
-}
-
-/// Whether a test may start it by a name that the source does not show.
-fn is_program(graph: &Graph, id: FileId) -> bool {
-    let file = graph.file(id);
-    // A module of a package is started by its own name, in a string or a manifest.
-    let is_module = (file.initializer.is_some() || stem(&file.path) == "__init__") && stem(&file.path) != "__main__";
-    file.entry && !(is_module || file.test || is_sample(&file.path) || is_build_file(&file.path))
-}
-
-impl Root<'_> {
+impl Root {
     pub(super) fn cause(&self, graph: &Graph) -> UnknownReach {
         let (file, cause) = match self.why {
-            Why::Sign(caller) => return cause_of_sign(graph, caller),
-            Why::Operator(symbol) => {
+            Why::Sign(at) => return cause_of_sign(graph, &graph.unseen().callers[at as usize]),
+            Why::Operator(id) => {
+                let symbol = symbols_of(graph).get(id);
                 let cause = format!("`{}` is an operator, whose uses do not name it", symbol.name);
                 return UnknownReach::new(&graph.file(symbol.file).path, symbol.line, cause);
             }
@@ -166,7 +91,7 @@ impl Root<'_> {
     }
 }
 
-fn cause_of_sign(graph: &Graph, caller: &UnseenCaller) -> UnknownReach {
+pub(crate) fn cause_of_sign(graph: &Graph, caller: &UnseenCaller) -> UnknownReach {
     let (symbols, word) = (symbols_of(graph), &caller.word);
     let target = match caller.target {
         Target::Symbol(id) => Some(id),
@@ -199,14 +124,14 @@ fn limit_of<'a>(graph: &'a Graph, path: &str) -> &'a str {
 }
 
 /// The causes that lie in the seeds themselves, or in how the tree was read.
-pub(super) fn of_seeds(graph: &Graph, seeds: &Seeds, loading: &Loading) -> Vec<UnknownReach> {
+pub(super) fn of_seeds(graph: &Graph, uses: &UseGraph, premises: &Premises, seeds: &Seeds) -> Vec<UnknownReach> {
     let files = seeds.files(graph);
     let mut causes = Vec::new();
     for &id in &files {
         let path = &graph.file(id).path;
         if graph.symbols().is_none() {
             causes.push(UnknownReach::new(path, 1, "its callers are not known, because the graph has no symbols"));
-        } else if loading.is_support(id) && loading.is_orphan(id) {
+        } else if uses.files().is_support(id) && premises.is_orphan(id) {
             causes.push(UnknownReach::new(path, 1, UNUSED_SUPPORT));
         }
     }
@@ -221,13 +146,4 @@ pub(super) fn of_seeds(graph: &Graph, seeds: &Seeds, loading: &Loading) -> Vec<U
         causes.push(UnknownReach::new(path, 1, cause));
     }
     causes
-}
-
-/// Whether it lies among samples or test data, where files are broken on purpose.
-fn is_specimen(path: &str) -> bool {
-    let is_for_tests = |name: &str| {
-        let name = name.trim_matches('_').to_lowercase();
-        matches!(name.as_str(), "test" | "tests" | "spec" | "fixtures" | "testdata" | "template" | "templates")
-    };
-    is_sample(path) || folder(path).split('/').any(is_for_tests)
 }

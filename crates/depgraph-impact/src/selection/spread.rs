@@ -1,9 +1,7 @@
 //! Finds what each test can run, for all tests at once: a node holds one bit a test, and bits flow along arrows.
 
+use depgraph_core::uses::NodeId;
 use rayon::prelude::*;
-
-use super::flow::Arrow;
-use super::nodes::Node;
 
 const WORDS: usize = 8;
 const BLOCK: usize = 64 * WORDS;
@@ -12,47 +10,28 @@ const MOST_BLOCKS: usize = 4;
 /// Keeps the table under 256 MB, or to one block.
 const MOST_ROWS: usize = 4 << 20;
 
-/// The positions of arrows, grouped by one of their ends.
-pub(super) struct Adjacency {
-    starts: Vec<u32>,
-    positions: Vec<u32>,
-}
-
-impl Adjacency {
-    pub(super) fn new(nodes: usize, arrows: &[Arrow], end: impl Fn(&Arrow) -> Node) -> Self {
-        let mut starts = vec![0; nodes + 2];
-        for arrow in arrows {
-            starts[end(arrow) as usize + 2] += 1;
-        }
-        for node in 2..starts.len() {
-            starts[node] += starts[node - 1];
-        }
-        let mut positions = vec![0; arrows.len()];
-        for (position, arrow) in arrows.iter().enumerate() {
-            let next = &mut starts[end(arrow) as usize + 1];
-            positions[*next as usize] = position as u32;
-            *next += 1;
-        }
-        Self { starts, positions }
-    }
-
-    pub(super) fn of<'a>(&'a self, node: Node, arrows: &'a [Arrow]) -> impl Iterator<Item = &'a Arrow> {
-        let range = self.starts[node as usize] as usize..self.starts[node as usize + 1] as usize;
-        self.positions[range].iter().map(|&position| &arrows[position as usize])
-    }
+/// A way on from a node: once that and `guard` are reached, so is `to`.
+#[derive(Clone, Copy)]
+pub(super) struct Way {
+    pub(super) guard: NodeId,
+    pub(super) to: NodeId,
 }
 
 /// The nodes that `roots` lead to, in reverse postorder.
-fn upstream_first(outgoing: &Adjacency, nodes: usize, arrows: &[Arrow], roots: &[Node]) -> Vec<Node> {
+fn upstream_first<Ways: Iterator<Item = Way>>(
+    nodes: usize,
+    roots: &[NodeId],
+    ways: impl Fn(NodeId) -> Ways,
+) -> Vec<NodeId> {
     let mut seen = vec![false; nodes];
     let mut order = Vec::new();
     let mut path = Vec::new();
     for &root in roots {
-        path.push((root, outgoing.of(root, arrows)));
+        path.push((root, ways(root)));
         while let Some((node, rest)) = path.last_mut() {
-            if let Some(arrow) = rest.find(|arrow| !seen[arrow.to as usize]) {
-                seen[arrow.to as usize] = true;
-                path.push((arrow.to, outgoing.of(arrow.to, arrows)));
+            if let Some(way) = rest.find(|way| !seen[way.to.index()]) {
+                seen[way.to.index()] = true;
+                path.push((way.to, ways(way.to)));
             } else {
                 order.push(*node);
                 path.pop();
@@ -111,18 +90,20 @@ impl Sweep {
 }
 
 impl Spread {
-    pub(super) fn new(nodes: usize, arrows: &[Arrow], roots: &[Node]) -> Self {
-        let outgoing = Adjacency::new(nodes, arrows, |arrow| arrow.from);
-        let order = upstream_first(&outgoing, nodes, arrows, roots);
+    /// A guarded arrow must be among the `ways` of both its start and its guard, since either may be reached last.
+    pub(super) fn new<Ways: Iterator<Item = Way>>(
+        nodes: usize,
+        roots: &[NodeId],
+        ways: impl Fn(NodeId) -> Ways,
+    ) -> Self {
+        let order = upstream_first(nodes, roots, &ways);
         let mut rank = vec![order.len() as u32; nodes];
         for (position, &node) in order.iter().enumerate() {
-            rank[node as usize] = position as u32;
+            rank[node.index()] = position as u32;
         }
         let mut sweep = Sweep { starts: vec![0], arrows: Vec::new() };
         for &node in &order {
-            sweep
-                .arrows
-                .extend(outgoing.of(node, arrows).map(|arrow| (rank[arrow.guard as usize], rank[arrow.to as usize])));
+            sweep.arrows.extend(ways(node).map(|way| (rank[way.guard.index()], rank[way.to.index()])));
             sweep.starts.push(sweep.arrows.len());
         }
         let blocks = roots.len().div_ceil(BLOCK).min(MOST_ROWS / (order.len() + 1)).clamp(1, MOST_BLOCKS);
@@ -142,8 +123,8 @@ impl Spread {
         spread
     }
 
-    fn row(&self, node: Node) -> usize {
-        self.rank[node as usize] as usize
+    fn row(&self, node: NodeId) -> usize {
+        self.rank[node.index()] as usize
     }
 
     /// The block, the word and the bit of a test.
@@ -152,19 +133,24 @@ impl Spread {
         (bit / BLOCK, bit % BLOCK / 64, 1 << (bit % 64))
     }
 
-    pub(super) fn reaches(&self, test: usize, node: Node) -> bool {
+    pub(super) fn reaches(&self, test: usize, node: NodeId) -> bool {
         let (block, word, bit) = self.place(test);
         self.blocks[block][self.row(node)][word] & bit != 0
     }
 
+    /// Whether some test reaches it.
+    pub(super) fn is_tested(&self, node: NodeId) -> bool {
+        self.blocks.iter().any(|rows| rows[self.row(node)] != [0; WORDS])
+    }
+
     /// Whether some test reaches both.
-    pub(super) fn share_a_test(&self, one: Node, other: Node) -> bool {
+    pub(super) fn share_a_test(&self, one: NodeId, other: NodeId) -> bool {
         let mut words = self.blocks.iter().flat_map(|rows| rows[self.row(one)].into_iter().zip(rows[self.row(other)]));
         words.any(|(one, other)| one & other != 0)
     }
 
     /// Whether each test reaches any of `nodes`.
-    pub(super) fn tests_reaching(&self, nodes: &[Node]) -> Vec<bool> {
+    pub(super) fn tests_reaching(&self, nodes: &[NodeId]) -> Vec<bool> {
         let mut any = vec![[0; WORDS]; self.blocks.len()];
         for (all, rows) in any.iter_mut().zip(&self.blocks) {
             for &node in nodes {
@@ -179,28 +165,32 @@ impl Spread {
 mod tests {
     use super::*;
 
-    fn arrow(from: Node, to: Node, guard: Node) -> Arrow {
-        Arrow { from, to, guard, line: 0, mirror: false }
+    /// Each arrow is its start, its end and its guard. The first nodes are the tests.
+    fn spread(nodes: usize, tests: usize, arrows: &[(usize, usize, usize)]) -> Spread {
+        let mut ways = vec![Vec::new(); nodes];
+        for &(from, to, guard) in arrows {
+            ways[from].push(Way { guard: NodeId::new(guard), to: NodeId::new(to) });
+        }
+        let roots: Vec<_> = (0..tests).map(NodeId::new).collect();
+        Spread::new(nodes, &roots, |node| ways[node.index()].iter().copied())
     }
 
     #[test]
     fn a_guarded_arrow_passes_only_the_tests_that_reach_both_ends() {
         // Tests 0 and 1 reach 3, tests 1 and 2 reach 4, and 5 needs both. It leads back to 3.
-        let arrows = [(0, 3, 0), (1, 3, 1), (1, 4, 1), (2, 4, 2), (3, 5, 4), (4, 5, 3), (5, 3, 5)];
-        let spread = Spread::new(6, &arrows.map(|(from, to, guard)| arrow(from, to, guard)), &[0, 1, 2]);
-        assert_eq!(spread.tests_reaching(&[5]), [false, true, false]);
-        assert_eq!(spread.tests_reaching(&[3]), [true, true, false]);
+        let spread = spread(6, 3, &[(0, 3, 0), (1, 3, 1), (1, 4, 1), (2, 4, 2), (3, 5, 4), (4, 5, 3), (5, 3, 5)]);
+        assert_eq!(spread.tests_reaching(&[NodeId::new(5)]), [false, true, false]);
+        assert_eq!(spread.tests_reaching(&[NodeId::new(3)]), [true, true, false]);
     }
 
     #[test]
     fn tests_that_share_a_bit_are_never_lost_on_a_long_ring() {
-        const TESTS: u32 = 5_000;
-        const RING: u32 = 20_000;
-        let ring = (0..RING).map(|step| arrow(TESTS + step, TESTS + (step + 1) % RING, TESTS + step));
-        let entries = (0..TESTS / 2).map(|test| arrow(test, TESTS + 7 * test, test));
+        const TESTS: usize = 5_000;
+        const RING: usize = 20_000;
+        let ring = (0..RING).map(|step| (TESTS + step, TESTS + (step + 1) % RING, TESTS + step));
+        let entries = (0..TESTS / 2).map(|test| (test, TESTS + 7 * test, test));
         let arrows: Vec<_> = ring.chain(entries).collect();
-        let spread = Spread::new((TESTS + RING) as usize, &arrows, &(0..TESTS).collect::<Vec<_>>());
-        let reaching = spread.tests_reaching(&[TESTS]);
+        let reaching = spread(TESTS + RING, TESTS, &arrows).tests_reaching(&[NodeId::new(TESTS)]);
         assert!(reaching[..2_500].iter().all(|&reaches| reaches));
         assert!(!reaching[2_503..].contains(&true));
     }

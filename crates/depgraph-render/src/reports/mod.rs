@@ -12,6 +12,7 @@ mod matrix;
 mod rules;
 mod tree;
 mod untangle;
+mod uses;
 mod why;
 
 pub use api::api;
@@ -26,7 +27,8 @@ pub use rules::{CheckView, check, diff, explain, explained_kinds, initialized};
 use rules::{annotations, sarif};
 pub use tree::{TreeView, tree};
 pub use untangle::{UntangleView, untangle};
-pub use why::why;
+pub use uses::uses;
+pub use why::{has_chain, why, why_definitions};
 
 /// A JSON document's name, and a function that gives its schema.
 type Schema = (&'static str, fn() -> String);
@@ -49,5 +51,6 @@ pub(crate) const SCHEMAS: &[Schema] = &[
     ("module-graph", export::module_graph_schema),
     ("tree", tree::schema),
     ("untangle", untangle::schema),
+    ("uses", uses::schema),
     ("why", why::schema),
 ];

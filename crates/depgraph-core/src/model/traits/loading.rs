@@ -26,6 +26,10 @@ pub struct Loading {
     pub has_init_functions: bool,
     /// Whether a field's value is computed with its class, even if it is not static.
     pub fields_run_with_class: bool,
+    /// How the names of the files end that only declare types, and never run.
+    pub declaration_endings: &'static [&'static str],
+    /// The files that speak for the package around them.
+    pub package_files: Option<PackageFiles>,
 }
 
 impl Loading {
@@ -42,7 +46,23 @@ impl Loading {
         definitions_have_effects: false,
         has_init_functions: false,
         fields_run_with_class: false,
+        declaration_endings: &[],
+        package_files: None,
     };
+
+    /// Whether the file at `path` only declares types.
+    pub fn only_declares(&self, path: &str) -> bool {
+        self.declaration_endings.iter().any(|ending| path.ends_with(ending))
+    }
+}
+
+/// The names, without their extension, of the files that speak for a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PackageFiles {
+    /// It runs when anything in the package is loaded.
+    pub initializer: &'static str,
+    /// It runs when the package is started as a program.
+    pub program: &'static str,
 }
 
 /// What an import does.

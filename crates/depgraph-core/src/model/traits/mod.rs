@@ -14,7 +14,7 @@ mod testing;
 
 pub use calls::{Calls, Overload};
 pub use failures::{Checking, Conditions, Errors, Failures, Handlers, MissingName, Probe};
-pub use loading::{ImportEffect, ImportScope, Initializers, Loading, Start};
+pub use loading::{ImportEffect, ImportScope, Initializers, Loading, PackageFiles, Start};
 pub use members::{Annotations, Members, Provider};
 pub use testing::{Doctests, TestFiles, Testing};
 

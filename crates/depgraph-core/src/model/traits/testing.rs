@@ -1,12 +1,14 @@
 //! What a test runner takes.
 
+use crate::path::file_name;
+
 /// How tests are found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Testing {
     /// Which test files a runner takes. The others are helpers.
     pub files: TestFiles,
-    /// Whether the runner loads a file of fixtures from each folder above a test.
-    pub has_folder_fixtures: bool,
+    /// The name of the file of fixtures that the runner loads from each folder above a test.
+    pub folder_fixtures: Option<&'static str>,
     /// How the names of the functions start that the runner calls as its hooks.
     pub hook_prefix: Option<&'static str>,
     /// The examples in documentation that are run.
@@ -17,10 +19,15 @@ impl Testing {
     /// Only names and places tell tests from helpers.
     pub const NEUTRAL: Self = Self {
         files: TestFiles::Conventional { by_annotation: false, needs_test_class: false },
-        has_folder_fixtures: false,
+        folder_fixtures: None,
         hook_prefix: None,
         doctests: Doctests::None,
     };
+
+    /// Whether the file at `path` holds fixtures for all the tests below its folder.
+    pub fn is_folder_fixtures(&self, path: &str) -> bool {
+        self.folder_fixtures.is_some_and(|name| name == file_name(path))
+    }
 }
 
 /// Which test files a runner takes.

@@ -28,6 +28,7 @@ pub(super) const TYPESCRIPT: Traits = Traits {
         import: ImportEffect::RunsFile,
         initializers: Initializers::FirstLineOnLoad,
         definitions_have_effects: true,
+        declaration_endings: &[".d.ts", ".d.mts", ".d.cts"],
         ..Loading::NEUTRAL
     },
     members: Members {

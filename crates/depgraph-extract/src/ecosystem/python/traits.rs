@@ -3,7 +3,7 @@
 use depgraph_core::Language;
 use depgraph_core::traits::{
     Annotations, Calls, Checking, Doctests, Errors, Failures, Handlers, ImportEffect, ImportScope, Initializers,
-    Loading, Members, Probe, Provider, Start, TestFiles, Testing, Traits,
+    Loading, Members, PackageFiles, Probe, Provider, Start, TestFiles, Testing, Traits,
 };
 
 const CATCH_ALLS: &str = "__getattr__ __getattribute__";
@@ -30,11 +30,13 @@ pub(super) const PYTHON: Traits = Traits {
         fields_run_with_class: true,
         defers_for_cycles: true,
         start: Start::Script { gateway: Some("sgi") },
+        declaration_endings: &[".pyi"],
+        package_files: Some(PackageFiles { initializer: "__init__", program: "__main__" }),
         ..Loading::NEUTRAL
     },
     testing: Testing {
         files: TestFiles::Prefix("test"),
-        has_folder_fixtures: true,
+        folder_fixtures: Some("conftest.py"),
         hook_prefix: Some("pytest_"),
         doctests: Doctests::Prompts,
     },

@@ -184,7 +184,9 @@ impl Report<'_> {
         let line = dependent.chain.first().and_then(|step| step.line).unwrap_or(0);
         let place = Text::new().evidence(&dependent.file, line, "");
         let through = match &dependent.chain[..] {
-            [first, rest @ ..] if first.symbol.is_none() && rest.iter().all(|step| step.symbol.is_none()) => {
+            [first, rest @ ..]
+                if first.symbol.is_none() && rest.iter().all(|step| step.symbol.is_none() && step.rule.is_none()) =>
+            {
                 Text::new().names(rest.iter().map(|step| step.file.as_str()), " → ", usize::MAX)
             }
             steps => chain(steps, self.options),
@@ -291,7 +293,7 @@ fn evidence(one: &Use) -> Text {
 
 fn classified(one: &Use) -> Text {
     let confidence = if one.confidence == Confidence::Name { "by name alone" } else { one.confidence.as_str() };
-    evidence(one).dim(format!("  ({}, {confidence})", one.kind.as_str()))
+    evidence(one).dim(format!("  ({}, {confidence})", one.rule.unwrap_or(one.kind.as_str())))
 }
 
 fn ago(age: &Age) -> String {

@@ -87,7 +87,8 @@ pub fn full_impact(view: &ImpactView, options: &Options, out: &mut dyn Write) ->
     document::of(view, options).write(options, out)
 }
 
-/// `caller → helper → changed`, where `⇢` is a match by name alone. The first step's file is taken as known.
+/// `caller → helper → changed`, where `⇢` is a match by name alone, and a framework's rule follows the step that it
+/// leads to. The first step's file is taken as known.
 fn chain(steps: &[Step], options: &Options) -> Text {
     // The user, what it uses, and the change.
     let hidden = if options.verbose { 0..0 } else { 2..steps.len().saturating_sub(1) };
@@ -109,6 +110,9 @@ fn chain(steps: &[Step], options: &Options) -> Text {
             None if index == 0 => text.dim("top level"),
             None => text.code(&step.file),
         };
+        if let Some(rule) = step.rule {
+            text = text.dim(format!(" ({rule})"));
+        }
     }
     text
 }

@@ -148,7 +148,7 @@ struct Dependent<'a> {
     /// The files through which the change gets here, starting with its own.
     via: Vec<&'a str>,
     score: f64,
-    /// False for an example, a benchmark or a mere re-export, which do not count towards the verdict.
+    /// False for an example, a benchmark, a template or a mere re-export, which do not count towards the verdict.
     scored: bool,
     /// `low`, `medium`, `high` or `critical`.
     risk: &'static str,
@@ -190,13 +190,17 @@ struct Use<'a> {
     file: &'a str,
     line: u32,
     text: &'a str,
-    /// `import`, `call`, `type`, `inheritance`, `re-export`, `test`, `mock`, `string`, `config`, `docs` or `http`.
+    /// `import`, `call`, `type`, `inheritance`, `re-export`, `test`, `mock`, `string`, `config`, `docs`, `http`
+    /// or `framework`.
     r#type: &'static str,
     /// `exact`, `inferred` or `name`.
     confidence: &'static str,
     /// The definition around the line.
     symbol: Option<&'a str>,
     target: &'a str,
+    /// The rule of a framework, or the declared link, that made the reference.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -207,6 +211,9 @@ struct Step<'a> {
     /// Present where the step before matches it by name alone.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     by_name: bool,
+    /// The rule of a framework, or the declared link, by which the step before leads to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'static str>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -302,6 +309,7 @@ fn uses(uses: &[model::Use]) -> Vec<Use<'_>> {
         confidence: one.confidence.as_str(),
         symbol: one.symbol.as_deref(),
         target: &one.target,
+        rule: one.rule,
     });
     wire.collect()
 }
@@ -309,7 +317,13 @@ fn uses(uses: &[model::Use]) -> Vec<Use<'_>> {
 fn steps(steps: &[model::Step]) -> Vec<Step<'_>> {
     steps
         .iter()
-        .map(|step| Step { file: &step.file, symbol: step.symbol.as_deref(), line: step.line, by_name: step.by_name })
+        .map(|step| Step {
+            file: &step.file,
+            symbol: step.symbol.as_deref(),
+            line: step.line,
+            by_name: step.by_name,
+            rule: step.rule,
+        })
         .collect()
 }
 

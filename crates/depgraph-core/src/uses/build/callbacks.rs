@@ -1,10 +1,10 @@
 //! Code that runs with no reference to its name: at load time, or because a library or reflection calls it.
 
-use depgraph_core::traits::Initializers;
-use depgraph_core::{FileId, Graph, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::seeds::{Item, symbols_of};
+use crate::traits::Initializers;
+use crate::uses::symbols_of;
+use crate::{Graph, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 
 /// Methods that standard libraries call on any object that has them.
 const PROTOCOLS: [&str; 26] = [
@@ -87,9 +87,8 @@ impl<'a> Callbacks<'a> {
         let symbols = self.symbols;
         let symbol = symbols.get(id);
         let file = self.graph.file(symbol.file);
-        if symbol.implicit
-            || (symbol.decorated && !(file.test || symbol.test || symbol.fixture) && self.is_registered(id))
-        {
+        let may_be_registered = symbol.decorated && !(symbol.described || file.test || symbol.test || symbol.fixture);
+        if symbol.implicit || (may_be_registered && self.is_registered(id)) {
             return true;
         }
         if symbol.kind != SymbolKind::Method {
@@ -97,18 +96,18 @@ impl<'a> Callbacks<'a> {
             return &*symbol.name == "_" || is_hook;
         }
         let overrides = || symbols.references_from(id).any(|reference| reference.kind == ReferenceKind::Override);
-        let foreign = file.traits.members.satisfy_unnamed_interfaces
-            || symbol.parent.is_some_and(|parent| symbols.get(parent).foreign_base);
+        let has_unknown_base = |parent| symbols.get(parent).foreign_base && !symbols.get(parent).described;
+        let foreign = file.traits.members.satisfy_unnamed_interfaces || symbol.parent.is_some_and(has_unknown_base);
         // A runner finds the tests of a base class.
         file.test
             || (foreign && symbol.public)
             || PROTOCOLS.contains(&&*symbol.name)
-            || (self.is_unreferenced(id) && !overrides())
+            || (self.is_unreferenced(id) && !overrides() && !(symbol.described && symbol.decorated))
     }
 }
 
 /// Whether a reference in a variable's value is evaluated when the file loads, used or not.
-pub(super) fn runs_on_load(graph: &Graph, reference: &Reference) -> bool {
+pub fn runs_on_load(graph: &Graph, reference: &Reference) -> bool {
     let variable = symbols_of(graph).get(reference.from);
     if variable.kind != SymbolKind::Variable || reference.kind != ReferenceKind::Call {
         return false;
@@ -118,10 +117,4 @@ pub(super) fn runs_on_load(graph: &Graph, reference: &Reference) -> bool {
         Initializers::FirstLineOnLoad => reference.line == variable.line,
         Initializers::OnUse => false,
     }
-}
-
-/// The file whose loading evaluates `item` for its effect: a variable whose value calls the project's code.
-pub(super) fn file_that_runs(graph: &Graph, item: Item) -> Option<FileId> {
-    let (symbols, Item::Symbol(id)) = (symbols_of(graph), item) else { return None };
-    symbols.references_from(id).any(|reference| runs_on_load(graph, reference)).then(|| symbols.get(id).file)
 }

@@ -1,0 +1,89 @@
+//! Turns a graph into arrows. Each module adds those of one kind.
+
+mod callbacks;
+mod exposure;
+mod fixtures;
+mod loading;
+mod members;
+mod references;
+
+use self::callbacks::Callbacks;
+pub use self::callbacks::runs_on_load;
+use super::node::Numbering;
+use super::{Arrow, Cause, Effect, FileUses, Node, UnseenSource, symbols_of};
+use crate::{FileId, Graph, Symbol, SymbolId, SymbolKind, Symbols};
+
+pub(super) fn arrows(graph: &Graph, files: &FileUses, unseen: &[UnseenSource], numbering: Numbering) -> Vec<Arrow> {
+    let symbols = symbols_of(graph);
+    let arrows = Vec::with_capacity(2 * symbols.references().len() + 6 * symbols.all().len());
+    let mut builder = Builder { graph, symbols, files, numbering, callbacks: Callbacks::new(graph), arrows };
+    builder.add_references();
+    builder.add_tests();
+    builder.add_members();
+    builder.add_fixtures();
+    builder.add_loading();
+    builder.add_folder_fixtures();
+    builder.add_exposure();
+    builder.add_unseen(unseen);
+    builder.arrows
+}
+
+struct Builder<'a> {
+    graph: &'a Graph,
+    symbols: &'a Symbols,
+    files: &'a FileUses,
+    numbering: Numbering,
+    callbacks: Callbacks<'a>,
+    arrows: Vec<Arrow>,
+}
+
+impl<'a> Builder<'a> {
+    /// Adds an arrow that runs its end.
+    fn add(&mut self, from: Node, to: Node, cause: Cause, line: u32) {
+        if from != to {
+            self.add_with(Effect::Runs, from, to, cause, line);
+        }
+    }
+
+    fn add_with(&mut self, effect: Effect, from: Node, to: Node, cause: Cause, line: u32) {
+        let (from, to) = (self.numbering.id(from), self.numbering.id(to));
+        self.arrows.push(Arrow { from, to, guard: from, line, cause, effect });
+    }
+
+    fn add_guarded(&mut self, guard: Node, from: Node, to: Node, cause: Cause) {
+        let [from, to, guard] = [from, to, guard].map(|node| self.numbering.id(node));
+        self.arrows.push(Arrow { from, to, guard, line: 0, cause, effect: Effect::Runs });
+    }
+
+    fn running(&self, id: SymbolId) -> Node {
+        Node::running(self.symbols, id)
+    }
+
+    /// The code that holds a line.
+    fn around(&self, file: FileId, line: u32) -> Node {
+        self.symbols.at(file, line).map_or(Node::Loaded(file), |id| self.running(id))
+    }
+
+    /// The node for handing a whole file to code that is not followed.
+    fn whole(&self, file: FileId) -> Node {
+        self.symbols.in_file(file).next().map_or(Node::Loaded(file), Node::Exposed)
+    }
+
+    /// Every symbol but those of the files themselves.
+    fn definitions(&self) -> impl Iterator<Item = (SymbolId, &'a Symbol)> + use<'a> {
+        let all = self.symbols.all().iter().enumerate().map(|(index, symbol)| (SymbolId::new(index), symbol));
+        all.filter(|(_, symbol)| symbol.kind != SymbolKind::File)
+    }
+
+    /// A runner runs all of a test file, and the tests in any other.
+    fn add_tests(&mut self) {
+        let symbols = self.symbols;
+        for &file in self.files.suite() {
+            let is_whole = self.graph.file(file).test;
+            for id in symbols.in_file(file).skip(1).filter(|&id| is_whole || symbols.get(id).test) {
+                self.add(Node::Test(file), Node::Running(id), Cause::Runner, 0);
+            }
+            self.add(Node::Test(file), Node::Loaded(file), Cause::Runner, 0);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! What every test can run, and the selection that follows from it for some seeds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use depgraph_core::uses::{Node, NodeId, UseGraph, symbols_of};
+use depgraph_core::{FileId, Graph};
+
+use super::chains::Chains;
+use super::goals::Goals;
+use super::premises::Premises;
+use super::spread::{Spread, Way};
+use super::unseen::UnseenRuns;
+use super::{SelectedTest, TestReason, TestSelection, audience, roots};
+use crate::conventions::NamedTests;
+use crate::seeds::Item;
+use crate::{Seeds, UnknownReach};
+
+/// What every test of a project can run, and what may run unseen beside them.
+pub struct TestRuns<'a> {
+    pub(super) graph: &'a Graph,
+    pub(super) uses: &'a UseGraph,
+    pub(super) premises: Premises<'a>,
+    pub(super) spread: Spread,
+    unseen: UnseenRuns,
+}
+
+impl<'a> TestRuns<'a> {
+    /// Of `seeds` it matters only whether they lie in a sample, and which files they delete.
+    pub fn new(graph: &'a Graph, uses: &'a UseGraph, seeds: &Seeds) -> Self {
+        let premises = Premises::new(graph, uses.files(), seeds);
+        let tests: Vec<NodeId> = uses.files().suite().iter().map(|&file| uses.id(Node::Test(file))).collect();
+        let ways = |node| {
+            let leaving = uses.arrows_from(node).filter(|arrow| premises.follows(arrow));
+            let waiting = uses.arrows_guarded_by(node).map(|arrow| Way { guard: arrow.from, to: arrow.to });
+            leaving.map(|arrow| Way { guard: arrow.guard, to: arrow.to }).chain(waiting)
+        };
+        let spread = Spread::new(uses.node_count(), &tests, ways);
+        let unseen = UnseenRuns::new(uses, &premises, &spread, roots::find(graph, uses, &premises, &spread));
+        Self { graph, uses, premises, spread, unseen }
+    }
+
+    /// Whether some test may run `item`.
+    pub(crate) fn is_run(&self, item: Item) -> bool {
+        Goals::running(self.graph, self.uses, [item]).all().any(|node| self.spread.is_tested(node))
+    }
+
+    /// Whether some test is affected by a change to `item`.
+    pub(crate) fn is_tested(&self, item: Item) -> bool {
+        Goals::changing(self.graph, self.uses, [item]).all().any(|node| self.spread.is_tested(node))
+    }
+
+    /// Whether something unseen is affected by a change to `item`.
+    pub(crate) fn has_unseen_caller(&self, item: Item) -> bool {
+        Goals::changing(self.graph, self.uses, [item]).all().any(|node| self.unseen.reaches(node))
+    }
+
+    /// The tests that reach the goals, each with its chain.
+    fn explain(&self, goals: &Goals, reason: TestReason) -> Vec<(FileId, SelectedTest)> {
+        if goals.nodes.is_empty() {
+            return Vec::new();
+        }
+        let chains = Chains::new(self, goals);
+        let reaching = self.spread.tests_reaching(&Vec::from_iter(goals.all()));
+        let suite = self.uses.files().suite().iter().enumerate();
+        let explained = suite.filter(|&(test, _)| reaching[test]).map(|(test, &id)| {
+            let chain = chains.of(test, self.uses.id(Node::Test(id)));
+            let depth = chain.windows(2).filter(|pair| pair[0].file != pair[1].file).count() as u32;
+            (id, SelectedTest { file: self.graph.file(id).path.clone(), depth, reason, runnable: true, chain })
+        });
+        explained.collect()
+    }
+
+    /// The tests that are seen to run a seed.
+    fn running_tests(&self, seeds: &Seeds, goals: &Goals) -> Vec<(FileId, SelectedTest)> {
+        let mut tests = self.explain(goals, TestReason::Reference);
+        for (_, test) in tests.iter_mut().filter(|(_, test)| test.chain.len() == 1 && seeds.paths.contains(&test.file))
+        {
+            test.reason = TestReason::Changed;
+        }
+        tests
+    }
+
+    /// The tests that are seen to run a seed, or to belong with one.
+    fn known_tests(&self, seeds: &Seeds, goals: &Goals) -> BTreeMap<FileId, SelectedTest> {
+        let (graph, files) = (self.graph, self.uses.files());
+        let mut lonely = seeds.files(graph);
+        for item in seeds.items().filter(|&item| self.is_tested(item)) {
+            lonely.remove(&item.file(symbols_of(graph)));
+        }
+        let neighbours = Goals::running(graph, self.uses, lonely.into_iter().map(Item::File));
+        let mut selected = BTreeMap::from_iter(self.explain(&neighbours, TestReason::Nearby));
+        let former = seeds.former_tests.iter().filter_map(|test| Some((graph.find(&test.file)?, test.clone())));
+        selected.extend(former.filter(|&(file, _)| files.is_runnable(file)));
+        selected.extend(self.running_tests(seeds, goals));
+
+        let named = NamedTests::new(graph);
+        for file in seeds.files(graph) {
+            for test in named.of(file).into_iter().filter(|&test| files.is_runnable(test)) {
+                if selected.get(&test).is_none_or(|known| known.reason == TestReason::Nearby) {
+                    selected.insert(test, SelectedTest::named_for(graph, test, file, 1));
+                }
+            }
+        }
+        selected
+    }
+
+    /// Why the answer is incomplete, with one cause for each file.
+    fn causes(&self, seeds: &Seeds, goals: &Goals) -> Vec<UnknownReach> {
+        let mut causes = seeds.unknown.clone();
+        causes.extend(roots::of_seeds(self.graph, self.uses, &self.premises, seeds));
+        let roots = self.unseen.roots_of(self.uses, &self.premises, &self.spread, goals.all());
+        causes.extend(roots.into_iter().map(|root| root.cause(self.graph)));
+        causes.extend(seeds.former_causes.iter().cloned());
+        let mut seen = BTreeSet::new();
+        causes.retain(|cause| seen.insert((cause.file.clone(), cause.audience)));
+        causes
+    }
+
+    /// What the seeds could reach, as far as it does not depend on the tests that exist now.
+    pub(crate) fn before_widening(&self, seeds: &Seeds) -> (Vec<SelectedTest>, Vec<UnknownReach>) {
+        let goals = Goals::of_seeds(self.graph, self.uses, seeds);
+        let tests = self.running_tests(seeds, &goals).into_iter().map(|(_, test)| test);
+        (tests.collect(), self.causes(seeds, &goals))
+    }
+
+    /// The tests for `seeds`. `limits` are further causes of an incomplete answer, which the caller met.
+    pub fn select(&self, seeds: &Seeds, limits: Vec<UnknownReach>) -> TestSelection {
+        let suite = self.uses.files().suite();
+        let goals = Goals::of_seeds(self.graph, self.uses, seeds);
+        let mut selected = self.known_tests(seeds, &goals);
+        let mut unknown = self.causes(seeds, &goals);
+        unknown.extend(limits);
+        let drives = self.spread.tests_reaching(&[self.uses.id(Node::Driver)]);
+        for file in audience::of(self.graph, &self.premises, suite, &drives, &unknown) {
+            selected.entry(file).or_insert_with(|| SelectedTest {
+                file: self.graph.file(file).path.clone(),
+                depth: 0,
+                reason: TestReason::Unseen,
+                runnable: true,
+                chain: Vec::new(),
+            });
+        }
+        let mut tests: Vec<_> = selected.into_values().collect();
+        SelectedTest::rank(&mut tests);
+        TestSelection { targets: seeds.labels(), tests, suite: suite.len(), unknown }
+    }
+}
