@@ -48,8 +48,6 @@ pub use excerpt::{EXCERPT_LENGTH, excerpt};
 #[doc(hidden)]
 pub use file_roles::{FileRole, is_build_file};
 #[doc(hidden)]
-pub use model::traits;
-#[doc(hidden)]
 pub use model::{
     Arguments, Conversion, Dangling, Expected, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Receiver, Sign,
     Unseen, UnseenCaller, Visibility,
@@ -57,8 +55,10 @@ pub use model::{
 pub use model::{
     Confidence, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder, HttpCall, Language,
     LinkEffect, LinkRule, Origin, Package, Reference, ReferenceKind, SkipReason, Skipped, Symbol, SymbolId, SymbolKind,
-    Symbols, Target, Token, Unresolved, UnresolvedReason,
+    Symbols, Target, Token, Tokens, Unresolved, UnresolvedReason,
 };
+#[doc(hidden)]
+pub use model::{context, traits};
 pub use pattern::{PathPattern, PatternError};
 #[doc(hidden)]
 pub use product::{is_auxiliary, is_sample, is_specimen};

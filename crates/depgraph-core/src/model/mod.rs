@@ -1,5 +1,6 @@
 //! Plain data: what extraction produces and every analysis reads.
 
+pub mod context;
 mod contract;
 mod edge;
 mod file;
@@ -29,5 +30,5 @@ pub use symbol::{
     Target,
 };
 pub use symbols::Symbols;
-pub use token::Token;
+pub use token::{Token, Tokens};
 pub use unseen::{Meaning, Mention, PathLiteral, Sign, Unseen, UnseenCaller};

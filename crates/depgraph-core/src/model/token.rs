@@ -1,6 +1,33 @@
 //! The tokens by which two versions of a file are compared.
 
-use std::ops::Range;
+use std::ops::{Deref, Range};
+
+use super::context::Context;
+
+/// What a diff needs of one file beyond the graph: its tokens in order, and what else the same parse shows.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tokens {
+    list: Vec<Token>,
+    /// What decides whether a line of the file can fail.
+    #[doc(hidden)]
+    pub context: Context,
+}
+
+impl Tokens {
+    /// Those of one file.
+    #[doc(hidden)]
+    pub fn new(list: Vec<Token>, context: Context) -> Self {
+        Self { list, context }
+    }
+}
+
+impl Deref for Tokens {
+    type Target = [Token];
+
+    fn deref(&self) -> &[Token] {
+        &self.list
+    }
+}
 
 /// A piece of source that can mean something: no prose in a comment, and no matter of layout. It is opaque:
 /// `depgraph-extract` makes tokens, and `depgraph-impact` compares them.

@@ -101,6 +101,8 @@ pub struct Unseen {
     pub set_up_files: Vec<FileId>,
     /// Whether a test runner is set up to run the examples in text files.
     pub runs_documentation: bool,
+    /// Whether one is set up to run those in docstrings.
+    pub runs_docstrings: bool,
     /// Each workspace member with one that its manifest names, as positions in [`Graph::packages`](crate::Graph).
     pub package_links: Vec<(usize, usize)>,
 }

@@ -95,6 +95,8 @@ pub(crate) enum Tags {
 pub(crate) struct Imports {
     /// Whether a node is a statement that only imports or re-exports.
     pub is_statement: fn(Node) -> bool,
+    /// Whether they are lines for the preprocessor, which the grammar is not shown.
+    pub are_directives: bool,
     /// Which of a statement's words are the list of what it imports.
     pub list: fn(&[&str]) -> Range<usize>,
     pub paths: Paths,
@@ -107,6 +109,7 @@ pub(crate) struct Imports {
 impl Imports {
     pub(crate) const DEFAULT: Self = Self {
         is_statement: |_| false,
+        are_directives: false,
         list: |words| 0..words.len(),
         paths: Paths::Commas,
         is_namespace: |_| false,

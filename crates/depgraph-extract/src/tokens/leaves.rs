@@ -8,15 +8,17 @@ use tree_sitter::{Node, Tree};
 
 use super::comments::{self, Comment};
 use super::indentation::Indentation;
-use super::{hash, imports, layout, token};
+use super::{hash, imports, layout, repairs, token};
 use crate::ecosystem::Dialect;
 use crate::ecosystem::lexicon::Lexicon;
+use crate::syntax::Part;
 
-/// The tokens of `source`, in order.
-pub(super) fn tokens(dialect: &Dialect, source: &str, tree: &Tree) -> Vec<Token> {
-    let lexicon = dialect.lexicon;
+/// The tokens of one part of `text`.
+pub(super) fn tokens(dialect: &Dialect, text: &str, part: &Part) -> Vec<Token> {
+    let (lexicon, source, tree) = (dialect.lexicon, part.span.of(text), &part.tree);
     let mut walk = Walk {
         source,
+        part,
         lexicon,
         traits: dialect.traits,
         tokens: Vec::new(),
@@ -40,7 +42,9 @@ pub(super) fn tokens(dialect: &Dialect, source: &str, tree: &Tree) -> Vec<Token>
     if tree.root_node().has_error() || indentation.is_faulty {
         tokens.push(token(0..0, 0, Token::UNPARSED));
     }
-    tokens.sort_by_key(|token| token.span.start);
+    for token in &mut tokens {
+        token.span = token.span.start + part.span.start..token.span.end + part.span.start;
+    }
     tokens
 }
 
@@ -70,6 +74,7 @@ struct Frame<'t> {
 
 struct Walk<'a, 't> {
     source: &'a str,
+    part: &'a Part,
     lexicon: &'static Lexicon,
     traits: &'static Traits,
     tokens: Vec<Token>,
@@ -289,7 +294,9 @@ impl<'a, 't> Walk<'a, 't> {
             }
         } else if self.lexicon.prints_outside_tags && (start == 0 || in_template || self.is_after_php_output()) {
             self.push(start..end, hash(gap, 0), false);
-        } else if !gap.trim_matches(|letter: char| letter.is_whitespace() || letter == '\\').is_empty() {
+        } else if !gap.trim_matches(|letter: char| letter.is_whitespace() || letter == '\\').is_empty()
+            && (self.import_words.is_some() || !repairs::cover(&self.part.repairs, self.part.offset() + start, gap))
+        {
             let first = start + gap.len() - gap.trim_start().len();
             self.push(first..first + gap.trim().len(), hash(gap.trim(), 0), false);
         }

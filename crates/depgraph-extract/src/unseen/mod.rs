@@ -48,6 +48,7 @@ pub(crate) fn find(sources: &Sources, paths: &[String], files: &[SourceFile], gr
     unseen.loaders = loaders::find(tree);
     unseen.drivers = drivers::find(tree);
     unseen.runs_documentation = manifests::run_documentation(tree);
+    unseen.runs_docstrings = manifests::run_docstrings(tree);
     unseen.package_links = packages::links(tree);
     unseen
 }

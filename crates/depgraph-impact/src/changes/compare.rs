@@ -4,7 +4,7 @@
 
 use std::collections::VecDeque;
 
-use depgraph_core::SymbolId;
+use depgraph_core::{SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::docs::{DocstringReaders, reads_own_docstrings};
@@ -19,6 +19,49 @@ pub(super) struct Pair {
     pub(super) new: Option<SymbolId>,
     /// `None` if nothing happened to it.
     pub(super) kind: Option<ChangeKind>,
+    pub(super) signature_edit: SignatureEdit,
+}
+
+impl Pair {
+    pub(super) fn added(id: SymbolId) -> Self {
+        Self { old: None, new: Some(id), kind: Some(ChangeKind::Added), signature_edit: SignatureEdit::default() }
+    }
+
+    pub(super) fn removed(id: SymbolId) -> Self {
+        Self { old: Some(id), new: None, kind: Some(ChangeKind::Removed), signature_edit: SignatureEdit::default() }
+    }
+}
+
+/// How many tokens of a signature went and came, between the start and the end that its two versions share.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SignatureEdit {
+    pub(super) removed: usize,
+    pub(super) inserted: usize,
+    /// Whether they all stand before the name, as decorators and modifiers do.
+    pub(super) is_before_name: bool,
+}
+
+impl SignatureEdit {
+    fn new(before: &Definition, after: &Definition, new: &Outline) -> Self {
+        let (old_tokens, new_tokens) = (&before.signature, &after.signature);
+        let same_end = old_tokens.iter().rev().zip(new_tokens.iter().rev()).take_while(|(a, b)| a == b).count();
+        let (old_rest, new_rest) =
+            (&old_tokens[..old_tokens.len() - same_end], &new_tokens[..new_tokens.len() - same_end]);
+        let same_start = old_rest.iter().zip(new_rest).take_while(|(a, b)| a == b).count();
+        let name = &*new.symbol(after).name;
+        let is_before_name =
+            after.code.iter().take(new_tokens.len()).skip(new_rest.len()).any(|it| new.slice(it) == name);
+        if old_rest.len() == new_rest.len() {
+            let replaced = old_rest.iter().zip(new_rest).filter(|(a, b)| a != b).count();
+            return Self { removed: replaced, inserted: replaced, is_before_name };
+        }
+        Self { removed: old_rest.len() - same_start, inserted: new_rest.len() - same_start, is_before_name }
+    }
+
+    /// Whether tokens only came, or only went.
+    pub(super) fn is_one_way(self) -> bool {
+        self.removed == 0 || self.inserted == 0
+    }
 }
 
 /// The file itself comes first.
@@ -46,14 +89,35 @@ pub(super) fn compare(old: &Outline, new: &Outline, imports: &ImportChanges, rea
     };
     let mut pairs = Vec::new();
     for (position, (after, partner)) in new.definitions.iter().zip(&partners).enumerate() {
-        let before = partner.map(|partner| &old.definitions[partner]);
-        let kind = before.map_or(Some(ChangeKind::Added), |before| kind(position, before, after));
-        pairs.push(Pair { old: before.map(|before| before.id), new: Some(after.id), kind });
+        pairs.push(match partner.map(|partner| &old.definitions[partner]) {
+            Some(before) => Pair {
+                old: Some(before.id),
+                new: Some(after.id),
+                kind: kind(position, before, after),
+                signature_edit: SignatureEdit::new(before, after, new),
+            },
+            None => Pair::added(after.id),
+        });
     }
     let kept: FxHashSet<usize> = partners.iter().flatten().copied().collect();
     let gone = old.definitions.iter().enumerate().filter(|(position, _)| !kept.contains(position));
-    pairs.extend(gone.map(|(_, before)| Pair { old: Some(before.id), new: None, kind: Some(ChangeKind::Removed) }));
+    pairs.extend(gone.map(|(_, before)| Pair::removed(before.id)));
     pairs
+}
+
+/// Each removed definition with an added one in the same place that has the same body.
+pub(super) fn renames(old: &Outline, new: &Outline, pairs: &[Pair]) -> Vec<(SymbolId, SymbolId)> {
+    fn likeness<'d>(outline: &Outline, definition: &'d Definition) -> (&'d str, SymbolKind, usize, &'d [u64]) {
+        let place = definition.name.rsplit_once('.').map_or("", |(place, _)| place);
+        (place, outline.symbol(definition).kind, definition.signature.len(), &definition.body)
+    }
+    let added: FxHashSet<_> = pairs.iter().filter(|pair| pair.old.is_none()).filter_map(|pair| pair.new).collect();
+    let gone: FxHashSet<_> = pairs.iter().filter(|pair| pair.new.is_none()).filter_map(|pair| pair.old).collect();
+    let candidates = new.definitions.iter().filter(|definition| added.contains(&definition.id));
+    let mut candidates: FxHashMap<_, _> =
+        candidates.map(|definition| (likeness(new, definition), definition.id)).collect();
+    let removed = old.definitions.iter().filter(|definition| gone.contains(&definition.id));
+    removed.filter_map(|definition| Some((definition.id, candidates.remove(&likeness(old, definition))?))).collect()
 }
 
 /// For each new definition, the position of the old one that it was.

@@ -7,15 +7,12 @@ use depgraph_core::{ReferenceKind, Target};
 
 use super::outline::{Definition, Outline};
 use crate::Revision;
-use crate::paths::folders;
 use crate::seeds::symbols_of;
 
 /// How Python code gets at the docstring of something else.
 const READERS: [&str; 5] = [".__doc__", "\"__doc__\"", "'__doc__'", "getdoc", "get_docstring"];
 /// PLY takes its grammar from docstrings.
 const READING_PACKAGES: [&str; 2] = ["ply", "pydoc"];
-const PYTEST_SETTINGS: [&str; 6] =
-    ["pyproject.toml", "pytest.ini", ".pytest.ini", "pytest.toml", "setup.cfg", "tox.ini"];
 
 /// Knows whether a program can see a docstring.
 pub(super) struct DocstringReaders<'a> {
@@ -64,13 +61,9 @@ pub(super) fn doctests_differ(old: &Outline, new: &Outline) -> bool {
 /// The line of a file's first doctest, if the project runs them. Cargo always does.
 pub(super) fn first_doctest(outline: &Outline) -> Option<u32> {
     let &(offset, _) = outline.doctests.first()?;
-    let Revision { graph, read } = outline.revision;
-    let is_configured = |folder: &str| {
-        let path = |name| if folder.is_empty() { String::from(name) } else { format!("{folder}/{name}") };
-        PYTEST_SETTINGS.iter().filter_map(|&name| read(&path(name))).any(|text| text.contains("doctest"))
-    };
+    let graph = outline.graph();
     let are_run = outline.file().traits.testing.doctests == Doctests::CodeBlocks
         || graph.external().iter().any(|import| &*import.name == "doctest")
-        || folders(&outline.file().path).any(is_configured);
+        || graph.unseen().runs_docstrings;
     are_run.then(|| outline.line_at(offset))
 }

@@ -1,14 +1,15 @@
 //! What a diff did to one source file.
 
 use depgraph_core::traits::Doctests;
-use depgraph_core::{FileId, SymbolKind};
+use depgraph_core::{FileId, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
-use super::compare::{Pair, compare};
+use super::compare::{Pair, compare, renames};
 use super::docs::{DocstringReaders, doctests_differ, first_doctest};
 use super::imports::ImportChanges;
 use super::loading::runs_on_load;
-use super::outline::{Definition, Outline, Tokens};
+use super::outline::{Definition, Outline, Tokenise};
+use super::positions::Positions;
 use crate::git::ChangedFile;
 use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision, UnknownReach};
@@ -24,6 +25,9 @@ pub(super) struct FileChange<'a> {
     /// The file itself comes first.
     pub(super) pairs: Vec<Pair>,
     pub(super) imports: ImportChanges,
+    pub(super) positions: Positions,
+    /// Each removed definition with the added one that has its code under another name.
+    pub(super) renames: Vec<(SymbolId, SymbolId)>,
     /// Whether a definition is gone that did something when the file was loaded.
     pub(super) loads_less: bool,
     pub(super) unknown: Vec<UnknownReach>,
@@ -34,7 +38,7 @@ impl<'a> FileChange<'a> {
         base: Revision,
         current: Revision,
         changed: &'a ChangedFile,
-        tokens: Tokens,
+        tokens: Tokenise,
         readers: &DocstringReaders,
     ) -> Option<Self> {
         let old = changed.old_path.as_deref().and_then(|path| base.graph.find(path));
@@ -45,12 +49,10 @@ impl<'a> FileChange<'a> {
             // It is still there but was skipped, so what became of its definitions is unknown.
             (Some(_), None) if changed.new_path.is_some() && changed.rename().is_none() => return None,
             (Some(old), None) => {
-                let removed = |id| Pair { old: Some(id), new: None, kind: Some(ChangeKind::Removed) };
-                file.pairs = symbols_of(base.graph).in_file(old).map(removed).collect();
+                file.pairs = symbols_of(base.graph).in_file(old).map(Pair::removed).collect();
             }
             (None, Some(new)) => {
-                let added = |id| Pair { old: None, new: Some(id), kind: Some(ChangeKind::Added) };
-                file.pairs = symbols_of(current.graph).in_file(new).map(added).collect();
+                file.pairs = symbols_of(current.graph).in_file(new).map(Pair::added).collect();
                 if current.graph.file(new).traits.testing.doctests != Doctests::None {
                     let outline = Outline::new(current, new, tokens);
                     file.add_unknown(&outline, first_doctest(&outline), DOCTEST);
@@ -63,9 +65,11 @@ impl<'a> FileChange<'a> {
         Some(file)
     }
 
-    fn compare(&mut self, old: &Outline, new: &Outline, tokens: Tokens, readers: &DocstringReaders) {
+    fn compare(&mut self, old: &Outline, new: &Outline, tokens: Tokenise, readers: &DocstringReaders) {
         self.imports = ImportChanges::new(old, new, tokens);
         self.pairs = compare(old, new, &self.imports, readers);
+        self.positions = Positions::new(old, new, &self.pairs);
+        self.renames = renames(old, new, &self.pairs);
         self.loads_less = self.lost_an_effect(old);
         // If the texts are the same, the mode or the encoding is not.
         let is_understood =

@@ -8,7 +8,7 @@ use depgraph_core::{FileId, Target, Token};
 use rustc_hash::FxHashSet;
 
 use super::loading;
-use super::outline::{Definition, Outline, Tokens, words};
+use super::outline::{Definition, Outline, Tokenise, words};
 use crate::paths::{folder, module_path, stem};
 use crate::seeds::symbols_of;
 
@@ -25,7 +25,7 @@ pub(super) struct ImportChanges {
 }
 
 impl ImportChanges {
-    pub(super) fn new(old: &Outline, new: &Outline, tokens: Tokens) -> Self {
+    pub(super) fn new(old: &Outline, new: &Outline, tokens: Tokenise) -> Self {
         let (dropped, added) = (only_in(old, new), only_in(new, old));
         let changed = || dropped.iter().chain(&added).copied();
         if changed().next().is_none() {

@@ -6,11 +6,11 @@ use depgraph_core::traits::{ImportEffect, MissingName};
 use depgraph_core::{EdgeKind, FileId, Graph, Origin, ReferenceKind, SymbolKind};
 use rustc_hash::FxHashSet;
 
-use super::outline::{Definition, Outline, Tokens};
+use super::outline::{Definition, Outline, Tokenise};
 use crate::seeds::symbols_of;
 
 /// `added_names` are those that the file did not import before.
-pub(super) fn differs(old: &Outline, new: &Outline, added_names: &FxHashSet<&str>, tokens: Tokens) -> bool {
+pub(super) fn differs(old: &Outline, new: &Outline, added_names: &FxHashSet<&str>, tokens: Tokenise) -> bool {
     if fails(old, new, added_names) {
         return true;
     }
@@ -86,7 +86,7 @@ fn loaded_by(graph: &Graph, file: FileId) -> Vec<FileId> {
 }
 
 /// Whether loading `paths` from `importer` only defines things. What is `kept` is loaded in either version.
-fn are_inert(importer: &Outline, paths: &BTreeSet<&str>, kept: &BTreeSet<&str>, tokens: Tokens) -> bool {
+fn are_inert(importer: &Outline, paths: &BTreeSet<&str>, kept: &BTreeSet<&str>, tokens: Tokenise) -> bool {
     let graph = importer.graph();
     let mut seen: FxHashSet<FileId> = kept.iter().filter_map(|path| graph.find(path)).collect();
     let mut pending: Vec<FileId> = paths.iter().filter_map(|path| graph.find(path)).collect();

@@ -9,18 +9,18 @@ mod breaks;
 mod compare;
 mod docs;
 mod file;
-mod fit;
 mod imports;
 mod loading;
 mod outline;
 mod paths;
+mod positions;
 mod retargets;
 mod scope;
 mod versions;
 
 use std::collections::BTreeSet;
 
-use depgraph_core::{Edge, FileId, Graph, Location, SymbolId, SymbolKind, Symbols, Target, Token, is_build_file};
+use depgraph_core::{Edge, FileId, Graph, Location, SymbolId, SymbolKind, Symbols, Target, Tokens, is_build_file};
 
 use self::compare::Pair;
 use self::file::FileChange;
@@ -126,10 +126,11 @@ impl Seeds {
         base: Revision,
         current: Revision,
         files: &[ChangedFile],
-        tokens: impl Fn(&str, &str) -> Vec<Token> + Sync,
+        tokens: impl Fn(&str, &str) -> Tokens + Sync,
     ) -> Self {
         let versions = Versions::new(base, current, files, &tokens);
-        let mut seeds = Self { breaks: breaks::find(&versions, current.read), ..Self::default() };
+        let breaks::Found { breaks, suspects } = breaks::find(&versions, base, current, &tokens);
+        let mut seeds = Self { breaks, suspects, ..Self::default() };
         seeds.add_paths(base.graph, current.graph, files);
         seeds.add_former_importers(&versions);
         seeds.loose_uses.extend(retargets::find(&versions));

@@ -4,14 +4,14 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use depgraph_core::{File, FileId, Graph, Symbol, SymbolId, SymbolKind, Token};
+use depgraph_core::{File, FileId, Graph, Symbol, SymbolId, SymbolKind, Token, Tokens};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Revision;
 use crate::paths::is_word_character;
 use crate::seeds::symbols_of;
 
-pub(super) type Tokens<'a> = &'a (dyn Fn(&str, &str) -> Vec<Token> + Sync);
+pub(super) type Tokenise<'a> = &'a (dyn Fn(&str, &str) -> Tokens + Sync);
 
 /// A definition without the definitions inside it.
 pub(super) struct Definition {
@@ -26,8 +26,8 @@ pub(super) struct Definition {
     pub(super) text: u64,
     /// The definitions and imports directly inside it, by where they start.
     parts: Vec<(u32, Part)>,
-    /// Where each token of its own code starts.
-    offsets: Vec<u32>,
+    /// Where each token of its own code is.
+    pub(super) code: Vec<Range<u32>>,
     /// The text in which it may use a name.
     spans: Vec<Range<u32>>,
     /// The depth of its first token, from which the others are measured.
@@ -60,18 +60,18 @@ pub(super) struct Outline<'a> {
 impl Definition {
     fn new(id: SymbolId, name: String) -> Self {
         let (signature, body, docstrings) = Default::default();
-        let (parts, offsets, spans) = Default::default();
-        Self { id, name, signature, body, docstrings, syntax: 0, text: 0, parts, offsets, spans, depth: None }
+        let (parts, code, spans) = Default::default();
+        Self { id, name, signature, body, docstrings, syntax: 0, text: 0, parts, code, spans, depth: None }
     }
 
     /// What lies directly inside it, in order, each with the number of its own tokens that come before.
     pub(super) fn layout(&self) -> impl Iterator<Item = (Part, usize)> {
-        self.parts.iter().map(|&(start, part)| (part, self.offsets.partition_point(|&offset| offset < start)))
+        self.parts.iter().map(|&(start, part)| (part, self.code.partition_point(|token| token.start < start)))
     }
 
     fn add_code(&mut self, token: &Token, in_signature: bool) {
         if in_signature { &mut self.signature } else { &mut self.body }.push(token.fingerprint);
-        self.offsets.push(token.span.start);
+        self.code.push(token.span.clone());
         self.spans.push(token.span.clone());
         if token.role == Token::CODE {
             let depth = token.depth.wrapping_sub(*self.depth.get_or_insert(token.depth));
@@ -86,7 +86,7 @@ impl Definition {
 }
 
 impl<'a> Outline<'a> {
-    pub(super) fn new(revision: Revision<'a>, id: FileId, tokens: Tokens) -> Self {
+    pub(super) fn new(revision: Revision<'a>, id: FileId, tokens: Tokenise) -> Self {
         let (symbols, path) = (symbols_of(revision.graph), &revision.graph.file(id).path);
         let text = (revision.read)(path);
         let mut outline = Self {
@@ -131,7 +131,7 @@ impl<'a> Outline<'a> {
         self.slice(&(0..offset)).matches('\n').count() as u32 + 1
     }
 
-    fn slice(&self, span: &Range<u32>) -> &str {
+    pub(super) fn slice(&self, span: &Range<u32>) -> &str {
         self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
@@ -149,7 +149,7 @@ impl<'a> Outline<'a> {
                     Token::DOCTEST => self.doctests.push((token.span.start, token.fingerprint)),
                     Token::ANNOTATION | Token::HEADER => prefixes.push((token, owners[0])),
                     _ => {
-                        let starts_definition = owners[0] > 0 && self.definitions[owners[0]].offsets.is_empty();
+                        let starts_definition = owners[0] > 0 && self.definitions[owners[0]].code.is_empty();
                         for (prefix, around) in prefixes.drain(..) {
                             self.definitions[if starts_definition { owners[0] } else { around }].add_prefix(prefix);
                         }

@@ -61,6 +61,21 @@ fn white_space_commas_and_quotes_that_mean_something_are_changes() {
 
 #[test]
 #[rustfmt::skip]
+fn what_a_repair_hides_from_the_grammar_is_never_cosmetic() {
+    check_edits(&[], &[
+        ("second.c", "#define A 1\n#define B 2\n", "2", "3", "B body"),
+        ("space.c", "#define A(x) x\n", "A(x)", "A (x)", "A signature"),
+        ("dead.c", "int f(void) {\n#if 0\n  g(1);\n#endif\n}\n", "1", "2", "f body"),
+        ("If.cs", "class A {\n  void F() {\n#if OLD\n    G();\n#endif\n  }\n}\n", "OLD", "NEW", "A.F body"),
+        ("generic.go", "package a\ntype T int\nfunc (t T) F[A any](a A) {}\n", "any", "int", "T.F signature"),
+        ("default.py", "def f[T = int]():\n    pass\n", "T = int", "T | int", "f signature"),
+        // Beside a repair, prose is prose.
+        ("prose.py", "def g[T = int]():\n    pass  # old\n    pass\n", "old", "new", "g cosmetic"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
 fn comments_that_are_read_are_changes() {
     check_edits(&[], &[
         ("shebang.rb", "#!/usr/bin/ruby -w\nA = 1\n", " -w", "", "null body"),

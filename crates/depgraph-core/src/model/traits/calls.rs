@@ -6,6 +6,8 @@
 pub struct Calls {
     /// Whether a call with the wrong arguments is refused.
     pub are_checked: bool,
+    /// Whether an argument of the wrong type is refused.
+    pub checks_types: bool,
     /// Whether keywords are gathered into one last argument for a function that takes none.
     pub gathers_keywords: bool,
     /// Whether a variadic parameter also collects unknown keywords.
@@ -18,6 +20,10 @@ pub struct Calls {
     pub skips_optional: bool,
     /// Whether a decorator replaces the function, and so may supply arguments or take them away.
     pub decorators_wrap: bool,
+    /// Whether the constructor that is made from a type's fields takes those of its bases first.
+    pub inherits_fields: bool,
+    /// Whether a literal that gives any field by position must give them all.
+    pub positional_literals_are_whole: bool,
     /// Where a call may go that all the functions of its name refuse.
     pub overloads: &'static [Overload],
 }
@@ -26,12 +32,15 @@ impl Calls {
     /// Each argument fills one parameter, in order or by name.
     pub const NEUTRAL: Self = Self {
         are_checked: true,
+        checks_types: true,
         gathers_keywords: false,
         rest_takes_keywords: false,
         ignores_extra_arguments: false,
         refuses_repeats: false,
         skips_optional: false,
         decorators_wrap: false,
+        inherits_fields: false,
+        positional_literals_are_whole: false,
         overloads: &[],
     };
 }

@@ -1,5 +1,7 @@
 //! How a use of something missing fails, and how code allows for that.
 
+use crate::context::Failure;
+
 /// When and how a broken line fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Failures {
@@ -7,12 +9,12 @@ pub struct Failures {
     pub checking: Checking,
     /// What the use of a missing name does at run time.
     pub missing_name: MissingName,
-    /// The words of the statements that fail if they import a missing name.
-    pub import_keywords: &'static str,
+    /// The file by which a package asks for its users to be type-checked, where nothing else checks them.
+    pub typed_marker: Option<&'static str>,
+    /// The names of the manifests that can name its files, or turn on its features.
+    pub manifests: &'static [&'static str],
     /// What a handler must list to catch each failure.
     pub errors: Errors,
-    /// The word that opens a handler.
-    pub handler_keyword: &'static str,
     /// Which errors a handler catches.
     pub handlers: Handlers,
     /// How code asks whether a name exists.
@@ -30,11 +32,11 @@ impl Failures {
     pub const NEUTRAL: Self = Self {
         checking: Checking::Compiler(Conditions::None),
         missing_name: MissingName::Raises,
-        import_keywords: "",
+        typed_marker: None,
+        manifests: &[],
         errors: Errors { file: "", import: "", name: "", arguments: "" },
-        handler_keyword: "catch",
         handlers: Handlers::Listed,
-        probe: Probe::Calls { signs: &[], suffix: None },
+        probe: Probe::Calls { functions: "", suffix: None },
         environment_tests: &[],
         expects_any_error: None,
         skips: &[],
@@ -92,6 +94,18 @@ pub struct Errors {
     pub arguments: &'static str,
 }
 
+impl Errors {
+    /// Those that stand for `failure`.
+    pub const fn of(&self, failure: Failure) -> &'static str {
+        match failure {
+            Failure::File => self.file,
+            Failure::Import => self.import,
+            Failure::Name => self.name,
+            Failure::Arguments => self.arguments,
+        }
+    }
+}
+
 /// Which errors a handler catches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Handlers {
@@ -112,8 +126,8 @@ pub enum Probe {
     Quoted(&'static str),
     /// By a call around it, or an operator after it.
     Calls {
-        /// Parts of such calls.
-        signs: &'static [&'static str],
+        /// The names of the functions.
+        functions: &'static str,
         /// The operator.
         suffix: Option<&'static str>,
     },

@@ -2,11 +2,14 @@
 
 /// How types get and use their members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "independent traits")]
 pub struct Members {
     /// The names of those that every object has, or that a compiler writes on request.
     pub implicit: &'static str,
     /// What may answer to a name that has no definition.
     pub providers: &'static [Provider],
+    /// Common bases from the standard library, each list of names with members that they all have.
+    pub standard_types: &'static [(&'static str, &'static str)],
     /// What becomes of a type annotation.
     pub annotations: Annotations,
     /// Whether any public method may satisfy a library's interface, with nothing to say so.
@@ -15,6 +18,8 @@ pub struct Members {
     pub span_files: bool,
     /// Whether a type takes on an interface in a block of its own, whose header runs nothing.
     pub has_implementation_blocks: bool,
+    /// Whether a definition is public only if it says so, and so is on offer if its file is.
+    pub declares_exports: bool,
 }
 
 impl Members {
@@ -22,11 +27,25 @@ impl Members {
     pub const NEUTRAL: Self = Self {
         implicit: "",
         providers: &[],
+        standard_types: &[],
         annotations: Annotations::Compiled,
         satisfy_unnamed_interfaces: false,
         span_files: false,
         has_implementation_blocks: false,
+        declares_exports: false,
     };
+
+    /// Whether the standard type with the last name `ty` has `member`, if the type is known.
+    pub fn standard_type_has(&self, ty: &str, member: &str) -> Option<bool> {
+        // Special methods are too many to list.
+        let is_special = member.starts_with("__") && !self.is_marker_type(ty);
+        super::look_up(self.standard_types, ty, member).map(|is_listed| is_listed || is_special)
+    }
+
+    /// Whether `ty` is a standard type with no members.
+    pub fn is_marker_type(&self, ty: &str) -> bool {
+        self.standard_types.iter().any(|(types, members)| members.is_empty() && types.split(' ').any(|it| it == ty))
+    }
 }
 
 /// What becomes of a type annotation.
@@ -70,6 +89,8 @@ pub enum Provider {
     MergedInterface,
     /// Annotations that write accessors, by their names.
     GeneratedAccessors(&'static str),
+    /// An object to which a class hands the members of an interface.
+    Delegation,
     /// A class for which the compiler writes a copy and a method for each component.
     DataClass,
     /// An interface that is derived, or that every type implements. The standard ones are listed with their methods.

@@ -6,13 +6,17 @@
 //!
 //! A list of words is one string, with a space between each two.
 
+mod access;
 mod calls;
+mod conformance;
 mod failures;
 mod loading;
 mod members;
 mod testing;
 
+pub use access::{Access, ModuleReach, Privacy};
 pub use calls::{Calls, Overload};
+pub use conformance::{Conformance, Overriding, Structural, Unimplemented};
 pub use failures::{Checking, Conditions, Errors, Failures, Handlers, MissingName, Probe};
 pub use loading::{ImportEffect, ImportScope, Initializers, Loading, PackageFiles, Start};
 pub use members::{Annotations, Members, Provider};
@@ -46,6 +50,10 @@ pub struct Traits {
     pub testing: Testing,
     /// Which members exist, or are called, with no line to show it.
     pub members: Members,
+    /// What visibility and `static` mean.
+    pub access: Access,
+    /// What a type must have in order to be used as another.
+    pub conformance: Conformance,
     /// Which arguments a function accepts.
     pub calls: Calls,
     /// How a use of something missing fails, and how code allows for that.
@@ -66,6 +74,8 @@ impl Traits {
         loading: Loading::NEUTRAL,
         testing: Testing::NEUTRAL,
         members: Members::NEUTRAL,
+        access: Access::NEUTRAL,
+        conformance: Conformance::NEUTRAL,
         calls: Calls::NEUTRAL,
         failures: Failures::NEUTRAL,
     };
@@ -82,4 +92,10 @@ impl Traits {
             None => name == *pattern,
         })
     }
+}
+
+/// Whether some row that lists `ty` lists `member` too, or `None` if no row lists `ty`.
+fn look_up(table: &[(&str, &str)], ty: &str, member: &str) -> Option<bool> {
+    let lists = |list: &str, word: &str| list.split_whitespace().any(|listed| listed == word);
+    table.iter().filter(|(types, _)| lists(types, ty)).map(|(_, members)| lists(members, member)).max()
 }

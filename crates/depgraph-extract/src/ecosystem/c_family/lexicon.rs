@@ -13,7 +13,7 @@ pub(super) const C_FAMILY: Lexicon = Lexicon {
         ..Comments::DEFAULT
     },
     imports: Imports {
-        is_statement: |node| node.kind() == "preproc_include",
+        are_directives: true,
         paths: Paths::One,
         is_namespace: |path| path.last().is_some_and(|last| last.starts_with('<')),
         binds: |_, _| None,

@@ -2,7 +2,8 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Calls, Checking, Conditions, Failures, ImportEffect, Loading, Overload, Start, TestFiles, Testing, Traits,
+    Access, Calls, Checking, Conditions, Conformance, Failures, ImportEffect, Loading, Overload, Start, TestFiles,
+    Testing, Traits, Unimplemented,
 };
 
 pub(super) const C: Traits = Traits {
@@ -19,6 +20,8 @@ pub(super) const C: Traits = Traits {
         files: TestFiles::Conventional { by_annotation: false, needs_test_class: true },
         ..Testing::NEUTRAL
     },
+    access: Access { qualifies_own_calls: true, ..Access::NEUTRAL },
+    conformance: Conformance { unimplemented: Unimplemented::FailsAtInstantiation, ..Conformance::NEUTRAL },
     ..Traits::NEUTRAL
 };
 

@@ -2,10 +2,24 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Calls, Checking, Conditions, Failures, ImportScope, Loading, Members, Overload, Start, TestFiles, Testing, Traits,
+    Access, Calls, Checking, Conditions, Conformance, Failures, ImportScope, Loading, Members, Overload, Start,
+    TestFiles, Testing, Traits,
 };
 
 const OBJECT_METHODS: &str = "Equals GetHashCode GetType MemberwiseClone ToString";
+
+/// The bases whose members are known.
+const STANDARD_TYPES: &[(&str, &str)] = &[
+    ("IDisposable", "Dispose"),
+    ("ICloneable", "Clone"),
+    ("IComparable", "CompareTo"),
+    ("IEquatable", "Equals"),
+    (
+        "Exception",
+        "Data GetBaseException GetObjectData HResult HelpLink InnerException Message Source StackTrace \
+         TargetSite",
+    ),
+];
 
 pub(super) const CSHARP: Traits = Traits {
     family: Some(Language::CSharp),
@@ -15,11 +29,13 @@ pub(super) const CSHARP: Traits = Traits {
         files: TestFiles::Conventional { by_annotation: true, needs_test_class: true },
         ..Testing::NEUTRAL
     },
-    members: Members { implicit: OBJECT_METHODS, ..Members::NEUTRAL },
+    members: Members { implicit: OBJECT_METHODS, standard_types: STANDARD_TYPES, ..Members::NEUTRAL },
     calls: Calls {
         overloads: &[Overload::Inherited, Overload::StandardMethods(OBJECT_METHODS), Overload::Extension],
         ..Calls::NEUTRAL
     },
     failures: Failures { checking: Checking::Compiler(Conditions::Preprocessor), ..Failures::NEUTRAL },
+    access: Access { instances_have_statics: false, ..Access::NEUTRAL },
+    conformance: Conformance { has_partial_types: true, top_types: "Object dynamic object", ..Conformance::NEUTRAL },
     ..Traits::NEUTRAL
 };

@@ -2,8 +2,8 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Annotations, Calls, Checking, Errors, Failures, Handlers, ImportEffect, Initializers, Loading, Members,
-    MissingName, Probe, Provider, Traits,
+    Access, Annotations, Calls, Checking, Conformance, Errors, Failures, Handlers, ImportEffect, Initializers, Loading,
+    Members, MissingName, Overriding, Probe, Provider, Structural, Traits,
 };
 
 pub(super) const JAVASCRIPT: Traits = Traits {
@@ -11,13 +11,14 @@ pub(super) const JAVASCRIPT: Traits = Traits {
         providers: &[
             Provider::Assignment,
             Provider::AnyMember("Object.assign(this"),
-            Provider::AnyMember("new Proxy("),
+            Provider::AnyMember("Proxy("),
             Provider::GlobalScript,
         ],
         ..TYPESCRIPT.members
     },
-    calls: Calls { are_checked: false, ..Calls::NEUTRAL },
+    calls: Calls { are_checked: false, checks_types: false, ..Calls::NEUTRAL },
     failures: Failures { checking: Checking::RunTime, ..TYPESCRIPT.failures },
+    conformance: Conformance::NONE,
     ..TYPESCRIPT
 };
 
@@ -35,15 +36,25 @@ pub(super) const TYPESCRIPT: Traits = Traits {
         implicit: "hasOwnProperty isPrototypeOf toLocaleString toString valueOf",
         providers: &[Provider::IndexSignature, Provider::MergedInterface, Provider::GlobalScript],
         annotations: Annotations::Erased,
+        standard_types: &[("Error RangeError TypeError", "captureStackTrace cause message name stack")],
+        declares_exports: true,
         ..Members::NEUTRAL
     },
     failures: Failures {
         checking: Checking::TypeChecker { opt_in: None },
+        manifests: &["package.json", "deno.json", "jsr.json"],
         missing_name: MissingName::IsUndefined,
         errors: Errors { file: "Error", import: "Error", name: "Error", arguments: "TypeError Error" },
         handlers: Handlers::Any,
         probe: Probe::Read,
         ..Failures::NEUTRAL
+    },
+    access: Access { instances_have_statics: false, ..Access::NEUTRAL },
+    conformance: Conformance {
+        structural: Structural::Always,
+        overriding: Overriding::NeedsNoMore,
+        top_types: "Object any object unknown",
+        ..Conformance::NEUTRAL
     },
     ..Traits::NEUTRAL
 };

@@ -1,7 +1,9 @@
 //! What Java and Kotlin are like, for the analyses.
 
 use depgraph_core::Language;
-use depgraph_core::traits::{Calls, Loading, Members, Overload, Provider, Start, TestFiles, Testing, Traits};
+use depgraph_core::traits::{
+    Access, Calls, Conformance, Loading, Members, ModuleReach, Overload, Provider, Start, TestFiles, Testing, Traits,
+};
 
 const LOADING: Loading = Loading { is_ordered: false, start: Start::Main, ..Loading::NEUTRAL };
 const OBJECT_METHODS: Overload = Overload::StandardMethods("equals hashCode toString");
@@ -11,6 +13,34 @@ const LOMBOK_CONSTRUCTORS: &str = "AllArgsConstructor Data NoArgsConstructor Req
 const KOTLIN_FUNCTIONS: &str =
     "arrayOf check error lazy listOf mapOf maxOf minOf print println repeat require run setOf with";
 
+/// The bases whose members are known. Kotlin has extensions for most of them.
+const JAVA_TYPES: &[(&str, &str)] = &[
+    ("Cloneable RandomAccess Serializable", ""),
+    (
+        "Error Exception IOException IllegalArgumentException IllegalStateException RuntimeException \
+         Throwable",
+        "addSuppressed fillInStackTrace getCause getLocalizedMessage getMessage getStackTrace getSuppressed \
+         initCause printStackTrace setStackTrace",
+    ),
+    ("AutoCloseable Closeable", "close"),
+    ("Comparable", "compareTo"),
+    ("Runnable", "run"),
+    ("Callable", "call"),
+    ("Iterator", "forEachRemaining hasNext next remove"),
+    ("Entry", "comparingByKey comparingByValue getKey getValue setValue"),
+    ("AbstractList ArrayList Collection Iterable List Set", "forEach iterator spliterator"),
+    (
+        "AbstractList ArrayList Collection List Set",
+        "add addAll clear contains containsAll isEmpty parallelStream remove removeAll removeIf retainAll \
+         size stream toArray",
+    ),
+    (
+        "AbstractList ArrayList List",
+        "addFirst addLast ensureCapacity get getFirst getLast indexOf lastIndexOf listIterator modCount \
+         removeFirst removeLast removeRange replaceAll reversed set sort subList trimToSize",
+    ),
+];
+
 pub(super) const JAVA: Traits = Traits {
     family: Some(Language::Java),
     loading: LOADING,
@@ -19,7 +49,8 @@ pub(super) const JAVA: Traits = Traits {
         ..Testing::NEUTRAL
     },
     members: Members {
-        implicit: "equals getClass hashCode notify notifyAll toString wait",
+        implicit: "clone equals finalize getClass hashCode notify notifyAll toString wait",
+        standard_types: JAVA_TYPES,
         providers: &[Provider::GeneratedAccessors(LOMBOK_ACCESSORS)],
         ..Members::NEUTRAL
     },
@@ -27,6 +58,8 @@ pub(super) const JAVA: Traits = Traits {
         overloads: &[Overload::Inherited, OBJECT_METHODS, Overload::GeneratedConstructors(LOMBOK_CONSTRUCTORS)],
         ..Calls::NEUTRAL
     },
+    access: Access { module: ModuleReach::Folder, ..Access::NEUTRAL },
+    conformance: Conformance { takes_lambdas: true, top_types: "Object", ..Conformance::NEUTRAL },
     ..Traits::NEUTRAL
 };
 
@@ -39,7 +72,8 @@ pub(super) const KOTLIN: Traits = Traits {
     },
     members: Members {
         implicit: "also apply equals hashCode let run takeIf toString",
-        providers: &[Provider::DataClass],
+        providers: &[Provider::DataClass, Provider::Delegation],
+        standard_types: &[("Serializable", "")],
         ..Members::NEUTRAL
     },
     calls: Calls {
@@ -48,5 +82,6 @@ pub(super) const KOTLIN: Traits = Traits {
         overloads: &[Overload::Inherited, OBJECT_METHODS, Overload::StandardFunctions(KOTLIN_FUNCTIONS)],
         ..Calls::NEUTRAL
     },
+    conformance: Conformance { takes_lambdas: true, top_types: "Any Object", ..Conformance::NEUTRAL },
     ..Traits::NEUTRAL
 };

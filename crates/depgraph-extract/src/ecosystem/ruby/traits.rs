@@ -2,7 +2,8 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Calls, Checking, Errors, Failures, Handlers, Initializers, Loading, Members, Probe, Provider, Traits,
+    Access, Calls, Checking, Conformance, Errors, Failures, Handlers, Initializers, Loading, Members, Privacy, Probe,
+    Provider, Traits,
 };
 
 const OBJECT_METHODS: &str = "class clone display dup eql? equal? freeze frozen? hash inspect instance_of? is_a? \
@@ -26,7 +27,7 @@ pub(super) const RUBY: Traits = Traits {
         ],
         ..Members::NEUTRAL
     },
-    calls: Calls { gathers_keywords: true, skips_optional: true, ..Calls::NEUTRAL },
+    calls: Calls { checks_types: false, gathers_keywords: true, skips_optional: true, ..Calls::NEUTRAL },
     failures: Failures {
         checking: Checking::RunTime,
         errors: Errors {
@@ -35,12 +36,16 @@ pub(super) const RUBY: Traits = Traits {
             name: NAME_ERRORS,
             arguments: "ArgumentError StandardError Exception",
         },
-        handler_keyword: "rescue",
         handlers: Handlers::ListedOr("StandardError"),
-        probe: Probe::Calls { signs: &["defined?", "respond_to?", ".try(", ".exist?"], suffix: None },
+        probe: Probe::Calls {
+            functions: "const_defined? defined? exist? method_defined? respond_to? try",
+            suffix: None,
+        },
         expects_any_error: Some("raise_error"),
         skips: &["pending", "skip"],
         ..Failures::NEUTRAL
     },
+    access: Access { privacy: Privacy::Receiver, instances_have_statics: false, ..Access::NEUTRAL },
+    conformance: Conformance::NONE,
     ..Traits::NEUTRAL
 };

@@ -2,8 +2,8 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Checking, Conditions, Doctests, Failures, ImportScope, Loading, Members, Provider, Start, TestFiles, Testing,
-    Traits,
+    Access, Checking, Conditions, Conformance, Doctests, Failures, ImportScope, Loading, Members, ModuleReach, Privacy,
+    Provider, Start, TestFiles, Testing, Traits, Unimplemented,
 };
 
 const STANDARD_TRAITS: &[(&str, &str)] = &[
@@ -29,14 +29,27 @@ pub(super) const RUST: Traits = Traits {
     },
     testing: Testing { files: TestFiles::Declaring, doctests: Doctests::CodeBlocks, ..Testing::NEUTRAL },
     members: Members {
-        implicit: "borrow borrow_mut into try_into",
+        implicit: "into try_into",
         providers: &[
             Provider::CatchAll { methods: "deref", static_methods: "deref", others: "deref" },
             Provider::DerivedInterface(STANDARD_TRAITS),
         ],
         has_implementation_blocks: true,
+        declares_exports: true,
         ..Members::NEUTRAL
     },
-    failures: Failures { checking: Checking::Compiler(Conditions::Attributes), ..Failures::NEUTRAL },
+    failures: Failures {
+        checking: Checking::Compiler(Conditions::Attributes),
+        manifests: &["Cargo.toml"],
+        ..Failures::NEUTRAL
+    },
+    access: Access {
+        privacy: Privacy::Module,
+        module: ModuleReach::Crate,
+        instances_have_statics: false,
+        passes_receiver: true,
+        ..Access::NEUTRAL
+    },
+    conformance: Conformance { unimplemented: Unimplemented::Passes, ..Conformance::NEUTRAL },
     ..Traits::NEUTRAL
 };

@@ -1,147 +1,130 @@
 //! The faults of one file that its own code allows for.
 
-use depgraph_core::traits::{Checking, Conditions, Failures, MissingName};
-use depgraph_core::{FileId, Graph};
-use rustc_hash::{FxHashMap, FxHashSet};
+use depgraph_core::FileId;
+use depgraph_core::context::{Context, Failure, Guard, GuardKind, Need, SignKind};
+use depgraph_core::traits::{Checking, Conditions};
+use rustc_hash::FxHashSet;
 
-use super::blocks::{Blocks, first_word, has_any, occurrences};
-use super::conditional::{Cfg, is_constrained, preprocessed_lines};
-use super::handlers::Failure;
-use super::{Cause, Fault, Read, probes};
-use crate::mentions::lines;
+use super::fault::{Cause, Fault};
+use super::hierarchy::modules_around;
+use super::judge::Judge;
 
 /// Drops the faults that the file guards against, or may not compile at all.
-pub(super) fn retain_unguarded(faults: &mut Vec<Fault>, graph: &Graph, file: FileId, text: &str, read: Read) {
-    let (rules, blocks) = (&graph.file(file).traits.failures, Blocks::new(text));
-    match rules.checking {
-        Checking::Compiler(Conditions::Preprocessor) => {
-            let is_conditional = preprocessed_lines(text);
-            faults.retain(|fault| is_conditional.get((fault.line as usize).wrapping_sub(1)) != Some(&true));
-        }
-        Checking::Compiler(Conditions::FileConstraint) if is_constrained(text) => faults.clear(),
-        Checking::Compiler(Conditions::Attributes) => {
-            let cfg = Cfg::new(graph, file, read);
-            faults.retain(|fault| !cfg.excludes(&blocks, fault.line));
-        }
+pub(super) fn retain_unguarded(judge: &Judge, file: FileId, faults: &mut Vec<Fault>) {
+    let checking = judge.traits(file).failures.checking;
+    if checking == Checking::Compiler(Conditions::Attributes) && is_module_left_out(judge, file) {
+        return faults.clear();
+    }
+    let context = judge.context(file);
+    let guards = Guards(&context);
+    match checking {
+        Checking::Compiler(_) => faults.retain(|fault| !is_left_out(judge, file, fault.line)),
         Checking::RunTime => {
-            Script { blocks: &blocks, rules }.retain_unguarded(faults);
+            faults.retain(|fault| !(fault.cause == Cause::Type && guards.is_unchecked(fault)));
+            guards.retain_failing_at_run_time(faults);
         }
-        Checking::TypeChecker { opt_in } => {
-            let lines: Vec<_> = lines(text).collect();
-            let above = |line: u32| lines.get((line as usize).wrapping_sub(2)).copied().unwrap_or_default();
-            faults.retain(|fault| !["@ts-expect-error", "@ts-ignore"].iter().any(|it| above(fault.line).contains(it)));
+        Checking::TypeChecker { .. } => {
+            faults.retain(|fault| !guards.has(fault.line, &GuardKind::Excused));
             // What the compiler checks fails whatever guards it.
-            let is_typed = opt_in.is_none_or(|sign| text.contains(sign));
-            let is_checked = |fault: &Fault| {
-                is_typed
-                    && !(matches!(fault.cause, Cause::File(_)) && blocks.statement(fault.line).contains("require("))
-            };
-            let is_exempt = text.contains("// @ts-nocheck");
-            let mut unchecked: Vec<_> = faults.extract_if(.., |fault| is_exempt || !is_checked(fault)).collect();
-            unchecked.retain(|fault| fault.cause != Cause::Arguments);
-            Script { blocks: &blocks, rules }.retain_unguarded(&mut unchecked);
+            let mut unchecked: Vec<_> = faults.extract_if(.., |fault| guards.is_unchecked(fault)).collect();
+            unchecked.retain(|fault| !matches!(fault.cause, Cause::Arguments | Cause::Type));
+            guards.retain_failing_at_run_time(&mut unchecked);
             faults.extend(unchecked);
         }
-        Checking::Compiler(Conditions::None | Conditions::FileConstraint) => {}
     }
 }
 
-/// A file in a language where a missing name fails only when it is reached.
-struct Script<'s> {
-    blocks: &'s Blocks,
-    rules: &'s Failures,
+/// Whether a default build leaves the line out.
+pub(super) fn is_left_out(judge: &Judge, file: FileId, line: u32) -> bool {
+    let is_default = |feature: &str| {
+        let manifests = judge.manifests_around(judge.path(file), judge.traits(file));
+        let Some(nearest) = manifests.first() else { return false };
+        judge.context_of_path(nearest).signs.iter().any(|sign| sign.kind == SignKind::DefaultFeature(feature.into()))
+    };
+    Guards(&judge.context(file)).around(line).any(|guard| match &guard.kind {
+        GuardKind::Excused => true,
+        GuardKind::NeedsFeature(feature) => !is_default(feature),
+        _ => false,
+    })
 }
 
-impl Script<'_> {
-    fn retain_unguarded(&self, faults: &mut Vec<Fault>) {
-        let Self { blocks, rules } = *self;
-        let mut known_probes = FxHashMap::default();
-        // The names that the file is ready to do without, since it guards their import.
-        let mut optional = FxHashSet::default();
-        faults.retain(|fault| {
-            let Fault { line, cause, .. } = fault;
-            let is_probed = cause.name().is_some_and(|name| {
-                let found =
-                    known_probes.entry(name.to_owned()).or_insert_with(|| probes::find(blocks, rules.probe, name));
-                found.iter().any(|&probe| probes::governs(blocks, probe, *line, name))
-            });
-            let is_import = self.is_import(fault);
-            let is_guarded = is_probed
-                || Failure { blocks, rules, line: *line, cause, is_import }.is_handled()
-                || probes::depends_on_environment(blocks, *line, rules.environment_tests);
-            optional.extend(cause.name().filter(|_| is_guarded && is_import).map(str::to_owned));
-            !is_guarded
-        });
-        let is_optional = |fault: &Fault| fault.cause.name().is_some_and(|name| optional.contains(name));
-        faults.retain(|fault| !is_optional(fault) || self.is_import(fault) || self.is_member(fault));
+/// Whether it leaves out the line that declares the file as a module, or that of a module around it.
+fn is_module_left_out(judge: &Judge, file: FileId) -> bool {
+    let mut declarations = modules_around(judge.versions.graph, file).skip(1);
+    declarations.any(|(parent, line)| is_left_out(judge, parent, line))
+}
+
+#[derive(Clone, Copy)]
+struct Guards<'c>(&'c Context);
+
+impl<'c> Guards<'c> {
+    fn around(self, line: u32) -> impl Iterator<Item = &'c Guard> + Clone {
+        self.0.guards.iter().filter(move |guard| guard.lines.contains(&line))
+    }
+
+    fn has(self, line: u32, kind: &GuardKind) -> bool {
+        self.around(line).any(|guard| guard.kind == *kind)
+    }
+
+    fn is_unchecked(self, fault: &Fault) -> bool {
+        self.has(fault.line, &GuardKind::Unchecked)
+            || (matches!(fault.cause, Cause::File(_)) && self.has(fault.line, &GuardKind::LenientImport))
+    }
+
+    /// For a language in which a missing name fails only when it is reached.
+    fn retain_failing_at_run_time(self, faults: &mut Vec<Fault>) {
+        // A file that guards the import of a name is ready to do without it.
+        let guarded: Vec<_> = faults.extract_if(.., |fault| self.is_guarded(fault)).collect();
+        let optional: FxHashSet<_> = guarded.iter().filter(|it| self.is_import(it)).map(|it| &it.cause).collect();
+        let optional: FxHashSet<_> = optional.into_iter().filter_map(Cause::name).collect();
+        faults.retain(|fault| self.is_import(fault) || !fault.cause.name().is_some_and(|it| optional.contains(it)));
 
         // An import that cannot fail by itself is listed only along with a use that does.
-        let imported: FxHashSet<_> =
-            faults.iter().filter(|it| self.is_lenient_import(it)).map(|it| it.cause.clone()).collect();
-        faults
-            .retain(|fault| self.is_lenient_import(fault) || !self.is_harmless(fault, imported.contains(&fault.cause)));
-        let used: FxHashSet<_> =
-            faults.iter().filter(|it| !self.is_lenient_import(it)).map(|it| it.cause.clone()).collect();
-        faults.retain(|fault| used.contains(&fault.cause));
+        let mut lenient: Vec<_> = faults.extract_if(.., |fault| self.is_lenient_import(fault)).collect();
+        faults.retain(|fault| match self.need(fault) {
+            Need::Nothing => false,
+            Need::Variable => !lenient.iter().any(|import| import.cause == fault.cause),
+            Need::Definition => true,
+        });
+        lenient.retain(|import| faults.iter().any(|fault| fault.cause == import.cause));
+        faults.extend(lenient);
     }
 
-    fn is_import(&self, fault: &Fault) -> bool {
-        let statement = self.blocks.statement(fault.line);
-        has_any(statement, self.rules.import_keywords) || self.is_lenient_import(fault)
-    }
-
-    /// PHP's `use` loads nothing, and `const { a } = require(…)` gives `undefined`.
-    fn is_lenient_import(&self, fault: &Fault) -> bool {
-        let Cause::Name(name) = &fault.cause else { return false };
-        let statement = self.blocks.statement(fault.line);
-        match self.rules.missing_name {
-            MissingName::FailsWhenNeeded => statement.starts_with("use ") && !self.is_in_class(fault.line),
-            MissingName::IsUndefined => {
-                let is_called =
-                    occurrences(statement, name).any(|(before, after)| probes::is_dereferenced(before, after));
-                let outer = self.blocks.around(fault.line).nth(1);
-                let is_in_pattern =
-                    outer.is_some_and(|it| self.blocks.outline(it).any(|it| it.starts_with("} = require(")));
-                (statement.contains("require(") && !is_called) || is_in_pattern
-            }
-            MissingName::Raises => false,
-        }
-    }
-
-    fn is_in_class(&self, line: u32) -> bool {
-        self.blocks.around(line).skip(1).any(|block| has_any(&self.blocks.all[block].header, "class enum trait"))
-    }
-
-    /// Whether the name is asked of a module or an object.
-    fn is_member(&self, fault: &Fault) -> bool {
-        let mut uses = occurrences(self.blocks.statement(fault.line), fault.cause.name().unwrap_or_default());
-        uses.any(|(before, _)| before.ends_with('.'))
-    }
-
-    /// Whether the language lets the statement pass although the name or file is missing.
-    fn is_harmless(&self, fault: &Fault, is_imported: bool) -> bool {
-        let statement = self.blocks.statement(fault.line);
-        let name = match &fault.cause {
-            Cause::Name(name) => name,
-            // It only warns.
-            Cause::File(_) => {
-                return self.rules.missing_name == MissingName::FailsWhenNeeded
-                    && first_word(statement).starts_with("include");
-            }
-            Cause::Arguments => return false,
+    fn is_guarded(self, fault: &Fault) -> bool {
+        let failure = match fault.cause {
+            Cause::File(_) => Failure::File,
+            Cause::Name(_) if self.is_import(fault) => Failure::Import,
+            Cause::Name(_) => Failure::Name,
+            Cause::Arguments | Cause::Type => Failure::Arguments,
+            Cause::Key => return self.has(fault.line, &GuardKind::Excused),
         };
-        let passes = |(before, after): (&str, &str)| match self.rules.missing_name {
-            MissingName::IsUndefined => {
-                (is_imported || before.ends_with('.')) && !probes::is_dereferenced(before, after)
+        let mut guards = self.around(fault.line);
+        let functions = guards.clone().filter(|guard| guard.kind == GuardKind::Function);
+        let function_start = functions.map(|function| *function.lines.start()).max().unwrap_or(0);
+        guards.any(|guard| match &guard.kind {
+            GuardKind::Excused => true,
+            GuardKind::Expects(expected) => *expected == failure,
+            GuardKind::Catches(caught) => *caught == failure && function_start <= *guard.lines.start(),
+            GuardKind::Probes(asked) => {
+                fault.cause.name().is_some_and(|name| asked.as_deref().is_none_or(|it| it == name))
             }
-            MissingName::FailsWhenNeeded => {
-                let before =
-                    before.trim_end_matches(|character: char| character.is_alphanumeric() || character == '\\');
-                after.starts_with("::class") || before.ends_with("instanceof ") || before.ends_with("catch (")
-            }
-            MissingName::Raises => false,
-        };
-        let mut uses = occurrences(statement, name).peekable();
-        uses.peek().is_some() && uses.all(passes)
+            _ => false,
+        })
+    }
+
+    fn is_import(self, fault: &Fault) -> bool {
+        self.has(fault.line, &GuardKind::Import) || self.is_lenient_import(fault)
+    }
+
+    fn is_lenient_import(self, fault: &Fault) -> bool {
+        self.has(fault.line, &GuardKind::LenientImport) && self.need(fault) < Need::Definition
+    }
+
+    /// The most that the line needs of the missing name.
+    fn need(self, fault: &Fault) -> Need {
+        let Cause::Name(name) = &fault.cause else { return Need::Definition };
+        let from_line = &self.0.uses[self.0.uses.partition_point(|it| it.line < fault.line)..];
+        let on_line = from_line.iter().take_while(|it| it.line == fault.line);
+        on_line.filter(|it| *it.name == **name).map(|it| it.need).max().unwrap_or(Need::Definition)
     }
 }

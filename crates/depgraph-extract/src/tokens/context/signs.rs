@@ -1,0 +1,153 @@
+//! Code that gives a type or a module members which no definition shows, or says what a member must fit.
+
+use depgraph_core::context::SignKind;
+use depgraph_core::traits::{Checking, Overload, Provider, Traits};
+use tree_sitter::Node;
+
+use super::place::{Place, named_children};
+use super::{Notes, has_any, is_listed, quoted_words, words};
+use crate::ecosystem::Words;
+use crate::syntax::Part;
+
+/// Calls that define the name which they are given as a string or a symbol.
+static DEFINERS: Words = Words::new(
+    "alias_method autoload class_alias const_set def_delegator def_delegators define defineProperty define_method
+     delegate setattr",
+);
+
+pub(super) fn read_file(traits: &Traits, parts: &[Part], text: &str, notes: &mut Notes) {
+    let is_module = |part: &Part| {
+        let statements = named_children(part.tree.root_node());
+        statements.iter().any(|statement| matches!(statement.kind(), "import_statement" | "export_statement"))
+    };
+    let is_script = || !parts.iter().any(is_module) && !has_any(text, "exports require");
+    if traits.members.providers.contains(&Provider::GlobalScript) && (text.contains("declare global") || is_script()) {
+        notes.sign(0, SignKind::GlobalScript);
+    }
+}
+
+pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
+    let mut sign = |kind| notes.sign(place.range().start, kind);
+    if place.kind() == "index_signature" && traits.members.providers.contains(&Provider::IndexSignature) {
+        sign(SignKind::AnyMember);
+    }
+    let Some(word) = place.word() else { return };
+    for provider in traits.members.providers {
+        provided(provider, word, place).into_iter().for_each(&mut sign);
+    }
+    traits.calls.overloads.iter().filter_map(|overload| overloaded(overload, word, place)).for_each(&mut sign);
+
+    let is_keyword = !place.node().is_named() || place.kind().ends_with("modifier");
+    let is_marker = word == "Override" && place.ancestors().take(2).any(is_annotation);
+    if is_marker || (word == "override" && (is_keyword || place.before().ends_with('@'))) {
+        sign(SignKind::Overrides);
+    } else if word == "friend" && is_keyword {
+        sign(SignKind::Friend);
+    } else if traits.failures.checking == Checking::RunTime && DEFINERS.contains(word) {
+        let arguments = place.arguments().map_or("", |list| place.text_of(list));
+        let symbols = arguments.split(':').skip(1).filter_map(|rest| rest.split([',', ')', ' ', '\n']).next());
+        for name in quoted_words(arguments).chain(symbols) {
+            sign(SignKind::Defines(name.into()));
+        }
+    }
+}
+
+fn is_annotation(node: Node) -> bool {
+    matches!(node.kind(), "annotation" | "marker_annotation" | "attribute_group" | "attribute_list")
+}
+
+/// What `word` shows of this kind of provider.
+fn provided(provider: &Provider, word: &str, place: &Place) -> Vec<SignKind> {
+    let (before, after) = (place.before(), place.after());
+    let starts = |code: &str| code.strip_prefix(word).is_some_and(|rest| after.starts_with(rest));
+    let kind = match *provider {
+        Provider::AnyMember(code) if starts(code) => SignKind::AnyMember,
+        Provider::AnyMethod(code) if starts(code) => SignKind::AnyMethod,
+        Provider::CopiedAttributes if copies_names(word, place) => SignKind::AnyMember,
+        Provider::Assignment if assigns_to_other_object(place) => SignKind::Assigns(word.into()),
+        Provider::GeneratedAccessors(names) if is_annotation_in(names, word, before) => SignKind::Accessors,
+        Provider::Delegation if word == "by" && place.parent_kind() == "explicit_delegation" => SignKind::AnyMember,
+        Provider::DataClass if starts("data class ") => SignKind::DataClass,
+        Provider::ComputedGlobals if starts("globals().update(") || starts("setattr(sys.modules[") => {
+            SignKind::ComputedGlobals
+        }
+        Provider::ComputedGlobals if starts("globals()[") && is_assigned(place) => SignKind::ComputedGlobals,
+        Provider::CatchAll { others, .. } if is_listed(others, word) => return Vec::from_iter(answered_names(place)),
+        Provider::DerivedInterface(_) if word == "derive" => return derived(place),
+        Provider::DerivedInterface(_) if word == "impl" => return implemented(place).map_or_else(Vec::new, Vec::from),
+        _ => return Vec::new(),
+    };
+    vec![kind]
+}
+
+fn overloaded(overload: &Overload, word: &str, place: &Place) -> Option<SignKind> {
+    let before = place.before();
+    match *overload {
+        Overload::GeneratedConstructors(names) if is_annotation_in(names, word, before) => Some(SignKind::Constructors),
+        Overload::Extension if word == "this" && before.ends_with('(') && place.after().starts_with(' ') => {
+            Some(SignKind::Extension)
+        }
+        Overload::Unhidden if before.ends_with("::") && place.after().starts_with(';') => {
+            Some(SignKind::Unhides(word.into()))
+        }
+        _ => None,
+    }
+}
+
+fn is_annotation_in(names: &str, word: &str, before: &str) -> bool {
+    (before.ends_with('@') || before.ends_with("@lombok.")) && is_listed(names, word)
+}
+
+/// Whether Python copies a collection of names onto its object.
+fn copies_names(word: &str, place: &Place) -> bool {
+    let is_computed = || place.after().strip_prefix("(self, ").is_some_and(|rest| !rest.starts_with(['"', '\'']));
+    match word {
+        "self" => place.after().starts_with(".__dict__.update("),
+        "setattr" => is_computed() && place.ancestors().any(|node| node.kind() == "for_statement"),
+        _ => false,
+    }
+}
+
+fn is_assigned(place: &Place) -> bool {
+    let targets = place.ancestors().take(3).filter_map(|node| node.child_by_field_name("left"));
+    targets.into_iter().any(|target| target.start_byte() == place.node().start_byte())
+}
+
+fn assigns_to_other_object(place: &Place) -> bool {
+    let (before, after) = (place.before(), place.after().trim_start_matches(' '));
+    let is_own = ["self.", "this.", "cls.", "exports."].iter().any(|own| before.ends_with(own));
+    before.ends_with('.') && !is_own && after.starts_with('=') && !after.starts_with("==")
+}
+
+/// Of a catch-all such as `__getattr__` that only compares the name with others, those others.
+fn answered_names(place: &Place) -> Option<SignKind> {
+    let hook = place.text_of(place.ancestors().next().filter(|parent| parent.kind() == "function_definition")?);
+    let only_compares = hook.contains("raise AttributeError") && hook.contains(" == \"") && !hook.contains("getattr(");
+    only_compares.then(|| SignKind::AnswersOnly(words(hook).map(Box::from).collect()))
+}
+
+fn derived(place: &Place) -> Vec<SignKind> {
+    let attribute = place.ancestors().take(4).find(|node| node.kind() == "attribute_item");
+    let mut following = std::iter::successors(attribute, Node::next_named_sibling);
+    let Some(name) = following.find_map(|item| item.child_by_field_name("name")) else { return Vec::new() };
+    let list = place.after().split(')').next().unwrap_or_default();
+    let implements =
+        |interface: &str| SignKind::Implements { interface: interface.into(), ty: Some(place.text_of(name).into()) };
+    words(list).map(implements).collect()
+}
+
+fn implemented(place: &Place) -> Option<[SignKind; 2]> {
+    let block = place.ancestors().next().filter(|parent| parent.kind() == "impl_item")?;
+    let last_name = |field| words(place.field(block, field).split('<').next()?).next_back();
+    let (interface, ty) = (last_name("trait")?, last_name("type")?);
+    let is_parameter = words(place.field(block, "type_parameters")).any(|parameter| parameter == ty);
+    let implements = SignKind::Implements { interface: interface.into(), ty: (!is_parameter).then(|| ty.into()) };
+
+    let (range, path) = (place.range_of(block), block.child_by_field_name("trait")?);
+    let name_at = place.range_of(path).start + place.text_of(path).split('<').next()?.rfind(interface)?;
+    let mut items = named_children(block.child_by_field_name("body")?);
+    items.retain(|item| !item.kind().ends_with("attribute_item"));
+    let names = items.into_iter().map(|item| Some(place.text_of(item.child_by_field_name("name")?).into()));
+    let span = range.start as u32..range.end as u32;
+    Some([implements, SignKind::ImplementationBlock { span, interface: name_at as u32, members: names.collect() }])
+}

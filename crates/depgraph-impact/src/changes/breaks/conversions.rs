@@ -1,0 +1,122 @@
+//! Values that are no longer what they are passed, returned or assigned as.
+
+use depgraph_core::traits::{Structural, Unimplemented};
+use depgraph_core::{Conversion, Expected, SymbolId, SymbolKind, Symbols};
+use rustc_hash::FxHashMap;
+
+use super::conformance::is_structural;
+use super::fault::{Cause, Changed, Fault};
+use super::hierarchy::{foreign_bases, is_type, members};
+use super::judge::{Judge, is_listed};
+use super::overrides::fits;
+use crate::changes::Versions;
+use crate::hierarchy::ancestors;
+
+pub(super) fn refused(judge: &Judge) -> Vec<Fault> {
+    let new = judge.versions.new;
+    let reshaped = judge.reshaped_types();
+    let (mut faults, mut known) = (Vec::new(), FxHashMap::default());
+    for user in new.all().iter().filter(|_| !reshaped.is_empty()) {
+        for Conversion { line, value, expected } in &user.conversions {
+            let refusal = match expected {
+                Expected::Type(expected) if reshaped.contains(value) || reshaped.contains(expected) => {
+                    known.entry((*value, *expected)).or_insert_with(|| refusal(judge, *value, *expected)).clone()
+                }
+                Expected::Foreign(expected) if reshaped.contains(value) => refusal_by_library(judge, *value, expected),
+                _ => None,
+            };
+            let Some(Refusal { reason, definition, is_certain }) = refusal else { continue };
+            let home = new.get(*value).file;
+            let is_checked = judge.is_type_checked(judge.path(home), judge.traits(home));
+            faults.push(
+                Fault::new(user.file, *line, Cause::Type, reason)
+                    .due_to(definition)
+                    .certain_if(is_certain && is_checked),
+            );
+        }
+    }
+    faults
+}
+
+#[derive(Clone)]
+struct Refusal {
+    reason: String,
+    definition: Changed,
+    is_certain: bool,
+}
+
+fn refusal(judge: &Judge, value: SymbolId, expected: SymbolId) -> Option<Refusal> {
+    let versions = judge.versions;
+    let Versions { old, new, .. } = versions;
+    let (was_value, was_expected) = versions.old_symbol(value).zip(versions.old_symbol(expected))?;
+    let start = format!("`{}` is no longer a `{}`", new.get(value).name, new.get(expected).name);
+    let traits = judge.traits(new.get(expected).file);
+    let extends = |symbols: &Symbols, value, expected: SymbolId| {
+        ancestors(symbols, value).into_iter().any(|id| symbols.get(id).name == symbols.get(expected).name)
+    };
+    if !is_structural(judge, expected) {
+        let is_lost = is_type(new, value) && extends(old, was_value, was_expected) && !extends(new, value, expected);
+        // A base that the linker cannot find may lead back into the tree.
+        let is_certain = foreign_bases(new, value).iter().all(|base| foreign_bases(old, was_value).contains(base));
+        return is_lost.then_some(Refusal { reason: start, definition: Changed::New(value), is_certain });
+    }
+    // Where a class that names the interface is checked at its declaration, its uses are not checked again.
+    let is_declared = traits.conformance.unimplemented != Unimplemented::Passes && extends(new, value, expected);
+    let lacking = |symbols: &Symbols, value, expected| -> Vec<SymbolId> {
+        let has = |wanted: SymbolId| {
+            members(symbols, value).any(|id| {
+                symbols.get(id).name == symbols.get(wanted).name
+                    && fits(symbols.get(id), symbols.get(wanted), traits.conformance.overriding)
+            })
+        };
+        members(symbols, expected).filter(|&id| symbols.get(id).required && !has(id)).collect()
+    };
+    let lacked = lacking(old, was_value, was_expected);
+    let is_new = |&id: &SymbolId| !lacked.iter().any(|&was| old.get(was).name == new.get(id).name);
+    let wanted = lacking(new, value, expected).into_iter().find(is_new).filter(|_| !is_declared)?;
+    let name = &new.get(wanted).name;
+    let namesake = members(new, value).find(|&id| new.get(id).name == *name);
+    let is_supplied = judge.type_may_have(value, new.get(wanted)) || judge.library_may_implement(value, name);
+    let is_certain = namesake.is_some() || (lacked.is_empty() && !is_supplied);
+    let reason = if namesake.is_some() {
+        format!("{start}: its `{name}` does not fit")
+    } else {
+        format!("{start}: it has no `{name}`")
+    };
+    let blamed = namesake.filter(|&id| versions.is_edited(id)).or(Some(wanted).filter(|&id| versions.is_edited(id)));
+    Some(Refusal { reason, definition: Changed::New(blamed.unwrap_or(value)), is_certain })
+}
+
+fn refusal_by_library(judge: &Judge, value: SymbolId, expected: &str) -> Option<Refusal> {
+    let Versions { old, new, .. } = judge.versions;
+    let before = judge.versions.old_symbol(value)?;
+    let traits = judge.traits(new.get(value).file);
+    let start = format!("`{}` is no longer a `{expected}`", new.get(value).name);
+    let definition = Changed::New(value);
+    if traits.members.satisfy_unnamed_interfaces {
+        let is_kept = |was: SymbolId| {
+            let same = |id| {
+                new.get(id).name == old.get(was).name && fits(new.get(id), old.get(was), traits.conformance.overriding)
+            };
+            members(new, value).any(same)
+        };
+        let methods = members(old, before).filter(|&id| old.get(id).kind == SymbolKind::Method && old.get(id).public);
+        let lost = methods
+            .filter(|&id| !is_kept(id))
+            .map(|id| (id, traits.conformance.standard_interface_needs(expected, &old.get(id).name)));
+        let (lost, is_needed) =
+            lost.filter(|(_, is_needed)| *is_needed != Some(false)).max_by_key(|&(_, is_needed)| is_needed)?;
+        let name = &old.get(lost).name;
+        let is_certain = is_needed.is_some() && !judge.library_may_implement(value, name);
+        return Some(Refusal { reason: format!("{start}: its `{name}` has changed or gone"), definition, is_certain });
+    }
+    let (had, has) = (foreign_bases(old, before), foreign_bases(new, value));
+    if had.iter().all(|base| has.contains(base))
+        || has.contains(&expected)
+        || is_listed(traits.conformance.top_types, expected)
+    {
+        return None;
+    }
+    let is_nominal = traits.conformance.structural == Structural::Never;
+    Some(Refusal { reason: start, definition, is_certain: has.is_empty() && (is_nominal || had.contains(&expected)) })
+}
