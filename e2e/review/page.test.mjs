@@ -192,7 +192,10 @@ test("print loses nothing", { skip: !isChromium }, async (context) => {
 test("names stay text, from a domain down to an import line", async (context) => {
   const { page, texts, box, boxes, trail, details, find } = await open(context, shop, SCREENS.laptop);
   assert.deepEqual(await texts("h1"), [MARKUP]);
-  assert.deepEqual(await boxes(".cycle"), ["cart", TAG, "pay"]);
+  assert.deepEqual((await boxes(".cycle")).sort(), ["cart", "pay"]);
+  assert.ok((await boxes("")).includes(TAG));
+  await page.locator(".stage .arrow.http text").filter({ visible: true }).click();
+  assert.match(await details(), /1 HTTP call in 1 file.*src\/cart\/total\.js:3/);
 
   await box("pay").click();
   await box("card/").click();

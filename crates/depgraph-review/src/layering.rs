@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use depgraph_core::{EdgeFilter, EdgeKind, Evidence, File, FileId, Graph, GraphBuilder, Language, NodeId, Projection};
 
 /// Everything that makes one part depend on another.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tie {
     pub weight: u32,
     /// Whether some of it leaves a unit of compilation. A cycle of ties that do not is harmless.

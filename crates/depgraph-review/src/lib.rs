@@ -27,6 +27,7 @@ mod chart;
 mod checks;
 mod finding;
 mod layering;
+mod markdown;
 mod metrics;
 mod page;
 mod principles;

@@ -3,6 +3,7 @@
 //! Propagation cost is the density of the transitive closure. Reach is passed up the graph of strongly connected
 //! components as bit sets. A large project gets an even sample of files as targets, which keeps the work linear.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{FileId, NodeId};
@@ -17,14 +18,23 @@ pub const MOST_TARGETS: usize = 4096;
 #[derive(Clone, Debug, Default)]
 pub struct Scenario {
     pub removed: BTreeSet<(FileId, FileId)>,
+    /// With their weights.
+    pub added: BTreeMap<(FileId, FileId), u32>,
     /// Files, with the domain that each moves to.
     pub moved: BTreeMap<FileId, NodeId>,
+    /// Files, with one whose unit of compilation each joins.
+    pub joined: BTreeMap<FileId, FileId>,
+    /// Files, with how many lines go from each to its [offshoot](Structure::offshoot).
+    pub split: BTreeMap<FileId, usize>,
 }
 
 impl Scenario {
     pub fn add(&mut self, other: &Self) {
         self.removed.extend(&other.removed);
+        self.added.extend(&other.added);
         self.moved.extend(&other.moved);
+        self.joined.extend(&other.joined);
+        self.split.extend(&other.split);
     }
 }
 
@@ -41,39 +51,63 @@ pub struct Metrics {
 }
 
 impl Structure<'_> {
+    /// Stands for a new file beside `source`.
+    pub fn offshoot(&self, source: FileId) -> FileId {
+        FileId::new(self.graph.files().len() + source.index())
+    }
+
+    /// A file of the graph itself, or the source of an offshoot.
+    fn origin(&self, file: FileId) -> FileId {
+        FileId::new(file.index() % self.graph.files().len())
+    }
+
     /// The ties between the nodes that `node_of` puts files in.
-    fn ties(&self, scenario: &Scenario, node_of: impl Fn(FileId) -> Option<NodeId>) -> Ties {
+    fn ties(&self, scenario: &Scenario, node_of: impl Fn(FileId) -> Option<usize>) -> Ties {
+        let kept = self.file_links().filter(|&(from, to, _)| !scenario.removed.contains(&(from, to)));
+        let added = scenario.added.iter().map(|(&(from, to), &weight)| (from, to, weight));
+        let in_unit = |file| scenario.joined.get(&file).copied().unwrap_or_else(|| self.origin(file));
         let mut ties = Ties::new();
-        for (from, to, weight) in self.file_links().filter(|&(from, to, _)| !scenario.removed.contains(&(from, to))) {
-            if let Some((source, target)) = node_of(from).zip(node_of(to)).filter(|(source, target)| source != target) {
-                ties.entry((source.index(), target.index())).or_default().add(self.graph, from, to, weight);
+        for (from, to, weight) in kept.chain(added) {
+            if let Some(ends) = node_of(from).zip(node_of(to)).filter(|(source, target)| source != target) {
+                ties.entry(ends).or_default().add(self.graph, in_unit(from), in_unit(to), weight);
             }
         }
         ties
     }
 
     pub fn domain_ties(&self, scenario: &Scenario) -> Ties {
-        self.ties(scenario, |file| scenario.moved.get(&file).copied().or_else(|| self.domains.node_of(file)))
+        let domain = |file| scenario.moved.get(&file).copied().or_else(|| self.domains.node_of(self.origin(file)));
+        self.ties(scenario, |file| domain(file).map(NodeId::index))
     }
 
-    /// The domains in today's order, with the tangles that `ties` leave.
-    pub fn layering_with(&self, ties: &Ties) -> Layering {
-        let tangle = harmful_tangles(&components(self.domains.nodes().len(), ties), ties);
-        Layering { tangle, ..self.layering.clone() }
+    /// The order that the next review would find. It is no longer today's if fewer imports go against another.
+    pub fn layering_with(&self, ties: &Ties) -> Cow<'_, Layering> {
+        if *ties == self.domain_ties(&Scenario::default()) {
+            Cow::Borrowed(&self.layering)
+        } else {
+            Cow::Owned(Layering::new(self.domains.nodes().len(), ties))
+        }
     }
 
     pub fn measure(&self, scenario: &Scenario) -> Metrics {
-        let ties = self.ties(scenario, |file| self.files.node_of(file));
-        let component = components(self.files.nodes().len(), &ties);
+        let today = self.files.nodes().len();
+        let node_of = |file| match scenario.split.keys().position(|&source| self.offshoot(source) == file) {
+            Some(position) => Some(today + position),
+            None => self.files.node_of(file).map(NodeId::index),
+        };
+        let ties = self.ties(scenario, node_of);
+        let component = components(today + scenario.split.len(), &ties);
         let tangles = harmful_tangles(&component, &ties);
-        let tangled = self.file_ids().zip(&tangles).filter_map(|(file, tangle)| tangle.map(|_| file));
+        let left_in = |file| self.lines([file]).saturating_sub(scenario.split.get(&file).copied().unwrap_or(0));
+        let sizes = self.file_ids().map(left_in).chain(scenario.split.values().copied());
+        let tangled = sizes.zip(&tangles).filter_map(|(lines, tangle)| tangle.map(|_| lines)).sum();
 
         let domain_ties = self.domain_ties(scenario);
         let layering = self.layering_with(&domain_ties);
         let upward = domain_ties.iter().filter(|&(&(from, to), _)| layering.is_upward(from, to));
         Metrics {
             propagation_cost: propagation_cost(&component, &ties),
-            tangled_share: share(self.lines(tangled), self.lines(self.file_ids())),
+            tangled_share: share(tangled, self.lines(self.file_ids())),
             tangled_files: tangles.iter().flatten().count(),
             tangled_domains: layering.tangle.iter().flatten().count(),
             upward_imports: upward.map(|(_, tie)| tie.weight as usize).sum(),

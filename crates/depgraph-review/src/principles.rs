@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::checks;
+use crate::markdown::{self, BlockKind, Line};
 
 const BUILT_IN: &str = include_str!("../assets/principles.md");
 /// The sections that every page has.
@@ -34,9 +35,9 @@ impl Principles {
     pub fn parse(markdown: &str) -> Self {
         let mut principles = Self { sections: Vec::new(), warnings: Vec::new() };
         let mut anchors = Anchors { taken: RESERVED_ANCHORS.map(String::from).into(), repeats: BTreeMap::new() };
-        for (title, lines) in headed_blocks(markdown) {
-            if let Some(principle) = principles.read_section(title, &lines) {
-                principles.sections.push(Principle { anchor: anchors.unique(title), ..principle });
+        for section in sections(markdown) {
+            if let Some(principle) = principles.read_section(section) {
+                principles.sections.push(Principle { anchor: anchors.unique(&principle.title), ..principle });
             }
         }
         principles
@@ -57,13 +58,13 @@ impl Principles {
     }
 
     /// `None` if the section is not for the review of a code base.
-    fn read_section(&mut self, title: &str, lines: &[&str]) -> Option<Principle> {
-        let mut principle = Principle { title: title.to_owned(), ..Principle::default() };
+    fn read_section(&mut self, Section { title, statement, fields }: Section) -> Option<Principle> {
+        let mut principle = Principle { title: title.clone(), statement, ..Principle::default() };
         let mut applies = true;
-        for (key, value) in lines.iter().filter_map(|line| field(line)) {
+        for (key, value) in fields {
             match key.as_str() {
                 "review role" if value.starts_with("reference only") => return None,
-                "applies to" => applies = self.applies_to_code(title, &value),
+                "applies to" => applies = self.applies_to_code(&title, &value),
                 "checks" => principle.checks.extend(words(&value).map(str::to_owned)),
                 _ => {}
             }
@@ -78,9 +79,6 @@ impl Principles {
             }
             seen.insert(name.clone())
         });
-        let is_text = |line: &&&str| !line.is_empty() && !line.starts_with(['#', '|', '-', '*']);
-        let paragraph: Vec<_> = lines.iter().skip_while(|line| !is_text(line)).take_while(is_text).copied().collect();
-        principle.statement = paragraph.join(" ").replace("**", "").replace('`', "");
         applies.then_some(principle)
     }
 
@@ -93,29 +91,35 @@ impl Principles {
     }
 }
 
-/// Each `##` heading with the trimmed lines under it, apart from fenced code.
-fn headed_blocks(markdown: &str) -> Vec<(&str, Vec<&str>)> {
-    let mut blocks: Vec<(&str, Vec<&str>)> = Vec::new();
-    let mut fence = None;
-    for line in markdown.trim_start_matches('\u{feff}').lines().map(str::trim) {
-        let mark = ["```", "~~~"].into_iter().find(|mark| line.starts_with(mark));
-        if fence.is_some() {
-            fence = fence.filter(|_| mark != fence);
-        } else if mark.is_some() {
-            fence = mark;
-        } else if let Some(title) = line.strip_prefix("##").filter(|rest| rest.starts_with([' ', '\t'])) {
-            blocks.push((title.trim_end_matches('#').strip_suffix(' ').unwrap_or(title).trim(), Vec::new()));
-        } else if let Some((_, lines)) = blocks.last_mut() {
-            lines.push(line);
-        }
-    }
-    blocks
+/// A `##` heading, and what stands under it.
+#[derive(Default)]
+struct Section {
+    title: String,
+    /// The first paragraph that is neither nested nor a field.
+    statement: String,
+    /// The key and value of each line like `**Key:** value`, in lower case.
+    fields: Vec<(String, String)>,
 }
 
-/// The key and value of `**Key:** value`, in lower case.
-fn field(line: &str) -> Option<(String, String)> {
-    let (key, value) = line.trim_start_matches(['-', '>', ' ']).strip_prefix("**")?.split_once("**")?;
-    Some((key.trim_end_matches(':').to_lowercase(), value.trim_start_matches([':', ' ', '\t']).to_lowercase()))
+fn sections(markdown: &str) -> Vec<Section> {
+    let mut sections: Vec<Section> = Vec::new();
+    for block in markdown::blocks(markdown) {
+        if block.kind == BlockKind::Heading(2) {
+            sections.push(Section { title: block.text(), ..Section::default() });
+        } else if let Some(section) = sections.last_mut() {
+            let field = |line: &Line| {
+                let key = line.bold_start.trim_end_matches(':').to_lowercase();
+                (key, line.text[line.bold_start.len()..].trim_start_matches([':', ' ', '\t']).to_lowercase())
+            };
+            let is_field = |line: &&Line| !line.bold_start.is_empty();
+            section.fields.extend(block.lines.iter().filter(is_field).map(field));
+            if block.kind == BlockKind::Paragraph && section.statement.is_empty() {
+                let prose = block.lines.iter().skip_while(is_field).take_while(|line| !is_field(line));
+                section.statement = prose.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+            }
+        }
+    }
+    sections
 }
 
 fn words(value: &str) -> impl Iterator<Item = &str> {

@@ -96,7 +96,7 @@ impl<'a> Review<'a> {
             overview: Overview::new(&context),
             explorer: Explorer::new(subject.name, &structure),
             sections: principles.sections.iter().map(|principle| Section::new(principle, &outcomes)).collect(),
-            advice: Advice::new(&structure, outcomes.values().flatten().flatten()),
+            advice: Advice::new(&context, outcomes.values().flatten().flatten()),
             caveats: history.into_iter().chain(templates).chain(survey.caveats.iter().cloned()).collect(),
         }
     }
@@ -127,8 +127,14 @@ fn reason(structure: &Structure) -> String {
         Some(tangle) if tangle.level == Level::Domain => {
             let upward = structure.metrics.upward_imports;
             let tangled = structure.metrics.tangled_domains;
+            let (tangles, at_load) = (structure.tangles(Level::Domain), tangle.load_cores.iter().map(Vec::len).sum());
+            let how = match tangles.count() {
+                1 if (1..tangled).contains(&at_load) => format!("depend on each other, {at_load} of them at load time"),
+                1 => "depend on each other".to_owned(),
+                tangles => format!("lie in {tangles} separate tangles"),
+            };
             format!(
-                "{} {} depend on each other, and {} {} the cause.",
+                "{} {} {how}, and {} {} the cause.",
                 if tangled == domains { "All".to_owned() } else { format!("{tangled} of") },
                 count(domains, "domain"),
                 count(upward, "import"),

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use depgraph_core::{Architecture, Edge, Evidence, FileId, Graph, Level, Link, Location, NodeId, Projection, Tangle};
+use depgraph_core::{
+    Architecture, Edge, EdgeKind, Evidence, FileId, Graph, Level, Link, Location, NodeId, Projection, Tangle,
+};
 
 use crate::finding::place;
 use crate::layering::Layering;
@@ -58,6 +60,16 @@ impl<'a> Structure<'a> {
     /// Each dependency between files, with its weight.
     pub fn file_links(&self) -> impl Iterator<Item = (FileId, FileId, u32)> {
         self.files.links().iter().map(|link| (self.file(link.from), self.file(link.to), link.weight))
+    }
+
+    /// The two files of each HTTP call within the product, unless such calls count as dependencies.
+    pub fn uncounted_calls(&self) -> impl Iterator<Item = (FileId, FileId)> {
+        let is_shown = |edge: &&Edge| {
+            edge.from != edge.to && self.files.node_of(edge.from).and(self.files.node_of(edge.to)).is_some()
+        };
+        let is_call = |evidence: &&Evidence| evidence.kind == EdgeKind::Http && !self.files.filter().accepts(evidence);
+        let edges = self.graph.edges().iter().filter(is_shown);
+        edges.flat_map(move |edge| edge.evidence.iter().filter(is_call).map(|_| (edge.from, edge.to)))
     }
 
     pub fn links_from(&self, file: FileId) -> &'a [Link] {

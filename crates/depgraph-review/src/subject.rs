@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use depgraph_core::{Domains, EdgeFilter, EdgeKind, Graph};
+use depgraph_core::{Domains, EdgeFilter, Graph};
 
 /// A diagram that is drawn only if it is wanted and the evidence supports it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +80,7 @@ impl<'a> Subject<'a> {
             date,
             graph,
             domains,
-            filter: EdgeFilter::default().kind(EdgeKind::Http, true),
+            filter: EdgeFilter::default(),
             paths: &[],
             read: &|_| None,
             activity: &|_| Activity::new(0, 0),
@@ -89,9 +89,9 @@ impl<'a> Subject<'a> {
         }
     }
 
-    /// Which files and statements count. HTTP calls always do.
+    /// Which files and statements count.
     pub fn filter(self, filter: EdgeFilter) -> Self {
-        Self { filter: filter.kind(EdgeKind::Http, true), ..self }
+        Self { filter, ..self }
     }
 
     /// Every path of the tree, source code or not, and a way to `read` the text at one.

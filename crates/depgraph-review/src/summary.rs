@@ -54,6 +54,9 @@ fn document(review: &Review, page: &str, options: &Options) -> Document {
     for (number, change) in (1..).zip(&review.advice.changes) {
         let mut text = Text::new().strong(format!("#{number}")).plain(" ").then(change.title.text());
         text = text.plain(". ").then(change.how.text());
+        if let Some(command) = &change.command {
+            text = text.plain(" Run ").code(command).plain(".");
+        }
         for effect in effects(&review.metrics, &change.after) {
             text = text.dim(format!(" {}: {} → {}.", effect.name, effect.before, effect.after));
         }

@@ -21,6 +21,8 @@ pub struct ReviewReport<'a> {
     sections: Vec<Section<'a>>,
     /// The recommended changes, best first.
     changes: Vec<Change<'a>>,
+    /// The commands that freeze today's state before the migration.
+    setup: &'a [&'static str],
     /// The same changes, in a safe order.
     migration: Vec<Step>,
     /// What else was not understood, such as missing history.
@@ -59,6 +61,12 @@ struct Change<'a> {
     detail: String,
     /// `small`, `medium` or `large`.
     effort: &'static str,
+    /// `edit`, `move` or `redesign`.
+    kind: &'static str,
+    /// Of a move, the path to which the code goes.
+    destination: Option<&'a str>,
+    /// A shell command that makes the change, where there is one.
+    command: Option<&'a str>,
     /// The lines to touch.
     evidence: Vec<Place<'a>>,
     /// With this change alone.
@@ -112,6 +120,9 @@ impl<'a> ReviewReport<'a> {
             title: change.title.plain(),
             detail: change.how.plain(),
             effort: change.effort(),
+            kind: change.work.as_str(),
+            destination: change.destination.as_deref(),
+            command: change.command.as_deref(),
             evidence: evidence(&change.places),
             after: change.after,
         });
@@ -123,6 +134,7 @@ impl<'a> ReviewReport<'a> {
             metrics: review.metrics,
             sections: sections.collect(),
             changes: changes.collect(),
+            setup: &review.advice.setup.commands,
             migration: review.advice.steps.iter().map(|step| Step { change: step.number, after: step.after }).collect(),
             caveats: &review.caveats,
         }

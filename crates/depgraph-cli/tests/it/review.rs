@@ -1,5 +1,8 @@
 //! `review`: the file that it writes, the sections of the page, and what the checks find.
 
+mod advice;
+mod facts;
+
 use serde_json::Value;
 
 use crate::impact::git;
@@ -139,8 +142,9 @@ fn a_hub_is_split_where_its_dependents_need_little() {
     assert_eq!(findings(&project, "hubs"), ["concern: 1 hub file @ hub.py 0"]);
     let change = &project.json(&["review"])["changes"][0];
     assert_eq!(change["title"], "Split 1 definition out of hub.py");
-    // The hub reaches its 10 parts, and 3 users still reach those and the hub.
-    assert_eq!(change["after"]["propagation_cost"], 43.0 / (26.0 * 25.0));
+    // The hub reaches its 10 parts, 3 users still reach those and the hub, and 12 reach only the new file.
+    assert_eq!(change["after"]["propagation_cost"], 55.0 / (27.0 * 26.0));
+    assert_eq!(change["command"], "depgraph move hub.py::LIMIT --to hub_shared.py");
 }
 
 #[test]

@@ -34,7 +34,7 @@ const viewAt = (address) => {
   if (!part) return { part: project, mode, query: fields.get("open") };
   const to = partsByKey.get(fields.get("to"));
   const line = Number.parseInt(fields.get("line"), 10) || undefined;
-  return { part, line, to: to && tie(part, to) ? to : undefined, query: fields.get("find") || undefined, mode };
+  return { part, line, to: to && tieWithCalls(part, to).length > 0 ? to : undefined, query: fields.get("find") || undefined, mode };
 };
 
 // The part whose children a view draws. A test or a template has none.

@@ -62,13 +62,13 @@ const fileDetails = (view) => {
       ...listing("Used by", statementItems(view, file.incoming, "from")),
       ...listing("Needs", statementItems(view, [...file.outgoing, ...file.otherOutgoing], "to")),
       ...listing("Used indirectly by", indirect.map(([part, next]) => item({ part, mode }, part.path, `through ${next.name}`))),
-      ...listing("Also used by tests or a framework", statementItems(view, file.otherIncoming, "from")),
+      ...listing("Also used by tests, requests or a framework", statementItems(view, file.otherIncoming, "from")),
     ],
   };
 };
 
 const tieDetails = (view) => {
-  const some = tie(view.part, view.to);
+  const some = tieWithCalls(view.part, view.to);
   return {
     title: `${view.part.name} → ${view.to.name}`,
     note: `${describe(some)} in ${count(new Set(some.map((link) => link.from)).size, "file")}.`,

@@ -27,7 +27,11 @@ for (const link of links) {
   link.from.outgoing.push(link);
   link.to.incoming.push(link);
 }
+// The HTTP calls among the links that count in no figure.
+const calls = [];
 for (const link of data.otherLinks.map(toLink)) {
+  const statements = link.statements.filter(([, , kind]) => kind === "http");
+  if (statements.length > 0) calls.push({ ...link, statements });
   link.from.otherOutgoing.push(link);
   link.to.otherIncoming.push(link);
 }
@@ -38,9 +42,9 @@ const weight = (some) => some.reduce((sum, link) => sum + link.statements.length
 
 // "3 imports", "2 HTTP calls", or both.
 const describe = (some) => {
-  const calls = some.flatMap((link) => link.statements).filter(([, , kind]) => kind === "http").length;
-  const imports = weight(some) - calls;
-  return [imports > 0 && count(imports, "import"), calls > 0 && count(calls, "HTTP call")].filter(Boolean).join(" and ");
+  const requests = some.flatMap((link) => link.statements).filter(([, , kind]) => kind === "http").length;
+  const imports = weight(some) - requests;
+  return [imports > 0 && count(imports, "import"), requests > 0 && count(requests, "HTTP call")].filter(Boolean).join(" and ");
 };
 
 // The child of `holder` that holds `part`, if one does.
@@ -65,6 +69,12 @@ const tiesIn = (holder) => {
 
 // The links from one part to a sibling, if there are any.
 const tie = (from, to) => (from.parent ? tiesIn(from.parent).get(`${from.id} ${to.id}`) : undefined);
+
+// The same, with the HTTP calls.
+const tieWithCalls = (from, to) => {
+  const isWithin = (part, file) => from.parent && from !== to && childHolding(from.parent, file) === part;
+  return [...tie(from, to) ?? [], ...calls.filter((call) => isWithin(from, call.from) && isWithin(to, call.to))];
+};
 
 // Text from the project only ever becomes a text node.
 const element = (tag, attributes, ...children) => {

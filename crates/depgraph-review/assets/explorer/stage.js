@@ -89,7 +89,7 @@ const highlight = (within, view) => {
 const spotlight = (within, part) => {
   for (const node of within.querySelectorAll(".node")) {
     const other = parts[node.dataset.part];
-    node.classList.toggle("faint", Boolean(part) && other !== part && !tie(part, other) && !tie(other, part));
+    node.classList.toggle("faint", Boolean(part) && other !== part && tieWithCalls(part, other).length + tieWithCalls(other, part).length === 0);
   }
   for (const arrow of within.querySelectorAll(".arrow")) {
     const touches = [arrow.dataset.from, arrow.dataset.to].includes(String(part?.id));

@@ -7,10 +7,11 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Edge, EdgeKind, Level, Link, Location, NodeId, Tangle};
+use depgraph_core::{Edge, EdgeKind, Level, Link, NodeId, Tangle};
 use depgraph_render::internal::count;
 
-use super::{Change, LEAST_BENEFIT, Work, benefit, is_facade, moves};
+use super::lines::{Lines, in_order};
+use super::{Change, LEAST_BENEFIT, Work, is_facade, moves};
 use crate::layering::{Tie, Ties, components, harmful_tangles};
 use crate::metrics::Scenario;
 use crate::prose::{agree, code, names};
@@ -20,11 +21,13 @@ use crate::structure::Structure;
 const MOST_CANDIDATES: usize = 12;
 const MOST_TANGLES: usize = 3;
 const MOST_TRIALS: usize = 120;
+const MOST_IN_TITLE: usize = 4;
 /// A cut of more statements than this is a project, not a change.
 const LARGEST_WHOLE_CUT: u32 = 6;
 
-pub(super) fn between_domains(structure: &Structure) -> Vec<Change> {
-    let view = structure.domains;
+/// They come measured.
+pub(super) fn between_domains(lines: &Lines) -> Vec<Change> {
+    let (structure, view) = (lines.structure, lines.structure.domains);
     let mut inversions: BTreeMap<NodeId, Vec<&Edge>> = BTreeMap::new();
     for link in structure.upward_links() {
         inversions
@@ -33,9 +36,9 @@ pub(super) fn between_domains(structure: &Structure) -> Vec<Change> {
             .extend(view.edges(link).iter().filter(|edge| edge.kind != EdgeKind::Http));
     }
     let ends = inversions.values().flatten().flat_map(|edge| [edge.from, edge.to]);
-    let mut moves = moves::around(structure, &ends.collect());
-    moves.truncate(MOST_CANDIDATES);
-    moves.retain(|change| benefit(structure, &structure.measure(&change.scenario)) >= LEAST_BENEFIT);
+    let moves = moves::around(lines, &ends.collect(), MOST_CANDIDATES).into_iter();
+    let moves: Vec<_> =
+        moves.map(|change| change.measured(structure)).filter(|change| change.benefit >= LEAST_BENEFIT).collect();
     let moved: BTreeSet<_> = moves.iter().flat_map(|change| change.scenario.moved.keys().copied()).collect();
     let mut inversions: Vec<_> = inversions.into_iter().collect();
     for (_, edges) in &mut inversions {
@@ -43,32 +46,38 @@ pub(super) fn between_domains(structure: &Structure) -> Vec<Change> {
     }
     inversions.retain(|(_, edges)| !edges.is_empty());
     inversions.sort_by_key(|(_, edges)| edges.len());
-    let inversions = inversions.iter().take(MOST_CANDIDATES).map(|(from, edges)| inversion(structure, *from, edges));
+    let inversions =
+        inversions.iter().take(MOST_CANDIDATES).map(|(from, edges)| inversion(lines, *from, edges).measured(structure));
     moves.into_iter().chain(inversions).collect()
 }
 
-fn inversion(structure: &Structure, from: NodeId, edges: &[&Edge]) -> Change {
+fn inversion(lines: &Lines, from: NodeId, edges: &[&Edge]) -> Change {
+    let structure = lines.structure;
     let targets: BTreeSet<_> = edges.iter().map(|edge| structure.owner(edge.to)).collect();
     let link =
         |edge: &&Edge| structure.files.link(structure.files.node_of(edge.from)?, structure.files.node_of(edge.to)?);
     let links: Vec<_> = edges.iter().filter_map(link).collect();
     let name = code(structure.domains.name(from));
     let sources: BTreeSet<_> = edges.iter().map(|edge| structure.path(edge.from)).collect();
+    let are_many = targets.len() > MOST_IN_TITLE;
     let how = format!(
-        "{name} is the lower layer, and {} {} up. {}",
+        "{name} is the lower layer, and {} {} up{}. {}",
         if sources.len() > 2 { count(sources.len(), "file") } else { names(sources.iter().copied()) },
         agree(sources.len(), "reaches", "reach"),
-        technique(&links),
+        if are_many { format!(" to {}", names(targets.iter().copied())) } else { String::new() },
+        technique(structure, &links),
     );
-    let title = format!("Stop {name} from importing {}", names(targets));
-    Change { depth: structure.layering.position[from.index()], ..removal(structure, title, how, &links) }
+    let targets = if are_many { count(targets.len(), "higher domain") } else { names(targets) };
+    let title = format!("Stop {name} from importing {targets}");
+    Change { depth: structure.layering.position[from.index()], ..removal(lines, title, how, &links) }
 }
 
 /// How to do without `links`.
-fn technique(links: &[&Link]) -> &'static str {
+fn technique(structure: &Structure, links: &[&Link]) -> &'static str {
+    let dodges = |link: &&Link| structure.graph.file(structure.file(link.from)).traits.loading.defers_for_cycles;
     match links.iter().map(|link| link.kind).min() {
         Some(EdgeKind::Type) => "Only types are needed, so declare them, or an interface for them, on the lower side.",
-        Some(EdgeKind::Lazy) => {
+        Some(EdgeKind::Lazy) if links.iter().all(dodges) => {
             "The import is already deferred to dodge the cycle. Have the caller pass in what is needed, or have the \
              higher side register it."
         }
@@ -76,16 +85,18 @@ fn technique(links: &[&Link]) -> &'static str {
     }
 }
 
-fn removal(structure: &Structure, title: String, how: String, links: &[&Link]) -> Change {
-    let places: BTreeSet<Location> = links.iter().flat_map(|link| structure.places(structure.files, link)).collect();
+fn removal(lines: &Lines, title: String, how: String, links: &[&Link]) -> Change {
+    let structure = lines.structure;
+    let places = in_order(links.iter().flat_map(|link| lines.behind(link)).collect());
     let removed = links.iter().map(|link| (structure.file(link.from), structure.file(link.to))).collect();
-    Change::new(title, how, Work::Invert, places.into_iter().collect(), Scenario { removed, ..Scenario::default() })
+    Change::new(title, how, Work::Invert, places, Scenario { removed, ..Scenario::default() })
 }
 
-pub(super) fn between_files(structure: &Structure) -> Vec<Change> {
+pub(super) fn between_files(lines: &Lines) -> Vec<Change> {
+    let structure = lines.structure;
     let mut tangles: Vec<_> = structure.tangles(Level::File).filter(|tangle| tangle.when != EdgeKind::Type).collect();
     tangles.sort_by_key(|tangle| Reverse(tangle.members.len()));
-    tangles.into_iter().take(MOST_TANGLES).flat_map(|tangle| loosen(structure, tangle)).collect()
+    tangles.into_iter().take(MOST_TANGLES).flat_map(|tangle| loosen(lines, tangle)).collect()
 }
 
 /// Whether a link is not there by design, as are a request, a folder's index, and a page that loads on demand.
@@ -96,14 +107,15 @@ fn is_avoidable(structure: &Structure, link: &Link) -> bool {
     link.kind != EdgeKind::Http && !is_on_demand && !is_own_part && (from.unit.is_none() || from.unit != to.unit)
 }
 
-fn loosen(structure: &Structure, tangle: &Tangle) -> Vec<Change> {
+fn loosen(lines: &Lines, tangle: &Tangle) -> Vec<Change> {
+    let structure = lines.structure;
     let (view, size) = (structure.files, tangle.members.len());
     let cut = view.cut(tangle);
     let mut links: Vec<_> = cut.links.iter().filter(|link| is_avoidable(structure, link)).collect();
     if cut.weight() <= LARGEST_WHOLE_CUT && links.len() == cut.links.len() {
         let title = format!("Break the cycle of {} around {}", count(size, "file"), code(view.name(links[0].from)));
-        let how = format!("Without these lines the files form layers. {}", technique(&links));
-        return vec![removal(structure, title, how, &links)];
+        let how = format!("Without these lines the files form layers. {}", technique(structure, &links));
+        return vec![removal(lines, title, how, &links)];
     }
     let position = |node| tangle.members.partition_point(|&member| member < node);
     let ends = |link: &Link| (position(link.from), position(link.to));
@@ -123,8 +135,9 @@ fn loosen(structure: &Structure, tangle: &Tangle) -> Vec<Change> {
     keystones.sort_by_key(|&(freed, _)| Reverse(freed));
     let change = |(freed, link): &(usize, Link)| {
         let title = format!("Stop {} from importing {}", code(view.name(link.from)), code(view.name(link.to)));
-        let how = format!("This link alone holds {freed} files in a tangle of {size}. {}", technique(&[link]));
-        removal(structure, title, how, &[link])
+        let how =
+            format!("This link alone holds {freed} files in a tangle of {size}. {}", technique(structure, &[link]));
+        removal(lines, title, how, &[link])
     };
     keystones.iter().take(MOST_TANGLES).map(change).collect()
 }

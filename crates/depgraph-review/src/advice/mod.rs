@@ -1,16 +1,24 @@
 //! The recommended changes. Each candidate is simulated on the graph, and ranked by its benefit for its effort.
 
 mod cycles;
+mod extraction;
+mod lines;
 mod moves;
 mod revised;
+mod setup;
 mod splits;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use depgraph_core::{File, Location};
+use depgraph_core::traits::ImportEffect;
+use depgraph_core::{File, FileId, Location};
+use depgraph_render::internal::printable;
 
+use self::lines::Lines;
+pub use self::setup::Setup;
 use crate::chart::Figure;
+use crate::checks::Context;
 use crate::finding::{Finding, Verdict};
 use crate::metrics::{Metrics, Scenario};
 use crate::prose::{Prose, share};
@@ -20,6 +28,8 @@ use crate::survey::file_name;
 const MOST_CHANGES: usize = 8;
 /// Any change costs about as much as editing this many lines: it has to be understood, reviewed and released.
 const OVERHEAD: f64 = 6.0;
+/// What a line costs that a command rewrites, and that only has to be read.
+const REVIEW_COST: f64 = 0.1;
 /// A smaller benefit is not worth anyone's attention.
 const LEAST_BENEFIT: f64 = 0.03;
 
@@ -35,13 +45,19 @@ pub enum Work {
 }
 
 impl Work {
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Local => "edit",
+            Self::Move => "move",
+            Self::Invert => "redesign",
+        }
+    }
+
     /// Why it is safe to do at this point.
     pub const fn note(self) -> &'static str {
         match self {
             Self::Local => "Local edits, which are independent of the rest.",
-            Self::Move => {
-                "Moves, in which no logic changes. Where code moves down, leave a re-export until its users have followed."
-            }
+            Self::Move => "Moves, in which no logic changes.",
             Self::Invert => {
                 "Redesigns, where behaviour is at stake: cover these lines with tests, then change one import a commit."
             }
@@ -65,6 +81,10 @@ pub struct Change {
     pub work: Work,
     /// The lines to touch.
     pub places: Vec<Location>,
+    /// The path to which something moves.
+    pub destination: Option<String>,
+    /// A shell command that makes the change.
+    pub command: Option<String>,
     scenario: Scenario,
     /// How low in the layer order it lies. Lower changes are made first.
     depth: usize,
@@ -76,11 +96,30 @@ pub struct Change {
 impl Change {
     fn new(title: String, how: String, work: Work, places: Vec<Location>, scenario: Scenario) -> Self {
         let (title, how) = (title.into(), how.into());
-        Self { title, how, work, places, scenario, depth: 0, benefit: 0.0, after: Metrics::default() }
+        let after = Metrics::default();
+        Self { title, how, work, places, destination: None, command: None, scenario, depth: 0, benefit: 0.0, after }
+    }
+
+    fn measured(self, structure: &Structure) -> Self {
+        let after = structure.measure(&self.scenario);
+        Self { after, benefit: benefit(structure, &after), ..self }
     }
 
     fn cost(&self) -> f64 {
-        OVERHEAD + self.work.cost() * self.places.len() as f64
+        OVERHEAD + self.places.len() as f64 * if self.command.is_some() { REVIEW_COST } else { self.work.cost() }
+    }
+
+    /// The links between files that it removes, or whose lines it rewrites.
+    fn links(&self, structure: &Structure) -> BTreeSet<(FileId, FileId)> {
+        let Scenario { removed, added, moved, .. } = &self.scenario;
+        let is_moved = |file| {
+            moved.contains_key(&file) || (self.work == Work::Move && self.places[0].file == structure.path(file))
+        };
+        let links = structure.file_links().map(|(from, to, _)| (from, to));
+        links
+            .filter(|&(from, to)| is_moved(from) || is_moved(to))
+            .chain(removed.iter().chain(added.keys()).copied())
+            .collect()
     }
 
     pub fn effort(&self) -> &'static str {
@@ -108,26 +147,31 @@ pub struct Step {
 pub struct Advice {
     /// The best first.
     pub changes: Vec<Change>,
+    pub setup: Setup,
     pub steps: Vec<Step>,
     pub revised: Option<Figure>,
 }
 
 impl Advice {
-    pub fn new<'a>(structure: &Structure, findings: impl Iterator<Item = &'a Finding>) -> Self {
-        let mut changes = cycles::between_domains(structure);
-        changes.extend(cycles::between_files(structure).into_iter().chain(splits::of_hubs(structure)));
-        for change in &mut changes {
-            change.after = structure.measure(&change.scenario);
-            change.benefit = benefit(structure, &change.after);
-        }
+    pub fn new<'a>(context: &Context, findings: impl Iterator<Item = &'a Finding>) -> Self {
+        let (structure, lines) = (context.structure, Lines::new(context.structure, context.subject.read));
+        let mut changes = cycles::between_domains(&lines);
+        let among_files = cycles::between_files(&lines).into_iter().chain(splits::of_hubs(&lines));
+        changes.extend(among_files.map(|change| change.measured(structure)));
         changes.retain(|change| change.benefit >= LEAST_BENEFIT);
         changes.extend(findings.filter_map(|finding| remedy(finding, structure.metrics)));
         changes.sort_by(|a, b| (b.benefit / b.cost()).total_cmp(&(a.benefit / a.cost())));
-        // Two changes to one line would be two answers to one problem.
-        let mut touched = BTreeSet::new();
+        // Two changes to one link would be two answers to one problem, and after a move the other's lines are stale.
+        let (mut removed, mut rewritten) = (BTreeSet::new(), BTreeSet::new());
         changes.retain(|change| {
-            let is_new = !change.places.iter().all(|place| touched.contains(place));
-            touched.extend(change.places.iter().cloned());
+            let links = change.links(structure);
+            let is_new = match change.work {
+                Work::Local => true,
+                Work::Move => links.is_disjoint(&removed) && links.is_disjoint(&rewritten),
+                Work::Invert => !links.is_subset(&removed) && links.is_disjoint(&rewritten),
+            };
+            if change.work == Work::Move { &mut rewritten } else { &mut removed }
+                .extend(links.into_iter().filter(|_| is_new));
             is_new
         });
         changes.truncate(MOST_CHANGES);
@@ -143,7 +187,7 @@ impl Advice {
             Step { number: at + 1, title: title.clone(), note, after: structure.measure(&all) }
         };
         let steps = order.into_iter().map(step).collect();
-        Self { revised: revised::figure(structure, &changes, &all), changes, steps }
+        Self { revised: revised::figure(structure, &changes, &all), changes, setup: Setup::new(context), steps }
     }
 }
 
@@ -160,7 +204,25 @@ fn benefit(structure: &Structure, after: &Metrics) -> f64 {
 
 /// Whether `file` stands for its whole folder, so that it can neither move alone nor stop importing its contents.
 fn is_facade(file: &File) -> bool {
-    file.barrel || matches!(file_name(&file.path).split('.').next(), Some("__init__" | "index" | "mod" | "lib"))
+    file.barrel || matches!(stem(&file.path), "__init__" | "index" | "mod" | "lib")
+}
+
+/// Whether `file` makes its names as it runs, for all to use with no import, so that they stay when it moves.
+fn names_ignore_place(file: &File) -> bool {
+    file.traits.loading.import == ImportEffect::Names && file.traits.loading.definitions_have_effects
+}
+
+/// The name of a file without its folder and its extensions.
+fn stem(path: &str) -> &str {
+    file_name(path).split('.').next().unwrap_or_default()
+}
+
+/// `None` if a name has a character that would not survive being copied from the page.
+fn move_command<'a>(sources: impl IntoIterator<Item = &'a str>, to: &'a str) -> Option<String> {
+    let argument = |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
+    let words: Vec<_> = sources.into_iter().map(argument).chain(["--to".to_owned(), argument(to)]).collect();
+    let command = format!("depgraph move {}", shlex::try_join(words.iter().map(String::as_str)).ok()?);
+    (printable(&command) == command).then_some(command)
 }
 
 fn remedy(finding: &Finding, today: Metrics) -> Option<Change> {

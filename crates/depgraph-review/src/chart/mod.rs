@@ -3,6 +3,7 @@
 //! A diagram is never shrunk. It is drawn in layers and also as one column, and the style sheet shows the layers where
 //! there is room for them.
 
+mod calls;
 mod column;
 pub mod components;
 mod drawing;

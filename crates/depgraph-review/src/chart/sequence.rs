@@ -1,19 +1,21 @@
 //! One request as a sequence: its caller, its handler, and the project's own functions that the handler calls.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use askama::Template;
-use depgraph_core::{Confidence, Endpoint, FileId, HttpCall, ReferenceKind, SymbolKind, Target};
-use depgraph_render::internal::{count, mermaid_label, printable};
+use depgraph_core::{FileId, HttpCall};
+use depgraph_render::internal::{mermaid_label, printable};
 
+use super::calls::Calls;
 use super::drawing::shortened;
 use super::{Figure, Style, room_for};
-use crate::prose::code;
+use crate::prose::{code, names};
 use crate::structure::Structure;
-use crate::survey::file_name;
+use crate::survey::{file_name, is_product};
 
 const MOST_ACTORS: usize = 5;
-const MOST_CALLS: usize = 6;
+const MOST_CALLS: usize = 8;
 const LONGEST_MESSAGE: usize = 28;
 const LANE: usize = 192;
 const ROW: usize = 34;
@@ -61,44 +63,41 @@ fn centre(actor: usize) -> usize {
     actor * LANE + LANE / 2
 }
 
-/// The calls that a handler makes into other files, in the order of its text.
-fn calls_of(structure: &Structure, endpoint: &Endpoint) -> Vec<(FileId, String)> {
-    let Some(symbols) = structure.graph.symbols().filter(|_| !endpoint.handler.is_empty()) else { return Vec::new() };
-    let Some(handler) = symbols.at(endpoint.file, endpoint.line) else { return Vec::new() };
-    let mut references: Vec<_> = symbols.references_from(handler).collect();
-    references.sort_by_key(|reference| reference.offset);
-    let mut calls = Vec::new();
-    for reference in references {
-        let is_call = reference.kind == ReferenceKind::Call && reference.confidence != Confidence::Name;
-        let in_body = reference.offset >= symbols.get(handler).body_start;
-        if let Target::Symbol(callee) = reference.to
-            && is_call
-            && in_body
-            && matches!(symbols.get(callee).kind, SymbolKind::Function | SymbolKind::Method)
-        {
-            let call = (symbols.get(callee).file, format!("{}()", symbols.get(callee).name));
-            if call.0 != endpoint.file && calls.len() < MOST_CALLS && !calls.contains(&call) {
-                calls.push(call);
-            }
+/// Of the requests that the product makes to itself, the one whose handler does the most, if possible drawn whole.
+pub fn figure(structure: &Structure) -> Option<Figure> {
+    let symbols = structure.graph.symbols();
+    let is_own = |call: &&HttpCall| is_product(structure, call.file);
+    let served = structure.graph.endpoints().iter().filter(|endpoint| is_product(structure, endpoint.file));
+    let called = served.filter_map(|endpoint| {
+        let caller = endpoint.callers.iter().find(is_own)?;
+        Some((endpoint, caller, symbols.map(|symbols| Calls::of(symbols, endpoint)).unwrap_or_default()))
+    });
+    let called: Vec<_> = called.collect();
+    let is_drawn_whole = |calls: &Calls| {
+        let files: BTreeSet<_> = calls.known.iter().map(|call| call.file).collect();
+        calls.unknown.is_empty() && (2..=MOST_CALLS).contains(&calls.known.len()) && files.len() + 2 <= MOST_ACTORS
+    };
+    let worth = |calls: &Calls| (is_drawn_whole(calls), calls.known.len());
+    let (endpoint, caller, calls) = called.iter().rev().max_by_key(|(_, _, calls)| worth(calls))?;
+
+    let mut files = vec![caller.file, endpoint.file];
+    let (mut drawn, mut left_out): (Vec<_>, Vec<_>) = (Vec::new(), Vec::new());
+    for call in symbols.map(|symbols| calls.weightiest_first(symbols)).unwrap_or_default() {
+        let is_new = !files.contains(&call.file);
+        if drawn.len() < MOST_CALLS && (!is_new || files.len() < MOST_ACTORS) {
+            files.extend(is_new.then_some(call.file));
+            drawn.push(call);
+        } else {
+            left_out.push(call.label.as_str());
         }
     }
-    calls
-}
-
-/// Of the requests that the product makes to itself, the one whose handler does the most.
-pub fn figure(structure: &Structure) -> Option<Figure> {
-    let counts = |call: &&HttpCall| !structure.graph.file(call.file).test;
-    let called = structure.graph.endpoints().iter().filter_map(|one| Some((one, one.callers.iter().find(counts)?)));
-    let (endpoint, caller) = called.clone().rev().max_by_key(|(endpoint, _)| calls_of(structure, endpoint).len())?;
     let request = format!("{} {}", endpoint.method, endpoint.path);
-    let mut files = vec![caller.file, endpoint.file];
     let mut messages = vec![Message { from: 0, to: 1, label: request.clone(), class: Style::Http.as_str() }];
-    for (file, label) in calls_of(structure, endpoint) {
-        if !files.contains(&file) && files.len() < MOST_ACTORS {
-            files.push(file);
-        }
-        let to = files.iter().position(|&actor| actor == file);
-        messages.extend(to.map(|to| Message { from: 1, to, label, class: Style::Plain.as_str() }));
+    files.truncate(2);
+    for call in calls.known.iter().filter(|call| drawn.contains(call)) {
+        files.extend((!files.contains(&call.file)).then_some(call.file));
+        let to = files.iter().position(|&actor| actor == call.file);
+        messages.extend(to.map(|to| Message { from: 1, to, label: call.label.clone(), class: Style::Plain.as_str() }));
     }
     messages.push(Message { from: 1, to: 0, label: "response".to_owned(), class: "http reply" });
     let actor = |&file: &FileId| {
@@ -106,13 +105,19 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
         (shortened(file_name(structure.path(file)), 21), shortened(folder, 26))
     };
     let sequence = Sequence { actors: files.iter().map(actor).collect(), messages };
-    let caption = format!(
-        "{}, called at {}. Of {} with a caller in the tree, its handler calls the most other code. The calls are in \
-         the order of the text, and not every request makes them all.",
+    let mut caption = format!(
+        "{}, called at {}, and the functions of the project's other files that its handler calls. They are in the \
+         order of the text, and not every request makes them all.",
         code(&request),
         code(&format!("{}:{}", structure.path(caller.file), caller.line)),
-        count(called.count(), "endpoint"),
     );
+    if !left_out.is_empty() {
+        let _ = write!(caption, " It shows those that run the most code. There is no room for {}.", names(left_out));
+    }
+    if !calls.unknown.is_empty() {
+        let unknown = names(calls.unknown.iter().map(String::as_str));
+        let _ = write!(caption, " It also calls {unknown} on objects whose type is not known.");
+    }
     let (svg, mermaid) = (sequence.to_string(), sequence.mermaid());
     Some(Figure { title: "A request".to_owned(), caption: caption.into(), svg, mermaid })
 }

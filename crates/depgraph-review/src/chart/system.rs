@@ -2,17 +2,18 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
 
-use depgraph_core::{EdgeKind, Origin};
+use depgraph_core::{EdgeKind, FileId, Origin};
 use depgraph_render::internal::count;
 
 use super::{Chart, Figure, Style};
 use crate::OptionalDiagram;
 use crate::checks::Context;
-use crate::prose::list;
-use crate::survey::{Kind, Platform, Technology, file_name};
+use crate::prose::{code, list};
+use crate::survey::{Kind, Platform, Program, Sign, Technology, file_name, is_product};
 
-const MOST_OUTSIDE: usize = 8;
+const MOST_OUTSIDE: usize = 10;
 const MOST_HOSTS: usize = 3;
 const MOST_PROGRAMS: usize = 8;
 const MOST_BOXES: usize = 18;
@@ -35,9 +36,9 @@ impl Chart {
     }
 }
 
-/// " It shows `shown` of `all` things.", unless it shows all.
-fn showing(shown: usize, all: usize, noun: &str) -> String {
-    if shown < all { format!(" It shows {shown} of {}.", count(all, noun)) } else { String::new() }
+/// " It shows the 3 `most` of 8 things.", unless it shows all.
+fn showing(shown: usize, most: &str, all: usize, noun: &str) -> String {
+    if shown < all { format!(" It shows the {shown} {most} of {}.", count(all, noun)) } else { String::new() }
 }
 
 pub fn context(context: &Context) -> Figure {
@@ -56,34 +57,54 @@ pub fn context(context: &Context) -> Figure {
         let users = chart.node("Users", detail, Style::Outside);
         chart.arrow(users, system, "run", Style::Plain);
     } else if chart.arrows.is_empty() {
-        let users = chart.node("Other code", "no entry point was found", Style::Outside);
+        let users = chart.node("Other code", "", Style::Outside);
         chart.arrow(users, system, "imports", Style::Plain);
     }
-    let outside: Vec<_> = survey.using(Kind::OUTSIDE).collect();
-    for technology in outside.iter().take(MOST_OUTSIDE) {
-        let node = chart.outside(technology.name, technology.kind);
-        chart.arrow(system, node, count(technology.uses.len(), "file"), Style::Plain);
-    }
-    for (name, kind) in survey.only_deployed() {
-        let node = chart.outside(name, kind);
-        chart.arrow(system, node, "deployed with", Style::Plain);
+    // Each kind of system has a box before any has two.
+    let place_in_kind =
+        |at: usize| survey.systems[..at].iter().filter(|other| other.kind == survey.systems[at].kind).count();
+    let mut shown: Vec<_> = (0..survey.systems.len()).collect();
+    shown.sort_by_key(|&at| place_in_kind(at));
+    let rest = shown.split_off(shown.len().min(MOST_OUTSIDE));
+    shown.sort_unstable();
+    for outside in shown.into_iter().map(|at| &survey.systems[at]) {
+        let label = match outside.sign {
+            Sign::Configured(_) => "configured".to_owned(),
+            Sign::Deployed => "deployed".to_owned(),
+            Sign::Imported(files) => count(files, "file"),
+            Sign::Listed(_) => "driver".to_owned(),
+            Sign::Behind(library) => library.to_owned(),
+        };
+        let node = chart.outside(outside.name, outside.kind);
+        chart.arrow(system, node, label, Style::Plain);
     }
     for host in survey.hosts.iter().take(MOST_HOSTS) {
         let node = chart.node(host, "outside host", Style::Outside);
         chart.arrow(system, node, "calls", Style::Http);
     }
     let imported = structure.graph.external().iter().filter(|import| {
-        import.origin == Origin::Package && !import.evidence.test && structure.files.node_of(import.file).is_some()
+        import.origin == Origin::Package && !import.evidence.test && is_product(structure, import.file)
     });
     let packages = imported.map(|import| &import.name).collect::<BTreeSet<_>>().len();
     if packages > 0 {
         let node = chart.node("Third-party code", count(packages, "package"), Style::Outside);
         chart.arrow(system, node, "imports", Style::Plain);
     }
-    let rest = outside.get(MOST_OUTSIDE..).filter(|rest| !rest.is_empty());
-    let rest = rest.map(|rest| format!(" Also used: {}.", list(rest.iter().map(|technology| technology.name))));
-    let caption = "What starts the system, and the outside systems that its code and deployment name.";
-    chart.figure("System context", format!("{caption}{}", rest.unwrap_or_default()))
+    let rest = rest.into_iter().map(|at| survey.systems[at].name.to_owned());
+    let rest = list(rest.chain(survey.hosts.iter().skip(MOST_HOSTS).map(|host| code(host))));
+    let also = if rest.is_empty() { rest } else { format!(" Also named: {rest}.") };
+    let caption = "What starts the system, and the known outside systems that its imports, settings and deployment \
+                   name. Some of those may be optional.";
+    chart.figure("System context", format!("{caption}{also}"))
+}
+
+/// The one of `programs` that `file` runs in. Others may import it too, for what it defines.
+fn home_of(context: &Context, programs: &[&Program], file: FileId) -> Option<usize> {
+    let owner = |file| context.structure.owner(file);
+    let holders = || (0..programs.len()).filter(|&at| programs[at].reach.contains(&file));
+    let only = |found: Vec<usize>| found.first().copied().filter(|_| found.len() == 1);
+    only(holders().filter(|&at| owner(programs[at].file) == owner(file)).collect())
+        .or_else(|| only(holders().filter(|&at| programs[at].serves).collect()))
 }
 
 fn applications(context: &Context) -> Option<Figure> {
@@ -91,15 +112,26 @@ fn applications(context: &Context) -> Option<Figure> {
     let programs: Vec<_> = all.iter().filter(|program| program.reach.len() > 2).take(MOST_PROGRAMS).collect();
     let mut chart = Chart::sideways();
     for program in &programs {
-        chart.node(structure.path(program.file), format!("runs {}", count(program.reach.len(), "file")), Style::Focus);
+        chart.node(
+            structure.path(program.file),
+            format!("reaches {}", count(program.reach.len(), "file")),
+            Style::Focus,
+        );
     }
-    let mut calls: BTreeMap<_, usize> = BTreeMap::new();
-    for edge in structure.graph.edges().iter().filter(|edge| edge.kind == EdgeKind::Http) {
-        // Of the programs that hold a file, the smallest is the most specific.
-        let holder = |file| programs.iter().rposition(|program| program.reach.contains(&file));
-        if let Some(ends) = holder(edge.from).zip(holder(edge.to)).filter(|(from, to)| from != to) {
-            *calls.entry(ends).or_default() += edge.evidence.len();
+    let (mut calls, mut domains): (BTreeMap<_, usize>, _) = (BTreeMap::new(), BTreeMap::new());
+    let requests = structure.graph.edges().iter().filter(|edge| is_product(structure, edge.from));
+    for edge in requests.filter(|edge| is_product(structure, edge.to)) {
+        let made = edge.evidence.iter().filter(|evidence| evidence.kind == EdgeKind::Http && !evidence.test).count();
+        if made == 0 {
+            continue;
         }
+        // Where the program is not certain, the domain stands in for it.
+        let ends = [edge.from, edge.to].map(|file| {
+            let name = structure.owner(file);
+            let stand_in = || *domains.entry(name).or_insert_with(|| chart.node(name, "domain", Style::Plain));
+            home_of(context, &programs, file).unwrap_or_else(stand_in)
+        });
+        *calls.entry((ends[0], ends[1])).or_default() += made;
     }
     for ((from, to), calls) in calls {
         chart.arrow(from, to, count(calls, "HTTP call"), Style::Http);
@@ -111,68 +143,91 @@ fn applications(context: &Context) -> Option<Figure> {
         let reaches = |&at: &usize| technology.files().any(|file| programs[at].reach.contains(&file));
         by_users.entry((0..programs.len()).filter(reaches).collect()).or_default().push(technology);
     }
-    for (users, systems) in by_users.iter().filter(|(users, _)| !users.is_empty()).take(MOST_OUTSIDE) {
+    by_users.remove(&Vec::new());
+    let mut groups: Vec<_> = by_users.iter().collect();
+    groups.sort_by_key(|(users, _)| Reverse(users.len()));
+    let rest = groups.split_off(groups.len().min(MOST_OUTSIDE));
+    let mut notes = String::new();
+    for (users, systems) in groups {
         let node = chart.outside(systems[0].name, systems[0].kind);
         match systems[..] {
             [_] => {}
             [_, second] => chart.nodes[node].detail = format!("and {}", second.name),
-            _ => chart.nodes[node].detail = format!("and {}", count(systems.len() - 1, "other system")),
+            _ => {
+                chart.nodes[node].detail = format!("and {}", count(systems.len() - 1, "other system"));
+                let others = list(systems[1..].iter().map(|other| other.name));
+                let _ = write!(notes, " With {} are {others}.", systems[0].name);
+            }
         }
         for &user in users {
             chart.arrow(user, node, "", Style::Plain);
         }
     }
-    let caption = "Each entry point, the others that it calls, and the outside systems that its imports reach.";
-    let caption = format!("{caption}{}", showing(programs.len(), all.len(), "entry point"));
+    if !rest.is_empty() {
+        let rest = list(rest.iter().flat_map(|(_, systems)| systems.iter().map(|system| system.name)));
+        let _ = write!(notes, " Fewer programs reach {rest}.");
+    }
+    let caption = "Each entry point, its HTTP calls, and the outside systems whose clients its imports reach.";
+    let caption = format!("{caption}{}{notes}", showing(programs.len(), "largest", all.len(), "entry point"));
     (programs.len() > 1 && !chart.arrows.is_empty()).then(|| chart.figure("Applications", caption))
 }
 
-/// Draws the best connected of `total` things. `add` adds the box for one.
-fn busiest(total: usize, links: &[(usize, usize)], mut add: impl FnMut(&mut Chart, usize) -> usize) -> Chart {
+/// Draws the best connected of `total` things, and says what it leaves out. `add` adds the box for one.
+fn busiest(
+    total: usize,
+    noun: &str,
+    links: &[(usize, usize, Style)],
+    mut add: impl FnMut(&mut Chart, usize) -> usize,
+) -> (Chart, String) {
     let mut degree = vec![0; total];
-    for &(from, to) in links {
+    for &(from, to, _) in links {
         degree[from] += 1;
         degree[to] += 1;
     }
-    let mut links = links.to_vec();
-    links.sort_by_key(|&(from, to)| Reverse((degree[from].min(degree[to]), degree[from].max(degree[to]))));
-    let (mut chart, mut boxes) = (Chart::sideways(), BTreeMap::new());
-    for (from, to) in links {
-        let new = [from, to].iter().filter(|end| !boxes.contains_key(*end)).count();
-        if boxes.len() + new <= MOST_BOXES && chart.arrows.len() < MOST_ARROWS {
-            let [from, to] = [from, to].map(|end| *boxes.entry(end).or_insert_with(|| add(&mut chart, end)));
-            chart.arrow(from, to, "", Style::Plain);
-        }
+    let mut things: Vec<_> = (0..total).collect();
+    things.sort_by_key(|&thing| Reverse(degree[thing]));
+    things.truncate(MOST_BOXES);
+    let among = |things: &[usize]| {
+        links.iter().filter(|(from, to, _)| things.contains(from) && things.contains(to)).copied().collect::<Vec<_>>()
+    };
+    // Between the boxes that are drawn, no arrow is missing.
+    while among(&things).len() > MOST_ARROWS {
+        things.pop();
     }
-    let room = MOST_OUTSIDE.saturating_sub(boxes.len());
-    for alone in (0..total).filter(|&thing| degree[thing] == 0).take(room) {
-        add(&mut chart, alone);
+    let mut chart = Chart::sideways();
+    let boxes: BTreeMap<_, _> = things.iter().map(|&thing| (thing, add(&mut chart, thing))).collect();
+    for (from, to, style) in among(&things) {
+        chart.arrow(boxes[&from], boxes[&to], "", style);
     }
-    chart
+    (chart, showing(things.len(), "best connected", total, noun))
 }
 
 fn entities(context: &Context) -> Option<Figure> {
     let entities = &context.survey.entities;
-    let related = entities.iter().enumerate().flat_map(|(from, one)| one.relations.iter().map(move |&to| (from, to)));
+    let related = entities
+        .iter()
+        .enumerate()
+        .flat_map(|(from, one)| one.relations.iter().map(move |&to| (from, to, Style::Plain)));
     let links: Vec<_> = related.collect();
-    let chart = busiest(entities.len(), &links, |chart, at| {
+    let (chart, left_out) = busiest(entities.len(), "entity", &links, |chart, at| {
         let path = &entities[at].place.file;
         let folder = path.rsplit('/').nth(1).unwrap_or(path);
         chart.node(&entities[at].name, folder, Style::Plain)
     });
     let caption = "Stored entities, each with its folder. An arrow leads to an entity whose key it holds.";
-    let caption = format!("{caption}{}", showing(chart.nodes.len(), entities.len(), "entity"));
+    let caption = format!("{caption}{left_out}");
     (!links.is_empty()).then(|| chart.figure("Data entities", caption))
 }
 
 fn integrations(context: &Context) -> Option<Figure> {
     let systems: Vec<_> = context.survey.using(Kind::OUTSIDE).collect();
     let (mut chart, mut domains) = (Chart::sideways(), BTreeMap::new());
-    let mut shown = 0;
+    let mut rest = Vec::new();
     for technology in &systems {
         let mut users: BTreeMap<_, usize> = BTreeMap::new();
         technology.files().for_each(|file| *users.entry(context.structure.owner(file)).or_default() += 1);
         if chart.arrows.len() + users.len() > MOST_ARROWS || chart.nodes.len() >= MOST_BOXES {
+            rest.push(technology.name);
             continue;
         }
         let system = chart.outside(technology.name, technology.kind);
@@ -180,17 +235,18 @@ fn integrations(context: &Context) -> Option<Figure> {
             let domain = *domains.entry(name).or_insert_with(|| chart.node(name, "", Style::Plain));
             chart.arrow(domain, system, files.to_string(), Style::Plain);
         }
-        shown += 1;
     }
     let caption = "Which domain imports the client of which outside system, and in how many files.";
-    let caption = format!("{caption}{}", showing(shown, systems.len(), "system"));
+    let caption =
+        if rest.is_empty() { caption.to_owned() } else { format!("{caption} There is no room for {}.", list(rest)) };
     // With one domain, this would repeat the system context.
     (domains.len() > 1).then(|| chart.figure("Integrations", caption))
 }
 
 fn deployment(context: &Context) -> Option<Figure> {
     let deployment = &context.survey.deployment;
-    let chart = busiest(deployment.services.len(), &deployment.links(), |chart, at| {
+    let links: Vec<_> = deployment.links().into_iter().map(|(from, to)| (from, to, Style::Plain)).collect();
+    let (chart, left_out) = busiest(deployment.services.len(), "service", &links, |chart, at| {
         let service = &deployment.services[at];
         let style = match service.kind {
             Some(_) => Style::Store,
@@ -206,6 +262,6 @@ fn deployment(context: &Context) -> Option<Figure> {
         chart.node(&service.name, detail, style)
     });
     let caption = "Services, and those that each waits for or names in its environment. Blue ones publish a port.";
-    let caption = format!("{caption}{}", showing(chart.nodes.len(), deployment.services.len(), "service"));
+    let caption = format!("{caption}{left_out}");
     (chart.nodes.len() > 1).then(|| chart.figure("Deployment", caption))
 }

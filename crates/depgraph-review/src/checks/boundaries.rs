@@ -44,7 +44,7 @@ pub fn domain_size(context: &Context) -> Outcome {
     let lines = |node| structure.lines(view.node(node).files.iter().copied());
     let mut domains: Vec<_> = view.node_ids().collect();
     domains.sort_by_key(|&node| Reverse(lines(node)));
-    let (largest, total) = (domains[0], domains.iter().map(|&node| lines(node)).sum());
+    let (largest, total) = (domains[0], structure.lines(structure.file_ids()));
     let (name, part) = (view.name(largest), share(lines(largest), total));
     let places = domains.iter().take(3).map(|&node| place(folder(structure, node), 0, count(lines(node), "line")));
     let finding = if domains.len() <= FEW_DOMAINS {
@@ -107,7 +107,7 @@ pub fn cohesion(context: &Context) -> Outcome {
     }
     if share(inside, all) >= HIGH_COHESION && !large.is_empty() {
         let detail = format!(
-            "{} of {} between files stay within a domain, so the boundaries follow how the code really clusters.",
+            "Migrations aside, {} of the domains' {} on files stay within a domain, so the boundaries follow how the code really clusters.",
             number(inside),
             count(all, "dependency"),
         );
@@ -143,7 +143,8 @@ pub fn coupling(context: &Context) -> Outcome {
     let Some(most) = inner.iter().map(|&node| view.coupling(node).ce).max().filter(|&most| most > 0) else {
         return Ok(Vec::new());
     };
-    let detail = format!("No domain that several others build on needs more than {}.", count(most as usize, "domain"));
+    let most = count(most as usize, "graded domain");
+    let detail = format!("No domain that several others build on needs more than {most}.");
     Ok(vec![Strength.finding("Shared domains need few others", detail).at(inner.iter().take(3).map(note))])
 }
 

@@ -47,12 +47,12 @@ pub fn entity_ownership(context: &Context) -> Outcome {
 
 pub fn migrations(context: &Context) -> Outcome {
     let (entities, steps) = (&context.survey.entities, &context.survey.documents.migrations);
-    let has_database = context.survey.using(&[Kind::Database, Kind::Orm]).next().is_some();
+    let has_database = context.survey.systems.iter().any(|system| system.kind == Kind::Database);
     require(!entities.is_empty() || (has_database && !steps.is_empty()), NO_ENTITIES)?;
     let finding = if steps.is_empty() {
         let detail = format!(
-            "The tree defines {} and has no folder of migrations, so nothing here says how an existing database \
-             follows a change.",
+            "The tree defines {}, and no folder of numbered migrations was found. Unless they are kept some other \
+             way, nothing says how an existing database follows a change.",
             count(entities.len(), "entity"),
         );
         Concern.finding("No schema migrations", detail).at(entities.iter().map(|entity| entity.place.clone()))

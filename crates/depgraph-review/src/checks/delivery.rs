@@ -6,46 +6,46 @@ use super::{Context, require, whole_files};
 use crate::finding::Outcome;
 use crate::finding::Verdict::{Concern, Strength};
 use crate::prose::{agree, names};
-use crate::survey::file_name;
+use crate::survey::{commonest_first, file_name};
 
 const MOVING_TAGS: [&str; 9] = ["latest", "stable", "lts", "main", "master", "edge", "nightly", "alpine", "slim"];
 
 pub fn pipeline(context: &Context) -> Outcome {
     let pipelines = &context.survey.documents.pipelines;
-    require(!pipelines.is_empty(), "The tree has no CI configuration.")?;
+    require(!pipelines.is_empty(), "No configuration of a known CI service was found.")?;
     let detail = format!("CI is defined in {}, beside the code.", count(pipelines.len(), "file"));
     Ok(vec![Strength.finding("The pipeline is in the repository", detail).at(whole_files(pipelines))])
 }
 
 pub fn pinned_images(context: &Context) -> Outcome {
-    let deployment = &context.survey.deployment;
-    let bases = deployment.dockerfiles.iter().flat_map(|file| file.bases.iter().map(|(image, place)| (image, place)));
-    let pulled = deployment
-        .services
-        .iter()
-        .flat_map(|service| service.image.iter().chain(&service.sidecars).map(|image| (image, &service.place)));
-    let images: Vec<_> = bases.chain(pulled).collect();
-    require(!images.is_empty(), "No Dockerfile, Compose or Kubernetes file names an image.")?;
+    let images = &context.survey.deployment.images;
+    require(!images.is_empty(), "No image was found in a Dockerfile, or in a Compose or Kubernetes file.")?;
     let floating: Vec<_> = images.iter().filter(|(image, _)| is_pinned(image) == Some(false)).collect();
     if floating.is_empty() {
         let are_pinned = images.iter().all(|(image, _)| is_pinned(image) == Some(true));
         require(are_pinned, "The version of an image is a variable, or a tag with no number.")?;
         let detail = format!("Of {}, none floats on the latest.", count(images.len(), "image reference"));
-        let places = images.iter().map(|&(_, place)| place.clone());
+        let places = images.iter().map(|(_, place)| place.clone());
         return Ok(vec![Strength.finding("Container images name a version", detail).at(places)]);
     }
+    let distinct = commonest_first(floating.iter().map(|(image, _)| image.as_str()));
     let detail = format!(
         "{} {} no version, so the same commit builds or runs differently from one day to the next.",
-        names(floating.iter().map(|(image, _)| image.as_str())),
-        agree(floating.len(), "names", "name"),
+        names(distinct.iter().copied()),
+        agree(distinct.len(), "names", "name"),
     );
-    let title = format!("{} not pinned", count(floating.len(), "container image"));
-    let finding = Concern.finding(title, detail).at(floating.iter().map(|&&(_, place)| place.clone()));
+    let title = format!("{} not pinned", count(distinct.len(), "container image"));
+    let finding = Concern.finding(title, detail).at(floating.iter().map(|(_, place)| place.clone()));
     Ok(vec![finding.remedy("Pin the container images", "Give each image a version tag or a digest.")])
 }
 
 /// `None` if the reference does not show it: a variable may hold any tag, and a word may be a release's name.
 fn is_pinned(image: &str) -> Option<bool> {
+    // Compose takes the default of `${TAG:-latest}` unless it is told otherwise.
+    let image = match image.split_once("${").zip(image.split_once(":-")) {
+        Some(((before, _), (_, default))) => &format!("{before}{}", default.replacen('}', "", 1)),
+        None => image,
+    };
     let name = file_name(image);
     if name.contains("@sha256:") {
         return Some(true);
@@ -71,7 +71,7 @@ pub fn architecture_rules(context: &Context) -> Outcome {
     require(upward > 0, "No configuration of a known import linter was found.")?;
     let detail = format!(
         "No configuration of depgraph or of another known import linter was found, and {} already {} against the \
-         layer order. Nothing stops the next one.",
+         layer order. Unless the build or a test checks this, nothing stops the next one.",
         count(upward, "import"),
         agree(upward, "points", "point"),
     );
@@ -81,14 +81,14 @@ pub fn architecture_rules(context: &Context) -> Outcome {
 
 pub fn decision_records(context: &Context) -> Outcome {
     let designs = &context.survey.documents.designs;
-    require(!designs.is_empty(), "The tree has no architecture document or decision record.")?;
+    require(!designs.is_empty(), "No file is named as an architecture document or a decision record.")?;
     let detail = format!("A newcomer can find the design or its reasons in {}.", count(designs.len(), "document"));
     Ok(vec![Strength.finding("The design is on record", detail).at(whole_files(designs))])
 }
 
 pub fn code_owners(context: &Context) -> Outcome {
     let owners = &context.survey.documents.owners;
-    require(!owners.is_empty(), "No file names the code's owners.")?;
+    require(!owners.is_empty(), "No file such as CODEOWNERS was found.")?;
     let detail = format!("Who looks after what is set down in {}.", count(owners.len(), "file"));
     Ok(vec![Strength.finding("The code has named owners", detail).at(whole_files(owners))])
 }

@@ -33,7 +33,7 @@ pub fn test_reach(context: &Context) -> Outcome {
     let note = |&file: &FileId| place(structure.path(file), 0, count(graph.file(file).lines as usize, "line"));
     if testing.is_empty() {
         let detail =
-            format!("The tree has no test for its {}, so every change is checked by hand.", count(files, "file"));
+            format!("Beside its {}, nothing is a test by the conventions of its language.", count(files, "file"));
         return Ok(vec![Risk.finding("No tests were found", detail).at(product.iter().take(3).map(note))]);
     }
     let reached =
@@ -42,11 +42,10 @@ pub fn test_reach(context: &Context) -> Outcome {
     let part = 1.0 - share(structure.lines(product.iter().copied()), lines);
     let verdict = if part >= GOOD_REACH { Strength } else { Concern };
     let detail = format!(
-        "The tests in {} import {} of {}, directly or not. This is reach, not coverage: it misses tests that start \
-         the program or load code by name.{}",
-        count(testing.len(), "file"),
+        "By imports, requests and the links of frameworks, the tests reach {} of the {} that are neither tools, \
+         examples, vendored code nor migrations. This is reach, not coverage: it misses tests that start the program or load code by name.{}",
         number(files - product.len()),
-        count(files, "source file"),
+        count(files, "file"),
         if product.is_empty() { "" } else { " The largest files out of reach:" },
     );
     let title = format!("Tests reach {} of the code", percent(part));
@@ -64,7 +63,7 @@ pub fn tests_in_production(context: &Context) -> Outcome {
     };
     let places: Vec<_> = graph.edges().iter().filter(leaks).filter_map(statement).collect();
     let detail = format!(
-        "Code that a program runs has {} of test files, which then have to ship with it.",
+        "Code that a program runs has {} of files that are tests by their name or place, which then have to ship with it.",
         count(places.len(), "import"),
     );
     let finding = Concern.finding("Production code needs its tests", detail).at(places);

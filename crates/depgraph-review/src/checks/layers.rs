@@ -113,7 +113,7 @@ pub fn shared_code(context: &Context) -> Outcome {
     };
     let is_mutual = |link: &&Link| view.link(link.to, link.from).is_some();
     let finding = |node| {
-        let (name, users) = (view.name(node), view.links_to(node).len());
+        let (name, users) = (view.name(node), view.coupling(node).ca as usize);
         let mut back: Vec<_> = view.links_from(node).iter().filter(is_feature).filter(is_mutual).collect();
         back.sort_by_key(|link| Reverse(link.weight));
         let imports = back.iter().map(|link| link.weight as usize).sum();

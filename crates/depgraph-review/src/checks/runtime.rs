@@ -47,11 +47,13 @@ pub fn telemetry(context: &Context) -> Outcome {
     let finding = match server {
         Some(server) if present.iter().all(|(_, used)| used.kind == Kind::Logs) => {
             let detail = format!(
-                "It is deployed as a {} service, and emits {figures}. No metrics or tracing library is imported, so \
+                "It has a Dockerfile, is built on {}, and emits {figures}. No known metrics or tracing library is imported, so \
                  unless the platform adds them, a slow request cannot be followed.",
                 server.name,
             );
-            Concern.finding("A service with no metrics or traces", detail).at(context.imports(server).take(1))
+            Concern
+                .finding("A service with no known library for metrics or traces", detail)
+                .at(context.imports(server).take(1))
         }
         _ => {
             require(!present.is_empty(), "No known logging, metrics or tracing library is imported.")?;
@@ -65,7 +67,10 @@ pub fn telemetry(context: &Context) -> Outcome {
 pub fn container_privileges(context: &Context) -> Outcome {
     let deployment = &context.survey.deployment;
     let (images, services) = (&deployment.dockerfiles, &deployment.services);
-    require(images.len() + services.len() > 0, "No container is defined, and the code is not scanned for flaws.")?;
+    require(
+        images.len() + services.len() > 0,
+        "No container's definition was found, and the code is not scanned for flaws.",
+    )?;
     let mut findings = Vec::new();
     let privileged: Vec<_> = services.iter().filter(|service| service.is_privileged).collect();
     if !privileged.is_empty() {
@@ -149,7 +154,7 @@ pub fn retries(context: &Context) -> Outcome {
 
 pub fn runbooks(context: &Context) -> Outcome {
     let found = &context.survey.documents.operations;
-    require(!found.is_empty(), "The tree has no runbook or alerting rule.")?;
+    require(!found.is_empty(), "No file is named as a runbook or as alerting rules.")?;
     let detail = format!("Runbooks or alerting rules fill {}.", count(found.len(), "file"));
     Ok(vec![Strength.finding("Operations are kept with the code", detail).at(whole_files(found))])
 }

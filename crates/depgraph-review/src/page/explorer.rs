@@ -10,7 +10,7 @@ use depgraph_core::FileId;
 use depgraph_render::internal::count;
 
 use super::data;
-use crate::chart::{Figure, Node, Style, components};
+use crate::chart::{Arrow, Figure, Node, Style, components};
 use crate::layering::{Layering, Ties};
 use crate::structure::Structure;
 
@@ -40,6 +40,8 @@ pub(super) struct Part<'a> {
     is_rest: bool,
     pub children: Vec<usize>,
     ties: Ties,
+    /// How many HTTP calls go from one child to another, by their seats.
+    calls: BTreeMap<(usize, usize), usize>,
 }
 
 impl Explorer {
@@ -50,21 +52,31 @@ impl Explorer {
             leaf[part.files[0].index()] = number;
         }
         for (from, to, weight) in structure.file_links() {
-            let (mut source, mut target) = (leaf[from.index()], leaf[to.index()]);
-            while parts[source].parent != parts[target].parent {
-                let deeper = if parts[source].depth > parts[target].depth { &mut source } else { &mut target };
-                *deeper = parts[*deeper].parent;
-            }
-            let (holder, seats) = (parts[source].parent, (parts[source].seat, parts[target].seat));
+            let (holder, seats) = meeting(&parts, leaf[from.index()], leaf[to.index()]);
             parts[holder].ties.entry(seats).or_default().add(structure.graph, from, to, weight);
         }
+        for (from, to) in structure.uncounted_calls() {
+            let (holder, seats) = meeting(&parts, leaf[from.index()], leaf[to.index()]);
+            *parts[holder].calls.entry(seats).or_default() += 1;
+        }
         let layerings: Vec<_> = parts.iter().map(|part| layering(&parts, part)).collect();
-        let mut drawn: Vec<_> = (0..parts.len()).filter(|&at| at == 0 || !parts[at].ties.is_empty()).collect();
+        let mut drawn: Vec<_> = (0..parts.len())
+            .filter(|&at| at == 0 || !parts[at].ties.is_empty() || !parts[at].calls.is_empty())
+            .collect();
         drawn.sort_by_key(|&at| Reverse(parts[at].files.len()));
         drawn.truncate(MOST_DIAGRAMS);
         let figures = drawn.into_iter().map(|at| (at, figure(structure, &parts, at, &layerings[at]))).collect();
         Self { figures, data: data::json(structure, &parts, &layerings) }
     }
+}
+
+/// The lowest part that holds two files, and the seats of its children that hold each.
+fn meeting(parts: &[Part], mut source: usize, mut target: usize) -> (usize, (usize, usize)) {
+    while parts[source].parent != parts[target].parent {
+        let deeper = if parts[source].depth > parts[target].depth { &mut source } else { &mut target };
+        *deeper = parts[*deeper].parent;
+    }
+    (parts[source].parent, (parts[source].seat, parts[target].seat))
 }
 
 fn tree<'a>(name: &'a str, structure: &Structure<'a>) -> Vec<Part<'a>> {
@@ -141,11 +153,21 @@ fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering)
         Node { label: part.name.to_owned(), detail, style, is_hub: false, part: Some(child) }
     };
     let nodes: Vec<_> = parts[at].children.iter().zip(&lines).map(node).collect();
-    let (chart, left_out) = components::chart(&nodes, &lines, &parts[at].ties, layering, Vec::new());
+    let request = |(&(from, to), &calls): (&(usize, usize), &usize)| {
+        let is_backward = layering.position[from] > layering.position[to] && parts[at].ties.contains_key(&(to, from));
+        Arrow { from, to, label: count(calls, "call"), style: Style::Http, is_backward }
+    };
+    let requests = parts[at].calls.iter().map(request).collect();
+    let (chart, left_out) = components::chart(&nodes, &lines, &parts[at].ties, layering, requests);
+    let has_requests = chart.arrows.iter().any(|arrow| arrow.style == Style::Http);
+    let requests = if has_requests { " A blue one counts HTTP calls, which are in no figure." } else { "" };
     let cycles = if layering.tangle.iter().any(Option::is_some) {
         " Red boxes are in a cycle, and dashed arrows are the imports that close it."
     } else {
         ""
     };
-    chart.figure("Components", format!("An arrow leads to what a part needs, and counts imports.{cycles}{left_out}"))
+    chart.figure(
+        "Components",
+        format!("An arrow leads to what a part needs, and counts imports.{requests}{cycles}{left_out}"),
+    )
 }

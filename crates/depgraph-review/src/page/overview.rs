@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use depgraph_core::FileId;
 use depgraph_render::internal::{count, number, printable};
 
 use crate::OptionalDiagram;
 use crate::chart::{Figure, system};
 use crate::checks::Context;
-use crate::prose::{Prose, code, list, names, percent, share};
-use crate::survey::Kind;
+use crate::prose::{Prose, agree, code, list, names, percent, share};
+use crate::structure::Structure;
+use crate::survey::{Kind, Sign, System, is_product};
 
 const SHOWN_HOTSPOTS: usize = 8;
 
@@ -70,7 +72,8 @@ impl Overview {
 fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
     let (structure, survey) = (context.structure, context.survey);
     let mut lines: BTreeMap<_, usize> = BTreeMap::new();
-    for file in structure.file_ids().map(|file| structure.graph.file(file)) {
+    let product: Vec<_> = structure.file_ids().filter(|&file| is_product(structure, file)).collect();
+    for file in product.iter().map(|&file| structure.graph.file(file)) {
         *lines.entry(file.language).or_default() += file.lines as usize;
     }
     let total = lines.values().sum();
@@ -80,36 +83,73 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
         let name = format!("{language:?}").replace("Cpp", "C++").replace("Sharp", "#").replace("Php", "PHP");
         format!("{name} {}", percent(share(lines, total)))
     });
-    let using = |kinds: &[Kind]| {
-        let deployed = survey.only_deployed().into_iter().filter(|(_, kind)| kinds.contains(kind));
-        let imported = survey.using(kinds).map(|used| used.name);
-        imported.chain(deployed.map(|(name, _)| name)).collect::<Vec<_>>().join(", ")
+    let built_with = survey.using(&[Kind::Framework, Kind::Library, Kind::Orm]).map(|used| used.name);
+    let systems = |kinds: &[Kind]| {
+        let systems = survey.systems.iter().filter(|system| kinds.contains(&system.kind));
+        systems.map(described).collect::<Vec<_>>().join(", ")
     };
-    let tests = structure.graph.files().iter().filter(|file| file.test).count();
-    let left_out = structure.graph.files().len() > structure.files.nodes().len();
-    let origin = code(structure.architecture.domains().origin());
-    let scope = if left_out { format!("; {} left out", count(tests, "test file")) } else { String::new() };
+    let mut entities: Vec<_> = survey.entities.iter().enumerate().collect();
+    entities.sort_by_cached_key(|(at, _)| {
+        Reverse(survey.entities.iter().filter(|other| other.relations.contains(at)).count())
+    });
     let deployed = survey.deployment.dockerfiles.iter().map(|image| &image.place);
     let deployed = deployed.chain(survey.deployment.services.iter().map(|service| &service.place));
     let deployed: std::collections::BTreeSet<_> = deployed.map(|place| place.file.as_str()).collect();
     let facts = [
         ("Languages", list(languages)),
-        ("Built with", using(&[Kind::Framework, Kind::Library, Kind::Orm])),
+        ("Built with", list(built_with)),
         ("Entry points", names(survey.programs.iter().map(|program| structure.path(program.file)))),
         (
             "HTTP API found",
             if survey.endpoints.is_empty() { String::new() } else { count(survey.endpoints.len(), "endpoint") },
         ),
-        ("Data stores", using(Kind::STORES)),
-        ("Outside services", using(&[Kind::Service, Kind::Broker, Kind::Model])),
+        ("Data stores", systems(Kind::STORES)),
+        ("Outside services", systems(&[Kind::Service, Kind::Mailer, Kind::Broker, Kind::Model])),
         ("Hosts called", names(survey.hosts.iter().copied())),
-        ("Entities", names(survey.entities.iter().map(|entity| entity.name.as_str()))),
+        ("Entities", names(entities.iter().map(|(_, entity)| entity.name.as_str()))),
         ("Deployment", names(deployed)),
         ("Manifests", names(survey.documents.manifests.iter().copied())),
         ("Design documents", names(survey.documents.designs.iter().copied())),
-        ("Scope", format!("Domains from {origin}{scope}")),
+        ("Scope", scope(structure, &product)),
     ];
     facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(heading, text)| (heading, text.into())).collect()
+}
+
+/// Its name, and how it is known if no import shows it.
+fn described(System { name, sign, .. }: &System) -> String {
+    match sign {
+        Sign::Configured(path) => format!("{name} (set in {})", code(path)),
+        Sign::Deployed => format!("{name} (deployed)"),
+        Sign::Imported(_) => (*name).to_owned(),
+        Sign::Listed(path) => format!("{name} (driver in {})", code(path)),
+        Sign::Behind(library) => format!("{name} (through {library})"),
+    }
+}
+
+/// What the figures count, in the terms of `depgraph deps`.
+fn scope(structure: &Structure, product: &[FileId]) -> String {
+    let (graph, domains) = (structure.graph, structure.domains.nodes());
+    let (files, placed) = (structure.files.nodes().len(), domains.iter().map(|node| node.files.len()).sum());
+    let ungraded = domains.len() - structure.graded().count();
+    let tests =
+        graph.file_ids().filter(|&file| graph.file(file).test && structure.files.node_of(file).is_none()).count();
+    let aside = files - product.len();
+    let parts = [
+        (1, format!("{} in {}", count(placed, "file"), count(domains.len(), "domain"))),
+        (ungraded, format!(" ({ungraded} ungraded)")),
+        (1, format!(", from {}", code(structure.architecture.domains().origin()))),
+        (files - placed, format!(", and {} in none", number(files - placed))),
+        (tests, format!(". Left out: {}", count(tests, "test file"))),
+        (
+            aside,
+            format!(
+                ". {} of tools, examples or vendored code {} in the figures, and not in the languages",
+                count(aside, "file"),
+                agree(aside, "counts", "count")
+            ),
+        ),
+    ];
+    parts.into_iter().filter(|&(applies, _)| applies > 0).map(|(_, text)| text).chain([".".to_owned()]).collect()
 }
 
 fn domains(context: &Context) -> Vec<DomainRow> {

@@ -2,19 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Location, is_auxiliary};
-use serde_json::Value;
+use depgraph_core::{Location, excerpt, is_auxiliary};
+use serde_json::{Map, Value};
 
 use super::dockerfile::{Dockerfile, is_root};
-use super::{Kind, file_name, has_extension, technology};
+use super::yaml::{Documents, Node};
+use super::{Kind, file_name, has_extension, is_for_development, technology};
 use crate::Subject;
-use crate::finding::place;
 
 const WORKLOADS: [&str; 3] = ["Deployment", "StatefulSet", "DaemonSet"];
-/// These run containers too, and are not read.
+/// These run containers too, of which only the images are read.
 const OTHER_WORKLOADS: [&str; 4] = ["Pod", "Job", "CronJob", "ReplicaSet"];
-/// In a file's name, these say that it is not how the product is deployed.
-const DEVELOPMENT_WORDS: [&str; 8] = ["override", "dev", "local", "test", "tests", "e2e", "playwright", "ci"];
 const SECRET_ENDINGS: [&str; 6] = ["PASSWORD", "SECRET", "SECRET_KEY", "TOKEN", "API_KEY", "PRIVATE_KEY"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,8 +27,6 @@ pub struct Service {
     pub platform: Platform,
     pub place: Location,
     pub image: Option<String>,
-    /// The images of a pod's other containers.
-    pub sidecars: Vec<String>,
     /// What it is built from, which is the same for two roles of one program.
     pub origin: String,
     /// `None` unless it is a known store or broker.
@@ -53,6 +49,10 @@ pub struct Service {
 pub struct Deployment {
     pub dockerfiles: Vec<Dockerfile>,
     pub services: Vec<Service>,
+    /// Each mention of an image that is pulled, in any of those files.
+    pub images: Vec<(String, Location)>,
+    /// The names under which Compose builds images.
+    built: BTreeSet<String>,
     /// Files that look like Compose or Kubernetes and are not plain YAML, such as Helm's templates.
     pub unreadable: Vec<String>,
     /// Whether some containers or settings are not in the lists above, so that nothing can be said of all.
@@ -68,7 +68,7 @@ impl Deployment {
         paths.sort_by_key(|path| path.len());
         for path in paths {
             let name = file_name(path).to_lowercase();
-            if name.split(['.', '-', '_']).any(|word| DEVELOPMENT_WORDS.contains(&word)) {
+            if is_for_development(path) {
                 continue;
             }
             if name.split('.').any(|part| part == "dockerfile" || part == "containerfile") {
@@ -82,6 +82,11 @@ impl Deployment {
                 }
             }
         }
+        found.images.retain(|(image, _)| !found.built.contains(image));
+        found.images.extend(found.dockerfiles.iter().flat_map(|file| file.images.iter().cloned()));
+        found.images.sort_by(|a, b| a.1.cmp(&b.1));
+        // A line that several services share through an anchor is one mention.
+        found.images.dedup();
         let (mut seen, defined) = (BTreeSet::new(), found.services.len());
         found.services.retain(|service| seen.insert((service.platform, service.name.clone())));
         found.is_partial |= found.services.len() < defined || !found.unreadable.is_empty();
@@ -100,87 +105,79 @@ impl Deployment {
     }
 
     fn read_yaml(&mut self, path: &str, text: &str, is_compose: bool) {
-        let kinds =
-            || text.lines().filter_map(|line| line.strip_prefix("kind:")).map(|kind| kind.trim_matches([' ', '"']));
-        self.is_partial |= kinds().any(|kind| OTHER_WORKLOADS.contains(&kind));
-        if !is_compose && !WORKLOADS.iter().any(|kind| text.contains(&format!("kind: {kind}"))) {
+        let kinds = text.lines().filter_map(|line| line.strip_prefix("kind:"));
+        let kinds: Vec<_> =
+            kinds.filter_map(|kind| kind.split([' ', '"', '\'']).find(|word| !word.is_empty())).collect();
+        let has_others = kinds.iter().any(|kind| OTHER_WORKLOADS.contains(kind));
+        self.is_partial |= has_others;
+        if !is_compose
+            && !has_others
+            && !WORKLOADS.iter().any(|kind| kinds.contains(kind) || text.contains(&format!("kind: {kind}")))
+        {
             return;
         }
-        let Ok(documents) = serde_saphyr::from_str_multiple::<Value, Vec<Value>>(text) else {
-            return self.unreadable.push(path.to_owned());
-        };
-        let source = Source::new(path, text);
-        for document in &documents {
-            let services = document["services"].as_object().filter(|_| is_compose).into_iter().flatten();
-            let mut found: Vec<_> = services.map(|(name, service)| compose_service(&source, name, service)).collect();
-            if document["kind"].as_str().is_some_and(|kind| WORKLOADS.contains(&kind)) {
-                found.push(workload(&source, document));
+        let Some(documents) = Documents::parse(path, text) else { return self.unreadable.push(path.to_owned()) };
+        for document in documents.roots() {
+            let value = document.value;
+            let mut found = Vec::new();
+            for name in value["services"].as_object().filter(|_| is_compose).into_iter().flat_map(Map::keys) {
+                let definition = document.get("services").get(name);
+                self.add_image(definition);
+                found.push(compose_service(name, definition));
+            }
+            let kind = value["kind"].as_str().unwrap_or_default();
+            containers(pod(document, kind)).for_each(|container| self.add_image(container));
+            if WORKLOADS.contains(&kind) {
+                found.push(workload(document, kind));
             }
             // One with no image amends another, and the two are not merged.
             self.is_partial |= found.iter().any(Option::is_none);
             self.services.extend(found.into_iter().flatten());
         }
     }
+
+    fn add_image(&mut self, container: Node) {
+        let Some(image) = container.value["image"].as_str() else { return };
+        if container.value.get("build").is_some() {
+            self.built.insert(image.to_owned());
+            return;
+        }
+        self.images.push((image.to_owned(), container.get("image").place(&excerpt(&format!("image: {image}")))));
+    }
 }
 
-/// The lines of a YAML file, by their text and by their key.
-struct Source<'a> {
-    path: &'a str,
-    lines: BTreeMap<&'a str, Vec<u32>>,
-}
-
-impl<'a> Source<'a> {
-    fn new(path: &'a str, text: &'a str) -> Self {
-        let mut lines: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (number, line) in (1..).zip(text.lines()) {
-            let line = line.trim_end().trim_start_matches([' ', '-', '"', '\'']);
-            for key in BTreeSet::from([line, line.split([':', '=']).next().unwrap_or(line)]) {
-                lines.entry(key).or_default().push(number);
-            }
-        }
-        Self { path, lines }
-    }
-
-    /// The first line from `start` on with one of these `spellings`, shown as `text`.
-    fn find(&self, spellings: &[&str], start: u32, text: &str) -> Location {
-        let first = |lines: &Vec<u32>| lines.get(lines.partition_point(|&line| line < start)).copied();
-        place(self.path, spellings.iter().find_map(|key| first(self.lines.get(key)?)).unwrap_or(0), text)
-    }
-
-    /// A service with what both platforms write in the same way.
-    fn service(&self, name: &str, platform: Platform, place: Location, container: &Value) -> Service {
-        let image = container["image"].as_str().map(str::to_owned);
-        let variables = variables(container.get("environment").unwrap_or(&container["env"]));
-        let is_secret = |(key, value): &&(String, String)| {
-            SECRET_ENDINGS.iter().any(|end| key.to_uppercase().ends_with(end))
-                && !key.contains("EMPTY")
-                && !value.is_empty()
-                && !value.contains(['$', '{'])
-        };
-        let secret = |(key, _): &(String, String)| self.find(&[key, &format!("name: {key}")], place.line, key);
-        let names_host = |(key, value): &&(String, String)| {
-            value.contains(':') || ["HOST", "SERVER", "ADDR"].iter().any(|word| key.to_uppercase().contains(word))
-        };
-        let hosts = variables.iter().filter(names_host).filter_map(|(_, value)| {
-            value.rsplit("//").next()?.rsplit('@').next()?.split([':', '/', '.']).next().map(str::to_owned)
-        });
-        Service {
-            name: name.to_owned(),
-            platform,
-            origin: container.get("build").unwrap_or(&container["image"]).to_string(),
-            kind: image.as_deref().and_then(technology::of_image).map(|(_, kind)| kind),
-            image: image.filter(|_| container.get("build").is_none()),
-            mentions: hosts.collect(),
-            is_published: false,
-            sidecars: Vec::new(),
-            is_probed: is_probed(container),
-            is_limited: is_limited(container),
-            is_privileged: is_privileged(container),
-            is_run_as_root: asks_for_root(container),
-            replicas: None,
-            secrets: variables.iter().filter(is_secret).map(secret).collect(),
-            place,
-        }
+/// A service with what both platforms write in the same way.
+fn service(name: &str, platform: Platform, place: Location, definition: Node) -> Service {
+    let container = definition.value;
+    let image = container["image"].as_str().map(str::to_owned);
+    let variables = variables(definition.get(if platform == Platform::Compose { "environment" } else { "env" }));
+    let is_secret = |Variable { key, value, .. }: &&Variable| {
+        SECRET_ENDINGS.iter().any(|end| key.to_uppercase().ends_with(end))
+            && !key.contains("EMPTY")
+            && !value.is_empty()
+            && !value.contains(['$', '{'])
+    };
+    let names_host = |Variable { key, value, .. }: &&Variable| {
+        value.contains(':') || ["HOST", "SERVER", "ADDR"].iter().any(|word| key.to_uppercase().contains(word))
+    };
+    let hosts = variables.iter().filter(names_host).filter_map(|Variable { value, .. }| {
+        value.rsplit("//").next()?.rsplit('@').next()?.split([':', '/', '.']).next().map(str::to_owned)
+    });
+    Service {
+        name: name.to_owned(),
+        platform,
+        origin: container.get("build").unwrap_or(&container["image"]).to_string(),
+        kind: image.as_deref().and_then(technology::of_image).map(|(_, kind)| kind),
+        image: image.filter(|_| container.get("build").is_none()),
+        mentions: hosts.collect(),
+        is_published: false,
+        is_probed: is_probed(container),
+        is_limited: is_limited(container),
+        is_privileged: is_privileged(container),
+        is_run_as_root: asks_for_root(definition),
+        replicas: None,
+        secrets: variables.iter().filter(is_secret).map(|secret| secret.place.clone()).collect(),
+        place,
     }
 }
 
@@ -201,56 +198,72 @@ fn is_privileged(container: &Value) -> bool {
 }
 
 /// Whether a container or a pod sets a user that may be root, or hands root to its build.
-fn asks_for_root(container: &Value) -> bool {
+fn asks_for_root(definition: Node) -> bool {
+    let container = definition.value;
     let may_be_root = |user: &Value| user == 0 || user.as_str().is_some_and(|user| is_root(user) || user.contains('$'));
     let names_user = |key: &str| ["USER", "UID"].iter().any(|word| key.to_uppercase().contains(word));
-    let arguments = variables(&container["build"]["args"]);
+    let arguments = variables(definition.get("build").get("args"));
     may_be_root(&container["user"])
         || may_be_root(&container["securityContext"]["runAsUser"])
-        || arguments.iter().any(|(key, value)| value == "root" || (names_user(key) && is_root(value)))
+        || arguments.iter().any(|Variable { key, value, .. }| value == "root" || (names_user(key) && is_root(value)))
+}
+
+struct Variable {
+    key: String,
+    value: String,
+    /// It shows only the key.
+    place: Location,
 }
 
 /// From a map, a list of `KEY=value`, or a list of `name` and `value`.
-fn variables(environment: &Value) -> Vec<(String, String)> {
+fn variables(environment: Node) -> Vec<Variable> {
     let text = |value: &Value| match value {
         Value::String(text) => text.clone(),
         Value::Number(number) => number.to_string(),
         _ => String::new(),
     };
-    let listed = |item: &Value| match item.as_str() {
-        Some(pair) => pair.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())),
-        None => Some((text(&item["name"]), text(&item["value"]))),
+    let variable = |at: Node, key: &str, value: String| Variable { key: key.to_owned(), value, place: at.place(key) };
+    let listed = |item: Node| match item.value.as_str() {
+        Some(pair) => pair.split_once('=').map(|(key, value)| variable(item, key, value.to_owned())),
+        None => Some(variable(item.get("name"), &text(&item.value["name"]), text(&item.value["value"]))),
     };
-    let mapped = environment.as_object().into_iter().flatten().map(|(key, value)| (key.clone(), text(value)));
-    mapped.chain(environment.as_array().into_iter().flatten().filter_map(listed)).collect()
+    let mapped = environment.value.as_object().into_iter().flatten();
+    let mapped = mapped.map(|(key, value)| variable(environment.get(key), key, text(value)));
+    mapped.chain(environment.items().filter_map(listed)).collect()
 }
 
-fn compose_service(source: &Source, name: &str, definition: &Value) -> Option<Service> {
-    definition.get("image").or(definition.get("build"))?;
-    let place = source.find(&[&format!("{name}:")], 0, name);
-    let mut service = source.service(name, Platform::Compose, place, definition);
-    let needs = &definition["depends_on"];
+fn compose_service(name: &str, definition: Node) -> Option<Service> {
+    definition.value.get("image").or(definition.value.get("build"))?;
+    let mut service = service(name, Platform::Compose, definition.place(name), definition);
+    let needs = &definition.value["depends_on"];
     service.mentions.extend(needs.as_object().into_iter().flatten().map(|(name, _)| name.clone()));
     service.mentions.extend(needs.as_array().into_iter().flatten().filter_map(Value::as_str).map(str::to_owned));
-    Some(Service { is_published: definition.get("ports").is_some(), ..service })
+    Some(Service { is_published: definition.value.get("ports").is_some(), ..service })
 }
 
-fn workload(source: &Source, document: &Value) -> Option<Service> {
-    let kind = document["kind"].as_str().filter(|kind| WORKLOADS.contains(kind))?;
-    let name = document["metadata"]["name"].as_str()?;
-    let pod = &document["spec"]["template"]["spec"];
-    let container = &pod["containers"][0];
-    container.get("image")?;
-    let place = source.find(&[&format!("name: {name}")], 0, &format!("{kind} {name}"));
-    let replicas = document["spec"]["replicas"].as_u64();
-    let listed = |key: &str| pod[key].as_array().into_iter().flatten();
-    let all = || listed("containers").chain(listed("initContainers"));
+/// The specification of the pods that a document of this `kind` runs.
+fn pod<'a>(document: Node<'a>, kind: &str) -> Node<'a> {
+    let specification = document.get("spec");
+    match kind {
+        "Pod" => specification,
+        "CronJob" => pod(specification.get("jobTemplate"), "Job"),
+        _ => specification.get("template").get("spec"),
+    }
+}
+
+fn containers(pod: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    pod.get("containers").items().chain(pod.get("initContainers").items())
+}
+
+fn workload(document: Node, kind: &str) -> Option<Service> {
+    let (named, pod) = (document.get("metadata").get("name"), pod(document, kind));
+    let name = named.value.as_str()?;
+    let container = pod.get("containers").items().next().filter(|first| first.value.get("image").is_some())?;
     Some(Service {
-        replicas,
-        sidecars: all().skip(1).filter_map(|other| other["image"].as_str()).map(str::to_owned).collect(),
-        is_limited: listed("containers").all(is_limited),
-        is_privileged: all().any(is_privileged),
-        is_run_as_root: asks_for_root(pod) || all().any(asks_for_root),
-        ..source.service(name, Platform::Kubernetes, place, container)
+        replicas: document.value["spec"]["replicas"].as_u64(),
+        is_limited: pod.get("containers").items().all(|container| is_limited(container.value)),
+        is_privileged: containers(pod).any(|container| is_privileged(container.value)),
+        is_run_as_root: asks_for_root(pod) || containers(pod).any(asks_for_root),
+        ..service(name, Platform::Kubernetes, named.place(&format!("{kind} {name}")), container)
     })
 }

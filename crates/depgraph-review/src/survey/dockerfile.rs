@@ -9,8 +9,8 @@ use crate::finding::place;
 pub struct Dockerfile {
     /// Its last `FROM`.
     pub place: Location,
-    /// The images that it starts from, other than its own stages.
-    pub bases: Vec<(String, Location)>,
+    /// The images that it starts or copies from, other than its own stages.
+    pub images: Vec<(String, Location)>,
     /// Whether the last stage can be shown to end as a user other than root.
     pub drops_root: bool,
 }
@@ -27,7 +27,7 @@ struct Stage {
 
 impl Dockerfile {
     pub(super) fn parse(path: &str, text: &str) -> Option<Self> {
-        let (mut last, mut bases) = (None, Vec::new());
+        let (mut last, mut images) = (None, Vec::new());
         let mut stages: BTreeMap<String, Stage> = BTreeMap::new();
         let (mut name, mut stage) = (String::new(), Stage::default());
         // The defaults of `ARG`: those before the first `FROM`, and those of the current stage.
@@ -45,12 +45,20 @@ impl Dockerfile {
                     arguments.clear();
                     stages.insert(name, stage);
                     let here = place(path, number, excerpt(&instruction));
+                    let resolved = expanded(image, &[&global_arguments]);
+                    let image = if resolved.contains('$') { image } else { &resolved };
                     let earlier = stages.get(&image.to_lowercase()).cloned();
                     if earlier.is_none() && image != "scratch" {
-                        bases.push((image.to_owned(), here.clone()));
+                        images.push((image.to_owned(), here.clone()));
                     }
                     stage = earlier.unwrap_or_else(|| Stage { drops_root: is_rootless(image), ..Stage::default() });
                     (name, last) = (operands.get(2).unwrap_or(&"").to_lowercase(), Some(here));
+                }
+                ("COPY", _) => {
+                    let source = all_operands.iter().find_map(|operand| operand.strip_prefix("--from="));
+                    // A plain word is a stage, or a context that the build is given.
+                    let image = source.filter(|source| source.contains([':', '/']));
+                    images.extend(image.map(|image| (image.to_owned(), place(path, number, excerpt(&instruction)))));
                 }
                 ("ARG", _) => {
                     let default = |operand: &&str| match operand.split_once('=') {
@@ -84,7 +92,7 @@ impl Dockerfile {
                 _ => {}
             }
         }
-        Some(Self { place: last?, bases, drops_root: stage.drops_root })
+        Some(Self { place: last?, images, drops_root: stage.drops_root })
     }
 }
 

@@ -5,6 +5,7 @@ use depgraph_core::{Location, excerpt, is_auxiliary, mask_secrets};
 use super::{file_name, has_extension, is_migration, is_under};
 use crate::Subject;
 use crate::finding::place;
+use crate::markdown::{self, BlockKind};
 
 const PROSE: [&str; 5] = ["md", "mdx", "rst", "txt", "adoc"];
 const LONGEST_SUMMARY: usize = 320;
@@ -24,8 +25,10 @@ const MANIFESTS: [&str; 13] = [
     "CMakeLists.txt",
     "Directory.Build.props",
 ];
-const PIPELINES: [&str; 7] =
-    [".github/workflows/", ".circleci/", ".buildkite/", ".ci/", ".gitlab-ci.yml", "Jenkinsfile", "azure-pipelines"];
+/// How the paths start that CI services read, with a space between each two.
+const PIPELINES: &str = ".appveyor.yml .build.yml .builds/ .buildkite/ .ci/ .circleci/ .cirrus. .drone. .forgejo/workflows/ \
+    .gitea/workflows/ .github/workflows/ .gitlab-ci.yml .gitlab/ci/ .semaphore/ .teamcity/ .tekton/ .travis.yml .woodpecker \
+    .zuul. Jenkinsfile appveyor.yml azure-pipelines bitbucket-pipelines.yml buildspec.y cloudbuild. codemagic.yaml";
 /// The start of a file's name, and the text in it that sets a rule on dependencies.
 const RULE_FILES: [(&str, &str); 11] = [
     ("depgraph.toml", "[rules"),
@@ -85,7 +88,7 @@ impl<'a> Documents<'a> {
             }
             let lists = [
                 (&mut found.designs, is_prose && is_design),
-                (&mut found.pipelines, !is_prose && PIPELINES.iter().any(|start| path.starts_with(start))),
+                (&mut found.pipelines, !is_prose && PIPELINES.split(' ').any(|start| path.starts_with(start))),
                 (&mut found.owners, is_product && matches!(name.as_str(), "codeowners" | "owners" | "maintainers.md")),
                 (&mut found.contracts, is_contract && (is_product || is_under(path, &["docs"]))),
                 (&mut found.migrations, is_product && !is_prose && is_migration(path)),
@@ -131,18 +134,14 @@ fn rule_in(subject: &Subject, path: &str) -> Option<Location> {
 
 /// The first sentences of the first paragraph of prose before any subheading, without markup.
 fn summary(readme: &str) -> Option<String> {
-    let readme = readme.replace('\r', "");
-    let opening = readme.trim_start().split("\n## ").next()?;
-    let mut paragraphs = opening.split("```").step_by(2).flat_map(|text| text.split("\n\n"));
-    let text = paragraphs.find_map(|paragraph| {
-        let lines: Vec<_> = paragraph.lines().map(str::trim).collect();
-        let is_rule = |line: &&str| line.len() > 2 && line.chars().all(|c| "=-~".contains(c));
-        let after_title = lines.iter().rposition(|line| is_rule(line) || line.starts_with('#')).map_or(0, |at| at + 1);
-        let joined = lines[after_title..].join(" ");
-        let is_prose = !joined.starts_with(['<', '!', '|', '>', '-', '.']) && !joined.starts_with("[![");
-        let text = without_markup(&joined);
-        let text = mask_secrets(&text).into_owned();
-        (is_prose && text.contains('.') && text.split(' ').count() >= FEWEST_SUMMARY_WORDS).then_some(text)
+    let blocks = markdown::blocks(readme);
+    let opening = blocks.iter().enumerate().take_while(|(at, block)| *at == 0 || block.kind != BlockKind::Heading(2));
+    let mut paragraphs = opening.filter(|(_, block)| block.kind == BlockKind::Paragraph);
+    let text = paragraphs.find_map(|(_, paragraph)| {
+        let text = mask_secrets(paragraph.text().trim()).into_owned();
+        // A README may be in reStructuredText or RDoc, whose titles and directives look like paragraphs.
+        let is_prose = !text.starts_with(['<', '|', '=', '.', ':']);
+        (is_prose && text.contains('.') && text.split_whitespace().count() >= FEWEST_SUMMARY_WORDS).then_some(text)
     })?;
     let start = &text[..text.floor_char_boundary(LONGEST_SUMMARY)];
     Some(match start.rfind(". ") {
@@ -150,14 +149,6 @@ fn summary(readme: &str) -> Option<String> {
         Some(end) => start[..=end].to_owned(),
         None => format!("{start}…"),
     })
-}
-
-/// `[a **b**](link)` as `a b`.
-fn without_markup(text: &str) -> String {
-    let mut parts = text.split("](");
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.split_once(')').map_or(part, |(_, after)| after));
-    std::iter::once(first).chain(rest).collect::<String>().replace(['[', ']', '*', '`'], "")
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use depgraph_core::traits::Start;
 use depgraph_core::{EdgeKind, FileId, Symbol, SymbolKind};
@@ -13,23 +14,41 @@ const MOST_PROGRAMS: usize = 40;
 const STARTING_STEMS: [&str; 10] =
     ["main", "__main__", "manage", "wsgi", "asgi", "cli", "server", "app", "extension", "Program"];
 
+/// Rack's, which hands an application to a server.
+const STARTING_NAME: &str = "config.ru";
+
 pub struct Program {
     pub file: FileId,
-    /// The files that run in it, itself included.
+    /// Whether that file imports a web framework.
+    pub serves: bool,
+    /// The files that its imports reach, itself included.
     pub reach: BTreeSet<FileId>,
 }
 
-pub(super) fn find(structure: &Structure, technologies: &[Technology], caveats: &mut Vec<String>) -> Vec<Program> {
+/// `commands` are the ends of the paths that manifests name as programs.
+pub(super) fn find(
+    structure: &Structure,
+    technologies: &[Technology],
+    commands: &[String],
+    caveats: &mut Vec<String>,
+) -> Vec<Program> {
     let frameworks = technologies.iter().filter(|technology| technology.kind == Kind::Framework);
     let serving: BTreeSet<_> = frameworks.flat_map(Technology::files).collect();
-    let starts = structure.file_ids().filter(|&file| is_start(structure, file, serving.contains(&file)));
+    let is_command = |file| {
+        let is_end = |end: &String| Path::new(structure.path(file)).ends_with(end);
+        structure.graph.file(file).entry && commands.iter().any(is_end)
+    };
+    let starts =
+        structure.file_ids().filter(|&file| is_command(file) || is_start(structure, file, serving.contains(&file)));
     let mut starts: Vec<_> = starts.collect();
     starts.sort_by_key(|&file| Reverse(structure.links_from(file).len()));
     if starts.len() > MOST_PROGRAMS {
         caveats.push(format!("only {MOST_PROGRAMS} of the {} programs were followed", starts.len()));
     }
-    let runs_with = |edge: &depgraph_core::Edge| edge.kind != EdgeKind::Http && !structure.graph.file(edge.to).test;
-    let program = |file| Program { file, reach: structure.reach([file], runs_with) };
+    let runs_with = |edge: &depgraph_core::Edge| {
+        !matches!(edge.kind, EdgeKind::Http | EdgeKind::Framework) && !structure.graph.file(edge.to).test
+    };
+    let program = |file| Program { file, serves: serving.contains(&file), reach: structure.reach([file], runs_with) };
     let mut programs: Vec<_> = starts.into_iter().take(MOST_PROGRAMS).map(program).collect();
     programs.sort_by_key(|program| Reverse(program.reach.len()));
     programs
@@ -39,7 +58,8 @@ fn is_start(structure: &Structure, id: FileId, serves: bool) -> bool {
     let file = structure.graph.file(id);
     let name = file_name(&file.path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    if !is_product(structure, id) || name == "build.rs" {
+    let is_hidden = file.path.split('/').any(|name| name.starts_with('.'));
+    if !is_product(structure, id) || is_hidden || name == "build.rs" {
         return false;
     }
     let is_named = STARTING_STEMS.contains(&stem);
@@ -48,17 +68,19 @@ fn is_start(structure: &Structure, id: FileId, serves: bool) -> bool {
     };
     let defines_main =
         || defines(|it| it.name.eq_ignore_ascii_case("main") && (it.kind == SymbolKind::Function || it.is_static));
+    let defines_application =
+        || defines(|it| matches!(&*it.name, "application" | "app") && it.kind != SymbolKind::Field);
     match file.traits.loading.start {
         Start::DeclaredMain => file.entry && defines_main(),
         // A library often keeps a `main` for its self-test, behind a macro.
         Start::UnusedMain => defines_main() && (is_named || structure.dependents(id) == 0),
         Start::Main => defines_main() || stem == "Program",
-        Start::Script { gateway: Some(end) } if stem.ends_with(end) => {
-            defines(|it| matches!(&*it.name, "application" | "app"))
-        }
+        Start::Script { gateway: Some(end) } if stem.ends_with(end) => defines_application(),
         Start::File(start) => name == start,
-        Start::Script { .. } => {
-            is_named && (file.entry || (serves && structure.links_to(id).all(|link| link.kind != EdgeKind::Load)))
+        Start::Script { gateway } => {
+            let is_served = serves || (gateway.is_some() && defines_application());
+            let is_unloaded = structure.links_to(id).all(|link| link.kind != EdgeKind::Load);
+            name == STARTING_NAME || (is_named && (file.entry || (is_served && is_unloaded)))
         }
     }
 }

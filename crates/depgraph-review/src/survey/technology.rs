@@ -22,6 +22,8 @@ pub enum Kind {
     Store,
     Broker,
     Service,
+    /// A framework's own way to send mail, which is an adapter already.
+    Mailer,
     /// A language model.
     Model,
     Logs,
@@ -32,7 +34,7 @@ pub enum Kind {
 
 impl Kind {
     /// What runs outside the project's own code.
-    pub const OUTSIDE: &[Self] = &[Self::Database, Self::Store, Self::Broker, Self::Service, Self::Model];
+    pub const OUTSIDE: &[Self] = &[Self::Database, Self::Store, Self::Broker, Self::Service, Self::Mailer, Self::Model];
     pub const STORES: &[Self] = &[Self::Database, Self::Store];
 
     pub const fn noun(self) -> &'static str {
@@ -85,11 +87,17 @@ fn is_within(inner: &str, outer: &str) -> bool {
         && inner.as_bytes().get(outer.len()).is_none_or(|next| separators.contains(next))
 }
 
-/// The name and kind of the store or broker that a container image runs.
-pub(super) fn of_image(image: &str) -> Option<(&'static str, Kind)> {
-    let name = super::file_name(image).split([':', '@']).next()?.replace("postgresql", "postgres");
+/// The name and kind of the store or broker that a package is the driver of.
+pub(super) fn of_driver(driver: &str) -> Option<(&'static str, Kind)> {
     let runs_apart = |kind| matches!(kind, Kind::Database | Kind::Store | Kind::Broker);
-    rows().find(|&(package, kind, _)| package == name && runs_apart(kind)).map(|(_, kind, name)| (name, kind))
+    rows()
+        .find(|&(package, kind, _)| is_within(driver, package) && runs_apart(kind))
+        .map(|(_, kind, name)| (name, kind))
+}
+
+/// The same for the one that a container image runs.
+pub(super) fn of_image(image: &str) -> Option<(&'static str, Kind)> {
+    of_driver(super::file_name(image).split([':', '@']).next()?)
 }
 
 pub(super) fn find<'a>(structure: &Structure<'a>) -> Vec<Technology<'a>> {
@@ -126,7 +134,7 @@ mod tests {
 
     #[test]
     fn every_line_of_the_table_is_read() {
-        let names: BTreeSet<_> = rows().map(|(_, _, name)| name).collect();
+        let names: BTreeSet<_> = rows().map(|(_, kind, name)| (kind, name)).collect();
         assert_eq!(names.len(), TABLE.lines().filter(|line| !line.starts_with('#')).count());
     }
 

@@ -1,0 +1,218 @@
+//! The recommended changes hold: one project is written in three languages, and each card is followed to the letter.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::scratch::{Scratch, assert_has};
+
+const FIGURES: [&str; 4] = ["upward_imports", "tangled_domains", "tangled_files", "propagation_cost"];
+/// The one constant, which the hub defines beside its function.
+const LIMIT: &str = "LIMIT";
+
+#[derive(Clone, Copy, Debug)]
+enum Language {
+    Python,
+    TypeScript,
+    Ruby,
+}
+
+#[derive(Clone)]
+enum Line {
+    /// The text, and the name that it imports.
+    Import(String, String),
+    Other(String),
+}
+
+#[derive(Clone)]
+struct Project {
+    language: Language,
+    /// By the path that the file has in the first review, with the one that it has now.
+    files: BTreeMap<String, (String, Vec<Line>)>,
+    /// The path of the file that defines each name.
+    homes: BTreeMap<String, String>,
+}
+
+/// Each file, without its extension, and the names that it uses. A file defines its own name, capitalised.
+fn outline() -> Vec<(String, Vec<String>)> {
+    let mut files = vec![
+        // `errors` belongs in a lower domain.
+        ("app/orders/errors", "Codes"),
+        ("app/orders/place", "Count Hold Errors Invoice"),
+        ("app/orders/cancel", "Hold Refund"),
+        ("app/stock/codes", ""),
+        ("app/stock/count", "Errors"),
+        ("app/stock/hold", "Errors"),
+        ("tests/test_errors", "Errors"),
+        // `audit` reaches up, and is too tied to its own domain to move.
+        ("app/stock/audit", "Ledger Count Hold Codes"),
+        ("app/stock/shelf", "Audit"),
+        ("app/billing/ledger", "Rates"),
+        ("app/billing/rates", "Taxes"),
+        ("app/billing/taxes", ""),
+        ("app/billing/credit", "Ledger"),
+        ("app/billing/debit", "Ledger"),
+        // These two form a cycle.
+        ("app/billing/invoice", "Count Hold Refund"),
+        ("app/billing/refund", "Invoice Codes"),
+    ]
+    .into_iter()
+    .map(|(path, names)| (path.to_owned(), names.split_whitespace().map(str::to_owned).collect()))
+    .collect::<Vec<(String, Vec<String>)>>();
+    files.push(("app/reports/hub".to_owned(), (0..10).map(|n| format!("Part{n}")).collect()));
+    files.extend((0..10).map(|n| (format!("app/reports/part{n}"), Vec::new())));
+    files
+        .extend((0..15).map(|n| (format!("app/reports/user{n}"), vec![if n < 12 { LIMIT } else { "Hub" }.to_owned()])));
+    files
+}
+
+fn name_of(path: &str) -> String {
+    let stem = path.rsplit('/').next().unwrap().replace('_', "");
+    stem[..1].to_uppercase() + &stem[1..]
+}
+
+impl Project {
+    fn new(language: Language) -> Self {
+        let path = |stem: &str| match language {
+            Language::Python => format!("{stem}.py"),
+            Language::TypeScript => format!("{stem}.ts"),
+            Language::Ruby => format!("{stem}.rb"),
+        };
+        let mut homes: BTreeMap<_, _> = outline().iter().map(|(stem, _)| (name_of(stem), path(stem))).collect();
+        homes.insert(LIMIT.to_owned(), path("app/reports/hub"));
+        let mut project = Self { language, files: BTreeMap::new(), homes };
+        for (stem, used) in outline() {
+            let (path, name, list) = (path(&stem), name_of(&stem), used.join(", "));
+            // Ruby needs no import, and here uses each name on two lines.
+            let uses = used.join("\n");
+            let (constant, body) = match language {
+                Language::Python => ("LIMIT = 3", format!("def {name}(): return [{list}]")),
+                Language::TypeScript => ("export const LIMIT = 3;", format!("export const {name} = () => [{list}];")),
+                Language::Ruby => ("LIMIT = 3", format!("class {name}\n{uses}\ndef run\n{uses}\nend\nend")),
+            };
+            let mut lines: Vec<_> = used.iter().filter_map(|name| project.import(&path, name)).collect();
+            lines.extend((name == "Hub").then(|| Line::Other(constant.to_owned())));
+            lines.extend(body.lines().map(|line| Line::Other(line.to_owned())));
+            project.files.insert(path.clone(), (path, lines));
+        }
+        project
+    }
+
+    fn import(&self, from: &str, name: &str) -> Option<Line> {
+        let home = self.homes[name].rsplit_once('.').unwrap().0;
+        let (folder, stem) = home.rsplit_once('/').unwrap();
+        let is_beside = from.rsplit_once('/').unwrap().0 == folder;
+        let text = match self.language {
+            Language::Python if is_beside => format!("from .{stem} import {name}"),
+            Language::Python => format!("from {} import {name}", home.replace('/', ".")),
+            Language::TypeScript if is_beside => format!("import {{ {name} }} from './{stem}';"),
+            Language::TypeScript => {
+                format!("import {{ {name} }} from '{}{home}';", "../".repeat(from.matches('/').count()))
+            }
+            Language::Ruby => return None,
+        };
+        Some(Line::Import(text, name.to_owned()))
+    }
+
+    /// Makes a change, and touches only the lines that it lists.
+    fn follow(&mut self, change: &Value) {
+        let destination = change["destination"].as_str().map(str::to_owned);
+        for place in change["evidence"].as_array().unwrap() {
+            let (file, number) = (place["file"].as_str().unwrap(), place["line"].as_u64().unwrap() as usize);
+            let (path, lines) = self.files[file].clone();
+            let line = match (&destination, number.checked_sub(1).map(|at| &lines[at])) {
+                (None, _) => Line::Other(String::new()),
+                (Some(to), None) => {
+                    self.homes.values_mut().filter(|home| **home == path).for_each(|home| home.clone_from(to));
+                    self.files.get_mut(file).unwrap().0.clone_from(to);
+                    continue;
+                }
+                (Some(to), Some(definition)) if place["text"] == LIMIT && self.homes[LIMIT] == path => {
+                    self.homes.insert(LIMIT.to_owned(), to.clone());
+                    self.files.insert(to.clone(), (to.clone(), vec![definition.clone()]));
+                    Line::Other(String::new())
+                }
+                (Some(_), Some(Line::Import(_, name))) => self.import(&path, name).unwrap(),
+                (Some(_), Some(Line::Other(text))) => panic!("`{text}` need not change for {}", change["title"]),
+            };
+            self.files.get_mut(file).unwrap().1[number - 1] = line;
+        }
+    }
+
+    fn written(&self) -> Scratch {
+        let scratch = Scratch::new(&[]);
+        for (path, lines) in self.files.values() {
+            let texts: Vec<_> = lines.iter().map(|(Line::Import(text, _) | Line::Other(text))| text.as_str()).collect();
+            scratch.write(path, texts.join("\n") + "\n");
+        }
+        scratch
+    }
+}
+
+fn assert_measures(project: &Scratch, promised: &Value, what: &str) {
+    let report = project.json(&["review"]);
+    assert_eq!(FIGURES.map(|key| &report["metrics"][key]), FIGURES.map(|key| &promised[key]), "{what}");
+    assert_eq!(report["unresolved"], serde_json::json!([]), "{what}");
+}
+
+#[test]
+fn each_change_made_by_its_lines_alone_has_the_promised_effect() {
+    for language in [Language::Python, Language::TypeScript, Language::Ruby] {
+        let project = Project::new(language);
+        let report = project.written().json(&["review"]);
+        let changes = report["changes"].as_array().unwrap();
+        let titles = changes.iter().map(|change| change["title"].as_str().unwrap()).collect::<Vec<_>>().join("\n");
+        assert_has(&titles, &["Move app/orders/errors.", "Stop stock from", "Break the cycle", "Split 1 definition"]);
+        for change in changes {
+            let mut changed = project.clone();
+            changed.follow(change);
+            assert_measures(&changed.written(), &change["after"], &format!("{language:?}: {}", change["title"]));
+        }
+        let mut migrated = project;
+        for step in report["migration"].as_array().unwrap() {
+            migrated.follow(&changes[step["change"].as_u64().unwrap() as usize - 1]);
+            assert_measures(&migrated.written(), &step["after"], &format!("{language:?}: {step}"));
+        }
+    }
+}
+
+/// Runs a command of the page, which must succeed.
+fn run(project: &Scratch, command: &str) {
+    project.stdout(&command.strip_prefix("depgraph ").unwrap().split(' ').collect::<Vec<_>>());
+}
+
+#[test]
+fn the_commands_of_the_migration_notes_leave_ci_green() {
+    let project = Project::new(Language::Python).written();
+    for expected in [3, 2] {
+        let page = super::page(&project, &[]);
+        let block = page.split("id=\"setup_commands\"").nth(1).unwrap().split("<pre>").nth(1).unwrap();
+        let commands: Vec<_> = block.split("</pre>").next().unwrap().lines().collect();
+        assert_eq!((commands.len(), commands.last()), (expected, Some(&"depgraph check")));
+        for command in commands {
+            run(&project, command);
+        }
+        // The second time, there are rules, and a baseline that is out of date.
+        project.write("app/stock/late.py", "import app.orders.cancel\n");
+    }
+}
+
+#[test]
+fn ci_stays_green_through_the_migration() {
+    for language in [Language::Python, Language::TypeScript, Language::Ruby] {
+        let mut project = Project::new(language);
+        let mut before = project.written();
+        let report = before.json(&["review"]);
+        report["setup"].as_array().unwrap().iter().for_each(|command| run(&before, command.as_str().unwrap()));
+        for step in report["migration"].as_array().unwrap() {
+            project.follow(&report["changes"][step["change"].as_u64().unwrap() as usize - 1]);
+            let after = project.written();
+            for kept in ["depgraph.toml", "depgraph-baseline.toml"] {
+                after.write(kept, before.read(kept));
+            }
+            run(&after, "depgraph check");
+            run(&after, "depgraph check --update-baseline");
+            before = after;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! What the handler of an endpoint calls in other files, itself or through the helpers in its own.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use depgraph_core::{Confidence, Endpoint, FileId, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+
+/// Beyond this many functions, two calls count as equally weighty.
+const MOST_FOLLOWED: usize = 500;
+
+#[derive(PartialEq)]
+pub struct Call {
+    callee: SymbolId,
+    pub file: FileId,
+    pub label: String,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    /// In the order of the text.
+    pub known: Vec<Call>,
+    /// The names of methods of the project that it may call on objects of unknown type.
+    pub unknown: BTreeSet<String>,
+}
+
+impl Calls {
+    pub fn of(symbols: &Symbols, endpoint: &Endpoint) -> Self {
+        let mut calls = Self::default();
+        let Some(handler) = symbols.at(endpoint.file, endpoint.line).filter(|&id| is_function(symbols, id)) else {
+            return calls;
+        };
+        let mut seen = BTreeSet::from([handler]);
+        let mut pending = body(symbols, handler);
+        while let Some(reference) = pending.pop() {
+            let is_call = reference.kind == ReferenceKind::Call;
+            match reference.to {
+                Target::Symbol(callee) if reference.confidence != Confidence::Name => {
+                    if !is_function(symbols, callee) || !seen.insert(callee) {
+                        continue;
+                    }
+                    let (file, name) = (symbols.get(callee).file, &symbols.get(callee).name);
+                    if file == endpoint.file {
+                        pending.extend(body(symbols, callee));
+                    } else {
+                        let label = if is_call { format!("{name}()") } else { format!("{name}, passed on") };
+                        calls.known.push(Call { callee, file, label });
+                    }
+                }
+                Target::Symbol(callee) if is_call => calls.add_unknown(symbols, Some(callee)),
+                Target::Member(name) if is_call => calls.add_unknown(symbols, symbols.members_named(name).next()),
+                _ => {}
+            }
+        }
+        calls
+    }
+
+    fn add_unknown(&mut self, symbols: &Symbols, namesake: Option<SymbolId>) {
+        self.unknown.extend(namesake.map(|id| format!("{}()", symbols.get(id).name)));
+    }
+
+    /// By how many of the project's functions each may run.
+    pub fn weightiest_first(&self, symbols: &Symbols) -> Vec<&Call> {
+        let mut calls: Vec<_> = self.known.iter().collect();
+        calls.sort_by_cached_key(|call| Reverse(weight(symbols, call.callee)));
+        calls
+    }
+}
+
+fn is_function(symbols: &Symbols, id: SymbolId) -> bool {
+    matches!(symbols.get(id).kind, SymbolKind::Function | SymbolKind::Method)
+}
+
+/// The calls and values in a function's body, the last first.
+fn body(symbols: &Symbols, function: SymbolId) -> Vec<&Reference> {
+    let is_used = |reference: &&Reference| {
+        matches!(reference.kind, ReferenceKind::Call | ReferenceKind::Value)
+            && reference.offset >= symbols.get(function).body_start
+    };
+    let mut references: Vec<_> = symbols.references_from(function).filter(is_used).collect();
+    references.sort_by_key(|reference| Reverse(reference.offset));
+    references
+}
+
+fn weight(symbols: &Symbols, function: SymbolId) -> usize {
+    let (mut seen, mut pending) = (BTreeSet::from([function]), vec![function]);
+    while let Some(caller) = pending.pop().filter(|_| seen.len() < MOST_FOLLOWED) {
+        for reference in symbols.references_from(caller).filter(|reference| reference.kind == ReferenceKind::Call) {
+            if let Target::Symbol(callee) = reference.to
+                && reference.confidence != Confidence::Name
+                && seen.insert(callee)
+            {
+                pending.push(callee);
+            }
+        }
+    }
+    seen.len().min(MOST_FOLLOWED)
+}
