@@ -27,7 +27,7 @@ def main() -> None:
     options = parser.parse_args()
     command = [os.environ.get("DEPGRAPH", "depgraph"), "impact", "--changed", "--quiet", "--format", "json"]
     verdicts: Counter[str] = Counter()
-    breaks = 0
+    breaks = suspects = 0
     with tempfile.TemporaryDirectory() as scratch:
         clone = Path(scratch, "clone")
         git(Path(scratch), "clone", "--quiet", str(options.repository.resolve()), "clone")
@@ -40,11 +40,12 @@ def main() -> None:
             )
             verdicts[report["verdict"]] += 1
             breaks += len(report["breaks"])
+            suspects += len(report["suspects"])
             print(f"{commit} {report['verdict']}: {report['reason']}", flush=True)
             for fault in report["breaks"]:
                 print(f"    {fault['file']}:{fault['line']} {fault['reason']}: {fault['text']}")
     spread = ", ".join(f"{verdicts[name]} {name}" for name in ("safe", "caution", "risky", "dangerous"))
-    print(f"{verdicts.total()} commits: {spread}; {breaks} breaks")
+    print(f"{verdicts.total()} commits: {spread}; {breaks} breaks, {suspects} suspects")
 
 
 if __name__ == "__main__":

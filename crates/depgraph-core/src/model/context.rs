@@ -144,6 +144,12 @@ pub enum SignKind {
     ComputedGlobals,
     /// Every file sees what this one defines.
     GlobalScript,
+    /// The type says that it is an interface with one method to implement.
+    SingleMethod,
+    /// The function with this name gives so many results.
+    Returns(usize),
+    /// The call of this name takes so many.
+    Receives(usize),
     /// A match with no default, which must cover every variant.
     ClosedMatch {
         /// The offset of the name in one of its patterns.

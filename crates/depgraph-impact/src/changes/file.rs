@@ -4,7 +4,7 @@ use depgraph_core::traits::Doctests;
 use depgraph_core::{FileId, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
-use super::compare::{Pair, compare, renames};
+use super::compare::{Pair, SignatureEdit, compare, renames};
 use super::docs::{DocstringReaders, doctests_differ, first_doctest};
 use super::imports::ImportChanges;
 use super::loading::runs_on_load;
@@ -57,6 +57,12 @@ impl<'a> FileChange<'a> {
                     let outline = Outline::new(current, new, tokens);
                     file.add_unknown(&outline, first_doctest(&outline), DOCTEST);
                 }
+            }
+            // Nothing is known of how a resource is read, so any change to it counts.
+            (Some(old), Some(new)) if current.graph.file(new).is_resource() => {
+                let own = |side: Revision, file| symbols_of(side.graph).in_file(file).next();
+                let (old, new, kind) = (own(base, old), own(current, new), Some(ChangeKind::Body));
+                file.pairs = vec![Pair { old, new, kind, signature_edit: SignatureEdit::default() }];
             }
             (Some(old), Some(new)) => {
                 file.compare(&Outline::new(base, old, tokens), &Outline::new(current, new, tokens), tokens, readers);

@@ -24,6 +24,8 @@ pub struct Calls {
     pub inherits_fields: bool,
     /// Whether a literal that gives any field by position must give them all.
     pub positional_literals_are_whole: bool,
+    /// Whether a function can give several results, which a call must take all or none of.
+    pub has_several_results: bool,
     /// Where a call may go that all the functions of its name refuse.
     pub overloads: &'static [Overload],
 }
@@ -41,6 +43,7 @@ impl Calls {
         decorators_wrap: false,
         inherits_fields: false,
         positional_literals_are_whole: false,
+        has_several_results: false,
         overloads: &[],
     };
 }

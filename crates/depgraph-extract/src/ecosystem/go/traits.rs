@@ -53,6 +53,6 @@ pub(super) const GO: Traits = Traits {
         standard_interfaces: STANDARD_INTERFACES,
         ..Conformance::NEUTRAL
     },
-    calls: Calls { positional_literals_are_whole: true, ..Calls::NEUTRAL },
+    calls: Calls { positional_literals_are_whole: true, has_several_results: true, ..Calls::NEUTRAL },
     ..Traits::NEUTRAL
 };

@@ -2,7 +2,8 @@
 //!
 //! One walk shows each node of the tree to the readers: [`conditions`] for what a build leaves out, [`handlers`] for
 //! failures that are caught or expected, [`probes`] for tests of a name, [`uses`] for names that need not exist, and
-//! [`signs`] and [`matches`] for what a type has or must have. The words that they look for are the language's traits.
+//! [`signs`], [`matches`] and [`results`] for what a definition has or must have. The words that they look for are
+//! the language's traits.
 
 mod conditions;
 mod handlers;
@@ -10,6 +11,7 @@ pub(super) mod manifests;
 mod matches;
 mod place;
 mod probes;
+mod results;
 mod signs;
 mod uses;
 
@@ -33,6 +35,9 @@ pub(super) fn read(traits: &'static Traits, text: &str, parts: &[Part]) -> Conte
             conditions::read(&traits.failures, place, &mut notes);
             signs::read(traits, place, &mut notes);
             matches::read(place, &mut notes);
+            if traits.calls.has_several_results {
+                results::read(place, &mut notes);
+            }
             if fails_at_run_time {
                 handlers::read(&traits.failures, place, &mut notes);
                 probes.read(&traits.failures, place, &mut notes);

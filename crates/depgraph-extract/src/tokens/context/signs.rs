@@ -41,6 +41,10 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
     let is_marker = word == "Override" && place.ancestors().take(2).any(is_annotation);
     if is_marker || (word == "override" && (is_keyword || place.before().ends_with('@'))) {
         sign(SignKind::Overrides);
+    } else if (word == "FunctionalInterface" && place.before().ends_with('@'))
+        || (word == "fun" && place.after().starts_with(" interface "))
+    {
+        sign(SignKind::SingleMethod);
     } else if word == "friend" && is_keyword {
         sign(SignKind::Friend);
     } else if traits.failures.checking == Checking::RunTime && DEFINERS.contains(word) {

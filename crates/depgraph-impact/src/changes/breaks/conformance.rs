@@ -10,7 +10,7 @@ use super::doubts::about_type;
 use super::fault::{Cause, Changed, Fault};
 use super::guards::is_left_out;
 use super::hierarchy::{heirs, members, overridden, owner};
-use super::judge::{Judge, is_certain};
+use super::judge::{Judge, is_certain, is_listed};
 use super::overrides::fits;
 use crate::changes::Versions;
 use crate::hierarchy::ancestors;
@@ -60,14 +60,31 @@ pub(super) fn missing_members(judge: &Judge) -> Vec<Fault> {
             faults.extend(missing_in_blocks(judge, ty, wanted));
         }
         // A literal, a lambda or a type that never names the interface may be used as one.
-        let is_lone_method = new.children(ty).filter(|&id| id != wanted && is_demanded(new, id)).count() == 1;
-        if is_new_demand(&wanted) && (is_structural(judge, ty) || (traits.conformance.takes_lambdas && is_lone_method))
-        {
+        let counts = |id| is_demanded(new, id) && !is_listed(traits.members.implicit, &new.get(id).name);
+        let had_one_method = counts(wanted) && new.children(ty).filter(|&id| id != wanted && counts(id)).count() == 1;
+        let took_lambdas = traits.conformance.takes_lambdas && had_one_method && is_new_demand(&wanted);
+        if took_lambdas && is_single_method(judge, ty) {
+            let (interface, reason) =
+                (new.get(ty), format!("`{}` may have only one abstract method", new.get(ty).name));
+            faults.push(
+                Fault::new(interface.file, interface.first_line, Cause::Type, reason).due_to(Changed::New(wanted)),
+            );
+        } else if took_lambdas || (is_new_demand(&wanted) && is_structural(judge, ty)) {
             faults.extend(about_type(judge, ty, &format!("now requires `{}`", symbol.name)));
         }
     }
     faults.extend(newly_abstract(judge));
     faults
+}
+
+fn is_single_method(judge: &Judge, ty: SymbolId) -> bool {
+    let symbol = judge.versions.new.get(ty);
+    let header = symbol.span.start..symbol.body_start;
+    judge
+        .context(symbol.file)
+        .signs
+        .iter()
+        .any(|sign| sign.kind == SignKind::SingleMethod && header.contains(&sign.offset))
 }
 
 fn missing_in_class(judge: &Judge, ty: SymbolId, wanted: SymbolId) -> Vec<Fault> {

@@ -6,7 +6,8 @@ use depgraph_core::context::{Context, SignKind};
 use depgraph_core::{Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
 
 use super::fault::{Cause, Changed, Fault};
-use super::hierarchy::{is_type, members, owner};
+use super::fit::misfit;
+use super::hierarchy::{is_type, members, overridden, owner};
 use super::judge::{Judge, is_certain, is_import, is_in_code};
 use super::names;
 use crate::ChangeKind;
@@ -64,11 +65,16 @@ fn removed(judge: &Judge, gone: SymbolId) -> Vec<Fault> {
     for used in uses {
         let Some(user) = versions.new_symbol(used.from).filter(|&user| !versions.is_edited(user)) else { continue };
         let Some(Position { line, .. }) = versions.use_now(used) else { continue };
-        let leads_on = |now: &Reference| match now.to {
-            Target::Symbol(id) => now.line == line && (has_name(id) || symbol.kind == SymbolKind::Constructor),
-            _ => false,
+        let targets = new.references_from(user).filter(|now| now.line == line).filter_map(|now| match now.to {
+            Target::Symbol(id) => Some(id).filter(|&id| has_name(id) || symbol.kind == SymbolKind::Constructor),
+            _ => None,
+        });
+        // An overload that was there all along takes other arguments.
+        let is_sibling = |id: SymbolId| {
+            let is_overload = symbol.parameters.is_some() && !symbol.declaration && new.get(id).kind == symbol.kind;
+            is_overload && versions.old_symbol(id).is_some_and(|was| old.get(was).parent == symbol.parent)
         };
-        if new.get(user).is_stand_in() || new.references_from(user).any(leads_on) {
+        if new.get(user).is_stand_in() || targets.into_iter().any(|id| !is_sibling(id)) {
             continue;
         }
         let reason = if is_certain(used) {
@@ -85,9 +91,34 @@ fn removed(judge: &Judge, gone: SymbolId) -> Vec<Fault> {
     faults
 }
 
+/// Whether a method of the base revision may be needed by an interface that its type does not name, and that the
+/// diff left alone.
 fn may_satisfy_interface(judge: &Judge, member: &Symbol) -> bool {
-    let rules = &judge.versions.base.file(member.file).traits.members;
-    rules.satisfy_unnamed_interfaces && member.kind == SymbolKind::Method && !member.test
+    let Versions { base, new, .. } = judge.versions;
+    let is_in_interface = |id: &&SymbolId| owner(new, **id).is_some_and(|ty| new.get(ty).kind == SymbolKind::Interface);
+    let mut required = judge.namesakes(&member.name).iter().filter(is_in_interface).peekable();
+    base.file(member.file).traits.members.satisfy_unnamed_interfaces
+        && member.kind == SymbolKind::Method
+        && ((member.public && required.peek().is_none()) || required.any(|&id| !judge.versions.is_edited(id)))
+}
+
+/// The calls of the base revision that the function's new parameters refuse, and that another overload may take.
+fn displaced_calls(judge: &Judge, before: SymbolId, after: SymbolId) -> Vec<Fault> {
+    let versions = judge.versions;
+    let (symbol, rules) = (versions.new.get(after), &judge.traits(versions.new.get(after).file).calls);
+    let displaced = |call: &Reference| {
+        let arguments = call.arguments.as_deref().filter(|_| is_certain(call))?;
+        let why = misfit(symbol.parameters.as_deref()?, arguments, rules)?;
+        let fitted = misfit(versions.old.get(before).parameters.as_deref()?, arguments, rules).is_none();
+        let (user, now) = versions.new_symbol(call.from).zip(versions.use_now(call)).filter(|_| fitted)?;
+        let reason = format!("`{}` {why}, and another overload may not fit", versions.new.qualified_name(after));
+        Some(
+            Fault::new(versions.new.get(user).file, now.line, Cause::Arguments, reason)
+                .due_to(Changed::New(after))
+                .suspected(),
+        )
+    };
+    versions.old.references_to(Target::Symbol(before)).filter_map(displaced).collect()
 }
 
 fn reshaped(judge: &Judge, before: SymbolId, after: SymbolId, edit: SignatureEdit) -> Vec<Fault> {
@@ -106,13 +137,14 @@ fn reshaped(judge: &Judge, before: SymbolId, after: SymbolId, edit: SignatureEdi
     let what = if matches!(is.kind, SymbolKind::Field | SymbolKind::Variable) { "type" } else { "signature" };
     let reason = format!("the {what} of `{}` has changed, and this line cannot be checked", new.qualified_name(after));
 
-    let mut faults = Vec::new();
+    let mut faults = displaced_calls(judge, before, after);
     for used in left_alone.filter(|used| is_in_code(used) || used.kind == ReferenceKind::Override).filter(is_doubtful) {
         if !new.get(used.from).is_stand_in() {
             faults.push(judge.fault_at(used, Cause::Type, reason.clone()).due_to(Changed::New(after)).suspected());
         }
     }
-    let is_implementation = new.references_from(after).any(|used| used.kind == ReferenceKind::Override);
+    let is_implementation =
+        overridden(new, after).any(|base| !judge.versions.is_edited(base) && owner(new, base) != owner(new, after));
     let may_misfit = (!is_explained || demands_more) && (may_satisfy_interface(judge, was) || is_implementation);
     if let Some(ty) = owner(new, after).filter(|_| may_misfit && is.kind != SymbolKind::Constructor) {
         faults.extend(about_type(judge, ty, &format!("changed `{}`, which may have to fit an interface", is.name)));
@@ -135,7 +167,7 @@ fn is_explained(judge: &Judge, was: &Symbol, is: &Symbol, edit: SignatureEdit) -
     let is_modifier =
         edit.is_before_name && (edit.is_one_way() || was.visibility != is.visibility || was.public != is.public);
     let Some((before, after)) = was.parameters.as_deref().zip(is.parameters.as_deref()) else {
-        return is_modifier || !has_types;
+        return is_modifier || (!has_types && matches!(is.kind, SymbolKind::Field | SymbolKind::Variable));
     };
     let by_position = |list: &'_ [Parameter]| -> Vec<Box<str>> {
         let fixed = list.iter().filter(|it| matches!(it.kind, ParameterKind::Positional | ParameterKind::Either));

@@ -25,6 +25,7 @@ mod names;
 mod outside;
 mod overrides;
 mod providers;
+mod results;
 
 use std::collections::BTreeMap;
 
@@ -73,6 +74,7 @@ pub(super) fn find(versions: &Versions, base: Revision, current: Revision, token
         constructions::misfits,
         names::lost,
         calls::misfits,
+        results::miscounted,
         overrides::misfits,
         conformance::missing_members,
         conversions::refused,

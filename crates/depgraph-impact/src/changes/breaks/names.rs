@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use depgraph_core::traits::Checking;
-use depgraph_core::{Dangling, FileId, Receiver, Reference, Symbol, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::{Confidence, Dangling, FileId, Receiver, Reference, Symbol, SymbolId, SymbolKind, Symbols, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault::{Cause, Changed, Fault};
@@ -24,6 +24,7 @@ pub(super) fn lost(judge: &Judge) -> Vec<Fault> {
         faults.extend(User::new(judge, file, &removed).faults(&names));
     }
     faults.extend(bare_members(judge));
+    faults.extend(renamed_types(judge));
     faults
 }
 
@@ -225,6 +226,27 @@ fn bare_members(judge: &Judge) -> Vec<Fault> {
                 && !leads_on(versions, used, now)
                 && !types.iter().any(may_have)
             {
+                let cause = Cause::Name(old.get(gone).name.to_string());
+                faults.push(Fault::new(file, now.line, cause, reason(versions, gone)).due_to(Changed::Old(gone)));
+            }
+        }
+    }
+    faults
+}
+
+/// In a file that imports all of a library's package, a bare name that leads nowhere is not reported either. But
+/// whoever renames a type does not mean its users to get the library's.
+fn renamed_types(judge: &Judge) -> Vec<Fault> {
+    let versions = judge.versions;
+    let Versions { base, old, new, .. } = versions;
+    let imports_packages = |id: SymbolId| base.file(old.get(id).file).traits.access.imports_whole_packages;
+    let mut faults = Vec::new();
+    for gone in versions.gone().filter(|&id| is_type(old, id) && imports_packages(id) && versions.is_renamed(id)) {
+        let uses = old.references_to(Target::Symbol(gone));
+        for used in uses.filter(|used| used.confidence == Confidence::Exact && is_certain(used)) {
+            let Some((user, now)) = versions.new_symbol(used.from).zip(versions.use_now(used)) else { continue };
+            let file = new.get(user).file;
+            if !versions.is_edited(user) && !leads_on(versions, used, now) {
                 let cause = Cause::Name(old.get(gone).name.to_string());
                 faults.push(Fault::new(file, now.line, cause, reason(versions, gone)).due_to(Changed::Old(gone)));
             }
