@@ -26,6 +26,8 @@ pub(crate) struct Builder<'t> {
     open: Vec<ScopeId>,
     builtin: Option<ExprId>,
     null: Option<ExprId>,
+    /// The one expression for each standard value that holds nothing known.
+    pub(super) bare_values: FxHashMap<&'static str, ExprId>,
     unparsed: Vec<u32>,
     last_string: Span,
 }
@@ -43,6 +45,7 @@ impl<'t> Builder<'t> {
             open: Vec::new(),
             builtin: None,
             null: None,
+            bare_values: FxHashMap::default(),
             flow: Flow::default(),
             unparsed: Vec::new(),
             last_string: Span::default(),

@@ -25,7 +25,8 @@ pub(crate) enum ExprKind {
     Member(ExprId, Name, Spaces),
     /// The bare key of a literal of a type: its field, or a name of the file's scope if the type is a collection.
     Key(ExprId, Name),
-    /// The field of a value that a keyword argument or a literal's key sets. If there is none, it refers to nothing.
+    /// A member that is used with no access being spelled: the field that a keyword argument or a literal's key sets, or
+    /// the method behind an operator. If there is none, it refers to nothing.
     Keyword(ExprId, Name),
     /// A call or instantiation, with its index in `FileFacts::arguments` and the offset at which it ends. `values`
     /// are the positional arguments and then the named ones, or empty if nothing is known of any.
@@ -83,6 +84,8 @@ pub(crate) enum ExprKind {
     ParameterOf(ExprId, u32),
     /// The item of a tuple at this position, or an element of any other collection.
     Item(ExprId, u32),
+    /// `a[0]`: the item of a tuple, or else what [`Operator::Index`] gives.
+    Indexed(ExprId, u32),
     /// What an operator or a statement gets out of a value. With a role, it refers to the methods that do it.
     Operator(ExprId, Operator),
     /// A value that is known to be of a type.
@@ -114,6 +117,7 @@ impl ExprKind {
             | Self::Function(_, of)
             | Self::ParameterOf(of, _)
             | Self::Item(of, _)
+            | Self::Indexed(of, _)
             | Self::Operator(of, _) => *of = map(*of),
             Self::Either(one, other)
             | Self::Otherwise(one, other)
@@ -149,6 +153,8 @@ pub(crate) enum Operator {
     Key,
     /// `a[b]`.
     Index,
+    /// `a[b:c]`.
+    Slice,
     Await,
     /// `a?`, `Some(b)` as a pattern, `<-a`.
     Unwrap,
@@ -165,6 +171,7 @@ impl Operator {
             Self::Iterate => "[iterate]",
             Self::Key => "[key]",
             Self::Index => "[index]",
+            Self::Slice => "[slice]",
             Self::Await => "[await]",
             Self::Unwrap => "[unwrap]",
             Self::Enter => "[enter]",

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Builder, Expr, ExprId, ExprKind, FileFacts, Local, Name, Role, ScopeId, ScopeKind, Span};
+use super::{Builder, Expr, ExprId, ExprKind, FileFacts, List, Local, Name, Role, ScopeId, ScopeKind, Span};
 
 /// A variable that may hold more values than this is opaque. No more narrowings of one path are looked through.
 const MOST_VALUES: usize = 16;
@@ -48,6 +48,35 @@ pub(super) struct Flow {
     /// In the order in which they start.
     loops: Vec<Span>,
     narrowings: Vec<Narrowing>,
+    /// The first of some expressions, the first of those that run before them, and the end of those. Inner ones first.
+    postponed: Vec<[usize; 3]>,
+}
+
+/// What a condition says of the paths that it tests: each path, with its narrower value.
+#[derive(Clone, Default)]
+pub(crate) struct Condition {
+    pub when_true: Vec<(ExprId, ExprId)>,
+    pub when_false: Vec<(ExprId, ExprId)>,
+}
+
+impl Condition {
+    pub(crate) fn new(path: ExprId, when_true: ExprId, when_false: ExprId) -> Self {
+        Self { when_true: vec![(path, when_true)], when_false: vec![(path, when_false)] }
+    }
+
+    pub(crate) fn negated(self) -> Self {
+        Self { when_true: self.when_false, when_false: self.when_true }
+    }
+
+    pub(crate) fn and(mut self, mut other: Self) -> Self {
+        self.when_true.append(&mut other.when_true);
+        self.when_true.truncate(MOST_VALUES);
+        Self { when_true: self.when_true, when_false: Vec::new() }
+    }
+
+    pub(crate) fn or(self, other: Self) -> Self {
+        self.negated().and(other.negated()).negated()
+    }
 }
 
 impl Builder<'_> {
@@ -78,6 +107,22 @@ impl Builder<'_> {
         self.flow.narrowings.push(Narrowing { path, span, value: Some(narrowed) });
     }
 
+    /// Like `narrow`, for one side of a [`Condition`].
+    pub(crate) fn narrow_all(&mut self, paths: &[(ExprId, ExprId)], span: Span) {
+        paths.iter().for_each(|&(path, narrowed)| self.narrow(path, narrowed, span));
+    }
+
+    /// The condition that `path` is of the type `ty`.
+    pub(crate) fn is_instance(&mut self, path: ExprId, ty: ExprId) -> Condition {
+        Condition::new(path, self.derived(ExprKind::Narrowed(path, ty)), self.derived(ExprKind::Excluded(path, ty)))
+    }
+
+    /// Says that the expressions from position `first` up to `until` run after all that were added since, as the body of
+    /// a comprehension runs after its clauses.
+    pub(crate) fn postpone(&mut self, first: usize, until: usize) {
+        self.flow.postponed.push([first, until, self.facts.exprs.len()]);
+    }
+
     /// Records that `path` is assigned to just before `at`, which ends its narrowings. `assign` does so by itself.
     pub(crate) fn overwrite(&mut self, path: ExprId, at: u32) {
         self.flow.narrowings.push(Narrowing { path, span: Span { start: at, end: at }, value: None });
@@ -91,6 +136,25 @@ fn crosses_function(facts: &FileFacts, inner: ScopeId, outer: ScopeId) -> bool {
 }
 
 impl Flow {
+    /// All expressions but the opaque one, in the order in which they run. Those that a file shares come first.
+    pub(super) fn order(&self, facts: &FileFacts) -> Vec<ExprId> {
+        let mut order: Vec<ExprId> = (0..facts.exprs.len() as u32).map(ExprId).collect();
+        for &[first, until, end] in &self.postponed {
+            order[first..end].rotate_left(until - first);
+        }
+        order.remove(0);
+        if !self.postponed.is_empty() {
+            let is_shared = |id: &ExprId| {
+                matches!(
+                    facts.expr(*id).kind,
+                    ExprKind::Builtin | ExprKind::Null | ExprKind::StandardValue(_, List::EMPTY)
+                )
+            };
+            order.sort_by_key(|id| !is_shared(id));
+        }
+        order
+    }
+
     /// The values that `variable` may hold where `used` names it.
     pub(super) fn values_at(
         &self,
@@ -164,6 +228,8 @@ enum Spelling {
 pub(super) struct Paths {
     /// For each expression.
     numbers: Vec<Option<u32>>,
+    /// For each number, the local that the path starts from.
+    roots: Vec<Option<Variable>>,
     /// Sorted by where they start.
     narrowings: FxHashMap<u32, Vec<Narrowing>>,
 }
@@ -186,8 +252,18 @@ impl Paths {
                 },
                 _ => None,
             };
-            let next = known.len() as u32;
-            paths.numbers.push(spelling.map(|spelling| *known.entry(spelling).or_insert(next)));
+            let number = |spelling| {
+                *known.entry(spelling).or_insert_with_key(|spelling| {
+                    paths.roots.push(match *spelling {
+                        Spelling::Local(variable) => Some(variable),
+                        Spelling::Member(of, _) => paths.roots[of as usize],
+                        Spelling::Name(_) | Spelling::This(_) => None,
+                    });
+                    paths.roots.len() as u32 - 1
+                })
+            };
+            let number = spelling.map(number);
+            paths.numbers.push(number);
         }
         flow.narrowings.sort_by_key(|narrowing| narrowing.span.start);
         for narrowing in &flow.narrowings {
@@ -199,13 +275,14 @@ impl Paths {
     }
 
     /// The narrower value of the expression `id`, if a test around it gives one. A callee keeps its own.
-    pub(super) fn narrowed(&self, id: ExprId, expr: &Expr, flow: &Flow, local: Option<Variable>) -> Option<ExprId> {
+    pub(super) fn narrowed(&self, id: ExprId, expr: &Expr, flow: &Flow) -> Option<ExprId> {
         let number = (*self.numbers.get(id.index())?).filter(|_| expr.role == Role::Value)?;
         let narrowings = self.narrowings.get(&number)?;
         let before = &narrowings[..narrowings.partition_point(|one| one.span.start <= expr.at)];
         let mut recent = before.iter().rev().take(4 * MOST_VALUES);
         let narrowing = recent.find(|one| one.value.is_none() || one.span.contains(expr.at))?;
-        let is_stale = local.is_some_and(|variable| flow.is_assigned_between(variable, narrowing.span.start, expr.at));
-        narrowing.value.filter(|&value| value < id && !is_stale)
+        let is_stale = self.roots[number as usize]
+            .is_some_and(|variable| flow.is_assigned_between(variable, narrowing.span.start, expr.at));
+        narrowing.value.filter(|_| !is_stale)
     }
 }

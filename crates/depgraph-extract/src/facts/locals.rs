@@ -37,10 +37,11 @@ pub(super) fn substitute(facts: &mut FileFacts, locals: &Locals, flow: &mut Flow
         lists: Lists::default(),
         moved: vec![ExprId::OPAQUE; facts.exprs.len()],
     };
-    for id in (1..facts.exprs.len() as u32).map(ExprId) {
+    for id in flow.order(facts) {
         let expr = facts.expr(id);
         let local = bindings.of(facts, expr);
-        let narrowed = paths.narrowed(id, expr, flow, local.map(|(variable, _)| variable));
+        let narrowed = paths.narrowed(id, expr, flow).map(|narrowed| rewriter.moved[narrowed.index()]);
+        let narrowed = narrowed.filter(|&narrowed| narrowed != ExprId::OPAQUE);
         let kind = match local {
             Some(_) if narrowed.is_some() => ExprKind::Opaque,
             Some((variable, local)) => rewriter.meaning(id, local, flow.values_at(facts, variable, local, expr)),
@@ -48,7 +49,7 @@ pub(super) fn substitute(facts: &mut FileFacts, locals: &Locals, flow: &mut Flow
         };
         // A narrowed member is still a use of that member, but what is built on it gets the narrower value.
         let kept = rewriter.keep(Expr { kind, ..*expr });
-        rewriter.moved[id.index()] = narrowed.map_or(kept, |narrowed| rewriter.moved[narrowed.index()]);
+        rewriter.moved[id.index()] = narrowed.unwrap_or(kept);
     }
     let Rewriter { exprs, lists, moved, .. } = rewriter;
     facts.exprs = exprs;
@@ -167,6 +168,7 @@ impl Rewriter<'_> {
             | ExprKind::Projection(of, ..)
             | ExprKind::ParameterOf(of, _)
             | ExprKind::Item(of, _)
+            | ExprKind::Indexed(of, _)
             | ExprKind::Operator(of, _)
             | ExprKind::Excluded(of, _)
             | ExprKind::Discriminated { of, .. } => of == ExprId::OPAQUE,

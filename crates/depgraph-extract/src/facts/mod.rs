@@ -23,6 +23,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use builder::Builder;
 pub(crate) use definition::{DefKind, Definition, Flags, Parameter, Passing, Spaces, TypeParameter};
 pub(crate) use expr::{ArgumentNames, Arguments, Expr, ExprKind, Operator, Role};
+pub(crate) use flow::Condition;
 pub(crate) use limit::Limit;
 pub(crate) use lists::{List, Lists};
 pub(crate) use literals::{Literal, words};

@@ -5,6 +5,9 @@ use smallvec::SmallVec;
 use super::{Arguments, Builder, DefId, ExprId, ExprKind, Local, Name, Operator, Role, ScopeId, Spaces};
 use super::{TypeParameter, TypeParameterId};
 
+/// The most values that `any_of` joins. Large literals are data, and would cost more than they tell.
+const MOST_JOINED: usize = 16;
+
 impl Builder<'_> {
     /// An expression that only computes a type or a value, and stands nowhere in the text.
     pub(crate) fn derived(&mut self, kind: ExprKind) -> ExprId {
@@ -28,8 +31,27 @@ impl Builder<'_> {
 
     /// A value of the type called `name` in the table of signatures, which holds these values.
     pub(crate) fn standard_value(&mut self, name: &'static str, held: &[ExprId]) -> ExprId {
+        let held = if held.iter().all(|&one| one == ExprId::OPAQUE) { &[] } else { held };
+        if let Some(&shared) = self.bare_values.get(name).filter(|_| held.is_empty()) {
+            return shared;
+        }
         let kind = ExprKind::StandardValue(self.intern(name), self.list(held));
-        self.derived(kind)
+        let value = self.derived(kind);
+        self.bare_values.extend(held.is_empty().then_some((name, value)));
+        value
+    }
+
+    /// Any one of the values. Of more than a few, nothing is said.
+    pub(crate) fn any_of(&mut self, values: impl IntoIterator<Item = ExprId>) -> ExprId {
+        let mut distinct = SmallVec::<[ExprId; MOST_JOINED]>::new();
+        for value in values {
+            if distinct.len() == MOST_JOINED {
+                return ExprId::OPAQUE;
+            }
+            distinct.extend((!distinct.contains(&value)).then_some(value));
+        }
+        let join = |one, other| self.derived(ExprKind::Either(one, other));
+        distinct.into_iter().reduce(join).unwrap_or(ExprId::OPAQUE)
     }
 
     pub(crate) fn instance_of(&mut self, ty: ExprId) -> ExprId {

@@ -1,10 +1,11 @@
 //! Numbers the results for each file, and joins them into the graph's table of symbols.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use depgraph_core::{
-    Arguments, Conversion, Dangling, Expected, FileId, GraphBuilder, Reference, ReferenceKind, Symbol, SymbolId,
-    Symbols, Target, UnseenCaller,
+    Arguments, Confidence, Conversion, Dangling, Expected, FileId, GraphBuilder, Receiver, Reference, ReferenceKind,
+    Symbol, SymbolId, Symbols, Target, UnseenCaller,
 };
 
 use super::Linker;
@@ -54,6 +55,7 @@ pub(super) fn assemble(
         wide: Vec::new(),
         dangling: Vec::new(),
         unseen: Vec::new(),
+        interface_members: BTreeSet::new(),
     };
     for (index, file) in files.into_iter().enumerate() {
         all.file = FileId::new(index);
@@ -62,7 +64,8 @@ pub(super) fn assemble(
         file.conversions.into_iter().for_each(|converted| all.add_conversion(converted));
         file.handovers.into_iter().for_each(|handover| all.add_handover(handover));
     }
-    if !all.wide.is_empty() {
+    if !all.wide.is_empty() || !all.interface_members.is_empty() {
+        all.match_interface_members_by_name();
         linker.fan_out(numbering, all.wide, &mut all.symbols, &mut all.references);
         all.references.sort_by_key(|reference| all.symbols[reference.from.index()].file);
     }
@@ -81,6 +84,8 @@ struct Assembly<'a, 'w> {
     wide: Vec<(Set, Reference)>,
     dangling: Vec<Dangling>,
     unseen: Vec<UnseenCaller>,
+    /// The members of structural interfaces that are used.
+    interface_members: BTreeSet<SymbolId>,
 }
 
 impl Assembly<'_, '_> {
@@ -131,6 +136,12 @@ impl Assembly<'_, '_> {
             Used::Exports(module) => (Some(Target::Symbol(self.id((module, DefId::FILE)))), Some(Set::Exports(module))),
         };
         let Some(to) = to else { return };
+        if let Used::Definition(file, id) = used.to
+            && used.receiver != Receiver::None
+            && self.linker.interface_of(Entity::Definition(file, id)).is_some()
+        {
+            self.interface_members.insert(self.id((file, id)));
+        }
         let mut reference = Reference::new(self.id((self.file, used.from)), to, used.line, used.kind, used.confidence);
         (reference.offset, reference.receiver) = (used.offset, used.receiver);
         reference.receiver_type = used.receiver_type.map(|ty| self.id(ty));
@@ -146,6 +157,17 @@ impl Assembly<'_, '_> {
             Some(set) => self.wide.push((set, reference)),
             None if reference.kind == ReferenceKind::Override && to == Target::Symbol(reference.from) => {}
             None => self.references.push(reference),
+        }
+    }
+
+    /// A use of such a member may be one of any namesake (`conformance`).
+    fn match_interface_members_by_name(&mut self) {
+        for &id in &self.interface_members {
+            let member = &self.symbols[id.index()];
+            let Some(name) = member.member_name.map(Target::Member) else { continue };
+            let mut reference = Reference::new(id, name, member.line, ReferenceKind::Value, Confidence::Name);
+            reference.offset = member.span.start;
+            self.references.push(reference);
         }
     }
 

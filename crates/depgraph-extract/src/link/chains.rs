@@ -130,15 +130,19 @@ fn steps_before(facts: &FileFacts, last: ExprId, taken: &mut [bool]) -> Vec<Step
     let (mut steps, mut call, mut next) = (Vec::new(), None, last);
     while !std::mem::replace(&mut taken[next.index()], true) {
         next = match facts.expr(next).kind {
-            ExprKind::Call { callee, .. } if call.is_none() => {
-                call = Some(next);
-                callee
-            }
+            ExprKind::Call { callee, .. } if call.is_none() => match facts.expr(callee).kind {
+                // An index or an operator is no link.
+                ExprKind::Keyword(of, _) => of,
+                _ => {
+                    call = Some(next);
+                    callee
+                }
+            },
             ExprKind::Member(of, ..) => {
                 steps.push((next, call.take()));
                 of
             }
-            ExprKind::Operator(of, _) if call.is_none() => of,
+            ExprKind::Operator(of, _) | ExprKind::Indexed(of, _) if call.is_none() => of,
             ExprKind::Applied(generic, _) => generic,
             // A member, before the extension or the library's method that the name may also be.
             ExprKind::Otherwise(first, _) => first,

@@ -56,7 +56,15 @@ impl Linker<'_> {
             Entity::Scope(file, scope) => (file, self.facts(file).scope(scope).generics),
             Entity::Namespace(_) => return Vec::new(),
         };
-        self.facts(file).list(generics).iter().map(|&parameter| self.declared(file, parameter)).collect()
+        let mut parameters = Vec::new();
+        // Python lists every name in the brackets of a class's bases, since only its definition tells a parameter.
+        for value in self.facts(file).list(generics).iter().map(|&parameter| self.declared(file, parameter)) {
+            let is_repeated = matches!(value.shape, Shape::Parameter(_)) && parameters.contains(&value);
+            if !is_repeated && matches!(value.shape, Shape::Parameter(_) | Shape::Unknown | Shape::Pending) {
+                parameters.push(value);
+            }
+        }
+        parameters
     }
 
     /// The type that an extension extends, as it is written. It is the glob of its body.

@@ -163,6 +163,7 @@ impl Evaluator<'_, '_> {
             ExprKind::Key(of, name) => self.member(results, of, name, Spaces::VALUE),
             ExprKind::Keyword(of, name) => self.keyword(results, of, name),
             ExprKind::Operator(of, operator) => self.inference.operate(operator, &results[of.index()].value),
+            ExprKind::Indexed(of, position) => self.inference.indexed(&results[of.index()].value, position as usize),
             ExprKind::Otherwise(first, second) => {
                 let extension = linker.choose_extension(&mut self.inference, file, results, (first, second));
                 extension.unwrap_or_else(|| self.choose(results, first, second)).into()
@@ -279,6 +280,11 @@ impl Evaluator<'_, '_> {
 
     fn keyword(&mut self, results: &mut [Evaluated], of: ExprId, name: Name) -> Evaluated {
         let mut member = self.member(results, of, name, Spaces::all());
+        let receiver = &results[of.index()].value;
+        if receiver.shape == Shape::Static {
+            let key = self.linker.table(self.file).key(name);
+            member.targets.retain(|&mut field| self.inference.is_set_by_keyword(receiver, field, key));
+        }
         member.outcome = if member.targets.is_empty() { Outcome::Nothing } else { Outcome::Inferred };
         if member.value.shape == Shape::Missing {
             member.value = Value::default();

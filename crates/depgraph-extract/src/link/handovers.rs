@@ -149,6 +149,10 @@ impl<'w> Handovers<'_, 'w> {
         for expr in exprs {
             match expr.kind {
                 ExprKind::Member(of, ..) => is_qualifier[self.facts.without_type_arguments(of).index()] = true,
+                // An operator or a literal hands nothing over, and must not hide the call around it.
+                ExprKind::Call { callee, arguments, .. }
+                    if matches!(exprs[callee.index()].kind, ExprKind::Keyword(..))
+                        || self.facts.arguments[usize::from(arguments)].literal => {}
                 ExprKind::Call { callee, end, .. } => {
                     let name = self.facts.expr(self.facts.readings(callee)[0]);
                     calls.push((name.at.max(expr.at), end, callee));
@@ -187,6 +191,8 @@ impl<'w> Handovers<'_, 'w> {
             | ExprKind::Applied(inner, _)
             | ExprKind::Operator(inner, _)
             | ExprKind::Item(inner, _)
+            | ExprKind::Indexed(inner, _)
+            | ExprKind::Keyword(inner, _)
             | ExprKind::Narrowed(inner, _)
             | ExprKind::Excluded(inner, _)
             | ExprKind::Either(inner, _)

@@ -14,6 +14,7 @@
 mod aliases;
 mod assemble;
 mod chains;
+mod conformance;
 mod conversions;
 mod declarations;
 mod edges;
@@ -47,6 +48,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::assemble::FileSymbols;
 pub use self::chains::{Chain, ChainLink, Receiver};
+use self::conformance::Interfaces;
 use self::edges::FileEdges;
 use self::glob_index::Definers;
 use self::hierarchy::Hierarchy;
@@ -86,6 +88,7 @@ struct Linker<'w> {
     member_keys: OnceLock<FxHashSet<Key>>,
     /// Known once references are wanted.
     member_names: OnceLock<MemberNames>,
+    interfaces: OnceLock<Interfaces>,
     /// Known once a name has to be looked up through many globs.
     definers: OnceLock<Definers>,
 }
@@ -111,6 +114,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
         overloads: Overloads::default(),
         member_keys: OnceLock::new(),
         member_names: OnceLock::new(),
+        interfaces: OnceLock::new(),
         definers: OnceLock::new(),
     };
     linker.build_tables();

@@ -4,6 +4,7 @@ use depgraph_core::{Confidence, FileId, Receiver, ReferenceKind};
 use rustc_hash::FxHashSet;
 
 use super::Linker;
+use super::conformance::Conformance;
 use super::escapes::Escape;
 use super::evaluated::{Evaluated, Outcome};
 use super::infer::{Inference, Supplied};
@@ -11,7 +12,7 @@ use super::numbering::has_member_name;
 use super::outline::Outline;
 use super::overloads::Member;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role};
+use crate::facts::{DefId, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role};
 
 /// What a [`Use`] leads to.
 #[derive(Clone, Copy)]
@@ -55,13 +56,23 @@ struct Writer<'a, 'w> {
     outline: &'a Outline,
     evaluated: &'a [Evaluated],
     inference: Inference<'a, 'w>,
+    conformance: Conformance,
     out: FileReferences,
 }
 
 impl Linker<'_> {
     pub(super) fn references(&self, file: FileId, evaluated: &[Evaluated], outline: &Outline) -> FileReferences {
         let (facts, inference, out) = (self.facts(file), Inference::new(self, file), FileReferences::default());
-        let mut writer = Writer { linker: self, file, facts, outline, evaluated, inference, out };
+        let mut writer = Writer {
+            linker: self,
+            file,
+            facts,
+            outline,
+            evaluated,
+            inference,
+            conformance: Conformance::default(),
+            out,
+        };
         (0..facts.definitions.len() as u32).map(DefId).for_each(|id| writer.relate(id));
         let mut call_of = vec![None; facts.exprs.len()];
         for expr in &facts.exprs {
@@ -118,8 +129,12 @@ impl Writer<'_, '_> {
         };
         let overrides = Use { from: id, ..self.use_at(definition.at, ReferenceKind::Override, Confidence::Exact) };
         let key = linker.table(file).key(definition.key);
-        for base in self.inference.search.member(&supertypes, key, definition.spaces).entities {
-            self.add(overrides, base);
+        let declared = self.inference.search.member(&supertypes, key, definition.spaces).entities;
+        declared.iter().for_each(|&base| self.add(overrides, base));
+        for member in linker.implemented_by((file, id), &mut self.inference.search, &mut self.conformance) {
+            if !declared.contains(&member) {
+                self.add(Use { confidence: Confidence::Inferred, ..overrides }, member);
+            }
         }
     }
 
@@ -208,10 +223,7 @@ impl Writer<'_, '_> {
         let is_unsure = match result.outcome {
             Outcome::UnknownReceiver | Outcome::ForeignReceiver | Outcome::Partly => true,
             Outcome::Missing { .. } => receiver.is_some_and(|of| self.is_of_type(of)),
-            _ => {
-                self.linker.rules(self.file).structural_interfaces
-                    && result.targets.iter().any(|&one| self.is_in_interface(one))
-            }
+            _ => false,
         };
         let known = is_unsure.then(|| self.linker.member_name(self.file, self.linker.table(self.file).key(name)));
         known.flatten().is_some_and(|known| result.outcome != Outcome::ForeignReceiver || known.extends_foreign)
@@ -262,13 +274,6 @@ impl Writer<'_, '_> {
     /// Whether it is a type of the project's, or an instance of one.
     fn is_of_type(&self, value: &Value) -> bool {
         value.shape == Shape::Instance || value.entities.iter().any(|&one| self.is_type(one))
-    }
-
-    fn is_in_interface(&self, member: Entity) -> bool {
-        let Entity::Definition(file, id) = member else { return false };
-        let facts = self.linker.facts(file);
-        let owner = facts.scope(facts.definition(id).scope).owner;
-        owner.is_some_and(|owner| matches!(facts.definition(owner).kind, DefKind::Interface | DefKind::TypeAlias))
     }
 }
 

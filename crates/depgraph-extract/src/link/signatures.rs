@@ -14,6 +14,7 @@
 //!   *: _                                     every other member
 //! zip(Iterable<A>, Iterable<B>) -> Iterator<(A, B)>
 //! [iterate] = iterator() [iterate]           what an operator does with a value of the project's
+//! [missing] = __getattr__()                  what serves the members that such a value lacks
 //! ```
 //!
 //! A capital letter is a type parameter, and `Self` the receiver. `?` is unknown, and `_` a value that holds nothing

@@ -154,9 +154,9 @@ func run(x any, file *os.File) {
             "Line.Price call inferred",
             "Taxer type",
             "Taxer.Tax call inferred",
-            "?.Tax call",
         ],
     );
+    check_references(&[("a.go", source)], "Taxer.Tax", &["?.Tax value"]);
 }
 
 #[test]

@@ -1,12 +1,8 @@
-//! Functions, classes, parameters and assignments.
+//! Functions and their parameters, and what they share with classes.
 
 use super::lower::{F, Frame, K, Lowering, Node, Visit};
-use crate::facts::{
-    DefId, DefKind, ExprId, ExprKind, Flags, Local, Operator, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces,
-    Span,
-};
+use crate::facts::{DefId, DefKind, ExprId, Flags, Local, Operator, Parameter, Passing, ScopeKind, Span};
 use crate::syntax::Children;
-use crate::text::is_word_byte;
 
 /// A parameter as it was read.
 pub(super) struct Declared {
@@ -34,7 +30,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Defines the function or class whose body is being entered.
-    fn define(&mut self, body: &Visit<'_, '_>, kind: DefKind) -> Option<DefId> {
+    pub(super) fn define(&mut self, body: &Visit<'_, '_>, kind: DefKind) -> Option<DefId> {
         let (name, whole) = (body.earlier(0).field(F::Name)?.span, body.ancestor(1)?);
         let decorated = body.ancestor(2).filter(|outer| outer.kind == K::Decorated);
         let id = self.out.define(kind, name, decorated.unwrap_or(whole).span);
@@ -48,6 +44,11 @@ impl Lowering<'_, '_> {
         for decorator in decorated.map(|_| body.earlier(1)).unwrap_or_default() {
             flags |= decorator_flags(decorator.span.of(self.text));
         }
+        flags.set(
+            Flags::REQUIRED,
+            flags.contains(Flags::REQUIRED)
+                || (flags.contains(Flags::DECLARATION) && kind == DefKind::Method && self.is_in_protocol()),
+        );
         let definition = self.out.definition(id);
         // Comments between the colon and the first statement are part of the body.
         definition.body_start = body.earlier(0).last().map_or(body.span.start, |last| last.span.end);
@@ -57,23 +58,6 @@ impl Lowering<'_, '_> {
             definition.visible_from = definition.span.end;
         }
         Some(id)
-    }
-
-    pub(super) fn open_class(&mut self, body: &Visit<'_, '_>) {
-        let class = self.define(body, DefKind::Class);
-        let has_bases = body.earlier(0).field(F::Superclasses).is_some();
-        for base in std::mem::take(&mut self.bases).into_iter().filter(|_| has_bases) {
-            if let Some(class) = class {
-                self.out.add_base(class, base);
-            }
-        }
-        let is_protocol = |bases: &Node<'_>| {
-            bases.span.of(self.text).split([',', '(', ')', '[', '.', ' ']).any(|word| word == "Protocol")
-        };
-        if let Some(class) = class.filter(|_| body.earlier(0).field(F::Superclasses).is_some_and(is_protocol)) {
-            self.out.definition(class).kind = DefKind::Interface;
-        }
-        self.open_frame(body.ancestor(1).map_or(0, |class| class.raw.id()), ScopeKind::BodyType, class);
     }
 
     /// Defaults and annotations belong to the outer scope, so the function's own opens only at its body.
@@ -90,6 +74,8 @@ impl Lowering<'_, '_> {
             (None, _) => DefKind::Function,
         };
         let function = self.define(body, kind);
+        let expected =
+            (whole.kind == K::Lambda && !declared.is_empty()).then(|| self.expected_of_lambda(body)).flatten();
         self.open_frame(whole.raw.id(), ScopeKind::Function, function);
 
         let has_decorator =
@@ -100,13 +86,16 @@ impl Lowering<'_, '_> {
         let class = class.filter(|_| !(is_decorated && has_decorator("@staticmethod")));
         let receiver =
             declared.first().filter(|first| first.kind == K::Identifier).and_then(|first| first.name).zip(class);
-        for one in &declared {
+        for (position, one) in declared.iter().enumerate() {
             let Some(name) = one.name else { continue };
             let value = receiver.filter(|(first, _)| *first == name).map(|_| self.out.self_type());
             let local = match one.kind {
                 _ if value.is_some() && takes_class => Local { value, ..Local::HOISTED },
-                K::Identifier => Local { ty: value.or(one.ty), ..Local::HOISTED },
-                _ => Local { value: Some(self.out.builtin()), ..Local::HOISTED },
+                K::Identifier => {
+                    let given = expected.map(|expected| self.out.parameter_of(expected, position));
+                    Local { ty: value.or(one.ty), value: given, ..Local::HOISTED }
+                }
+                rest => Local { ty: Some(self.type_of_rest(rest, one.ty)), ..Local::HOISTED },
             };
             let key = self.out.word(name);
             self.out.local(key, local);
@@ -115,10 +104,30 @@ impl Lowering<'_, '_> {
             frame.receiver = Some((name.of(self.text), class));
         }
         if let Some(function) = function {
-            self.out.definition(function).ty = body.earlier(0).field(F::ReturnType).map(Node::expr);
+            let is_setter =
+                is_decorated && body.earlier(1).iter().any(|one| one.span.of(self.text).ends_with(".setter"));
+            // What a property holds is what its getter gives.
+            let result = if is_setter && self.out.definition(function).flags.contains(Flags::GETTER) {
+                Some(self.out.null())
+            } else {
+                None
+            };
+            self.out.definition(function).ty = body.earlier(0).field(F::ReturnType).map(Node::expr).or(result);
+            let generics = std::mem::take(&mut self.type_parameters);
+            self.out.set_generics(function, &generics);
             let parameters = self.signature(&declared[usize::from(receiver.is_some())..]);
             self.out.set_parameters(function, parameters);
         }
+    }
+
+    /// The type of `*args` or `**kwargs`, where each argument is a `ty`.
+    fn type_of_rest(&mut self, kind: K, ty: Option<ExprId>) -> ExprId {
+        let ty = ty.unwrap_or(ExprId::OPAQUE);
+        if kind == K::Rest {
+            return self.out.standard_type("tuple", &[ty]);
+        }
+        let key = self.out.standard_type("str", &[]);
+        self.out.standard_type("dict", &[key, ty])
     }
 
     fn signature(&mut self, declared: &[Declared]) -> Vec<Parameter> {
@@ -141,7 +150,7 @@ impl Lowering<'_, '_> {
                 name: self.out.word(name),
                 passing,
                 optional,
-                ty: None,
+                ty: one.ty,
             }));
         }
         parameters
@@ -152,34 +161,22 @@ impl Lowering<'_, '_> {
         let children = node.children();
         match node.kind {
             _ if node.parent_kind() == Some(K::Parameters) => self.parameter(node),
-            K::Assignment => {
-                let local = Local {
-                    ty: children.field(F::Type).map(Node::expr),
-                    value: children.value(F::Right),
-                    ..Local::HOISTED
-                };
-                children.field(F::Left).into_iter().for_each(|left| self.assign(left, node, local));
-            }
-            K::Walrus => {
-                let local = Local { value: children.value(F::Value), ..Local::HOISTED };
-                children.field(F::Name).into_iter().for_each(|name| self.bind(name.span, node.span, local));
+            K::Assignment => self.assignment(node),
+            K::Walrus => self.walrus(node),
+            K::As => self.named_as(node),
+            K::WithItem if children.kind(K::As).is_none() => {
+                children
+                    .first()
+                    .and_then(|manager| manager.value)
+                    .into_iter()
+                    .for_each(|manager| _ = self.entered(manager, node.span));
             }
             K::TypeAlias => self.type_alias(node),
             K::Return if children.first().is_some_and(|value| value.kind != K::NoneLiteral) => {
                 self.returns(children[0].expr());
             }
-            K::Yield => self.returns(ExprId::OPAQUE),
+            K::Yield => self.yields(node),
             _ => {}
-        }
-    }
-
-    /// Binds the variable of a loop, once its iterable is known.
-    pub(super) fn loop_variable(&mut self, iterable: &Visit<'_, '_>, value: Option<ExprId>) {
-        if let Some(variable) = iterable.earlier(0).first().filter(|left| left.kind == K::Identifier) {
-            let value = value.map(|value| self.out.operate(Operator::Iterate, value));
-            self.bind(variable.span, variable.span, Local { value, ..Local::HOISTED });
-        } else if let Some(variable) = iterable.earlier(0).field(F::Left).filter(|left| left.kind == K::Identifier) {
-            self.bind_opaque(variable.span);
         }
     }
 
@@ -203,71 +200,22 @@ impl Lowering<'_, '_> {
         }
     }
 
+    fn yields(&mut self, node: &Visit<'_, '_>) {
+        let mut value = node.children().first().map_or(ExprId::OPAQUE, Node::expr);
+        if node.span.of(self.text).split_whitespace().nth(1) == Some("from") {
+            value = self.out.operate_at(Operator::Iterate, value, node.span.start);
+        }
+        let generator = self.out.standard_value("Generator", &[value]);
+        self.returns(generator);
+    }
+
     fn type_alias(&mut self, node: &Visit<'_, '_>) {
         let Some(left) = node.children().field(F::Left) else { return };
         let length = left.span.of(self.text).find('[').map_or(left.span.end - left.span.start, |length| length as u32);
         let id = self.out.define(DefKind::TypeAlias, Span { end: left.span.start + length, ..left.span }, node.span);
         self.out.definition(id).value = node.children().value(F::Right);
-    }
-
-    fn assign(&mut self, left: &Node<'_>, assignment: &Visit<'_, '_>, local: Local) {
-        if left.kind == K::Identifier {
-            if left.span.of(self.text) == "__all__" {
-                self.read_exports(assignment.children().field(F::Right));
-            }
-            return self.bind(left.span, assignment.span, local);
-        }
-        let Some((receiver, class)) = self.frames.last().and_then(|frame| frame.receiver) else { return };
-        let field = left.span.of(self.text).strip_prefix(receiver).and_then(|rest| rest.strip_prefix('.'));
-        let Some(field) = field.filter(|field| left.kind == K::Attribute && field.bytes().all(is_word_byte)) else {
-            return;
-        };
-        let (key, at) = (self.out.intern(field), left.span.end - field.len() as u32);
-        if let Some(&id) = self.fields.get(&(class, key)) {
-            let value = self.out.definition(id).value.zip(local.value).map(|(one, other)| self.out.either(one, other));
-            let definition = self.out.definition(id);
-            (definition.ty, definition.value) = (definition.ty.or(local.ty), value);
-            return;
-        }
-        self.out.reopen(class);
-        let definition = self.out.define_key(DefKind::Field, key, at, Span { start: at, end: at });
-        (definition.ty, definition.value, definition.visible_from) = (local.ty, local.value, u32::MAX);
-        definition.flags.set(Flags::PRIVATE, field.starts_with('_'));
-        self.out.close();
-        self.fields.insert((class, key), self.out.last_definition());
-    }
-
-    /// Binds a name of which nothing is known.
-    pub(super) fn bind_opaque(&mut self, name: Span) {
-        self.bind(name, name, Local::HOISTED);
-    }
-
-    /// Assigns to a bare name, in whatever kind of scope this is. `whole` is the assignment.
-    pub(super) fn bind(&mut self, name: Span, whole: Span, local: Local) {
-        let (key, scope) = (self.out.word(name), self.out.scope());
-        let kind = match self.out.facts.scope(scope).kind {
-            ScopeKind::BodyType => DefKind::Field,
-            _ if scope == ScopeId::FILE => DefKind::Variable,
-            _ if self.outer_names.contains(&(scope, key)) => {
-                // A global that a function assigns to may hold anything.
-                if let Some(index) = self.fields.get(&(ScopeId::FILE, key)) {
-                    self.out.definition(*index).value = None;
-                }
-                self.out.push_as(ExprKind::Name(key, scope, Spaces::VALUE), name.start, Role::Value);
-                return;
-            }
-            _ => return self.out.local(key, local),
-        };
-        let is_private = name.of(self.text).starts_with('_');
-        let definition = self.out.define_key(kind, key, name.start, whole);
-        (definition.ty, definition.value, definition.body_start) = (local.ty, local.value, name.end);
-        definition.flags.set(Flags::PRIVATE, is_private);
-        if kind == DefKind::Field {
-            definition.visible_from = whole.end;
-            definition.flags |= Flags::STATIC;
-        } else {
-            self.fields.insert((scope, key), self.out.last_definition());
-        }
+        let generics = std::mem::take(&mut self.type_parameters);
+        self.out.set_generics(id, &generics);
     }
 }
 
@@ -276,7 +224,8 @@ fn decorator_flags(decorator: &str) -> Flags {
     match callee.rsplit(['.', '@']).next().unwrap_or_default().trim() {
         "staticmethod" | "classmethod" => Flags::STATIC,
         "property" | "cached_property" | "setter" | "deleter" => Flags::GETTER,
-        "abstractmethod" | "overload" => Flags::DECLARATION,
+        "abstractmethod" => Flags::DECLARATION | Flags::REQUIRED,
+        "overload" => Flags::DECLARATION,
         "override" | "final" => Flags::empty(),
         "fixture" if arguments.contains("autouse=True") => Flags::DECORATED | Flags::FIXTURE | Flags::IMPLICIT,
         "fixture" => Flags::DECORATED | Flags::FIXTURE,

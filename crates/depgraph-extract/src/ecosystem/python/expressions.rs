@@ -1,43 +1,61 @@
-//! Names, attributes, calls, annotations and the strings that name code.
+//! Names, attributes, literals and the strings that name code.
 
-use super::imports;
+use super::annotations::is_generic_name;
 use super::lower::{F, K, Lowering, Node, Visit};
-use crate::facts::{Arguments, ExprId, ExprKind, Operator, Role, Spaces, Span};
+use crate::facts::{ExprId, ExprKind, List, Operator, Role, Spaces, Span};
 use crate::syntax::Children;
 use crate::text::is_word_byte;
 
 /// No path is longer, so a longer string is data, however it is spelled.
 const MAX_DOTTED_STRING: usize = 4096;
 
+/// A longer tuple is data, whose items are not told apart.
+const LONGEST_TUPLE: usize = 8;
+
 impl Lowering<'_, '_> {
     /// The value of `node`, if it is an expression of which something is known.
     pub(super) fn expression(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let children = node.children();
-        let in_type = self.annotations > 0;
         let value = match node.kind {
             K::Identifier => self.identifier(node),
             K::Attribute | K::MemberType => self.attribute(children),
-            K::DottedName if node.parent_kind() == Some(K::CasePattern) && !node.span.of(self.text).contains('.') => {
+            K::DottedName
+                if matches!(node.parent_kind(), Some(K::CasePattern | K::KeywordPattern))
+                    && !node.span.of(self.text).contains('.') =>
+            {
                 self.bind_opaque(node.span);
                 None
             }
             K::DottedName => self.dotted_path(node.span, Role::Value),
-            K::Call => Some(self.call(node)),
+            K::ClassPattern => self.class_pattern(node),
+            K::CasePattern if children.len() == 1 && children[0].kind == K::ClassPattern => children[0].value,
+            K::Call => self.call(node),
             K::Arguments => self.argument_list(node),
-            K::String => self.string(node),
-            K::Literal | K::Collection | K::Comprehension => Some(self.out.builtin()),
-            K::Type | K::Parenthesized | K::Await => children.first()?.value,
+            K::String => Some(self.string(node)),
+            K::Concatenation => Some(self.out.standard_value("str", &[])),
+            K::Literal => Some(self.out.standard_value("int", &[])),
+            K::NoneLiteral => Some(self.out.null()),
+            K::List | K::Set | K::Tuple | K::Dictionary | K::Comprehension => self.collection(node),
+            K::Pair if node.parent_kind() == Some(K::Comprehension) => {
+                Some(self.out.tuple(&[children.first()?.expr(), children.last()?.expr()]))
+            }
+            K::Pair => children.last()?.value,
+            K::Lambda => Some(self.out.lambda(&[], children.value(F::Body).unwrap_or(ExprId::OPAQUE))),
+            // Whether a string in brackets is a type depends on the name before them.
+            K::Type if node.parent_kind() == Some(K::TypeArguments) && children.first()?.kind == K::String => None,
+            K::Type => Some(self.as_type(children.first()?, Role::Type)).filter(|&ty| ty != ExprId::OPAQUE),
+            K::Constrained => self.constrained(children),
+            K::Parenthesized => children.first()?.value,
+            K::Await => children.first()?.value.map(|awaited| self.out.operate(Operator::Await, awaited)),
             K::Assignment => children.value(F::Right),
             K::Keyword | K::Walrus => children.value(F::Value),
-            K::Conditional | K::Boolean => self.one_of([children.first()?, children.last()?].into_iter()),
-            K::Binary if in_type => self.one_of(children.iter()),
-            K::TypeArguments => self.type_arguments(node.earlier(0).first()?, children),
-            K::GenericType => children.last()?.value,
-            K::Subscript if in_type => self.type_arguments(children.first()?, &children[1..]),
-            K::Subscript if node.ancestor(1).is_some_and(|list| list.field == F::Superclasses) => {
-                children.first()?.value
+            K::Conditional | K::Boolean => Some(self.out.either(children.first()?.expr(), children.last()?.expr())),
+            K::Binary => self.binary(children),
+            K::TypeArguments if node.field != F::TypeParameters => {
+                Some(self.type_arguments(node.earlier(0).first()?, children, node.span.end))
             }
-            K::Subscript => children.first()?.value.map(|of| self.out.operate(Operator::Index, of)),
+            K::GenericType => children.last()?.value,
+            K::Subscript => self.subscript(node),
             K::Decorator => {
                 self.out.decorator(children.first()?.value?);
                 None
@@ -45,22 +63,28 @@ impl Lowering<'_, '_> {
             _ => None,
         };
         if node.field == F::Right && node.parent_kind() == Some(K::For) {
-            self.loop_variable(node, value);
+            self.loop_variables(node, value);
         }
         value
     }
 
     fn identifier(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let is_parameter =
-            |up| node.ancestor(up).is_some_and(|outer| matches!(outer.kind, K::Parameters | K::Parameter));
         match (node.parent_kind()?, node.field) {
             (_, F::Attribute | F::Name)
-            | (K::Parameters | K::CasePattern, _)
+            | (K::Parameters | K::CasePattern | K::Pattern | K::AsTarget | K::Rest | K::KeywordRest, _)
             | (K::Assignment | K::For, F::Left)
             | (K::Parameter, F::Other) => {}
-            (K::MemberType, _) if !node.earlier(0).is_empty() => {}
-            (K::Rest | K::KeywordRest, _) if is_parameter(2) => {}
-            (K::Pattern | K::Rest | K::AsTarget, _) | (K::Except, F::Alias) => self.bind_opaque(node.span),
+            (K::MemberType | K::As, _) if !node.earlier(0).is_empty() => {}
+            (K::Type, _)
+                if Self::declares_type_parameter(node, 1)
+                    || (Self::declares_type_parameter(node, 3)
+                        && node.earlier(1).is_empty()
+                        && node.ancestor(2)?.kind == K::Constrained) =>
+            {
+                return Some(self.declare_type_parameter(node.span));
+            }
+            (K::KeywordPattern, _) => self.matched_field(node),
+            (K::SplatPattern, _) | (K::Except, F::Alias) => self.bind_opaque(node.span),
             (K::Global, _) => _ = self.outer_names.insert((self.out.scope(), self.out.word(node.span))),
             _ => {
                 let name = self.out.name(node.span, Spaces::VALUE);
@@ -70,10 +94,18 @@ impl Lowering<'_, '_> {
         None
     }
 
+    /// The `b` of `case A(b=c)`.
+    fn matched_field(&mut self, name: &Visit<'_, '_>) {
+        if let Some(class) = name.earlier(2).first().and_then(|class| class.value) {
+            let (instance, key) = (self.out.instance_of(class), self.out.word(name.span));
+            self.out.push(ExprKind::Keyword(instance, key), name.span.start);
+        }
+    }
+
     fn attribute(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
         let [object, name] = children else { return None };
         if name.span.of(self.text) == "__class__" {
-            return self.class_of(object.span);
+            return Some(self.class_of(object));
         }
         // Reading or setting its documentation names a function, and runs it no more than an annotation does.
         if name.span.of(self.text) == "__doc__" && matches!(object.kind, K::Identifier | K::Attribute) {
@@ -89,93 +121,75 @@ impl Lowering<'_, '_> {
             return Some(expr);
         }
         self.out.set_role(expr, Role::Type);
-        match name.of(self.text) {
-            "Any" | "object" | "Callable" | "type" | "TypeAlias" | "Final" | "ClassVar" => None,
-            "Self" => Some(self.out.self_type()),
-            _ => Some(expr),
+        self.named_type(expr, name)
+    }
+
+    /// `type(value)`.
+    pub(super) fn class_of(&mut self, value: &Node<'_>) -> ExprId {
+        let receiver = self.frames.last().and_then(|frame| frame.receiver).map(|(name, _)| name);
+        if receiver == Some(value.span.of(self.text)) {
+            self.out.self_type()
+        } else {
+            self.out.push(ExprKind::TypeOf(value.expr()), value.span.start)
         }
     }
 
-    /// The class of `value`, if that is the method's receiver.
-    fn class_of(&mut self, value: Span) -> Option<ExprId> {
-        let (receiver, _) = self.frames.last()?.receiver?;
-        (value.of(self.text) == receiver).then(|| self.out.self_type())
+    fn collection(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let (children, bracket) = (node.children(), node.span.of(self.text).bytes().next()?);
+        let values = children.iter().map(Node::expr);
+        let lists_types = || {
+            let generic = node.earlier(0).first().filter(|_| node.parent_kind() == Some(K::Subscript));
+            self.annotations > 0 || generic.is_some_and(|one| is_generic_name(self.last_word(one.span).of(self.text)))
+        };
+        Some(match node.kind {
+            K::List if lists_types() => {
+                let types: Vec<ExprId> = children.iter().map(|ty| self.as_type(ty, Role::Silent)).collect();
+                self.out.tuple(&types)
+            }
+            K::Comprehension => match (children.first()?, bracket) {
+                (pair, _) if pair.kind == K::Pair => {
+                    let held = [self.out.item(pair.expr(), 0), self.out.item(pair.expr(), 1)];
+                    self.out.standard_value("dict", &held)
+                }
+                (body, b'(') => self.out.standard_value("Generator", &[body.expr()]),
+                (body, _) => self.out.standard_value(if bracket == b'[' { "list" } else { "set" }, &[body.expr()]),
+            },
+            K::Tuple if children.len() <= LONGEST_TUPLE && children.kind(K::Spread).is_none() => {
+                self.out.tuple(&values.collect::<Vec<_>>())
+            }
+            K::Tuple => self.out.standard_value("tuple", &[]),
+            kind => {
+                let name = match kind {
+                    K::List => "list",
+                    K::Set => "set",
+                    _ => "dict",
+                };
+                let element = self.element_of_literal(node);
+                let held = [ExprId::OPAQUE, element];
+                self.out.standard_value(name, &held[usize::from(kind != K::Dictionary)..])
+            }
+        })
     }
 
-    fn one_of<'n, 'tree: 'n>(&mut self, alternatives: impl Iterator<Item = &'n Node<'tree>>) -> Option<ExprId> {
-        let values = alternatives.filter(|node| node.span.of(self.text) != "None").map(Node::expr);
-        let values: smallvec::SmallVec<[ExprId; 4]> = values.collect();
-        values.into_iter().reduce(|one, other| self.out.either(one, other))
+    /// Anything may be added to a literal that is kept, so what it starts with is only a part of what it holds.
+    fn element_of_literal(&mut self, literal: &Visit<'_, '_>) -> ExprId {
+        let is_kept = literal.parent_kind() != Some(K::For);
+        let is_data = |one: &Node<'_>| {
+            matches!(
+                self.out.facts.expr(one.expr()).kind,
+                ExprKind::StandardValue(_, List::EMPTY) | ExprKind::Null | ExprKind::Opaque
+            )
+        };
+        if is_kept && literal.children().iter().all(is_data) {
+            return ExprId::OPAQUE;
+        }
+        self.out.any_of(literal.children().iter().map(Node::expr).chain(is_kept.then_some(ExprId::OPAQUE)))
     }
 
     /// The `c` of `a.b.c`.
-    fn last_word(&self, span: Span) -> Span {
+    pub(super) fn last_word(&self, span: Span) -> Span {
         let length = span.of(self.text).bytes().rev().take_while(|&byte| is_word_byte(byte)).count();
         Span { start: span.end - length as u32, ..span }
-    }
-
-    fn type_arguments(&mut self, generic: &Node<'_>, arguments: &[Node<'_>]) -> Option<ExprId> {
-        let holder = |this: &mut Self, held: Option<&Node<'_>>| Some(this.out.standard_type("list", &[held?.expr()]));
-        match self.last_word(generic.span).of(self.text) {
-            "Optional" | "Union" => self.one_of(arguments.iter()),
-            "Annotated" | "Final" | "ClassVar" | "Awaitable" | "Mapped" => arguments.first()?.value,
-            "list" | "List" | "set" | "Set" | "frozenset" | "Sequence" | "Iterable" | "Iterator" | "Collection" => {
-                holder(self, arguments.first())
-            }
-            "Type" => None,
-            _ => generic.value,
-        }
-    }
-
-    fn argument_list(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let children = node.children();
-        if node.field == F::Superclasses {
-            let bases = children.iter().filter(|base| base.kind != K::Keyword && base.span.of(self.text) != "object");
-            self.bases = bases.map(Node::expr).collect();
-            return None;
-        }
-        let mut arguments = Arguments::default();
-        for child in children {
-            match child.kind {
-                K::Spread => arguments.open = true,
-                K::Keyword => {
-                    let written = child.span.of(self.text);
-                    arguments.keywords.push(self.out.intern(written.split('=').next().unwrap_or_default().trim_end()));
-                }
-                _ => arguments.positional += 1,
-            }
-        }
-        self.arguments = ([0, 1].map(|index| children.get(index).map(|one| (one.expr(), one.span))), arguments);
-        None
-    }
-
-    fn call(&mut self, node: &Visit<'_, '_>) -> ExprId {
-        let children = node.children();
-        let Some(callee) = children.field(F::Function) else { return ExprId::OPAQUE };
-        let ([first, second], arguments) = match children.kind(K::Arguments) {
-            Some(_) => std::mem::take(&mut self.arguments),
-            None => ([None; 2], Arguments { positional: 1, ..Arguments::default() }),
-        };
-        let written = callee.span.of(self.text);
-        let name = self.last_word(callee.span);
-        let call = self.out.call(callee.expr(), node.span, arguments);
-        let special = match (name.of(self.text), first, second) {
-            ("super", ..) if written == "super" => Some(self.out.super_value()),
-            ("type", Some((_, value)), None) if written == "type" => self.class_of(value),
-            ("import_module" | "__import__", ..) if self.interpolations == 0 => {
-                let import = imports::record_dynamic(self.out, self.text, name, self.context());
-                import.map(|id| self.out.push_as(ExprKind::Import(id), name.start, Role::Import))
-            }
-            ("getattr" | "hasattr", Some((object, _)), Some((_, attribute))) => {
-                self.named_member(object, attribute, Role::Value)
-            }
-            ("object" | "setattr" | "delattr" | "spy", Some((object, _)), Some((_, attribute))) => {
-                self.named_member(object, attribute, if written.contains('.') { Role::Mock } else { Role::Value });
-                None
-            }
-            _ => None,
-        };
-        special.unwrap_or(call)
     }
 
     /// The inside of a string with no prefix, if it could be a dotted name.
@@ -187,17 +201,14 @@ impl Lowering<'_, '_> {
             .then_some(Span { start: string.start + 1, end: string.end - 1 })
     }
 
-    fn named_member(&mut self, object: ExprId, string: Span, role: Role) -> Option<ExprId> {
+    pub(super) fn named_member(&mut self, object: ExprId, string: Span, role: Role) -> Option<ExprId> {
         let member = self.out.member(object, self.dotted_content(string)?, Spaces::VALUE);
         self.out.set_role(member, role);
         Some(member)
     }
 
-    fn string(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let content = self.dotted_content(node.span);
-        if self.annotations > 0 {
-            return self.dotted_path(content?, Role::Type);
-        }
+    fn string(&mut self, node: &Visit<'_, '_>) -> ExprId {
+        let content = self.dotted_content(node.span).filter(|_| self.annotations == 0);
         let text = self.text;
         let is_passed_to = |ends: [&str; 2]| {
             let callee = node.earlier(1).first().filter(|first| first.field == F::Function);
@@ -209,11 +220,11 @@ impl Lowering<'_, '_> {
             // A fixture of another file is left dangling, which is where `impact` looks for it.
             self.dotted_path(content, Role::Value);
         }
-        Some(self.out.builtin())
+        self.out.standard_value("str", &[])
     }
 
     /// `a.b.c` as a path. In a string that is no annotation, it starts from a top-level module.
-    fn dotted_path(&mut self, span: Span, role: Role) -> Option<ExprId> {
+    pub(super) fn dotted_path(&mut self, span: Span, role: Role) -> Option<ExprId> {
         let (mut start, mut path) = (span.start, None);
         for word in span.of(self.text).split(['.', ':']) {
             let part = Span { start, end: start + word.len() as u32 };

@@ -4,17 +4,20 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::classes::Class;
 use super::definitions::Declared;
 use super::imports::Context;
 use super::lexer::Cursor;
 use super::repair::rewrite_type_defaults;
-use crate::facts::{Builder, DefId, ExprId, Name, ScopeId, ScopeKind, Span};
+use crate::facts::{Arguments, Builder, Condition, DefId, ExprId, Name, ScopeId, ScopeKind, Span};
 use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Part, Step, vocabulary};
 
 vocabulary!(K {
     AliasedImport = "aliased_import",
     Arguments = "argument_list",
+    As = "as_pattern",
     AsTarget = "as_pattern_target",
+    Assert = "assert_statement",
     Assignment = "assignment",
     Async = "'async",
     Attribute = "attribute",
@@ -23,13 +26,18 @@ vocabulary!(K {
     Block = "block",
     Boolean = "boolean_operator",
     Call = "call",
-    CasePattern = "case_pattern" | "keyword_pattern" | "union_pattern",
+    Case = "case_clause",
+    CasePattern = "case_pattern" | "union_pattern",
     Class = "class_definition",
-    Collection = "list" | "set" | "dictionary" | "concatenated_string",
+    ClassPattern = "class_pattern",
     Comprehension = "list_comprehension" | "set_comprehension" | "dictionary_comprehension" | "generator_expression",
     Conditional = "conditional_expression",
+    Concatenation = "concatenated_string",
+    Constrained = "constrained_type",
     Decorated = "decorated_definition",
     Decorator = "decorator",
+    Delete = "delete_statement",
+    Dictionary = "dictionary",
     DottedName = "dotted_name",
     Elif = "elif_clause",
     Else = "else_clause",
@@ -38,6 +46,7 @@ vocabulary!(K {
     Function = "function_definition",
     GenericType = "generic_type",
     Global = "global_statement" | "nonlocal_statement",
+    Guard = "if_clause",
     Identifier = "identifier",
     If = "if_statement",
     Import = "import_statement",
@@ -45,28 +54,38 @@ vocabulary!(K {
     ImportFuture = "future_import_statement",
     Interpolation = "interpolation",
     Keyword = "keyword_argument",
+    KeywordPattern = "keyword_pattern",
     KeywordRest = "dictionary_splat_pattern",
     KeywordSeparator = "keyword_separator",
     Lambda = "lambda",
+    List = "list",
     Literal = "integer" | "float" | "true" | "false",
     MemberType = "member_type",
     Module = "module",
     NoneLiteral = "none",
+    Not = "not_operator",
+    Pair = "pair",
     Parameter = "default_parameter" | "typed_parameter" | "typed_default_parameter",
     Parameters = "parameters" | "lambda_parameters",
     Parenthesized = "parenthesized_expression",
-    Pattern = "pattern_list" | "tuple_pattern" | "list_pattern" | "splat_pattern",
+    Pattern = "pattern_list" | "tuple_pattern" | "list_pattern",
     PositionalSeparator = "positional_separator",
     Rest = "list_splat_pattern",
     Return = "return_statement",
+    Set = "set",
+    Slice = "slice",
+    SplatPattern = "splat_pattern",
     Spread = "list_splat" | "dictionary_splat",
     String = "string",
     Subscript = "subscript",
+    Tuple = "tuple" | "expression_list",
     Type = "type",
     TypeAlias = "type_alias_statement",
     TypeArguments = "type_parameter",
     Walrus = "named_expression",
+    While = "while_statement",
     Wildcard = "wildcard_import",
+    WithItem = "with_item",
     Yield = "yield",
 });
 
@@ -83,6 +102,7 @@ vocabulary!(F {
     Right = "right",
     Superclasses = "superclasses",
     Type = "type",
+    TypeParameters = "type_parameters",
     Value = "value",
 });
 
@@ -113,9 +133,19 @@ pub(super) struct Lowering<'a, 't> {
     pub frames: Vec<Frame<'t>>,
     /// Read, and waiting for the body that they belong to.
     pub parameters: Vec<Declared>,
-    pub bases: Vec<ExprId>,
-    /// The first two arguments of the last argument list, and what it passes.
-    pub arguments: ([Option<(ExprId, Span)>; 2], crate::facts::Arguments),
+    pub type_parameters: Vec<ExprId>,
+    pub next_class: Class,
+    pub classes: Vec<Class>,
+    /// The last argument list, for the call around it.
+    pub arguments: Arguments,
+    /// What each node that tests a type says, until the node around it takes that.
+    pub conditions: FxHashMap<usize, Condition>,
+    /// Where each open block ends.
+    pub block_ends: Vec<u32>,
+    /// The locals that start as a collection, to which more may be added.
+    pub collections: FxHashSet<(ScopeId, Name)>,
+    /// For each open comprehension and conditional, how many expressions came before it, and before its second part.
+    postponed: Vec<(usize, usize)>,
     /// The names that `global` and `nonlocal` keep from being local.
     pub outer_names: FxHashSet<(ScopeId, Name)>,
     pub fields: FxHashMap<(ScopeId, Name), DefId>,
@@ -143,8 +173,14 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         out,
         frames: Vec::new(),
         parameters: Vec::new(),
-        bases: Vec::new(),
-        arguments: Default::default(),
+        type_parameters: Vec::new(),
+        next_class: Class::default(),
+        classes: Vec::new(),
+        arguments: Arguments::default(),
+        conditions: FxHashMap::default(),
+        block_ends: Vec::new(),
+        collections: FxHashSet::default(),
+        postponed: Vec::new(),
         outer_names: FxHashSet::default(),
         fields: FxHashMap::default(),
         exported: None,
@@ -178,7 +214,10 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
             }
             _ => {}
         }
+        self.note_order(node);
         match node.kind {
+            K::Block => self.block_ends.push(node.span.end),
+            K::For | K::While => self.out.repeats(node.span),
             K::If => self.branchings.push(Branching { outside: self.guards, later: self.guards }),
             K::Comprehension => self.open_frame(node.raw.id(), ScopeKind::Block, None),
             K::Type => self.annotations += 1,
@@ -193,13 +232,23 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match node.kind {
             K::If => self.guards = self.branchings.pop().map(|branching| branching.outside).unwrap_or_default(),
-            K::Function | K::Class | K::Lambda | K::Comprehension => self.close_frame(node),
+            K::Block => _ = self.block_ends.pop(),
+            K::Function | K::Lambda => self.close_frame(node),
+            K::Class => {
+                self.close_frame(node);
+                self.close_class(node);
+            }
+            K::Comprehension | K::Conditional => {
+                self.close_frame(node);
+                self.postponed.pop().into_iter().for_each(|(first, until)| self.out.postpone(first, until));
+            }
             K::Type => self.annotations -= 1,
             K::Interpolation => self.interpolations -= 1,
             K::Import | K::ImportFrom | K::ImportFuture => self.import_statement(node),
             _ => {}
         }
         self.declaration(node);
+        self.narrow(node);
         self.expression(node)
     }
 }
@@ -207,6 +256,19 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
 impl Lowering<'_, '_> {
     pub(super) fn context(&self) -> Context {
         Context { in_function: self.functions > 0, ..self.guards }
+    }
+
+    /// The first part of a comprehension or a conditional runs after the rest.
+    fn note_order(&mut self, node: &Visit<'_, '_>) {
+        let count = self.out.facts.exprs.len();
+        let is_second =
+            matches!(node.parent_kind(), Some(K::Comprehension | K::Conditional)) && node.earlier(0).len() == 1;
+        if let Some((_, until)) = self.postponed.last_mut().filter(|_| is_second) {
+            *until = count;
+        }
+        if matches!(node.kind, K::Comprehension | K::Conditional) {
+            self.postponed.push((count, count));
+        }
     }
 
     /// The grammar lets a statement stand at any indentation, and an import run on over lines. Python does not.

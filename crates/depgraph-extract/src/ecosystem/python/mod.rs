@@ -1,5 +1,8 @@
 //! Python. Imports alone decide the file edges, so the file graph needs only the skim.
 
+mod annotations;
+mod calls;
+mod classes;
 mod definitions;
 mod expressions;
 mod imports;
@@ -7,6 +10,7 @@ mod lexer;
 mod lexicon;
 mod lower;
 mod names;
+mod narrowing;
 mod pins;
 mod project;
 mod repair;
@@ -15,6 +19,7 @@ mod runners;
 mod skim;
 mod standard;
 mod traits;
+mod variables;
 
 use depgraph_core::Language;
 

@@ -307,6 +307,20 @@ impl Inference<'_, '_> {
         constructors.into_iter().map(|one| signature(self, Some(one), self.slots_of(one), one)).collect()
     }
 
+    /// Whether the argument `name` of a call to `callee` sets `member`, with no constructor of the project's between.
+    pub(in crate::link) fn is_set_by_keyword(&mut self, callee: &Value, member: Entity, name: Key) -> bool {
+        let is_field = self.linker.definition(member).is_some_and(|one| one.kind == DefKind::Field);
+        let is_class = |&one: &Entity| self.linker.definition(one).is_some_and(|one| one.kind.is_type());
+        is_field
+            && callee.entities.iter().all(is_class)
+            && !self
+                .constructors(&callee.entities)
+                .into_iter()
+                .filter_map(|one| self.slots_of(one))
+                .flatten()
+                .any(|slot| slot.name == name)
+    }
+
     /// What runs when one of the classes is called.
     pub(in crate::link) fn constructors(&mut self, classes: &[Entity]) -> Entities {
         let names = self.rules.constructors.iter();

@@ -60,7 +60,9 @@ impl Inference<'_, '_> {
                 }
                 let mut evaluated = self.referring(found, searched.inferred, receiver);
                 if searched.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
-                    evaluated.value.shape = Shape::Unknown;
+                    // A subtype may still define it.
+                    let served = self.nested(|this| this.try_operator(receiver, crate::link::tables::key("[missing]")));
+                    evaluated.value = served.map(|served| served.value.union(&Value::default())).unwrap_or_default();
                 }
                 evaluated.value = self.described(evaluated.value, key);
                 evaluated

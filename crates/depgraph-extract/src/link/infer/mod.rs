@@ -143,8 +143,8 @@ impl<'l, 'w> Inference<'l, 'w> {
             // The table does not say in which order a function takes type arguments, so they are inferred.
             _ if matches!(generic.label, Label::Function(_)) => generic.clone(),
             Shape::Static | Shape::Foreign | Shape::Missing => generic.clone().with_parts(arguments),
-            // A library's method, which may now give any of the arguments.
-            Shape::ForeignValue => Value::default(),
+            // A library's method may now give any of the arguments, and an instance is indexed.
+            Shape::ForeignValue | Shape::Instance => Value::default(),
             _ => generic.clone(),
         }
     }

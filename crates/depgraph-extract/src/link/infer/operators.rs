@@ -51,6 +51,15 @@ impl Inference<'_, '_> {
         })
     }
 
+    /// `of[position]`.
+    pub(in crate::link) fn indexed(&mut self, of: &Value, position: usize) -> Evaluated {
+        let of = self.apparent(of);
+        if of.alternatives().iter().all(|one| one.shape == Shape::Tuple) {
+            return self.item(&of, position).into();
+        }
+        self.operate(Operator::Index, &of)
+    }
+
     /// `None` if neither the project nor the table says what the operator does with a value, which is no union.
     pub(super) fn try_operator(&mut self, on: &Value, operator: Key) -> Option<Evaluated> {
         let table = self.table;
