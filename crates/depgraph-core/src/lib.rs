@@ -25,6 +25,7 @@ mod diagnostic;
 mod domains;
 mod excerpt;
 mod file_roles;
+mod links;
 mod model;
 #[doc(hidden)]
 pub mod path;
@@ -47,6 +48,8 @@ pub use domains::{Domain, DomainRule, Domains, Role};
 pub use excerpt::{EXCERPT_LENGTH, excerpt};
 #[doc(hidden)]
 pub use file_roles::{FileRole, is_build_file};
+#[doc(hidden)]
+pub use links::DeclaredLink;
 #[doc(hidden)]
 pub use model::{
     Arguments, Conversion, Dangling, Expected, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Receiver, Sign,

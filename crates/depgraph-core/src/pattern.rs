@@ -32,6 +32,15 @@ impl PathPattern {
         Ok(Self { glob: glob.map(|glob| glob.compile_matcher()), text })
     }
 
+    /// The pattern for the file or folder at `path`, whatever its name holds.
+    #[doc(hidden)]
+    pub fn literal(path: &str) -> Self {
+        // A pattern is first read as it stands, so a name like `[id]` needs no escape.
+        let as_it_stands = Self::new(path).ok().filter(|_| !path.contains(['*', '?']));
+        let escaped = || Self::new(&globset::escape(&path.replace('\\', "\\\\"))).ok();
+        as_it_stands.or_else(escaped).unwrap_or_else(|| Self { text: path.to_owned(), glob: None })
+    }
+
     /// The pattern, without `./` or a final `/`.
     pub fn as_str(&self) -> &str {
         if self.text.is_empty() { "." } else { &self.text }
@@ -78,5 +87,9 @@ mod tests {
             assert_eq!(PathPattern::new(pattern).unwrap().matches(path), expected, "{pattern} on {path}");
         }
         assert!(PathPattern::new("src/{a").is_err());
+        for path in ["src/{a", "app/[id]/page.tsx", "a*.py", "a\\[.py"] {
+            let written = PathPattern::new(PathPattern::literal(path).as_str()).unwrap();
+            assert!(written.matches(path) && !written.matches("ab.py"), "{path}");
+        }
     }
 }

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use depgraph_core::{EdgeFilter, EdgeKind};
-use depgraph_extract::{Extractor, Sources};
+use depgraph_core::{EdgeFilter, EdgeKind, PathPattern};
+use depgraph_extract::{Extractor, Project, Sources};
 use depgraph_impact::History;
 use depgraph_impact::git::Repository;
 
 use crate::analysis::Analysis;
-use crate::config::Config;
+use crate::config::{Config, Matching};
 use crate::error::Result;
 use crate::event::Event;
 use crate::host::Host;
@@ -63,14 +63,40 @@ impl Reader {
         self.extractor().symbols(true).http(true)
     }
 
-    /// The working tree for a search of its uses. `extractor` starts from [`Self::use_extractor`].
+    /// The working tree with its declared links. `extractor` starts from [`Self::use_extractor`].
     pub fn analyse_uses(&self, extractor: &Extractor) -> Result<Analysis> {
-        self.analyse(extractor)
+        self.analysis_of(self.with_links(self.read(extractor)?, self.matching())?)
     }
 
     /// The working tree as it is now, and its domains. Warns of what could not be read.
     pub fn analyse(&self, extractor: &Extractor) -> Result<Analysis> {
-        let project = Arc::new(self.step("Reading the project", || extractor.run(&self.sources()))?);
+        self.analysis_of(self.read(extractor)?)
+    }
+
+    /// `project`, which has symbols, with the links that the configuration declares.
+    pub fn with_links(&self, project: Project, matching: Matching) -> Result<Project> {
+        if !self.config.has_links() {
+            return Ok(project);
+        }
+        let links = self.config.links(&project, &self.config.domains_of(project.graph()), matching)?;
+        Ok(project.with_links(&links))
+    }
+
+    /// The patterns of the files that affect no test. `changed` has the paths of the diff, if there is one.
+    pub fn inert(&self, analysis: &Analysis, changed: &[&str]) -> Result<Vec<PathPattern>> {
+        self.config.inert(self.root(), &analysis.project, &analysis.domains, changed, self.matching())
+    }
+
+    fn matching(&self) -> Matching {
+        if self.host.exclude.is_empty() { Matching::Required } else { Matching::Optional }
+    }
+
+    fn read(&self, extractor: &Extractor) -> Result<Project> {
+        Ok(self.step("Reading the project", || extractor.run(&self.sources()))?)
+    }
+
+    fn analysis_of(&self, project: Project) -> Result<Analysis> {
+        let project = Arc::new(project);
         if self.host.leaks_graphs {
             std::mem::forget(Arc::clone(&project));
         }

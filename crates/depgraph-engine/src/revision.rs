@@ -4,7 +4,7 @@ use depgraph_core::Graph;
 use depgraph_extract::{Extractor, Project, Sources};
 use depgraph_impact::git::{ChangedFile, Diff, Repository};
 
-use crate::config::{Config, ConfigFile, FILE_NAME};
+use crate::config::{Config, ConfigFile, FILE_NAME, Matching};
 use crate::error::{Error, ErrorKind, Result};
 use crate::reader::Reader;
 
@@ -34,6 +34,11 @@ impl Revision {
             Err(error) if error.kind() == depgraph_extract::ErrorKind::NoSource => Ok(None),
             other => Ok(Some(other?)),
         }
+    }
+
+    /// The same, with the links that the configuration declares today.
+    pub fn linked_project(&self, reader: &Reader, extractor: &Extractor) -> Result<Option<Project>> {
+        self.project(reader, extractor)?.map(|project| reader.with_links(project, Matching::Optional)).transpose()
     }
 
     /// Its graph, which is empty if it had no source yet.

@@ -197,6 +197,13 @@ impl Project {
         self.graph
     }
 
+    /// The same project, with these links in its graph.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_links(self, links: &[depgraph_core::DeclaredLink]) -> Self {
+        Self { graph: self.graph.with_links(links), ..self }
+    }
+
     /// The chains of calls, file by file, if extraction was asked for them.
     #[doc(hidden)]
     pub fn chains(&self) -> &[link::Chain] {

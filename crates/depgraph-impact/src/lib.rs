@@ -37,6 +37,7 @@ mod readers;
 mod report;
 mod seeds;
 mod selection;
+mod settlement;
 mod targets;
 mod trail;
 mod usages;
@@ -52,5 +53,6 @@ pub use seeds::{Seeds, UnknownReach};
 #[doc(hidden)]
 pub use selection::TestRuns;
 pub use selection::{SelectedTest, Step, TestReason, TestSelection, select_tests};
+pub use settlement::Settlement;
 pub use usages::{Relation, Usage, Usages, find_usages};
 pub use why::{Following, UseChain, crossing_definitions, find_chain};

@@ -3,15 +3,16 @@
 mod members;
 mod packages;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use depgraph_core::uses::Node;
 pub(crate) use depgraph_core::uses::{is_type, symbols_of};
-use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, SymbolId, SymbolKind, Symbols};
+use depgraph_core::{Confidence, FileId, Graph, PathPattern, ReferenceKind, SymbolId, SymbolKind, Symbols};
 
 use crate::selection::Audience;
 use crate::targets::{self, Found};
-use crate::{Break, Change, Error, SelectedTest};
+use crate::{Break, Change, Error, SelectedTest, Settlement};
 
 /// A file as a whole, or one definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -116,12 +117,20 @@ pub struct UnknownReach {
     pub line: u32,
     /// What is there, as in "a lock file".
     pub cause: String,
+    /// What the configuration can declare to take it away.
+    pub settlement: Option<Settlement>,
     pub(crate) audience: Audience,
 }
 
 impl UnknownReach {
     pub(crate) fn new(file: &str, line: u32, cause: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line, cause: cause.into(), audience: Audience::ByFile }
+        Self {
+            file: file.to_owned(),
+            line,
+            cause: cause.into(),
+            settlement: Some(Settlement::inert(file)),
+            audience: Audience::ByFile,
+        }
     }
 }
 
@@ -143,6 +152,8 @@ pub struct Seeds {
     pub(crate) former_tests: Vec<SelectedTest>,
     /// Why that was incomplete.
     pub(crate) former_causes: Vec<UnknownReach>,
+    /// The files that affect no test.
+    pub(crate) inert: Vec<PathPattern>,
 }
 
 impl Seeds {
@@ -178,6 +189,36 @@ impl Seeds {
         self.groups.push(Group { label: path.to_owned(), ..Group::default() });
         self.paths.insert(path.to_owned());
         self.add_outside_graph(graph, &BTreeSet::from([path]));
+    }
+
+    /// Declares that the files which match `patterns` affect no test. A change to one selects none, and nothing in one
+    /// makes an answer incomplete. Its dependents and what it breaks are still found.
+    pub fn set_inert(&mut self, patterns: Vec<PathPattern>) {
+        self.inert = patterns;
+    }
+
+    pub(crate) fn is_inert(&self, path: &str) -> bool {
+        self.inert.iter().any(|pattern| pattern.matches(path))
+    }
+
+    /// The seeds that can affect a test.
+    pub(crate) fn without_inert(&self, graph: &Graph) -> Cow<'_, Self> {
+        if self.inert.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        let mut seeds = self.clone();
+        for group in &mut seeds.groups {
+            group.items.retain(|item| !self.is_inert(&graph.file(item.file(symbols_of(graph))).path));
+        }
+        seeds.paths.retain(|path| !self.is_inert(path));
+        seeds.other_paths.retain(|path| !self.is_inert(path));
+        seeds.loose_uses.retain(|loose| !self.is_inert(&loose.path));
+        // A former test or cause is known only by its nearest seed, so it goes only when every seed does.
+        if seeds.paths.is_empty() && seeds.other_paths.is_empty() {
+            seeds.former_tests.clear();
+            seeds.former_causes.clear();
+        }
+        Cow::Owned(seeds)
     }
 
     fn add(&mut self, graph: &Graph, label: String, items: Vec<Item>) {

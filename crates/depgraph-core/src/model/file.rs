@@ -39,6 +39,8 @@ pub struct File {
     pub entry: bool,
     /// Whether a framework finds it by its name or place, and its links say when. Nothing need import it.
     pub found_by_framework: bool,
+    /// Whether declared links say who runs it, so that it has no unseen caller.
+    pub has_declared_users: bool,
     /// Whether its job is to re-export other files.
     pub barrel: bool,
     /// Files with the same number compile as one unit (a Go or Java package, a Rust module and its children),
@@ -61,6 +63,7 @@ impl File {
             test: false,
             entry: false,
             found_by_framework: false,
+            has_declared_users: false,
             barrel: false,
             unit: None,
             initializer: None,

@@ -67,6 +67,8 @@ pub struct Meaning {
     pub targets: Vec<Target>,
     /// Whether the word is a file's path, as opposed to a name.
     pub is_path: bool,
+    /// Whether the word is a path or a name of several parts, which is unlikely to fit by chance.
+    pub is_qualified: bool,
 }
 
 /// A word in a string that may be the end of a file's path, a folder, or a glob.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::reach::Trails;
 use super::scope::{Result, Scope};
-use super::{Constraint, Entry, boundaries, files, forbidden, structure};
+use super::{Constraint, Entry, boundaries, forbidden, orphans, structure, unresolved};
 use crate::{Edge, External, FileId, Location};
 
 pub(super) struct Finding {
@@ -72,8 +72,8 @@ pub(super) fn evaluate(scope: &Scope) -> Result<Vec<Finding>> {
         Constraint::EntryPoints { members, public } => boundaries::entry_points(scope, members, public)?,
         Constraint::NoCycles(level) => structure::cycles(scope, *level)?,
         Constraint::Coupling { level, max_ca, max_ce } => structure::coupling(scope, *level, *max_ca, *max_ce),
-        Constraint::NoOrphans => files::orphans(scope),
-        Constraint::NoUnresolved => files::unresolved(scope),
+        Constraint::NoOrphans => orphans::find(scope),
+        Constraint::NoUnresolved => unresolved::find(scope),
     };
     findings.sort_by(|a, b| (a.entry.key(), a.chain.len()).cmp(&(b.entry.key(), b.chain.len())));
     findings.dedup_by(|later, kept| {

@@ -37,7 +37,30 @@ pub(super) fn find(graph: &Graph, files: &FileUses) -> Vec<UnseenSource> {
             sources.push(UnseenSource::Registrar(id, line));
         }
     }
+    if graph.files().iter().any(|file| file.has_declared_users) {
+        sources.retain(|source| !source.is_settled(graph));
+    }
     sources
+}
+
+impl UnseenSource {
+    /// The files whose code it may run first.
+    pub fn files(self, graph: &Graph) -> Vec<FileId> {
+        let symbols = symbols_of(graph);
+        match self {
+            Self::Sign(position) => match graph.unseen().callers[position as usize].target {
+                Target::Symbol(id) => vec![symbols.get(id).file],
+                Target::Member(name) => symbols.members_named(name).map(|id| symbols.get(id).file).collect(),
+            },
+            Self::Orphan(file) | Self::Program(file) => vec![file],
+            Self::Operator(id) | Self::Registrar(id, _) => vec![symbols.get(id).file],
+        }
+    }
+
+    /// Whether declared links say who runs all of them.
+    fn is_settled(self, graph: &Graph) -> bool {
+        self.files(graph).into_iter().all(|file| graph.file(file).has_declared_users)
+    }
 }
 
 /// What a test case, or a helper that one imports, hands to a library is for that test alone.

@@ -1,16 +1,21 @@
-//! The `[impact]` section: the weights and thresholds of the verdict, and the sensitive paths.
+//! The `[impact]` section: the weights and thresholds of the verdict, and the sensitive and inert paths.
 
 use depgraph_impact::{Options, Sensitive};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::ConfigFile;
+use super::domains::Paths;
 use crate::error::{Error, Result};
 
 /// How `impact` scores a dependent (depth × staleness × coverage) and judges a change.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ImpactConfig {
+    /// Domains, paths or globs whose changes affect no test.
+    #[schemars(with = "Option<Paths>")]
+    pub(super) inert: Option<Spanned<Paths>>,
     /// Words in a path, or globs, that mark it as sensitive. They replace the built-in words.
     sensitive: Option<Vec<String>>,
     /// At depth 1, 2, and 3 or more.

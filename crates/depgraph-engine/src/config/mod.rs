@@ -3,6 +3,7 @@
 mod domains;
 mod file;
 mod impact;
+mod links;
 mod rules;
 mod size;
 mod team;
@@ -18,6 +19,8 @@ use toml::Spanned;
 pub use self::domains::DeclaredDomain;
 use self::domains::DomainEntry;
 pub use self::file::ConfigFile;
+use self::links::LinkTable;
+pub use self::links::Matching;
 use self::size::Size;
 use crate::error::{Error, Result};
 
@@ -38,6 +41,8 @@ pub struct Config {
     domains: BTreeMap<String, Spanned<DomainEntry>>,
     /// The weights and thresholds of `impact`, and the sensitive paths.
     pub impact: impact::ImpactConfig,
+    /// Dependencies that no source shows.
+    links: Vec<LinkTable>,
     /// The rules of `check` by name.
     rules: rules::Rules,
     /// The thresholds of `untangle`.

@@ -13,8 +13,8 @@ use crate::revision::Revision;
 
 pub(super) fn from_diff(reader: &Reader, extractor: &Extractor, base: &str) -> Result<(Analysis, Seeds)> {
     let revision = Revision::base_of(reader, diff_since(reader, base)?);
-    let analysis = reader.analyse(extractor)?;
-    let old_project = revision.project(reader, extractor)?;
+    let analysis = reader.analyse_uses(extractor)?;
+    let old_project = revision.linked_project(reader, extractor)?;
 
     let mut files = revision.diff.files;
     // Running the tests writes these, and they only repeat the source.
@@ -32,6 +32,7 @@ pub(super) fn from_diff(reader: &Reader, extractor: &Extractor, base: &str) -> R
     let after = depgraph_impact::Revision::new(analysis.graph(), &read_new);
     let mut seeds = Seeds::from_diff(before, after, &files, depgraph_extract::tokens);
     seeds.trace_packages(&files, |path| changed_packages(&analysis.project, &revision.sources, &sources, path));
+    seeds.set_inert(reader.inert(&analysis, &files.iter().map(ChangedFile::path).collect::<Vec<_>>())?);
     Ok((analysis, seeds))
 }
 

@@ -52,6 +52,7 @@ fn from_targets(reader: &Reader, extractor: &Extractor, targets: &[String]) -> R
     }
     let analysis = reader.analyse_uses(extractor)?;
     let mut seeds = Seeds::new();
+    seeds.set_inert(reader.inert(&analysis, &[])?);
     for target in targets {
         add_target(&mut seeds, reader, &analysis, target)?;
     }

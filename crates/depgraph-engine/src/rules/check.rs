@@ -2,9 +2,9 @@
 
 use std::io::{self, Write};
 
-use depgraph_core::rules::{self, Baseline, Check, Entry, Rule};
+use depgraph_core::rules::{self, Baseline, Check, Constraint, Entry, Rule};
 use depgraph_core::{EdgeKind, Graph, Severity};
-use depgraph_extract::Extractor;
+use depgraph_extract::{Extractor, Project};
 use depgraph_render::{CheckView, Format, Options};
 
 use super::baseline_file;
@@ -160,8 +160,12 @@ struct Checker<'a> {
 impl<'a> Checker<'a> {
     fn new(reader: &'a Reader, rules: Vec<Rule>) -> Result<Self> {
         let counts_http = rules.iter().any(|rule| rule.filter.counts(EdgeKind::Http));
-        let extractor = reader.extractor().erased_imports(true).http(counts_http);
-        Ok(Self { analysis: reader.analyse(&extractor)?, reader, rules, extractor })
+        // Only the graph of uses shows all that needs a file.
+        let needs_uses = rules.iter().any(|rule| rule.constraint == Constraint::NoOrphans);
+        let extractor = if needs_uses { reader.use_extractor() } else { reader.extractor().http(counts_http) };
+        let extractor = extractor.erased_imports(true);
+        let analysis = if needs_uses { reader.analyse_uses(&extractor) } else { reader.analyse(&extractor) }?;
+        Ok(Self { reader, rules, extractor, analysis })
     }
 
     fn against(&self, baseline: &Baseline) -> Result<Check> {
@@ -173,7 +177,7 @@ impl<'a> Checker<'a> {
 
     /// The violations of today's rules in `revision`.
     fn baseline_at(&self, revision: &Revision) -> Result<Baseline> {
-        let graph = revision.graph(self.reader, &self.extractor)?;
+        let graph = revision.linked_project(self.reader, &self.extractor)?.map(Project::into_graph).unwrap_or_default();
         let read = |path: &str| revision.sources.read_text(path).ok();
         let under = |config: &Config, rules: &[Rule]| {
             Baseline::of_revision(&graph, &config.domains_of(&graph), rules, &read)

@@ -72,7 +72,7 @@ pub(super) fn read(tree: Tree<'_>, index: &Index<'_>) -> Unseen {
             let targets = meaning(index, word);
             let is_path = word.text.contains('/') || ecosystem::feature(word.text).is_some();
             (!targets.is_empty()).then(|| {
-                meanings.push(Meaning { targets, is_path });
+                meanings.push(Meaning { targets, is_path, is_qualified: word.text.contains(['.', '/', ':', '\\']) });
                 meanings.len() as u32 - 1
             })
         });

@@ -101,7 +101,8 @@ impl<'a> Context<'a> {
         if self.limits.is_empty() {
             let symbol = self.symbols.get(id);
             let cause = format!("the search for users of `{}` by name reached its limit of {limit}", symbol.name);
-            self.limits.push(UnknownReach::new(&self.graph.file(symbol.file).path, symbol.line, cause));
+            let cause = UnknownReach::new(&self.graph.file(symbol.file).path, symbol.line, cause);
+            self.limits.push(UnknownReach { settlement: None, ..cause });
         }
     }
 }

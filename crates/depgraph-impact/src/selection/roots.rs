@@ -6,7 +6,7 @@ use depgraph_core::{FileId, Graph, Sign, SkipReason, SymbolId, Target, UnseenCal
 use super::audience::Audience;
 use super::premises::Premises;
 use super::spread::Spread;
-use crate::{Seeds, UnknownReach};
+use crate::{Seeds, Settlement, UnknownReach};
 
 const UNUSED_SUPPORT: &str = "test support that no test imports, so any test may load or read it";
 
@@ -66,7 +66,13 @@ pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: 
 }
 
 impl Root {
-    pub(super) fn cause(&self, graph: &Graph) -> UnknownReach {
+    pub(super) fn cause(&self, graph: &Graph, uses: &UseGraph) -> UnknownReach {
+        let mut files = uses.unseen()[self.number as usize].files(graph);
+        files.retain(|&file| !graph.file(file).has_declared_users);
+        UnknownReach { settlement: Some(Settlement::link(graph, files)), ..self.describe(graph) }
+    }
+
+    fn describe(&self, graph: &Graph) -> UnknownReach {
         let (file, cause) = match self.why {
             Why::Sign(at) => return cause_of_sign(graph, &graph.unseen().callers[at as usize]),
             Why::Operator(id) => {
@@ -112,6 +118,7 @@ pub(crate) fn cause_of_sign(graph: &Graph, caller: &UnseenCaller) -> UnknownReac
     };
     let audience = match target {
         _ if caller.sign == Sign::Scripted => Audience::Drivers,
+        Some(id) if graph.file(symbols.get(id).file).is_resource() => Audience::Everyone,
         Some(id) if caller.sign != Sign::Binding => Audience::Family(graph.file(symbols.get(id).file).family()),
         _ => Audience::Everyone,
     };
@@ -130,9 +137,11 @@ pub(super) fn of_seeds(graph: &Graph, uses: &UseGraph, premises: &Premises, seed
     for &id in &files {
         let path = &graph.file(id).path;
         if graph.symbols().is_none() {
-            causes.push(UnknownReach::new(path, 1, "its callers are not known, because the graph has no symbols"));
+            let cause = "its callers are not known, because the graph has no symbols";
+            causes.push(UnknownReach { settlement: None, ..UnknownReach::new(path, 1, cause) });
         } else if uses.files().is_support(id) && premises.is_orphan(id) {
-            causes.push(UnknownReach::new(path, 1, UNUSED_SUPPORT));
+            let settlement = Some(Settlement::link(graph, [id]));
+            causes.push(UnknownReach { settlement, ..UnknownReach::new(path, 1, UNUSED_SUPPORT) });
         }
     }
     for skipped in graph.skipped().iter().filter(|_| !files.is_empty()) {

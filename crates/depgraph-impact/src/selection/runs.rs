@@ -1,6 +1,6 @@
 //! What every test can run, and the selection that follows from it for some seeds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use depgraph_core::uses::{Node, NodeId, UseGraph, symbols_of};
 use depgraph_core::{FileId, Graph};
@@ -13,6 +13,7 @@ use super::unseen::UnseenRuns;
 use super::{SelectedTest, TestReason, TestSelection, audience, roots};
 use crate::conventions::NamedTests;
 use crate::seeds::Item;
+use crate::settlement::selectors_of_suite;
 use crate::{Seeds, UnknownReach};
 
 /// What every test of a project can run, and what may run unseen beside them.
@@ -109,11 +110,24 @@ impl<'a> TestRuns<'a> {
         let mut causes = seeds.unknown.clone();
         causes.extend(roots::of_seeds(self.graph, self.uses, &self.premises, seeds));
         let roots = self.unseen.roots_of(self.uses, &self.premises, &self.spread, goals.all());
-        causes.extend(roots.into_iter().map(|root| root.cause(self.graph)));
+        causes.extend(roots.into_iter().map(|root| root.cause(self.graph, self.uses)));
         causes.extend(seeds.former_causes.iter().cloned());
-        let mut seen = BTreeSet::new();
-        causes.retain(|cause| seen.insert((cause.file.clone(), cause.audience)));
-        causes
+        let mut merged: Vec<UnknownReach> = Vec::new();
+        let mut positions = BTreeMap::new();
+        for cause in causes.into_iter().filter(|cause| !seeds.is_inert(&cause.file)) {
+            let position = *positions.entry((cause.file.clone(), cause.audience)).or_insert(merged.len());
+            match merged.get_mut(position) {
+                None => merged.push(cause),
+                Some(first) => {
+                    first.settlement.iter_mut().zip(&cause.settlement).for_each(|(one, other)| one.absorb(other))
+                }
+            }
+        }
+        if !merged.is_empty() {
+            let tests = selectors_of_suite(self.graph, self.uses.files().suite());
+            merged.iter_mut().flat_map(|cause| &mut cause.settlement).for_each(|entry| entry.start_at(&tests));
+        }
+        merged
     }
 
     /// What the seeds could reach, as far as it does not depend on the tests that exist now.
@@ -125,7 +139,7 @@ impl<'a> TestRuns<'a> {
 
     /// The tests for `seeds`. `limits` are further causes of an incomplete answer, which the caller met.
     pub fn select(&self, seeds: &Seeds, limits: Vec<UnknownReach>) -> TestSelection {
-        let suite = self.uses.files().suite();
+        let (suite, seeds) = (self.uses.files().suite(), &*seeds.without_inert(self.graph));
         let goals = Goals::of_seeds(self.graph, self.uses, seeds);
         let mut selected = self.known_tests(seeds, &goals);
         let mut unknown = self.causes(seeds, &goals);

@@ -9,6 +9,7 @@ mod history;
 mod ignores;
 mod imports;
 mod languages;
+mod links;
 mod locks;
 mod pipeline;
 mod removals;

@@ -31,9 +31,7 @@ impl Builder<'_> {
     pub(super) fn add_unseen(&mut self, sources: &[UnseenSource]) {
         for (&source, number) in sources.iter().zip(0..) {
             let targets = match source {
-                UnseenSource::Sign(position) => {
-                    Vec::from_iter(self.exposed(self.graph.unseen().callers[position as usize].target))
-                }
+                UnseenSource::Sign(position) => self.unsettled(self.graph.unseen().callers[position as usize].target),
                 UnseenSource::Orphan(file) => vec![self.whole(file)],
                 UnseenSource::Program(file) => self.starts_of(file),
                 UnseenSource::Operator(id) | UnseenSource::Registrar(id, _) => vec![self.running(id)],
@@ -41,6 +39,17 @@ impl Builder<'_> {
             for target in targets {
                 self.add(Node::Unseen(number), target, Cause::Unseen, 0);
             }
+        }
+    }
+
+    /// What a sign leads to, apart from the members whose users a link declares.
+    fn unsettled(&self, target: Target) -> Vec<Node> {
+        let is_settled = |id: SymbolId| self.graph.file(self.symbols.get(id).file).has_declared_users;
+        match target {
+            Target::Member(name) if self.symbols.members_named(name).any(is_settled) => {
+                self.symbols.members_named(name).filter(|&id| !is_settled(id)).map(Node::Dispatched).collect()
+            }
+            _ => Vec::from_iter(self.exposed(target)),
         }
     }
 

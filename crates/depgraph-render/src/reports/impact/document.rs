@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use depgraph_core::Confidence;
 use depgraph_impact::{Age, Change, ChangeKind, Dependent, Impact, Risk, Use, Verdict, ZeroCheck};
 
-use super::{ImpactView, breaks, chain, diagram, plan, tests_to_run};
+use super::{ImpactView, breaks, chain, diagram, plan, settlement, tests_to_run};
 use crate::{Document, Format, Options, Table, Text, Tone, count, number, shell_word};
 
 const FEW: usize = 5;
@@ -28,7 +28,7 @@ pub(super) fn of(view: &ImpactView, options: &Options) -> Document {
     report.summary();
     breaks::add_sections(&mut report.document, impact, options);
     report.changes();
-    report.section("Incomplete, because of", FEW, impact.unknown.iter().map(tests_to_run::cause));
+    report.causes();
     report.zero_result();
     report.dependents();
     report.shared();
@@ -120,6 +120,12 @@ impl Report<'_> {
                     .dim(format!("and {} to tests, comments or layout", count(all.len() - listed.len(), "change"))),
             );
         }
+    }
+
+    fn causes(&mut self) {
+        let causes = &self.impact.unknown;
+        self.section("Incomplete, because of", FEW, causes.iter().map(tests_to_run::cause));
+        settlement::add(&mut self.document, &causes[..self.options.limit(FEW).min(causes.len())]);
     }
 
     fn zero_result(&mut self) {

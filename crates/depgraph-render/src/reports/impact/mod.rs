@@ -6,6 +6,7 @@ mod diagram;
 mod document;
 mod pipeline;
 mod plan;
+mod settlement;
 mod tests_to_run;
 mod wire;
 

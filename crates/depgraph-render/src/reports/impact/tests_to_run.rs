@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use depgraph_core::Graph;
 use depgraph_impact::{SelectedTest, TestReason, TestSelection, UnknownReach};
 
-use super::{Pipeline, chain, wire};
+use super::{Pipeline, chain, settlement, wire};
 use crate::{Document, Format, Options, Text, Tone, count, number, printable};
 
 const SHOWN_TESTS: usize = 25;
@@ -53,6 +53,7 @@ fn document(graph: &Graph, selection: &TestSelection, options: &Options) -> Docu
             document.item(0, cause(unknown));
         }
         document.more(0, selection.unknown.len(), limit);
+        settlement::add(&mut document, &selection.unknown[..limit.min(selection.unknown.len())]);
     }
     if !selection.tests.is_empty() {
         let limit = options.limit(SHOWN_TESTS);

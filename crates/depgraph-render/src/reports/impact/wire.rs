@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::pipeline::PipelineKeys;
-use super::{ImpactView, Pipeline, plan};
+use super::{ImpactView, Pipeline, plan, settlement};
 use crate::json::{self, write_json};
 
 /// The affected paths. The first three lists are sorted and disjoint.
@@ -247,6 +247,8 @@ struct Unknown<'a> {
     file: &'a str,
     line: u32,
     cause: &'a str,
+    /// The entry of `depgraph.toml` that would settle it, if it is true. Null if none can.
+    entry: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -340,7 +342,10 @@ fn tests(tests: &[model::SelectedTest]) -> Vec<Test<'_>> {
 }
 
 fn unknown(unknown: &[model::UnknownReach]) -> Vec<Unknown<'_>> {
-    unknown.iter().map(|one| Unknown { file: &one.file, line: one.line, cause: &one.cause }).collect()
+    unknown
+        .iter()
+        .map(|one| Unknown { file: &one.file, line: one.line, cause: &one.cause, entry: settlement::entry(one) })
+        .collect()
 }
 
 fn dependent(dependent: &model::Dependent) -> Dependent<'_> {

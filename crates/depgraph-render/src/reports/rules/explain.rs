@@ -106,7 +106,7 @@ static EXPLANATIONS: [Explanation; 14] = [
         summary: "Every file is used, or is a test or an entry point.",
         configuration: Some("[rules.no-orphans]\nwithin = \"src\""),
         example: "Nothing imports src/billing/old_rates, and no manifest names it.",
-        remedy: "Delete the file. If a framework loads it by name, list it in the rule's `except`.",
+        remedy: "Delete the file. If something loads it unseen, say so in `[[links]]`, or list it in the rule's `except`.",
     },
     Explanation {
         kind: "no-unresolved",
