@@ -105,11 +105,16 @@ pub(super) fn compare(old: &Outline, new: &Outline, imports: &ImportChanges, rea
     pairs
 }
 
-/// Each removed definition with an added one in the same place that has the same body.
+/// Each removed definition with an added one in the same place that has the same body, and as many members.
 pub(super) fn renames(old: &Outline, new: &Outline, pairs: &[Pair]) -> Vec<(SymbolId, SymbolId)> {
-    fn likeness<'d>(outline: &Outline, definition: &'d Definition) -> (&'d str, SymbolKind, usize, &'d [u64]) {
+    fn likeness<'d>(outline: &Outline, definition: &'d Definition) -> (&'d str, SymbolKind, [usize; 2], &'d [u64]) {
         let place = definition.name.rsplit_once('.').map_or("", |(place, _)| place);
-        (place, outline.symbol(definition).kind, definition.signature.len(), &definition.body)
+        (
+            place,
+            outline.symbol(definition).kind,
+            [definition.signature.len(), definition.layout().count()],
+            &definition.body,
+        )
     }
     let added: FxHashSet<_> = pairs.iter().filter(|pair| pair.old.is_none()).filter_map(|pair| pair.new).collect();
     let gone: FxHashSet<_> = pairs.iter().filter(|pair| pair.new.is_none()).filter_map(|pair| pair.old).collect();

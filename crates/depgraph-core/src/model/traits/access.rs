@@ -2,7 +2,6 @@
 
 /// What visibility and `static` mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(clippy::struct_excessive_bools, reason = "independent traits")]
 pub struct Access {
     /// Who may use what is private.
     pub privacy: Privacy,
@@ -14,8 +13,6 @@ pub struct Access {
     pub passes_receiver: bool,
     /// Whether a method may call another on its own instance by way of the type's name.
     pub qualifies_own_calls: bool,
-    /// Whether an import can bring in all the types of a library's package, which the tree's own hide.
-    pub imports_whole_packages: bool,
 }
 
 impl Access {
@@ -26,7 +23,6 @@ impl Access {
         instances_have_statics: true,
         passes_receiver: false,
         qualifies_own_calls: false,
-        imports_whole_packages: false,
     };
 }
 

@@ -35,7 +35,7 @@ pub(super) const CSHARP: Traits = Traits {
         ..Calls::NEUTRAL
     },
     failures: Failures { checking: Checking::Compiler(Conditions::Preprocessor), ..Failures::NEUTRAL },
-    access: Access { instances_have_statics: false, imports_whole_packages: true, ..Access::NEUTRAL },
+    access: Access { instances_have_statics: false, ..Access::NEUTRAL },
     conformance: Conformance { has_partial_types: true, top_types: "Object dynamic object", ..Conformance::NEUTRAL },
     ..Traits::NEUTRAL
 };

@@ -12,6 +12,8 @@ use super::fault::{Cause, Changed, Fault};
 use super::judge::Judge;
 use crate::Break;
 use crate::changes::Versions;
+use crate::changes::loading::of_file;
+use crate::changes::outline::words;
 use crate::paths::{module_path, stem};
 
 /// What became of a file of the base revision, if it is no longer at its path.
@@ -115,10 +117,16 @@ fn is_imported_now(judge: &Judge, gone: SymbolId) -> bool {
     uses.any(|used| Some(new.get(used.from).file) == home)
 }
 
+/// Whether `file` imports `name` from outside the tree.
+pub(super) fn imports_by_name(judge: &Judge, file: FileId, name: &str) -> bool {
+    let mut imports = of_file(judge.versions.graph.external(), file, |import| import.file).iter();
+    imports.any(|import| words(&import.evidence.text).any(|word| word == name))
+}
+
 /// Whether an import of `file` may bring in `name` from a library, or among all the names of a module.
 fn imports(judge: &Judge, file: FileId, name: &str) -> bool {
     let graph = judge.versions.graph;
-    let external = graph.external().iter().filter(|import| import.file == file).map(|import| &import.evidence);
+    let external = of_file(graph.external(), file, |import| import.file).iter().map(|import| &import.evidence);
     let mut statements = external.chain(graph.edges_from(file).iter().flat_map(|edge| &edge.evidence));
-    statements.any(|statement| statement.text.contains(name) || statement.text.ends_with('*'))
+    statements.any(|statement| statement.text.ends_with('*') || words(&statement.text).any(|word| word == name))
 }

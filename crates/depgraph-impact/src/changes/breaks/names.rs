@@ -7,6 +7,7 @@ use depgraph_core::{Confidence, Dangling, FileId, Receiver, Reference, Symbol, S
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fault::{Cause, Changed, Fault};
+use super::files::imports_by_name;
 use super::hierarchy::{foreign_bases, is_type, members, owner};
 use super::judge::{Judge, is_certain, is_import};
 use crate::changes::Versions;
@@ -23,8 +24,7 @@ pub(super) fn lost(judge: &Judge) -> Vec<Fault> {
     for (file, names) in newly_dangling(versions) {
         faults.extend(User::new(judge, file, &removed).faults(&names));
     }
-    faults.extend(bare_members(judge));
-    faults.extend(renamed_types(judge));
+    faults.extend(unreported(judge));
     faults
 }
 
@@ -208,49 +208,54 @@ pub(super) fn leads_on(versions: &Versions, used: &Reference, now: Position) -> 
     versions.new.references_from(user).any(|it| it.offset == now.offset && is_certain(it))
 }
 
-/// Inside a class with a library's base, a bare name that leads nowhere may be inherited, and so is not reported.
-fn bare_members(judge: &Judge) -> Vec<Fault> {
+/// The linker does not report a name that may come from a library's glob, trait or base class. In compiled code, such
+/// a use of a removed definition still fails if nothing known can have the name.
+fn unreported(judge: &Judge) -> Vec<Fault> {
     let versions = judge.versions;
-    let Versions { old, new, .. } = versions;
+    let Versions { base, old, new, .. } = versions;
+    let is_compiled = |id| matches!(base.file(old.get(id).file).traits.failures.checking, Checking::Compiler(_));
     let mut faults = Vec::new();
-    for gone in versions.gone().filter(|&id| owner(old, id).is_some() && old.get(id).kind != SymbolKind::Constructor) {
-        let uses = old.references_to(Target::Symbol(gone));
-        for used in uses.filter(|used| is_certain(used) && used.receiver == Receiver::None) {
+    for gone in versions.gone().filter(|&id| is_compiled(id) && old.get(id).kind != SymbolKind::Constructor) {
+        let symbol = old.get(gone);
+        // Whoever renames a type does not mean its users to get a library's, unless an import says so.
+        let is_renamed = versions.is_renamed(gone);
+        let is_renamed_type = is_renamed
+            && is_type(old, gone)
+            && !versions.new_file(symbol.file).is_some_and(|home| imports_by_name(judge, home, &symbol.name));
+        let may_have = |&ty: &SymbolId| judge.type_may_have(ty, symbol) || judge.library_may_have(ty, gone);
+        for used in old.references_to(Target::Symbol(gone)).filter(|used| is_certain(used)) {
             let Some((user, now)) = versions.new_symbol(used.from).zip(versions.use_now(used)) else { continue };
-            let file = new.get(user).file;
-            let types: Vec<_> = enclosing(new, user).filter(|&id| is_type(new, id)).collect();
-            let is_compiled = matches!(judge.traits(file).failures.checking, Checking::Compiler(_));
-            let may_have = |&ty: &SymbolId| judge.type_may_have(ty, old.get(gone)) || judge.library_may_have(ty, gone);
-            if is_compiled
-                && types.iter().any(|&ty| new.get(ty).foreign_base)
-                && !leads_on(versions, used, now)
-                && !types.iter().any(may_have)
-            {
-                let cause = Cause::Name(old.get(gone).name.to_string());
-                faults.push(Fault::new(file, now.line, cause, reason(versions, gone)).due_to(Changed::Old(gone)));
+            let fails = if is_type(old, gone) {
+                is_renamed_type && used.confidence == Confidence::Exact && !versions.is_edited(user)
+            } else if used.receiver == Receiver::None {
+                let types: Vec<_> = enclosing(new, user).filter(|&id| is_type(new, id)).collect();
+                let is_open = types.iter().any(|&ty| new.get(ty).foreign_base);
+                owner(old, gone).is_some() && is_open && !types.iter().any(may_have)
+            } else {
+                let ty = used.receiver_type.and_then(|ty| versions.new_symbol(ty));
+                is_renamed
+                    && !versions.is_edited(user)
+                    && ty.is_some_and(|ty| !may_have(&ty))
+                    && has_same_types(versions, user)
+            };
+            if fails && !leads_on(versions, used, now) {
+                let fault = Fault::new(
+                    new.get(user).file,
+                    now.line,
+                    Cause::Name(symbol.name.to_string()),
+                    reason(versions, gone),
+                );
+                faults.push(fault.due_to(Changed::Old(gone)));
             }
         }
     }
     faults
 }
 
-/// In a file that imports all of a library's package, a bare name that leads nowhere is not reported either. But
-/// whoever renames a type does not mean its users to get the library's.
-fn renamed_types(judge: &Judge) -> Vec<Fault> {
-    let versions = judge.versions;
-    let Versions { base, old, new, .. } = versions;
-    let imports_packages = |id: SymbolId| base.file(old.get(id).file).traits.access.imports_whole_packages;
-    let mut faults = Vec::new();
-    for gone in versions.gone().filter(|&id| is_type(old, id) && imports_packages(id) && versions.is_renamed(id)) {
-        let uses = old.references_to(Target::Symbol(gone));
-        for used in uses.filter(|used| used.confidence == Confidence::Exact && is_certain(used)) {
-            let Some((user, now)) = versions.new_symbol(used.from).zip(versions.use_now(used)) else { continue };
-            let file = new.get(user).file;
-            if !versions.is_edited(user) && !leads_on(versions, used, now) {
-                let cause = Cause::Name(old.get(gone).name.to_string());
-                faults.push(Fault::new(file, now.line, cause, reason(versions, gone)).due_to(Changed::Old(gone)));
-            }
-        }
-    }
-    faults
+/// Whether no function or field that `user` refers to has changed, so that its values have the types that they had.
+fn has_same_types(versions: &Versions, user: SymbolId) -> bool {
+    versions
+        .new
+        .references_from(user)
+        .all(|used| !matches!(used.to, Target::Symbol(id) if versions.is_edited(id) && !is_type(versions.new, id)))
 }
