@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 
 const root = path.join(path.dirname(fileURLToPath(import.meta.url)), "project");
 const write = (file, text) => {
@@ -25,17 +26,22 @@ client.onerror = (error) => protocolErrors.push(error);
 const cwd = path.join(root, "shop");
 await client.connect(new StdioClientTransport({ command: process.env.DEPGRAPH, args: ["mcp", "--root", "..", "--no-cache"], cwd }));
 after(() => client.close());
+// From here on, the SDK checks the structured content of every answer against its tool's output schema.
+const { tools } = await client.listTools();
+const answered = new Set();
 
 async function call(name, args, { fails = false } = {}) {
   const result = await client.callTool({ name, arguments: args });
   assert.equal(Boolean(result.isError), fails, result.content[0].text);
+  if (!fails) answered.add(name);
+  assert.ok(JSON.stringify(result.structuredContent ?? "").length < 24_000);
   return result.content[0].text;
 }
 
 test("every tool is read-only and described", async () => {
-  const { tools } = await client.listTools();
-  assert.deepEqual(tools.map((tool) => tool.name), ["overview", "cycles", "why", "impact", "tests", "untangle", "check"]);
-  assert.ok(tools.every((tool) => tool.annotations.readOnlyHint && tool.description.length > 40));
+  const names = "overview cycles why impact tests untangle check search context uses api diff";
+  assert.deepEqual(tools.map((tool) => tool.name), names.split(" "));
+  assert.ok(tools.every((tool) => tool.annotations.readOnlyHint && tool.description.startsWith("Use ") && tool.outputSchema));
 });
 
 test("the tools answer", async () => {
@@ -43,6 +49,31 @@ test("the tools answer", async () => {
   assert.match(await call("why", { from: "shop", to: "pay" }), /from pay import card/);
   assert.match(await call("impact", { targets: ["charge"], depth: 2 }), /shop\/cart\.py/);
   assert.match(await call("tests", { targets: ["pay/card.py::charge"] }), /tests\/test_cart\.py/);
+  assert.match(await call("overview", { domain: "pay" }), /shop/);
+  assert.match(await call("why", { from: "test_total", to: "charge" }), /card\.charge\(\)/);
+  assert.match(await call("search", { query: "CHAR" }), /pay\/card\.py::charge/);
+  assert.match(await call("context", { target: "charge" }), /def charge[^]*card\.charge\(\)[^]*test_cart\.py/);
+  assert.match(await call("uses", { target: "charge" }), /shop\/cart\.py/);
+  assert.match(await call("uses", { target: "total", relation: "callees" }), /charge/);
+  write("shop/web.py", 'from flask import Flask\n\napp = Flask(__name__)\n\n@app.get("/cart")\ndef show():\n    pass\n');
+  assert.match(await call("api", {}), /GET +\/cart/);
+  fs.rmSync(path.join(root, "shop/web.py"));
+});
+
+test("an output schema refuses the answer of another tool", async () => {
+  const { structuredContent } = await client.callTool({ name: "search", arguments: { query: "charge" } });
+  const fits = (tool) => new AjvJsonSchemaValidator().getValidator(tool.outputSchema)(structuredContent).valid;
+  assert.deepEqual(tools.filter(fits).map((tool) => tool.name), ["search"]);
+});
+
+test("a cancelled call leaves the server ready", async () => {
+  const controller = new AbortController();
+  const cancelled = client.callTool({ name: "overview", arguments: {} }, undefined, { signal: controller.signal });
+  controller.abort();
+  await assert.rejects(cancelled);
+  assert.match(await call("overview", {}), /shop/);
+  // An answer may cross the notice on its way, and the SDK then reports it.
+  protocolErrors.length = 0;
 });
 
 test("an edit shows in the next answer", async () => {
@@ -74,6 +105,14 @@ test("a long answer comes in pages that add up to all of it", async () => {
   while (pages.at(-1).includes("call again")) pages.push(await ask({ verbose: true, page: pages.length + 1 }));
   assert.ok(pages.length > 1 && pages.every((page) => page.length < 25_000));
   assert.ok(names.every((name) => pages.some((page) => page.includes(name))));
+  const listed = [];
+  for (let page = 1; page; ) {
+    const { structuredContent } = await client.callTool({ name: "tests", arguments: { targets: ["charge"], page } });
+    listed.push(...structuredContent.test_files);
+    assert.equal(listed.length + (structuredContent.remaining.test_files ?? 0), names.length + 1);
+    page = structuredContent.next_page;
+  }
+  assert.deepEqual(listed.toSorted(), [...names, "tests/test_cart.py"].toSorted());
   fs.rmSync(path.join(root, "tests/many"), { recursive: true });
 });
 
@@ -83,6 +122,7 @@ test("paths stay inside the root, and values never become flags", async () => {
   const outside = ["../outside.py", path.join(root, "../outside.py"), "pay/link.py", "pay/up/outside.py"];
   for (const target of [...outside, "--root=..", "--save"]) {
     assert.doesNotMatch(await call("impact", { targets: [target] }, { fails: true }), /secret/);
+    assert.doesNotMatch(await call("context", { target }, { fails: true }), /secret/);
     assert.doesNotMatch(await call("why", { from: target, to: "pay" }, { fails: true }), /secret/);
   }
   await call("why", { from: "cart.py", to: "pay" }, { fails: true });
@@ -97,9 +137,11 @@ test("a revision is compared, and never becomes an option of git", async () => {
   write("pay/card.py", "import shop.cart\n");
   assert.match(await call("impact", { targets: [], changed: "HEAD" }), /shop\/cart\.py:4/);
   assert.match(await call("check", { since: "HEAD" }), /No new violations, 1 known/);
+  assert.match(await call("diff", {}), /HEAD/);
   const option = `--output=${path.join(root, "written")}`;
   assert.match(await call("tests", { changed: option }, { fails: true }), /is not a revision/);
   assert.match(await call("check", { since: option }, { fails: true }), /is not a revision/);
+  assert.match(await call("diff", { base: option }, { fails: true }), /is not a revision/);
   assert.ok(!fs.existsSync(path.join(root, "written")));
 });
 
@@ -112,4 +154,5 @@ test("a bad argument is named, and the server lives on", async () => {
   await assert.rejects(call("export", {}), /no tool `export`/);
   assert.match(await call("overview", {}), /shop/);
   assert.deepEqual(protocolErrors, []);
+  assert.deepEqual([...answered].sort(), tools.map((tool) => tool.name).sort());
 });

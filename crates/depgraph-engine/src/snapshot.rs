@@ -10,12 +10,14 @@ use depgraph_render::{GraphView, TreeView};
 use depgraph_review::Principles;
 
 use crate::analysis::Analysis;
+use crate::context::Context;
 use crate::error::Result;
 use crate::export::{Endpoints, Export};
 use crate::impact::{BlastRadius, ImpactOptions, Subject, Tests};
 use crate::reader::Reader;
 use crate::review::{self, Review};
 use crate::rules::{ArchitectureDiff, InitialConfig, Known, RuleCheck};
+use crate::search::Search;
 use crate::structure::{Cycles, Matrix, Overview};
 use crate::untangle::{Findings, RepairOptions, Repairs};
 use crate::uses::Uses;
@@ -96,6 +98,17 @@ impl Snapshot {
     /// [`Subject::Targets`].
     pub fn uses(&self, target: &str, relation: Relation) -> Result<Uses> {
         Uses::new(&self.reader, target, relation)
+    }
+
+    /// The definitions whose names hold `query`, whatever its case and underscores. In `Order.tot`, what stands before
+    /// the dot is looked for in the file's path and the definitions around.
+    pub fn search(&self, query: &str) -> Result<Search> {
+        Search::new(&self.reader, query)
+    }
+
+    /// The source of one definition or file, with its callers, its callees, its tests and the rules that bind it.
+    pub fn context(&self, target: &str) -> Result<Context> {
+        Context::new(&self.reader, target)
     }
 
     /// What a change reaches, what it breaks and how risky it is.

@@ -26,6 +26,7 @@ mod escape;
 mod gaps;
 mod json;
 mod options;
+mod pages;
 mod reports;
 mod words;
 
@@ -46,9 +47,10 @@ pub mod internal {
     pub use crate::document::{Document, Text, Tone};
     pub use crate::escape::{mermaid as mermaid_label, printable};
     pub use crate::json::{json_schemas, schema as json_schema, write_json};
+    pub use crate::pages::{Page, first_page, page, page_schema};
     pub use crate::reports::{
-        cache, domain_graph, explain, explained_kinds, exported, full_impact, has_chain, initialized, module_graph,
-        tests_in_pipeline,
+        ContextView, Source, cache, context, domain_graph, explain, explained_kinds, exported, full_impact, has_chain,
+        initialized, module_graph, search, tests_in_pipeline,
     };
     pub use crate::words::{count, number, shell_word};
 }

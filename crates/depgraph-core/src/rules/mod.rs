@@ -21,6 +21,7 @@
 //! ```
 
 mod baseline;
+mod binding;
 mod boundaries;
 mod check;
 mod difference;
@@ -38,6 +39,8 @@ mod unread;
 mod unresolved;
 
 pub use baseline::{Baseline, Entry};
+#[doc(hidden)]
+pub use binding::binding;
 pub use check::{Check, Violation, check};
 pub use difference::{Changes, Difference, GradeChange, TangleChange};
 #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 mod api;
 mod cache;
+mod context;
 mod cycles;
 mod deps;
 mod export;
@@ -10,6 +11,7 @@ mod impact;
 mod links;
 mod matrix;
 mod rules;
+mod search;
 mod tree;
 mod untangle;
 mod uses;
@@ -17,6 +19,7 @@ mod why;
 
 pub use api::api;
 pub use cache::cache;
+pub use context::{ContextView, Source, context};
 pub use cycles::cycles;
 pub use deps::{deps, domain};
 pub use export::{domain_graph, exported, module_graph};
@@ -25,6 +28,7 @@ pub use impact::{ImpactView, Pipeline, full_impact, impact, tests, tests_in_pipe
 pub use matrix::matrix;
 pub use rules::{CheckView, check, diff, explain, explained_kinds, initialized};
 use rules::{annotations, sarif};
+pub use search::search;
 pub use tree::{TreeView, tree};
 pub use untangle::{UntangleView, untangle};
 pub use uses::uses;
@@ -49,6 +53,8 @@ pub(crate) const SCHEMAS: &[Schema] = &[
     ("tests", impact::tests_schema),
     ("matrix", matrix::schema),
     ("module-graph", export::module_graph_schema),
+    ("context", context::schema),
+    ("search", search::schema),
     ("tree", tree::schema),
     ("untangle", untangle::schema),
     ("uses", uses::schema),

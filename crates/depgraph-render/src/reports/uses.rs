@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use depgraph_core::{Confidence, Graph};
-use depgraph_impact::{Relation, Usage, Usages, UseKind};
+use depgraph_impact::{Relation, UnknownReach, Usage, Usages, UseKind};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -35,7 +35,7 @@ struct Place<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Line<'a> {
+pub(super) struct Line<'a> {
     file: &'a str,
     /// 0 where a convention and no line is the cause.
     line: u32,
@@ -58,7 +58,7 @@ struct Line<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Sign<'a> {
+pub(super) struct Sign<'a> {
     file: &'a str,
     line: u32,
     cause: &'a str,
@@ -77,7 +77,7 @@ pub fn uses(graph: &Graph, usages: &Usages, options: &Options, out: &mut dyn Wri
     }
 }
 
-fn wire(usages: &Usages) -> UsesReport<'_> {
+pub(super) fn lines(usages: &Usages) -> Vec<Line<'_>> {
     let lines = usages.uses.iter().map(|one| Line {
         file: &one.file,
         line: one.line,
@@ -90,14 +90,23 @@ fn wire(usages: &Usages) -> UsesReport<'_> {
         rule: one.rule,
         test: one.in_test,
     });
+    lines.collect()
+}
+
+impl<'a> From<&'a UnknownReach> for Sign<'a> {
+    fn from(reach: &'a UnknownReach) -> Self {
+        Self { file: &reach.file, line: reach.line, cause: &reach.cause }
+    }
+}
+
+fn wire(usages: &Usages) -> UsesReport<'_> {
     let definitions = usages.definitions.iter().map(|one| Place { file: &one.file, line: one.line.unwrap_or(1) });
-    let signs = usages.unknown.iter().map(|one| Sign { file: &one.file, line: one.line, cause: &one.cause });
     UsesReport {
         target: &usages.target,
         relation: usages.relation.as_str(),
         definitions: definitions.collect(),
-        uses: lines.collect(),
-        unseen_callers: signs.collect(),
+        uses: lines(usages),
+        unseen_callers: usages.unknown.iter().map(Sign::from).collect(),
     }
 }
 
@@ -157,7 +166,7 @@ fn title(usages: &Usages, sure: &[Usage], by_name: &[Usage]) -> Text {
     Text::new().code(&usages.target).plain(finding).plain(guesses.unwrap_or_default())
 }
 
-fn list(document: &mut Document, usages: &Usages, lines: &[Usage], limit: usize) {
+pub(super) fn list(document: &mut Document, usages: &Usages, lines: &[Usage], limit: usize) {
     for in_file in lines[..limit.min(lines.len())].chunk_by(|a, b| a.file == b.file) {
         document.item(0, Text::new().code(&in_file[0].file));
         for one in in_file {

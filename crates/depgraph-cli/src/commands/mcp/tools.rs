@@ -1,29 +1,20 @@
 //! The tools, as data: the arguments of each, and the question that it puts to the engine.
 
 use depgraph_engine::{Error, ErrorKind, ImpactOptions, Known, Result, Snapshot};
+use depgraph_render::internal::page_schema;
 use rmcp::model::{JsonObject, ToolAnnotations};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::call::Call;
+use super::parameter::{Form, Parameter};
 
 pub struct Tool {
     pub name: &'static str,
     description: &'static str,
     parameters: &'static [Parameter],
-    pub ask: fn(&Snapshot, &Call) -> Result<String>,
-}
-
-/// A name, a form and a description.
-struct Parameter(&'static str, Form, &'static str);
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
-    Required,
-    Optional,
-    List,
-    OneOf(&'static [&'static str]),
-    Number,
-    Switch,
+    /// The names of the JSON documents that it may give.
+    reports: &'static [&'static str],
+    pub ask: fn(&Snapshot, &Call) -> Result<(String, Value)>,
 }
 
 /// Every tool takes these.
@@ -36,6 +27,8 @@ const TARGETS: Parameter = Parameter(
     Form::List,
     "Files, folders, domains or symbols: `name`, `Class.method`, `FILE::name` or `FILE:LINE`",
 );
+const TARGET: Parameter =
+    Parameter("target", Form::Required, "A file or symbol: `name`, `Class.method`, `FILE::name` or `FILE:LINE`");
 const CHANGED: Parameter = Parameter(
     "changed",
     Form::Optional,
@@ -45,100 +38,122 @@ const CHANGED: Parameter = Parameter(
 pub static TOOLS: &[Tool] = &[
     Tool {
         name: "overview",
-        description: "The project's domains, their coupling, its cycles and its health; or what one domain uses and is used by.",
+        description: "Use first, to learn how the project is laid out: its domains, their coupling, its cycles and its \
+            health; or what one domain uses and is used by.",
         parameters: &[Parameter("domain", Form::Optional, "A domain that the overview names")],
-        ask: |snapshot, call| call.text(&snapshot.overview(call.domain.as_deref())?),
+        reports: &["deps", "deps-domain"],
+        ask: |snapshot, call| call.write(&snapshot.overview(call.domain.as_deref())?),
     },
     Tool {
         name: "cycles",
-        description: "Every group of files, modules or domains that depend on each other, and the fewest imports to cut.",
+        description: "Use to break a circular dependency: every group of files, modules or domains that depend on \
+            each other, and the fewest imports to cut.",
         parameters: &[Parameter(
             "level",
             Form::OneOf(&["file", "module", "domain"]),
             "One level, in more detail. The default is all three",
         )],
-        ask: |snapshot, call| call.text(&snapshot.cycles(call.level(), None)?),
+        reports: &["cycles"],
+        ask: |snapshot, call| call.write(&snapshot.cycles(call.level(), None)?),
     },
     Tool {
         name: "why",
-        description: "The shortest chain of imports by which one part of the project depends on another, with its lines.",
+        description: "Use when a dependency is a surprise: the shortest chain by which one part of the project depends \
+            on another, with its lines.",
         parameters: &[
-            Parameter("from", Form::Required, "The file, folder or domain that depends"),
-            Parameter("to", Form::Required, "The file, folder or domain that it depends on"),
+            Parameter("from", Form::Required, "The file, folder, domain or definition that depends"),
+            Parameter("to", Form::Required, "The file, folder, domain or definition that it depends on"),
         ],
-        ask: |snapshot, call| call.text(&snapshot.why(&call.from, &call.to)?),
+        reports: &["why"],
+        ask: |snapshot, call| call.write(&snapshot.why(&call.from, &call.to)?),
     },
     Tool {
         name: "impact",
-        description: "What a change reaches, which lines it certainly breaks, how risky it is, and which tests cover it.",
+        description: "Use before changing code that others use, and with `changed` afterwards: what the change \
+            reaches, which lines it certainly breaks, how risky it is, and which tests cover it.",
         parameters: &[TARGETS, CHANGED, Parameter("depth", Form::Number, "How many steps to follow. The default is 3")],
+        reports: &["impact"],
         ask: |snapshot, call| {
             let mut options = ImpactOptions::default();
             options.depth = call.depth.unwrap_or(options.depth);
-            call.text(&snapshot.impact(&call.subject(), &options)?)
+            call.write(&snapshot.impact(&call.subject(), &options)?)
         },
     },
     Tool {
         name: "tests",
-        description: "The test files that can reach some code or a change, nearest first, each with the reason.",
+        description: "Use to choose what to run: the test files that can reach some code or a change, nearest first, \
+            each with the reason. Read every page before skipping the others.",
         parameters: &[TARGETS, CHANGED],
-        ask: |snapshot, call| call.text(&snapshot.tests(&call.subject())?),
+        reports: &["tests"],
+        ask: |snapshot, call| call.write(&snapshot.tests(&call.subject())?),
     },
     Tool {
         name: "untangle",
-        description: "Method chains, hubs, import cycles and god classes, each with why it matters and a fix. It edits nothing.",
+        description: "Use to find what to refactor: method chains, hubs, import cycles and god classes, each with why \
+            it matters and a fix. It edits nothing.",
         parameters: &[Parameter("path", Form::Optional, "A file or folder. The default is the whole project")],
-        ask: |snapshot, call| call.text(&snapshot.untangle(call.path.as_deref())?),
+        reports: &["untangle"],
+        ask: |snapshot, call| call.write(&snapshot.untangle(call.path.as_deref())?),
     },
     Tool {
         name: "check",
-        description: "The violations of the architecture rules in depgraph.toml that the baseline does not know.",
+        description: "Use after adding an import: the violations of the architecture rules in depgraph.toml that the \
+            baseline does not know.",
         parameters: &[Parameter("since", Form::Optional, "Instead of the baseline, compare with this git revision")],
-        ask: |snapshot, call| call.text(&snapshot.check(call.since.as_deref().map_or(Known::Baseline, Known::Since))?),
+        reports: &["check"],
+        ask: |snapshot, call| call.write(&snapshot.check(call.since.as_deref().map_or(Known::Baseline, Known::Since))?),
+    },
+    Tool {
+        name: "search",
+        description: "Use when you know only part of a name: the definitions that have it, each with its place and \
+            the target to give other tools.",
+        parameters: &[Parameter("query", Form::Required, "Part of a name, in any case: `total`, or `Order.tot`")],
+        reports: &["search"],
+        ask: |snapshot, call| call.write(&snapshot.search(&call.query)?),
+    },
+    Tool {
+        name: "context",
+        description: "Use before editing one definition or file, in place of several other calls: its source, its \
+            callers and callees, its tests, and the architecture rules that bind it.",
+        parameters: &[TARGET],
+        reports: &["context"],
+        ask: |snapshot, call| call.write(&snapshot.context(&call.target)?),
+    },
+    Tool {
+        name: "uses",
+        description: "Use in place of a text search for a name: the lines that use a definition, found by the \
+            language's rules; or what it uses; or what implements it.",
+        parameters: &[
+            TARGET,
+            Parameter("relation", Form::OneOf(&["uses", "callees", "implementations"]), "The default is `uses`"),
+        ],
+        reports: &["uses"],
+        ask: |snapshot, call| call.write(&snapshot.uses(&call.target, call.relation())?),
+    },
+    Tool {
+        name: "api",
+        description: "Use to find the code behind a URL: the HTTP endpoints, their handlers, and the calls to them.",
+        parameters: &[],
+        reports: &["api"],
+        ask: |snapshot, call| call.write(&snapshot.endpoints()?),
+    },
+    Tool {
+        name: "diff",
+        description: "Use to review what a change does to the architecture: the dependencies, cycles and grades that \
+            came or went.",
+        parameters: &[Parameter("base", Form::Optional, "A git revision. The default is `HEAD`: uncommitted work")],
+        reports: &["diff"],
+        ask: |snapshot, call| call.write(&snapshot.diff(call.base.as_deref().unwrap_or("HEAD"))?),
     },
 ];
-
-impl Form {
-    fn schema(self) -> Value {
-        match self {
-            Self::List => json!({ "type": "array", "items": { "type": "string" } }),
-            Self::OneOf(values) => json!({ "type": "string", "enum": values }),
-            Self::Number => json!({ "type": "integer", "minimum": 1 }),
-            Self::Switch => json!({ "type": "boolean" }),
-            Self::Required | Self::Optional => json!({ "type": "string" }),
-        }
-    }
-
-    /// `value` as the schema has it, if it fits. A lone string will do for a list.
-    fn accept(self, value: &Value) -> Option<Value> {
-        let fits = match (self, value) {
-            (Self::List, Value::String(_)) => return Some(json!([value])),
-            (Self::List, Value::Array(items)) => items.iter().all(Value::is_string),
-            (Self::OneOf(values), Value::String(text)) => values.contains(&text.as_str()),
-            (Self::Number, _) => value.as_u64().is_some_and(|number| (1..=u32::MAX.into()).contains(&number)),
-            (Self::Switch, Value::Bool(_)) | (Self::Required | Self::Optional, Value::String(_)) => true,
-            _ => false,
-        };
-        fits.then(|| value.clone())
-    }
-
-    fn expected(self) -> String {
-        match self {
-            Self::List => "a list of strings".to_owned(),
-            Self::OneOf(values) => format!("one of {}", values.join(", ")),
-            Self::Number => "a whole number from 1".to_owned(),
-            Self::Switch => "true or false".to_owned(),
-            Self::Required | Self::Optional => "a string".to_owned(),
-        }
-    }
-}
 
 impl Tool {
     fn parameters(&self) -> impl Iterator<Item = &Parameter> {
         self.parameters.iter().chain(COMMON)
     }
 
-    pub fn describe(&self) -> rmcp::model::Tool {
+    /// `schemas` are those of all the reports, by name.
+    pub fn describe(&self, schemas: &[(&str, String)]) -> rmcp::model::Tool {
         let property = |&Parameter(name, form, description): &Parameter| {
             let mut schema = form.schema();
             schema["description"] = description.into();
@@ -152,7 +167,10 @@ impl Tool {
             ("additionalProperties", Value::Bool(false)),
         ];
         let schema: JsonObject = schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+        let own = schemas.iter().filter(|(name, _)| self.reports.contains(name));
+        let documents = own.filter_map(|(_, schema)| serde_json::from_str(schema).ok()).collect();
         rmcp::model::Tool::new(self.name, self.description, schema)
+            .with_raw_output_schema(page_schema(documents).into())
             .with_annotations(ToolAnnotations::new().read_only(true).idempotent(true).open_world(false))
     }
 
@@ -197,42 +215,4 @@ fn mistake(message: impl Into<String>) -> Error {
 /// Some models fill in every argument, with an empty value for those that they do not mean.
 fn is_blank(value: &Value) -> bool {
     value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Descriptions may improve. Names and types may only grow.
-    #[test]
-    fn the_tools_are_as_released() {
-        let mut lines = Vec::new();
-        for tool in TOOLS.iter().map(Tool::describe) {
-            lines.push(format!("{}, which requires {}", tool.name, tool.input_schema["required"]));
-            for (name, mut schema) in tool.input_schema["properties"].as_object().unwrap().clone() {
-                schema.as_object_mut().unwrap().remove("description").unwrap();
-                lines.push(format!("  {name}: {schema}"));
-            }
-        }
-        insta::with_settings!({ prepend_module_to_snapshot => false }, {
-            insta::assert_snapshot!("tools", lines.join("\n"));
-        });
-    }
-
-    #[test]
-    fn every_argument_is_one_that_a_call_holds() {
-        for tool in TOOLS {
-            for other_subject in [TARGETS.0, CHANGED.0] {
-                let sample = |&Parameter(name, form, _): &Parameter| match form {
-                    Form::OneOf(values) => (name.to_owned(), json!(values[0])),
-                    Form::Number => (name.to_owned(), json!(2)),
-                    Form::Switch => (name.to_owned(), json!(true)),
-                    _ => (name.to_owned(), json!("--help")),
-                };
-                let arguments = tool.parameters().filter(|parameter| parameter.0 != other_subject).map(sample);
-                let call = tool.call(&arguments.collect()).unwrap();
-                assert!(call.verbose && call.page == Some(2), "{}", tool.name);
-            }
-        }
-    }
 }
