@@ -60,7 +60,7 @@ impl Reader {
 
     /// An extractor for the graph of uses. Only symbols show the unseen callers, and a handler has its HTTP callers.
     pub fn use_extractor(&self) -> Extractor {
-        self.extractor().symbols(true).http(true)
+        self.extractor().frameworks(true)
     }
 
     /// The working tree with its declared links. `extractor` starts from [`Self::use_extractor`].

@@ -9,9 +9,11 @@ use depgraph_core::{FileId, Graph, SkipReason, Skipped};
 use crate::cache::Store;
 use crate::discover::{Filter, Listing, discover};
 use crate::facts::Depth;
+use crate::frameworks::Explained;
+use crate::frameworks::program::Program;
 use crate::load::{Loader, Memory, Pass, Request};
 use crate::workspace::{SourceFile, Workspace};
-use crate::{Error, ErrorKind, Sources, ecosystem, http, link, unseen};
+use crate::{Error, ErrorKind, Sources, ecosystem, frameworks, link, unseen};
 
 const DEFAULT_MAX_FILE_SIZE: u64 = 8 << 20;
 /// Offsets are 32 bits, and decoding can triple a file.
@@ -26,6 +28,7 @@ pub struct Extractor {
     chains: bool,
     erased_imports: bool,
     http: bool,
+    frameworks: bool,
     exclude: Vec<String>,
     include: Vec<String>,
     max_file_size: u64,
@@ -56,6 +59,7 @@ impl Extractor {
             chains: false,
             erased_imports: false,
             http: false,
+            frameworks: false,
             exclude: Vec::new(),
             include: Vec::new(),
             max_file_size: DEFAULT_MAX_FILE_SIZE,
@@ -81,9 +85,16 @@ impl Extractor {
         Self { erased_imports, ..self }
     }
 
-    /// Also finds HTTP endpoints and the calls to them, and adds an `http` edge for each match.
+    /// Also finds HTTP endpoints and the calls to them, and adds an `http` edge for each match. That takes a full
+    /// parse of every file.
     pub fn http(self, http: bool) -> Self {
         Self { http, ..self }
+    }
+
+    /// Also follows what frameworks do, with `framework` references and edges, and makes a file of each template or
+    /// other resource that they read. It includes [`symbols`](Self::symbols) and [`http`](Self::http).
+    pub fn frameworks(self, frameworks: bool) -> Self {
+        Self { frameworks, ..self }
     }
 
     /// Leaves out what matches a pattern in the syntax of `.gitignore`. This wins over [`include`](Self::include).
@@ -129,23 +140,35 @@ impl Extractor {
         if files.is_empty() {
             return Err(no_source(sources, &listing));
         }
-        let full_facts = |ids: &[FileId]| loader.load_again(&files, ids, Pass::Facts(Depth::Symbols), &listing.paths);
+        let full_facts = |ids: &[FileId]| {
+            if self.symbols || self.needs_sketches() {
+                return ids.iter().map(|id| Some(Arc::clone(&files[id.index()].facts))).collect();
+            }
+            loader.load_again(&files, ids, Pass::Facts(Depth::Symbols), &listing.paths)
+        };
         let options = link::Options {
-            symbols: self.symbols,
+            symbols: self.symbols || self.needs_sketches(),
             chains: self.chains,
             erasure: self.erased_imports.then_some(&full_facts),
         };
         let (mut builder, chains) = link::link(&Workspace::new(sources, &listing, &files), &options);
         listing.skipped.drain(..).for_each(|skipped| builder.add_skipped(skipped));
         let mut graph = builder.build();
-        if self.http {
-            graph = http::find(&loader, &listing, &files, &graph).add_to(graph);
+        let mut explained = Explained::default();
+        if let Some(symbols) = graph.symbols().filter(|_| self.needs_sketches()) {
+            let findings =
+                frameworks::find(&Program::new(sources, &listing.paths, &files, &graph, symbols), self.frameworks);
+            (graph, explained) = findings.add_to(graph, self.symbols || self.frameworks);
         }
-        let unseen = unseen::find(sources, &listing.paths, &files, &graph);
+        let unseen = unseen::find(sources, &listing.paths, &files, &graph, &explained);
         let graph = graph.with_unseen(unseen);
         // Freeing every file's facts takes as long as some commands do.
         rayon::spawn(move || drop(files));
         Ok(Project { graph, chains, paths: listing.paths, parsed: loader.parsed.into_inner() })
+    }
+
+    fn needs_sketches(&self) -> bool {
+        self.http || self.frameworks
     }
 
     fn load(&self, loader: &Loader<'_>, listing: &mut Listing) -> Vec<SourceFile> {
@@ -153,7 +176,8 @@ impl Extractor {
         for path in &listing.paths {
             if let Some(reader) = ecosystem::reader(path) {
                 let depth = if self.symbols || reader.rules.edges_from_names { Depth::Symbols } else { Depth::Imports };
-                requests.push(Request { path, reader, pass: Pass::Facts(depth) });
+                let pass = if self.needs_sketches() { Pass::Sketched } else { Pass::Facts(depth) };
+                requests.push(Request { path, reader, pass });
             } else if let Some(feature) = ecosystem::feature(path) {
                 skipped.push(Skipped::new(
                     path,

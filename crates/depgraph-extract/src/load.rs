@@ -17,7 +17,7 @@ use crate::facts::{Depth, FileFacts};
 use crate::sources::Stamp;
 use crate::text::Decoded;
 use crate::workspace::SourceFile;
-use crate::{Sources, http, text};
+use crate::{Sources, sketch, text};
 
 /// A NUL this early means that the file is not text.
 const BINARY_PROBE: usize = 1024;
@@ -26,7 +26,8 @@ const BINARY_PROBE: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Pass {
     Facts(Depth),
-    Http,
+    /// Those at [`Depth::Symbols`], with a sketch.
+    Sketched,
 }
 
 #[derive(Clone, Copy)]
@@ -182,12 +183,13 @@ impl Loader<'_> {
         if memchr::memchr(0, &text.as_bytes()[..text.len().min(BINARY_PROBE)]).is_some() {
             return Err(Skipped::new(path, SkipReason::Binary, "it is not text in UTF-8, and has no byte order mark"));
         }
-        self.parsed.fetch_add(usize::from(pass != Pass::Http), Ordering::Relaxed);
+        self.parsed.fetch_add(1, Ordering::Relaxed);
         let extract = || match pass {
             Pass::Facts(depth) => reader.dialect.parse(&text, depth).map(|parsed| parsed.facts),
-            Pass::Http => {
-                Ok(FileFacts { http: http::sketch(reader.dialect, &text, false).map(Box::new), ..FileFacts::default() })
-            }
+            Pass::Sketched => reader.dialect.parse(&text, Depth::Symbols).map(|parsed| FileFacts {
+                sketch: sketch::read(reader.dialect.lexicon.terms, &text, &parsed.parts),
+                ..parsed.facts
+            }),
         };
         match catch_unwind(extract) {
             Ok(Ok(facts)) => Ok(Version { hash, stamp, facts: Arc::new(FileFacts { malformed_line, ..facts }) }),

@@ -77,7 +77,7 @@ impl Store {
         let name = match pass {
             Pass::Facts(Depth::Imports) => "imports",
             Pass::Facts(Depth::Symbols) => "symbols",
-            Pass::Http => "http",
+            Pass::Sketched => "sketched",
         };
         self.folder.join(format!("{name}-{shard}"))
     }

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
+use crate::sketch::TermKinds;
+
 /// Which layout, comments and words of one language carry meaning.
 #[expect(clippy::struct_excessive_bools, reason = "independent rules")]
 pub(crate) struct Lexicon {
@@ -26,6 +28,8 @@ pub(crate) struct Lexicon {
     pub may_stringify: fn(Node, &str) -> bool,
     pub comments: Comments,
     pub imports: Imports,
+    /// The node kinds of calls, strings and the rest, for the descriptions of frameworks.
+    pub terms: TermKinds,
 }
 
 impl Lexicon {
@@ -41,6 +45,7 @@ impl Lexicon {
         may_stringify: |_, _| false,
         comments: Comments::DEFAULT,
         imports: Imports::DEFAULT,
+        terms: &[],
     };
 }
 

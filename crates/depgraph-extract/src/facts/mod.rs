@@ -140,8 +140,8 @@ pub(crate) struct FileFacts {
     /// The length of each line in bytes. Empty at [`Depth::Imports`].
     pub line_lengths: Vec<u32>,
     pub line_count: u32,
-    /// All that the HTTP pass gives, for a file that mentions a framework or a client.
-    pub http: Option<Box<sketch::Sketch>>,
+    /// Empty unless frameworks or HTTP were asked for.
+    pub sketch: sketch::PackedSketch,
     /// The first line of each part that did not parse.
     pub unparsed_lines: Vec<u32>,
     /// The first line with bytes that did not decode.

@@ -1,4 +1,5 @@
-//! Finds the signs that code runs, or a file is read, in a way that no reference shows. It knows no framework.
+//! Finds the signs that code runs, or a file is read, in a way that no reference shows. It knows no framework,
+//! and leaves out what a description of one has explained.
 //!
 //! The linker has found what is handed to libraries, and [`handed`] completes that. [`strings`] reads what the source
 //! names in its literals, and [`unread`] what templates, manifests and other files name. Both ask the [`index`] what
@@ -21,6 +22,8 @@ use depgraph_core::{FileId, Graph, SymbolId, Symbols, Unseen};
 
 use self::index::Index;
 use crate::Sources;
+use crate::frameworks::Explained;
+use crate::frameworks::program::Program;
 use crate::workspace::SourceFile;
 
 /// The tree, and the graph that was linked from it.
@@ -34,12 +37,20 @@ struct Tree<'a> {
 }
 
 /// Completes the signs in `graph`, which was linked from `files`. `paths` has every file, source or not.
-pub(crate) fn find(sources: &Sources, paths: &[String], files: &[SourceFile], graph: &Graph) -> Unseen {
+pub(crate) fn find(
+    sources: &Sources,
+    paths: &[String],
+    files: &[SourceFile],
+    graph: &Graph,
+    explained: &Explained,
+) -> Unseen {
     let Some(symbols) = graph.symbols() else { return Unseen::default() };
     let tree = Tree { sources, paths, files, graph, symbols };
     let index = Index::new(tree);
-    let (mut unseen, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index));
+    let (mut unseen, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index, explained));
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
+    unseen.callers.retain(|caller| !explained.covers(graph, caller));
+    unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
     unseen.callers.extend(named);
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));
@@ -51,6 +62,12 @@ pub(crate) fn find(sources: &Sources, paths: &[String], files: &[SourceFile], gr
     unseen.runs_docstrings = manifests::run_docstrings(tree);
     unseen.package_links = packages::links(tree);
     unseen
+}
+
+/// The test code that starts a process or drives a browser, with the line at which it does.
+pub(crate) fn drivers(program: &Program<'_>) -> Vec<(SymbolId, u32)> {
+    let &Program { sources, paths, files, graph, symbols, .. } = program;
+    drivers::find(Tree { sources, paths, files, graph, symbols })
 }
 
 impl Tree<'_> {

@@ -11,6 +11,7 @@ use super::manifests::Purpose;
 use super::{Tree, manifests};
 use crate::ecosystem::Words;
 use crate::facts::words;
+use crate::frameworks::Explained;
 use crate::path;
 use crate::text::LineCounter;
 
@@ -49,8 +50,13 @@ struct Scan<'a> {
     found: Vec<UnseenCaller>,
 }
 
-pub(super) fn read(tree: Tree<'_>, index: &Index<'_>) -> Vec<UnseenCaller> {
-    let others = tree.paths.par_iter().filter_map(|path| Some((path.as_str(), kind(tree, path)?, Sign::Named)));
+pub(super) fn read(tree: Tree<'_>, index: &Index<'_>, explained: &Explained) -> Vec<UnseenCaller> {
+    let is_unread = |path: &&String| tree.graph.find(path).is_none_or(|file| !explained.texts.contains(&file));
+    let others = tree
+        .paths
+        .par_iter()
+        .filter(is_unread)
+        .filter_map(|path| Some((path.as_str(), kind(tree, path)?, Sign::Named)));
     let cut_short = tree.graph.skipped().par_iter().filter_map(|skipped| match skipped.reason {
         SkipReason::TooLarge | SkipReason::TooComplex | SkipReason::Limit => Some((&*skipped.path, Sign::Limit)),
         SkipReason::NoGrammar | SkipReason::Unreadable => Some((&*skipped.path, Sign::Named)),

@@ -15,6 +15,7 @@ mod dotnet;
 #[cfg(feature = "ecma")]
 mod ecma;
 mod formats;
+mod frameworks;
 #[cfg(feature = "go")]
 mod go;
 #[cfg(all(

@@ -1,6 +1,7 @@
 //! Which layout, comments and words of C# carry meaning.
 
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon, Paths};
+use crate::sketch::{Kind, TermKinds};
 
 pub(super) const CSHARP: Lexicon = Lexicon {
     keeps_carriage_returns: true,
@@ -11,5 +12,42 @@ pub(super) const CSHARP: Lexicon = Lexicon {
         is_namespace: |path| !path.contains(&"="),
         ..Imports::DEFAULT
     },
+    terms: TERMS,
     ..Lexicon::DEFAULT
 };
+
+/// The node kinds from which a sketch is read.
+const TERMS: TermKinds = &[
+    (Kind::Arguments, "argument_list attribute_argument_list"),
+    (Kind::Assignment, "assignment_expression variable_declarator property_declaration"),
+    (Kind::Bases, "base_list"),
+    (Kind::Binary, "binary_expression"),
+    (Kind::Block, "arrow_expression_clause"),
+    (Kind::Call, "invocation_expression object_creation_expression primary_constructor_base_type"),
+    (Kind::Choice, "conditional_expression"),
+    (Kind::Class, "class_declaration interface_declaration record_declaration struct_declaration"),
+    (Kind::Decorator, "attribute"),
+    (Kind::Fragment, "string_literal_content string_content raw_string_content"),
+    (
+        Kind::Function,
+        "method_declaration constructor_declaration local_function_statement lambda_expression \
+         anonymous_method_expression",
+    ),
+    (Kind::Generic, "generic_name"),
+    (Kind::List, "initializer_expression collection_expression"),
+    (Kind::Member, "member_access_expression qualified_name"),
+    (Kind::Name, "identifier implicit_parameter boolean_literal"),
+    (Kind::Pair, "argument attribute_argument"),
+    (Kind::Parameter, "parameter"),
+    (Kind::Parameters, "parameter_list"),
+    (Kind::Quoted, "verbatim_string_literal integer_literal"),
+    (Kind::Return, "return_statement"),
+    (Kind::Skipped, "using_directive"),
+    (Kind::String, "string_literal raw_string_literal interpolated_string_expression"),
+    (Kind::TypeArguments, "type_argument_list"),
+    (
+        Kind::Wrapper,
+        "parenthesized_expression await_expression typeof_expression interpolation postfix_unary_expression \
+         nullable_type collection_element expression_element implicit_array_creation_expression",
+    ),
+];

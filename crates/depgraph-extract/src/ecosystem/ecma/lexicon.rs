@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 use super::component::{self, Framework};
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon, Tags};
+use crate::sketch::{Kind, TermKinds};
 
 const OPENINGS: &[&str] = &[
     "<reference",
@@ -31,6 +32,7 @@ const SCRIPT: Lexicon = Lexicon {
     has_optional_semicolons: true,
     comments: Comments { openings: OPENINGS, tags: Tags::Anywhere, ..Comments::DEFAULT },
     imports: Imports { is_statement: is_import, list: imported_names, ..Imports::DEFAULT },
+    terms: TERMS,
     ..Lexicon::DEFAULT
 };
 
@@ -63,3 +65,46 @@ fn imported_names(words: &[&str]) -> Range<usize> {
     let from = words.windows(2).position(|pair| pair[0] == "from" && pair[1].starts_with(['"', '\'']));
     1 + usize::from(is_type)..from.unwrap_or(words.len())
 }
+
+/// The node kinds from which a sketch is read.
+const TERMS: TermKinds = &[
+    (Kind::Arguments, "arguments"),
+    (
+        Kind::Assignment,
+        "assignment_expression augmented_assignment_expression variable_declarator public_field_definition \
+         field_definition",
+    ),
+    (Kind::Bases, "class_heritage extends_clause implements_clause"),
+    (Kind::Binary, "binary_expression"),
+    (Kind::Call, "call_expression new_expression"),
+    (Kind::Choice, "ternary_expression"),
+    (Kind::Class, "class class_declaration abstract_class_declaration"),
+    (Kind::Decorator, "decorator"),
+    (Kind::Enum, "enum_declaration"),
+    (Kind::Export, "export_statement"),
+    (Kind::Fragment, "string_fragment escape_sequence"),
+    (Kind::Function, "function_declaration function_expression arrow_function method_definition"),
+    (Kind::Generic, "generic_type"),
+    (Kind::Index, "subscript_expression"),
+    (Kind::List, "array object enum_body"),
+    (Kind::Member, "member_expression nested_type_identifier"),
+    (
+        Kind::Name,
+        "identifier property_identifier private_property_identifier type_identifier this true false null \
+         import meta_property",
+    ),
+    (Kind::Pair, "pair enum_assignment"),
+    (Kind::Parameter, "required_parameter optional_parameter"),
+    (Kind::Parameters, "formal_parameters"),
+    (Kind::Quoted, "number"),
+    (Kind::Return, "return_statement"),
+    (Kind::Shorthand, "shorthand_property_identifier"),
+    (Kind::Skipped, "import_statement interface_declaration type_alias_declaration optional_chain"),
+    (Kind::String, "string template_string"),
+    (Kind::TypeArguments, "type_arguments"),
+    (
+        Kind::Wrapper,
+        "parenthesized_expression await_expression as_expression non_null_expression satisfies_expression \
+         template_substitution type_annotation spread_element",
+    ),
+];

@@ -6,6 +6,7 @@ use tree_sitter::Node;
 
 use crate::ecosystem::Words;
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon};
+use crate::sketch::{Kind, TermKinds};
 
 /// Attributes and derives that are known to read no documentation.
 static PLAIN_ATTRIBUTES: Words = Words::new(
@@ -30,6 +31,7 @@ pub(super) const RUST: Lexicon = Lexicon {
         },
         ..Imports::DEFAULT
     },
+    terms: TERMS,
     ..Lexicon::DEFAULT
 };
 
@@ -70,3 +72,29 @@ fn is_macro(attribute: &str) -> bool {
         name => !name.is_some_and(|name| PLAIN_ATTRIBUTES.contains(name)),
     }
 }
+
+/// The node kinds from which a sketch is read.
+const TERMS: TermKinds = &[
+    (Kind::Arguments, "arguments token_tree"),
+    (Kind::Assignment, "assignment_expression let_declaration const_item static_item"),
+    (Kind::Binary, "binary_expression"),
+    (Kind::Block, "block"),
+    (Kind::Call, "call_expression macro_invocation attribute"),
+    (Kind::Decorator, "attribute_item"),
+    (Kind::Fragment, "string_content"),
+    (Kind::Function, "function_item closure_expression"),
+    (Kind::List, "array_expression"),
+    (Kind::Member, "field_expression scoped_identifier scoped_type_identifier"),
+    (Kind::Name, "identifier field_identifier type_identifier self"),
+    (Kind::Parameter, "parameter"),
+    (Kind::Parameters, "parameters closure_parameters"),
+    (Kind::Quoted, "integer_literal"),
+    (Kind::Return, "return_expression"),
+    (Kind::Skipped, "use_declaration macro_definition self_parameter"),
+    (Kind::String, "string_literal raw_string_literal"),
+    (
+        Kind::Wrapper,
+        "parenthesized_expression await_expression try_expression reference_expression unary_expression \
+         generic_function reference_type generic_type",
+    ),
+];

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::frameworks::{Argument, Rule};
-use super::program::{Call, Site};
 use super::routes::Finder;
+use super::rules::RouteRule as Rule;
 use crate::facts::sketch::Form;
+use crate::frameworks::program::{Argument, Call, Site};
 
 impl Finder<'_, '_> {
     pub(super) fn receivers(&self, call: Call<'_>) -> Vec<Site> {
@@ -28,8 +28,7 @@ impl Finder<'_, '_> {
     /// Where a value comes from, one step back.
     fn origins(&self, site: Site) -> Vec<Site> {
         let program = self.program;
-        match *program.form(site) {
-            Form::Member(of, ref name) if name == "urls" => vec![site.with(of)],
+        match program.form(site) {
             Form::Name(_) | Form::Member(..) => {
                 program.function(site).or_else(|| program.value_of(site)).into_iter().collect()
             }
@@ -40,7 +39,7 @@ impl Finder<'_, '_> {
                     .and_then(|call| program.call(call))
                     .into_iter()
                     .chain(program.uses_of(function));
-                let passed = |call: Call<'_>| match self.rule(call.name) {
+                let passed = |call: Call<'_>| match self.rule(call) {
                     Some(Rule::Group(_)) => Some(call.site),
                     Some(Rule::Configure(_)) => call.receiver,
                     _ if program.function(call.callee) == Some(function) => {
@@ -48,13 +47,13 @@ impl Finder<'_, '_> {
                     }
                     _ => None,
                 };
-                calls.filter(|call| !self.is_test(call.site)).filter_map(passed).collect()
+                calls.filter(|call| !program.is_test(call.site)).filter_map(passed).collect()
             }
             Form::Call(..) if !self.is_made(site) => {
                 let Some(call) = program.call(site) else { return Vec::new() };
                 match (program.function(call.callee).map(|function| (function, program.form(function))), call.name) {
                     (Some((function, Form::Function(returns))), _) => {
-                        returns.iter().map(|&value| function.with(value)).collect()
+                        returns.iter().map(|result| function.with(result.value)).collect()
                     }
                     (_, "require") => self.exported(call).into_iter().collect(),
                     (_, "new" | "New" | "Default") => Vec::new(),
@@ -70,8 +69,7 @@ impl Finder<'_, '_> {
         let (program, line) = (self.program, self.program.line(require.site));
         let mut edges = program.graph.edges_from(require.site.file).iter();
         let file = edges.find(|edge| edge.evidence.iter().any(|evidence| evidence.line == line))?.to;
-        let exports =
-            program.sketch(file).bindings.iter().find(|binding| binding.is_member && binding.name == "exports")?;
+        let exports = program.sketch(file).bindings_of("exports").iter().find(|binding| binding.is_member)?;
         Some(Site { file, id: exports.value })
     }
 }

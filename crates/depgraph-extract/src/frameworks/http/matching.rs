@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::strings::HOLE;
+use crate::frameworks::program::HOLE;
 
 /// `:id`, `<int:id>`, `[id]` and `(?P<id>\d+)` become `{id}`. What matches the rest of a path becomes `{*name}`.
-pub(super) fn normalised(pattern: &str) -> String {
+pub(crate) fn normalised(pattern: &str) -> String {
     let pattern = without_groups(pattern.trim_start_matches('^').trim_end_matches('$').trim_end_matches("{$}"));
     let segments: Vec<String> = pattern.trim_start_matches('/').split('/').map(segment).collect();
     format!("/{}", segments.join("/")).replace(HOLE, "{}").replace("/?", "/")

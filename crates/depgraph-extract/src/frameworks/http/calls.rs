@@ -3,10 +3,9 @@
 use depgraph_core::{HttpCall, SymbolId, mask_secrets};
 use rustc_hash::FxHashSet;
 
-use super::frameworks::{Argument, BASE_OPTIONS, CLIENT_WORDS, Family, REQUESTS};
-use super::program::{Call, Program, Site};
-use super::strings::{HOLE, Strings, method_in};
+use super::rules::{BASE_OPTIONS, REQUESTS, hints_at_request, is_client_word};
 use crate::facts::sketch::Form;
+use crate::frameworks::program::{Argument, Call, HOLE, Program, Site, Strings, method_in};
 
 /// Where the parts of a request stand.
 struct Shape {
@@ -16,11 +15,15 @@ struct Shape {
 }
 
 /// Each with the symbol that makes it, sorted by file and line.
-pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec<(HttpCall, Option<SymbolId>)> {
+pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec<(HttpCall, SymbolId)> {
     let mut found = Vec::new();
-    for (file, family) in program.files() {
+    for file in program.graph.file_ids() {
+        let ecosystem = program.ecosystem(file);
+        if !program.mentions(file, |word| hints_at_request(ecosystem, word)) {
+            continue;
+        }
         for call in program.calls(file).filter(|call| !declarations.contains(&call.site)) {
-            let Some(shape) = shape(program, call, family) else { continue };
+            let Some(shape) = shape(program, call, ecosystem) else { continue };
             let mut strings = Strings::new(program);
             let direct = request(program, &mut strings, &shape, call.site);
             let before = found.len();
@@ -43,13 +46,13 @@ pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec
     found
 }
 
-fn shape(program: &Program<'_>, call: Call<'_>, family: Family) -> Option<Shape> {
+fn shape(program: &Program<'_>, call: Call<'_>, ecosystem: &str) -> Option<Shape> {
     if let Some(method) = method_in(call.name) {
         let url = program.argument(call, Argument::NamedOrAt("url", 0))?;
         let (is_client, base) = client(program, call.receiver?);
         return is_client.then_some(Shape { base, url, method: Ok(method) });
     }
-    if let Some(row) = REQUESTS.iter().find(|row| row.family == family && row.callees.contains(&call.name)) {
+    if let Some(row) = REQUESTS.iter().find(|row| row.ecosystem == ecosystem && row.callees.contains(&call.name)) {
         let method = row.method.and_then(|which| program.argument(call, which)).map_or(Ok("GET"), Err);
         let base = call.receiver.and_then(|receiver| client(program, receiver).1);
         return Some(Shape { base, url: program.argument(call, row.url)?, method });
@@ -57,7 +60,7 @@ fn shape(program: &Program<'_>, call: Call<'_>, family: Family) -> Option<Shape>
     // Generated clients pass `{ url, method }` to a function of the project's own.
     let options = program
         .argument(call, Argument::At(0))
-        .filter(|&first| family == Family::Ecma && matches!(program.form(first), Form::List(_)))?;
+        .filter(|&first| ecosystem == "ecma" && matches!(program.form(first), Form::List(_)))?;
     let (url, method) = program.entry(options, "url").zip(program.entry(options, "method"))?;
     Some(Shape { base: client(program, call.callee).1, url, method: Err(method) })
 }
@@ -69,9 +72,8 @@ fn client(program: &Program<'_>, start: Site) -> (bool, Option<Site>) {
     while let Some(site) = next.filter(|&site| seen.insert(site)) {
         next = match program.form(site) {
             form @ (Form::Name(name) | Form::Member(_, name)) => {
-                let name = name.to_ascii_lowercase();
-                is_client |= CLIENT_WORDS.iter().any(|word| name.contains(word));
-                let qualifier = if let Form::Member(of, _) = *form { Some(site.with(of)) } else { None };
+                is_client |= is_client_word(name);
+                let qualifier = if let Form::Member(of, _) = form { Some(site.with(of)) } else { None };
                 program.value_of(site).or(qualifier.filter(|_| site != start))
             }
             Form::Call(callee, _) => {
@@ -81,7 +83,7 @@ fn client(program: &Program<'_>, start: Site) -> (bool, Option<Site>) {
                 {
                     return (true, Some(base));
                 }
-                Some(site.with(*callee))
+                Some(site.with(callee))
             }
             _ => None,
         };
@@ -94,7 +96,7 @@ fn request(
     strings: &mut Strings<'_, '_>,
     shape: &Shape,
     site: Site,
-) -> Option<(HttpCall, Option<SymbolId>)> {
+) -> Option<(HttpCall, SymbolId)> {
     let mut url = strings.text(shape.url);
     let open_function = strings.open_function;
     if let Some(base) = shape.base.filter(|_| !url.contains("://") && url.contains(|c| c != HOLE)) {
@@ -114,7 +116,7 @@ fn request(
     let is_url = (path.starts_with('/') || path.starts_with("http://") || path.starts_with("https://"))
         && !path.contains(char::is_whitespace);
     (is_url && (path == "/" || path.contains(char::is_alphanumeric))).then(|| {
-        let text = crate::text::excerpt(program.term(site).span.of(program.text(site.file)));
+        let text = crate::text::excerpt(program.span(site).of(program.source(site.file)));
         (HttpCall::new(method, path.replace(HOLE, "{}"), site.file, program.line(site), text), program.owner(site))
     })
 }

@@ -3,25 +3,18 @@
 //! Every router is known by the term that made it. Routes hang on routers and routers on each other, each with a
 //! prefix. An endpoint is a path from a router that has no parent.
 
-use depgraph_core::{Endpoint, FileId, SymbolId, SymbolKind};
+use depgraph_core::{FileId, SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Served;
-use super::frameworks::{Argument, FRAMEWORKS, Family, Method, Rule};
-use super::matching::normalised;
-use super::program::{Call, Program, Site, is_callable};
-use super::strings::{Strings, method_in};
-use crate::facts::sketch::{Decoration, Form};
+use super::rules::{Method, RouteRule as Rule};
+use crate::frameworks::description::Framework;
+use crate::frameworks::links::Links;
+use crate::frameworks::program::{Argument, Call, Program, Site, Strings, is_callable, is_type, method_in};
 
-const ANY: &str = "ANY";
+/// The method of a route that serves them all.
+pub(crate) const ANY: &str = "ANY";
 /// How many mounts are followed for one route. Routers that are each mounted twice have exponentially many paths.
 const MAX_MOUNTS: usize = 4096;
-
-pub(super) struct Routes {
-    pub served: Vec<Served>,
-    /// The calls that declare routes, which are therefore no requests.
-    pub declarations: FxHashSet<Site>,
-}
 
 struct Route {
     router: Site,
@@ -47,68 +40,61 @@ pub(super) struct Finder<'a, 'p> {
     parents: FxHashMap<Site, Vec<Parent>>,
 }
 
-pub(super) fn find(program: &Program<'_>) -> Routes {
-    let graph = program.graph;
-    let imported: FxHashSet<(&str, Option<Family>)> = graph
-        .external()
-        .iter()
-        .map(|external| (&*external.name, Family::of(graph.file(external.file).language)))
-        .collect();
-    let is_used = |framework: &&super::frameworks::Framework| {
-        let mut names = imported.iter().filter(|(_, family)| *family == Some(framework.family));
-        names.any(|(name, _)| framework.packages.iter().any(|package| name.starts_with(package)))
-    };
-    let frameworks: Vec<_> = FRAMEWORKS.iter().filter(is_used).collect();
-    let strings = Strings::new(program);
+/// Adds the routes that the frameworks' rules find, and gives the calls that declare them.
+pub(crate) fn declare_routes(links: &mut Links<'_>, frameworks: &[&'static Framework]) -> FxHashSet<Site> {
+    let program = links.program;
     let mut finder = Finder {
         program,
-        strings,
+        strings: Strings::new(program),
         rules: Vec::new(),
         routes: Vec::new(),
         prefixes: FxHashMap::default(),
         parents: FxHashMap::default(),
     };
-    for (file, family) in program.files() {
-        finder.rules = frameworks.iter().filter(|one| one.family == family).flat_map(|one| one.rules).collect();
-        if !finder.rules.is_empty() {
+    for file in program.graph.file_ids() {
+        let ecosystem = program.ecosystem(file);
+        finder.rules = frameworks.iter().filter(|one| one.ecosystem == ecosystem).flat_map(|one| one.routes).collect();
+        if !finder.rules.is_empty() && program.mentions(file, |name| finder.is_telling(name)) {
             finder.read(file);
         }
     }
-    let declarations = finder.routes.iter().map(|route| route.site).collect();
-    let own = finder.routes.iter().filter(|route| !finder.is_test(route.site));
-    Routes { served: own.flat_map(|route| finder.endpoints(route)).collect(), declarations }
+    links.routes.extend(finder.routes.iter().flat_map(|route| finder.composed(route)));
+    finder.routes.iter().map(|route| route.site).collect()
 }
 
-/// Stands for the list of routes that a file exports, and for the application of an annotated one.
-fn whole(file: FileId) -> Site {
-    Site { file, id: 0 }
-}
-
+/// Stands for the application of an annotated route.
 const APPLICATION: Site = Site { file: FileId::new(0), id: u32::MAX };
 
 impl<'a> Finder<'a, '_> {
-    pub(super) fn is_test(&self, site: Site) -> bool {
-        let program = self.program;
-        program.graph.is_test_only(site.file)
-            || program.owner(site).is_some_and(|owner| program.symbols.get(owner).test)
+    /// Whether a file that has this name in it may declare a route.
+    fn is_telling(&self, name: &str) -> bool {
+        let annotates = |rule: &&Rule| matches!(rule, Rule::Annotated { routes, .. } if routes.contains(&name));
+        self.named_rule(name).is_some() || self.rules.iter().any(annotates)
     }
 
-    pub(super) fn rule(&self, name: &str) -> Option<&'static Rule> {
+    fn named_rule(&self, name: &str) -> Option<&'static Rule> {
         self.rules.iter().copied().find(|rule| match **rule {
-            Rule::Router(names, _) | Rule::Route(names, _) | Rule::Group(names) | Rule::Patterns(names) => {
-                names.contains(&name)
-            }
-            Rule::Mount { callee, .. } | Rule::Configure(callee) | Rule::Resource(callee) => callee == name,
+            Rule::Router(names, _) | Rule::Route(names, _) | Rule::Group(names) => names.contains(&name),
+            Rule::Mount { callee, .. } | Rule::Configure(callee) => callee == name,
             Rule::Annotated { global_prefix, .. } => global_prefix == Some(name),
         })
     }
 
+    pub(super) fn rule(&self, call: Call<'_>) -> Option<&'static Rule> {
+        self.named_rule(call.name).or_else(|| {
+            let program = self.program;
+            let class = program.symbol(call.callee).filter(|&id| is_type(program.symbols.get(id)))?;
+            let lineage = program.lineage(class);
+            let inherited = lineage.foreign.iter().find_map(|base| self.named_rule(base.rsplit('.').next()?));
+            inherited.filter(|rule| matches!(rule, Rule::Router(..)))
+        })
+    }
+
     fn read(&mut self, file: FileId) {
-        let (program, decorations) = (self.program, &self.program.sketch(file).decorations);
-        let decorators: FxHashSet<_> = decorations.iter().map(|decoration| decoration.term).collect();
+        let program = self.program;
+        let decorators: FxHashSet<_> = program.decorations(file).map(|call| call.site.id).collect();
         for call in program.calls(file) {
-            let first = program.argument(call, Argument::At(0));
-            match self.rule(call.name) {
+            match self.rule(call) {
                 Some(&Rule::Router(_, prefix)) => {
                     let prefix = self.known(call, prefix);
                     self.prefixes.insert(call.site, prefix.unwrap_or_default());
@@ -118,7 +104,7 @@ impl<'a> Finder<'a, '_> {
                     let prefix = self.known(call, Argument::At(0)).unwrap_or_default();
                     self.mount(&self.receivers(call), &[call.site], &prefix, false);
                 }
-                Some(&Rule::Mount { prefix, child, replaces, .. }) if !self.is_test(call.site) => {
+                Some(&Rule::Mount { prefix, child, replaces, .. }) if !program.is_test(call.site) => {
                     let (prefix, children) = (self.known(call, prefix), program.argument(call, child));
                     let children = children.map(|child| self.routers(child)).unwrap_or_default();
                     self.mount(
@@ -128,14 +114,6 @@ impl<'a> Finder<'a, '_> {
                         replaces && prefix.is_some(),
                     );
                 }
-                Some(Rule::Resource(_)) if self.receivers(call).iter().any(|&router| self.is_made(router)) => {
-                    let Some(path) = self.known(call, Argument::At(0)) else { continue };
-                    let handler = program.argument(call, Argument::At(1)).and_then(|class| self.handler(class));
-                    for path in [format!("{path}/"), format!("{path}/{{pk}}/")] {
-                        self.add(&self.receivers(call), &[ANY], &path, call.site, handler);
-                    }
-                }
-                Some(Rule::Patterns(_)) if first.is_some() && call.receiver.is_none() => self.pattern(call),
                 Some(Rule::Annotated { .. }) => {
                     let prefix = self.known(call, Argument::At(0));
                     self.prefixes.insert(APPLICATION, prefix.unwrap_or_default());
@@ -145,7 +123,7 @@ impl<'a> Finder<'a, '_> {
         }
         for rule in self.rules.clone() {
             if let Rule::Annotated { routes, class, global_prefix } = *rule {
-                self.annotated(file, decorations, (routes, class), global_prefix.is_some());
+                self.annotated(file, (routes, class), global_prefix.is_some());
             }
         }
     }
@@ -173,7 +151,7 @@ impl<'a> Finder<'a, '_> {
 
     /// Whether a rule says that this term makes a router.
     pub(super) fn is_made(&self, router: Site) -> bool {
-        let rule = self.program.call(router).and_then(|call| self.rule(call.name));
+        let rule = self.program.call(router).and_then(|call| self.rule(call));
         matches!(rule, Some(Rule::Router(..) | Rule::Group(_)))
     }
 
@@ -204,7 +182,7 @@ impl<'a> Finder<'a, '_> {
             }
             return;
         }
-        let handler = if decorates { program.owner(call.site) } else { last.and_then(|last| self.handler(last)) };
+        let handler = if decorates { Some(program.owner(call.site)) } else { last.and_then(|last| self.handler(last)) };
         // `client.get("/users", options)` has the shape of a route, so an unknown receiver needs a real handler.
         let is_function = handler.is_some() || last.is_some_and(|last| program.function(last).is_some());
         let is_mount = !decorates && last.is_some_and(|last| self.is_mounted(last));
@@ -216,13 +194,13 @@ impl<'a> Finder<'a, '_> {
 
     /// Whether a handler is really another router.
     fn is_mounted(&self, handler: Site) -> bool {
-        let strips = self.program.call(handler).filter(|call| matches!(self.rule(call.name), Some(Rule::Mount { .. })));
+        let strips = self.program.call(handler).filter(|&call| matches!(self.rule(call), Some(Rule::Mount { .. })));
         let inner = strips.and_then(|call| self.program.argument(call, Argument::Last)).unwrap_or(handler);
         self.routers(inner).iter().any(|&router| self.is_made(router))
     }
 
     fn methods(&mut self, list: Site) -> Vec<&'static str> {
-        self.strings.each(list).into_iter().map(|item| self.strings.method(item).unwrap_or(ANY)).collect()
+        self.program.each(list).into_iter().map(|item| self.strings.method(item).unwrap_or(ANY)).collect()
     }
 
     /// The methods and handlers of `get(a).post(b)` or of `get().to(a)`.
@@ -261,72 +239,35 @@ impl<'a> Finder<'a, '_> {
         definition(site).or(factory.filter(|_| program.function(site).is_none()))
     }
 
-    /// `path("users/", view)`, or `path("users/", include(..))`.
-    fn pattern(&mut self, call: Call<'a>) {
+    fn annotated(&mut self, file: FileId, (routes, class): (&[&str], &[&str]), is_global: bool) {
         let program = self.program;
-        let Some((path, target)) = self.known(call, Argument::At(0)).zip(program.argument(call, Argument::At(1)))
-        else {
-            return;
-        };
-        let list =
-            program.parent(call.site).filter(|&list| matches!(program.form(list), Form::List(_))).unwrap_or(call.site);
-        let is_included = program.parent(list).is_some() || {
-            let bindings = &program.sketch(list.file).bindings;
-            bindings.iter().any(|binding| binding.value == list.id && binding.name != "urlpatterns")
-        };
-        let owner = if is_included && list != call.site { list } else { whole(list.file) };
-        match program
-            .call(target)
-            .filter(|include| include.name == "include")
-            .and_then(|include| program.argument(include, Argument::At(0)))
-        {
-            Some(included) => {
-                let first = self.strings.each(included).first().copied().filter(|&first| program.call(first).is_none());
-                let included = first.filter(|_| matches!(program.form(included), Form::List(_))).unwrap_or(included);
-                let file = program.symbol(included).map(|id| program.symbols.get(id));
-                let file = file.filter(|symbol| symbol.kind == SymbolKind::File || &*symbol.name == "urlpatterns");
-                let children = file.map_or_else(|| self.routers(included), |symbol| vec![whole(symbol.file)]);
-                self.mount(&[owner], &children, &path, false);
-            }
-            None => self.add(&[owner], &[ANY], &path, call.site, self.handler(target)),
-        }
-    }
-
-    fn annotated(
-        &mut self,
-        file: FileId,
-        decorations: &[Decoration],
-        (routes, class): (&[&str], &[&str]),
-        is_global: bool,
-    ) {
-        let program = self.program;
-        let calls = || decorations.iter().filter_map(|one| Some((one, program.call(Site { file, id: one.term })?)));
-        let mut bases: FxHashMap<Option<u32>, Vec<String>> = FxHashMap::default();
+        let is_on_class = |call: &Call<'_>| is_type(program.symbols.get(program.owner(call.site)));
+        let mut bases: FxHashMap<Option<SymbolId>, Vec<String>> = FxHashMap::default();
         let mut controllers = FxHashSet::default();
-        for (decoration, call) in calls().filter(|(one, call)| one.is_on_class && class.contains(&call.name)) {
+        for call in program.decorations(file).filter(|call| is_on_class(call) && class.contains(&call.name)) {
             let paths = self.annotated_paths(call);
             if call.name.ends_with("Controller") {
-                controllers.insert(decoration.class);
+                controllers.insert(program.class_around(call.site));
             }
             // A Spring controller's own argument is the name of its bean.
             if call.name == class[0] {
-                bases.insert(decoration.class, paths);
+                bases.insert(program.class_around(call.site), paths);
             }
         }
-        for (decoration, call) in calls().filter(|(one, call)| !one.is_on_class && routes.contains(&call.name)) {
+        for call in program.decorations(file).filter(|call| !is_on_class(call) && routes.contains(&call.name)) {
             if call.receiver.is_some() && !class.is_empty()
-                || !(class.is_empty() || controllers.contains(&decoration.class))
+                || !(class.is_empty() || controllers.contains(&program.class_around(call.site)))
             {
                 continue;
             }
             let listed = program.argument(call, Argument::Named("method")).map(|list| self.methods(list));
             let methods = listed.unwrap_or_else(|| vec![method_in(call.name).unwrap_or(ANY)]);
-            let handler = program.owner(call.site);
+            let handler = Some(program.owner(call.site));
             let function = handler.and_then(|handler| program.function_of(program.symbols.get(handler)));
             let router = if is_global { APPLICATION } else { function.unwrap_or(call.site) };
             for path in self.annotated_paths(call) {
-                for base in bases.get(&decoration.class).map_or(&[String::new()][..], Vec::as_slice) {
-                    self.add(&[router], &methods, &join(base, &path), call.site, handler);
+                for base in bases.get(&program.class_around(call.site)).map_or(&[String::new()][..], Vec::as_slice) {
+                    self.add(&[router], &methods, &join_paths(base, &path), call.site, handler);
                 }
             }
         }
@@ -336,12 +277,12 @@ impl<'a> Finder<'a, '_> {
         let given = [Argument::Named("value"), Argument::NamedOrAt("path", 0)]
             .into_iter()
             .find_map(|which| self.program.argument(call, which));
-        let paths = given.map(|list| self.strings.each(list)).unwrap_or_default();
+        let paths = given.map(|list| self.program.each(list)).unwrap_or_default();
         let paths: Vec<String> = paths.into_iter().filter_map(|path| self.strings.known(path)).collect();
         if paths.is_empty() { vec![String::new()] } else { paths }
     }
 
-    fn endpoints(&self, route: &Route) -> Vec<Served> {
+    fn composed(&self, route: &Route) -> Vec<super::Route> {
         let program = self.program;
         let (mut paths, mut pending) = (Vec::new(), vec![(route.router, route.path.clone(), 0)]);
         // The routers from the route's own up to the current one.
@@ -350,10 +291,10 @@ impl<'a> Finder<'a, '_> {
             let Some((router, path, depth)) = pending.pop() else { break };
             trail.truncate(depth);
             trail.push(router);
-            let own = join(self.prefixes.get(&router).map_or("", String::as_str), &path);
+            let own = join_paths(self.prefixes.get(&router).map_or("", String::as_str), &path);
             let before = pending.len();
             for parent in self.parents.get(&router).into_iter().flatten().filter(|it| !trail.contains(&it.router)) {
-                let path = join(&parent.prefix, if parent.replaces { &path } else { &own });
+                let path = join_paths(&parent.prefix, if parent.replaces { &path } else { &own });
                 pending.push((parent.router, path, depth + 1));
             }
             if pending.len() == before {
@@ -363,19 +304,12 @@ impl<'a> Finder<'a, '_> {
         if !pending.is_empty() {
             program.reach_limit(route.site, &format!("only {MAX_MOUNTS} of the mounts above this route were followed"));
         }
-        let handler = route.handler.map(|id| program.symbols.get(id));
-        let (file, line) =
-            handler.map_or((route.site.file, program.line(route.site)), |symbol| (symbol.file, symbol.line));
-        let served = |path: String| {
-            let mut endpoint = Endpoint::new(route.method, normalised(&path), file, line);
-            endpoint.handler = route.handler.map(|id| program.symbols.qualified_name(id)).unwrap_or_default();
-            Served { endpoint, handler: route.handler.or_else(|| program.owner(route.site)) }
-        };
-        paths.into_iter().map(served).collect()
+        paths.iter().map(|path| super::Route::new(route.method, path, route.site, route.handler)).collect()
     }
 }
 
-fn join(prefix: &str, path: &str) -> String {
+/// A path under a prefix.
+pub(crate) fn join_paths(prefix: &str, path: &str) -> String {
     match (prefix.trim_end_matches('$'), path.trim_start_matches('^')) {
         ("", only) | (only, "") => only.into(),
         (prefix, path) => format!("{}/{}", prefix.trim_end_matches('/'), path.trim_start_matches('/')),

@@ -1,0 +1,9 @@
+//! The frameworks of Go.
+
+mod chi;
+mod gin;
+mod net_http;
+
+use crate::frameworks::description::Framework;
+
+pub(super) static FRAMEWORKS: &[&Framework] = &[&net_http::FRAMEWORK, &gin::FRAMEWORK, &chi::FRAMEWORK];
