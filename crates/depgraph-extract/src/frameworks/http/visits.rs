@@ -127,6 +127,8 @@ fn segments_fit(wanted: &[&str], served: &[&str], is_open_ended: bool) -> bool {
         match wanted.get(position) {
             _ if segment.contains("{*") => return true,
             Some(asked) if segment.contains('{') || may_be_equal(asked, segment) => {}
+            // Many frameworks take `.json` after any path.
+            Some(asked) if asked.split_once('.').is_some_and(|(name, _)| may_be_equal(name, segment)) => {}
             Some(_) => return false,
             None => return is_open_ended,
         }

@@ -1,12 +1,22 @@
 //! The descriptions, with a folder for each ecosystem and a file for each framework.
 
+mod autoloaded;
 mod ecma;
 mod go;
 mod jvm;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 
 use super::description::Framework;
 
-pub(super) static FRAMEWORKS: &[&[&Framework]] =
-    &[ecma::FRAMEWORKS, go::FRAMEWORKS, jvm::FRAMEWORKS, python::FRAMEWORKS, rust::FRAMEWORKS];
+pub(super) static FRAMEWORKS: &[&[&Framework]] = &[
+    ecma::FRAMEWORKS,
+    go::FRAMEWORKS,
+    jvm::FRAMEWORKS,
+    php::FRAMEWORKS,
+    python::FRAMEWORKS,
+    ruby::FRAMEWORKS,
+    rust::FRAMEWORKS,
+];

@@ -2,6 +2,10 @@
 
 #[cfg(feature = "python")]
 mod django;
+#[cfg(feature = "php")]
+mod laravel;
+#[cfg(feature = "ruby")]
+mod rails;
 
 use depgraph_core::{Graph, ReferenceKind, SymbolId, Target};
 use depgraph_extract::{Extractor, Sources};

@@ -1,0 +1,7 @@
+//! The frameworks of PHP.
+
+mod laravel;
+
+use crate::frameworks::description::Framework;
+
+pub(super) static FRAMEWORKS: &[&Framework] = &[&laravel::FRAMEWORK];
