@@ -58,14 +58,25 @@ pub fn is_auxiliary(path: &str) -> bool {
         || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests | Purpose::Support))
 }
 
-/// Whether the file lies among samples, tests or blueprints, where files are broken on purpose.
+/// Whether the file lies among samples, tests or templates, where files are broken on purpose.
 pub fn is_specimen(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
-    // These may well hold the product too, so they have no purpose of their own.
-    let holds_blueprints = |name: &str| matches!(name.trim_matches('_'), "spec" | "template" | "templates");
-    is_sample(&path)
-        || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests))
-        || folder(&path).split('/').any(holds_blueprints)
+    is_sample(&path) || is_among_tests(&path) || is_under(&path, &["template", "templates"])
+}
+
+/// Whether the file lies among tests, and not where an application that they set up would look for its templates.
+pub fn is_test_data(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    is_among_tests(&path) && !is_under(&path, &["template", "templates", "views", "layouts", "partials", "_includes"])
+}
+
+fn is_among_tests(path: &str) -> bool {
+    purposes(path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests)) || is_under(path, &["spec"])
+}
+
+/// For names that may well be those of the product's own folders, and so have no purpose.
+fn is_under(path: &str, names: &[&str]) -> bool {
+    folder(path).split('/').any(|name| names.contains(&name))
 }
 
 /// Whether `path` lies in a top-level folder of examples, scripts, documentation or the like.

@@ -1,7 +1,7 @@
 //! What lies around a definition, and what it inherits or overrides.
 
-use depgraph_core::uses::{Cause, Node, UseGraph, is_type};
-use depgraph_core::{ReferenceKind, SymbolId, Symbols, Target};
+use depgraph_core::uses::{Cause, Node, UseGraph, bases, is_type};
+use depgraph_core::{SymbolId, Symbols};
 use rustc_hash::FxHashSet;
 
 /// A symbol, and those around it out to its file.
@@ -22,13 +22,6 @@ pub(crate) fn ancestors(symbols: &Symbols, id: SymbolId) -> Vec<SymbolId> {
         next += 1;
     }
     all
-}
-
-fn bases(symbols: &Symbols, id: SymbolId) -> impl Iterator<Item = SymbolId> {
-    symbols.references_from(id).filter_map(|reference| match (reference.kind, reference.to) {
-        (ReferenceKind::Inheritance, Target::Symbol(base)) => Some(base),
-        _ => None,
-    })
 }
 
 /// What a member overrides or implements.

@@ -99,6 +99,8 @@ pub struct Unseen {
     pub drivers: Vec<(SymbolId, u32)>,
     /// The lines that find a class or a module by a computed name, other than by an import.
     pub loaders: Vec<(FileId, u32)>,
+    /// The lines that find or call members by reflection, or let a script or native code do so.
+    pub reflectors: Vec<(FileId, u32)>,
     /// Test files that declare no test, and that settings name. Sorted.
     pub set_up_files: Vec<FileId>,
     /// Whether a test runner is set up to run the examples in text files.

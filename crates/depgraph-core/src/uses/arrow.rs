@@ -92,6 +92,8 @@ pub enum Cause {
     Meaning,
     /// Code loads other code by a computed name.
     ComputedName,
+    /// Code calls members that it finds by reflection.
+    Reflection,
     /// Code gives a definition to a library.
     Handover,
     /// Code starts a process, or drives a browser.

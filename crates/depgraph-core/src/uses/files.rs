@@ -1,7 +1,8 @@
 //! How each file comes to be loaded: by a runner, by an import, or by nothing that shows.
 
 use super::suite::is_runnable;
-use crate::{FileId, Graph, UnresolvedReason, is_build_file, is_sample};
+use crate::path::file_name;
+use crate::{FileId, FileRole, Graph, UnresolvedReason, is_build_file, is_sample};
 
 /// What the imports and the conventions of runners say of each file.
 #[derive(Clone, Debug)]
@@ -94,7 +95,8 @@ fn is_loadable(graph: &Graph, id: FileId) -> bool {
     let file = graph.file(id);
     let is_found = file.found_by_framework || file.is_resource();
     let is_started = is_found || (file.entry && !file.test) || file.traits.testing.is_folder_fixtures(&file.path);
-    !(file.traits.loading.only_declares(&file.path) || is_started || is_build_file(&file.path))
+    let sets_up_a_tool = file_name(&file.path).starts_with('.') && FileRole::of(&file.path) == FileRole::Tooling;
+    !(file.traits.loading.only_declares(&file.path) || is_started || sets_up_a_tool || is_build_file(&file.path))
 }
 
 fn loads(graph: &Graph, id: FileId) -> impl Iterator<Item = FileId> {

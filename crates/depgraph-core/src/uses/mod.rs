@@ -25,7 +25,7 @@ pub use self::node::{Node, NodeId};
 pub use self::suite::{holds_tests, test_subject};
 pub use self::unseen::UnseenSource;
 use crate::model::Grouped;
-use crate::{Graph, SymbolKind, Symbols};
+use crate::{Graph, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 
 /// What running one part of a [`Graph`] may run.
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ impl UseGraph {
     }
 
     /// The arrows that leave a node.
-    pub fn arrows_from(&self, id: NodeId) -> impl Iterator<Item = &Arrow> + Clone {
+    pub fn arrows_from(&self, id: NodeId) -> impl ExactSizeIterator<Item = &Arrow> + Clone {
         self.outgoing.get(id.index()).map(|position| &self.arrows[position])
     }
 
@@ -100,6 +100,14 @@ impl UseGraph {
 pub fn symbols_of(graph: &Graph) -> &Symbols {
     static NONE: LazyLock<Symbols> = LazyLock::new(Symbols::default);
     graph.symbols().unwrap_or_else(|| &NONE)
+}
+
+/// The types of the tree that a type extends or implements directly.
+pub fn bases(symbols: &Symbols, id: SymbolId) -> impl Iterator<Item = SymbolId> {
+    symbols.references_from(id).filter_map(|reference| match (reference.kind, reference.to) {
+        (ReferenceKind::Inheritance, Target::Symbol(base)) => Some(base),
+        _ => None,
+    })
 }
 
 /// Whether a symbol of this kind is a type.

@@ -12,7 +12,7 @@ pub enum Node {
     Test(FileId),
     /// The definition runs. For a type, it has instances.
     Running(SymbolId),
-    /// The member is called through dispatch, and runs if its type has instances.
+    /// The member is called through dispatch, and runs if its type has instances. For a class of tests, they are run.
     Dispatched(SymbolId),
     /// Code that is not followed holds the definition, and may run anything in it.
     Exposed(SymbolId),
@@ -22,6 +22,8 @@ pub enum Node {
     Word(u32),
     /// Code in the family of languages with this number is loaded by a computed name.
     Loader(u32),
+    /// Members are found and called by reflection.
+    Reflection,
     /// A process is started, or a browser driven.
     Driver,
     /// The [unseen source](super::UseGraph::unseen) with this number acts.
@@ -37,7 +39,7 @@ impl Node {
 
     /// Whether going through it is a match by name alone.
     pub fn is_name(self) -> bool {
-        matches!(self, Self::MemberName(_) | Self::Word(_) | Self::Loader(_))
+        matches!(self, Self::MemberName(_) | Self::Word(_) | Self::Loader(_) | Self::Reflection)
     }
 }
 
@@ -67,6 +69,7 @@ pub(super) struct Numbering {
     member_names: u32,
     words: u32,
     loaders: u32,
+    reflection: u32,
     driver: u32,
     unseen: u32,
     end: u32,
@@ -85,10 +88,11 @@ impl Numbering {
         let member_names = exposed + symbol_count;
         let words = member_names + name_count;
         let loaders = words + graph.unseen().meanings.len() as u32;
-        let driver = loaders + family_count;
+        let reflection = loaders + family_count;
+        let driver = reflection + 1;
         let unseen = driver + 1;
         let end = unseen + unseen_count as u32;
-        Self { tests, running, dispatched, exposed, member_names, words, loaders, driver, unseen, end }
+        Self { tests, running, dispatched, exposed, member_names, words, loaders, reflection, driver, unseen, end }
     }
 
     pub(super) fn len(self) -> usize {
@@ -110,6 +114,7 @@ impl Numbering {
             Node::MemberName(name) => self.member_names + name,
             Node::Word(meaning) => self.words + meaning,
             Node::Loader(family) => self.loaders + family,
+            Node::Reflection => self.reflection,
             Node::Driver => self.driver,
             Node::Unseen(source) => self.unseen + source,
         })
@@ -126,7 +131,8 @@ impl Numbering {
             _ if id < self.member_names => Node::Exposed(symbol(self.exposed)),
             _ if id < self.words => Node::MemberName(id - self.member_names),
             _ if id < self.loaders => Node::Word(id - self.words),
-            _ if id < self.driver => Node::Loader(id - self.loaders),
+            _ if id < self.reflection => Node::Loader(id - self.loaders),
+            _ if id < self.driver => Node::Reflection,
             _ if id < self.unseen => Node::Driver,
             _ => Node::Unseen(id - self.unseen),
         }

@@ -1,4 +1,5 @@
-//! Code that finds a class or a module by a computed name, through reflection and not through an import.
+//! Code that finds a class or a module by a computed name, through reflection and not through an import, and
+//! code that finds members so.
 
 use depgraph_core::FileId;
 use rayon::prelude::*;
@@ -14,6 +15,31 @@ static LOADERS: Words = Words::new(
      GetTypes GetExportedTypes DefinedTypes LoadFrom LoadFile spl_autoload_register const_get constantize \
      safe_constantize",
 );
+
+/// What finds or calls methods by reflection, or hands objects to scripts and native code that do.
+static REFLECTORS: Words = Words::new(
+    "getMethod getMethods getDeclaredMethod getDeclaredMethods getClasses getDeclaredClasses getPermittedSubclasses \
+     MethodHandles Introspector MethodUtils ReflectionUtils ReflectionTestUtils Whitebox NullPointerTester \
+     ClassSanityTester ScriptEngine ScriptEngineManager GroovyShell SpelExpressionParser Ognl MVEL loadLibrary \
+     memberFunctions declaredFunctions declaredMemberFunctions declaredMethods",
+);
+
+/// The lines that call members by reflection.
+pub(super) fn reflectors(tree: Tree<'_>) -> Vec<(FileId, u32)> {
+    let in_file = |index: usize| {
+        let facts = &tree.files[index].facts;
+        let may_reflect = facts.names.iter().any(|name| REFLECTORS.contains(name));
+        let is_reflector = |kind| match kind {
+            ExprKind::Name(name, ..) | ExprKind::Member(_, name, _) => REFLECTORS.contains(facts.name(name)),
+            _ => false,
+        };
+        let uses =
+            facts.exprs.iter().filter(|expr| may_reflect && expr.role != Role::Import && is_reflector(expr.kind));
+        let lines = LineTable::new(&facts.line_lengths);
+        uses.map(|expr| (FileId::new(index), lines.line_at(expr.at))).collect::<Vec<_>>()
+    };
+    (0..tree.files.len()).into_par_iter().flat_map_iter(in_file).collect()
+}
 
 pub(super) fn find(tree: Tree<'_>) -> Vec<(FileId, u32)> {
     let in_file = |index: usize| {

@@ -37,6 +37,8 @@ pub(super) fn settings(file: &str, text: &str) -> Option<Settings> {
         Some(Settings::default())
     } else if name == "package.json" {
         Some(package_settings(serde_json::from_str(text).ok()?))
+    } else if name == "composer.json" {
+        Some(composer_settings(&serde_json::from_str(text).ok()?))
     } else {
         matches!(name, "pyproject.toml" | "setup.cfg" | "tox.ini").then(|| sections(text))
     }
@@ -66,6 +68,18 @@ fn package_settings(mut manifest: serde_json::Map<String, Value>) -> Settings {
         scripts.retain(|name, _| name.contains("test") || name.contains("spec"));
     }
     words(&Value::Object(manifest).to_string()).map(|(_, word)| (word.to_owned(), Purpose::Load)).collect()
+}
+
+/// The other maps of `autoload` only say where a class would be found.
+fn composer_settings(manifest: &Value) -> Settings {
+    let commands = ["/scripts", "/bin"].map(|key| (key, Purpose::Command));
+    let loads = ["/autoload/files", "/autoload-dev/files", "/extra"].map(|key| (key, Purpose::Load));
+    let mut settings = Settings::default();
+    for (key, purpose) in commands.into_iter().chain(loads) {
+        let text = manifest.pointer(key).map(Value::to_string).unwrap_or_default();
+        settings.extend(words(&text).map(|(_, word)| (word.to_owned(), purpose)));
+    }
+    settings
 }
 
 fn sections(text: &str) -> Settings {

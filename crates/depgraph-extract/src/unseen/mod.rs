@@ -15,6 +15,7 @@ mod manifests;
 mod packages;
 mod set_up;
 mod strings;
+mod test_pages;
 mod unread;
 pub(crate) mod vocabulary;
 
@@ -51,12 +52,13 @@ pub(crate) fn find(
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
     unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
-    unseen.callers.extend(named);
+    unseen.callers.extend(test_pages::give_to_readers(named, &unseen.paths));
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));
     unseen.set_up_files = set_up::files(tree, &unseen);
     unseen.paths.extend(embeds::find(tree));
     unseen.loaders = loaders::find(tree);
+    unseen.reflectors = loaders::reflectors(tree);
     unseen.drivers = drivers::find(tree);
     unseen.runs_documentation = manifests::run_documentation(tree);
     unseen.runs_docstrings = manifests::run_docstrings(tree);

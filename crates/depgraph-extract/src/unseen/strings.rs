@@ -6,8 +6,8 @@
 
 use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
-    File, FileId, Language, Meaning, Mention, PathLiteral, SkipReason, SymbolId, SymbolKind, Target, UnresolvedReason,
-    Unseen, is_sample,
+    Dangling, File, FileId, Language, Meaning, Mention, PathLiteral, SkipReason, SymbolId, SymbolKind, Target,
+    UnresolvedReason, Unseen, is_sample,
 };
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -159,7 +159,11 @@ fn in_strings<'a>(tree: Tree<'a>, index: &Index<'_>) -> (Vec<Occurrence<'a>>, Ve
 
 /// A global from another script, or a name that a framework imports for the file.
 fn unbound_names(tree: Tree<'_>) -> impl Iterator<Item = Occurrence<'_>> {
-    tree.symbols.dangling().iter().map(move |name| {
+    // A library's class often shares its name with the one that extends it, which would have been found if meant.
+    let classes = tree.symbols.all().iter().filter(|symbol| symbol.kind == SymbolKind::Class);
+    let classes: FxHashSet<(FileId, &str)> = classes.map(|class| (class.file, &*class.name)).collect();
+    let may_be_the_trees = move |name: &&Dangling| !classes.contains(&(tree.symbols.get(name.from).file, &*name.name));
+    tree.symbols.dangling().iter().filter(may_be_the_trees).map(move |name| {
         let file = tree.graph.file(tree.symbols.get(name.from).file);
         Occurrence { word: Word::new(&name.name, Form::Unbound, file), from: name.from, line: name.line }
     })

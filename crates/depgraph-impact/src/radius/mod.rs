@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::coverage::Coverages;
 use self::reach::{Context, Hit, Reach, Reached, Used};
 use crate::seeds::{Item, symbols_of};
-use crate::selection::TestRuns;
+use crate::selection::{TestRuns, rank};
 use crate::{
     Change, ChangeKind, CoChange, Dependent, History, Impact, Options, Risk, SeedFile, Seeds, SelectedTest, Step,
     TestReason, TestSelection, Use, UseKind,
@@ -119,21 +119,26 @@ impl Radius<'_> {
         for (file, how) in reached.filter(|(_, how)| how.depth <= self.options.depth) {
             let (path, runnable) = (&self.graph.file(file).path, self.uses.files().is_runnable(file));
             // Going back from a method also finds tests that never create its type.
-            let known = tests.get(path).map(|test| test.reason);
-            if known.is_none() && runnable {
+            if runnable && !tests.contains_key(path) {
                 continue;
             }
             if how.depth == 1 {
                 impact.test_references.extend(self.references(how, true));
             }
-            if known != Some(TestReason::Changed) {
-                let (depth, reason, chain) = (how.depth, TestReason::Reference, self.chain(how));
-                tests.insert(path.clone(), SelectedTest { file: path.clone(), depth, reason, runnable, chain });
+            // The order, and why a test is selected, stay as `tests` has them.
+            let (depth, chain) = (how.depth, self.chain(how));
+            match tests.get_mut(path) {
+                Some(test) if test.reason == TestReason::Reference => (test.depth, test.chain) = (depth, chain),
+                Some(_) => {}
+                None => {
+                    let (file, reason) = (path.clone(), TestReason::Reference);
+                    tests.insert(file.clone(), SelectedTest { file, depth, reason, runnable, chain, doubt: i64::MAX });
+                }
             }
         }
         impact.tests = tests.into_values().collect();
         impact.tests_beyond = impact.tests.iter().filter(|test| test.depth > self.options.depth).count();
-        SelectedTest::rank(&mut impact.tests);
+        rank(&mut impact.tests);
     }
 
     fn seed_file(&self, path: &str) -> SeedFile {

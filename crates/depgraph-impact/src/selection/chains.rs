@@ -1,10 +1,16 @@
-//! Explains a selection. One search back from the seeds gives every node its distance; each test then walks downhill,
-//! choosing where it can the arrows that hold for that test.
+//! Explains a selection, with the likeliest chain from each test to a seed.
+//!
+//! One search back from the seeds gives every node the least [cost](super::costs) that any test could have from there.
+//! With that as its estimate, an A* search from each test finds the best way among the arrows that hold for that test.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
-use depgraph_core::uses::{Arrow, NodeId, symbols_of};
+use depgraph_core::FileId;
+use depgraph_core::uses::{Arrow, Effect, Node, NodeId, symbols_of};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::costs::{self, CALL, Cost, LONG_SHOT};
 use super::goals::Goals;
 use super::runs::TestRuns;
 use crate::Step;
@@ -13,84 +19,136 @@ use crate::trail::Trail;
 
 /// A longer chain skips from here to its end.
 const MOST_STEPS: usize = 24;
-/// How many ways on are weighed for a chain. It changes only which one is shown.
-const MOST_CHOICES: usize = 16;
+/// How many arrows the searches from all tests may look at, and how many each may in any case. One that runs out shows
+/// the chain of some other test from where it got to. It changes only the order and the chain, never the selection.
+const ARROW_BUDGET: usize = 2_000_000;
+const LEAST_BUDGET: usize = 1_000;
 
-/// How far a node is from the nearest goal.
+/// The best way on from a node, for the test that has the best.
 #[derive(Clone, Copy)]
-struct Nearest {
-    distance: u32,
-    goal: NodeId,
+struct Onward<'a> {
+    cost: Cost,
+    /// `None` at a goal.
+    arrow: Option<&'a Arrow>,
 }
 
 pub(super) struct Chains<'a> {
     runs: &'a TestRuns<'a>,
-    nearest: Vec<Option<Nearest>>,
-    /// The arrows that lead one step nearer, sorted by their start.
-    downhill: Vec<Arrow>,
+    onward: Vec<Option<Onward<'a>>>,
+    last_steps: FxHashSet<(NodeId, NodeId)>,
+    budget: usize,
+}
+
+pub(super) struct Chain {
+    pub(super) steps: Vec<Step>,
+    pub(super) cost: Cost,
+    /// How many lines of the test's file start a chain that is about as good.
+    pub(super) starts: usize,
 }
 
 impl<'a> Chains<'a> {
-    pub(super) fn new(runs: &'a TestRuns<'a>, goals: &Goals) -> Self {
-        let mut chains = Self { runs, nearest: vec![None; runs.uses.node_count()], downhill: Vec::new() };
-        let mut queue = VecDeque::new();
+    /// For `tests` tests that reach the goals.
+    pub(super) fn new(runs: &'a TestRuns<'a>, goals: &'a Goals, tests: usize) -> Self {
+        let onward = vec![None; runs.uses.node_count()];
+        let last_steps = goals.last_steps.iter().map(|arrow| (arrow.from, arrow.to)).collect();
+        let mut chains = Self { runs, onward, last_steps, budget: (ARROW_BUDGET / tests.max(1)).max(LEAST_BUDGET) };
+        let mut queue = BinaryHeap::new();
         for &goal in &goals.nodes {
-            if chains.nearest[goal.index()].replace(Nearest { distance: 0, goal }).is_none() {
-                queue.push_back(goal);
+            chains.onward[goal.index()] = Some(Onward { cost: 0, arrow: None });
+            queue.push(Reverse((0, goal)));
+        }
+        while let Some(Reverse((cost, node))) = queue.pop() {
+            if chains.estimate(node) != Some(cost) {
+                continue;
+            }
+            for arrow in runs.uses.arrows_to(node) {
+                if chains.counts(arrow) && runs.spread.share_a_test(arrow.from, arrow.guard) {
+                    let cost = cost + costs::of(runs.graph, runs.uses, arrow);
+                    if chains.estimate(arrow.from).is_none_or(|known| cost < known) {
+                        chains.onward[arrow.from.index()] = Some(Onward { cost, arrow: Some(arrow) });
+                        queue.push(Reverse((cost, arrow.from)));
+                    }
+                }
             }
         }
-        for arrow in &goals.last_steps {
-            chains.step_back(arrow, &mut queue);
-        }
-        while let Some(node) = queue.pop_front() {
-            let is_open =
-                |arrow: &&Arrow| runs.premises.follows(arrow) && runs.spread.share_a_test(arrow.from, arrow.guard);
-            for arrow in runs.uses.arrows_to(node).filter(is_open) {
-                chains.step_back(arrow, &mut queue);
-            }
-        }
-        chains.downhill.sort_by_key(|arrow| arrow.from);
         chains
     }
 
-    fn step_back(&mut self, arrow: &Arrow, queue: &mut VecDeque<NodeId>) {
-        let Some(Nearest { distance, goal }) = self.nearest[arrow.to.index()] else { return };
-        let source = self.nearest[arrow.from.index()].get_or_insert_with(|| {
-            queue.push_back(arrow.from);
-            Nearest { distance: distance + 1, goal }
-        });
-        if source.distance == distance + 1 {
-            self.downhill.push(*arrow);
-        }
+    fn estimate(&self, node: NodeId) -> Option<Cost> {
+        self.onward[node.index()].map(|onward| onward.cost)
     }
 
-    /// From the test at `root`, which is number `test`, to a seed.
-    pub(super) fn of(&self, test: usize, root: NodeId) -> Vec<Step> {
+    fn counts(&self, arrow: &Arrow) -> bool {
+        self.runs.premises.follows(arrow)
+            || (arrow.effect == Effect::NeedsShape && self.last_steps.contains(&(arrow.from, arrow.to)))
+    }
+
+    /// From `file`, which is number `test` of the suite, to a seed.
+    pub(super) fn of(&self, test: usize, file: FileId) -> Chain {
+        let root = self.runs.uses.id(Node::Test(file));
+        let (arrows, cost) = self.best_way(test, root);
         let mut trail = Trail::new(self.runs.graph, self.runs.uses);
-        let mut node = root;
-        while let Some(arrow) = self.way_on(test, node, node == root) {
+        for arrow in &arrows {
             // The next step names the test file anyway, unless it is a file of fixtures.
-            if !(node == root && self.stays_in_file(arrow)) {
+            let is_implied = arrow.from == root && self.file_at(arrow.to) == Some(file);
+            if !is_implied && trail.len() < MOST_STEPS {
                 trail.follow(arrow);
             }
-            let end = self.nearest[node.index()].filter(|_| trail.len() >= MOST_STEPS);
-            node = end.map_or(arrow.to, |nearest| nearest.goal);
         }
-        trail.end_at(node)
+        let steps = trail.end_at(arrows.last().map_or(root, |arrow| arrow.to));
+        Chain { steps, cost, starts: self.starts(test, file, cost) }
     }
 
-    fn way_on(&self, test: usize, node: NodeId, is_root: bool) -> Option<&Arrow> {
-        let TestRuns { uses, spread, .. } = self.runs;
-        let start = self.downhill.partition_point(|arrow| arrow.from < node);
-        let choices = || self.downhill[start..].iter().take_while(|arrow| arrow.from == node).take(MOST_CHOICES);
-        let holds = |arrow: &&Arrow| spread.reaches(test, arrow.guard) && spread.reaches(test, arrow.to);
-        // A test function says more than the import above it.
-        let in_function = |arrow: &&Arrow| is_root && matches!(Item::at(uses.node(arrow.to)), Some(Item::Symbol(_)));
-        choices().find(in_function).or_else(|| choices().find(holds)).or_else(|| choices().next())
+    fn best_way(&self, test: usize, root: NodeId) -> (Vec<&'a Arrow>, Cost) {
+        let TestRuns { graph, uses, spread, .. } = self.runs;
+        let mut reached: FxHashMap<NodeId, (Cost, Option<&Arrow>)> = FxHashMap::from_iter([(root, (0, None))]);
+        // Among equals, the way that has got furthest goes first, and then the one that was found first.
+        let mut queue = BinaryHeap::from([(Reverse(self.estimate(root).unwrap_or(0)), 0, Reverse(0), root)]);
+        let (mut end, mut spent) = (root, 0);
+        while let Some((_, cost, _, node)) = queue.pop() {
+            if reached[&node].0 < cost {
+                continue;
+            }
+            end = node;
+            if self.onward[node.index()].is_none_or(|onward| onward.arrow.is_none()) || spent > self.budget {
+                break;
+            }
+            for arrow in uses.arrows_from(node) {
+                spent += 1;
+                let Some(rest) = self.estimate(arrow.to) else { continue };
+                if !self.counts(arrow) || (arrow.is_guarded() && !spread.reaches(test, arrow.guard)) {
+                    continue;
+                }
+                let cost = cost + costs::of(graph, uses, arrow);
+                if reached.get(&arrow.to).is_none_or(|&(known, _)| cost < known) {
+                    reached.insert(arrow.to, (cost, Some(arrow)));
+                    queue.push((Reverse(cost + rest), cost, Reverse(spent), arrow.to));
+                }
+            }
+        }
+        let mut way: Vec<&Arrow> = std::iter::successors(reached[&end].1, |later| reached[&later.from].1).collect();
+        way.reverse();
+        let next = |node: NodeId| self.onward[node.index()]?.arrow;
+        let borrowed = next(end).map_or(0, |_| LONG_SHOT + self.estimate(end).unwrap_or(0));
+        way.extend(std::iter::successors(next(end), |earlier| next(earlier.to)));
+        (way, reached[&end].0 + borrowed)
     }
 
-    fn stays_in_file(&self, arrow: &Arrow) -> bool {
-        let file = |node| Item::at(self.runs.uses.node(node)).map(|item| item.file(symbols_of(self.runs.graph)));
-        file(arrow.from) == file(arrow.to)
+    /// How many lines lead out of `file` and on to a goal at about the cost `best`.
+    fn starts(&self, test: usize, file: FileId, best: Cost) -> usize {
+        let TestRuns { graph, uses, spread, .. } = self.runs;
+        let inside = Item::File(file).with_contents(symbols_of(graph)).map(|item| uses.id(item.node()));
+        let leaving = inside.filter(|&node| self.estimate(node).is_some()).flat_map(|node| uses.arrows_from(node));
+        let is_good = |arrow: &&Arrow| {
+            self.estimate(arrow.to).is_some_and(|rest| rest + CALL <= best + CALL / 2)
+                && arrow.effect == Effect::Runs
+                && self.file_at(arrow.to) != Some(file)
+                && spread.reaches(test, arrow.from)
+        };
+        leaving.filter(is_good).map(|arrow| arrow.line).collect::<FxHashSet<_>>().len()
+    }
+
+    fn file_at(&self, node: NodeId) -> Option<FileId> {
+        Item::at(self.runs.uses.node(node)).map(|item| item.file(symbols_of(self.runs.graph)))
     }
 }

@@ -1,6 +1,6 @@
 //! Which tests to run: a search forward through the graph of uses, from every test at once.
 //!
-//! [`spread`] finds what each test can run, and [`chains`] says why. Tests that are named for a seed's file are added,
+//! [`spread`] finds what each test can run, [`chains`] says why, and [`ranking`] orders them. Tests that are named for a seed's file are added,
 //! and if no test reaches a seed, those that use the rest of its file.
 //!
 //! Then comes what cannot be seen. [`roots`] lists the unseen sources that count under the [`premises`], and [`unseen`]
@@ -8,8 +8,10 @@
 
 mod audience;
 mod chains;
+mod costs;
 mod goals;
 mod premises;
+mod ranking;
 mod roots;
 mod runs;
 mod spread;
@@ -19,6 +21,7 @@ use depgraph_core::uses::UseGraph;
 use depgraph_core::{FileId, Graph};
 
 pub(crate) use self::audience::Audience;
+pub(crate) use self::ranking::rank;
 pub(crate) use self::roots::cause_of_sign;
 pub use self::runs::TestRuns;
 use crate::seeds::{Item, symbols_of};
@@ -96,21 +99,15 @@ pub struct SelectedTest {
     pub runnable: bool,
     /// From the test to the change.
     pub chain: Vec<Step>,
+    /// How unlikely it is to run the change, beside the others of its selection.
+    pub(crate) doubt: i64,
 }
 
 impl SelectedTest {
     pub(crate) fn named_for(graph: &Graph, test: FileId, subject: FileId, depth: u32) -> Self {
         let chain = [test, subject].map(|file| Step::new(graph, Item::File(file), None, file == subject)).into();
-        Self { file: graph.file(test).path.clone(), depth, reason: TestReason::Name, runnable: true, chain }
-    }
-
-    /// Nearest first, and a sure chain before one that rests on names.
-    pub(crate) fn rank(tests: &mut [Self]) {
-        let key = |test: &Self| {
-            let guesses = test.chain.iter().filter(|step| step.by_name).count();
-            (test.reason.max(TestReason::Name), test.depth, test.reason, guesses, test.chain.len())
-        };
-        tests.sort_by(|a, b| key(a).cmp(&key(b)).then_with(|| a.file.cmp(&b.file)));
+        let (file, doubt) = (graph.file(test).path.clone(), ranking::NO_CHAIN - ranking::NAMED_FOR_SEED);
+        Self { file, depth, reason: TestReason::Name, runnable: true, chain, doubt }
     }
 }
 
@@ -120,7 +117,7 @@ impl SelectedTest {
 pub struct TestSelection {
     /// The targets, or none for a diff.
     pub targets: Vec<String>,
-    /// Every test file that may be affected. Those that are known come first, nearest first.
+    /// Every test file that may be affected. Those that are known come first, likeliest first.
     pub tests: Vec<SelectedTest>,
     /// How many test files the project has.
     pub suite: usize,

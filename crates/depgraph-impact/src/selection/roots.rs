@@ -1,7 +1,11 @@
 //! Which of the unseen sources may act while tests run, and how to say why.
 
 use depgraph_core::uses::{Node, UnseenSource, UseGraph, symbols_of};
-use depgraph_core::{FileId, Graph, Sign, SkipReason, SymbolId, Target, UnseenCaller, is_specimen};
+use depgraph_core::{
+    FileId, Graph, Language, Reference, ReferenceKind, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller,
+    is_specimen,
+};
+use rustc_hash::FxHashSet;
 
 use super::audience::Audience;
 use super::premises::Premises;
@@ -37,6 +41,7 @@ pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: 
         _ if premises.is_sample(&caller.path) => false,
         Sign::Scripted => starts_programs,
         Sign::Convention => premises.is_framework_file(&caller.path),
+        Sign::Base if is_only_given(graph, caller.target, &by_convention) => false,
         // The tests that run the giver are the ones whose library has it.
         _ => !caller.giver.is_some_and(|giver| is_tested(Node::running(symbols, giver))),
     };
@@ -45,7 +50,8 @@ pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: 
         if graph.file(id).entry {
             starts_programs.then_some(Why::Program(id))
         } else if uses.files().is_support(id) {
-            (by_convention.contains(&family) || !is_tested(Node::Loaded(id))).then_some(Why::Support(id))
+            let may_act = !is_tested(Node::Loaded(id)) && acts_by_itself(graph, id);
+            (by_convention.contains(&family) || may_act).then_some(Why::Support(id))
         } else if by_convention.contains(&family) {
             Some(Why::Convention(id))
         } else {
@@ -63,6 +69,36 @@ pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: 
         }
     };
     uses.unseen().iter().zip(0..).filter_map(|(&source, number)| Some(Root { number, why: why(source)? })).collect()
+}
+
+/// Whether a library has the type only where the project creates it, which the references show. Nothing scans for
+/// types, and the product does create this one, unless none can be.
+fn is_only_given(graph: &Graph, target: Target, by_convention: &FxHashSet<Language>) -> bool {
+    let (symbols, Target::Symbol(id)) = (symbols_of(graph), target) else { return false };
+    let (symbol, file) = (symbols.get(id), graph.file(symbols.get(id).file));
+    let creates_it = |used: &Reference| {
+        let user = symbols.get(used.from);
+        used.kind == ReferenceKind::Call && user.file != symbol.file && !(user.test || graph.file(user.file).test)
+    };
+    let is_extended = || symbols.references_to(target).any(|used| used.kind == ReferenceKind::Inheritance);
+    let is_only_a_base = (symbol.is_abstract || symbol.kind == SymbolKind::Interface) && is_extended();
+    file.traits.loading.finds_only_named_types()
+        && !by_convention.contains(&file.family())
+        && (is_only_a_base || symbols.references_to(target).any(creates_it))
+}
+
+/// Whether a runner or a library could make the file do something without naming what is in it. Plain classes that
+/// nothing names do nothing.
+fn acts_by_itself(graph: &Graph, file: FileId) -> bool {
+    let symbols = symbols_of(graph);
+    let acts = |id: SymbolId| {
+        let symbol = symbols.get(id);
+        let runs_code = || symbols.references_from(id).any(|used| used.kind == ReferenceKind::Call);
+        symbol.decorated
+            || symbol.foreign_base
+            || (matches!(symbol.kind, SymbolKind::File | SymbolKind::Module) && runs_code())
+    };
+    !graph.file(file).traits.loading.finds_only_named_types() || symbols.in_file(file).any(acts)
 }
 
 impl Root {

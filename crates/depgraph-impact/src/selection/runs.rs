@@ -1,16 +1,17 @@
 //! What every test can run, and the selection that follows from it for some seeds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::uses::{Node, NodeId, UseGraph, symbols_of};
 use depgraph_core::{FileId, Graph};
+use rayon::prelude::*;
 
 use super::chains::Chains;
 use super::goals::Goals;
 use super::premises::Premises;
 use super::spread::{Spread, Way};
 use super::unseen::UnseenRuns;
-use super::{SelectedTest, TestReason, TestSelection, audience, roots};
+use super::{SelectedTest, TestReason, TestSelection, audience, ranking, roots};
 use crate::conventions::NamedTests;
 use crate::seeds::Item;
 use crate::settlement::selectors_of_suite;
@@ -60,13 +61,14 @@ impl<'a> TestRuns<'a> {
         if goals.nodes.is_empty() {
             return Vec::new();
         }
-        let chains = Chains::new(self, goals);
         let reaching = self.spread.tests_reaching(&Vec::from_iter(goals.all()));
-        let suite = self.uses.files().suite().iter().enumerate();
+        let chains = Chains::new(self, goals, reaching.iter().filter(|&&reaches| reaches).count());
+        let suite = self.uses.files().suite().par_iter().enumerate();
         let explained = suite.filter(|&(test, _)| reaching[test]).map(|(test, &id)| {
-            let chain = chains.of(test, self.uses.id(Node::Test(id)));
-            let depth = chain.windows(2).filter(|pair| pair[0].file != pair[1].file).count() as u32;
-            (id, SelectedTest { file: self.graph.file(id).path.clone(), depth, reason, runnable: true, chain })
+            let (file, chain) = (self.graph.file(id).path.clone(), chains.of(test, id));
+            let depth = chain.steps.windows(2).filter(|pair| pair[0].file != pair[1].file).count() as u32;
+            let doubt = ranking::doubt(&file, &chain);
+            (id, SelectedTest { file, depth, reason, runnable: true, chain: chain.steps, doubt })
         });
         explained.collect()
     }
@@ -95,10 +97,12 @@ impl<'a> TestRuns<'a> {
         selected.extend(self.running_tests(seeds, goals));
 
         let named = NamedTests::new(graph);
+        let mut seen = BTreeSet::new();
         for file in seeds.files(graph) {
-            for test in named.of(file).into_iter().filter(|&test| files.is_runnable(test)) {
-                if selected.get(&test).is_none_or(|known| known.reason == TestReason::Nearby) {
-                    selected.insert(test, SelectedTest::named_for(graph, test, file, 1));
+            for test in named.of(file).into_iter().filter(|&test| files.is_runnable(test) && seen.insert(test)) {
+                match selected.get_mut(&test).filter(|known| known.reason != TestReason::Nearby) {
+                    Some(known) => known.doubt = known.doubt.min(ranking::NO_CHAIN) - ranking::NAMED_FOR_SEED,
+                    None => drop(selected.insert(test, SelectedTest::named_for(graph, test, file, 1))),
                 }
             }
         }
@@ -152,10 +156,11 @@ impl<'a> TestRuns<'a> {
                 reason: TestReason::Unseen,
                 runnable: true,
                 chain: Vec::new(),
+                doubt: 0,
             });
         }
         let mut tests: Vec<_> = selected.into_values().collect();
-        SelectedTest::rank(&mut tests);
+        ranking::rank(&mut tests);
         TestSelection { targets: seeds.labels(), tests, suite: suite.len(), unknown }
     }
 }

@@ -99,7 +99,7 @@ fn an_inert_file_affects_no_test_but_hides_nothing_else() {
     assert_eq!(answer(&changed(&inert, &edits)), (true, vec![]));
     let with_code = edited(&inert, &[edits[0], ("shop.py", "def name():\n    return 'store'\n")]);
     let report = with_code.json(&["tests", "--changed", "HEAD"]);
-    assert_eq!(answer(&report), (true, vec!["tests/test_export.py", "tests/test_shop.py"]));
+    assert_eq!(answer(&report), (true, vec!["tests/test_shop.py", "tests/test_export.py"]));
 
     let report = changed(&files("[impact]\ninert = \"money.py\"\n"), &[("money.py", "def pence():\n    return 100\n")]);
     assert_eq!(answer(&report), (true, vec![]));

@@ -16,6 +16,7 @@ mod removals;
 mod report;
 mod selection;
 mod targets;
+mod tightness;
 mod unseen;
 mod verdict;
 

@@ -50,6 +50,11 @@ impl Loading {
         package_files: None,
     };
 
+    /// Whether a library gets at a type only if it is named, given or scanned for, since defining it tells nobody.
+    pub fn finds_only_named_types(&self) -> bool {
+        self.by_name && !self.definitions_have_effects
+    }
+
     /// Whether the file at `path` only declares types.
     pub fn only_declares(&self, path: &str) -> bool {
         self.declaration_endings.iter().any(|ending| path.ends_with(ending))

@@ -20,6 +20,9 @@ pub struct Members {
     pub has_implementation_blocks: bool,
     /// Whether a definition is public only if it says so, and so is on offer if its file is.
     pub declares_exports: bool,
+    /// The only methods that libraries call on a plain object, with no annotation, supertype or string to name them.
+    /// With `None`, they may call any method and create any nested type.
+    pub conventional: Option<ConventionalMethods>,
 }
 
 impl Members {
@@ -33,6 +36,7 @@ impl Members {
         span_files: false,
         has_implementation_blocks: false,
         declares_exports: false,
+        conventional: None,
     };
 
     /// Whether the standard type with the last name `ty` has `member`, if the type is known.
@@ -45,6 +49,27 @@ impl Members {
     /// Whether `ty` is a standard type with no members.
     pub fn is_marker_type(&self, ty: &str) -> bool {
         self.standard_types.iter().any(|(types, members)| members.is_empty() && types.split(' ').any(|it| it == ty))
+    }
+}
+
+/// The methods that libraries find by reflection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ConventionalMethods {
+    /// How the names of those start that take nothing.
+    pub getters: &'static str,
+    /// How the names of those start that take one argument.
+    pub setters: &'static str,
+    /// The names of the others.
+    pub names: &'static str,
+}
+
+impl ConventionalMethods {
+    /// Whether a method is among them. `parameters` is `None` if their number is not known.
+    pub fn include(&self, name: &str, parameters: Option<usize>) -> bool {
+        let fits = |starts: &str, count| {
+            parameters.is_none_or(|known| known == count) && starts.split(' ').any(|start| name.starts_with(start))
+        };
+        fits(self.getters, 0) || fits(self.setters, 1) || self.names.split(' ').any(|known| known == name)
     }
 }
 

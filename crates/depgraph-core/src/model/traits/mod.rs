@@ -19,7 +19,7 @@ pub use calls::{Calls, Overload};
 pub use conformance::{Conformance, Overriding, Structural, Unimplemented};
 pub use failures::{Checking, Conditions, Errors, Failures, Handlers, MissingName, Probe};
 pub use loading::{ImportEffect, ImportScope, Initializers, Loading, PackageFiles, Start};
-pub use members::{Annotations, Members, Provider};
+pub use members::{Annotations, ConventionalMethods, Members, Provider};
 pub use testing::{Doctests, TestFiles, Testing};
 
 use super::language::Language;

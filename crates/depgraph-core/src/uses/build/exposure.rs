@@ -23,6 +23,9 @@ impl Builder<'_> {
                 self.add(self.running(giver), target, Cause::Handover, caller.line);
             }
         }
+        for &(file, line) in &unseen.reflectors {
+            self.add(self.around(file, line), Node::Reflection, Cause::Reflection, line);
+        }
         for &(driver, line) in &unseen.drivers {
             self.add(self.running(driver), Node::Driver, Cause::Process, line);
         }

@@ -1,6 +1,7 @@
 //! The arrows between a definition and what is around it, and those of dispatch.
 
 use super::Builder;
+use super::callbacks::Caller;
 use crate::uses::{Cause, Node, is_namespace, is_type};
 use crate::{Symbol, SymbolId, SymbolKind};
 
@@ -19,7 +20,7 @@ impl Builder<'_> {
 
     fn add_outermost(&mut self, id: SymbolId, symbol: &Symbol) {
         self.add(Node::Dispatched(id), Node::Running(id), Cause::Dispatch, 0);
-        if self.callbacks.is_called_unseen(id) {
+        if self.callbacks.runs_with_file(id) {
             self.add(Node::Loaded(symbol.file), Node::Running(id), Cause::Callback, symbol.line);
         }
     }
@@ -32,11 +33,20 @@ impl Builder<'_> {
         if is_method && owner_kind == SymbolKind::Interface && has_blocks {
             // Only the header of an `impl` says that a type has a trait's provided methods.
             self.add(dispatched, running, Cause::Dispatch, 0);
-        } else {
-            self.add_guarded(owner, dispatched, running, Cause::Dispatch);
-            if !is_method || self.callbacks.is_called_unseen(id) {
-                self.add(owner, running, Cause::Enclosing, 0);
-            }
+            return self.add(running, owner, Cause::Owner, 0);
+        }
+        self.add_guarded(owner, dispatched, running, Cause::Dispatch);
+        if is_type(symbol.kind) && self.graph.file(symbol.file).test {
+            self.add(owner, dispatched, Cause::Enclosing, 0);
+        }
+        if is_type(owner_kind) && self.callbacks.stands_alone(id) {
+            return self.add_guarded(owner, Node::Reflection, running, Cause::Reflection);
+        }
+        match if is_method { self.callbacks.caller_of_method(id) } else { Caller::Library } {
+            Caller::References => {}
+            Caller::Reflection => self.add_guarded(owner, Node::Reflection, running, Cause::Reflection),
+            Caller::Runner => self.add(Node::Dispatched(parent), running, Cause::Runner, 0),
+            Caller::Library => self.add(owner, running, Cause::Enclosing, 0),
         }
         self.add(running, owner, Cause::Owner, 0);
     }

@@ -1,14 +1,18 @@
 //! Turns a graph into arrows. Each module adds those of one kind.
 
 mod callbacks;
+mod classes;
 mod exposure;
 mod fixtures;
 mod loading;
 mod members;
 mod references;
 
+use rustc_hash::FxHashSet;
+
 use self::callbacks::Callbacks;
 pub use self::callbacks::runs_on_load;
+use self::references::{import_lines, static_helpers};
 use super::node::Numbering;
 use super::{Arrow, Cause, Effect, FileUses, Node, UnseenSource, symbols_of};
 use crate::{FileId, Graph, Symbol, SymbolId, SymbolKind, Symbols};
@@ -16,7 +20,8 @@ use crate::{FileId, Graph, Symbol, SymbolId, SymbolKind, Symbols};
 pub(super) fn arrows(graph: &Graph, files: &FileUses, unseen: &[UnseenSource], numbering: Numbering) -> Vec<Arrow> {
     let symbols = symbols_of(graph);
     let arrows = Vec::with_capacity(2 * symbols.references().len() + 6 * symbols.all().len());
-    let mut builder = Builder { graph, symbols, files, numbering, callbacks: Callbacks::new(graph), arrows };
+    let (callbacks, static_helpers, import_lines) = (Callbacks::new(graph), static_helpers(graph), import_lines(graph));
+    let mut builder = Builder { graph, symbols, files, numbering, callbacks, static_helpers, import_lines, arrows };
     builder.add_references();
     builder.add_tests();
     builder.add_members();
@@ -34,6 +39,10 @@ struct Builder<'a> {
     files: &'a FileUses,
     numbering: Numbering,
     callbacks: Callbacks<'a>,
+    /// Where a static member of a class of tests is named, as the code around it and the offset. Sorted.
+    static_helpers: Vec<(SymbolId, u32)>,
+    /// The lines of the imports that only give a shorter name, each with the symbol around it.
+    import_lines: FxHashSet<(SymbolId, u32)>,
     arrows: Vec<Arrow>,
 }
 

@@ -1,10 +1,29 @@
 //! The arrows that references make. Each reference has one, even if it runs nothing.
 
+use rustc_hash::FxHashSet;
+
 use super::Builder;
 use super::callbacks::runs_on_load;
-use crate::traits::Annotations;
-use crate::uses::{Cause, Effect, Node, is_namespace};
-use crate::{LinkEffect, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+use crate::traits::{Annotations, ImportEffect};
+use crate::uses::{Cause, Effect, Node, is_namespace, is_type, symbols_of};
+use crate::{Graph, LinkEffect, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+
+pub(super) fn static_helpers(graph: &Graph) -> Vec<(SymbolId, u32)> {
+    let symbols = symbols_of(graph);
+    let is_helper = |id| symbols.get(id).is_static && graph.file(symbols.get(id).file).test;
+    let uses = symbols.references().iter().filter(|used| matches!(used.to, Target::Symbol(id) if is_helper(id)));
+    let mut places: Vec<_> = uses.map(|used| (used.from, used.offset)).collect();
+    places.sort_unstable();
+    places
+}
+
+pub(super) fn import_lines(graph: &Graph) -> FxHashSet<(SymbolId, u32)> {
+    let symbols = symbols_of(graph);
+    let only_names =
+        |used: &&Reference| graph.file(symbols.get(used.from).file).traits.loading.finds_only_named_types();
+    let imports = symbols.references().iter().filter(|used| used.kind == ReferenceKind::Import).filter(only_names);
+    imports.map(|used| (used.from, used.line)).collect()
+}
 
 impl Builder<'_> {
     pub(super) fn add_references(&mut self) {
@@ -49,11 +68,11 @@ impl Builder<'_> {
 
     fn add_reference(&mut self, reference: &Reference, from: Node, id: SymbolId, cause: Cause) {
         let (source, target) = (self.symbols.get(reference.from), self.symbols.get(id));
-        let effect = self.effect(reference.kind, source, target);
+        let effect = self.effect(self.kind_of(reference), source, target);
         self.add_with(effect, from, self.running(id), cause, reference.line);
         if reference.kind == ReferenceKind::Override {
             self.add(Node::Dispatched(id), Node::Dispatched(reference.from), Cause::Override, 0);
-        } else if effect == Effect::Runs && (target.member_name.is_some() || target.declaration) {
+        } else if effect == Effect::Runs && self.dispatches(reference, id) {
             self.add(from, Node::Dispatched(id), cause, reference.line);
         }
         // `@app.route(..)` hands the function to `app`, so whoever uses `app` may run it.
@@ -64,14 +83,36 @@ impl Builder<'_> {
         }
     }
 
+    /// Whether more than the target itself may run: what overrides a member, or the tests of a class.
+    fn dispatches(&self, reference: &Reference, id: SymbolId) -> bool {
+        let target = self.symbols.get(id);
+        if !(is_type(target.kind) && self.graph.file(target.file).test) {
+            return target.member_name.is_some() || target.declaration;
+        }
+        // `ParserTest.sample()` borrows a helper, and runs no test. The member's reference stands right beside it.
+        let end = reference.offset + target.name.len() as u32;
+        let position = self.static_helpers.partition_point(|&start| start < (reference.from, end));
+        let is_beside = |&(from, offset): &(SymbolId, u32)| from == reference.from && offset <= end + 2;
+        !self.static_helpers.get(position).is_some_and(is_beside)
+    }
+
+    /// The type on the way to an imported name, as in `import static Tag.valueOf`, is part of that import.
+    fn kind_of(&self, reference: &Reference) -> ReferenceKind {
+        let is_qualifier = matches!(reference.kind, ReferenceKind::Type | ReferenceKind::Value)
+            && self.import_lines.contains(&(reference.from, reference.line));
+        if is_qualifier { ReferenceKind::Import } else { reference.kind }
+    }
+
     fn effect(&self, kind: ReferenceKind, source: &Symbol, target: &Symbol) -> Effect {
         let file = self.graph.file(source.file);
         let members = &file.traits.members;
         let runs = match kind {
             ReferenceKind::Override => target.declaration,
             ReferenceKind::Import | ReferenceKind::ReExport if !(file.test || source.test) => return Effect::Names,
-            // A test file runs the tests that it imports.
-            ReferenceKind::Import | ReferenceKind::ReExport => file.test && self.graph.file(target.file).test,
+            // A test file runs the tests that it imports, if that puts them among its own names.
+            ReferenceKind::Import | ReferenceKind::ReExport => {
+                file.test && self.graph.file(target.file).test && file.traits.loading.import != ImportEffect::Names
+            }
             // The header of an `impl` runs nothing.
             ReferenceKind::Type | ReferenceKind::Inheritance
                 if members.has_implementation_blocks && is_namespace(source.kind) =>

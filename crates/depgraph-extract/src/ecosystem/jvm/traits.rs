@@ -2,13 +2,22 @@
 
 use depgraph_core::Language;
 use depgraph_core::traits::{
-    Access, Calls, Conformance, Loading, Members, ModuleReach, Overload, Provider, Start, TestFiles, Testing, Traits,
+    Access, Calls, Conformance, ConventionalMethods, Loading, Members, ModuleReach, Overload, Provider, Start,
+    TestFiles, Testing, Traits,
 };
 
 const LOADING: Loading = Loading { is_ordered: false, start: Start::Main, ..Loading::NEUTRAL };
 const OBJECT_METHODS: Overload = Overload::StandardMethods("equals hashCode toString");
 const LOMBOK_ACCESSORS: &str = "Builder Data Getter Setter SuperBuilder Value With";
 const LOMBOK_CONSTRUCTORS: &str = "AllArgsConstructor Data NoArgsConstructor RequiredArgsConstructor Value";
+/// Accessors, and what serialisation, converters, containers and the launcher look for by name.
+const BEAN_METHODS: ConventionalMethods = ConventionalMethods {
+    getters: "get is has",
+    setters: "set with add",
+    names: "agentmain build builder clone close create destroy equals finalize from fromString fromValue hashCode \
+            init main newBuilder newInstance of parse premain provider readObject readObjectNoData readResolve \
+            shutdown start stop valueOf writeObject writeReplace",
+};
 /// Kotlin goes on to these functions of its standard library if a nearer namesake refuses a call.
 const KOTLIN_FUNCTIONS: &str =
     "arrayOf check error lazy listOf mapOf maxOf minOf print println repeat require run setOf with";
@@ -52,6 +61,7 @@ pub(super) const JAVA: Traits = Traits {
         implicit: "clone equals finalize getClass hashCode notify notifyAll toString wait",
         standard_types: JAVA_TYPES,
         providers: &[Provider::GeneratedAccessors(LOMBOK_ACCESSORS)],
+        conventional: Some(BEAN_METHODS),
         ..Members::NEUTRAL
     },
     calls: Calls {

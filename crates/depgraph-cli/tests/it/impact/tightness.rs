@@ -1,0 +1,175 @@
+//! The nodes through which most tests would reach everything are exact, and the likeliest tests come first.
+
+use super::strings;
+use crate::scratch::{Scratch, rows};
+
+/// Whether the answer is complete, and the names of its test files without their folders.
+fn answer(project: &Scratch, target: &str) -> (bool, Vec<String>) {
+    let report = project.json(&["tests", target]);
+    let name = |path: &str| path.rsplit(['/', '.']).nth(1).unwrap().to_owned();
+    (report["complete"] == true, strings(&report["test_files"]).into_iter().map(name).collect())
+}
+
+#[track_caller]
+fn assert_selects(project: &Scratch, target: &str, expected: &[&str]) {
+    let (is_complete, mut tests) = answer(project, target);
+    tests.sort();
+    assert!(is_complete, "{target} has an unseen caller");
+    assert_eq!(tests, expected, "{target}");
+}
+
+fn java_test(project: &Scratch, name: &str, imports: &str, body: &str) {
+    let source = format!(
+        "package p;\nimport org.junit.Test;\n{imports}public class {name} {{\n  @Test public void runs() {{ {body} }}\n}}\n"
+    );
+    project.write(&format!("src/test/java/p/{name}.java"), source);
+}
+
+/// `Box` has a method for each way in which one can come to run, and each calls its own method of `Log`.
+fn java_project() -> Scratch {
+    let logs = ["unused", "getter", "nested", "borrowed", "tested", "field"]
+        .map(|name| format!("  static void {name}() {{}}\n"));
+    let project = Scratch::new(&[(
+        "src/main/java/p/Box.java",
+        "package p;\npublic class Box {\n  public void shake(int times) { Log.unused(); }\n  public int getSize() { Log.getter(); return 1; }\n  \
+         public static class Lid {\n    public Lid() { Log.nested(); }\n  }\n}\n",
+    )]);
+    project.write("src/main/java/p/Log.java", format!("package p;\nclass Log {{\n{}}}\n", logs.concat()));
+    java_test(&project, "PlainTest", "", "new Box();");
+    java_test(&project, "LidTest", "", "new Box.Lid();");
+    project
+}
+
+#[test]
+fn a_java_method_that_nothing_names_runs_only_as_an_accessor_or_by_reflection() {
+    let project = java_project();
+    java_test(&project, "MirrorTest", "", "new Box().getClass().getMethods();");
+    assert_selects(&project, "Log.unused", &["MirrorTest"]);
+    assert!(answer(&project, "Log.getter").1.contains(&"PlainTest".to_owned()));
+    assert_selects(&project, "Log.nested", &["LidTest", "MirrorTest"]);
+}
+
+#[test]
+fn borrowing_a_helper_of_another_test_runs_none_of_its_tests_but_extending_it_does() {
+    let project = java_project();
+    project.write(
+        "src/test/java/p/OwnerTest.java",
+        "package p;\nimport org.junit.Test;\npublic class OwnerTest {\n  static void sample() { Log.borrowed(); }\n  \
+         @Test public void own() { new Runnable() { public void run() { Log.tested(); } }.run(); }\n}\n",
+    );
+    java_test(&project, "BorrowTest", "", "OwnerTest.sample();");
+    java_test(&project, "ImportTest", "import static p.OwnerTest.sample;\n", "sample();");
+    project.write("src/test/java/p/HeirTest.java", "package p;\npublic class HeirTest extends OwnerTest {}\n");
+    assert_selects(&project, "Log.tested", &["HeirTest", "OwnerTest"]);
+    assert!(answer(&project, "Log.borrowed").1.contains(&"BorrowTest".to_owned()));
+}
+
+#[test]
+fn a_base_class_of_tests_runs_its_hooks_and_only_the_helpers_that_are_called() {
+    let base = "import unittest\nimport app\n\nclass Base(unittest.TestCase):\n    def setUp(self):\n        app.start()\n\n    \
+                def log_in(self):\n        app.log_in()\n";
+    let test = |body| format!("from base import Base\n\nclass TestIt(Base):\n    def test_it(self):\n        {body}\n");
+    let project = Scratch::new(&[
+        ("app.py", "def start():\n    pass\n\ndef log_in():\n    pass\n"),
+        ("tests/base.py", base),
+        ("tests/test_guest.py", &test("self.setUp()")),
+        ("tests/test_other.py", &test("pass")),
+        ("tests/test_member.py", &test("self.log_in()")),
+    ]);
+    assert_selects(&project, "app.py::start", &["test_guest", "test_member", "test_other"]);
+    assert_selects(&project, "app.py::log_in", &["test_member"]);
+}
+
+#[test]
+fn unused_test_support_runs_nothing_unless_a_library_could_find_it() {
+    let project = java_project();
+    let support = |annotation| {
+        format!(
+            "package p;\nimport org.zork.Module;\n{annotation} class Timer {{\n  void go() {{ new Box.Lid(); }}\n}}\n"
+        )
+    };
+    project.write("src/test/java/p/Timer.java", support(""));
+    assert_selects(&project, "Log.nested", &["LidTest"]);
+    assert!(!answer(&project, "Timer.go").0, "a test may read it as data");
+    project.write("src/test/java/p/Timer.java", support("@Module"));
+    assert!(!answer(&project, "Log.nested").0);
+}
+
+#[test]
+fn a_page_among_test_data_names_code_only_for_its_readers() {
+    let project = java_project();
+    project.write("src/test/resources/pages/sample.html", "<p>{{ box.shake }}</p>\n");
+    assert!(!answer(&project, "Log.unused").0, "nothing says who reads it");
+    java_test(&project, "PageTest", "", "new Box(); String page = \"/pages/sample.html\";");
+    assert_selects(&project, "Log.unused", &["PageTest"]);
+    project.write("src/main/resources/templates/box.html", "<p>{{ box.shake }}</p>\n");
+    assert!(!answer(&project, "Log.unused").0, "the product has a template too");
+}
+
+#[test]
+fn a_subclass_that_the_product_creates_is_the_librarys_only_there() {
+    let project = java_project();
+    let listener = "package p;\nimport org.zork.Listener;\npublic class Ear extends Listener {\n  protected void hear() { Log.field(); }\n}\n";
+    project.write("src/main/java/p/Ear.java", listener);
+    java_test(&project, "HearTest", "", "new Ear().hear();");
+    assert!(!answer(&project, "Log.field").0, "only a scan could find it");
+    project.write(
+        "src/main/java/p/Head.java",
+        "package p;\npublic class Head {\n  static void grow() { new Ear(); }\n}\n",
+    );
+    java_test(&project, "GrowTest", "", "Head.grow();");
+    assert_selects(&project, "Log.field", &["GrowTest", "HearTest"]);
+}
+
+#[test]
+fn a_standard_base_calls_only_the_methods_that_it_has() {
+    let project = java_project();
+    let job = "package p;\npublic class Job implements Cloneable, Runnable {\n  public void run() { Log.field(); }\n  \
+               public void report() { Log.tested(); }\n}\n";
+    project.write("src/main/java/p/Job.java", job);
+    java_test(&project, "MakeTest", "", "new Job();");
+    java_test(&project, "UseTest", "", "Job job = new Job(); job.run(); job.report();");
+    assert_selects(&project, "Log.field", &["MakeTest", "UseTest"]);
+    assert_selects(&project, "Log.tested", &["UseTest"]);
+    project.write("src/main/java/p/Job.java", job.replace("Cloneable", "java.util.EventListener"));
+    assert_selects(&project, "Log.tested", &["MakeTest", "UseTest"]);
+}
+
+#[test]
+fn a_base_that_is_called_like_its_heir_does_not_name_the_heir() {
+    let test = |name, body| {
+        format!("<?php\nnamespace T;\nclass {name} extends TestCase {{\n  public function testIt() {{ {body} }}\n}}\n")
+    };
+    let project = Scratch::new(&[
+        ("src/Shop.php", "<?php\nnamespace S;\nclass Shop {\n  public static function open() {}\n}\n"),
+        (
+            "tests/TestCase.php",
+            "<?php\nnamespace T;\nabstract class TestCase extends \\PHPUnit\\Framework\\TestCase {\n  \
+             protected function openShop() { \\S\\Shop::open(); }\n}\n",
+        ),
+        ("tests/OpenTest.php", &test("OpenTest", "$this->openShop();")),
+        ("tests/IdleTest.php", &test("IdleTest", "")),
+    ]);
+    assert_selects(&project, "Shop.open", &["OpenTest"]);
+}
+
+#[test]
+fn a_sure_chain_comes_before_a_shorter_guess_and_is_the_tests_own() {
+    let project = Scratch::new(&[
+        (
+            "store.py",
+            "class Disk:\n    def put(self):\n        sync()\n\nclass Ram:\n    def put(self):\n        pass\n\ndef sync():\n    pass\n",
+        ),
+        ("app.py", "import store\n\ndef save():\n    store.sync()\n\ndef close():\n    save()\n"),
+        ("test_a_guess.py", "import store\n\ndef test_x(thing):\n    store.Disk()\n    thing.put()\n"),
+        ("test_b_sure.py", "import app\n\ndef test_x():\n    app.save()\n"),
+        (
+            "test_c_far.py",
+            "import app, store\n\ndef test_x(thing):\n    store.Ram()\n    thing.put()\n    app.close()\n",
+        ),
+    ]);
+    let report = project.json(&["tests", "sync"]);
+    assert_eq!(strings(&report["test_files"]), ["test_b_sure.py", "test_c_far.py", "test_a_guess.py"]);
+    assert_eq!(rows(&report["tests"][1]["chain"], &["symbol"]), ["test_x", "close", "save", "sync"]);
+    assert_eq!(project.json(&["impact", "sync"])["test_files"], report["test_files"]);
+}
