@@ -34,7 +34,7 @@ const TOOLING_FOLDERS: &str =
 const TOOLING_NAMES: &str = "depgraph.toml depgraph-baseline.toml rustfmt.toml clippy.toml deny.toml ruff.toml mypy.ini \
                              pyrightconfig.json biome.json renovate.json codecov.yml mkdocs.yml appveyor.yml \
                              azure-pipelines.yml Jenkinsfile MANIFEST.in PKG-INFO knip.json typedoc.json";
-const TOOLING_PREFIXES: &str = ".git .editorconfig .eslint .prettier .stylelint .markdownlint .yamllint .flake8 .pylintrc \
+const TOOLING_PREFIXES: &str = ".git .hg .editorconfig .eslint .prettier .stylelint .markdownlint .yamllint .flake8 .pylintrc \
                                 .ruff.toml .mypy .isort .pre-commit .rubocop .golangci .clang-format .clang-tidy \
                                 .rustfmt .clippy .php-cs-fixer .php_cs .styleci .codecov .codeclimate .travis .cirrus \
                                 .appveyor .readthedocs .mailmap .npmignore .dockerignore .DS_Store .vscodeignore \

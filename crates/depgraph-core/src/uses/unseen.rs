@@ -77,7 +77,8 @@ fn is_program(graph: &Graph, id: FileId) -> bool {
     let is_module = file.traits.loading.package_files.is_some_and(|names| {
         (file.initializer.is_some() || stem(&file.path) == names.initializer) && stem(&file.path) != names.program
     });
-    file.entry && !(is_module || file.test || is_sample(&file.path) || is_build_file(&file.path))
+    file.entry
+        && !(is_module || file.found_by_framework || file.test || is_sample(&file.path) || is_build_file(&file.path))
 }
 
 /// Whether it adds an operator to a type from outside the tree, which any code in sight can use without a name.

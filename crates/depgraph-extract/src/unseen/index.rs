@@ -2,7 +2,7 @@
 
 use depgraph_core::path::{ends_with, module_path, stands_for_folder};
 use depgraph_core::{File, FileId, SymbolId, SymbolKind, Target};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tree;
 use crate::path;
@@ -22,6 +22,8 @@ pub(super) struct Index<'a> {
     definitions: FxHashMap<&'a str, Vec<SymbolId>>,
     /// One member for each member name, by that name and by its ends.
     members: FxHashMap<&'a str, Vec<SymbolId>>,
+    /// The names of types and modules.
+    containers: FxHashSet<&'a str>,
 }
 
 /// A name, and the ends of it that a computed name may have fixed: `visit_` and `_call` for `visit_call`.
@@ -47,8 +49,8 @@ pub(super) fn bare_path(mut word: &str) -> &str {
 
 impl<'a> Index<'a> {
     pub(super) fn new(tree: Tree<'a>) -> Self {
-        let (files, unimported, orphans, definitions, members) = Default::default();
-        let mut index = Self { tree, files, unimported, orphans, definitions, members };
+        let (files, unimported, orphans, definitions, members, containers) = Default::default();
+        let mut index = Self { tree, files, unimported, orphans, definitions, members, containers };
         for id in tree.graph.file_ids() {
             let file = tree.graph.file(id);
             if !(file.traits.loading.by_name || file.entry) {
@@ -70,6 +72,9 @@ impl<'a> Index<'a> {
             let (id, Some(parent)) = (SymbolId::new(position), symbol.parent) else { continue };
             if symbol.member_name.is_some_and(|name| tree.symbols.members_named(name).next() == Some(id)) {
                 name_and_ends(&symbol.name).for_each(|key| index.members.entry(key).or_default().push(id));
+            }
+            if matches!(symbol.kind, SymbolKind::Module | SymbolKind::Class | SymbolKind::Interface) {
+                index.containers.extend(symbol.name.split("::"));
             }
             let is_outermost = matches!(tree.symbols.get(parent).kind, SymbolKind::File | SymbolKind::Module);
             if (is_outermost && symbol.kind != SymbolKind::Module) || symbol.kind == SymbolKind::Class {
@@ -149,7 +154,8 @@ impl<'a> Index<'a> {
         }
         // `/users` is more likely a URL than a module, unless nothing else would load that module.
         if !tail.contains(['.', '/']) {
-            return self.unimported(tail).collect();
+            let is_folder = |&target: &Target| self.file_of(target).is_some_and(|file| stands_for_folder(&file.path));
+            return self.unimported(tail).filter(|target| !word.ends_with('/') || is_folder(target)).collect();
         }
         self.at_path(tail, |known| ends_with(known, tail)).map(|file| self.whole(file)).collect()
     }
@@ -173,7 +179,11 @@ impl<'a> Index<'a> {
         let parts: Vec<&str> = word.split(['.', ':', '\\']).filter(|part| !part.is_empty()).collect();
         let is_type_name = |part: &&&str| part.starts_with(char::is_uppercase);
         let mut found = self.in_module(&parts, word.starts_with('.'));
-        if found.is_empty() {
+        // `Gem::Version` is not the project's `Version`.
+        let is_foreign = word.split_once("::").is_some_and(|(first, _)| {
+            first.starts_with(char::is_uppercase) && !first.contains(['.', '\\']) && !self.containers.contains(first)
+        });
+        if found.is_empty() && !is_foreign {
             found.extend(parts.iter().rev().filter(is_type_name).take(2).flat_map(|name| self.definitions(name)));
         }
         found

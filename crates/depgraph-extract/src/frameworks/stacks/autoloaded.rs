@@ -1,8 +1,9 @@
 //! What follows when an application's code is loaded only as its names are used, as under Rails and Laravel.
 
-use depgraph_core::{LinkRule, Sign, SymbolId, SymbolKind, Target};
-use rustc_hash::FxHashMap;
+use depgraph_core::{FileId, LinkRule, Sign, SymbolId, SymbolKind, Target};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::frameworks::keys::is_any_name;
 use crate::frameworks::links::{Links, Origin};
 use crate::frameworks::program::{Program, is_type};
 
@@ -11,36 +12,61 @@ const CALLBACK: LinkRule = LinkRule::runs("library callback");
 const USED_MEMBER: LinkRule = LinkRule::runs("template variable");
 const USED_NAME: LinkRule = LinkRule::runs("name in a template");
 
-/// A library has a class or a function only once some code has named it, so it runs for those who run that code.
-/// Call it last: a class that nothing is known to name keeps its unseen caller.
+/// A library has a class or a function only once its file is loaded, so it runs for those who load or use it. Call
+/// this last: a file that nothing is known to load keeps its unseen callers.
 pub(super) fn link_handovers(links: &mut Links<'_>) {
     let program = links.program;
-    let is_loaded = |links: &Links<'_>, file| {
-        let mut users = program.graph.edges_to(file);
-        links.explained.files.contains(&file) || users.any(|edge| !program.graph.file(edge.from).test)
-    };
+    let targets =
+        links.references.iter().filter_map(|one| if let Target::Symbol(id) = one.to { Some(id) } else { None });
+    let linked: FxHashSet<SymbolId> = targets.collect();
+    let mut loaded: FxHashSet<FileId> = linked.iter().map(|&id| links.symbol(id).file).collect();
+    loaded.extend(&links.explained.files);
+    loaded.extend(
+        links.files().filter(|&file| program.graph.edges_to(file).any(|edge| !program.graph.file(edge.from).test)),
+    );
+
     for file in links.files().filter(|&file| !program.graph.file(file).test) {
         for (class, _) in program.definitions(file).filter(|(_, symbol)| symbol.foreign_base) {
-            let is_named = program.symbols.references_to(Target::Symbol(class)).any(|reference| {
-                let user = program.symbols.get(reference.from);
-                reference.from != class && user.parent != Some(class) && !program.graph.file(user.file).test
-            });
-            if (is_named || links.explained.files.contains(&file)) && !links.explained.classes.contains(&class) {
-                links.call_back(class, "*", &CALLBACK);
-                links.explain_bases(class);
+            let is_passive = has_only_passive_bases(program, class);
+            if links.explained.classes.contains(&class) || !(loaded.contains(&file) || is_passive) {
+                continue;
+            }
+            links.call_back(class, "*", &CALLBACK);
+            links.explain_bases(class);
+            if !(is_passive || linked.contains(&class) || is_named(program, class)) {
+                links.link(links.origin(program.file_symbol(file)), class, &HANDED_OVER);
             }
         }
     }
+    let mut handed = Vec::new();
     for caller in &program.graph.unseen().callers {
         let (Some(file), Target::Symbol(target)) = (program.graph.find(&caller.path), caller.target) else { continue };
         let is_given = matches!(caller.sign, Sign::Argument | Sign::Registration);
-        if is_given && program.ecosystem(file) == links.ecosystem && is_loaded(links, file) {
+        let is_own = program.ecosystem(file) == links.ecosystem && loaded.contains(&file);
+        if is_given && is_own && !links.explained.covers(program.graph, caller) {
             let giver = caller.giver.or(program.symbols.at(file, caller.line)).filter(|&giver| giver != target);
             let symbol = giver.unwrap_or_else(|| program.file_symbol(file));
             links.link(Origin { symbol, line: caller.line }, target, &HANDED_OVER);
-            links.explained.calls.entry((file, caller.word.clone())).or_default().push(caller.line..=caller.line);
+            handed.push(((file, caller.word.clone()), caller.line));
         }
     }
+    for (call, line) in handed {
+        links.explained.calls.entry(call).or_default().push(line..=line);
+    }
+}
+
+fn is_named(program: &Program<'_>, class: SymbolId) -> bool {
+    program.symbols.references_to(Target::Symbol(class)).any(|reference| {
+        let user = program.symbols.get(reference.from);
+        reference.from != class && user.parent != Some(class) && !program.graph.file(user.file).test
+    })
+}
+
+/// Whether its bases from outside the tree only lend it methods, and keep no list of their heirs.
+fn has_only_passive_bases(program: &Program<'_>, class: SymbolId) -> bool {
+    let lineage = program.lineage(class);
+    let mut bases = lineage.classes.iter().flat_map(|&ancestor| &program.symbols.get(ancestor).foreign_bases);
+    bases.all(|base| is_any_name(base, "*Helper *Helpers Util Array Hash String Comparable Enumerable Singleton"))
 }
 
 /// The product's definitions by their names, for text that names them with no import.

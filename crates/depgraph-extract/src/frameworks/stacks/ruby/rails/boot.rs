@@ -1,11 +1,12 @@
 //! What Rails loads when it starts, and what it runs only on demand: tasks, seeds and generators.
 
-use depgraph_core::{LinkRule, SymbolId};
+use depgraph_core::{FileId, LinkRule, SymbolId};
 
+use super::views::{link_code, words};
 use crate::frameworks::keys::is_any_path;
 use crate::frameworks::links::{Links, Origin, Space};
 use crate::frameworks::stacks::autoloaded::Names;
-use crate::text::is_word_byte;
+use crate::path;
 
 /// Code that a test runs only if it asks for that kind, by one of [`ON_DEMAND`]'s words.
 pub(super) const TOOLS: Space = "rails tool";
@@ -31,7 +32,7 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>) {
     let Some(home) = homes.min_by_key(|&file| program.path(file).matches('/').count()) else { return };
     let boot = links.boot(home);
     for class in super::classes_in(links, &["*.rb"]) {
-        if program.lineage(class).has(&["Rails.Railtie", "Rails.Engine", "Rails.Application"]) {
+        if super::descends_from(program, class, &["Rails.Railtie", "Rails.Engine", "Rails.Application"]) {
             links.link(boot, class, &BOOT);
             links.explain_bases(class);
         }
@@ -48,15 +49,36 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>) {
             links.found(file);
             let rule = if has_schema && is_any_path(path, MIGRATIONS) { &LOADED } else { &BOOT };
             links.link(boot, program.file_symbol(file), rule);
+            link_named_files(links, file);
             if is_any_path(path, &["config/environment.rb", "config/application.rb"]) {
                 links.boots(links.origin(program.file_symbol(file)), &LOADED);
             }
-        } else if is_any_path(path, &["config/*.yml", "db/*structure.sql"])
+        } else if is_any_path(path, &["config/*.yml", "config/*.yml.example", "db/*structure.sql"])
             && let Some(settings) = links.resource(path)
         {
             links.link(boot, settings, &LOADED);
             if !is_any_path(path, TRANSLATIONS) {
                 link_settings(links, names, path, settings);
+            }
+        }
+    }
+}
+
+/// An initializer may load files by a glob, or look for one name in several folders.
+fn link_named_files(links: &mut Links<'_>, initializer: FileId) {
+    let (program, facts) = (links.program, links.program.facts(initializer));
+    for literal in facts.literals.iter().filter(|literal| path::extension(facts.name(literal.word)) == Some("rb")) {
+        let pattern = facts.name(literal.word).trim_start_matches(['.', '/']).replace("**/", "");
+        let from = Origin {
+            symbol: program.owner_at(initializer, literal.at),
+            line: program.line_at(initializer, literal.at),
+        };
+        for file in
+            links.files().filter(|&file| !pattern.starts_with('*') && is_any_path(program.path(file), &[&pattern]))
+        {
+            if !program.graph.file(file).test {
+                links.found(file);
+                links.link(from, program.file_symbol(file), &BOOT);
             }
         }
     }
@@ -77,15 +99,11 @@ pub(super) fn link_settings(links: &mut Links<'_>, names: &Names<'_>, path: &str
     for (written, line) in text.lines().zip(1..) {
         let from = Origin { symbol: settings, line };
         in_code |= written.contains("<%");
-        let is_comment = !in_code && written.trim_start().starts_with('#');
-        for word in
-            written.split(|letter: char| letter.is_ascii() && !is_word_byte(letter as u8)).filter(|_| !is_comment)
-        {
-            if in_code {
-                super::views::link_name(links, names, from, word);
-            } else if word.starts_with(char::is_uppercase) {
-                names.definitions(word).iter().for_each(|&class| links.link(from, class, &SETTING));
-            }
+        if in_code {
+            link_code(links, names, from, written);
+        } else if !written.trim_start().starts_with('#') {
+            let classes = words(written).filter(|word| word.starts_with(char::is_uppercase));
+            classes.flat_map(|name| names.definitions(name)).for_each(|&class| links.link(from, class, &SETTING));
         }
         in_code &= written.rfind("%>") <= written.rfind("<%");
     }

@@ -39,7 +39,7 @@ impl Controllers {
             let Some(below_root) = below_root else { continue };
             if let Some(controller) = below_root.strip_suffix("_controller") {
                 by_path.entry(controller.to_owned()).or_default().push(class);
-            } else if program.lineage(class).has(&["ActionMailer.Base", "*.Mailer"]) {
+            } else if super::descends_from(program, class, &["ActionMailer.Base", "*.Mailer"]) {
                 mailers.push((below_root.to_owned(), class));
             }
         }

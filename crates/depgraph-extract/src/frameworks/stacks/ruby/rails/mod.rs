@@ -2,6 +2,7 @@
 
 mod boot;
 mod controllers;
+mod files;
 mod models;
 mod routes;
 mod testing;
@@ -12,7 +13,7 @@ use depgraph_core::{LinkRule, SymbolId};
 use crate::frameworks::description::Framework;
 use crate::frameworks::keys::is_any_path;
 use crate::frameworks::links::Links;
-use crate::frameworks::program::is_type;
+use crate::frameworks::program::{Program, Site, fits_any, is_type};
 use crate::frameworks::stacks::autoloaded::{self, Names};
 
 const CALLBACK: LinkRule = LinkRule::runs("rails callback");
@@ -37,6 +38,7 @@ fn link(links: &mut Links<'_>) {
     }
     let (names, controllers) = (Names::new(links.program, "ruby"), controllers::Controllers::new(links.program));
     boot::link(links, &names);
+    files::link(links, &names);
     routes::link(links);
     controllers.link(links);
     views::link(links, &names, &controllers);
@@ -50,6 +52,18 @@ fn classes_in(links: &Links<'_>, places: &[&str]) -> Vec<SymbolId> {
     let program = links.program;
     let files = links.files().filter(|&file| !program.graph.file(file).test && is_any_path(program.path(file), places));
     files.flat_map(|file| program.definitions(file)).filter(|(_, symbol)| is_type(symbol)).map(|(id, _)| id).collect()
+}
+
+/// Goes by how the bases are written, since a project that reopens a class of Rails seems to define it.
+fn descends_from(program: &Program<'_>, class: SymbolId, patterns: &[&str]) -> bool {
+    let is_written = |base: Site| {
+        let mut words: Vec<&str> = std::iter::successors(Some(base), |&site| program.qualifier(site))
+            .filter_map(|site| program.word(site))
+            .collect();
+        words.reverse();
+        fits_any(&words.join("."), patterns)
+    };
+    program.lineage(class).classes.iter().any(|&ancestor| program.bases(ancestor).any(is_written))
 }
 
 /// Says that Rails calls only `members` of a class. A gem's module, or a base that is not Rails', may call any.

@@ -30,7 +30,7 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>) {
     let program = links.program;
     let mut models = classes_in(links, &["*.rb"]);
     models.retain(|&class| {
-        program.lineage(class).has(&["ActiveRecord.Base"])
+        super::descends_from(program, class, &["ActiveRecord.Base"])
             && !program.path(program.symbols.get(class).file).contains("migrate/")
     });
     let columns = words_of_schema(links);

@@ -7,9 +7,11 @@ use super::boot::{ON_DEMAND, TOOLS, link_settings};
 use super::controllers::{Controllers, actions};
 use crate::facts::sketch::Form;
 use crate::frameworks::keys::{ANY_KEY, is_any_name, is_any_path};
-use crate::frameworks::links::{ANY_ROUTE, EVERY_REQUEST, Links, Origin, ROUTE_NAME, Request};
+use crate::frameworks::links::{ANY_ROUTE, EVERY_REQUEST, Links, Origin, ROUTE_NAME, Request, Space};
 use crate::frameworks::program::{Argument, Call, HOLE, Program, Site, Strings, is_type, method_in};
 use crate::frameworks::stacks::autoloaded::{Names, folded, singulars};
+
+const FIXTURE_FILES: Space = "fixture";
 
 const BOOTS: LinkRule = LinkRule::runs("rails test");
 const SUBJECT: LinkRule = LinkRule::runs("class that a test is named for");
@@ -35,7 +37,7 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>, controllers: &Contr
         .any(|path| program.sources.read_text(path).is_ok_and(|options| options.contains("rails_helper")));
     for file in links.files().filter(|&file| program.graph.file(file).test) {
         let whole = links.origin(program.file_symbol(file));
-        let is_rails_case = |(class, symbol)| is_type(symbol) && program.lineage(class).has(TEST_CASES);
+        let is_rails_case = |(class, symbol)| is_type(symbol) && super::descends_from(program, class, TEST_CASES);
         // Only Rails' autoloader gives a test a constant from `app` that it did not require.
         let needs_autoloader = program.graph.edges_from(file).iter().any(|edge| {
             is_any_path(program.path(edge.to), &["app/*.rb"])
@@ -47,6 +49,10 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>, controllers: &Contr
         for (_, words) in ON_DEMAND.iter().filter(|(_, words)| program.mentions(file, |name| is_any_name(name, words)))
         {
             links.request(TOOLS, *words, whole, &TOOL);
+        }
+        // A test that does not boot may open one too.
+        if program.mentions(file, |word| word.contains("fixture")) {
+            links.request(FIXTURE_FILES, "", whole, &FIXTURE);
         }
         let subjects = subjects(program, names, file);
         subjects.iter().for_each(|&subject| links.link(whole, subject, &SUBJECT));
@@ -133,24 +139,29 @@ fn route_name<'p>(program: &'p Program<'_>, url: Site) -> Option<&'p str> {
     word.strip_suffix("_path").or(word.strip_suffix("_url"))
 }
 
-/// Fixtures stay in the database from one test to the next, so every test that boots has them all.
+/// Fixtures stay in the database from one test to the next, so every test that boots has them all. The other files
+/// among them are data that any test may open.
 fn link_fixtures(links: &mut Links<'_>, names: &Names<'_>) -> Fixtures {
-    let mut fixtures = Fixtures::default();
-    for path in links.program.paths {
+    let (program, mut fixtures) = (links.program, Fixtures::default());
+    for path in program.paths.iter().filter(|path| program.graph.find(path).is_none()) {
         let below = ["test/fixtures/", "spec/fixtures/"].iter().find_map(|folder| Some(path.split_once(folder)?.1));
-        let Some(set) = below.and_then(|below| below.strip_suffix(".yml")).filter(|set| !set.starts_with("files/"))
-        else {
+        let Some((below, text)) = below.and_then(|below| Some((below, program.sources.read_text(path).ok()?))) else {
             continue;
         };
-        let Some(file) = links.resource(path) else { continue };
+        let Some(file) = Some(path).filter(|_| !text.contains('\0')).and_then(|path| links.resource(path)) else {
+            continue;
+        };
         let boot = links.boot(links.symbol(file).file);
         links.link(boot, file, &FIXTURE);
-        if links.program.sources.read_text(path).is_ok_and(|text| text.contains("<%")) {
+        links.provide(FIXTURE_FILES, "", file);
+        if text.contains("<%") {
             link_settings(links, names, path, file);
         }
-        let models: Vec<SymbolId> = singulars(set).iter().flat_map(|name| names.types(name).to_vec()).collect();
-        models.iter().for_each(|&model| links.link(links.origin(file), model, &TABLE));
-        fixtures.insert(set.replace('/', "_"), models);
+        if let Some(set) = below.strip_suffix(".yml").filter(|set| !set.starts_with("files/")) {
+            let models: Vec<SymbolId> = singulars(set).iter().flat_map(|name| names.types(name).to_vec()).collect();
+            models.iter().for_each(|&model| links.link(links.origin(file), model, &TABLE));
+            fixtures.insert(set.replace('/', "_"), models);
+        }
     }
     fixtures
 }

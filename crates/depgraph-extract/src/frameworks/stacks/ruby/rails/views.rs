@@ -210,9 +210,7 @@ impl<'p> Views<'p> {
     fn link_tag(&mut self, links: &mut Links<'_>, names: &Names<'_>, view: SymbolId, tag: &Tag, folders: Folders<'_>) {
         // Also the words in strings and symbols, which are interpolated or sent.
         for (code, line) in tag.code.lines().zip(tag.line..) {
-            for word in code.split(|letter: char| letter.is_ascii() && !is_word_byte(letter as u8)) {
-                link_name(links, names, Origin { symbol: view, line }, word);
-            }
+            link_code(links, names, Origin { symbol: view, line }, code);
         }
         let (from, tokens) = (Origin { symbol: view, line: tag.line }, tag.tokens());
         for (position, &token) in tokens.iter().enumerate() {
@@ -240,11 +238,16 @@ impl<'p> Views<'p> {
     }
 }
 
-/// Links to all that a word in Ruby code may call.
-pub(super) fn link_name(links: &mut Links<'_>, names: &Names<'_>, from: Origin, word: &str) {
-    if word.is_empty() {
-        return;
-    }
+/// Links to all that the words in some Ruby code may call.
+pub(super) fn link_code(links: &mut Links<'_>, names: &Names<'_>, from: Origin, code: &str) {
+    words(code).for_each(|word| link_name(links, names, from, word));
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| letter.is_ascii() && !is_word_byte(letter as u8)).filter(|word| !word.is_empty())
+}
+
+fn link_name(links: &mut Links<'_>, names: &Names<'_>, from: Origin, word: &str) {
     for ending in ["", "?", "!", "="] {
         names.link_word(links, from, &format!("{word}{ending}"));
     }
