@@ -55,6 +55,8 @@ bitflags! {
         const EDGE = 1 << 20;
         /// Its parameters give types, but a call that does not fit them is no error.
         const UNCHECKED_CALLS = 1 << 21;
+        /// Of a type whose name, as a value, is its one instance: a unit struct.
+        const SINGLETON = 1 << 22;
     }
 }
 

@@ -65,6 +65,8 @@ pub(crate) enum ExprKind {
     /// The first if it leads into the tree, else the second: a member, or else an extension in scope. Where both are
     /// readings of one name, only the one that counts gives a reference, and both take this one's role and arguments.
     Otherwise(ExprId, ExprId),
+    /// Two values of one type. It is the first, unless the second says more.
+    FirstKnown(ExprId, ExprId),
     /// A generic type or function, with types as its arguments.
     Applied(ExprId, List),
     /// The type of this name in the ecosystem's table of signatures, with types as its arguments: `T[]`.
@@ -121,6 +123,7 @@ impl ExprKind {
             | Self::Operator(of, _) => *of = map(*of),
             Self::Either(one, other)
             | Self::Otherwise(one, other)
+            | Self::FirstKnown(one, other)
             | Self::Expected { callee: one, result: other, .. }
             | Self::Narrowed(one, other)
             | Self::Excluded(one, other)

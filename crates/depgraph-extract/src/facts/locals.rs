@@ -154,9 +154,9 @@ impl Rewriter<'_> {
         match expr.kind {
             ExprKind::Opaque => true,
             ExprKind::Member(of, ..) => of == ExprId::OPAQUE && expr.role == Role::Silent,
-            ExprKind::Otherwise(first, second) | ExprKind::Narrowed(first, second) => {
-                first == ExprId::OPAQUE && second == ExprId::OPAQUE
-            }
+            ExprKind::Otherwise(first, second)
+            | ExprKind::FirstKnown(first, second)
+            | ExprKind::Narrowed(first, second) => first == ExprId::OPAQUE && second == ExprId::OPAQUE,
             ExprKind::Either(ExprId::OPAQUE, other) | ExprKind::Either(other, ExprId::OPAQUE) => says_nothing(other),
             ExprKind::Call { callee: of, .. }
             | ExprKind::Expected { callee: of, .. }

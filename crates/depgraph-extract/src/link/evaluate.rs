@@ -8,7 +8,9 @@ use super::evaluated::{Evaluated, Outcome};
 use super::infer::{Inference, Supplied};
 use super::lookup::Found;
 use super::value::{Entities, Entity, Label, Shape, Value};
-use crate::facts::{DefKind, Expr, ExprId, ExprKind, FileFacts, Limit, List, Name, Role, ScopeId, Spaces};
+use crate::facts::{
+    DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Limit, List, Name, Operator, Role, ScopeId, Spaces,
+};
 
 struct Evaluator<'l, 'w> {
     linker: &'l Linker<'w>,
@@ -55,6 +57,9 @@ impl<'w> Linker<'w> {
         for index in wanted {
             evaluator.inference.restart();
             let mut evaluated = evaluator.evaluate(&facts.exprs[index], results);
+            if self.names_singleton(&facts.exprs[index], &evaluated.value) {
+                evaluated.value = self.instance(&evaluated.value);
+            }
             if evaluated.value.depth() > Limit::TypeDepth.most() {
                 evaluator.inference.is_too_deep = true;
                 evaluated.value = Value::default();
@@ -67,6 +72,13 @@ impl<'w> Linker<'w> {
             }
         }
         evaluator.inference
+    }
+
+    fn names_singleton(&self, expr: &Expr, value: &Value) -> bool {
+        let is_singleton = |&one: &Entity| self.definition(one).is_some_and(|one| one.flags.contains(Flags::SINGLETON));
+        matches!(expr.kind, ExprKind::Name(.., spaces) | ExprKind::Member(.., spaces) if spaces.contains(Spaces::VALUE))
+            && (value.shape, expr.role) == (Shape::Static, Role::Value)
+            && value.entities.iter().all(is_singleton)
     }
 
     /// The arguments of a call.
@@ -154,6 +166,9 @@ impl<'w> Linker<'w> {
 impl Evaluator<'_, '_> {
     fn evaluate(&mut self, expr: &Expr, results: &mut [Evaluated]) -> Evaluated {
         let (linker, file) = (self.linker, self.file);
+        if !linker.infers(file) && Self::looks_into_value(expr.kind, results) {
+            return Evaluated::default();
+        }
         match expr.kind {
             ExprKind::Name(name, scope, spaces) => self.name(name, scope, spaces, expr.at),
             ExprKind::Member(of, name, spaces) => self.member(results, of, name, spaces),
@@ -177,6 +192,18 @@ impl Evaluator<'_, '_> {
                 }
             }
             kind => self.value(kind, results).into(),
+        }
+    }
+
+    /// Whether it asks something of a value, and so is no path. An operator may still give the type of a literal.
+    fn looks_into_value(kind: ExprKind, results: &[Evaluated]) -> bool {
+        match kind {
+            ExprKind::Member(of, ..) => {
+                results[of.index()].value.inferred && results[of.index()].value.shape != Shape::Static
+            }
+            ExprKind::Operator(_, operator) => !matches!(operator, Operator::Index | Operator::Key),
+            ExprKind::Keyword(..) | ExprKind::Item(..) | ExprKind::ParameterOf(..) | ExprKind::FirstKnown(..) => true,
+            _ => false,
         }
     }
 
@@ -208,6 +235,7 @@ impl Evaluator<'_, '_> {
                 value(of).clone().with_inferred(!is_import)
             }
             ExprKind::Either(one, other) => value(one).clone().union(value(other)).inferred(),
+            ExprKind::FirstKnown(first, second) => Inference::first_known(value(first), value(second)),
             ExprKind::Applied(generic, arguments) => inference.applied(value(generic), values(arguments)),
             ExprKind::StandardType(name, arguments) => {
                 inference.standard_type(key(name), values(arguments).map(|ty| linker.instance(ty)))

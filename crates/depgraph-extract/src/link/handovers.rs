@@ -196,6 +196,7 @@ impl<'w> Handovers<'_, 'w> {
             | ExprKind::Narrowed(inner, _)
             | ExprKind::Excluded(inner, _)
             | ExprKind::Either(inner, _)
+            | ExprKind::FirstKnown(inner, _)
             | ExprKind::Otherwise(inner, _) => Some(inner),
             _ => None,
         };

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Linker;
+use super::additions::Additions;
 use super::evaluated::Evaluated;
 use super::infer::Inference;
 use super::overloads::{FEW_NAMESAKES, Member};
@@ -20,6 +21,10 @@ pub(super) struct Lineage {
     pub applied: Vec<AppliedBase>,
     /// Whether a direct supertype is not in the tree.
     pub foreign: bool,
+    /// Whether such a one is not known to hold nothing of the project's.
+    undescribed: bool,
+    /// Where scopes elsewhere name an interface from outside the tree that it implements.
+    pub foreign_interfaces: Vec<(FileId, ExprId)>,
     /// The members that scopes elsewhere add.
     pub added: FxHashMap<Key, SmallVec<[Member; 1]>>,
 }
@@ -35,7 +40,9 @@ pub(super) struct AppliedBase {
 pub(super) struct Hierarchy {
     /// Whether a supertype, or an argument of one, waits for a later round.
     pub is_pending: bool,
+    pub additions: Additions,
     with_foreign_base: FxHashSet<Entity>,
+    with_undescribed_base: FxHashSet<Entity>,
     with_standard_base: FxHashSet<Entity>,
     lineages: FxHashMap<Entity, Lineage>,
     /// What each scope with `extends` extends and implements.
@@ -86,9 +93,22 @@ impl Linker<'_> {
         self.hierarchy.with_foreign_base.contains(&self.identity(ty))
     }
 
+    /// Whether it is a struct that embeds foreign types, which hold nothing of the project's. What it lacks is theirs.
+    pub(super) fn has_only_plain_bases(&self, value: &Value) -> bool {
+        let is_plain = |&ty: &Entity| {
+            self.definition(ty).is_some_and(|one| one.kind == DefKind::Class)
+                && self.has_foreign_base(ty)
+                && !self.hierarchy.with_undescribed_base.contains(&self.identity(ty))
+        };
+        value.shape == Shape::Instance && value.entities.iter().all(is_plain)
+    }
+
     /// Whether the table of signatures may describe some ancestor of the type, or what it is declared as.
     pub(super) fn has_standard_base(&self, ty: Entity) -> bool {
-        self.hierarchy.with_standard_base.contains(&self.identity(ty)) || self.value_of(ty).label != Label::None
+        let declared_as = self.value_of(ty);
+        self.hierarchy.with_standard_base.contains(&self.identity(ty))
+            || declared_as.label != Label::None
+            || declared_as.shape == Shape::Static
     }
 
     /// The types that pass `test` and all their subtypes, by identity.
@@ -165,6 +185,9 @@ impl Linker<'_> {
                 let lineage = hierarchy.lineages.entry(self.identity(ty)).or_default();
                 lineage.foreign |=
                     base.shape != Shape::Static || written.alternatives().iter().any(|one| one.entities.is_empty());
+                lineage.undescribed |=
+                    written.alternatives().iter().any(|one| one.entities.is_empty() && one.label != Label::Plain)
+                        || (base.shape != Shape::Static && written.label != Label::Plain);
                 self.add_applied(lineage, || self.generics(ty), &written);
                 hierarchy.is_pending |= base.is_pending() || self.generics(ty).iter().any(Value::is_pending);
                 lineage.supertypes.extend(base.entities);
@@ -174,6 +197,8 @@ impl Linker<'_> {
                     let lineage = hierarchy.lineages.entry(self.identity(entity)).or_default();
                     if let Some((interfaces, written)) = &implemented {
                         lineage.supertypes.extend(interfaces.entities.iter().copied());
+                        let named = self.facts(file).scope(scope).implements.filter(|_| interfaces.entities.is_empty());
+                        lineage.foreign_interfaces.extend(named.map(|named| (file, named)));
                         self.add_applied(lineage, || types.parts().to_vec(), written);
                     }
                 }
@@ -193,9 +218,11 @@ impl Linker<'_> {
             lineage.supertypes.retain(|&mut supertype| seen.insert(self.identity(supertype)));
         }
         hierarchy.with_foreign_base = self.with_subtypes(&hierarchy, |lineage| lineage.foreign);
+        hierarchy.with_undescribed_base = self.with_subtypes(&hierarchy, |lineage| lineage.undescribed);
         let is_standard = |base: &AppliedBase| matches!(base.ty.label, Label::Type(_));
         hierarchy.with_standard_base =
             self.with_subtypes(&hierarchy, |lineage| lineage.applied.iter().any(is_standard));
+        hierarchy.additions = self.additions(&hierarchy.extended);
         self.hierarchy = hierarchy;
     }
 
@@ -206,7 +233,8 @@ impl Linker<'_> {
             let member = (file, DefId(index as u32));
             let entity = Entity::Definition(member.0, member.1);
             if self.is_patch(entity) {
-                hierarchy.lineages.entry(self.identity(entity)).or_default().foreign = true;
+                let lineage = hierarchy.lineages.entry(self.identity(entity)).or_default();
+                (lineage.foreign, lineage.undescribed) = (true, true);
             }
             if facts.scope(definition.scope).extends.is_none() {
                 continue;

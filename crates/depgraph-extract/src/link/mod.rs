@@ -11,6 +11,7 @@
 //!
 //! Many uses of many definitions cost their sum and not their product (`overloads`, `fan_out`).
 
+mod additions;
 mod aliases;
 mod assemble;
 mod chains;

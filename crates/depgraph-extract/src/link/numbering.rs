@@ -55,7 +55,9 @@ impl Linker<'_> {
                 facts.definitions.iter().enumerate().filter(|(_, one)| has_member_name(facts, one))
             {
                 let new = MemberName { number: names.len() as u32, extends_foreign: false };
+                // What implements an interface is among the `additions`.
                 let extends_foreign = facts.scope(definition.scope).extends.is_some()
+                    && facts.scope(definition.scope).implements.is_none()
                     && self.self_type(file, definition.scope).shape != Shape::Static;
                 names
                     .entry((self.ecosystem(file), self.table(file).key(definition.key)))

@@ -1,7 +1,7 @@
 //! A file's references, each from one of its definitions to a definition anywhere or to a member's name.
 
 use depgraph_core::{Confidence, FileId, Receiver, ReferenceKind};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Linker;
 use super::conformance::Conformance;
@@ -12,7 +12,7 @@ use super::numbering::has_member_name;
 use super::outline::Outline;
 use super::overloads::Member;
 use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefId, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role};
+use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role, ScopeId};
 
 /// What a [`Use`] leads to.
 #[derive(Clone, Copy)]
@@ -57,6 +57,7 @@ struct Writer<'a, 'w> {
     evaluated: &'a [Evaluated],
     inference: Inference<'a, 'w>,
     conformance: Conformance,
+    implementors: FxHashMap<ExprId, DefId>,
     out: FileReferences,
 }
 
@@ -71,6 +72,7 @@ impl Linker<'_> {
             evaluated,
             inference,
             conformance: Conformance::default(),
+            implementors: self.implementors(file),
             out,
         };
         (0..facts.definitions.len() as u32).map(DefId).for_each(|id| writer.relate(id));
@@ -86,6 +88,18 @@ impl Linker<'_> {
         writer.refer_to_exports();
         writer.out.uses.shrink_to_fit();
         writer.out
+    }
+
+    /// For each interface that a scope implements, the type of this file that it does so for. The use is that type's.
+    fn implementors(&self, file: FileId) -> FxHashMap<ExprId, DefId> {
+        let facts = self.facts(file);
+        let implementor = |scope: ScopeId| {
+            let interface = facts.without_type_arguments(facts.scope(scope).implements?);
+            let [Entity::Definition(home, ty)] = self.self_type(file, scope).entities[..] else { return None };
+            let is_own = home == file && facts.definition(ty).kind == DefKind::Class;
+            (is_own && facts.expr(interface).role == Role::Inheritance).then_some((interface, ty))
+        };
+        (0..facts.scopes.len() as u32).map(ScopeId).filter_map(implementor).collect()
     }
 }
 
@@ -151,6 +165,14 @@ impl Writer<'_, '_> {
             ExprKind::Member(of, name, _) | ExprKind::Key(of, name) => (Some(name), Some(&evaluated[of.index()].value)),
             _ => (None, None),
         };
+        let is_through_pointer = matches!(result.outcome, Outcome::Inferred | Outcome::Missing { .. });
+        self.inference.restart();
+        let pointee = receiver.filter(|of| is_through_pointer && of.shape == Shape::ForeignValue);
+        let pointee = pointee.and_then(|pointer| self.inference.behind_pointers(pointer));
+        let receiver = pointee.as_ref().or(receiver);
+        if let (Some(name), Some(receiver), Outcome::ForeignReceiver) = (name, receiver, result.outcome) {
+            self.refer_to_additions(expr, kind, receiver, name);
+        }
         let by_name = name.filter(|&name| expr.role != Role::String && self.matches_by_name(name, result, receiver));
         let dangling = name.zip(self.dangles(expr, result, receiver));
         if result.targets.is_empty() && by_name.is_none() && dangling.is_none() && !result.value.leads_into_tree() {
@@ -160,6 +182,7 @@ impl Writer<'_, '_> {
         let confidence = if result.outcome == Outcome::Exact { Confidence::Exact } else { Confidence::Inferred };
         let mut used = self.use_at(expr.at, kind, confidence);
         (used.receiver, used.receiver_type) = receiver.map(|value| self.receiver(value)).unwrap_or_default();
+        used.from = self.implementors.get(&id).copied().unwrap_or(used.from);
         let mut supplied = None;
         if let Some(ExprKind::Call { arguments, values, .. }) = call.map(|call| call.kind) {
             used.arguments = Some(arguments);
@@ -174,6 +197,15 @@ impl Writer<'_, '_> {
         }
         if let Some((name, open)) = dangling {
             self.out.dangling.push((Use { to: Used::Member(name), ..used }, open));
+        }
+    }
+
+    /// What the project adds to foreign types matches by name, unless the receiver's type rules it out.
+    fn refer_to_additions(&mut self, expr: &Expr, kind: ReferenceKind, receiver: &Value, name: Name) {
+        let ExprKind::Member(of, ..) = expr.kind else { return };
+        let (written, name) = (self.linker.last_name(self.file, of), self.linker.table(self.file).key(name));
+        for member in self.inference.possible_additions(receiver, written, name) {
+            self.add(self.use_at(expr.at, kind, Confidence::Name), member);
         }
     }
 
@@ -222,7 +254,9 @@ impl Writer<'_, '_> {
     fn matches_by_name(&self, name: Name, result: &Evaluated, receiver: Option<&Value>) -> bool {
         let is_unsure = match result.outcome {
             Outcome::UnknownReceiver | Outcome::ForeignReceiver | Outcome::Partly => true,
-            Outcome::Missing { .. } => receiver.is_some_and(|of| self.is_of_type(of)),
+            Outcome::Missing { .. } => {
+                receiver.is_some_and(|of| self.is_of_type(of) && !self.linker.has_only_plain_bases(of))
+            }
             _ => false,
         };
         let known = is_unsure.then(|| self.linker.member_name(self.file, self.linker.table(self.file).key(name)));

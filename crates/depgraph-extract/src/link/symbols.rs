@@ -37,7 +37,9 @@ impl Linker<'_> {
     pub(super) fn last_name(&self, file: FileId, ty: ExprId) -> Option<&str> {
         let facts = self.facts(file);
         match facts.expr(facts.readings(ty)[0]).kind {
-            ExprKind::Name(name, ..) | ExprKind::Member(_, name, _) => Some(facts.name(name)),
+            ExprKind::Name(name, ..) | ExprKind::Member(_, name, _) | ExprKind::StandardType(name, _) => {
+                Some(facts.name(name))
+            }
             _ => None,
         }
     }
@@ -65,6 +67,9 @@ impl Linker<'_> {
         (symbol.implicit, symbol.fixture, symbol.test) =
             (has(Flags::IMPLICIT), has(Flags::FIXTURE), outline.is_test(id));
         symbol.foreign_base = definition.kind.is_type() && self.has_foreign_base(Entity::Definition(file, id));
+        let lineage = definition.kind.is_type().then(|| self.hierarchy.of(Entity::Definition(file, id))).flatten();
+        let interfaces = lineage.into_iter().flat_map(|lineage| &lineage.foreign_interfaces);
+        symbol.foreign_bases.extend(interfaces.filter_map(|&(home, named)| self.last_name(home, named)).map(Box::from));
         let implemented =
             self.hierarchy.implemented(file, definition.scope).filter(|_| has_member_name(facts, definition));
         symbol.implicit |= implemented.is_some_and(|interface| interface.shape != Shape::Static);

@@ -1,5 +1,7 @@
 //! Go: modules, packages, scopes and members.
 
+mod types;
+
 use crate::support::{assert_lines, check, check_outside, check_references, check_symbols, graph, graph_with_symbols};
 
 const MODULE: (&str, &str) = ("go.mod", "module ex.test/m\n");

@@ -1,5 +1,7 @@
 //! Rust: crates, modules, macros and members.
 
+mod types;
+
 use depgraph_core::EdgeKind;
 
 use crate::support::{
@@ -323,7 +325,7 @@ fn a_closure_in_a_macro_binds_its_parameters() {
 #[test]
 fn an_alias_of_a_pointer_lacks_the_functions_of_its_target() {
     let source = "struct A; impl A { fn new() {} } type Shared = Arc<A>; fn f() { Shared::new(A); }";
-    check_references(&[("lib.rs", source)], "f", &["Shared type", "?.new call", "A value"]);
+    check_references(&[("lib.rs", source)], "f", &["Shared type", "A value"]);
 }
 
 #[test]
@@ -357,7 +359,7 @@ fn macros_that_write_tests_are_tests() {
 #[test]
 fn definitions_include_their_attributes() {
     let source = "#[derive(Debug)]\nenum E {\n    A { x: u8 },\n}\nimpl E {\n    const N: u8 = 1;\n    #[inline]\n    fn r#type() {}\n}\n";
-    check_symbols(&[("lib.rs", source)], &["E class 1-4", "E.A field 3-3", "E.N field 6-6", "E.type method 7-8"]);
+    check_symbols(&[("lib.rs", source)], &["E class 1-4", "E.A field 3-3", "E.A.x field 3-3", "E.N field 6-6", "E.type method 7-8"]);
 }
 
 #[test]

@@ -2,8 +2,12 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
+use super::functions::Function;
 use super::repair;
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Parameter, ScopeKind, Spaces, Span};
+use super::variables::Listed;
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, ScopeId, ScopeKind, Spaces};
 use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
@@ -17,6 +21,8 @@ vocabulary!(Kind {
     Parameters = "parameter_list",
     Parameter = "parameter_declaration",
     Variadic = "variadic_parameter_declaration",
+    FunctionType = "function_type",
+    TypeParameters = "type_parameter_list",
     TypeParameter = "type_parameter_declaration",
     TypeSpec = "type_spec",
     TypeAlias = "type_alias",
@@ -36,6 +42,8 @@ vocabulary!(Kind {
     TypeCase = "type_case",
     Statements = "statement_list",
     ShortDeclaration = "short_var_declaration" | "receive_statement",
+    Assignment = "assignment_statement",
+    Return = "return_statement",
     Range = "range_clause",
     List = "expression_list",
     Identifier = "identifier",
@@ -48,14 +56,22 @@ vocabulary!(Kind {
     Composite = "composite_literal",
     LiteralValue = "literal_value",
     Element = "literal_element",
-    Cast = "type_assertion_expression" | "type_conversion_expression",
+    KeyedElement = "keyed_element",
+    Assertion = "type_assertion_expression",
+    Conversion = "type_conversion_expression",
     Index = "index_expression",
     Unary = "unary_expression",
-    SameAsFirst = "parenthesized_expression" | "parenthesized_type" | "pointer_type" | "negated_type" | "generic_type"
-        | "slice_expression" | "type_instantiation_expression",
-    Collection = "slice_type" | "array_type" | "implicit_length_array_type" | "map_type" | "channel_type",
+    Binary = "binary_expression",
+    SameAsFirst = "parenthesized_expression" | "parenthesized_type" | "pointer_type" | "negated_type"
+        | "slice_expression",
+    GenericType = "generic_type",
+    Instantiation = "type_instantiation_expression",
+    Slice = "slice_type" | "array_type" | "implicit_length_array_type",
+    Map = "map_type",
+    Channel = "channel_type",
+    Nil = "nil",
     Literal = "interpreted_string_literal" | "raw_string_literal" | "int_literal" | "float_literal" | "rune_literal"
-        | "imaginary_literal" | "true" | "false",
+        | "imaginary_literal" | "true" | "false" | "iota",
 });
 
 vocabulary!(Field {
@@ -77,6 +93,7 @@ vocabulary!(Field {
 });
 
 pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+pub(super) type Node<'tree> = syntax::Node<'tree, Kind, Field>;
 
 /// Go has one space for types, values and functions.
 pub(super) const DECLARED: Spaces = Spaces::TYPE.union(Spaces::VALUE);
@@ -85,13 +102,6 @@ pub(super) const PACKAGE: Spaces = Spaces::MACRO;
 
 pub(super) static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
     LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE, Kind::NAMES, Field::NAMES));
-
-/// A function, method, closure or interface method that is being read.
-pub(super) struct Function {
-    pub definition: Option<DefId>,
-    pub body_start: u32,
-    pub parameters: Vec<Parameter>,
-}
 
 pub(super) struct Lowering<'t> {
     pub source: &'t str,
@@ -102,7 +112,11 @@ pub(super) struct Lowering<'t> {
     /// The open type declarations.
     pub types: Vec<Option<DefId>>,
     /// The members of the expression lists of the declarations that are being read.
-    pub listed: Vec<(Span, ExprId)>,
+    pub listed: Vec<Listed>,
+    /// Those of the list that is being read.
+    pub type_parameters: Vec<ExprId>,
+    /// The structs with no name that embed a type, whose members are therefore not known.
+    pub embedding: FxHashSet<ScopeId>,
     /// The type of each open composite literal.
     pub literals: Vec<ExprId>,
     /// The type of the previous constant of a group, which a bare name repeats.
@@ -123,6 +137,8 @@ pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
         functions: Vec::new(),
         types: Vec::new(),
         listed: Vec::new(),
+        type_parameters: Vec::new(),
+        embedding: FxHashSet::default(),
         literals: Vec::new(),
         constant_type: None,
         repeated: None,
@@ -159,7 +175,8 @@ impl<'t> Lower<'t> for Lowering<'t> {
             Kind::TypeSpec | Kind::TypeAlias => self.open_type(node),
             Kind::Parameters if node.field == Field::Receiver => self.in_receiver = true,
             Kind::ValueDeclaration => (self.constant_type, self.repeated) = (None, None),
-            Kind::Block if is_function_body(node) => {}
+            Kind::Struct => self.open_struct(node),
+            Kind::Block if is_function_body(node) => self.open_body(node),
             Kind::Block | Kind::Scoped | Kind::TypeSwitch | Kind::TypeCase => _ = self.out.open(ScopeKind::Block, None),
             Kind::Statements => self.bind_switched(node),
             Kind::LiteralValue => self.open_literal(node),
@@ -173,19 +190,22 @@ impl<'t> Lower<'t> for Lowering<'t> {
             Kind::Comment => self.directive(node.span),
             Kind::Package => self.package_clause(node),
             Kind::ImportSpec => self.import(node),
-            Kind::Function | Kind::Method | Kind::Closure | Kind::Signature => self.close_function(node),
+            Kind::Function | Kind::Method | Kind::Closure | Kind::Signature => return self.close_function(node),
+            Kind::Struct => return self.close_struct(node),
             Kind::TypeSpec | Kind::TypeAlias => self.close_type(node),
             Kind::Parameters => return self.parameter_list(node),
             Kind::Parameter | Kind::Variadic => return self.parameter(node),
             Kind::TypeParameter => self.type_parameter(node),
+            Kind::TypeParameters => self.type_parameter_list(node),
             Kind::FieldDeclaration => self.field(node),
             Kind::TypeElement => return self.type_element(node),
             Kind::VarSpec | Kind::ConstSpec => self.value_spec(node),
             Kind::ShortDeclaration | Kind::Range => self.short_declaration(node),
-            Kind::List => self.remember_list(node),
+            Kind::Assignment => self.assignment(node),
+            Kind::List => self.expression_list(node),
             Kind::Block if is_function_body(node) => {}
             Kind::Block | Kind::Scoped | Kind::TypeSwitch | Kind::TypeCase => self.out.close(),
-            Kind::LiteralValue => _ = self.literals.pop(),
+            Kind::LiteralValue => _ = self.close_literal(node),
             _ => return self.expression(node),
         }
         None

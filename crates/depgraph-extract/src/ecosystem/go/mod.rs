@@ -4,8 +4,10 @@
 mod constraint;
 mod definitions;
 mod expressions;
+mod functions;
 mod imports;
 mod lexicon;
+mod literals;
 mod lower;
 mod manifest;
 mod pins;
@@ -14,6 +16,7 @@ mod resolver;
 mod runners;
 mod standard;
 mod traits;
+mod variables;
 
 use depgraph_core::Language;
 
@@ -34,6 +37,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         explicit_receiver: true,
         is_builtin: standard::is_predeclared,
         signatures: include_str!("signatures.txt"),
+        typed_libraries: true,
         ..Rules::DEFAULT
     },
     tooling: &pins::TOOLING,

@@ -11,7 +11,11 @@ pub(super) struct Attributes<'t> {
     /// Where the first one starts.
     pub start: Option<u32>,
     pub test: bool,
+    /// Whether a `cfg` may leave the item out.
+    pub conditional: bool,
     pub flags: Flags,
+    /// The last word of each path that `derive` lists.
+    pub derived: Vec<Span>,
     pub macro_use: bool,
     pub macro_export: bool,
     pub proc_macro: bool,
@@ -48,7 +52,10 @@ impl<'t> Lowering<'t> {
             match text_at(attribute, 0) {
                 "cfg_attr" => pending.extend(tokens::split_at_commas(arguments).skip(1).map(|inner| (inner, true))),
                 "unsafe" => pending.push((arguments, conditional)),
-                "cfg" => self.attributes.test |= !conditional && needs_test(arguments),
+                "cfg" => {
+                    self.attributes.conditional = true;
+                    self.attributes.test |= !conditional && needs_test(arguments);
+                }
                 "path" => {
                     let path = attribute.get(2).and_then(Token::contents);
                     self.attributes.paths.extend(path.map(|(path, _)| (path, conditional)));
@@ -61,8 +68,13 @@ impl<'t> Lowering<'t> {
                     self.attributes.flags |= Flags::IMPLICIT;
                 }
                 "test" | "bench" => self.attributes.test = true,
-                "derive" => tokens::split_at_commas(arguments).for_each(|path| _ = self.attribute_macro(path)),
-                "doc" if text_at(attribute, 3) == "!" => self.scan(&attribute[2..], false),
+                "derive" => {
+                    for path in tokens::split_at_commas(arguments) {
+                        self.attribute_macro(path);
+                        self.attributes.derived.extend(path.last().map(|name| name.span));
+                    }
+                }
+                "doc" if text_at(attribute, 3) == "!" => _ = self.scan(&attribute[2..], false),
                 name if standard::is_inert_attribute(name) => {}
                 _ => self.custom_attribute(attribute),
             }
@@ -104,8 +116,8 @@ impl<'t> Lowering<'t> {
                 [key, _, value] if name == "serde" && SERDE_PATHS.contains(&key.text) => {
                     self.serde_path(key.text, value);
                 }
-                [_, equals, value @ ..] if equals.text == "=" => self.scan(value, false),
-                _ if matches!(name, "case" | "test_case") => self.scan(argument, false),
+                [_, equals, value @ ..] if equals.text == "=" => _ = self.scan(value, false),
+                _ if matches!(name, "case" | "test_case") => _ = self.scan(argument, false),
                 _ => {}
             }
         }

@@ -1,7 +1,7 @@
 //! `mod`, `use` and `extern crate`, and the segments that paths are made of.
 
+use super::items::visibility;
 use super::lower::{FIELD, Lowering, Visit};
-use super::standard;
 use super::tokens::{Class, Token, text_at};
 use crate::facts::{
     DefKind, Definition, ExprId, ExprKind, FileFacts, Flags, ImportKind, Limit, Name, Role, ScopeId, ScopeKind, Spaces,
@@ -71,7 +71,7 @@ impl<'t> Lowering<'t> {
         match (self.out.text(span), of) {
             ("crate" | "$crate", _) => self.anchor(form::CRATE, 0, span),
             ("self", None) => self.out.push_as(ExprKind::Scope(self.module()), span.start, Role::Silent),
-            ("Self", None) => self.out.self_type(),
+            ("Self", None) => self.own_type(),
             ("super", _) => self.parent_module(of, span),
             (text, _) if text.starts_with('$') => ExprId::OPAQUE,
             (_, None) => self.out.name(self.plain(span), spaces),
@@ -124,6 +124,8 @@ impl<'t> Lowering<'t> {
         let body = node.span_ahead("body");
         let id = body.map(|body| {
             let id = self.define(DefKind::Module, name, node.span, public);
+            let visibility = visibility(self.out.text(node.span));
+            self.out.definition(id).flags |= visibility;
             self.out.definition(id).body_start = body.start;
             if self.attributes.macro_use {
                 self.out.note(note::MACRO_USE_MODULE, self.out.text(name));
@@ -198,9 +200,9 @@ impl<'t> Lowering<'t> {
     /// `tokens` follow `use`, and end before the semicolon.
     pub(super) fn use_tree(&mut self, tokens: &[Token<'t>], statement: UseStatement) {
         self.out.statement(statement.span);
-        // The path so far, with its last word and its first.
+        // The path so far, with its last word.
         let mut path: Option<(ExprId, Span)> = None;
-        let (mut first, mut length) = ("", 0);
+        let mut length = 0;
         let mut prefixes = Vec::new();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
@@ -216,7 +218,6 @@ impl<'t> Lowering<'t> {
                 _ if length > MAX_LEVELS => self.out.reached(Limit::PathParts),
                 _ if text_at(tokens, index) == "::" => {
                     length += 1;
-                    first = if path.is_none() { token.text } else { first };
                     let spaces = if path.is_none() { Spaces::TYPE | FIELD } else { Spaces::TYPE };
                     let segment = self.segment(path.map(|(of, _)| of), token.span, spaces);
                     if self.out.facts.expr(segment).role != Role::Silent {
@@ -227,7 +228,7 @@ impl<'t> Lowering<'t> {
                 _ => {
                     let renamed = tokens.get(index + 1).filter(|_| text_at(tokens, index) == "as");
                     index += if renamed.is_some() { 2 } else { 0 };
-                    self.use_name(path, first, token, renamed, statement);
+                    self.use_name(path, token, renamed, statement);
                 }
             }
         }
@@ -265,7 +266,6 @@ impl<'t> Lowering<'t> {
     fn use_name(
         &mut self,
         prefix: Option<(ExprId, Span)>,
-        first: &str,
         last: &Token<'t>,
         renamed: Option<&Token<'t>>,
         statement: UseStatement,
@@ -281,9 +281,6 @@ impl<'t> Lowering<'t> {
             (None, None) => self.segment(None, name, spaces | FIELD),
         };
         self.imported(path, statement);
-        if !standard::is_standard_crate(first) && standard::wrapper(bound_text).is_some() {
-            self.redefined.insert(bound_text);
-        }
         if bound_text != "_" {
             let key = self.out.word(bound);
             self.alias(key, bound, path, statement.public).spaces = spaces;

@@ -9,8 +9,9 @@ use super::attributes::Attributes;
 use super::patterns::Binding;
 use super::repair;
 use super::tokens::{self, Token};
+use super::variables::Undecided;
 use crate::facts::{
-    Arguments, Builder, DefId, Depth, ExprId, ExprKind, Flags, ImportId, Operator, ScopeKind, Spaces, Span,
+    Arguments, Builder, DefId, Depth, ExprId, Flags, ImportId, Name, Operator, ScopeId, ScopeKind, Spaces, Span,
 };
 use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
@@ -36,9 +37,11 @@ vocabulary!(Kind {
     Modifiers = "function_modifiers",
     Unused = "visibility_modifier" | "label" | "use_bounds",
     Lifetime = "lifetime",
+    TypeParameters = "type_parameters",
     TypeParameter = "type_parameter",
     ConstParameter = "const_parameter",
-    Bounds = "trait_bounds",
+    WherePredicate = "where_predicate",
+    Bounds = "trait_bounds" | "bounded_type",
     Parameters = "parameters",
     Parameter = "parameter",
     SelfParameter = "self_parameter",
@@ -58,7 +61,10 @@ vocabulary!(Kind {
     TuplePattern = "tuple_pattern",
     TupleStructPattern = "tuple_struct_pattern",
     SlicePattern = "slice_pattern",
+    StructPattern = "struct_pattern",
     FieldPattern = "field_pattern",
+    Rest = "remaining_field_pattern",
+    Wildcard = "'_",
     Shorthand = "shorthand_field_identifier",
     Identifier = "identifier",
     TypeName = "type_identifier",
@@ -68,24 +74,41 @@ vocabulary!(Kind {
     TypePath = "scoped_type_identifier",
     GenericType = "generic_type" | "generic_type_with_turbofish",
     TypeArguments = "type_arguments",
+    TypeBinding = "type_binding",
+    GenericFunction = "generic_function",
     QualifiedType = "qualified_type",
+    Bracketed = "bracketed_type",
     ArrayType = "array_type",
-    SameAsFirst = "parenthesized_expression" | "await_expression" | "generic_function" | "bracketed_type"
-        | "bounded_type" | "unary_expression" | "expression_statement",
-    SameAsLast = "reference_expression" | "reference_type" | "pointer_type" | "dynamic_type" | "abstract_type"
-        | "type_binding" | "unsafe_block",
+    TupleType = "tuple_type" | "unit_type",
+    FunctionType = "function_type",
+    Primitive = "primitive_type",
+    Statement = "expression_statement",
+    Parenthesized = "parenthesized_expression",
+    Reference = "reference_expression",
+    SameAsLast = "reference_type" | "pointer_type" | "dynamic_type" | "abstract_type" | "higher_ranked_trait_bound"
+        | "unsafe_block" | "const_block",
+    Diverging = "return_expression" | "break_expression" | "continue_expression" | "never_type",
     Call = "call_expression",
     Arguments = "arguments",
     Member = "field_expression",
     Try = "try_expression",
+    Await = "await_expression",
+    Async = "async_block",
+    Unary = "unary_expression",
+    Binary = "binary_expression" | "compound_assignment_expr",
+    Assignment = "assignment_expression",
     Index = "index_expression",
     Range = "range_expression",
     Array = "array_expression",
+    Tuple = "tuple_expression" | "unit_expression",
     Cast = "type_cast_expression",
     StructLiteral = "struct_expression",
+    Initializers = "field_initializer_list",
     Initializer = "field_initializer" | "shorthand_field_initializer",
-    Literal = "string_literal" | "raw_string_literal" | "char_literal" | "integer_literal" | "float_literal"
-        | "boolean_literal" | "primitive_type",
+    BaseInitializer = "base_field_initializer",
+    String = "string_literal" | "raw_string_literal",
+    Number = "char_literal" | "integer_literal" | "float_literal",
+    Boolean = "boolean_literal",
 });
 
 vocabulary!(Field {
@@ -100,12 +123,15 @@ vocabulary!(Field {
     Function = "function",
     Pattern = "pattern",
     Condition = "condition",
-    Consequence = "consequence",
+    Parameters = "parameters",
+    Default = "default_type",
+    Length = "length",
     Result = "return_type",
     Bounds = "bounds",
 });
 
 pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
+pub(super) type Node<'tree> = syntax::Node<'tree, Kind, Field>;
 
 /// The space of fields, which may share their names with methods. On a bare name it marks the start of a `use` path.
 pub(super) const FIELD: Spaces = Spaces::FUNCTION;
@@ -128,13 +154,20 @@ pub(super) struct Lowering<'t> {
     pub macros: FxHashMap<&'t str, Vec<Span>>,
     /// Those whose rules write `#[test]`.
     pub test_macros: FxHashSet<&'t str>,
-    /// The names of standard containers that this file gives to something else.
-    pub redefined: FxHashSet<&'t str>,
+    /// What each associated type of an `impl` stands for, so far.
+    pub associated_types: FxHashMap<(ScopeId, Name), ExprId>,
+    pub undecided: FxHashMap<(ScopeId, Name), Undecided>,
     pub bindings: Vec<Binding>,
     /// The value of each open `match`.
     pub matched: Vec<ExprId>,
     /// What the call that is being left passes.
     pub arguments: Arguments,
+    /// Those of the generic type or function that is being left.
+    pub type_arguments: Vec<ExprId>,
+    /// The `A` of the last `<A as B>`.
+    pub qualified: ExprId,
+    /// An element of the last array, which the arguments of `vec!` are read as.
+    pub last_element: ExprId,
     /// How many macro calls, parsed as code, are open.
     pub expansions: usize,
     /// Where each macro is last called at the start of a line.
@@ -151,10 +184,14 @@ pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
         anchors: FxHashMap::default(),
         macros: FxHashMap::default(),
         test_macros: FxHashSet::default(),
-        redefined: FxHashSet::default(),
+        associated_types: FxHashMap::default(),
+        undecided: FxHashMap::default(),
         bindings: Vec::new(),
         matched: Vec::new(),
         arguments: Arguments::default(),
+        type_arguments: Vec::new(),
+        qualified: ExprId::OPAQUE,
+        last_element: ExprId::OPAQUE,
         expansions: 0,
         unindented_calls: OnceCell::new(),
     };
@@ -194,8 +231,9 @@ impl<'t> Lowering<'t> {
         let Some(parent) = node.ancestor(1) else { return };
         match (parent.kind, node.field) {
             (Kind::For, Field::Body) => {
-                let items = node.earlier(0).value(Field::Value).unwrap_or(ExprId::OPAQUE);
-                let item = self.out.operate(Operator::Iterate, items);
+                let items = node.earlier(0).field(Field::Value);
+                let item = items.map(|items| self.out.operate_at(Operator::Iterate, items.expr(), items.span.start));
+                let item = item.unwrap_or(ExprId::OPAQUE);
                 self.bind_pattern(parent.span, node.span.start, item);
             }
             (Kind::MatchPattern, Field::Condition) => self.bind_arm(parent.span),
@@ -234,7 +272,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
                 self.declaration_in_tokens(node);
                 step = Step::Over;
             }
-            Kind::Literal | Kind::Unused | Kind::Lifetime | Kind::TokenTree | Kind::SelfParameter | Kind::Modifiers => {
+            Kind::String | Kind::Unused | Kind::Lifetime | Kind::TokenTree | Kind::SelfParameter | Kind::Modifiers => {
                 step = Step::Over;
             }
             Kind::Module => self.open_module(node),
@@ -277,32 +315,52 @@ impl<'t> Lower<'t> for Lowering<'t> {
             | Kind::TypeAlias
             | Kind::Constant
             | Kind::FieldDeclaration => self.close_item(node),
-            Kind::Impl | Kind::Closure | Kind::While | Kind::For => self.out.close(),
-            Kind::Block | Kind::If | Kind::MatchArm => {
+            Kind::Impl | Kind::While | Kind::For => self.out.close(),
+            Kind::Closure => {
                 self.out.close();
-                return if node.kind == Kind::If { children.value(Field::Consequence) } else { children.last()?.value };
+                let (declared, body) = (children.value(Field::Result), children.value(Field::Body));
+                return Some(self.function_of(children.value(Field::Parameters)?, declared, body));
+            }
+            Kind::Block | Kind::MatchArm => {
+                self.out.close();
+                return children.last()?.value;
+            }
+            Kind::If => {
+                self.out.close();
+                let has_value = children.last()?.kind == Kind::Else;
+                return has_value.then(|| self.one_of(children.iter().filter(|one| one.field != Field::Condition)));
             }
             Kind::MatchArms => {
                 self.matched.pop();
-                return children.first()?.value;
+                return Some(self.one_of(children.iter()));
             }
             Kind::MatchPattern => self.bind_arm(node.span),
-            Kind::Let | Kind::Parameter | Kind::ClosureParameters => {
-                let declared =
-                    children.value(Field::Type).map(|ty| self.out.push(ExprKind::Instance(ty), node.span.start));
-                let subject = declared.or(children.value(Field::Value)).unwrap_or(ExprId::OPAQUE);
-                self.bind_pattern(node.span, node.span.end, subject);
+            Kind::TupleStructPattern | Kind::StructPattern => _ = self.destructuring(node),
+            Kind::Let => _ = self.declaration(node),
+            Kind::Parameter => return self.declaration(node),
+            Kind::Assignment => _ = self.assignment(node),
+            Kind::ClosureParameters => return Some(self.closure_parameters(node)),
+            Kind::Parameters if node.parent_kind() == Some(Kind::FunctionType) => {
+                return Some(self.parameter_values(children.iter().map(|one| one.value)));
             }
             Kind::Parameters => self.parameters(node),
-            Kind::TypeParameter | Kind::ConstParameter => self.generic_parameter(node),
+            Kind::TypeParameters => self.generic_parameters(node),
+            Kind::TypeParameter | Kind::ConstParameter => return self.generic_parameter(node),
+            Kind::WherePredicate => _ = self.where_predicate(node),
             Kind::TupleFields => self.tuple_fields(node),
             Kind::MacroCall => return self.macro_call(node),
+            Kind::Arguments => self.argument_list(node),
+            Kind::Call => return self.call(node),
             Kind::TypeName
+            | Kind::Primitive
             | Kind::TypePath
             | Kind::GenericType
+            | Kind::GenericFunction
             | Kind::TypeArguments
             | Kind::QualifiedType
             | Kind::ArrayType
+            | Kind::TupleType
+            | Kind::FunctionType
             | Kind::Bounds => return self.type_of(node),
             _ => return self.expression(node),
         }

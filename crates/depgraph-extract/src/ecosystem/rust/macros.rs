@@ -10,7 +10,9 @@ use super::imports::{form, note};
 use super::lower::{Field, GRAMMAR, Kind, Lowering, Visit};
 use super::standard;
 use super::tokens::{self, Class, Token, text_at};
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Import, ImportKind, Limit, Role, ScopeKind, Spaces, Span};
+use crate::facts::{
+    DefKind, ExprId, ExprKind, Flags, Import, ImportKind, Limit, Operator, Role, ScopeKind, Spaces, Span,
+};
 use crate::syntax::{self, Children};
 use crate::text::is_word_byte;
 
@@ -33,7 +35,8 @@ impl<'t> Lowering<'t> {
             // The items are the module's, so the macro's own span ends before them.
             self.out.definition(id).span.end = name.span.end;
             self.attributes = Attributes::default();
-            return self.macro_arguments(name.text, items);
+            self.macro_arguments(name.text, items);
+            return;
         }
         if rules.windows(3).any(|three| [three[0].text, three[1].text, three[2].text] == ["[", "test", "]"]) {
             self.test_macros.insert(name.text);
@@ -77,10 +80,16 @@ impl<'t> Lowering<'t> {
             for branch in tokens::outermost(arguments).filter(|&at| arguments[at].text == "{") {
                 self.macro_arguments(name, &arguments[branch..]);
             }
-        } else {
-            self.macro_arguments(name, &all);
+            return None;
         }
-        (name == "format").then(|| self.out.builtin())
+        let first = self.macro_arguments(name, &all);
+        match name {
+            "format" => Some(self.out.standard_value("String", &[])),
+            "vec" => Some(self.out.standard_value("Vec", &[first.unwrap_or(ExprId::OPAQUE)])),
+            "try" | "r#try" => Some(self.out.operate(Operator::Unwrap, first?)),
+            "dbg" => first.filter(|_| tokens::split_at_commas(arguments).count() == 1),
+            _ => standard::diverges(name).then(|| self.out.null()),
+        }
     }
 
     /// Handles the macros whose arguments are not code of this file.
@@ -120,10 +129,10 @@ impl<'t> Lowering<'t> {
         true
     }
 
-    /// `group` is the arguments with their brackets.
-    fn macro_arguments(&mut self, name: &str, group: &[Token<'t>]) {
+    /// `group` is the arguments with their brackets. Gives the value of the first.
+    fn macro_arguments(&mut self, name: &str, group: &[Token<'t>]) -> Option<ExprId> {
         let arguments = tokens::inside(group, 0);
-        let (Some(first), Some(last)) = (group.first(), group.get(arguments.len() + 1)) else { return };
+        let (first, last) = (group.first()?, group.get(arguments.len() + 1)?);
         let span = Span { start: first.span.start, end: last.span.end };
         let among_items = self.out.scope() == self.module();
         let has_items = tokens::outermost(arguments).any(|at| {
@@ -133,7 +142,7 @@ impl<'t> Lowering<'t> {
                 || (among_items && word == "!")
         });
         if has_items && self.walk_as_code(span, b' ', b" ") {
-            return;
+            return None;
         }
         if has_items && self.expansions >= MAX_EXPANSIONS {
             self.out.reached(Limit::MacroDepth);
@@ -148,9 +157,13 @@ impl<'t> Lowering<'t> {
         let binds = group[..=arguments.len()].windows(2).any(|pair| {
             matches!((pair[0].text, pair[1].text), ("(" | "," | "=" | "move", "|") | (_, "let" | "for" | "match"))
         });
-        if !(binds && (self.walk_as_code(span, b'[', b"];") || self.walk_as_code(span, b'{', b"}"))) {
-            self.scan(arguments, standard::takes_expressions(name));
+        if binds && self.walk_as_code(span, b'[', b"];") {
+            return Some(self.last_element);
         }
+        if binds && self.walk_as_code(span, b'{', b"}") {
+            return None;
+        }
+        self.scan(arguments, standard::takes_expressions(name))
     }
 
     /// Walks the text of `group` with its brackets replaced, if it then parses.

@@ -2,6 +2,7 @@
 //! that defines each item named, after following `use`.
 
 mod attributes;
+mod calls;
 mod expressions;
 mod imports;
 mod items;
@@ -21,6 +22,7 @@ mod textual;
 mod tokens;
 mod traits;
 mod types;
+mod variables;
 
 use depgraph_core::Language;
 
@@ -39,6 +41,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     rules: Rules {
         edges_from_names: true,
         explicit_receiver: true,
+        overloads_by_type: true,
         module_spaces: Spaces::TYPE,
         separator: "::",
         is_builtin: standard::is_in_prelude,

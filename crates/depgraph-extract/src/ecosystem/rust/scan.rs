@@ -5,14 +5,33 @@ use super::lower::Lowering;
 use super::macros::{is_name, item_kind};
 use super::standard;
 use super::tokens::{self, Class, Token, text_at};
-use crate::facts::{Arguments, ExprId, Operator, Role, ScopeKind, Spaces, Span};
+use crate::facts::{Arguments, ExprId, ExprKind, Operator, Role, ScopeKind, Spaces, Span};
 
 /// A bracket that the scan is inside.
 enum Bracket {
-    Call { callee: ExprId, start: u32, arguments: Arguments },
+    Call {
+        callee: ExprId,
+        start: u32,
+        arguments: Arguments,
+    },
+    /// The `[` after a value. `indexed` is that value's element, or itself if it is sliced.
+    Index {
+        indexed: ExprId,
+        start: u32,
+    },
+    /// The `{` of a literal or pattern of a struct or variant.
+    Fields {
+        of: ExprId,
+        start: u32,
+    },
+    /// The `::<` after a generic type or function, or a `<` inside it.
+    TypeArguments(Option<(ExprId, u32)>),
     Scope,
     Other,
 }
+
+/// No longer list of type arguments is passed over.
+const MAX_TYPE_ARGUMENTS: usize = 32;
 
 impl<'t> Lowering<'t> {
     /// The path that starts `tokens`, and its length. Without `spaces`, what follows it and its spelling decide them.
@@ -35,37 +54,42 @@ impl<'t> Lowering<'t> {
         Some((self.segment(path, tokens[index].span, spaces), index + 1))
     }
 
-    /// Only where the tokens `are_expressions` is a call's count of arguments trusted.
-    pub(super) fn scan(&mut self, tokens: &[Token<'t>], mut are_expressions: bool) {
+    /// Only where the tokens `are_expressions` is a call's count of arguments trusted. Gives the value of what stands
+    /// before the first comma, if that is one chain of members and calls.
+    pub(super) fn scan(&mut self, tokens: &[Token<'t>], mut are_expressions: bool) -> Option<ExprId> {
         // The expression that ends just before `index`, and where it starts.
         let mut value: Option<(ExprId, u32)> = None;
+        let mut first = None;
         let mut brackets = Vec::new();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
             let before = value.take();
             let (rest, next) = (&tokens[index..], tokens.get(index + 1));
+            let in_type_arguments = matches!(brackets.last(), Some(Bracket::TypeArguments(_)));
             let mut length = 1;
+            if let Some(&Bracket::Fields { of, .. }) = brackets.last() {
+                self.scan_field(tokens, index, of);
+            }
             match (token.class, token.text) {
-                (Class::Open, "{") => {
-                    let is_module = text_at(tokens, index.wrapping_sub(2)) == "mod";
-                    self.out.open(if is_module { ScopeKind::Barrier } else { ScopeKind::Block }, None);
-                    brackets.push(Bracket::Scope);
+                (Class::Open, _) => brackets.push(self.open_bracket(tokens, index, before, are_expressions)),
+                (Class::Close, _) => {
+                    while brackets.pop_if(|bracket| matches!(bracket, Bracket::TypeArguments(_))).is_some() {}
+                    value = brackets.pop().and_then(|bracket| self.close_bracket(bracket, token));
                 }
-                (Class::Open, bracket) => brackets.push(match before.filter(|_| bracket == "(") {
-                    Some((callee, start)) => {
-                        Bracket::Call { callee, start, arguments: count(tokens::inside(rest, 0), are_expressions) }
-                    }
-                    None => Bracket::Other,
-                }),
-                (Class::Close, _) => match brackets.pop() {
-                    Some(Bracket::Call { callee, start, arguments }) => {
-                        let call = self.out.call(callee, Span { start, end: token.span.end }, arguments);
-                        value = Some((self.result_of(callee, call), start));
-                    }
-                    Some(Bracket::Scope) => self.out.close(),
-                    _ => {}
-                },
-                (Class::String, _) => self.captured_constants(token),
+                (_, "::") if text_at(rest, 1) == "<" => {
+                    brackets.push(Bracket::TypeArguments(before));
+                    length = 2;
+                }
+                (_, "<") if in_type_arguments => brackets.push(Bracket::TypeArguments(None)),
+                (_, ">") if in_type_arguments => {
+                    value = brackets.pop().and_then(|bracket| self.close_bracket(bracket, token))
+                }
+                (_, "," | ";") if brackets.is_empty() => _ = first.get_or_insert(before),
+                (_, "for") => _ = self.scan_implementation(&tokens[..index], before),
+                (Class::String, _) => {
+                    self.captured_constants(token);
+                    value = Some((self.out.standard_value("str", &[]), token.span.start));
+                }
                 (_, "#") if text_at(rest, 1) == "[" => length += rest[1].width,
                 (_, "?") => value = before.map(|(of, start)| (self.out.operate(Operator::Unwrap, of), start)),
                 (_, "." | "::") if token.text == "." || text_at(tokens, index.wrapping_sub(1)) == ">" => {
@@ -103,7 +127,89 @@ impl<'t> Lowering<'t> {
             }
             index += length;
         }
-        brackets.iter().filter(|bracket| matches!(bracket, Bracket::Scope)).for_each(|_| self.out.close());
+        let scopes = brackets.iter().filter(|bracket| matches!(bracket, Bracket::Scope | Bracket::Fields { .. }));
+        scopes.for_each(|_| self.out.close());
+        let start = tokens.iter().find(|token| !matches!(token.text, "&" | "mut"))?.span.start;
+        first.unwrap_or(value).filter(|&(_, at)| at == start).map(|(value, _)| value)
+    }
+
+    /// `before` is the expression that ends at the bracket at `index`.
+    fn open_bracket(
+        &mut self,
+        tokens: &[Token<'t>],
+        index: usize,
+        before: Option<(ExprId, u32)>,
+        are_expressions: bool,
+    ) -> Bracket {
+        let inside = tokens::inside(tokens, index);
+        if tokens[index].text == "{" {
+            let is_module = text_at(tokens, index.wrapping_sub(2)) == "mod";
+            self.out.open(if is_module { ScopeKind::Barrier } else { ScopeKind::Block }, None);
+        }
+        match (tokens[index].text, before) {
+            ("(", Some((callee, start))) => Bracket::Call { callee, start, arguments: count(inside, are_expressions) },
+            ("[", Some((of, start))) => {
+                let is_slice = tokens::outermost(inside).any(|at| inside[at].text == "..");
+                Bracket::Index { indexed: if is_slice { of } else { self.out.operate(Operator::Index, of) }, start }
+            }
+            ("{", Some((ty, start))) if text_at(tokens, index - 1).starts_with(char::is_uppercase) => {
+                Bracket::Fields { of: ty, start }
+            }
+            ("{", _) => Bracket::Scope,
+            _ => Bracket::Other,
+        }
+    }
+
+    /// The expression that the bracket ends, and where that starts.
+    fn close_bracket(&mut self, bracket: Bracket, close: &Token<'t>) -> Option<(ExprId, u32)> {
+        if matches!(bracket, Bracket::Scope | Bracket::Fields { .. }) {
+            self.out.close();
+        }
+        match bracket {
+            Bracket::Call { callee, start, arguments } => {
+                let call = self.out.call(callee, Span { start, end: close.span.end }, arguments);
+                Some((self.result_of(callee, call), start))
+            }
+            Bracket::Index { indexed, start } => Some((indexed, start)),
+            Bracket::Fields { of, start } => Some((self.out.instance_of(of), start)),
+            // What follows is no path, since the scan does not know the arguments.
+            Bracket::TypeArguments(generic) => {
+                let (generic, start) = generic?;
+                let generic = self.out.derived(ExprKind::Stored(generic));
+                Some((self.out.applied(generic, &[ExprId::OPAQUE]), start))
+            }
+            Bracket::Scope | Bracket::Other => None,
+        }
+    }
+
+    /// Uses the field of the struct or variant `ty` that the token at `index` names, if it names one.
+    fn scan_field(&mut self, tokens: &[Token<'t>], index: usize, ty: ExprId) {
+        let (name, before, after) = (&tokens[index], text_at(tokens, index - 1), text_at(tokens, index + 1));
+        if is_name(name) && matches!(before, "{" | "," | "ref") && matches!(after, ":" | "," | "}") {
+            let field = ExprKind::Keyword(self.out.instance_of(ty), self.out.word(self.plain(name.span)));
+            self.out.push(field, name.span.start);
+        }
+    }
+
+    /// Notes that the trait of an `impl Trait for` may be implemented for any type, since the macro chooses which.
+    /// `head` ends before the `for`, and `path` is what ends there.
+    fn scan_implementation(&mut self, head: &[Token<'t>], path: Option<(ExprId, u32)>) -> Option<()> {
+        let mut depth = 0;
+        let name = head.iter().rev().take(MAX_TYPE_ARGUMENTS).find(|token| {
+            depth += i32::from(token.text == ">") - i32::from(token.text == "<");
+            depth == 0 && token.text != "<"
+        });
+        let name = name.filter(|name| name.text.starts_with(char::is_uppercase))?;
+        let implemented = path.map_or_else(
+            || {
+                let name = ExprKind::Name(self.out.word(name.span), self.out.scope(), Spaces::TYPE);
+                self.out.derived(name)
+            },
+            |(path, _)| path,
+        );
+        let anything = self.out.builtin();
+        self.empty_implementation(anything, implemented);
+        Some(())
     }
 
     /// Reads what the keyword at `index` introduces, and returns how many tokens that takes.

@@ -120,29 +120,50 @@ pub(super) fn is_test_macro(name: &str) -> bool {
     name.split('_').any(is_test) && !name.split('_').any(|word| word == "not")
 }
 
-/// How a generic type of the standard library relates to its argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Wrapper {
-    /// It has the argument's members.
-    Pointer,
-    Container,
-    /// It holds its second argument.
-    Map,
-    /// Several libraries have a type of this name that has its argument's members, and a project may too.
-    Unknown,
+/// Whether the trait gives its implementors no members.
+pub(super) fn is_marker_trait(name: &str) -> bool {
+    matches!(name, "Copy" | "Send" | "Sized" | "Sync" | "Unpin")
 }
 
-pub(super) fn wrapper(name: &str) -> Option<Wrapper> {
-    Some(match name {
-        "Box" | "Arc" | "Rc" | "Pin" | "Cow" | "MutexGuard" | "RwLockReadGuard" | "RwLockWriteGuard"
-        | "ManuallyDrop" | "LazyLock" | "Future" => Wrapper::Pointer,
-        "Option" | "Result" | "Vec" | "VecDeque" | "HashSet" | "BTreeSet" | "Iterator" | "IntoIterator" => {
-            Wrapper::Container
-        }
-        "HashMap" | "BTreeMap" => Wrapper::Map,
-        "Ref" | "RefMut" | "Lazy" | "State" | "Data" | "Json" | "Extension" | "Res" | "ResMut" | "Guard" | "Mut" => {
-            Wrapper::Unknown
-        }
+/// Whether the table takes this associated type as the argument of this trait.
+pub(super) fn is_argument_of_trait(associated: &str, interface: &str) -> bool {
+    matches!((associated, interface), ("Item", "Iterator" | "IntoIterator" | "Stream") | ("Output", "Future"))
+}
+
+/// The method that a trait's implementation has to supply for a binary operator.
+pub(super) fn operator_method(sign: &str) -> Option<&'static str> {
+    Some(match sign {
+        "==" | "!=" => "eq",
+        "<" | "<=" | ">" | ">=" => "partial_cmp",
+        "+" => "add",
+        "-" => "sub",
+        "*" => "mul",
+        "/" => "div",
+        "%" => "rem",
+        "&" => "bitand",
+        "|" => "bitor",
+        "^" => "bitxor",
+        "<<" => "shl",
+        ">>" => "shr",
+        "+=" => "add_assign",
+        "-=" => "sub_assign",
+        "*=" => "mul_assign",
+        "/=" => "div_assign",
+        "%=" => "rem_assign",
+        "&=" => "bitand_assign",
+        "|=" => "bitor_assign",
+        "^=" => "bitxor_assign",
+        "<<=" => "shl_assign",
+        ">>=" => "shr_assign",
         _ => return None,
     })
+}
+
+pub(super) fn gives_boolean(sign: &str) -> bool {
+    matches!(sign, "==" | "!=" | "<" | "<=" | ">" | ">=" | "&&" | "||")
+}
+
+/// Whether the standard macro of this name never ends.
+pub(super) fn diverges(name: &str) -> bool {
+    matches!(name, "panic" | "todo" | "unimplemented" | "unreachable")
 }

@@ -143,7 +143,11 @@ impl Inference<'_, '_> {
                 this.infer(&mut signature, supplied, last);
                 // All that is known of the argument for `F: Fn(A)` is the bound.
                 let ty = match ty.shape {
-                    Shape::Parameter(variable) if signature.bindings.get(variable).is_none() => this.bound(variable),
+                    Shape::Parameter(variable) if signature.bindings.get(variable).is_none() => {
+                        let bound = this.bound(variable);
+                        let is_foreign = |one: &Value| one.shape == Shape::ForeignValue && one.depth() == 0;
+                        if bound.alternatives().iter().all(is_foreign) { ty } else { bound }
+                    }
                     _ => ty,
                 };
                 wanted.push(this.substitute(&ty, &signature.bindings));
@@ -250,6 +254,11 @@ impl Inference<'_, '_> {
         match self.linker.definition(entity).map(|definition| definition.kind) {
             Some(kind) if kind.is_callable() => vec![self.of_function(entity, callee, supplied)],
             Some(kind) if kind.is_type() => self.of_type(&callee.with_entity(entity), supplied),
+            // A variant that has fields.
+            Some(DefKind::Field) if self.slots_of(entity).is_some() => {
+                let result = self.linker.value_of(entity).clone();
+                vec![Signature { parameters: self.slots_of(entity), result, ..Signature::default() }]
+            }
             None if matches!(entity, Entity::Scope(..)) => {
                 vec![Signature { result: self.linker.instance(&callee.with_entity(entity)), ..Signature::default() }]
             }

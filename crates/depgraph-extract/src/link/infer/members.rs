@@ -1,7 +1,7 @@
 //! What a name or a member refers to, and the value that reading it gives.
 
 use super::Inference;
-use crate::facts::{DefKind, Flags, Operator, ScopeId, ScopeKind, Spaces};
+use crate::facts::{DefKind, Flags, ScopeId, ScopeKind, Spaces};
 use crate::link::evaluated::{Evaluated, Outcome};
 use crate::link::lookup::Found;
 use crate::link::signatures::StandardMember;
@@ -58,6 +58,13 @@ impl Inference<'_, '_> {
                 {
                     return evaluated;
                 }
+                if found.is_empty()
+                    && searched.shape == Shape::Static
+                    && self.rules.explicit_receiver
+                    && let Some(evaluated) = self.static_from_library(searched, key)
+                {
+                    return evaluated;
+                }
                 let mut evaluated = self.referring(found, searched.inferred, receiver);
                 if searched.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
                     // A subtype may still define it.
@@ -78,21 +85,19 @@ impl Inference<'_, '_> {
 
     /// A member that the table describes, or one of what the receiver points to.
     fn inherited_or_dereferenced(&mut self, receiver: &Value, key: Key, spaces: Spaces) -> Option<Evaluated> {
-        if let Some(value) = self.standard_member(receiver, key) {
-            return Some(Evaluated { value, targets: Entities::new(), outcome: Outcome::ForeignReceiver });
+        // A pointer's method does not hide a field of what it points to.
+        let is_field = self.table.dereferences && !spaces.contains(Spaces::VALUE);
+        match self.standard_member(receiver, key) {
+            Some(value) if !(is_field && matches!(value.label, Label::Function(_))) => {
+                Some(Evaluated { value, targets: Entities::new(), outcome: Outcome::ForeignReceiver })
+            }
+            _ => self.member_beyond(receiver, key, spaces),
         }
-        if !self.table.dereferences {
-            return None;
-        }
-        let target =
-            self.nested(|this| this.try_operator(receiver, crate::link::tables::key(Operator::Deref.as_str())))?;
-        let target = self.apparent(&target.value).inferred();
-        Some(self.nested(|this| this.member(&target, key, spaces))).filter(|found| found.outcome != Outcome::Nothing)
     }
 
     fn undescribed_member(&mut self, receiver: &Value) -> Value {
         let is_plain = matches!(receiver.label, Label::Plain | Label::Literal(_));
-        match self.standard_member(receiver, key("*")) {
+        match self.standard_member(receiver, key("*")).or_else(|| self.any_unlisted_member(receiver)) {
             Some(value) => value,
             None if is_plain => Value::plain(),
             None if self.rules.typed_libraries && self.is_wholly_foreign(receiver) => Shape::ForeignValue.into(),
@@ -104,6 +109,10 @@ impl Inference<'_, '_> {
     fn member_of_foreign_name(&mut self, receiver: &Value, name: Key) -> Evaluated {
         let instance = self.linker.instance(receiver);
         let listed = self.standard_member(&instance, name).or_else(|| self.standard_member(&instance, key("*")));
+        let is_unlisted = (receiver.label, self.table.label(name), receiver.depth()) == (Label::None, Label::None, 0);
+        let listed = listed.or_else(|| {
+            is_unlisted.then(|| self.unlisted_member(name).or_else(|| self.any_unlisted_member(receiver)))?
+        });
         let value = match listed {
             // The arguments that are not written are inferred by the call.
             Some(mut function) if matches!(function.label, Label::Function(_)) => {
@@ -127,6 +136,12 @@ impl Inference<'_, '_> {
     /// What the table says of a member of `receiver`, or of the nearest of its supertypes.
     pub(super) fn standard_member(&mut self, receiver: &Value, name: Key) -> Option<Value> {
         if receiver.shape == Shape::Instance && !receiver.entities.iter().any(|&ty| self.linker.has_standard_base(ty)) {
+            return None;
+        }
+        if receiver.shape == Shape::ForeignValue
+            && !matches!(receiver.label, Label::Literal(_))
+            && !self.is_listed(receiver.label, name)
+        {
             return None;
         }
         let table = self.table;
@@ -154,7 +169,8 @@ impl Inference<'_, '_> {
             let member = self.member(alternative, key, spaces);
             match member.outcome {
                 Outcome::Missing { .. } => is_missing = true,
-                Outcome::ForeignReceiver if self.standard_member(alternative, key).is_none() => {}
+                Outcome::ForeignReceiver
+                    if self.standard_member(alternative, key).is_none() && self.pointee(alternative).is_none() => {}
                 outcome => {
                     is_unknown |= matches!(outcome, Outcome::UnknownReceiver | Outcome::Partly);
                     is_described = true;
@@ -183,7 +199,10 @@ impl Inference<'_, '_> {
             Some(ty) => {
                 let bindings = self.bind_receiver(ty, &receiver);
                 let meant = self.expanded(&Value::instance_of(ty));
-                self.substitute(&meant, &bindings)
+                let is_bound = self.linker.definition(ty).is_some_and(|one| one.flags.contains(Flags::REQUIRED));
+                // A foreign bound would hide the project's type behind it.
+                let says_nothing = is_bound && meant.depth() == 0 && !meant.leads_into_tree() && !meant.is_pending();
+                if says_nothing { Value::default() } else { self.substitute(&meant, &bindings) }
             }
             None => member.value,
         }

@@ -2,10 +2,12 @@
 //!
 //! Inference is local. It reads declarations, and what earlier rounds settled, and gives up with an unknown value,
 //! whose members match by name. `generics` binds and substitutes type parameters, `subtypes` walks supertypes,
-//! `members` and `operators` look into a value, `calls` and `overloads` apply one, and `narrowing` filters unions.
+//! `members` and `operators` look into a value, `calls` and `overloads` apply one, `narrowing` filters unions, and
+//! `libraries` says what is known of foreign values beyond the table.
 
 mod calls;
 mod generics;
+mod libraries;
 mod members;
 mod narrowing;
 mod operators;

@@ -21,7 +21,7 @@ impl Inference<'_, '_> {
                 _ if alternative.shape == Shape::Null => alternative.clone().into(),
                 _ if operator == Operator::Await && is_no_promise() => alternative.clone().into(),
                 Label::Plain | Label::Literal(_) => Value::plain().into(),
-                _ => alternative.unknown_after().into(),
+                _ => self.any_unlisted_member(alternative).unwrap_or_else(|| alternative.unknown_after()).into(),
             });
             values.push(result.value);
             targets.extend(result.targets);
@@ -47,7 +47,10 @@ impl Inference<'_, '_> {
         let of = self.apparent(of);
         self.for_alternatives(&of, |this, one| match one.shape {
             Shape::Tuple => one.part(position),
-            _ => this.element(one),
+            _ => match this.pointee(one) {
+                Some(pointee) => this.nested(|this| this.item(&pointee, position)),
+                None => this.element(one),
+            },
         })
     }
 
@@ -65,10 +68,17 @@ impl Inference<'_, '_> {
         let table = self.table;
         let protocols = if on.shape == Shape::Instance { table.protocols(operator) } else { &[] };
         let implemented = protocols.iter().find_map(|steps| self.nested(|this| this.follow(on, steps)));
-        implemented.or_else(|| {
-            let is_value = matches!(on.shape, Shape::Instance | Shape::ForeignValue | Shape::Tuple);
-            is_value.then(|| self.standard_member(on, operator))?.map(Evaluated::from)
-        })
+        if implemented.is_some() || !matches!(on.shape, Shape::Instance | Shape::ForeignValue | Shape::Tuple) {
+            return implemented;
+        }
+        if let Some(described) = self.standard_member(on, operator) {
+            return Some(described.into());
+        }
+        if table.protocols(operator).iter().any(Vec::is_empty) {
+            return Some(self.through_raw_pointer(on).into());
+        }
+        let pointee = (operator != key(Operator::Deref.as_str())).then(|| self.pointee(on))??;
+        self.nested(|this| this.try_operator(&pointee, operator))
     }
 
     /// `None` if the value lacks the member that the steps start with.
