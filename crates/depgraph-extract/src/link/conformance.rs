@@ -67,6 +67,11 @@ impl Linker<'_> {
         namesakes.map(|&(file, id)| Entity::Definition(file, id)).filter(is_implemented).collect()
     }
 
+    /// The names that a structural interface itself requires.
+    pub(super) fn required_by(&self, interface: Entity) -> &[Key] {
+        self.interfaces.get_or_init(|| self.all_interfaces()).required.get(&interface).map_or(&[], Vec::as_slice)
+    }
+
     fn satisfies(&self, ty: Entity, interface: Entity, interfaces: &Interfaces, search: &mut Search<'_, '_>) -> bool {
         let (mut pending, mut seen) = (vec![interface], FxHashSet::default());
         while let Some(interface) = pending.pop() {

@@ -3,3 +3,4 @@
 mod resolution;
 mod symbols;
 mod syntax;
+mod types;

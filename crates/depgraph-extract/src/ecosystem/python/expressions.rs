@@ -107,6 +107,10 @@ impl Lowering<'_, '_> {
         if name.span.of(self.text) == "__class__" {
             return Some(self.class_of(object));
         }
+        if name.span.of(self.text) == "__dict__" {
+            self.out.member(object.expr(), name.span, Spaces::VALUE);
+            return Some(self.out.standard_value("dict", &[]));
+        }
         // Reading or setting its documentation names a function, and runs it no more than an annotation does.
         if name.span.of(self.text) == "__doc__" && matches!(object.kind, K::Identifier | K::Attribute) {
             self.out.set_role(object.expr(), Role::Type);

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Inference;
+use crate::facts::Spaces;
 use crate::link::value::{Entity, Label, Shape, Value, Variable};
 
 #[derive(Clone, Default)]
@@ -74,6 +75,16 @@ impl Inference<'_, '_> {
             return Value::default();
         };
         self.substitute(&self.linker.declared(file, default), earlier)
+    }
+
+    /// The instance with an argument for each parameter of its type.
+    fn with_default_arguments(&mut self, value: &Value) -> Value {
+        let generics = value.entities.first().map(|&ty| self.linker.generics(ty)).unwrap_or_default();
+        if generics.len() <= value.parts().len() {
+            return value.clone();
+        }
+        let bindings = self.bind_arguments(&generics, value.parts());
+        value.clone().with_parts(generics.iter().map(|parameter| self.substitute(parameter, &bindings)))
     }
 
     /// What the parameters of the type that owns `member` are, when it is asked of `receiver`.
@@ -195,13 +206,14 @@ impl Inference<'_, '_> {
                     self.unify_parts(pattern, &ancestor, bindings);
                     true
                 }
-                None => self.unify_iterable(pattern, actual, bindings),
+                None => self.unify_iterable(pattern, actual, bindings) || self.unify_members(pattern, actual, bindings),
             },
             _ => false,
         }
     }
 
     fn unify_parts(&mut self, pattern: &Value, actual: &Value, bindings: &mut Bindings) {
+        let actual = self.with_default_arguments(actual);
         for (position, part) in pattern.parts().iter().enumerate() {
             self.unify(part, &actual.part(position), bindings);
         }
@@ -218,6 +230,24 @@ impl Inference<'_, '_> {
             self.unify(&wanted, &given, bindings);
         }
         fits
+    }
+
+    /// Compares the members of a structural interface with those of a value that does not name it.
+    fn unify_members(&mut self, pattern: &Value, actual: &Value, bindings: &mut Bindings) -> bool {
+        let (&[interface], Shape::Instance) = (&pattern.entities[..], actual.shape) else { return false };
+        let mut fits = false;
+        for &name in self.linker.required_by(interface) {
+            let given = self.member(actual, name, Spaces::all());
+            if given.targets.is_empty() {
+                return false;
+            }
+            let wanted = self.member(pattern, name, Spaces::all()).value;
+            fits = true;
+            if wanted.shape != Shape::Static {
+                self.unify(&wanted, &given.value, bindings);
+            }
+        }
+        self.unify_function(pattern, actual, bindings) || fits
     }
 
     /// Calls `actual` as `pattern` would be called, and compares the results.

@@ -1,17 +1,12 @@
 //! Variables, parameters and the patterns that bind them.
 
-use super::sites::whole_span;
+use super::sites::{access_flags, whole_span};
 use super::{Field, Kind, Lowering, Node, Visit};
-use crate::facts::{
-    DefKind, ExprId, ExprKind, Flags, Local, Name, Operator, Parameter, Passing, Role, ScopeId, Spaces, Span,
-    TypeParameter,
-};
+use crate::facts::{DefKind, ExprId, ExprKind, Local, Name, Operator, Role, ScopeId, Spaces, Span};
 use crate::syntax::Children;
 
 /// A path longer than this is not taken for an import. It defines a variable, which refers to it.
 const LONGEST_IMPORT_PATH: usize = 4;
-/// How far above an `infer` its conditional type is looked for. Beyond that, its name counts as a use.
-const MAX_INFER_DEPTH: usize = 24;
 
 /// Whether the name at `node` is being declared, not used.
 pub(super) fn is_binding(node: &Visit<'_, '_>) -> bool {
@@ -54,13 +49,20 @@ impl Lowering<'_> {
                 }
                 Kind::DefaultPattern => pending.extend(field("left").map(|left| (left, value))),
                 kind @ (Kind::ObjectPattern | Kind::ArrayPattern | Kind::RestPattern) => {
-                    let part = match kind {
-                        Kind::ObjectPattern => value,
-                        Kind::ArrayPattern => self.builder.operate(Operator::Iterate, value),
-                        _ => ExprId::OPAQUE,
-                    };
                     let first = pending.len();
-                    pending.extend(raw.named_children(&mut raw.walk()).map(|child| (child, part)));
+                    // Each comma counts, since a pattern may skip items.
+                    let mut position = 0;
+                    for child in raw.children(&mut raw.walk()) {
+                        position += usize::from(child.kind() == ",");
+                        if child.is_named() {
+                            let part = match kind {
+                                Kind::ObjectPattern => value,
+                                Kind::ArrayPattern => self.builder.item(value, position),
+                                _ => ExprId::OPAQUE,
+                            };
+                            pending.push((child, part));
+                        }
+                    }
                     pending[first..].reverse();
                 }
                 _ => {}
@@ -96,6 +98,11 @@ impl Lowering<'_> {
             Some(path) => self.import_as(scope, key, name.start, path),
             // A type that says nothing must still hide the value.
             None => {
+                self.builder.facts.conversions.extend(value.zip(ty));
+                if self.builder.has_local(scope, key) {
+                    let after = Span { start: name.end, ..name };
+                    return self.builder.assign(scope, key, value.unwrap_or(ExprId::OPAQUE), after);
+                }
                 self.builder.local_in(
                     scope,
                     key,
@@ -124,6 +131,8 @@ impl Lowering<'_> {
         if !self.at_module_level() {
             let hoisted = self.functions.last().map(|function| function.scope).or(self.modules.last().copied());
             let scope = hoisted.filter(|_| node.parent_kind() == Some(Kind::Var)).unwrap_or(self.builder.scope());
+            // A variable with no type and no value holds only what is assigned to it.
+            let value = if initial.is_none() { Some(self.builder.null()) } else { value };
             return self.bind_in(scope, pattern, ty, value);
         }
         if self.is_defined(value) && pattern.kind == Kind::Identifier {
@@ -148,33 +157,51 @@ impl Lowering<'_> {
         }
     }
 
-    /// Makes a local hold `value` as well as what it held.
-    pub(super) fn reassign(&mut self, name: Span, value: Option<ExprId>) {
+    /// Gives a local the value of `assignment`, which hides the earlier ones if it is a statement of a block.
+    pub(super) fn reassign(&mut self, name: Span, value: Option<ExprId>, assignment: &Visit<'_, '_>) {
         let key = self.builder.word(name);
+        let is_statement = assignment.kind == Kind::Assignment && assignment.parent_kind() == Some(Kind::Statement);
+        let block = assignment.ancestor(2).filter(|block| is_statement && self.text(block.span).starts_with('{'));
+        let holds = Span { start: assignment.span.end, end: block.unwrap_or(assignment).span.end };
         if let Some(scope) = self.builder.scope_of_local(key) {
-            self.builder.local_in(scope, key, Local { value, ..Local::HOISTED });
+            self.builder.assign(scope, key, value.unwrap_or(ExprId::OPAQUE), holds);
         }
     }
 
-    /// Binds what a loop, a `catch` or an arrow with no brackets declares.
+    /// `[a, b] = c` or `({ a } = b)`.
+    pub(super) fn reassign_pattern(&mut self, pattern: &Node<'_>, value: Option<ExprId>, assignment: &Visit<'_, '_>) {
+        for (name, part) in self.names_in(pattern, value) {
+            self.reassign(name, part, assignment);
+        }
+    }
+
+    /// Binds what a loop or a `catch` declares.
     pub(super) fn before_body(&mut self, body: &Visit<'_, '_>) {
         let earlier = body.earlier(0);
         match body.parent_kind() {
             Some(Kind::ForIn) => {
-                let held = earlier.value(Field::Right).map(|all| self.builder.operate(Operator::Iterate, all));
-                if let Some(pattern) = earlier.field(Field::Left) {
-                    self.bind_local(pattern, None, held);
+                if let Some((pattern, all)) = earlier.field(Field::Left).zip(earlier.field(Field::Right)) {
+                    let element = self.loop_value(body, pattern, all);
+                    self.bind_local(pattern, None, element);
                 }
             }
-            Some(Kind::Catch | Kind::Arrow) => {
-                if let Some(pattern) = earlier.field(Field::Pattern) {
-                    let value = self.implied_value(body, 1, pattern.span, true);
-                    self.bind_local(pattern, None, value);
-                    self.count_parameter(body, 1, pattern, false);
-                }
+            Some(Kind::Catch) => {
+                earlier.field(Field::Pattern).into_iter().for_each(|pattern| self.bind_local(pattern, None, None))
+            }
+            Some(Kind::FunctionDeclaration | Kind::Function | Kind::Arrow | Kind::Method) => {
+                self.enter_function_body(body)
             }
             _ => {}
         }
+    }
+
+    fn loop_value(&mut self, body: &Visit<'_, '_>, pattern: &Node<'_>, all: &Node<'_>) -> Option<ExprId> {
+        if self.text(Span { start: pattern.span.end, end: all.span.start }).trim() == "in" {
+            return Some(self.builder.standard_value("string", &[]));
+        }
+        let element = self.builder.operate_at(Operator::Iterate, all.value?, all.span.start);
+        let is_awaited = self.text(Span { end: pattern.span.start, ..body.ancestor(1)?.span }).contains("await");
+        Some(if is_awaited { self.builder.operate(Operator::Await, element) } else { element })
     }
 
     pub(super) fn typed_parameter(&mut self, node: &Visit<'_, '_>) {
@@ -182,52 +209,13 @@ impl Lowering<'_> {
         let Some(pattern) = children.field(Field::Pattern).filter(|pattern| pattern.kind != Kind::This) else { return };
         let declared = children.field(Field::Type);
         let ty = declared.map(Node::expr);
-        let is_first = node.earlier(0).is_empty();
-        let value = if ty.is_none() { self.implied_value(node, 2, pattern.span, is_first) } else { None };
-        self.bind_local(pattern, ty, value);
         let optional = node.kind == Kind::OptionalParameter
             || children.field(Field::Value).is_some()
             || declared
                 .is_some_and(|ty| self.text(ty.span).ends_with("void") && !self.text(ty.span).ends_with("> void"));
-        self.count_parameter(node, 2, pattern, optional);
+        self.parameter(node, pattern, ty, optional);
         if let Some(outermost) = self.modifiers(node.span, pattern.span).last() {
-            let flags = if matches!(outermost, "private" | "protected") { Flags::PRIVATE } else { Flags::empty() };
-            self.assigned_field(pattern.span, ty, None, flags);
-        }
-    }
-
-    /// Adds to the parameters of the open function, if that is what lies `up` levels above `node`.
-    fn count_parameter(&mut self, node: &Visit<'_, '_>, up: usize, pattern: &Node<'_>, optional: bool) {
-        if node.ancestor(up).is_some_and(|owner| matches!(owner.kind, Kind::Signature | Kind::Catch)) {
-            return;
-        }
-        let (name, is_rest) = match pattern.kind {
-            Kind::Identifier => (self.text(pattern.span), false),
-            Kind::RestPattern => (self.text(pattern.span).trim_start_matches('.'), true),
-            _ => ("", false),
-        };
-        if let Some(parameters) = self.functions.last_mut().and_then(|function| function.parameters.as_mut()) {
-            let passing = if is_rest { Passing::Rest } else { Passing::Positional };
-            parameters.push(Parameter {
-                name: self.builder.intern(name),
-                passing,
-                optional: optional || is_rest,
-                ty: None,
-            });
-        }
-    }
-
-    pub(super) fn type_parameter(&mut self, node: &Visit<'_, '_>) {
-        if let Some(name) = node.children().kind(Kind::TypeName) {
-            let (key, ty) = (self.builder.word(name.span), node.children().value(Field::Constraint));
-            // What `infer` binds inside a function type is seen by the whole conditional type.
-            let around = (1..=MAX_INFER_DEPTH).map_while(|up| node.ancestor(up)).map(|ancestor| ancestor.kind);
-            let inside = around.take_while(|&kind| node.kind == Kind::Infer && kind != Kind::Conditional);
-            let mut scope = self.builder.scope();
-            for _ in inside.filter(|kind| matches!(kind, Kind::Signature | Kind::Method)) {
-                scope = self.builder.facts.scope(scope).parent.unwrap_or(scope);
-            }
-            self.builder.declare_type_parameter(scope, key, TypeParameter { bound: ty, default: None });
+            self.assigned_field(pattern.span, ty, None, access_flags(outermost));
         }
     }
 }

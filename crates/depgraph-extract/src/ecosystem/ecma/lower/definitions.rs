@@ -1,49 +1,21 @@
-//! Functions, classes, interfaces, enums, namespaces and object literals, and their members.
+//! Classes, interfaces, enums, namespaces and object literals, and their members.
 
 use super::sites::{Site, whole_span};
-use super::{Container, Field, Function, Kind, Lowering, Node, Receiver, Visit};
-use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Limit, Local, ScopeKind, Span};
+use super::{Container, Field, Kind, Lowering, Node, Receiver, Visit};
+use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Limit, List, Local, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
+/// A larger object literal inside a function is data, whose members are no symbols.
+const MOST_LOCAL_MEMBERS: usize = 64;
+
 impl Lowering<'_> {
-    fn own_name(&self, node: &Visit<'_, '_>) -> Option<Span> {
+    pub(super) fn own_name(&self, node: &Visit<'_, '_>) -> Option<Span> {
         let name = node.raw.child_by_field_name("name").or_else(|| node.raw.child_by_field_name("property"));
         name.map(|name| self.span_of(name))
     }
 
-    pub(super) fn enter_function(&mut self, node: &Visit<'_, '_>) {
-        let name = (node.kind != Kind::Arrow).then(|| self.own_name(node)).flatten();
-        let site = match node.kind {
-            Kind::FunctionDeclaration => name.map(|name| self.declared_site(name, whole_span(node, 0))),
-            Kind::Method => name.and_then(|name| self.member_site(node, 0, name)),
-            _ => self.site(node),
-        };
-        if node.kind == Kind::FunctionDeclaration && name.is_some_and(|name| self.text(name) == "require") {
-            self.shadowed.extend(node.ancestor(1).filter(|block| block.kind != Kind::Ambient).map(|block| block.span));
-        }
-        let definition = site.map(|site| {
-            let kind = match self.builder.facts.name(site.key) {
-                _ if !site.is_member => DefKind::Function,
-                "constructor" => DefKind::Constructor,
-                _ => DefKind::Method,
-            };
-            self.define(kind, site)
-        });
-        if node.kind != Kind::Arrow {
-            let receiver = |site: Site| Receiver { scope: site.scope, is_static: site.flags.contains(Flags::STATIC) };
-            self.receivers.push(site.filter(|site| site.is_member || site.scope == self.exports()).map(receiver));
-        }
-        let scope = self.builder.open(ScopeKind::Function, definition);
-        if let Some(name) = name.filter(|_| node.kind == Kind::Function) {
-            self.bind_own_name(name, definition);
-        }
-        // Plain JavaScript accepts any number of arguments.
-        let counts = self.typed && site.is_some_and(|site| !site.annotated);
-        self.functions.push(Function { definition, scope, parameters: counts.then(Vec::new) });
-    }
-
     /// The name by which a function or class expression knows itself.
-    fn bind_own_name(&mut self, name: Span, definition: Option<DefId>) {
+    pub(super) fn bind_own_name(&mut self, name: Span, definition: Option<DefId>) {
         let (key, scope) = (self.builder.word(name), self.builder.scope());
         match definition.filter(|&id| self.builder.facts.definition(id).kind != DefKind::Class) {
             Some(id) => {
@@ -61,41 +33,6 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn leave_function(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let (children, body) = (node.children(), node.children().field(Field::Body));
-        if let Some(expression) = body.filter(|body| body.kind != Kind::Block) {
-            self.returned(Some(expression.expr()));
-        }
-        self.builder.close();
-        if node.kind != Kind::Arrow {
-            self.receivers.pop();
-        }
-        let function = self.functions.pop()?;
-        let id = function.definition?;
-        let head_end = children.iter().find(|child| !matches!(child.kind, Kind::Decorator | Kind::Other));
-        let head = Span { start: node.span.start, end: head_end.map_or(node.span.start, |first| first.span.start) };
-        let is_async = self.text(head).split([' ', '\t', '\n', '*']).any(|word| word == "async");
-        let returned = self.builder.definition(id).value.filter(|_| !self.text(head).contains('*'));
-        let value =
-            returned.map(|value| if is_async { self.builder.standard_value("Promise", &[value]) } else { value });
-        let is_accessor = self.text(head).split_ascii_whitespace().any(|word| matches!(word, "get" | "set"));
-        if let Some(parameters) = function.parameters.filter(|_| !is_accessor) {
-            self.builder.set_parameters(id, parameters);
-        }
-        let definition = self.builder.definition(id);
-        (definition.ty, definition.value) = (children.field(Field::Result).map(Node::expr), value);
-        definition.flags.set(Flags::ASYNC, is_async);
-        definition.flags.set(Flags::DECLARATION, body.is_none());
-        definition.body_start = body.map_or(definition.span.end, |body| body.span.start);
-        Some(self.silent(ExprKind::Definition(id)))
-    }
-
-    pub(super) fn returned(&mut self, value: Option<ExprId>) {
-        if let Some((function, value)) = self.functions.last().and_then(|function| function.definition).zip(value) {
-            self.builder.add_result(function, value);
-        }
-    }
-
     pub(super) fn enter_type(&mut self, node: &Visit<'_, '_>) {
         let (name, span) = (self.own_name(node), whole_span(node, 0));
         let mut site = match (node.kind, name) {
@@ -108,6 +45,9 @@ impl Lowering<'_> {
         if let Some(site) = site.as_mut().filter(|_| is_decorated) {
             site.flags |= Flags::DECORATED;
         }
+        if let Some(site) = site.as_mut().filter(|_| node.raw.kind() == "abstract_class_declaration") {
+            site.flags |= Flags::ABSTRACT;
+        }
         let kind = if node.kind == Kind::Interface { DefKind::Interface } else { DefKind::Class };
         let definition = site.map(|site| self.define(kind, site));
         let scope = self.builder.open(ScopeKind::ClosedType, definition);
@@ -119,22 +59,62 @@ impl Lowering<'_> {
             node: if definition.is_some() { node.raw.id() } else { 0 },
             definition,
             scope,
+            is_inline: false,
         });
     }
 
     pub(super) fn enter_object(&mut self, node: &Visit<'_, '_>) {
-        let Some(site) = self.site(node).filter(|site| !site.annotated && self.functions.is_empty()) else { return };
-        let container = if self.is_whole_module(site) {
-            Container { node: node.raw.id(), definition: None, scope: self.exports() }
-        } else if node.raw.named_child_count() > 0 && (site.scope == self.builder.scope() || self.containers.len() < 2)
-        {
-            let definition = Some(self.define(if site.is_member { DefKind::Field } else { DefKind::Variable }, site));
-            let scope = self.builder.open(ScopeKind::ClosedType, definition);
-            Container { node: node.raw.id(), definition, scope }
-        } else {
-            return;
+        self.enter_literal(node);
+        let site = self.site(node).filter(|_| self.functions.is_empty());
+        let count = node.raw.named_child_count();
+        let (definition, scope) = match site {
+            Some(site) if self.is_whole_module(site) && !site.annotated => (None, self.exports()),
+            _ if count == 0 => return,
+            Some(site) if site.annotated => {
+                let Some(variable) = self.define_annotated_object(node, site) else { return };
+                // Its members are those of its type, so the scope is not its body.
+                let scope = self.builder.open(ScopeKind::ClosedType, None);
+                self.builder.scope_mut(scope).owner = Some(variable);
+                (Some(variable), scope)
+            }
+            Some(site) if site.scope == self.builder.scope() || self.containers.len() < 2 => {
+                let variable = self.define(if site.is_member { DefKind::Field } else { DefKind::Variable }, site);
+                (Some(variable), self.builder.open(ScopeKind::ClosedType, Some(variable)))
+            }
+            None if count <= MOST_LOCAL_MEMBERS && self.is_its_own_type(node) => {
+                (None, self.builder.open(ScopeKind::ClosedType, None))
+            }
+            _ => return,
         };
-        self.containers.push(container);
+        self.containers.push(Container { node: node.raw.id(), definition, scope, is_inline: false });
+    }
+
+    /// The variable that holds an object literal with a declared type, if the literal has methods to be symbols.
+    fn define_annotated_object(&mut self, object: &Visit<'_, '_>, site: Site) -> Option<DefId> {
+        let is_method = |member: tree_sitter::Node<'_>| {
+            let value = member.child_by_field_name("value").unwrap_or(member);
+            matches!(self.kind_of(value), Kind::Method | Kind::Arrow | Kind::Function)
+        };
+        let ty =
+            object.earlier(0).field(Field::Type).filter(|_| object.parent_kind() == Some(Kind::Declarator))?.expr();
+        let variable = object
+            .raw
+            .named_children(&mut object.raw.walk())
+            .any(is_method)
+            .then(|| self.define(DefKind::Variable, site))?;
+        self.builder.definition(variable).ty = Some(ty);
+        Some(variable)
+    }
+
+    /// Whether an object literal is returned or kept with no declared type, so that uses of its members lead here.
+    fn is_its_own_type(&self, object: &Visit<'_, '_>) -> bool {
+        let up = usize::from(object.parent_kind() == Some(Kind::Wrapper));
+        let Some(function) = self.functions.last() else { return false };
+        match object.ancestor(up + 1).map(|parent| parent.kind) {
+            Some(Kind::Return | Kind::Arrow) => function.definition.is_some() && function.declared_result.is_none(),
+            Some(Kind::Declarator) => object.earlier(up).field(Field::Type).is_none(),
+            _ => false,
+        }
     }
 
     pub(super) fn leave_container(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -144,7 +124,10 @@ impl Lowering<'_> {
             return Some(self.silent(ExprKind::Scope(container.scope)));
         }
         self.builder.close();
-        let id = container.definition?;
+        let Some(id) = container.definition else {
+            let ty = (node.kind == Kind::Object).then(|| self.anonymous_type(container.scope))?;
+            return Some(self.builder.instance_of(ty));
+        };
         self.builder.definition(id).body_start =
             node.children().field(Field::Body).map_or(node.span, |body| body.span).start;
         Some(self.silent(ExprKind::Definition(id)))
@@ -152,11 +135,22 @@ impl Lowering<'_> {
 
     pub(super) fn heritage(&mut self, node: &Visit<'_, '_>) {
         let Some(of) = self.containers.last().and_then(|container| container.definition) else { return };
-        let is_base =
-            |child: &&Node<'_>| !matches!(child.kind, Kind::Heritage | Kind::TypeHeritage | Kind::TypeArguments);
-        for base in node.children().iter().filter(is_base) {
-            self.builder.add_base(of, base.expr());
+        let children = node.children();
+        for (position, base) in children.iter().enumerate() {
+            if !matches!(base.kind, Kind::Heritage | Kind::TypeHeritage | Kind::TypeArguments) {
+                let applied = children.get(position + 1).filter(|next| next.kind == Kind::TypeArguments);
+                self.builder.add_base(of, applied.unwrap_or(base).expr());
+            }
         }
+    }
+
+    /// A literal that a member starts with is often a stand-in for what other code assigns.
+    pub(super) fn stored(&self, value: Option<ExprId>) -> Option<ExprId> {
+        value.filter(|&value| match self.expr_kind(value) {
+            ExprKind::Null => false,
+            ExprKind::Builtin | ExprKind::StandardValue(_, List::EMPTY) => self.typed,
+            _ => true,
+        })
     }
 
     /// A field's value and a static block have a `this` of their own.
@@ -174,9 +168,9 @@ impl Lowering<'_> {
             (children.field(Field::Value), children.field(Field::Name).or(children.field(Field::Property)));
         let Some(name) = name.filter(|_| !self.is_defined(children.value(Field::Value))) else { return };
         let Some(site) = self.member_site(node, 0, name.span) else { return };
-        let id = self.define(DefKind::Field, site);
+        let (id, value) = (self.define(DefKind::Field, site), self.stored(children.value(Field::Value)));
         let field = self.builder.definition(id);
-        (field.ty, field.value) = (children.field(Field::Type).map(Node::expr), children.value(Field::Value));
+        (field.ty, field.value) = (children.field(Field::Type).map(Node::expr), value);
         if let Some(initial) = initial {
             field.body_start = initial.span.start;
             // It runs with the constructor, whether or not anything reads it.
@@ -204,7 +198,7 @@ impl Lowering<'_> {
             (is_statement && !self.is_defined(right.value)).then(|| self.extension_site(left, name)).flatten()
         {
             let id = self.define(DefKind::Field, Site { flags: site.flags - Flags::IMPLICIT, ..site });
-            self.builder.definition(id).value = right.value;
+            self.builder.definition(id).value = self.stored(right.value);
         }
     }
 
@@ -212,7 +206,12 @@ impl Lowering<'_> {
         if node.parent_kind() == Some(Kind::Members) {
             let name = node.children().field(Field::Name).map_or(node.span, |name| name.span);
             if let Some(site) = self.member_site(node, 0, name) {
-                self.define(DefKind::Field, Site { flags: Flags::STATIC, ..site });
+                let id = self.define(DefKind::Field, Site { flags: Flags::STATIC | Flags::VARIANT, ..site });
+                // A member is also a type, which tells the alternatives of a union apart.
+                let text = node.children().field(Field::Value).and_then(|value| self.discriminant(value.span));
+                let value = text.unwrap_or_else(|| self.silent(ExprKind::Literal(site.key)));
+                let member = self.builder.definition(id);
+                (member.value, member.spaces) = (Some(value), Spaces::TYPE | Spaces::VALUE);
             }
         }
     }
@@ -223,11 +222,11 @@ impl Lowering<'_> {
         let Some(site) = self.member_site(node, 0, name.span) else { return };
         if site.scope == self.exports() {
             self.export_value(site, value.expr());
-        } else if matches!(self.expr_kind(value.expr()), ExprKind::Name(..)) {
+        } else if self.functions.is_empty() && matches!(self.expr_kind(value.expr()), ExprKind::Name(..)) {
             self.alias_in(site.scope, site.key, site.at, value.expr());
         } else {
             let id = self.define(DefKind::Field, Site { span: name.span, ..site });
-            self.builder.definition(id).value = value.value;
+            self.builder.definition(id).value = self.stored(value.value);
         }
     }
 
@@ -265,14 +264,5 @@ impl Lowering<'_> {
     pub(super) fn leave_namespace(&mut self) {
         self.modules.pop();
         self.builder.close();
-    }
-
-    pub(super) fn leave_type_alias(&mut self, node: &Visit<'_, '_>) {
-        self.builder.close();
-        if let Some(name) = node.children().field(Field::Name) {
-            let site = self.declared_site(name.span, whole_span(node, 0));
-            let id = self.define(DefKind::TypeAlias, site);
-            self.builder.definition(id).value = node.children().value(Field::Value);
-        }
     }
 }

@@ -2,8 +2,9 @@
 
 use super::super::lexer::is_word_byte;
 use super::bindings::is_binding;
+use super::expected::arguments_of;
 use super::{Field, Kind, Lowering, Node, Receiver, Visit};
-use crate::facts::{Arguments, DefKind, ExprId, ExprKind, Flags, Operator, Role, Spaces, Span};
+use crate::facts::{Arguments, DefKind, ExprId, ExprKind, Flags, List, Operator, Role, Spaces, Span};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -21,48 +22,89 @@ impl Lowering<'_> {
                 let Receiver { scope, .. } = (*self.receivers.last()?)?;
                 Some(self.builder.push(ExprKind::Super(scope), 0))
             }
-            Kind::String | Kind::Literal | Kind::Template | Kind::Array => Some(self.builder.builtin()),
+            Kind::String | Kind::Template => Some(self.builder.standard_value("string", &[])),
+            Kind::Literal if self.text(node.span).starts_with('/') => Some(self.builder.standard_value("RegExp", &[])),
+            Kind::Literal => Some(self.builder.standard_value("number", &[])),
+            Kind::Null => Some(self.builder.null()),
+            Kind::Array => Some(self.array(node)),
+            Kind::Spread if node.parent_kind() == Some(Kind::Array) => {
+                Some(self.builder.operate_at(Operator::Iterate, children.first()?.value?, node.span.start))
+            }
+            Kind::Property if node.parent_kind() == Some(Kind::Attribute) => self.attribute(node),
+            Kind::Unary => {
+                let operand = children.last()?.value.filter(|_| self.text(node.span).starts_with("typeof"));
+                self.last_typeof = operand.map(|operand| (node.raw.id(), operand));
+                None
+            }
             Kind::Member | Kind::NestedName => self.member(node),
             Kind::Subscript => self.subscript(children),
             Kind::Arguments => {
-                let count = children.len() as u32;
-                self.arguments = Arguments {
-                    positional: count,
-                    open: children.kind(Kind::Spread).is_some(),
-                    ..Arguments::default()
-                };
+                self.arguments = arguments_of(children);
                 None
             }
             Kind::Call | Kind::New => self.request(node).or_else(|| self.call(node)),
             Kind::Await => {
                 let promise = children.first()?.value?;
                 match self.expr_kind(promise) {
-                    ExprKind::StandardValue(_, held) => self.builder.facts.list(held).first().copied(),
+                    ExprKind::StandardValue(name, held) if self.builder.facts.name(name) == "Promise" => {
+                        self.builder.facts.list(held).first().copied()
+                    }
                     _ => Some(self.builder.operate(Operator::Await, promise)),
                 }
             }
             Kind::Assignment => self.assignment(node),
+            Kind::Update => {
+                // Only `??=`, `||=` and `&&=` can give it a value of another type.
+                let (left, right) = (children.field(Field::Left)?, children.field(Field::Right)?);
+                let operator = self.text(Span { start: left.span.end, end: right.span.start }).trim();
+                let is_logical = matches!(operator, "??=" | "||=" | "&&=");
+                if is_logical && left.kind == Kind::Identifier {
+                    self.reassign(left.span, right.value, node);
+                }
+                is_logical.then(|| self.builder.either(left.expr(), right.expr()))
+            }
             Kind::Binary => {
                 children.kind(Kind::Fallback)?;
-                Some(self.builder.either(children.value(Field::Left)?, children.value(Field::Right)?))
+                Some(self.builder.either(children.field(Field::Left)?.expr(), children.field(Field::Right)?.expr()))
             }
             Kind::Ternary => {
                 let mut choices = children.iter().filter(|child| child.field == Field::Choice);
-                Some(self.builder.either(choices.next()?.value?, choices.next()?.value?))
+                Some(self.builder.either(choices.next()?.expr(), choices.next()?.expr()))
             }
-            Kind::As => match children {
-                [value, ty] if !self.is_defined(value.value) => {
-                    Some(self.builder.push(ExprKind::Instance(ty.value?), 0))
-                }
-                _ => children.first()?.value,
-            },
-            Kind::Wrapper | Kind::Satisfies | Kind::Annotation | Kind::TypeWrapper => children.first()?.value,
+            Kind::As | Kind::Satisfies => self.cast(node),
+            Kind::Assertion => Some(self.builder.instance_of(children.first()?.value?)),
+            Kind::Wrapper | Kind::Annotation | Kind::TypeWrapper => children.first()?.value,
             Kind::Element => {
                 self.builder.set_role(children.value(Field::Name)?, Role::Call);
                 None
             }
             _ => self.type_expression(node),
         }
+    }
+
+    fn cast(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let [value, ty] = node.children() else { return node.children().first()?.value };
+        let instance = ty.value.map(|ty| self.builder.instance_of(ty));
+        // A cast may leave members out, which `satisfies` may not.
+        if let Some(expected) = instance.filter(|_| value.kind == Kind::Object && node.kind == Kind::Satisfies) {
+            self.construct(expected, value.span);
+        }
+        if node.kind == Kind::Satisfies || self.is_defined(value.value) { value.value } else { instance }
+    }
+
+    /// Anything may be added to an array that JavaScript keeps, so what it starts with is only a part of what it holds.
+    fn array(&mut self, node: &Visit<'_, '_>) -> ExprId {
+        let may_grow = !self.typed && !matches!(node.parent_kind(), Some(Kind::ForIn | Kind::Member));
+        let elements = node.children().iter().map(Node::expr);
+        let is_data =
+            |element| matches!(self.expr_kind(element), ExprKind::StandardValue(_, List::EMPTY) | ExprKind::Null);
+        let is_unknown = (may_grow || node.parent_kind() == Some(Kind::Declarator)) && elements.clone().all(is_data);
+        let element = if is_unknown {
+            ExprId::OPAQUE
+        } else {
+            self.builder.any_of(elements.chain(may_grow.then_some(ExprId::OPAQUE)))
+        };
+        self.builder.standard_value("Array", &[element])
     }
 
     fn identifier(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -113,6 +155,9 @@ impl Lowering<'_> {
 
     fn subscript(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
         let (object, index) = (children.field(Field::Object)?.expr(), children.field(Field::Index)?);
+        if let Ok(position) = self.text(index.span).parse() {
+            return Some(self.silent(ExprKind::Indexed(object, position)));
+        }
         if index.kind != Kind::String {
             return Some(self.builder.operate(Operator::Index, object));
         }
@@ -126,24 +171,36 @@ impl Lowering<'_> {
             Some(Kind::Arguments) => std::mem::take(&mut self.arguments),
             tagged => Arguments { open: tagged.is_some(), ..Arguments::default() },
         };
-        let mut function = callee.value?;
+        let applied = node.children().kind(Kind::TypeArguments).filter(|applied| applied.value.is_some());
+        let function = self.callee(applied.unwrap_or(callee))?;
         if callee.kind == Kind::Super {
-            let key = self.builder.intern("constructor");
-            function = self.builder.push(ExprKind::Member(function, key, Spaces::VALUE), callee.span.start);
+            self.builder.set_role(function, Role::Call);
         }
         Some(self.builder.call(function, node.span, arguments))
     }
 
+    /// What calling `callee` calls.
+    pub(super) fn callee(&mut self, callee: &Node<'_>) -> Option<ExprId> {
+        if callee.kind != Kind::Super {
+            return callee.value;
+        }
+        let key = self.builder.intern("constructor");
+        Some(self.builder.push_as(ExprKind::Member(callee.value?, key, Spaces::VALUE), callee.span.start, Role::Silent))
+    }
+
     fn assignment(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let (left, right) = (node.children().field(Field::Left)?, node.children().field(Field::Right)?);
+        if left.kind == Kind::Member {
+            self.builder.overwrite(left.expr(), node.span.end);
+        }
         if left.kind == Kind::Identifier {
-            self.reassign(left.span, right.value);
+            self.reassign(left.span, right.value, node);
+        } else if matches!(left.kind, Kind::ArrayPattern | Kind::ObjectPattern) {
+            self.reassign_pattern(left, right.value, node);
         } else if let Some(name) = self.text(left.span).strip_prefix("this.").filter(|_| self.is_in_constructor()) {
             if name.bytes().all(is_word_byte) {
                 let name = Span { start: left.span.start + "this.".len() as u32, end: left.span.end };
-                // A literal is often a stand-in for what other methods assign.
-                let value = right.value.filter(|&value| self.expr_kind(value) != ExprKind::Builtin);
-                self.assigned_field(name, None, value, Flags::empty());
+                self.assigned_field(name, None, self.stored(right.value), Flags::empty());
             }
         } else if self.text(left.span).starts_with(|first: char| first.is_ascii_uppercase()) {
             self.static_field(node, left, right);

@@ -47,9 +47,12 @@ impl<'t> Lowering<'t> {
         }
         record(&mut self.builder, requests);
         let mut facts = self.builder.finish();
+        // Other scripts see the names of one that is no module.
+        let is_module = !self.exported.is_empty() || !facts.imports.is_empty();
         for definition in facts.definitions.iter_mut().skip(1) {
             if definition.scope == ScopeId::FILE && !self.exported.contains(&definition.key) {
                 definition.flags |= Flags::PRIVATE;
+                definition.flags.set(Flags::VISIBLE_TO_OWNER, is_module);
             }
         }
         mark_erased(&mut facts, &self.imported);

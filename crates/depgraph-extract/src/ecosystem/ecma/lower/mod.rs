@@ -7,25 +7,30 @@
 mod bindings;
 mod commonjs;
 mod definitions;
+mod documented;
+mod expected;
 mod expressions;
 mod finish;
-mod implied;
+mod functions;
 mod modules;
+mod narrowing;
 mod sites;
 mod types;
 mod vocabulary;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tree_sitter::Tree;
 
 pub(super) use self::commonjs::required;
+use self::expected::Literal;
 pub(super) use self::finish::record;
+use self::functions::Function;
 pub(super) use self::vocabulary::grammar;
 use self::vocabulary::{Field, Kind};
 use super::request::{Request, form};
 use super::{Script, Syntax};
 use crate::facts::{
-    Arguments, Builder, DefId, Depth, ExprId, ExprKind, Name, Parameter, Role, ScopeId, ScopeKind, Span,
+    Arguments, Builder, Condition, DefId, Depth, ExprId, ExprKind, Name, Role, ScopeId, ScopeKind, Span,
 };
 use crate::syntax::{self, Children, Lower, Step};
 
@@ -39,20 +44,14 @@ struct Receiver {
     is_static: bool,
 }
 
-/// A function that is being walked.
-struct Function {
-    definition: Option<DefId>,
-    scope: ScopeId,
-    /// `None` where a wrong number of arguments is no error.
-    parameters: Option<Vec<Parameter>>,
-}
-
-/// A class, interface, enum or named object literal that is being walked.
+/// A class, interface, enum, object type or object literal whose members are symbols, and that is being walked.
 #[derive(Clone, Copy)]
 struct Container {
     node: usize,
     definition: Option<DefId>,
     scope: ScopeId,
+    /// Whether it is a type inside another definition, which keeps the text of its members.
+    is_inline: bool,
 }
 
 pub(super) struct Lowering<'t> {
@@ -82,8 +81,15 @@ pub(super) struct Lowering<'t> {
     uses_commonjs: bool,
     /// The argument list that was left last, for the call around it.
     arguments: Arguments,
-    /// The first of the type arguments that were left last.
-    type_argument: Option<ExprId>,
+    /// The type parameters in sight, each with the node that declares it.
+    generics: Vec<(usize, ExprId)>,
+    literals: Vec<Literal>,
+    /// The object literal that was left last, for a type that follows it.
+    last_literal: Literal,
+    /// What each node that tests a type says, until the node around it takes that.
+    conditions: FxHashMap<usize, Condition>,
+    /// The last `typeof a`, with the value of `a`.
+    last_typeof: Option<(usize, ExprId)>,
 }
 
 impl<'t> Lowering<'t> {
@@ -109,7 +115,11 @@ impl<'t> Lowering<'t> {
             fields: FxHashSet::default(),
             uses_commonjs: false,
             arguments: Arguments::default(),
-            type_argument: None,
+            generics: Vec::new(),
+            literals: Vec::new(),
+            last_literal: Literal::default(),
+            conditions: FxHashMap::default(),
+            last_typeof: None,
         }
     }
 
@@ -150,6 +160,10 @@ impl<'t> Lowering<'t> {
 
     fn silent(&mut self, kind: ExprKind) -> ExprId {
         self.builder.push_as(kind, 0, Role::Silent)
+    }
+
+    fn is_null(&self, value: ExprId) -> bool {
+        self.expr_kind(value) == ExprKind::Null
     }
 
     fn exports(&self) -> ScopeId {
@@ -199,12 +213,14 @@ impl<'t> Lowering<'t> {
             }
             Kind::Declarator => self.declarator(node),
             Kind::Parameter | Kind::OptionalParameter => self.typed_parameter(node),
-            Kind::TypeParameter | Kind::Infer => self.type_parameter(node),
+            Kind::Array => self.leave_literal(node),
             Kind::Return => self.returned(node.children().first().map(Node::expr)),
             Kind::Decorator => self.builder.decorator(node.children().first().map_or(ExprId::OPAQUE, Node::expr)),
             Kind::Spread => self.spread(node),
             Kind::StaticBlock => drop(self.receivers.pop()),
-            Kind::Block | Kind::ForIn | Kind::Catch | Kind::Signature if Self::is_block(node) => self.builder.close(),
+            Kind::Block | Kind::ForIn | Kind::Catch | Kind::IndexSignature if Self::is_block(node) => {
+                self.builder.close()
+            }
             _ => {}
         }
     }
@@ -225,16 +241,35 @@ impl<'t> Lower<'t> for Lowering<'t> {
         if node.field == Field::Body {
             self.before_body(node);
         }
+        if matches!(node.kind, Kind::ForIn | Kind::While)
+            || (node.kind == Kind::Block && self.text(node.span).starts_with("for"))
+        {
+            self.builder.repeats(node.span);
+        }
         match node.kind {
-            Kind::String | Kind::Literal | Kind::Predefined | Kind::Ignored | Kind::Specifiers | Kind::Star => {
+            Kind::String
+            | Kind::Literal
+            | Kind::LiteralType
+            | Kind::Predefined
+            | Kind::Ignored
+            | Kind::Specifiers
+            | Kind::Star => {
                 return Step::Over;
             }
-            Kind::FunctionDeclaration | Kind::Function | Kind::Arrow | Kind::Method => self.enter_function(node),
+            Kind::FunctionDeclaration
+            | Kind::Function
+            | Kind::Arrow
+            | Kind::Method
+            | Kind::Signature
+            | Kind::CallSignature => self.enter_function(node),
             Kind::ClassDeclaration | Kind::Class | Kind::Interface | Kind::Enum => self.enter_type(node),
             Kind::Object => self.enter_object(node),
+            Kind::Array => self.enter_literal(node),
+            Kind::ObjectType => self.enter_object_type(node),
+            Kind::TypeAlias => self.enter_type_alias(node),
             Kind::Namespace => self.enter_namespace(node),
             Kind::Field | Kind::StaticBlock => self.enter_initializer(node),
-            Kind::Block | Kind::ForIn | Kind::Catch | Kind::Signature | Kind::TypeAlias if Self::is_block(node) => {
+            Kind::Block | Kind::ForIn | Kind::Catch | Kind::IndexSignature if Self::is_block(node) => {
                 self.builder.open(ScopeKind::Block, None);
             }
             _ => {}
@@ -244,21 +279,32 @@ impl<'t> Lower<'t> for Lowering<'t> {
 
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let value = match node.kind {
-            Kind::FunctionDeclaration | Kind::Function | Kind::Arrow | Kind::Method => self.leave_function(node),
-            Kind::ClassDeclaration | Kind::Class | Kind::Interface | Kind::Enum | Kind::Object => {
+            Kind::FunctionDeclaration
+            | Kind::Function
+            | Kind::Arrow
+            | Kind::Method
+            | Kind::Signature
+            | Kind::CallSignature => self.leave_function(node),
+            Kind::ClassDeclaration | Kind::Class | Kind::Interface | Kind::Enum => self.leave_container(node),
+            Kind::Object => {
+                self.leave_literal(node);
                 self.leave_container(node)
             }
+            Kind::ObjectType => self.leave_object_type(node),
             _ => {
                 self.leave_statement(node);
                 self.expression(node)
             }
         };
-        if node.parent_kind() == Some(Kind::Parameters)
-            && !matches!(node.kind, Kind::Parameter | Kind::OptionalParameter)
-        {
-            let value = self.implied_value(node, 2, node.span, node.earlier(0).is_empty());
-            self.bind_local(node, None, value);
+        match (node.parent_kind(), node.kind) {
+            (_, Kind::Parameter | Kind::OptionalParameter) => {}
+            (Some(Kind::Parameters), kind) => self.parameter(node, node, None, kind == Kind::DefaultPattern),
+            (Some(Kind::Arrow), _) if node.field == Field::Pattern => self.parameter(node, node, None, false),
+            (Some(Kind::Object), _) if self.typed => self.literal_member(node, value),
+            _ => {}
         }
+        self.narrow(node, value);
+        while self.generics.pop_if(|&mut (owner, _)| owner == node.raw.id()).is_some() {}
         if self.type_root == Some(node.raw.id()) {
             self.type_root = None;
         }

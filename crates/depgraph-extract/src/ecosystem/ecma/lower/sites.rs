@@ -37,6 +37,15 @@ pub(super) fn whole_span(node: &Visit<'_, '_>, mut up: usize) -> Span {
     Span { start: decorators.last().map_or(span.start, |first| first.span.start), end: span.end }
 }
 
+/// What a modifier says of who may use a member.
+pub(super) fn access_flags(modifier: &str) -> Flags {
+    match modifier {
+        "private" => Flags::PRIVATE | Flags::VISIBLE_TO_OWNER,
+        "protected" => Flags::PRIVATE | Flags::VISIBLE_TO_SUBTYPES,
+        _ => Flags::empty(),
+    }
+}
+
 impl<'t> Lowering<'t> {
     /// The key that a name, a string or `[Symbol.iterator]` stands for.
     pub(super) fn key(&mut self, name: Span) -> Name {
@@ -69,15 +78,20 @@ impl<'t> Lowering<'t> {
         for modifier in self.modifiers(member.span, name) {
             flags |= match modifier {
                 "static" => Flags::STATIC,
-                "private" | "protected" => Flags::PRIVATE,
-                "get" => Flags::GETTER,
-                _ => Flags::empty(),
+                "abstract" => Flags::REQUIRED,
+                "get" | "set" => Flags::GETTER,
+                other => access_flags(other),
             };
         }
         flags.set(Flags::DECORATED, self.text(span).starts_with('@'));
         if text.starts_with('#') {
-            flags |= Flags::PRIVATE;
+            flags |= access_flags("private");
         }
+        if matches!(owner.kind, Kind::Interface | Kind::ObjectType) {
+            flags.set(Flags::REQUIRED, !self.text(Span { start: name.end, ..member.span }).starts_with('?'));
+            flags.set(Flags::DECLARATION, owner.kind == Kind::ObjectType);
+        }
+        let span = if container.is_inline { Span { end: name.start, ..name } } else { span };
         // An object literal is often handed to code that picks its members by a computed name.
         let is_passed_on = owner.kind == Kind::Object && container.scope != self.exports();
         let is_hook = text.starts_with("ngOn") || text.starts_with("ngAfter") || text.ends_with("Callback");
