@@ -76,6 +76,10 @@ pub(crate) struct Rules {
     pub signatures: &'static str,
     /// Whether a library can give back a project's value only if one went in, or by way of a cast.
     pub typed_libraries: bool,
+    /// Whether a library can give back only its own values, and those of the types that went in.
+    pub parametric_libraries: bool,
+    /// Whether a type that the tree lacks is a library's, although no import names it.
+    pub missing_types_are_foreign: bool,
     /// Whether functions of one name each have a body, and a call runs the one that its arguments fit.
     pub overloads_by_type: bool,
     /// Whether a value may convert to a type that it does not inherit from.
@@ -105,6 +109,8 @@ impl Rules {
         is_builtin: |_| false,
         signatures: "",
         typed_libraries: false,
+        parametric_libraries: false,
+        missing_types_are_foreign: false,
         overloads_by_type: false,
         implicit_conversions: false,
         functional_interfaces: false,

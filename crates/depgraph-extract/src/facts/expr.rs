@@ -84,6 +84,8 @@ pub(crate) enum ExprKind {
     Function(List, ExprId),
     /// The value of a parameter of a function value, by position. Of an `Expected`, it types a lambda's parameter.
     ParameterOf(ExprId, u32),
+    /// The receiver that a function value takes, or null. Of an `Expected`, it is the `this` of a lambda.
+    ReceiverOf(ExprId),
     /// The item of a tuple at this position, or an element of any other collection.
     Item(ExprId, u32),
     /// `a[0]`: the item of a tuple, or else what [`Operator::Index`] gives.
@@ -118,6 +120,7 @@ impl ExprKind {
             | Self::Projection(of, ..)
             | Self::Function(_, of)
             | Self::ParameterOf(of, _)
+            | Self::ReceiverOf(of)
             | Self::Item(of, _)
             | Self::Indexed(of, _)
             | Self::Operator(of, _) => *of = map(*of),
@@ -236,6 +239,9 @@ pub(crate) struct Arguments {
 }
 
 impl Arguments {
+    /// The keyword of an argument that fills the last parameter, whatever its name: a trailing lambda.
+    pub(crate) const LAST_PARAMETER: &str = "[last]";
+
     pub(crate) fn push(&mut self, value: ExprId) {
         self.values.insert(self.values.len().min(self.positional as usize), value);
         self.positional += 1;

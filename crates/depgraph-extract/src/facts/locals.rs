@@ -167,6 +167,7 @@ impl Rewriter<'_> {
             | ExprKind::TypeOf(of)
             | ExprKind::Projection(of, ..)
             | ExprKind::ParameterOf(of, _)
+            | ExprKind::ReceiverOf(of)
             | ExprKind::Item(of, _)
             | ExprKind::Indexed(of, _)
             | ExprKind::Operator(of, _)

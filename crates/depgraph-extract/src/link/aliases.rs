@@ -176,8 +176,10 @@ impl Linker<'_> {
             }
         };
         let last = members.first().map(|&(key, _)| key);
+        let (parts, mut searched) = (members.len(), 0);
         for (key, spaces) in members.into_iter().rev() {
             if value.shape == Shape::Static {
+                searched += 1;
                 let found = search.member(&value.entities, key, spaces);
                 value = if found.is_empty() && found.open { Shape::Foreign.into() } else { found.into_value() };
             }
@@ -187,6 +189,11 @@ impl Linker<'_> {
             last.filter(|_| matches!(value.shape, Shape::Foreign | Shape::Missing) && value.label != Label::ThirdParty)
         {
             value.label = self.signatures(file).label(last);
+            // A library shares at most the `com` or `org` of its package with the tree.
+            let is_in_own_package = searched > 2 || (searched == 2 && parts == 2);
+            if is_in_own_package && self.rules(file).parametric_libraries {
+                value.label = Label::Generated;
+            }
         }
         Attempt { value, blocked: search.blocked, tentative: search.tentative }
     }

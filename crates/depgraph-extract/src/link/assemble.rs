@@ -109,8 +109,11 @@ impl Assembly<'_, '_> {
     fn add_references(&mut self, FileReferences { uses, dangling }: FileReferences) {
         let facts = self.linker.facts(self.file);
         let public = |list: &crate::facts::ArgumentNames| {
-            let keywords = list.keywords.iter().map(|&keyword| facts.name(keyword).into()).collect();
-            let mut arguments = Arguments::new(list.positional, keywords, list.open);
+            let names = list.keywords.iter().map(|&keyword| facts.name(keyword));
+            let keywords: Box<[_]> =
+                names.filter(|&name| name != crate::facts::Arguments::LAST_PARAMETER).map(Into::into).collect();
+            let open = list.open || keywords.len() < list.keywords.len();
+            let mut arguments = Arguments::new(list.positional, keywords, open);
             arguments.literal = list.literal;
             Arc::new(arguments)
         };

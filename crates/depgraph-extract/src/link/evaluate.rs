@@ -26,7 +26,7 @@ impl<'w> Linker<'w> {
     pub(super) fn evaluate(&self, file: FileId) -> Vec<Evaluated> {
         let count = self.facts(file).exprs.len();
         let mut results = Vec::new();
-        if self.evaluate_some(file, 0..count, &mut results).is_too_deep {
+        if self.evaluate_some(file, 0..count, !self.with_symbols, &mut results).is_too_deep {
             self.reached(file, Limit::TypeDepth);
         }
         let mut is_cut_short = false;
@@ -44,19 +44,27 @@ impl<'w> Linker<'w> {
     }
 
     /// Evaluates the `wanted` expressions, which ascend and include their operands. Other `results` are left as they are.
+    /// `for_edges` leaves out the types on which no edge depends.
     pub(super) fn evaluate_some(
         &self,
         file: FileId,
         wanted: impl Iterator<Item = usize>,
+        for_edges: bool,
         results: &mut Vec<Evaluated>,
     ) -> Inference<'_, 'w> {
         let (facts, inference) = (self.facts(file), Inference::new(self, file));
         let (names, nearest) = (FxHashMap::default(), self.nearest_tables(file));
         let mut evaluator = Evaluator { linker: self, file, facts, inference, names, nearest };
         results.reserve(facts.exprs.len().saturating_sub(results.len()));
+        // Where libraries can be patched, the type of any receiver may give an edge.
+        let decisive = (for_edges && self.infers(file) && self.rules(file).parametric_libraries)
+            .then(|| evaluator.deciding_edges());
         for index in wanted {
             evaluator.inference.restart();
-            let mut evaluated = evaluator.evaluate(&facts.exprs[index], results);
+            let is_idle =
+                decisive.as_ref().is_some_and(|decisive| !decisive[index] && only_gives_type(facts.exprs[index].kind));
+            let mut evaluated =
+                if is_idle { Evaluated::default() } else { evaluator.evaluate(&facts.exprs[index], results) };
             if self.names_singleton(&facts.exprs[index], &evaluated.value) {
                 evaluated.value = self.instance(&evaluated.value);
             }
@@ -151,7 +159,9 @@ impl<'w> Linker<'w> {
         };
         match ty.shape {
             Shape::Static if ty.entities.iter().all(has_instances) => ty.clone().with_shape(Shape::Instance).inferred(),
-            Shape::Foreign | Shape::Missing if matches!(ty.label, Label::Function(_) | Label::ThirdParty) => {
+            Shape::Foreign | Shape::Missing
+                if matches!(ty.label, Label::Function(_) | Label::ThirdParty | Label::Undescribed) =>
+            {
                 Value::from(Shape::ForeignValue).with_parts(ty.parts().to_vec())
             }
             Shape::Foreign | Shape::Missing | Shape::ForeignValue => ty.clone().with_shape(Shape::ForeignValue),
@@ -163,7 +173,30 @@ impl<'w> Linker<'w> {
     }
 }
 
+/// Whether an expression of this kind is no path, and no part of one.
+fn only_gives_type(kind: ExprKind) -> bool {
+    matches!(kind, ExprKind::Call { .. } | ExprKind::Expected { .. } | ExprKind::Operator(..) | ExprKind::Instance(_))
+}
+
 impl Evaluator<'_, '_> {
+    /// For each expression, whether it is a part of a receiver whose type chooses among the project's extensions.
+    fn deciding_edges(&mut self) -> Vec<bool> {
+        let facts = self.facts;
+        let mut decisive = vec![false; facts.exprs.len()];
+        for (index, expr) in facts.exprs.iter().enumerate().rev() {
+            if let ExprKind::Otherwise(member, extension) = expr.kind
+                && let ExprKind::Member(..) | ExprKind::Keyword(..) = facts.expr(member).kind
+                && let Expr { kind: ExprKind::Name(name, scope, spaces), at, .. } = *facts.expr(extension)
+            {
+                decisive[index] |= !self.look_up(name, scope, spaces, at).entities.is_empty();
+            }
+            if decisive[index] {
+                facts.for_each_operand(ExprId(index as u32), |operand| decisive[operand.index()] = true);
+            }
+        }
+        decisive
+    }
+
     fn evaluate(&mut self, expr: &Expr, results: &mut [Evaluated]) -> Evaluated {
         let (linker, file) = (self.linker, self.file);
         if !linker.infers(file) && Self::looks_into_value(expr.kind, results) {
@@ -253,6 +286,7 @@ impl Evaluator<'_, '_> {
                 Value::from(Shape::Function).with_parts(values(parameters).chain([value(result)]).cloned())
             }
             ExprKind::ParameterOf(function, position) => inference.parameter_of(value(function), position as usize),
+            ExprKind::ReceiverOf(function) => inference.receiver_of(value(function)),
             ExprKind::Item(of, position) => inference.item(value(of), position as usize),
             ExprKind::Narrowed(of, ty) => inference.narrowed(value(of), value(ty)),
             ExprKind::Excluded(of, ty) => inference.excluded(value(of), value(ty)),
@@ -263,17 +297,29 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn name(&mut self, name: Name, scope: ScopeId, spaces: Spaces, at: u32) -> Evaluated {
+    fn look_up(&mut self, name: Name, scope: ScopeId, spaces: Spaces, at: u32) -> Found {
         let search = &mut self.inference.search;
-        let found = match self.nearest[scope.index()] {
+        match self.nearest[scope.index()] {
             Some(scope) => {
                 let entry = self.names.entry((name, scope, spaces));
                 entry.or_insert_with(|| search.name(name, scope, spaces, at)).clone()
             }
             None => search.name(name, scope, spaces, at),
-        };
+        }
+    }
+
+    fn name(&mut self, name: Name, scope: ScopeId, spaces: Spaces, at: u32) -> Evaluated {
+        let found = self.look_up(name, scope, spaces, at);
         let found = self.linker.fitting_implicit_receivers(&mut self.inference, self.file, scope, found);
-        self.inference.name(found, self.linker.table(self.file).key(name), scope)
+        let mut evaluated = self.inference.name(found, self.linker.table(self.file).key(name), scope);
+        if let Outcome::Missing { open } = evaluated.outcome
+            && self.linker.rules(self.file).parametric_libraries
+            && matches!(evaluated.value.label, Label::None | Label::Generated)
+            && let Some(value) = self.inference.missing_name(name, scope, spaces, open)
+        {
+            evaluated.value = value;
+        }
+        evaluated
     }
 
     /// Leaves the receiver in `results` as it behaves, which is how references and chains describe it.
@@ -295,6 +341,9 @@ impl Evaluator<'_, '_> {
         let mut member = match operand.kind {
             ExprKind::Super(scope) => {
                 let this = self.linker.instance(&self.inference.own_type(self.file, scope));
+                if receiver.shape == Shape::Unknown && self.linker.rules(self.file).parametric_libraries {
+                    return self.inference.member_of_library_base(&this, key);
+                }
                 self.inference.member_as(receiver, &this, key, spaces)
             }
             _ => self.inference.member(receiver, key, spaces),
@@ -309,7 +358,8 @@ impl Evaluator<'_, '_> {
     fn keyword(&mut self, results: &mut [Evaluated], of: ExprId, name: Name) -> Evaluated {
         let mut member = self.member(results, of, name, Spaces::all());
         let receiver = &results[of.index()].value;
-        if receiver.shape == Shape::Static {
+        let is_constructor = self.linker.rules(self.file).constructors.contains(&self.facts.name(name));
+        if receiver.shape == Shape::Static && !is_constructor {
             let key = self.linker.table(self.file).key(name);
             member.targets.retain(|&mut field| self.inference.is_set_by_keyword(receiver, field, key));
         }
@@ -339,6 +389,22 @@ impl Evaluator<'_, '_> {
         let is_missing = |index: usize| matches!(results[index].outcome, Outcome::Missing { .. });
         let is_bound = matches!(results[first_name].outcome, Outcome::Exact | Outcome::Inferred | Outcome::Nothing);
         let is_name = results[second_name].outcome != Outcome::Nothing;
+        let (outer, inner) = (&results[first_name], &results[second_name]);
+        let is_bare = matches!(self.facts.exprs[first_name].kind, ExprKind::Name(..));
+        // A lambda's receiver, or the enum of a `switch`, has a member that may hide what the bare name means.
+        if is_bare
+            && is_name
+            && !outer.targets.is_empty()
+            && inner.targets.iter().any(|one| !outer.targets.contains(one))
+        {
+            let is_member = matches!(self.facts.exprs[second_name].kind, ExprKind::Member(..));
+            if is_member {
+                return inner.value.clone().union(&outer.value);
+            }
+        }
+        // The table describes the function, although the tree lacks it.
+        let described = Some(&outer.value).filter(|value| matches!(value.label, Label::Function(_)));
+        let described = described.filter(|_| is_bare && inner.targets.is_empty()).cloned();
         if is_name && (is_bound || is_missing(second_name)) {
             results[second_name] = Evaluated::default();
             results[second.index()] = Evaluated::default();
@@ -347,7 +413,12 @@ impl Evaluator<'_, '_> {
             results[first.index()] = Evaluated::default();
         }
         let [first, second] = [first, second].map(|side| &results[side.index()].value);
-        let leads_in = |value: &Value| value.leads_into_tree() || value.is_pending() || value.is_open();
-        if leads_in(second) && !leads_in(first) { second } else { first }.clone()
+        let leads_in = |value: &Value| {
+            (value.leads_into_tree() && value.label != Label::Undescribed) || value.is_pending() || value.is_open()
+        };
+        let is_described = matches!(second.label, Label::Function(_)) && first.shape == Shape::Unknown;
+        described.unwrap_or_else(|| {
+            if (leads_in(second) || is_described) && !leads_in(first) { second } else { first }.clone()
+        })
     }
 }

@@ -11,8 +11,8 @@ use super::evaluated::{Evaluated, Outcome};
 use super::infer::Inference;
 use super::lookup::Found;
 use super::tables::Key;
-use super::value::{Entities, Entity, Shape, Value};
-use crate::facts::{DefKind, ExprId, ExprKind, ScopeId, ScopeKind, Spaces};
+use super::value::{Entities, Entity, Label, Shape, Value};
+use crate::facts::{DefKind, ExprId, ExprKind, Flags, ScopeId, ScopeKind, Spaces};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
@@ -31,7 +31,8 @@ impl Linker<'_> {
         (member, extension): (ExprId, ExprId),
     ) -> Option<Value> {
         let facts = self.facts(file);
-        let (ExprKind::Member(of, name, _), ExprKind::Name(..)) = (facts.expr(member).kind, facts.expr(extension).kind)
+        let (ExprKind::Member(of, name, _) | ExprKind::Keyword(of, name), ExprKind::Name(..)) =
+            (facts.expr(member).kind, facts.expr(extension).kind)
         else {
             return None;
         };
@@ -41,23 +42,47 @@ impl Linker<'_> {
             results[extension.index()].targets.iter().map(|&one| (self.fit(one, receiver), one)).collect();
         let best = fits.iter().map(|&(fit, _)| fit).max().filter(|_| receiver.shape != Shape::Pending)?;
         let has_member = !results[member.index()].targets.is_empty();
+        let is_described = matches!(results[member.index()].value.label, Label::Function(_));
+        // An operator names nothing, so it gives no edge.
+        let is_named = matches!(facts.expr(member).kind, ExprKind::Member(..));
+        // Where the receiver is a parameter, the arguments choose among all the extensions that may fit it.
+        let is_overloaded =
+            receiver.shape != Shape::Static && fits.iter().all(|&(_, one)| inference.declares_receiver(one));
+        let least = if is_overloaded { best.min(Fit::Perhaps) } else { best };
         // Beside a member, an extension of the same type can only be an overload.
-        if has_member && best != Fit::Yes {
+        if (has_member && best != Fit::Yes && !is_overloaded)
+            || (best == Fit::No && (has_member || is_described || !is_named))
+        {
+            results[extension.index()] = Evaluated::default();
             return None;
         }
         let may_be_member = || {
             (self.rules(file).is_builtin)(facts.name(name))
-                || (receiver.alternatives().iter().any(|one| one.shape == Shape::Unknown)
+                || (receiver
+                    .alternatives()
+                    .iter()
+                    .any(|one| one.shape == Shape::Unknown || one.label == Label::Undescribed)
                     && self.member_keys().contains(&self.table(file).key(name)))
         };
-        let is_sure = !has_member && (best == Fit::Yes || (best == Fit::Perhaps && !may_be_member()));
-        let entities: Entities = fits.into_iter().filter(|&(fit, _)| fit == best).map(|(_, one)| one).collect();
-        results[extension.index()] = inference.referring(Found { entities, ..Found::default() }, !is_sure, receiver);
+        let is_only_reading =
+            !has_member && !is_described && (best == Fit::Yes || (best == Fit::Perhaps && !may_be_member()));
+        let entities: Entities = fits.into_iter().filter(|&(fit, _)| fit >= least).map(|(_, one)| one).collect();
+        let mut found =
+            inference.referring(Found { entities, ..Found::default() }, !(is_only_reading && is_named), receiver);
+        if found.value.shape == Shape::Static {
+            found.value.label = Label::Extension;
+        }
+        let value = match &results[member.index()].value {
+            _ if is_only_reading => found.value.clone(),
+            own if has_member || is_described => own.clone().union(&found.value),
+            own => own.clone(),
+        };
+        results[extension.index()] = found;
         let own = &mut results[member.index()];
         if matches!(own.outcome, Outcome::Missing { .. }) {
             *own = Evaluated::default();
         }
-        Some(results[if is_sure { extension } else { member }.index()].value.clone())
+        Some(value)
     }
 
     /// Of the namesakes that a bare name finds, drops the extensions that fit no receiver around `scope`. That is done
@@ -95,7 +120,7 @@ impl Linker<'_> {
             return Fit::Perhaps;
         }
         match (receiver.shape, extended.shape) {
-            (Shape::ForeignValue, Shape::Static) => Fit::No,
+            (Shape::ForeignValue, Shape::Static) if receiver.label != Label::Undescribed => Fit::No,
             (Shape::Instance, Shape::Static | Shape::Foreign | Shape::Missing) => {
                 let (mut pending, mut seen, mut foreign) = (receiver.entities.to_vec(), FxHashSet::default(), false);
                 while let Some(ty) = pending.pop() {
@@ -122,7 +147,11 @@ impl Linker<'_> {
     fn member_keys(&self) -> &FxHashSet<Key> {
         self.member_keys.get_or_init(|| {
             let keys = |file| {
-                let members = self.facts(file).definitions.iter().filter(|definition| definition.kind.is_member());
+                let members = self
+                    .facts(file)
+                    .definitions
+                    .iter()
+                    .filter(|one| one.kind.is_member() && !one.flags.contains(Flags::EDGE));
                 members.map(move |member| self.table(file).key(member.key))
             };
             (0..self.tables.len())

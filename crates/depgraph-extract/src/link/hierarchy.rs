@@ -44,6 +44,7 @@ pub(super) struct Hierarchy {
     with_foreign_base: FxHashSet<Entity>,
     with_undescribed_base: FxHashSet<Entity>,
     with_standard_base: FxHashSet<Entity>,
+    with_subtype: FxHashSet<Entity>,
     lineages: FxHashMap<Entity, Lineage>,
     /// What each scope with `extends` extends and implements.
     extended: FxHashMap<(FileId, ScopeId), (Value, Option<Value>)>,
@@ -101,6 +102,10 @@ impl Linker<'_> {
                 && !self.hierarchy.with_undescribed_base.contains(&self.identity(ty))
         };
         value.shape == Shape::Instance && value.entities.iter().all(is_plain)
+    }
+
+    pub(super) fn has_subtype(&self, ty: Entity) -> bool {
+        self.hierarchy.with_subtype.contains(&self.identity(ty))
     }
 
     /// Whether the table of signatures may describe some ancestor of the type, or what it is declared as.
@@ -219,6 +224,8 @@ impl Linker<'_> {
         }
         hierarchy.with_foreign_base = self.with_subtypes(&hierarchy, |lineage| lineage.foreign);
         hierarchy.with_undescribed_base = self.with_subtypes(&hierarchy, |lineage| lineage.undescribed);
+        let supertypes = hierarchy.lineages.values().flat_map(|lineage| &lineage.supertypes);
+        hierarchy.with_subtype = supertypes.map(|&ty| self.identity(ty)).collect();
         let is_standard = |base: &AppliedBase| matches!(base.ty.label, Label::Type(_));
         hierarchy.with_standard_base =
             self.with_subtypes(&hierarchy, |lineage| lineage.applied.iter().any(is_standard));

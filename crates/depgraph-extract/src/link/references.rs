@@ -7,11 +7,11 @@ use super::Linker;
 use super::conformance::Conformance;
 use super::escapes::Escape;
 use super::evaluated::{Evaluated, Outcome};
-use super::infer::{Inference, Supplied};
+use super::infer::{Fit, Inference, Supplied};
 use super::numbering::has_member_name;
 use super::outline::Outline;
 use super::overloads::Member;
-use super::value::{Entities, Entity, Shape, Value};
+use super::value::{Entities, Entity, Label, Shape, Value};
 use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role, ScopeId};
 
 /// What a [`Use`] leads to.
@@ -188,7 +188,11 @@ impl Writer<'_, '_> {
             used.arguments = Some(arguments);
             supplied = Some(self.linker.supplied(self.file, arguments, values, evaluated));
         }
-        self.refer_to_targets(used, &result.targets, receiver, supplied.as_ref());
+        let targets = match call.zip(supplied.as_mut()) {
+            Some((call, supplied)) => self.callable_targets(id, call, supplied),
+            None => result.targets.clone(),
+        };
+        self.refer_to_targets(used, &targets, receiver, supplied.as_ref());
         if let Some(supplied) = &supplied {
             self.refer_to_what_runs(used, result, supplied);
         }
@@ -207,6 +211,34 @@ impl Writer<'_, '_> {
         for member in self.inference.possible_additions(receiver, written, name) {
             self.add(self.use_at(expr.at, kind, Confidence::Name), member);
         }
+    }
+
+    /// The targets of `callee`, but for those that the language would only fall back on, and does not here.
+    fn callable_targets(&mut self, callee: ExprId, call: &Expr, supplied: &mut Supplied<'_>) -> Entities {
+        let (result, mut targets) = (&self.evaluated[callee.index()], self.evaluated[callee.index()].targets.clone());
+        self.inference.restart();
+        if let ExprKind::Keyword(..) = self.facts.expr(callee).kind
+            && self.linker.rules(self.file).parametric_libraries
+        {
+            // A call that is not written means only a method that it fits. A constructor that it does not fit is broken.
+            let is_constructor = |one| self.linker.definition(one).is_some_and(|one| one.kind == DefKind::Constructor);
+            targets.retain(|&mut one| is_constructor(one) || self.inference.fit_of_function(one, supplied) != Fit::No);
+        }
+        let ExprKind::Call { callee: readings, .. } = call.kind else { return targets };
+        let [member, extension] = self.facts.readings(readings).map(|reading| &self.evaluated[reading.index()]);
+        if extension.value.label != Label::Extension {
+            return targets;
+        }
+        // A member that fits comes before an extension.
+        let fit = member.targets.iter().map(|&one| self.inference.fit_of_function(one, supplied)).max();
+        let is_extension = result.value.label == Label::Extension;
+        let gives_way = if is_extension { fit >= Some(Fit::Yes) } else { fit == Some(Fit::No) };
+        if gives_way {
+            targets.clear();
+        } else if is_extension && targets.iter().all(|&one| self.inference.declares_receiver(one)) {
+            supplied.positional.insert(0, None);
+        }
+        targets
     }
 
     fn refer_to_targets(

@@ -89,7 +89,7 @@ impl Linker<'_> {
                 facts.for_each_operand(id, |operand| pending.push(operand));
             }
         }
-        self.evaluate_some(file, (0..wanted.len()).filter(|&index| wanted[index]), results);
+        self.evaluate_some(file, (0..wanted.len()).filter(|&index| wanted[index]), false, results);
     }
 
     fn settle_round(&mut self) -> Progress {

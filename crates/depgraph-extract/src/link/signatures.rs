@@ -20,6 +20,7 @@
 //! A capital letter is a type parameter, and `Self` the receiver. `?` is unknown, and `_` a value that holds nothing
 //! of the project's. `(A, B)` is a tuple, `A | B` a union, and `typeof<T>` the class of `T`. A repeated name is an
 //! overload, chosen by the count and types of the arguments. `[string]` and `[tuple]<T>` name the types of literals.
+//! `X`, `Y` and `Z` take the type arguments that a call writes out, in that order.
 
 use depgraph_core::FileId;
 use rustc_hash::FxHashMap;

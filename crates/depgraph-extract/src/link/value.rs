@@ -75,8 +75,14 @@ pub(super) enum Label {
     ThirdParty,
     /// Nothing that can be got out of it is the project's.
     Plain,
+    /// A library's name, or what a library gave. The latter may also be of the type of one of its parts.
+    Undescribed,
+    /// No library is known to supply it, so a build may generate it from the project's own code.
+    Generated,
     /// A string, by a hash of its text.
     Literal(u32),
+    /// Of the project's functions, that they were found as extensions of a receiver, which is their first part.
+    Extension,
     /// A type in the table of signatures.
     Type(u16),
     /// A function or method in that table. The parts of a method are its owner and its receiver.

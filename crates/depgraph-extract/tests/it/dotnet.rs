@@ -1,3 +1,5 @@
+mod types;
+
 use crate::support::{assert_lines, check, check_outside, check_references, check_symbols, graph};
 
 fn project(items: &str) -> String {

@@ -1,3 +1,6 @@
+mod java_types;
+mod kotlin_types;
+
 use crate::support::{assert_lines, check, check_outside, check_references, check_symbols, graph};
 
 #[test]
@@ -264,7 +267,7 @@ fn an_extension_must_fit_its_receiver() {
     let graph = graph(&files);
     let edges = crate::support::edges(&graph).filter(|edge| !edge.ends_with("Types.kt"));
     assert_lines(edges, &["Use.kt -> Flows.kt"]);
-    check_references(&files, "g", &["Hot type", "Hot.stop call inferred", "stop call inferred"]);
+    check_references(&files, "g", &["Hot type", "stop call inferred"]);
 }
 
 #[test]

@@ -359,7 +359,10 @@ fn macros_that_write_tests_are_tests() {
 #[test]
 fn definitions_include_their_attributes() {
     let source = "#[derive(Debug)]\nenum E {\n    A { x: u8 },\n}\nimpl E {\n    const N: u8 = 1;\n    #[inline]\n    fn r#type() {}\n}\n";
-    check_symbols(&[("lib.rs", source)], &["E class 1-4", "E.A field 3-3", "E.A.x field 3-3", "E.N field 6-6", "E.type method 7-8"]);
+    check_symbols(
+        &[("lib.rs", source)],
+        &["E class 1-4", "E.A field 3-3", "E.A.x field 3-3", "E.N field 6-6", "E.type method 7-8"],
+    );
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Types and their members.
 
-use super::lower::{ATTRIBUTE, CSharp, Field, Kind, MEMBER, NAMESAKE, Node, Visit};
+use super::lower::{ATTRIBUTE, CSharp, EXPLICIT, Field, Kind, MEMBER, NAMESAKE, Node, Visit};
 use super::usings::qualified;
-use crate::ecosystem::managed::EXTENSION;
+use crate::ecosystem::managed::{CONSTRUCTOR, EXTENSION};
 use crate::facts::{
     DefId, DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, ScopeKind, Spaces, Span, TypeParameter,
 };
@@ -63,6 +63,10 @@ fn is_primary(node: &Visit<'_, '_>) -> bool {
     matches!(node.parent_kind(), Some(Kind::Class | Kind::Record))
 }
 
+fn is_in_extension_block(member: &Visit<'_, '_>) -> bool {
+    member.ancestor(2).is_some_and(|block| block.kind == Kind::Extension)
+}
+
 impl CSharp<'_> {
     pub(super) fn enter_declaration(&mut self, node: &Visit<'_, '_>) {
         let (kind, spaces) = match node.kind {
@@ -87,16 +91,20 @@ impl CSharp<'_> {
             _ => return,
         };
         let in_interface = self.code.current().is_some_and(|outer| outer.kind == DefKind::Interface);
-        let flags = match node.kind {
-            Kind::EnumMember => Flags::STATIC,
-            Kind::Operator => Flags::IMPLICIT,
+        // Another part of a partial type may say who sees it, so the modifier `partial` takes this back.
+        let unstated =
+            if self.code.current_id().is_some() { Flags::VISIBLE_TO_OWNER } else { Flags::VISIBLE_TO_MODULE };
+        let mut flags = match node.kind {
+            Kind::EnumMember => Flags::STATIC | Flags::VARIANT,
+            Kind::Operator => Flags::IMPLICIT | Flags::UNCHECKED_CALLS,
             _ if in_interface => Flags::empty(),
-            _ => Flags::PRIVATE,
+            _ => Flags::PRIVATE | unstated,
         };
-        self.is_extension = node.ancestor(2).is_some_and(|block| block.kind == Kind::Extension);
+        flags.set(Flags::ABSTRACT, node.kind == Kind::Interface);
+        let spaces = if in_interface && kind.is_member() { spaces | EXPLICIT } else { spaces };
         let id = self.code.begin(kind, spaces, flags, node.span);
         // The members of an `extension` block are the class's.
-        if let Some(class) = self.code.enclosing(ScopeKind::is_type).filter(|_| self.is_extension) {
+        if let Some(class) = self.code.enclosing(ScopeKind::is_type).filter(|_| is_in_extension_block(node)) {
             self.code.definition(id).scope = class;
         }
     }
@@ -109,7 +117,6 @@ impl CSharp<'_> {
                 self.code.close();
             }
             Kind::Parameters if is_primary(node) => {
-                self.bind_variables(node);
                 self.code.end(true);
                 self.code.close();
             }
@@ -122,19 +129,13 @@ impl CSharp<'_> {
                     self.code.current().into_iter().for_each(|ty| ty.key = key);
                 }
             }
-            Kind::TypeParameter | Kind::Constraints => {
-                if let Some(name) = children.kind(Kind::Identifier).map(|name| self.code.word(name.span)) {
-                    let bound =
-                        children.iter().filter(|child| child.kind == Kind::TypeWrapper).find_map(|bound| bound.value);
-                    let scope = self.code.scope();
-                    self.code.declare_type_parameter(scope, name, TypeParameter { bound, default: None });
-                }
-            }
+            Kind::TypeParameter | Kind::Constraints => self.type_parameter(node),
             Kind::Bases => self.bases(children),
             Kind::LocalFunction => {
+                let value = Some(self.code.closure_value());
                 self.code.end(false);
                 if let Some(name) = children.field(Field::Name).map(|name| self.code.word(name.span)) {
-                    self.code.local(name, Local { spaces: MEMBER, ..Local::HOISTED });
+                    self.code.local(name, Local { spaces: MEMBER, value, ..Local::HOISTED });
                 }
             }
             Kind::Field => self.code.end(false),
@@ -144,15 +145,39 @@ impl CSharp<'_> {
         true
     }
 
+    fn type_parameter(&mut self, node: &Visit<'_, '_>) {
+        let Some(name) = node.children().kind(Kind::Identifier).map(|name| self.code.word(name.span)) else { return };
+        let constraints = node.children().iter().filter(|child| child.kind == Kind::TypeWrapper);
+        let bound = constraints.filter_map(|bound| bound.value).reduce(|one, other| self.code.either(one, other));
+        let scope = self.code.scope();
+        if scope == self.code.own_scope() {
+            self.code.type_parameter(name, bound);
+        } else {
+            self.code.declare_type_parameter(scope, name, TypeParameter { bound, default: None });
+        }
+    }
+
     fn modifier(&mut self, node: &Visit<'_, '_>) {
-        let word = self.code.text(node.span);
-        self.is_extension |= word == "this";
         let Some(parent) = node.parent_kind().filter(|parent| parent.is_declaration()) else { return };
+        let word = self.code.text(node.span);
+        let follows = |words: &[&str]| node.earlier(0).iter().any(|one| words.contains(&self.code.text(one.span)));
+        let follows_access = follows(&["public", "protected", "internal", "private"]);
+        let visibility = match word {
+            // `protected internal` is wider than either word, and `private protected` is at most protected.
+            "protected" if !follows(&["internal"]) => Some(Flags::VISIBLE_TO_SUBTYPES),
+            "internal" if !follows_access => Some(Flags::VISIBLE_TO_MODULE),
+            "private" if !follows_access => Some(Flags::VISIBLE_TO_OWNER),
+            "public" | "protected" | "internal" => Some(Flags::empty()),
+            "partial" if !follows_access => Some(Flags::empty()),
+            _ => None,
+        };
+        visibility.into_iter().for_each(|visibility| self.code.set_visibility(visibility));
         match word {
             "public" | "protected" => self.code.flag(Flags::PRIVATE, false),
             "private" => self.code.flag(Flags::PRIVATE, true),
             "static" if parent == Kind::Constructor => self.code.flag(Flags::STATIC | Flags::IMPLICIT, true),
             "static" | "const" => self.code.flag(Flags::STATIC, true),
+            "abstract" => self.code.set_abstract(),
             "async" => self.code.flag(Flags::ASYNC, true),
             "file" => self.code.flag(Flags::UNSHARED, true),
             "partial" if parent.is_type_declaration() => self.partial.extend(self.code.current_id()),
@@ -163,6 +188,8 @@ impl CSharp<'_> {
     fn attribute(&mut self, node: &Visit<'_, '_>) {
         let Some(name) = node.children().field(Field::Name) else { return };
         self.code.set_role(name.expr(), Role::Decorator);
+        let constructor = self.code.implicit_member(name.expr(), CONSTRUCTOR, name.span.start);
+        self.code.set_role(constructor, Role::Call);
         let name = self.code.text(name.span);
         if name.contains("InternalsVisibleTo") {
             self.code.note(FRIENDS_NOTE, "");
@@ -179,29 +206,23 @@ impl CSharp<'_> {
                 self.code.current().into_iter().for_each(|class| class.spaces |= ATTRIBUTE);
             }
         }
-        if let Some((base, call)) = children.first().zip(children.kind(Kind::Arguments)) {
-            let (path, arguments) = (self.code.path_of(base.expr()), std::mem::take(&mut self.arguments));
-            self.code.delegate(path, call.span, arguments);
-        }
     }
 
     fn end_declaration(&mut self, node: &Visit<'_, '_>) {
         let children = node.children();
         let Some(id) = self.code.current_id() else { return self.code.end(false) };
-        let ty = match node.kind {
-            Kind::EnumMember => Some(self.code.self_type()),
-            Kind::Delegate => None,
-            _ => children.value(Field::Type),
-        };
+        let mut ty =
+            if node.kind == Kind::EnumMember { Some(self.code.self_type()) } else { children.value(Field::Type) };
+        if node.kind == Kind::Delegate {
+            self.code.definition(id).value = Some(self.code.signature_type(ty.take().unwrap_or_default()));
+        }
         let body = children.kind(Kind::Delegation).or(children.field(Field::Body)).or(children.field(Field::Value));
         self.code.set_signature(ty, body.map(|body| body.span));
-        let name = children.field(Field::Name).map_or("", |name| self.code.text(name.span));
-        if node.kind == Kind::Method && is_special_method(name) {
-            self.code.facts.flags |= if name == "Main" { Flags::ENTRY } else { Flags::empty() };
-            self.code.flag(Flags::IMPLICIT, true);
+        if self.code.is_interface_member() && !node.kind.is_type_declaration() && self.lacks_body(node) {
+            self.code.flag(Flags::REQUIRED, true);
         }
-        if children.kind(Kind::ExplicitInterface).is_some() {
-            self.code.flag(Flags::PRIVATE, false);
+        if matches!(node.raw.kind(), "enum_declaration" | "struct_declaration") {
+            self.code.declare_as("[value]");
         }
         match node.kind {
             Kind::Operator => self.name_operator(node),
@@ -211,11 +232,59 @@ impl CSharp<'_> {
                 self.code.flag(Flags::NO_GLOB, is_internal);
             }
             Kind::Property => self.add_namesake(id, children.field(Field::Type)),
-            Kind::Method if self.is_extension => self.add_extension(id),
+            Kind::Method => self.end_method(node, id),
+            Kind::Constructor if children.kind(Kind::Delegation).is_none() => {
+                let constructor = self.code.facts.definition(id);
+                if let (at, false) = (constructor.at, constructor.flags.contains(Flags::STATIC)) {
+                    self.code.call_base_constructor(at);
+                }
+            }
             _ => {}
         }
-        // An extension method takes one more argument when it is called through its class.
-        self.code.end(matches!(node.kind, Kind::Method | Kind::Constructor) && !self.is_extension);
+        if children.kind(Kind::ExplicitInterface).is_some() {
+            self.code.flag(Flags::PRIVATE, false);
+            self.code.set_visibility(Flags::empty());
+            self.code.definition(id).spaces = EXPLICIT;
+        }
+        self.code.end(matches!(node.kind, Kind::Method | Kind::Constructor | Kind::Operator));
+    }
+
+    /// Whether a member has no code, in a body or in an accessor.
+    fn lacks_body(&self, member: &Visit<'_, '_>) -> bool {
+        let body = member.children().field(Field::Body).or(member.children().field(Field::Value));
+        let has_only_accessors = |body: &Node<'_>| {
+            body.raw.kind() == "accessor_list"
+                && body.raw.named_children(&mut body.raw.walk()).all(|one| one.child_by_field_name("body").is_none())
+        };
+        let is_static = member
+            .children()
+            .iter()
+            .any(|child| child.kind == Kind::Modifier && self.code.text(child.span) == "static");
+        !is_static && body.is_none_or(has_only_accessors)
+    }
+
+    fn end_method(&mut self, node: &Visit<'_, '_>, id: DefId) {
+        let name = node.children().field(Field::Name).map_or("", |name| self.code.text(name.span));
+        if is_special_method(name) {
+            self.code.facts.flags |= if name == "Main" { Flags::ENTRY } else { Flags::empty() };
+            self.code.flag(Flags::IMPLICIT, true);
+        }
+        if is_in_extension_block(node) {
+            self.extend(self.extended);
+        }
+        if self.code.facts.definition(id).spaces.contains(EXTENSION) {
+            self.add_extension(id);
+        }
+    }
+
+    /// Makes the innermost method an extension of `ty`.
+    pub(super) fn extend(&mut self, ty: Option<ExprId>) {
+        let Some(method) = self.code.current() else { return };
+        method.spaces |= EXTENSION;
+        // It takes one more argument when it is called through its class.
+        method.flags |= Flags::UNCHECKED_CALLS | Flags::EDGE;
+        // The glob only says what is extended. Its members are not in scope.
+        self.code.glob(ty.unwrap_or_default()).spaces = Spaces::empty();
     }
 
     /// An operator, an indexer or a finaliser is named by what stands before its parameters.
@@ -223,8 +292,10 @@ impl CSharp<'_> {
         let Some(parameters) = node.children().kind(Kind::Parameters) else { return };
         let header = self.code.text(Span { end: parameters.span.start, ..node.span }).trim_end();
         let start = ["operator", "this", "~"].iter().find_map(|word| header.rfind(word)).unwrap_or(0);
-        let name = self.code.intern(&header[start..]);
+        let (name, key) =
+            (self.code.intern(&header[start..]), self.code.intern(header[start..].replace(char::is_whitespace, "")));
         self.code.set_name(name, node.span.start + start as u32);
+        self.code.current().into_iter().for_each(|operator| operator.key = key);
     }
 
     fn add_alias(&mut self, of: DefId, target: ExprId, scope: ScopeId, spaces: Spaces) {
@@ -236,7 +307,6 @@ impl CSharp<'_> {
     /// Makes `method` visible wherever the namespace of its class is.
     fn add_extension(&mut self, method: DefId) {
         let Some(namespace) = self.code.outer().map(|class| class.scope) else { return };
-        self.code.definition(method).spaces |= EXTENSION;
         let target = self.code.push_as(ExprKind::Definition(method), 0, Role::Silent);
         self.add_alias(method, target, namespace, EXTENSION);
     }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::branches;
 use crate::ecosystem::managed::Code;
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Flags, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{Builder, DefId, Depth, ExprId, Flags, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 /// The space of the classes that can be attributes without being named `…Attribute`.
@@ -12,6 +12,9 @@ pub(super) const ATTRIBUTE: Spaces = Spaces::from_bits_retain(1 << 5);
 
 /// The space in which a member such as `Color Color` also stands for its type, on the left of a dot.
 pub(super) const NAMESAKE: Spaces = Spaces::from_bits_retain(1 << 6);
+
+/// The only space of a member that implements an interface's explicitly, since no name leads to it.
+pub(super) const EXPLICIT: Spaces = Spaces::from_bits_retain(1 << 7);
 
 /// A field, property, variable or method.
 pub(super) const MEMBER: Spaces = Spaces::VALUE.union(Spaces::FUNCTION);
@@ -53,15 +56,31 @@ vocabulary!(Kind {
     Parameter = "parameter" | "receiver_parameter",
     ImplicitParameter = "implicit_parameter",
     Params = "'params",
-    Block = "block" | "for_statement" | "using_statement" | "catch_clause" | "switch_body" | "switch_expression_arm"
-        | "query_expression" | "fixed_statement",
+    Block = "block" | "for_statement" | "catch_clause" | "switch_body" | "fixed_statement",
+    UsingStatement = "using_statement",
+    Locals = "local_declaration_statement",
+    Variables = "variable_declaration",
     ForEach = "foreach_statement",
+    Return = "return_statement",
+    Arrow = "arrow_expression_clause",
     Declarator = "variable_declarator",
-    Declaring = "declaration_expression" | "declaration_pattern" | "recursive_pattern" | "var_pattern" | "list_pattern"
-        | "catch_declaration" | "parenthesized_variable_designation" | "from_clause" | "join_clause"
-        | "join_into_clause" | "let_clause",
+    Declaring = "declaration_pattern" | "var_pattern" | "list_pattern" | "catch_declaration" | "join_into_clause",
+    DeclarationExpression = "declaration_expression",
+    Designations = "parenthesized_variable_designation",
+    RecursivePattern = "recursive_pattern",
+    PositionalPattern = "positional_pattern_clause",
+    PatternGroup = "property_pattern_clause" | "parenthesized_pattern" | "negated_pattern" | "and_pattern" | "or_pattern",
     Subpattern = "subpattern",
-    ConstantPattern = "constant_pattern" | "switch_section",
+    ConstantPattern = "constant_pattern",
+    IsPattern = "is_pattern_expression",
+    Switch = "switch_expression" | "switch_statement",
+    SwitchSection = "switch_section",
+    SwitchArm = "switch_expression_arm",
+    Query = "query_expression",
+    QuerySource = "from_clause" | "join_clause",
+    Let = "let_clause",
+    Select = "select_clause",
+    Group = "group_clause",
     Label = "labeled_statement" | "goto_statement",
     Ignored = "extern_alias_directive" | "break_statement" | "continue_statement" | "calling_convention"
         | "attribute_target_specifier",
@@ -73,6 +92,8 @@ vocabulary!(Kind {
     Predefined = "predefined_type",
     ArrayType = "array_type",
     TypeWrapper = "nullable_type" | "pointer_type" | "ref_type" | "scoped_type" | "type_parameter_constraint",
+    TupleType = "tuple_type",
+    TupleElement = "tuple_element",
     TypeList = "union_case_list",
     This = "'this",
     Base = "'base",
@@ -86,14 +107,28 @@ vocabulary!(Kind {
     ImplicitNew = "implicit_object_creation_expression",
     Initializer = "initializer_expression",
     Assignment = "assignment_expression",
-    Named = "anonymous_object_creation_expression" | "with_initializer",
+    Anonymous = "anonymous_object_creation_expression",
+    With = "with_expression",
+    WithInitializer = "with_initializer",
+    ImplicitArray = "implicit_array_creation_expression",
+    Collection = "collection_expression",
+    CollectionElement = "collection_element" | "expression_element",
+    Tuple = "tuple_expression",
     Index = "element_access_expression",
+    IndexBinding = "element_binding_expression",
     Await = "await_expression",
-    Cast = "cast_expression" | "array_creation_expression",
+    Cast = "cast_expression",
+    OfType = "array_creation_expression" | "stackalloc_expression" | "default_expression",
+    TypeOf = "typeof_expression",
     TypeTest = "as_expression" | "is_expression",
     Conditional = "conditional_expression",
-    Transparent = "parenthesized_expression" | "postfix_unary_expression" | "with_expression",
-    Literal = "string_literal" | "verbatim_string_literal" | "raw_string_literal" | "character_literal",
+    Binary = "binary_expression",
+    Unary = "prefix_unary_expression" | "postfix_unary_expression",
+    Parenthesized = "parenthesized_expression",
+    Nothing = "null_literal" | "throw_expression",
+    Interpolated = "interpolated_string_expression",
+    String = "string_literal" | "verbatim_string_literal" | "raw_string_literal",
+    Literal = "character_literal" | "integer_literal" | "real_literal" | "boolean_literal",
 });
 
 vocabulary!(Field {
@@ -113,7 +148,7 @@ vocabulary!(Field {
 pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
 pub(super) type Node<'tree> = syntax::Node<'tree, Kind, Field>;
 
-static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
+pub(super) static GRAMMAR: LazyLock<Grammar<Kind, Field>> =
     LazyLock::new(|| Grammar::new(tree_sitter_c_sharp::LANGUAGE, Kind::NAMES, Field::NAMES));
 
 pub(super) fn language() -> tree_sitter::Language {
@@ -136,10 +171,9 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> 
         namespaces: Vec::new(),
         global_usings: None,
         conditional: Vec::new(),
-        arguments: Arguments::default(),
+        initialized: Vec::new(),
         partial: Vec::new(),
-        arity: 0,
-        is_extension: false,
+        extended: None,
     };
     syntax::walk(&GRAMMAR, &part.tree, 0, &mut csharp);
     csharp.recover_before(u32::MAX);
@@ -163,14 +197,12 @@ pub(super) struct CSharp<'t> {
     pub global_usings: Option<ScopeId>,
     /// What stands before the `?` of each open `?.`.
     pub conditional: Vec<ExprId>,
-    /// Those of the last argument list.
-    pub arguments: Arguments,
+    /// What each open initialiser fills.
+    pub initialized: Vec<ExprId>,
     /// The partial types, outermost first. Their members join a namespace once their arity is known.
     pub partial: Vec<DefId>,
-    /// The length of the last list of type arguments.
-    pub arity: usize,
-    /// Whether the method that is being declared has a `this` parameter.
-    pub is_extension: bool,
+    /// The type of the receiver of the open `extension` block.
+    pub extended: Option<ExprId>,
 }
 
 impl<'t> Lower<'t> for CSharp<'t> {
@@ -187,12 +219,20 @@ impl<'t> Lower<'t> for CSharp<'t> {
             self.bind_loop_variable(node);
         }
         match node.kind {
-            Kind::Identifier | Kind::Modifier | Kind::Literal | Kind::Ignored | Kind::ImplicitParameter => {
+            Kind::Identifier
+            | Kind::Modifier
+            | Kind::String
+            | Kind::Literal
+            | Kind::Ignored
+            | Kind::ImplicitParameter => {
                 return Step::Over;
             }
             Kind::QualifiedName if node.parent_kind() == Some(Kind::Namespace) => return Step::Over,
-            Kind::Block | Kind::ForEach | Kind::Extension => drop(self.code.open(ScopeKind::Block, None)),
-            Kind::Lambda | Kind::LocalFunction => self.code.begin_closure(),
+            kind if kind.is_block() => drop(self.code.open(ScopeKind::Block, None)),
+            Kind::Lambda => self.begin_lambda(node),
+            Kind::LocalFunction => self.code.begin_closure(ExprId::OPAQUE),
+            Kind::Arguments => self.begin_arguments(node),
+            Kind::Initializer => self.begin_initializer(node),
             Kind::TopLevelStatement => self.code.facts.flags |= Flags::ENTRY,
             Kind::Using => self.enter_using(),
             Kind::Namespace => self.enter_namespace(),
@@ -206,11 +246,32 @@ impl<'t> Lower<'t> for CSharp<'t> {
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         self.recover_before(node.span.end);
         let value = self.lower(node);
-        if node.field == Field::Condition && node.parent_kind() == Some(Kind::ConditionalAccess) {
-            self.conditional.pop();
-            self.conditional.push(value.unwrap_or(ExprId::OPAQUE));
+        match (node.parent_kind(), node.field) {
+            (Some(Kind::ConditionalAccess), Field::Condition) => {
+                self.conditional.pop();
+                self.conditional.push(value.unwrap_or_default());
+            }
+            (
+                Some(Kind::Method | Kind::Operator | Kind::Property | Kind::LocalFunction | Kind::Lambda),
+                Field::Type,
+            ) => {
+                self.code.set_result_type(value);
+            }
+            (Some(Kind::Arguments), _) => self.argument(node, value),
+            (Some(Kind::QuerySource | Kind::Let), _) => self.bind_range_variable(node, value),
+            _ => {}
         }
         value
+    }
+}
+
+impl Kind {
+    /// Whether it has a scope for its variables.
+    const fn is_block(self) -> bool {
+        matches!(
+            self,
+            Self::Block | Self::ForEach | Self::Extension | Self::UsingStatement | Self::SwitchArm | Self::Query
+        )
     }
 }
 
@@ -222,10 +283,14 @@ impl CSharp<'_> {
     }
 
     fn lower(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        if node.kind.is_block() {
+            self.code.close();
+        }
         match node.kind {
-            Kind::Other => {}
-            Kind::Block | Kind::ForEach | Kind::Extension => self.code.close(),
-            Kind::Lambda => self.code.end(false),
+            Kind::Other | Kind::Block | Kind::ForEach => {}
+            Kind::Extension => self.extended = None,
+            Kind::Lambda => return Some(self.end_lambda(node)),
+            Kind::Arguments => return self.end_arguments(node),
             Kind::Identifier | Kind::QualifiedName if node.parent_kind() == Some(Kind::Namespace) => {
                 self.open_namespace(node.span);
             }

@@ -4,12 +4,16 @@
 //! type's key carries its arity, as in ``List`1``. The parts of a partial type share a namespace of the type's name.
 
 mod branches;
+mod calls;
 mod declarations;
 mod expressions;
 mod lexicon;
 mod lower;
 mod msbuild;
+mod names;
+mod patterns;
 mod projects;
+mod queries;
 mod resolver;
 mod runners;
 mod standard;
@@ -37,6 +41,10 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         constructors: &[CONSTRUCTOR],
         is_builtin: standard::is_builtin,
         signatures: include_str!("signatures.txt"),
+        parametric_libraries: true,
+        missing_types_are_foreign: true,
+        overloads_by_type: true,
+        implicit_conversions: true,
         types_give_edges: true,
         ..Rules::DEFAULT
     },

@@ -58,7 +58,7 @@ impl CSharp<'_> {
     pub(super) fn using(&mut self, node: &Visit<'_, '_>) {
         self.code.close();
         let children = node.children();
-        let path = self.code.path_of(children.last().map_or(ExprId::OPAQUE, Node::expr));
+        let path = children.last().map_or(ExprId::OPAQUE, Node::expr);
         let alias = children.field(Field::Name);
         self.code.statement(node.span);
         self.code.set_role(path, Role::Import);

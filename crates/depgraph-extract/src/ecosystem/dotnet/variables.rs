@@ -1,64 +1,86 @@
 //! Fields, parameters and local variables.
 
 use super::lower::{CSharp, Field, Kind, Node, Visit};
-use crate::facts::{DefKind, ExprId, Passing, Spaces};
+use crate::facts::{DefKind, ExprId, Operator, Passing, Spaces};
 use crate::syntax::Children;
 
 impl CSharp<'_> {
     /// Whether `node` declares variables.
     pub(super) fn bind_variables(&mut self, node: &Visit<'_, '_>) -> bool {
-        let children = node.children();
         match node.kind {
             Kind::Declarator => self.declarator(node),
-            Kind::Parameter => self.parameter(node, children),
-            // The grammar leaves the parts of `params T[] name` in the list.
-            Kind::Parameters => {
-                if let Some(start) = children.iter().rposition(|child| child.kind == Kind::Params) {
-                    self.parameter(node, &children[start..]);
-                }
-            }
-            Kind::ImplicitParameter => {
-                let (name, element) = (self.identifier(node.span), self.visited_element(node));
-                self.code.variable(name, 0, None, element);
-            }
+            Kind::Parameter => self.parameter(node, node.children(), node.children().field(Field::Name)),
+            Kind::ImplicitParameter => self.inferred_parameter(node),
             _ => return false,
         }
         true
     }
 
-    /// Binds the name at `node`, which a pattern, an `out` argument, a `catch` or a query declares.
-    pub(super) fn bind_designation(&mut self, node: &Visit<'_, '_>) {
-        let name = self.identifier(node.span);
-        self.code.variable(
-            name,
-            node.span.end,
-            node.earlier(0).first().filter(|first| first.field == Field::Type).and_then(|ty| ty.value),
-            None,
-        );
-    }
-
     fn declarator(&mut self, node: &Visit<'_, '_>) {
         let Some(name_node) = node.children().field(Field::Name) else { return };
         let (name, declared) = (self.identifier(name_node.span), node.earlier(0).first());
-        let (ty, value) =
+        let (ty, initializer) =
             (declared.and_then(|ty| ty.value), node.children().last().filter(|last| last.field != Field::Name));
-        if node.ancestor(2).is_some_and(|owner| owner.kind == Kind::Field) {
-            if let Some(field) = self.code.declarator(name, node.span, ty, value.map(|value| value.span)) {
+        let value = initializer.and_then(|initializer| initializer.value);
+        let Some(owner) = node.ancestor(2) else { return };
+        if owner.kind == Kind::Field {
+            if let Some(field) = self.code.declarator(name, node.span, ty, initializer.map(|value| value.span)) {
+                self.code.definition(field).value = value.filter(|_| ty.is_some());
                 self.add_namesake(field, declared);
             }
-        } else {
-            self.code.variable(name, name_node.span.end, ty, value.and_then(|value| value.value));
+            return;
+        }
+        // What is declared `dynamic` may be given anything later.
+        let is_dynamic = declared.is_some_and(|ty| self.code.text(ty.span) == "dynamic");
+        self.code.variable(name, name_node.span.end, ty, value.filter(|_| !is_dynamic));
+        if matches!(owner.kind, Kind::UsingStatement | Kind::Locals) {
+            let resource = self.code.instance(ty).or(value);
+            self.dispose(owner, resource, node.span.start);
         }
     }
 
-    fn parameter(&mut self, node: &Visit<'_, '_>, parts: &[Node<'_>]) {
-        let Some(name_node) = parts.field(Field::Name) else { return };
-        let (name, ty) = (self.identifier(name_node.span), parts.value(Field::Type));
-        let is_rest = node.kind == Kind::Parameters;
-        let optional =
-            is_rest || name_node.span.end < node.span.end || self.code.text(node.span).starts_with("[Optional");
-        self.code.parameter(name, if is_rest { Passing::Rest } else { Passing::Either }, optional);
-        let owner = node.ancestor(if is_rest { 1 } else { 2 }).map(|owner| owner.kind);
+    /// The call with which a `using` statement or declaration ends.
+    pub(super) fn dispose(&mut self, statement: &Node<'_>, resource: Option<ExprId>, at: u32) {
+        let method = match self.code.text(statement.span).split([' ', '(']).next() {
+            Some("using") => "Dispose",
+            Some("await") => "DisposeAsync",
+            _ => return,
+        };
+        self.code.implicit_call(resource.unwrap_or_default(), method, at, &[]);
+    }
+
+    fn inferred_parameter(&mut self, name: &Node<'_>) {
+        let name = self.identifier(name.span);
+        let value = self.code.inferred_parameter(name);
+        self.code.variable(name, 0, None, Some(value));
+    }
+
+    /// `node` is the parameter, or else the name in `params T[] name`, whose parts the grammar leaves in the list.
+    pub(super) fn parameter(&mut self, node: &Visit<'_, '_>, parts: &[Node<'_>], name_node: Option<&Node<'_>>) {
+        let (ty, owner) = (parts.value(Field::Type), node.ancestor(2).map(|owner| owner.kind));
+        if node.parent_kind() == Some(Kind::Extension) {
+            self.extended = ty;
+            if let Some(name) = name_node.map(|name| self.identifier(name.span)) {
+                self.code.variable(name, 0, ty, None);
+            }
+            return;
+        }
+        let Some(name_node) = name_node else { return };
+        if owner == Some(Kind::Lambda) && parts.field(Field::Type).is_none() {
+            return self.inferred_parameter(name_node);
+        }
+        let (name, is_rest) = (self.identifier(name_node.span), node.kind != Kind::Parameter);
+        if is_rest {
+            let element = self.code.instance(ty).map(|all| self.code.operate(Operator::Iterate, all));
+            let element = element.map(|element| self.code.type_of(element));
+            self.code.parameter(name, Passing::Rest, true, element);
+        } else {
+            let optional = name_node.span.end < node.span.end || self.code.text(node.span).starts_with("[Optional");
+            self.code.parameter(name, Passing::Either, optional, ty);
+        }
+        if parts.iter().any(|part| part.kind == Kind::Modifier && self.code.text(part.span) == "this") {
+            self.extend(ty);
+        }
         let members = self.code.current().map(|constructor| constructor.scope);
         let Some(members) = members.filter(|_| matches!(owner, Some(Kind::Class | Kind::Record))) else {
             return self.code.variable(name, 0, ty, None);
@@ -70,25 +92,27 @@ impl CSharp<'_> {
         if owner == Some(Kind::Record) && !is_rest {
             let property = self.code.define_key(DefKind::Field, name, name_node.span.start, node.span);
             (property.scope, property.spaces, property.ty) = (members, Spaces::VALUE, ty);
-            self.add_namesake(self.code.last_definition(), parts.field(Field::Type));
+            let property = self.code.last_definition();
+            self.code.add_component();
+            self.add_namesake(property, parts.field(Field::Type));
         }
     }
 
-    /// What the sole parameter of a lambda stands for, as in `items.Select(item => …)`.
-    fn visited_element(&mut self, parameter: &Visit<'_, '_>) -> Option<ExprId> {
-        parameter
-            .ancestor(4)
-            .filter(|call| call.kind == Kind::Call && self.code.after(parameter.span).starts_with("=>"))?;
-        let (receiver, method) = self.code.member_parts(parameter.earlier(3).first()?.value?)?;
-        self.code.visited(receiver, method)
+    /// What `foreach` takes out, given the parts of its header.
+    fn iterated(&mut self, header: &[Node<'_>]) -> Option<ExprId> {
+        let values = header.field(Field::Right)?;
+        Some(self.code.operate_at(Operator::Iterate, values.expr(), values.span.start))
     }
 
     /// On entering the body of `foreach (T name in values)`.
     pub(super) fn bind_loop_variable(&mut self, body: &Visit<'_, '_>) {
         let header = body.earlier(0);
-        if let Some(name) = header.field(Field::Left).filter(|name| name.kind == Kind::Identifier) {
-            let (name, element) = (self.identifier(name.span), self.code.element_of(header.value(Field::Right)));
-            self.code.variable(name, body.span.start, header.value(Field::Type), element);
+        let (Some(target), Some(element)) = (header.field(Field::Left), self.iterated(header)) else { return };
+        if target.kind == Kind::Identifier {
+            let name = self.identifier(target.span);
+            self.code.variable(name, body.span.start, header.value(Field::Type), Some(element));
+        } else {
+            self.deconstruct(target, element, body.span.start);
         }
     }
 }

@@ -130,21 +130,39 @@ pub(super) fn mark_special_method(code: &mut Code<'_>, name: &str) {
     code.flag(Flags::IMPLICIT, true);
 }
 
+/// The value of `call`, a call of `method` on `receiver`, where every object or every enum has such a method.
+pub(super) fn result_of(code: &mut Code<'_>, call: ExprId, receiver: ExprId, method: &str) -> ExprId {
+    let is_named = matches!(code.facts.expr(receiver).kind, ExprKind::Name(_, _, spaces) | ExprKind::Member(_, _, spaces) if spaces.contains(Spaces::TYPE));
+    let of_enum = match method {
+        "getClass" => return code.standard_value("Class", &[receiver]),
+        "values" if is_named => code.array_of(Some(receiver)),
+        "valueOf" if is_named => receiver,
+        _ => return call,
+    };
+    let of_enum = code.instance_of(of_enum);
+    code.first_of(call, of_enum)
+}
+
 /// Begins a class with no name. `end_anonymous` gives the use of it that ties it to the code around it.
 pub(super) fn begin_anonymous(code: &mut Code<'_>, body: Span) {
-    code.open(ScopeKind::Block, None);
+    // The body of an enum's constant, or what a field is set to, is named after it.
+    let field = code.current_id().filter(|&id| code.facts.definition(id).kind == DefKind::Field);
+    let (outside, scope) = (code.scope(), code.open(ScopeKind::Block, None));
+    if scope != outside {
+        code.scope_mut(scope).owner = field;
+    }
     code.begin(DefKind::Class, Spaces::TYPE, Flags::PRIVATE, body);
     let name = code.intern(ANONYMOUS);
     code.set_name(name, body.start);
 }
 
 /// `at` lies just outside the class.
-pub(super) fn end_anonymous(code: &mut Code<'_>, at: u32) -> Option<ExprId> {
+pub(super) fn end_anonymous(code: &mut Code<'_>, at: u32) -> ExprId {
     code.end(false);
     let name = ExprKind::Name(code.intern(ANONYMOUS), code.scope(), Spaces::TYPE);
     let class = code.push_as(name, at, Role::Call);
     code.close();
-    code.instance(Some(class))
+    code.push(ExprKind::Instance(class), at)
 }
 
 const ANONYMOUS: &str = "<anonymous>";

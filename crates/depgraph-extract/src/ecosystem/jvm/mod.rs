@@ -54,6 +54,9 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         implicit_receivers: true,
         is_builtin: |name| standard::BUILTINS.contains(name),
         signatures: include_str!("signatures.txt"),
+        parametric_libraries: true,
+        overloads_by_type: true,
+        functional_interfaces: true,
         types_give_edges: true,
         ..Rules::DEFAULT
     },

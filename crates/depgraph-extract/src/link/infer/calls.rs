@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Inference;
 use super::generics::Bindings;
-use crate::facts::{DefId, DefKind, Flags, Passing, Spaces};
+use crate::facts::{Arguments, DefId, DefKind, Flags, Passing, Spaces};
 use crate::link::signatures::Slot;
 use crate::link::tables::{Key, key};
 use crate::link::value::{Entities, Entity, Label, Shape, Value, Variable};
@@ -57,6 +57,9 @@ impl Signature {
         let named = supplied.keywords.iter().map(move |&(name, _)| {
             let is_named =
                 |slot: &&Slot| slot.name == name && !matches!(slot.passing, Passing::Rest | Passing::KeywordRest);
+            if name == key(Arguments::LAST_PARAMETER) {
+                return all.last().filter(|_| all.len() > supplied.positional.len() || passed(Passing::Rest).is_some());
+            }
             all.iter().find(is_named).or_else(|| passed(Passing::KeywordRest))
         });
         positional.chain(named)
@@ -69,10 +72,16 @@ impl Inference<'_, '_> {
             return result;
         }
         let callee = self.callable(callee);
+        let callee = self.without_hidden_extension(callee, supplied);
         let result = self.for_alternatives(&callee, |this, one| {
             let signatures = this.nested(|this| this.chosen_signatures(one, supplied));
             if signatures.is_empty() {
-                return this.undescribed_result(one, supplied);
+                let is_parametric = this.rules.parametric_libraries && one.shape != Shape::Null;
+                return if is_parametric {
+                    this.library_result(one, supplied)
+                } else {
+                    this.undescribed_result(one, supplied)
+                };
             }
             Value::union_of(signatures.into_iter().map(|mut signature| {
                 if signature.result.is_open() {
@@ -169,9 +178,15 @@ impl Inference<'_, '_> {
     pub(in crate::link) fn parameter_of(&mut self, function: &Value, position: usize) -> Value {
         let function = self.apparent(function);
         let parameters = function.alternatives().iter().filter_map(|one| match self.as_function(one) {
-            Some(function) => function.parts().split_last().and_then(|(_, all)| all.get(position)).cloned(),
+            Some(function) => {
+                let parameter = function.parts().split_last().and_then(|(_, all)| all.get(position))?;
+                Some(if self.is_receiver(parameter) { Value::default() } else { parameter.clone() })
+            }
             // Of `string | Handler`, a lambda can only be the second.
             None if self.is_final(one) || one.label == Label::Plain || one.shape == Shape::Instance => None,
+            None if self.rules.parametric_libraries && (one.shape, one.label) == (Shape::ForeignValue, Label::None) => {
+                Some(self.library_value([one]))
+            }
             None => Some(one.unknown_after()),
         });
         Value::union_of(parameters.collect::<Vec<_>>())
@@ -278,6 +293,12 @@ impl Inference<'_, '_> {
             let slot = Slot::new(0, Passing::Positional, false, Value::default());
             parameters.iter_mut().for_each(|parameters| parameters.insert(0, slot.clone()));
         }
+        if self.declares_receiver(function) {
+            match parameters.as_mut().filter(|_| callee.label == Label::Extension) {
+                Some(parameters) => drop(parameters.remove(0)),
+                None => receiver = Value::default(),
+            }
+        }
         let mut bindings = self.bind_receiver(function, &receiver);
         for (parameter, argument) in self.linker.generics(function).iter().zip(callee.parts().iter().skip(1)) {
             self.unify(parameter, argument, &mut bindings);
@@ -355,6 +376,10 @@ impl Inference<'_, '_> {
         let variables = table.type_of(owner.label).map_or(&[][..], |ty| &ty.variables);
         let mut bindings = self.bind_arguments(variables, owner.parts());
         bindings.add(Variable::Receiver, &callee.part(1));
+        for (&letter, argument) in b"XYZ".iter().zip(callee.parts().iter().skip(2)) {
+            bindings.add(Variable::Standard(letter), argument);
+            bindings.fix();
+        }
         let signatures = table.function(function).iter().map(|one| Signature {
             definition: None,
             parameters: Some(one.parameters.clone()),
@@ -371,7 +396,7 @@ impl Inference<'_, '_> {
             Some(&crate::link::signatures::StandardMember::Function(position)) => {
                 self.standard_signatures(position, &Value::default())
             }
-            _ => vec![Signature { result: instance, ..Signature::default() }],
+            _ => vec![Signature { result: self.with_unknown_arguments(instance), ..Signature::default() }],
         }
     }
 }

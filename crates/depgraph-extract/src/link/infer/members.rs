@@ -31,6 +31,10 @@ impl Inference<'_, '_> {
     fn described(&self, mut value: Value, name: Key) -> Value {
         if matches!(value.shape, Shape::Foreign | Shape::Missing) && value.label == Label::None {
             value.label = self.table.label(name);
+            let may_be_generated = self.rules.parametric_libraries && !self.rules.missing_types_are_foreign;
+            if may_be_generated && (value.shape, value.label) == (Shape::Missing, Label::None) {
+                value.label = Label::Generated;
+            }
         }
         value
     }
@@ -48,6 +52,11 @@ impl Inference<'_, '_> {
         key: Key,
         spaces: Spaces,
     ) -> Evaluated {
+        if let Some(member) =
+            self.rules.parametric_libraries.then(|| self.library_member(searched, key, spaces)).flatten()
+        {
+            return member;
+        }
         let unresolved = |value: Value, outcome| Evaluated { value, targets: Entities::new(), outcome };
         match searched.shape {
             Shape::Static | Shape::Instance => {
@@ -97,7 +106,14 @@ impl Inference<'_, '_> {
 
     fn undescribed_member(&mut self, receiver: &Value) -> Value {
         let is_plain = matches!(receiver.label, Label::Plain | Label::Literal(_));
-        match self.standard_member(receiver, key("*")).or_else(|| self.any_unlisted_member(receiver)) {
+        // A library's generic type may have the name of a plain one in the table.
+        let is_namesake =
+            self.table.type_of(receiver.label).is_some_and(|ty| ty.variables.len() < receiver.parts().len());
+        match self
+            .standard_member(receiver, key("*"))
+            .filter(|_| !is_namesake)
+            .or_else(|| self.any_unlisted_member(receiver))
+        {
             Some(value) => value,
             None if is_plain => Value::plain(),
             None if self.rules.typed_libraries && self.is_wholly_foreign(receiver) => Shape::ForeignValue.into(),
@@ -107,6 +123,10 @@ impl Inference<'_, '_> {
 
     /// A member of a module or type from outside the tree, which is of the same kind.
     fn member_of_foreign_name(&mut self, receiver: &Value, name: Key) -> Evaluated {
+        // What the table lists as a function may be read as a property, which has another type.
+        if matches!(receiver.label, Label::Function(_)) {
+            return Evaluated { value: Value::default(), targets: Entities::new(), outcome: Outcome::UnknownReceiver };
+        }
         let instance = self.linker.instance(receiver);
         let listed = self.standard_member(&instance, name).or_else(|| self.standard_member(&instance, key("*")));
         let is_unlisted = (receiver.label, self.table.label(name), receiver.depth()) == (Label::None, Label::None, 0);

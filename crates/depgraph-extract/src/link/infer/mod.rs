@@ -12,11 +12,14 @@ mod members;
 mod narrowing;
 mod operators;
 mod overloads;
+mod parametric;
+mod receivers;
 mod subtypes;
 
 use depgraph_core::FileId;
 
 pub(super) use self::calls::Supplied;
+pub(super) use self::subtypes::Fit;
 use super::Linker;
 use super::lookup::Search;
 use super::signatures::Signatures;
@@ -136,15 +139,19 @@ impl<'l, 'w> Inference<'l, 'w> {
 
     /// `generic<arguments>`, where the arguments are types.
     pub(super) fn applied<'v>(&self, generic: &Value, arguments: impl Iterator<Item = &'v Value>) -> Value {
-        let arguments = arguments.map(|ty| self.linker.instance(ty));
+        let arguments = arguments.map(|ty| self.captured(generic, self.linker.instance(ty)));
         let is_function = |&one: &Entity| self.linker.definition(one).is_some_and(|one| one.kind.is_callable());
         match generic.shape {
             Shape::Static if generic.entities.iter().all(is_function) => {
                 generic.clone().with_parts(std::iter::once(generic.part(0)).chain(arguments))
             }
-            // The table does not say in which order a function takes type arguments, so they are inferred.
-            _ if matches!(generic.label, Label::Function(_)) => generic.clone(),
+            _ if matches!(generic.label, Label::Function(_)) => {
+                generic.clone().with_parts([generic.part(0), generic.part(1)].into_iter().chain(arguments))
+            }
             Shape::Static | Shape::Foreign | Shape::Missing => generic.clone().with_parts(arguments),
+            Shape::ForeignValue if generic.label == Label::Undescribed => {
+                generic.clone().with_parts(generic.parts().iter().cloned().chain(arguments))
+            }
             // A library's method may now give any of the arguments, and an instance is indexed.
             Shape::ForeignValue | Shape::Instance => Value::default(),
             _ => generic.clone(),
@@ -164,7 +171,7 @@ impl<'l, 'w> Inference<'l, 'w> {
 
     /// A type of the table by its name, or a foreign type if the table lacks it.
     pub(super) fn standard_type(&self, name: super::tables::Key, arguments: impl Iterator<Item = Value>) -> Value {
-        Value::labelled(Shape::Foreign, self.table.label(name)).with_parts(arguments)
+        self.with_unknown_arguments(Value::labelled(Shape::Foreign, self.table.label(name)).with_parts(arguments))
     }
 
     /// Whether nothing that the project defines can be inside the value.

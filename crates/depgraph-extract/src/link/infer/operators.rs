@@ -21,6 +21,9 @@ impl Inference<'_, '_> {
                 _ if alternative.shape == Shape::Null => alternative.clone().into(),
                 _ if operator == Operator::Await && is_no_promise() => alternative.clone().into(),
                 Label::Plain | Label::Literal(_) => Value::plain().into(),
+                Label::None | Label::Undescribed if self.is_closed_library_value(alternative) => {
+                    self.library_value([alternative]).into()
+                }
                 _ => self.any_unlisted_member(alternative).unwrap_or_else(|| alternative.unknown_after()).into(),
             });
             values.push(result.value);

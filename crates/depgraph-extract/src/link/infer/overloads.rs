@@ -23,6 +23,18 @@ impl Inference<'_, '_> {
             return self.first_that_fit(signatures, supplied);
         }
         if self.rules.overloads_by_type {
+            // Nothing says what the `T` of `f<T>()` is in a call of `f()`.
+            let needs_type_arguments = |one: &Signature| {
+                let is_generic = one.definition.is_some_and(|one| !self.linker.generics(one).is_empty());
+                is_generic && one.parameters.as_ref().is_some_and(Vec::is_empty) && callee.label != Label::Extension
+            };
+            let unfit: Vec<bool> = signatures.iter().map(needs_type_arguments).collect();
+            let has_other = signatures
+                .iter()
+                .zip(&unfit)
+                .any(|(one, unfit)| !unfit && one.parameters.as_ref().is_some_and(Vec::is_empty));
+            let is_dropped = self.rules.implicit_conversions && has_other && callee.parts().len() < 2;
+            let signatures = keep(signatures, |position| !(is_dropped && unfit[position]));
             return self.best_that_fit(signatures, supplied);
         }
         // Declarations that stand together are tried in order, and say more than the function that implements them.
@@ -54,6 +66,15 @@ impl Inference<'_, '_> {
             |&one| Signature { definition: Some(one), parameters: self.slots_of(one), ..Signature::default() };
         let signatures = namesakes.iter().map(signature).collect();
         self.best_that_fit(signatures, supplied).into_iter().filter_map(|one| one.definition).collect()
+    }
+
+    /// How well the arguments fit a function. `Perhaps` for anything else.
+    pub(in crate::link) fn fit_of_function(&mut self, function: Entity, supplied: &Supplied<'_>) -> Fit {
+        let signature =
+            Signature { definition: Some(function), parameters: self.slots_of(function), ..Signature::default() };
+        // The arguments of a generic type are not compared.
+        let is_generic = signature.slots(supplied).flatten().any(|slot| slot.ty.is_open());
+        self.fit_of_call(&signature, supplied).min(if is_generic { Fit::Perhaps } else { Fit::Exact })
     }
 
     fn stand_together(&self, one: &Signature, other: &Signature) -> bool {

@@ -56,7 +56,7 @@ impl Inference<'_, '_> {
     }
 
     /// Those with arguments come first, and may come again without them.
-    fn supertypes(&mut self, value: &Value) -> Vec<Value> {
+    pub(super) fn supertypes(&mut self, value: &Value) -> Vec<Value> {
         let standard = |name: &str| Value::labelled(Shape::ForeignValue, self.table.label(key(name)));
         match (value.shape, value.label) {
             (Shape::Union, _) => value.parts().to_vec(),
@@ -120,13 +120,18 @@ impl Inference<'_, '_> {
             _ => {}
         }
         if let Some(ancestor) = self.upcast(&actual, &wanted) {
-            let is_same = (ancestor.label, &ancestor.entities) == (actual.label, &actual.entities);
+            // The table gives one entry to types that behave alike, unless they are final.
+            let is_same = (ancestor.label, &ancestor.entities) == (actual.label, &actual.entities)
+                && (actual.shape == Shape::Instance || self.is_final(&actual));
             let agrees = |(position, part): (usize, &Value)| part.is_open() || *part == ancestor.part(position);
             return match wanted.parts().iter().enumerate().all(agrees) {
                 true if is_same && actual.entities.len() <= 1 => Fit::Exact,
                 true if actual.entities.len() <= 1 => Fit::Yes,
                 _ => Fit::Perhaps,
             };
+        }
+        if self.cannot_convert(&wanted, &actual) {
+            return Fit::No;
         }
         // A value may be of a subtype of what is known of it.
         let is_ruled_out = self.is_unrelated(&wanted, &actual) && self.upcast(&wanted, &actual).is_none();

@@ -1,14 +1,19 @@
 //! Uses of names, in types and in expressions.
 
 use super::{Field, Java, Kind, Node, Visit};
-use crate::ecosystem::jvm::interop::{self, METHOD};
+use crate::ecosystem::jvm::interop;
 use crate::ecosystem::managed::QUALIFIER;
-use crate::facts::{Arguments, ExprId, ExprKind, Spaces};
+use crate::facts::{ExprId, ExprKind, Operator, ScopeKind, Spaces};
 use crate::syntax::Children;
 
 /// Whether a member of `node` is taken next, so that it may be a type or a package as well as a value.
 fn is_qualifier(node: &Visit<'_, '_>) -> bool {
     node.field == Field::Object || node.parent_kind() == Some(Kind::MethodReference)
+}
+
+/// The name that the table of signatures has for a primitive type.
+fn primitive(keyword: &str) -> Option<&'static str> {
+    ["boolean", "byte", "char", "double", "float", "int", "long", "short"].into_iter().find(|&name| name == keyword)
 }
 
 impl Java<'_> {
@@ -30,9 +35,9 @@ impl Java<'_> {
                 None
             }
             (Kind::InferredParameters, _) | (Kind::Lambda, Field::Parameters) => {
-                let element = if parent.kind == Kind::Lambda { self.visited_element(node) } else { None };
                 let name = self.code.word(node.span);
-                self.code.variable(name, 0, None, element);
+                let value = self.code.inferred_parameter(name);
+                self.code.variable(name, 0, None, Some(value));
                 None
             }
             (Kind::Package | Kind::Import | Kind::Module | Kind::Unnamed | Kind::TypePattern, _)
@@ -62,94 +67,133 @@ impl Java<'_> {
         self.code.first_of(constant, variant)
     }
 
-    /// What the sole parameter of a lambda stands for, as in `items.forEach(item -> …)`.
-    fn visited_element(&mut self, parameter: &Visit<'_, '_>) -> Option<ExprId> {
-        parameter.ancestor(3).filter(|call| call.kind == Kind::Call)?;
-        let call = parameter.earlier(2);
-        let method = self.code.text(call.field(Field::Name)?.span);
-        self.code.visited(call.value(Field::Object)?, method)
-    }
-
-    pub(super) fn arguments(list: Option<&Node<'_>>) -> Arguments {
-        let Some(list) = list else { return Arguments::default() };
-        let mut positional = list.raw.named_child_count() as u32;
-        // Without comments, there is a comma or a bracket for each argument.
-        if list.raw.child_count() != (2 * positional + 1).max(2) {
-            positional = list.raw.named_children(&mut list.raw.walk()).filter(|child| !child.is_extra()).count() as u32;
-        }
-        Arguments { positional, open: list.raw.has_error(), ..Arguments::default() }
-    }
-
     pub(super) fn expression(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let children = node.children();
+        Some(match node.kind {
+            Kind::String => self.code.standard_value("String", &[]),
+            Kind::Character => self.code.standard_value("char", &[]),
+            Kind::Boolean => self.code.standard_value("boolean", &[]),
+            Kind::Integer if self.code.text(node.span).ends_with(['l', 'L']) => self.code.standard_value("long", &[]),
+            Kind::Integer => self.code.standard_value("int", &[]),
+            Kind::Null => self.code.null(),
+            Kind::ClassLiteral => {
+                let instance = self.code.instance_of(children.first()?.expr());
+                self.code.standard_value("Class", &[instance])
+            }
+            Kind::This if node.field != Field::Member => {
+                let ty = self.code.self_type();
+                self.code.push(ExprKind::Instance(ty), node.span.start)
+            }
+            Kind::Super if node.parent_kind() != Some(Kind::Wrapper) => self.code.super_value(),
+            Kind::FieldAccess => self.field_access(node)?,
+            Kind::Arguments => self.end_arguments(node)?,
+            Kind::Call => self.call(node)?,
+            Kind::New => self.creation(node)?,
+            Kind::MethodReference => self.method_reference(node)?,
+            Kind::NewArray => {
+                let ty = self.with_dimensions(children.value(Field::Type), children);
+                self.code.instance(ty)?
+            }
+            Kind::Index => self.code.operate(Operator::Index, children.value(Field::Object)?),
+            Kind::Cast => {
+                let types = children.iter().filter(|child| child.field == Field::Type);
+                let ty = self.code.any_of(types.map(Node::expr));
+                self.code.instance_of(ty)
+            }
+            Kind::Parenthesized => children.last()?.value?,
+            Kind::Assignment => self.assignment(children)?,
+            // Whatever else is added to a string, the sum is one.
+            Kind::Binary if self.is_concatenation(children) => self.code.standard_value("String", &[]),
+            Kind::Binary | Kind::Arithmetic => self.code.builtin(),
+            Kind::Conditional => {
+                let (one, other) = (children.field(Field::Consequence)?, children.field(Field::Alternative)?);
+                self.code.either(one.expr(), other.expr())
+            }
+            Kind::Switch => {
+                let yielded = self.switches.pop()?;
+                let is_statement = node.parent_kind() == Some(Kind::Block);
+                (!is_statement).then(|| self.code.any_of(yielded.into_iter()))?
+            }
+            Kind::Return | Kind::Yield | Kind::Statement => {
+                self.statement(node);
+                return None;
+            }
+            _ => return self.type_expression(node),
+        })
+    }
+
+    fn statement(&mut self, node: &Visit<'_, '_>) {
+        let Some(value) = node.children().first().map(Node::expr) else { return };
+        let is_arm = || node.earlier(0).last().is_some_and(|before| before.kind == Kind::SwitchLabel);
+        if node.kind == Kind::Return {
+            self.code.returns(value);
+        } else if let Some(yielded) = self.switches.last_mut().filter(|_| node.kind == Kind::Yield || is_arm()) {
+            yielded.push(value);
+        }
+    }
+
+    fn is_concatenation(&self, operands: &[Node<'_>]) -> bool {
+        let is_sum = operands.first().is_some_and(|left| self.code.after(left.span).trim_start().starts_with('+'));
+        is_sum && operands.kind(Kind::String).is_some()
+    }
+
+    fn assignment(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
+        let target = children.value(Field::Left)?;
+        if let Some(value) = children.value(Field::Right) {
+            let ty = self.code.type_of(target);
+            self.code.facts.conversions.push((value, ty));
+        }
+        Some(target)
+    }
+
+    fn field_access(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let (of, member) = (node.children().field(Field::Object)?, node.children().field(Field::Member)?);
+        if member.kind == Kind::This {
+            return self.code.instance(of.value);
+        }
+        // Inside a record, each component is a variable of the scope of its members.
+        let (name, members) = (self.code.word(member.span), self.code.enclosing(ScopeKind::is_type));
+        if let Some(members) = members.filter(|&members| of.kind == Kind::This && self.code.has_local(members, name)) {
+            return Some(self.code.push(ExprKind::Name(name, members, Spaces::VALUE), member.span.start));
+        }
+        Some(self.code.member(of.expr(), member.span, if is_qualifier(node) { QUALIFIER } else { Spaces::VALUE }))
+    }
+
+    fn type_expression(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let children = node.children();
         match node.kind {
             Kind::TypeName => self.type_name(node),
+            Kind::Primitive => Some(match primitive(self.code.text(node.span)) {
+                Some(name) => self.code.standard_type(name, &[]),
+                None => self.code.builtin(),
+            }),
             Kind::ScopedType => {
-                let of = self.code.path_of(children.first()?.expr());
+                let of = self.code.facts.without_type_arguments(children.first()?.expr());
                 Some(self.code.member(of, children.last()?.span, Spaces::TYPE))
             }
-            Kind::GenericType => {
-                let name = children.first()?;
-                let argument = children.kind(Kind::TypeArguments).and_then(|arguments| arguments.value);
-                let text = self.code.text(name.span);
-                Some(self.code.generic(name.value?, text, argument))
-            }
-            Kind::TypeArguments | Kind::Wrapper => children.last()?.value,
-            Kind::TypeBound => children.first()?.value,
-            Kind::CaughtTypes => {
-                children.iter().map(|child| child.value).reduce(|one, other| self.code.choice(one, other))?
-            }
-            Kind::ArrayType => self.code.array_of(children.value(Field::Type)),
-            Kind::Primitive | Kind::ClassLiteral => Some(self.code.builtin()),
-            Kind::This if node.field != Field::Member => Some(self.code.self_value()),
-            Kind::Super => Some(self.code.super_value()),
-            Kind::FieldAccess => {
-                let (of, member) = (children.field(Field::Object)?, children.field(Field::Member)?);
-                if member.kind == Kind::This {
-                    return self.code.instance(of.value);
-                }
-                Some(self.code.member(
-                    of.expr(),
-                    member.span,
-                    if is_qualifier(node) { QUALIFIER } else { Spaces::VALUE },
-                ))
-            }
-            Kind::Call => self.call(node),
-            Kind::New => {
-                let ty = children.value(Field::Type)?;
-                let (path, arguments) = (self.code.path_of(ty), Self::arguments(children.kind(Kind::Arguments)));
-                if let Some(body) = children.kind(Kind::Members) {
-                    self.code.delegate(path, node.span, arguments);
-                    return body.value;
-                }
-                let call = self.code.call(path, node.span, arguments);
-                if path == ty { Some(call) } else { self.code.instance(Some(ty)) }
-            }
-            Kind::NewArray => {
-                let array = self.code.array_of(children.value(Field::Type));
-                self.code.instance(array)
-            }
-            Kind::Delegation => {
-                let of = children.iter().rfind(|child| matches!(child.kind, Kind::This | Kind::Super))?.value?;
-                self.code.delegate(of, node.span, Self::arguments(children.kind(Kind::Arguments)));
+            Kind::TypeArguments => {
+                self.code.type_arguments = children.iter().map(Node::expr).collect();
                 None
             }
-            Kind::MethodReference => {
-                let of = self.code.path_of(children.first()?.expr());
-                if let Some(method) = children[1..].kind(Kind::Identifier) {
-                    self.code.member(of, method.span, METHOD);
-                } else {
-                    self.code.call(of, node.span, Arguments { open: true, ..Arguments::default() });
-                }
-                None
-            }
-            Kind::Index => self.code.element_of(children.value(Field::Object)),
-            Kind::Cast => self.code.instance(children.value(Field::Type)),
-            Kind::Conditional => {
-                self.code.choice(children.value(Field::Consequence), children.value(Field::Alternative))
-            }
+            Kind::GenericType => Some(self.code.with_type_arguments(children.first()?.value?)),
+            Kind::Wrapper => children.last().map_or_else(|| Some(self.code.null()), |ty| ty.value),
+            Kind::TypeBound | Kind::CaughtTypes => Some(self.code.any_of(children.iter().map(Node::expr))),
+            Kind::ArrayType => self.with_dimensions(children.value(Field::Type), children),
             _ => None,
         }
+    }
+
+    /// `element`, as an array for each pair of brackets among `nodes`.
+    pub(super) fn with_dimensions(&mut self, mut element: Option<ExprId>, nodes: &[Node<'_>]) -> Option<ExprId> {
+        for dimensions in nodes.iter().filter(|node| node.field == Field::Dimensions) {
+            // Brackets that hold a length are a node each.
+            let has_length = dimensions.raw.kind() == "dimensions_expr";
+            let count = if has_length { 1 } else { self.code.text(dimensions.span).matches('[').count() };
+            for _ in 0..count.max(1) {
+                element = Some(self.code.array_of(element));
+            }
+        }
+        element
     }
 
     fn type_name(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -171,24 +215,5 @@ impl Java<'_> {
             return Some(self.code.member(outer.expr(), node.span, Spaces::TYPE));
         }
         Some(self.code.name(node.span, Spaces::TYPE))
-    }
-
-    fn call(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let children = node.children();
-        let name = children.field(Field::Name)?.span;
-        let mut arguments = Self::arguments(children.kind(Kind::Arguments));
-        let Some(object) = children.field(Field::Object) else {
-            let callee = self.code.name(name, METHOD);
-            return Some(self.code.call(callee, node.span, arguments));
-        };
-        let mut receiver = object.expr();
-        if children[1..].kind(Kind::Super).is_some() {
-            receiver = self.code.push(ExprKind::Instance(receiver), 0);
-        }
-        // A Kotlin extension takes its receiver as one more argument.
-        arguments.open |= object.kind == Kind::Identifier && self.code.text(object.span).ends_with("Kt");
-        let callee = self.code.member(receiver, name, METHOD);
-        let (call, method) = (self.code.call(callee, node.span, arguments), self.code.text(name));
-        Some(self.code.result(call, receiver, method))
     }
 }

@@ -1,8 +1,10 @@
 //! Lowers Java. Types, variables and methods each have a space of their own, as in the language.
 
+mod calls;
 mod declarations;
 mod expressions;
 mod repair;
+mod variables;
 
 use std::sync::LazyLock;
 
@@ -29,7 +31,9 @@ vocabulary!(Kind {
     EnumConstant = "enum_constant",
     Modifiers = "modifiers",
     Static = "'static",
-    Public = "'public" | "'protected",
+    Public = "'public",
+    Protected = "'protected",
+    Abstract = "'abstract",
     Private = "'private",
     Annotation = "annotation" | "marker_annotation",
     AnnotationPair = "element_value_pair",
@@ -42,6 +46,10 @@ vocabulary!(Kind {
     Unnamed = "labeled_statement" | "receiver_parameter",
     Block = "block" | "constructor_body" | "for_statement" | "catch_clause" | "try_with_resources_statement"
         | "switch_block" | "switch_rule",
+    Switch = "switch_expression",
+    Return = "return_statement",
+    Yield = "yield_statement",
+    Statement = "expression_statement",
     ForEach = "enhanced_for_statement",
     Declarator = "variable_declarator",
     Resource = "resource",
@@ -49,6 +57,7 @@ vocabulary!(Kind {
     CaughtTypes = "catch_type",
     TypePattern = "type_pattern" | "record_pattern_component",
     RecordPattern = "record_pattern",
+    RecordComponents = "record_pattern_body",
     InstanceOf = "instanceof_expression",
     SwitchLabel = "switch_label",
     Lambda = "lambda_expression",
@@ -58,10 +67,18 @@ vocabulary!(Kind {
     ScopedType = "scoped_type_identifier",
     GenericType = "generic_type",
     TypeArguments = "type_arguments",
-    Wrapper = "annotated_type" | "wildcard" | "parenthesized_expression" | "assignment_expression",
+    Wrapper = "annotated_type" | "wildcard",
+    Parenthesized = "parenthesized_expression",
+    Assignment = "assignment_expression",
+    Binary = "binary_expression",
+    Arithmetic = "unary_expression" | "update_expression" | "decimal_floating_point_literal",
     ArrayType = "array_type",
-    Primitive = "integral_type" | "floating_point_type" | "boolean_type" | "void_type" | "string_literal"
-        | "character_literal",
+    Primitive = "integral_type" | "floating_point_type" | "boolean_type" | "void_type",
+    String = "string_literal",
+    Character = "character_literal",
+    Integer = "decimal_integer_literal" | "hex_integer_literal",
+    Boolean = "true" | "false",
+    Null = "null_literal",
     This = "this",
     Super = "super",
     FieldAccess = "field_access",
@@ -82,6 +99,7 @@ vocabulary!(Field {
     Type = "type" | "element",
     Body = "body",
     Value = "value",
+    Left = "left",
     Right = "right",
     Object = "object" | "array",
     Member = "field" | "key",
@@ -104,7 +122,7 @@ pub(super) fn language() -> tree_sitter::Language {
 
 pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let part = syntax::parse_repaired(&GRAMMAR.language, source, 0, source.as_bytes(), repair::repair)?;
-    let mut java = Java { code: Code::new(source, depth), uses_lombok: false };
+    let mut java = Java { code: Code::new(source, depth), uses_lombok: false, switches: Vec::new() };
     syntax::walk(&GRAMMAR, &part.tree, 0, &mut java);
     Ok(Parsed { facts: java.code.finish(), parts: vec![part] })
 }
@@ -113,6 +131,8 @@ struct Java<'t> {
     code: Code<'t>,
     /// Whether fields may have generated accessors.
     uses_lombok: bool,
+    /// What each open `switch` has yielded so far.
+    switches: Vec<Vec<ExprId>>,
 }
 
 impl<'t> Lower<'t> for Java<'t> {
@@ -128,19 +148,33 @@ impl<'t> Lower<'t> for Java<'t> {
             self.bind_loop_variable(node);
         }
         match node.kind {
-            Kind::Ignored | Kind::DottedName | Kind::Primitive => return Step::Over,
+            Kind::Ignored | Kind::DottedName | Kind::Primitive | Kind::String => return Step::Over,
             Kind::Block | Kind::ForEach => drop(self.code.open(ScopeKind::Block, None)),
-            Kind::Lambda => self.code.begin_closure(),
+            Kind::Switch => self.switches.push(Vec::new()),
+            Kind::Arguments => self.begin_arguments(node),
+            Kind::Lambda => self.begin_lambda(node),
             _ => self.enter_declaration(node),
         }
         Step::Into
     }
 
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let value = self.lower(node);
+        match (node.parent_kind(), node.field) {
+            (Some(Kind::Arguments), _) => self.code.argument(None, value.unwrap_or_default()),
+            (Some(Kind::Method), Field::Type) => self.code.set_result_type(value),
+            _ => {}
+        }
+        value
+    }
+}
+
+impl Java<'_> {
+    fn lower(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match node.kind {
-            Kind::Other => return None,
+            Kind::Other => {}
             Kind::Block | Kind::ForEach => self.code.close(),
-            Kind::Lambda => self.code.end(false),
+            Kind::Lambda => return Some(self.end_lambda(node)),
             Kind::Identifier | Kind::DottedName => return self.identifier(node),
             Kind::Members => return self.leave_members(node),
             _ if self.leave_declaration(node) || self.bind_variables(node) => {}

@@ -2,7 +2,7 @@
 
 use super::{Kind, Kotlin, Node, Receiver, Visit, declared_type, initialiser, unquoted};
 use crate::ecosystem::jvm::interop::{self, Binding};
-use crate::ecosystem::managed::{EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
+use crate::ecosystem::managed::{CONSTRUCTOR, EXTENSION, EXTENSION_PROPERTY, QUALIFIER};
 use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Role, ScopeId, Spaces, Span};
 use crate::syntax::{self, Children};
 
@@ -34,7 +34,7 @@ impl Kotlin<'_> {
             Kind::Class => (DefKind::Class, Spaces::TYPE),
             Kind::Object | Kind::Companion => (DefKind::Class, QUALIFIER),
             Kind::TypeAlias => (DefKind::TypeAlias, Spaces::TYPE),
-            Kind::Function if !self.declares_symbols() => return self.code.begin_closure(),
+            Kind::Function if !self.declares_symbols() => return self.code.begin_closure(ExprId::OPAQUE),
             Kind::Property if !self.declares_symbols() => return,
             Kind::Function if self.code.scope() == ScopeId::FILE => (DefKind::Function, Spaces::FUNCTION),
             Kind::Function => (DefKind::Method, Spaces::FUNCTION),
@@ -50,7 +50,6 @@ impl Kotlin<'_> {
                 return interop::begin_anonymous(&mut self.code, Span { start: node.span.start + 1, ..node.span });
             }
             Kind::Members => return self.enter_members(node),
-            Kind::Arguments if is_supertype_call(node) => return self.code.enter_members(),
             Kind::Accessor => return self.enter_accessor(node),
             _ => return,
         };
@@ -80,15 +79,32 @@ impl Kotlin<'_> {
         self.code.builder.reopen(detached.map_or(self.code.builder.scope(), |(_, scope, _)| scope));
         if let Some((property, _, receiver)) = detached {
             self.code.definition(property).span.end = node.span.end;
+            self.code.definition(property).flags.remove(Flags::REQUIRED);
             self.receivers.extend(receiver.map(|ty| (node.span.start, Receiver::Extended(ty))));
         }
-        self.code.begin_closure();
+        let ty = match detached {
+            Some((property, ..)) => self.code.facts.definition(property).ty,
+            None => node.earlier(0).kind(Kind::Variable).and_then(|variable| variable.value),
+        };
+        // A setter's parameter has the type of the property.
+        let setter = self.code.function_type(&[ty.unwrap_or_default()], ExprId::OPAQUE);
+        let setter = self.code.instance_of(setter);
+        self.code.begin_closure(setter);
         let field = self.code.intern("field");
-        self.code.variable(field, 0, None, None);
+        self.code.variable(field, 0, ty, None);
     }
 
-    pub(super) fn end_object_literal(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        interop::end_anonymous(&mut self.code, node.span.start)
+    /// The value of a getter is that of a property with no type.
+    pub(super) fn end_accessor(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        self.end(node, false);
+        self.code.close();
+        let is_getter = node.children().kind(Kind::Parameter).is_none();
+        let value = node.children().kind(Kind::Body).filter(|_| is_getter)?.value?;
+        let detached = self.property.filter(|&(id, ..)| self.code.facts.definition(id).span.end == node.span.end);
+        if let Some((property, ..)) = detached {
+            self.code.definition(property).value.get_or_insert(value);
+        }
+        Some(value)
     }
 
     /// Whether `node` is a part of a declaration.
@@ -103,7 +119,13 @@ impl Kotlin<'_> {
             }
             Kind::Import => self.import(node),
             Kind::Modifier | Kind::Annotation => self.modifier(node),
-            Kind::Interface => self.code.current().into_iter().for_each(|class| class.kind = DefKind::Interface),
+            Kind::Interface => {
+                self.code.current().into_iter().for_each(|class| class.kind = DefKind::Interface);
+                // A `fun interface` is made by calling it with a lambda.
+                let header =
+                    node.ancestor(1).map_or("", |class| self.code.text(Span { end: node.span.start, ..class.span }));
+                self.code.flag(Flags::ABSTRACT, !header.trim_end().ends_with("fun"));
+            }
             Kind::TypeName if node.parent_kind().is_some_and(Kind::is_declaration) => {
                 let name = self.word(node.span);
                 self.code.set_name(name, node.span.start);
@@ -127,19 +149,23 @@ impl Kotlin<'_> {
                 }
             }
             Kind::Class | Kind::Object | Kind::Companion => {
+                if children.kind(Kind::Members).is_some_and(|members| members.raw.kind() == "enum_class_body") {
+                    self.code.declare_as("Enum");
+                }
                 self.code.set_signature(None, children.kind(Kind::Members).map(|members| members.span));
                 self.code.end(false);
             }
             Kind::TypeAlias => {
-                let ty = declared_type(children).and_then(|ty| ty.value).map(|ty| self.code.path_of(ty));
+                let ty = declared_type(children).and_then(|ty| ty.value);
                 self.code.current().into_iter().for_each(|alias| alias.value = ty);
                 self.code.end(false);
             }
             Kind::EnumEntry => {
                 let ty = self.code.self_type();
-                let arguments = self.take_arguments(children);
-                self.code.delegate(ty, node.span, arguments);
-                self.code.flag(Flags::STATIC, true);
+                if children.kind(Kind::Arguments).is_none() {
+                    self.code.implicit_call(ty, CONSTRUCTOR, node.span.start, &[]);
+                }
+                self.code.flag(Flags::STATIC | Flags::VARIANT, true);
                 let body = children.kind(Kind::Arguments).or(children.kind(Kind::Members));
                 self.code.set_signature(Some(ty), body.map(|body| body.span));
                 self.code.end(false);
@@ -147,14 +173,13 @@ impl Kotlin<'_> {
             Kind::Constructor => {
                 let header = children.kind(Kind::Parameters).map(|list| Span { start: list.span.end, ..node.span });
                 self.code.set_signature(None, header);
+                if children.kind(Kind::Delegation).is_none() {
+                    self.code.call_base_constructor(node.span.start);
+                }
                 self.code.end(true);
             }
             Kind::PrimaryConstructor => {
                 self.code.end(true);
-                self.code.close();
-            }
-            Kind::Accessor => {
-                self.end(node, false);
                 self.code.close();
             }
             Kind::Function => self.end_function(node),
@@ -202,8 +227,10 @@ impl Kotlin<'_> {
         let text = self.code.text(annotation.map_or(node.span, |annotation| annotation.span));
         let flags = match text {
             _ if node.kind == Kind::Annotation => interop::annotation_flags(text.split('(').next().unwrap_or(text)),
-            "private" if top_level => Flags::PRIVATE | Flags::UNSHARED,
-            "private" => Flags::PRIVATE,
+            "private" if top_level => visibility(text) | Flags::UNSHARED,
+            "private" | "protected" | "internal" => visibility(text),
+            "abstract" => return self.code.set_abstract(),
+            "sealed" => Flags::ABSTRACT,
             "suspend" => Flags::ASYNC,
             "operator" => Flags::IMPLICIT,
             "expect" => Flags::DECLARATION,
@@ -228,9 +255,8 @@ impl Kotlin<'_> {
             extension.body = Some(body);
             extension.spaces |= if owner.kind == Kind::Function { EXTENSION } else { EXTENSION_PROPERTY };
         }
-        let path = self.code.path_of(ty);
-        if path != ExprId::OPAQUE {
-            self.code.glob(path);
+        if ty != ExprId::OPAQUE {
+            self.code.glob(ty);
         }
         self.receivers.push((owner.span.start, Receiver::Extended(ty)));
     }
@@ -240,10 +266,10 @@ impl Kotlin<'_> {
         let name = children.kind(Kind::Identifier).map(|name| unquoted(&self.code, name.span));
         let (body, is_extension) = (children.kind(Kind::Body), children.kind(Kind::Receiver).is_some());
         if self.code.current_id().is_none() {
-            self.end(node, false);
+            let value = Some(self.end_lambda(node)).filter(|_| !is_extension);
             if let Some(name) = name.map(|name| self.code.word(name)) {
                 let spaces = if is_extension { Spaces::FUNCTION | EXTENSION } else { Spaces::FUNCTION };
-                self.code.local(name, Local { spaces, visible_from: node.span.start, ..Local::HOISTED });
+                self.code.local(name, Local { spaces, value, visible_from: node.span.start, ..Local::HOISTED });
             }
             return;
         }
@@ -255,12 +281,25 @@ impl Kotlin<'_> {
         if interop::is_in_anonymous(&self.code) {
             self.code.flag(Flags::IMPLICIT, true);
         }
-        // An override inherits default values, and Java passes the receiver of an extension as an argument.
-        let overrides = children.kind(Kind::Modifiers).is_some_and(|modifiers| {
-            self.code.text(modifiers.span).split_whitespace().any(|word| word == "override" || word == "actual")
-        });
+        let has = |word| self.has_modifier(children, word);
+        let (inherits_defaults, is_expected) = (has("override") || has("actual"), has("expect") || has("external"));
+        if body.is_none() && !is_expected && self.code.is_interface_member() {
+            self.code.flag(Flags::REQUIRED, true);
+        }
+        if inherits_defaults {
+            self.code.flag(Flags::UNCHECKED_CALLS, true);
+            self.code.own_parameters().iter_mut().for_each(|parameter| parameter.optional = true);
+        }
+        // Java passes the receiver of an extension as an argument, and this one's class does not show that it is one.
         let renamed = is_extension && self.code.facts.noted(interop::FACADE_NOTE).next().is_some();
-        self.end(node, !overrides && !renamed);
+        self.end(node, !renamed);
+    }
+
+    /// Whether the modifiers among `nodes` have this word.
+    pub(super) fn has_modifier(&self, nodes: &[Node<'_>], word: &str) -> bool {
+        nodes
+            .kind(Kind::Modifiers)
+            .is_some_and(|list| self.code.text(list.span).split_whitespace().any(|one| one == word))
     }
 
     fn end_property(&mut self, node: &Visit<'_, '_>) {
@@ -270,6 +309,11 @@ impl Kotlin<'_> {
         self.code.set_signature(variable.and_then(|variable| variable.value), value.map(|value| value.span));
         let invoked = variable.is_some_and(|variable| self.holds_function(variable, value));
         if let Some(id) = self.code.current_id() {
+            // An accessor on the next line takes this back.
+            if value.is_none() && self.code.is_interface_member() {
+                self.code.flag(Flags::REQUIRED, true);
+            }
+            self.properties.insert(self.code.facts.definition(id).name);
             let property = self.code.definition(id);
             property.value = value.and_then(|value| value.value);
             property.spaces.set(Spaces::FUNCTION, invoked);
@@ -288,7 +332,12 @@ impl Kotlin<'_> {
     }
 }
 
-/// Whether the arguments at `node` are those of a superclass, which may name the members of the class.
-pub(super) fn is_supertype_call(node: &Visit<'_, '_>) -> bool {
-    node.ancestor(2).is_some_and(|specifier| specifier.kind == Kind::Supertype)
+/// What a modifier says of who may use a declaration.
+pub(super) fn visibility(modifier: &str) -> Flags {
+    match modifier {
+        "private" => Flags::PRIVATE | Flags::VISIBLE_TO_OWNER,
+        "protected" => Flags::VISIBLE_TO_SUBTYPES,
+        "internal" => Flags::VISIBLE_TO_MODULE,
+        _ => Flags::empty(),
+    }
 }

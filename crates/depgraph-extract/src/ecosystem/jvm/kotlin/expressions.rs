@@ -1,9 +1,9 @@
 //! Uses of names, in types and in expressions.
 
-use super::{Kind, Kotlin, Node, Receiver, Visit, declarations, declared_type, initialiser, unquoted};
+use super::{Kind, Kotlin, Node, Receiver, Visit, declared_type, initialiser, unquoted};
 use crate::ecosystem::jvm::interop::{self, PROPERTY};
 use crate::ecosystem::managed::QUALIFIER;
-use crate::facts::{Arguments, ExprId, ExprKind, Spaces, Span};
+use crate::facts::{ExprId, ExprKind, Role, Spaces, Span};
 use crate::syntax::{self, Children};
 
 /// A function, or a class whose constructor is called.
@@ -44,7 +44,7 @@ impl Kotlin<'_> {
         }
     }
 
-    fn is_keyword(&self, name: Span) -> bool {
+    pub(super) fn is_keyword(&self, name: Span) -> bool {
         let after = self.code.after(name);
         after.starts_with('=') && !after.starts_with("==")
     }
@@ -72,18 +72,26 @@ impl Kotlin<'_> {
 
     fn bare_name(&mut self, span: Span, called: bool) -> ExprId {
         let spaces = self.spaces(span, called);
-        let name = self.code.name(span, spaces);
-        match self.receivers.last() {
-            Some(&(_, Receiver::Lambda(receiver))) if !self.code.is_capitalised(span) => {
-                let member = self.code.member(receiver, span, spaces);
-                // The receiver is the innermost scope, but only a known one can be said to have the member.
-                self.code.first_of(name, member)
-            }
-            _ => name,
+        let mut name = self.code.name(span, spaces);
+        if self.code.is_capitalised(span) {
+            return name;
         }
+        let key = self.code.word(span);
+        let is_local = self.code.scope_of_local(key).is_some();
+        if let Some(receiver) = self.implicit_receiver().filter(|_| called || !is_local) {
+            let member = self.code.member(receiver, span, spaces);
+            name = self.code.first_of(name, member);
+        }
+        // What is called may be a value that has `invoke`.
+        if called && (is_local || self.properties.contains(&key)) {
+            self.code.set_role(name, Role::Call);
+            let value = self.code.name(span, Spaces::VALUE);
+            name = self.code.first_of(name, value);
+        }
+        name
     }
 
-    fn member(&mut self, of: ExprId, name: Span, called: bool) -> ExprId {
+    pub(super) fn member(&mut self, of: ExprId, name: Span, called: bool) -> ExprId {
         let name = unquoted(&self.code, name);
         let spaces = self.spaces(name, called);
         if self.code.is_capitalised(name) {
@@ -106,8 +114,8 @@ impl Kotlin<'_> {
         let is_reference = self.code.text(node.span).starts_with("::");
         let member = self.member(of, name, is_reference || self.is_called(node, 1));
         if is_reference {
-            self.member(of, name, false);
-            return None;
+            let property = self.member(of, name, false);
+            return Some(self.bound_reference(member, property, name.start));
         }
         if node.ancestor(1).is_some_and(|parent| parent.kind == Kind::Assignable && parent.span.end == node.span.end) {
             let setter = self.code.builder.intern(interop::accessor_name("set", name.of(self.code.source)));
@@ -116,50 +124,6 @@ impl Kotlin<'_> {
             self.code.first_of(setter, field);
         }
         Some(member)
-    }
-
-    /// The arguments of the list among `children`, if there is one.
-    pub(super) fn take_arguments(&mut self, children: &[Node<'_>]) -> Arguments {
-        children.kind(Kind::Arguments).and_then(|_| self.arguments.pop()).unwrap_or_default()
-    }
-
-    fn count_arguments(&mut self, node: &Visit<'_, '_>) {
-        if declarations::is_supertype_call(node) {
-            self.code.close();
-        }
-        let mut arguments = Arguments { open: node.raw.has_error(), ..Arguments::default() };
-        for argument in node.children().iter().filter(|child| child.kind == Kind::Argument) {
-            let text = self.code.text(argument.span);
-            let name = text.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || b"_`".contains(&byte)).count();
-            let name = Span { end: argument.span.start + name as u32, ..argument.span };
-            if self.is_keyword(name) {
-                arguments.keywords.push(self.word(name));
-            } else {
-                // After a named argument, a position no longer tells which parameter is filled.
-                arguments.open |= text.starts_with('*') || !arguments.keywords.is_empty();
-                arguments.positional += 1;
-            }
-        }
-        // A trailing lambda fills the last parameter, whatever lies between.
-        arguments.open |= self.code.after(node.span).starts_with('{') && node.parent_kind() == Some(Kind::CallSuffix);
-        self.arguments.push(arguments);
-    }
-
-    fn call(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let arguments = self.arguments.pop().unwrap_or_default();
-        let callee = node.children().first()?;
-        if callee.kind == Kind::Call && self.code.after(callee.span).starts_with('{') {
-            return callee.value;
-        }
-        let call = self.code.call(callee.value?, node.span, arguments);
-        Some(match self.code.member_parts(callee.expr()) {
-            Some((receiver, "apply" | "also" | "takeIf" | "takeUnless" | "copy")) => {
-                let same = self.code.push(ExprKind::Stored(receiver), 0);
-                self.code.push(ExprKind::Otherwise(call, same), 0)
-            }
-            Some((receiver, method)) => self.code.result(call, receiver, method),
-            None => call,
-        })
     }
 
     fn user_type(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -171,22 +135,38 @@ impl Kotlin<'_> {
                 None => self.code.name(name, Spaces::TYPE),
             });
         }
-        let (name, argument) = (self.code.text(name), node.children().last()?.value);
-        if name == "Any" { None } else { Some(self.code.generic(path?, name, argument)) }
+        let is_generic = node.children().last()?.kind == Kind::TypeArguments;
+        // A smart cast may make anything of `Any`.
+        let path = path.filter(|_| self.code.text(name) != "Any")?;
+        Some(if is_generic { self.code.with_type_arguments(path) } else { path })
+    }
+
+    /// The receiver, if there is one, comes after the parameters.
+    fn function_type(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
+        let list = children.kind(Kind::FunctionTypeParameters)?.value?;
+        let ExprKind::Tuple(list) = self.code.facts.expr(list).kind else { return None };
+        let mut parameters = self.code.facts.list(list).to_vec();
+        if let Some(receiver) = children.kind(Kind::Receiver) {
+            parameters.push(self.code.standard_type("[receiver]", &[receiver.expr()]));
+        }
+        Some(self.code.function_type(&parameters, children.last()?.expr()))
     }
 
     /// `Type::member`, `value::member` and `::function`.
-    fn reference(&mut self, children: &[Node<'_>]) {
+    fn reference(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
         let of = children.kind(Kind::TypeName).map(|of| self.code.name(of.span, QUALIFIER));
-        let Some(name) = children.kind(Kind::Identifier).map(|name| unquoted(&self.code, name.span)) else { return };
-        if let Some(of) = of {
-            let key = self.code.word(name);
-            let property = self.code.member(of, name, Spaces::VALUE);
-            let function = self.code.member_or_extension(of, key, name.start, Spaces::FUNCTION);
-            self.code.either(property, function);
-        } else {
-            self.code.name(name, CALLABLE | Spaces::VALUE);
-        }
+        let name = children.kind(Kind::Identifier).map(|name| unquoted(&self.code, name.span))?;
+        let Some(of) = of else { return Some(self.code.name(name, CALLABLE | Spaces::VALUE)) };
+        let key = self.code.word(name);
+        let property = self.code.member(of, name, Spaces::VALUE);
+        let function = self.code.member_or_extension(of, key, name.start, Spaces::FUNCTION);
+        Some(self.bound_reference(function, property, name.start))
+    }
+
+    /// A function that gives what the `function` returns, or else what the `property` of that name holds.
+    fn bound_reference(&mut self, function: ExprId, property: ExprId, at: u32) -> ExprId {
+        let (function, property) = (self.code.method_reference(function, at), self.code.lambda(&[], property));
+        self.code.derived(ExprKind::Otherwise(function, property))
     }
 
     fn this(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -194,64 +174,93 @@ impl Kotlin<'_> {
             let class = self.code.is_capitalised(label.span).then(|| self.code.name(label.span, Spaces::TYPE));
             return self.code.instance(class);
         }
-        match self.receivers.last()?.1 {
-            Receiver::Class => Some(self.code.self_value()),
-            Receiver::Extended(ty) => self.code.instance(Some(ty)),
-            Receiver::Lambda(value) => Some(value),
+        let (mut values, declared) = self.receivers_in_sight();
+        // That of `apply` and `run` is certain, and hides the rest. Any other lambda may have none.
+        match values.iter().position(|&value| matches!(self.code.facts.expr(value).kind, ExprKind::Stored(_))) {
+            Some(certain) => values.truncate(certain + 1),
+            None => values.extend(match declared {
+                Some(Receiver::Class) => Some(self.code.self_value()),
+                Some(Receiver::Extended(ty)) => Some(self.code.instance_of(ty)),
+                _ => None,
+            }),
         }
+        Some(self.code.any_of(values))
     }
 
     pub(super) fn expression(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let children = node.children();
         match node.kind {
-            Kind::UserType => self.user_type(node),
-            Kind::TypeName if node.ancestor(1)?.raw.is_error() => Some(self.code.name(node.span, Spaces::TYPE)),
-            Kind::TypeWrapper | Kind::Variable => declared_type(children)?.value,
-            Kind::TypeArguments | Kind::Navigation | Kind::Index => children.last()?.value,
+            Kind::Navigation | Kind::Index | Kind::Statements | Kind::WhenEntry | Kind::Catch => children.last()?.value,
+            Kind::Branch => Some(match children.last() {
+                Some(last) => last.value?,
+                None => self.code.null(),
+            }),
             Kind::NavigationSuffix => self.navigate(node),
-            Kind::IndexSuffix => self.code.element_of(node.earlier(0).last()?.value),
-            Kind::Transparent => children.first()?.value,
+            Kind::Parenthesized => children.first()?.value,
+            Kind::Elvis => Some(self.code.any_of(children.iter().map(Node::expr))),
+            Kind::If | Kind::When | Kind::Try => {
+                let is_branch = |child: &&Node<'_>| {
+                    matches!(child.kind, Kind::Branch | Kind::WhenEntry | Kind::Statements | Kind::Catch)
+                };
+                Some(self.code.any_of(children.iter().filter(is_branch).map(Node::expr)))
+            }
+            Kind::Jump => {
+                if self.code.text(node.span).starts_with("return") {
+                    self.code.returns(children.last().map_or(ExprId::OPAQUE, Node::expr));
+                }
+                Some(self.code.null())
+            }
             Kind::Body => initialiser(children)?.value,
             Kind::WhenSubject => self.when_subject(node),
-            Kind::Cast => self.code.instance(children.last()?.value),
-            Kind::String | Kind::Literal => Some(self.code.builtin()),
+            Kind::Cast => self.cast(node),
+            Kind::String => Some(self.code.standard_value("String", &[])),
+            Kind::Literal => Some(self.code.builtin()),
+            Kind::Null => Some(self.code.null()),
             Kind::This => self.this(node),
             Kind::Super => Some(self.code.super_value()),
-            Kind::Call => self.call(node),
-            Kind::Infix => {
-                let [left, name, _] = children else { return None };
-                let callee = self.member(left.expr(), name.span, true);
-                Some(self.code.call(callee, node.span, Arguments { positional: 1, ..Arguments::default() }))
+            Kind::Reference => self.reference(children),
+            Kind::Call | Kind::Arguments | Kind::Argument | Kind::TrailingLambda | Kind::Infix => {
+                self.part_of_call(node)
             }
-            Kind::Construction => {
-                let (ty, arguments) = (children.first()?.expr(), self.take_arguments(children));
-                let path = self.code.path_of(ty);
-                self.code.delegate(path, node.span, arguments);
-                Some(path)
-            }
-            _ => {
-                self.statement(node);
-                None
-            }
+            Kind::TypeTest => self.when_type_test(node),
+            Kind::Check if children.kind(Kind::Is).is_some() => self.type_check(node),
+            Kind::Check
+            | Kind::Binary
+            | Kind::Unary
+            | Kind::IndexSuffix
+            | Kind::Assignable
+            | Kind::Assignment
+            | Kind::Delegate => self.operation(node),
+            _ => self.type_expression(node),
         }
     }
 
-    /// The parts of expressions that have no value.
-    fn statement(&mut self, node: &Visit<'_, '_>) {
+    fn type_expression(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let children = node.children();
         match node.kind {
-            Kind::Arguments => self.count_arguments(node),
-            Kind::CallSuffix if children.kind(Kind::Arguments).is_none() => {
-                self.arguments.push(Arguments { open: true, ..Arguments::default() });
+            Kind::UserType => self.user_type(node),
+            Kind::TypeName if node.ancestor(1)?.raw.is_error() => Some(self.code.name(node.span, Spaces::TYPE)),
+            Kind::TypeWrapper if children.is_empty() && self.code.text(node.span) == "*" => Some(self.code.null()),
+            Kind::TypeWrapper
+            | Kind::Variable
+            | Kind::Parameter
+            | Kind::Receiver
+            | Kind::Construction
+            | Kind::ExplicitDelegation => declared_type(children)?.value,
+            Kind::FunctionType => self.function_type(children),
+            Kind::FunctionTypeParameters => {
+                let parameters = children.iter().filter(|child| child.kind.is_type() || child.kind == Kind::Parameter);
+                Some(self.code.tuple(&parameters.map(Node::expr).collect::<Vec<_>>()))
             }
-            Kind::Reference => self.reference(children),
-            Kind::Delegation => {
-                let is_this = children.kind(Kind::ThisKeyword).is_some();
-                let of = if is_this { self.code.self_value() } else { self.code.super_value() };
-                let arguments = self.take_arguments(children);
-                self.code.delegate(of, node.span, arguments);
+            Kind::TypeArguments => {
+                self.code.type_arguments = children.iter().map(Node::expr).collect();
+                if node.parent_kind() == Some(Kind::CallSuffix) {
+                    let callee = self.code.calls.last()?.callee;
+                    self.code.calls.last_mut()?.callee = self.code.with_type_arguments(callee);
+                }
+                None
             }
-            _ => {}
+            _ => None,
         }
     }
 }

@@ -3,15 +3,22 @@
 //! An extension is looked up from the scope of the call when the receiver has no such member. The receiver of an
 //! extension, and a companion object, are globs: their members need no qualifier.
 
+mod calls;
 mod declarations;
 mod expressions;
+mod lambdas;
+mod operators;
 mod repair;
+mod smart_casts;
 mod variables;
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
+use super::interop;
 use crate::ecosystem::managed::{Code, QUALIFIER, blank_literals, words};
-use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
+use crate::facts::{Builder, DefId, Depth, ExprId, Flags, Name, ScopeId, ScopeKind, Span};
 use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 vocabulary!(Kind {
@@ -41,7 +48,7 @@ vocabulary!(Kind {
     Construction = "constructor_invocation",
     Modifiers = "modifiers" | "parameter_modifiers",
     Modifier = "visibility_modifier" | "member_modifier" | "function_modifier" | "platform_modifier"
-        | "parameter_modifier" | "property_modifier",
+        | "parameter_modifier" | "property_modifier" | "inheritance_modifier" | "class_modifier",
     Annotation = "annotation",
     TypeParameter = "type_parameter" | "type_constraint",
     ClassParameter = "class_parameter",
@@ -63,6 +70,11 @@ vocabulary!(Kind {
     When = "when_expression",
     WhenSubject = "when_subject",
     WhenEntry = "when_entry",
+    WhenCondition = "when_condition",
+    If = "if_expression",
+    Try = "try_expression",
+    Jump = "jump_expression",
+    Assignment = "assignment",
     TypeTest = "type_test",
     Check = "check_expression",
     Is = "'is",
@@ -71,8 +83,8 @@ vocabulary!(Kind {
     TypeName = "type_identifier",
     UserType = "user_type",
     TypeArguments = "type_arguments",
-    TypeWrapper = "nullable_type" | "parenthesized_type" | "not_nullable_type" | "type_projection"
-        | "explicit_delegation",
+    TypeWrapper = "nullable_type" | "parenthesized_type" | "not_nullable_type" | "type_projection",
+    ExplicitDelegation = "explicit_delegation",
     FunctionType = "function_type",
     FunctionTypeParameters = "function_type_parameters",
     Call = "call_expression",
@@ -86,11 +98,16 @@ vocabulary!(Kind {
     IndexSuffix = "indexing_suffix",
     Infix = "infix_expression",
     Reference = "callable_reference",
-    Transparent = "parenthesized_expression" | "postfix_expression" | "elvis_expression",
+    Parenthesized = "parenthesized_expression",
+    Elvis = "elvis_expression",
+    Unary = "prefix_expression" | "postfix_expression",
+    Binary = "additive_expression" | "multiplicative_expression" | "range_expression" | "comparison_expression",
+    And = "conjunction_expression",
     Cast = "as_expression",
     This = "this_expression",
     Super = "super_expression",
     String = "string_literal",
+    Null = "null_literal",
     Literal = "integer_literal" | "long_literal" | "real_literal" | "boolean_literal" | "character_literal",
 });
 
@@ -110,7 +127,14 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> 
     let lower = |text: &[u8]| {
         let part = syntax::parse_repaired(&GRAMMAR.language, source, 0, text, repair::repair)?;
         let code = Code::new(source, depth);
-        let mut kotlin = Kotlin { code, receivers: Vec::new(), property: None, arguments: Vec::new(), misread: false };
+        let mut kotlin = Kotlin {
+            code,
+            receivers: Vec::new(),
+            property: None,
+            properties: FxHashSet::default(),
+            continues_call: false,
+            misread: false,
+        };
         syntax::walk(&GRAMMAR, &part.tree, 0, &mut kotlin);
         Ok((kotlin, part))
     };
@@ -149,7 +173,7 @@ pub(super) fn extract_script(source: &str, depth: Depth) -> Result<Parsed, OverB
 enum Receiver {
     Class,
     Extended(ExprId),
-    /// A lambda may be given any receiver by the function that takes it. This one is known, or opaque.
+    /// A lambda may be given any receiver by the function that takes it. This one is null if it is given none.
     Lambda(ExprId),
 }
 
@@ -159,8 +183,10 @@ struct Kotlin<'t> {
     receivers: Vec<(u32, Receiver)>,
     /// The last property and its scope, because the grammar leaves an accessor on the next line outside it.
     property: Option<(DefId, ScopeId, Option<ExprId>)>,
-    /// Those of the argument lists that wait for their call.
-    arguments: Vec<Arguments>,
+    /// The names of the properties so far, which a call may invoke.
+    properties: FxHashSet<Name>,
+    /// Whether the innermost call waits for a lambda, which the grammar puts in a call of its own.
+    continues_call: bool,
     /// Whether the keyword of a declaration was read as a name.
     misread: bool,
 }
@@ -184,36 +210,53 @@ impl<'t> Lower<'t> for Kotlin<'t> {
             }
             Kind::Branch if node.parent_kind() == Some(Kind::For) => self.bind_loop_variables(node),
             Kind::Lambda => self.begin_lambda(node),
-            Kind::AnonymousFunction => self.code.begin_closure(),
+            Kind::AnonymousFunction => {
+                let expected = self.expected(node);
+                self.code.begin_closure(expected);
+            }
+            Kind::CallSuffix => self.begin_call(node),
+            Kind::Arguments => self.begin_arguments(node),
             _ => self.enter_declaration(node),
         }
         Step::Into
     }
 
     fn leave(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let value = self.lower(node);
+        if node.kind.is_type() && matches!(node.parent_kind(), Some(Kind::Function | Kind::AnonymousFunction)) {
+            self.code.set_result_type(value);
+        }
+        value
+    }
+}
+
+impl Kotlin<'_> {
+    fn lower(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match node.kind {
-            Kind::Other => return None,
-            Kind::Statements | Kind::For | Kind::Catch | Kind::When | Kind::WhenEntry => self.code.close(),
-            Kind::Lambda | Kind::AnonymousFunction => self.end(node, false),
+            Kind::Other => {}
+            Kind::Statements | Kind::For | Kind::Catch | Kind::When | Kind::WhenEntry => {
+                self.code.close();
+                return self.expression(node);
+            }
+            Kind::Lambda | Kind::AnonymousFunction => return Some(self.end_lambda(node)),
             Kind::Identifier => return self.identifier(node),
-            Kind::ObjectLiteral => return self.end_object_literal(node),
+            Kind::ObjectLiteral => return Some(interop::end_anonymous(&mut self.code, node.span.start)),
+            Kind::Accessor => return self.end_accessor(node),
             _ if self.leave_declaration(node) || self.bind_variables(node) => {}
             _ => return self.expression(node),
         }
         None
     }
-}
 
-impl Kotlin<'_> {
     fn word(&mut self, span: Span) -> Name {
         let span = unquoted(&self.code, span);
         self.code.word(span)
     }
 
     /// Ends the declaration or lambda that `node` began, and the receiver that it gave.
-    fn end(&mut self, node: &Node<'_>, checked: bool) {
+    fn end(&mut self, node: &Node<'_>, has_parameters: bool) {
         self.receivers.pop_if(|(start, _)| *start >= node.span.start);
-        self.code.end(checked);
+        self.code.end(has_parameters);
     }
 }
 

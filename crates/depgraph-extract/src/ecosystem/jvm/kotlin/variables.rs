@@ -1,12 +1,13 @@
-//! Parameters and local variables, and what `it` and a smart cast make of them.
+//! Parameters and local variables.
 
-use super::{Kind, Kotlin, Node, Receiver, Visit, declared_type, initialiser, unquoted};
+use super::declarations::visibility;
+use super::{Kind, Kotlin, Node, Visit, declared_type, initialiser, unquoted};
 use crate::ecosystem::jvm::interop;
 use crate::ecosystem::managed::EXTENSION;
-use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Passing, Spaces, Span};
+use crate::facts::{DefKind, ExprId, Flags, Local, Operator, Passing, Spaces, Span};
 use crate::syntax::{self, Children};
 
-impl<'t> Kotlin<'t> {
+impl Kotlin<'_> {
     /// Whether a variable that is declared at `declaration` can be called like a function.
     pub(super) fn holds_function(&self, declaration: &Node<'_>, value: Option<&Node<'_>>) -> bool {
         let end = value.map_or(declaration.span.end, |value| value.span.start.min(declaration.span.end));
@@ -30,12 +31,20 @@ impl<'t> Kotlin<'t> {
         };
         let local = Local { visible_from, ..Local::HOISTED };
         if node.kind == Kind::Variables {
-            for name in node.raw.named_children(&mut node.raw.walk()).filter_map(name_of) {
-                self.bind(name, false, local);
+            for (position, name) in node.raw.named_children(&mut node.raw.walk()).filter_map(name_of).enumerate() {
+                let part = self.component(value.unwrap_or_default(), position, name.start);
+                self.bind(name, false, Local { value: Some(part), ..local });
             }
         } else if let Some(name) = name_of(node.raw) {
             self.bind(name, callable, Local { ty: node.value, value, ..local });
         }
+    }
+
+    /// What destructuring takes out at `position`: a property of a data class, or what `componentN()` gives.
+    fn component(&mut self, whole: ExprId, position: usize, at: u32) -> ExprId {
+        let generated = self.code.component(whole, position, at);
+        let written = self.call_operator(whole, &format!("component{}", position + 1), at, &[]);
+        self.code.first_of(generated, written)
     }
 
     /// Whether `node` declares variables.
@@ -50,57 +59,37 @@ impl<'t> Kotlin<'t> {
                 }
             }
             Kind::LambdaParameters => {
-                let sole = self.lambda_argument(node, 1).filter(|_| children.len() == 1);
                 for variable in children.iter().filter(|child| is_variable(child)) {
-                    self.bind_declared(variable, 0, sole, self.holds_function(variable, None));
+                    let inferred = self.lambda_parameter(variable.value);
+                    self.bind_declared(variable, 0, inferred, self.holds_function(variable, None));
                 }
             }
             Kind::Parameter if node.parent_kind() != Some(Kind::FunctionTypeParameters) => self.parameter(node),
             Kind::ClassParameter => self.parameter(node),
-            Kind::TypeTest => {
-                // The subject stands first in the `when`, three levels up.
-                let subject = node.earlier(2).first().filter(|first| first.kind == Kind::WhenSubject);
-                if let Some(subject) = subject {
-                    let name = self.code.text(subject.span).trim_start_matches("(val ").trim_matches(['(', ')']);
-                    self.narrow(name.split(' ').next().unwrap_or(name), subject.value, node);
-                }
-            }
-            Kind::Check if children.kind(Kind::Is).is_some() => {
-                if let Some(subject) = children.first().filter(|first| first.kind == Kind::Identifier) {
-                    self.narrow(self.code.text(subject.span), subject.value, node);
-                }
-            }
             _ => return false,
         }
         true
     }
 
-    /// After `name is T`, the variable may have the members of `T`.
-    fn narrow(&mut self, name: &'t str, before: Option<ExprId>, test: &Visit<'_, '_>) {
-        let narrowed = self.code.instance(declared_type(test.children()).and_then(|ty| ty.value));
-        if name.starts_with(char::is_lowercase) && name.chars().all(char::is_alphanumeric) {
-            let (name, value) = (self.code.intern(name), self.code.choice(before, narrowed));
-            self.code.variable(name, test.span.end, None, value);
-        }
-    }
-
     fn parameter(&mut self, node: &Visit<'_, '_>) {
         let children = node.children();
         let Some(name) = children.kind(Kind::Identifier).map(|name| unquoted(&self.code, name.span)) else { return };
-        let modifiers =
-            children.kind(Kind::Modifiers).or(node.earlier(0).last().filter(|last| last.kind == Kind::Modifiers));
-        let has =
-            |word| modifiers.is_some_and(|list| self.code.text(list.span).split_whitespace().any(|one| one == word));
-        let (rest, private) = (has("vararg"), has("private"));
-        let mut ty = declared_type(children).and_then(|ty| ty.value);
-        if rest {
-            ty = self.code.array_of(ty);
+        let before = node.earlier(0).last().map_or(&[][..], std::slice::from_ref);
+        let has = |word| self.has_modifier(children, word) || self.has_modifier(before, word);
+        let access = ["private", "protected", "internal"].into_iter().find(|word| has(word));
+        let (rest, key) = (has("vararg"), self.code.word(name));
+        let (callable, mut ty) =
+            (self.holds_function(node, initialiser(children)), declared_type(children).and_then(|ty| ty.value));
+        if declared_type(children).is_none() {
+            let value = Some(self.code.inferred_parameter(key));
+            return self.bind(name, callable, Local { value, ..Local::HOISTED });
         }
         let optional =
             rest || children.kind(Kind::Equals).is_some() || self.code.after(node.span).trim_start().starts_with('=');
-        let key = self.code.word(name);
-        self.code.parameter(key, if rest { Passing::Rest } else { Passing::Either }, optional);
-        let callable = self.holds_function(node, initialiser(children));
+        self.code.parameter(key, if rest { Passing::Rest } else { Passing::Either }, optional, ty);
+        if rest {
+            ty = Some(self.code.array_of(ty));
+        }
         let local = Local { ty, ..Local::HOISTED };
         let members = self.code.current().map(|constructor| constructor.scope);
         let Some(members) = members.filter(|_| node.kind == Kind::ClassParameter) else {
@@ -113,10 +102,13 @@ impl<'t> Kotlin<'t> {
         let Some(keyword) = children.kind(Kind::ValOrVar) else { return };
         let id = self.code.define(DefKind::Field, name, node.span);
         let property = self.code.definition(id);
-        (property.scope, property.ty) = (members, ty);
+        (property.scope, property.ty, property.flags) = (members, ty, visibility(access.unwrap_or_default()));
         property.spaces = if callable { Spaces::VALUE | Spaces::FUNCTION } else { Spaces::VALUE };
-        property.flags.set(Flags::PRIVATE, private);
-        if !private {
+        let is_private = property.flags.contains(Flags::PRIVATE);
+        if self.has_modifier(node.earlier(1), "data") {
+            self.code.add_component();
+        }
+        if !is_private {
             let mutable = self.code.text(keyword.span) == "var";
             interop::add_accessors(&mut self.code, id, if mutable { &["get", "set"] } else { &["get"] });
         }
@@ -140,39 +132,10 @@ impl<'t> Kotlin<'t> {
     /// On entering the body of `for (name in values)`.
     pub(super) fn bind_loop_variables(&mut self, body: &Visit<'_, '_>) {
         let header = body.earlier(0);
-        let element = self.code.element_of(header.last().and_then(|values| values.value));
+        let element =
+            header.last().map(|values| self.code.operate_at(Operator::Iterate, values.expr(), values.span.start));
         if let Some(variable) = header.iter().find(|child| is_variable(child)) {
             self.bind_declared(variable, body.span.start, element, false);
-        }
-    }
-
-    /// The receiver and the name of the method whose trailing lambda is `up` levels above `node`.
-    fn lambda_taker(&self, node: &Visit<'_, '_>, up: usize) -> Option<(ExprId, &'t str)> {
-        node.ancestor(up + 1).filter(|parent| parent.kind == Kind::TrailingLambda)?;
-        self.code.member_parts(node.earlier(up + 2).first()?.value?)
-    }
-
-    /// What the sole parameter of that lambda stands for.
-    fn lambda_argument(&mut self, node: &Visit<'_, '_>, up: usize) -> Option<ExprId> {
-        match self.lambda_taker(node, up)? {
-            (receiver, "let" | "also" | "takeIf" | "takeUnless" | "use") => Some(receiver),
-            (receiver, method) => self.code.visited(receiver, method),
-        }
-    }
-
-    pub(super) fn begin_lambda(&mut self, node: &Visit<'_, '_>) {
-        let (taker, argument) = (self.lambda_taker(node, 0), self.lambda_argument(node, 0));
-        self.code.begin_closure();
-        let receiver = match taker {
-            Some((receiver, "apply" | "run")) => Some(self.code.push(ExprKind::Stored(receiver), 0)),
-            _ if argument.is_some() => None,
-            _ => Some(ExprId::OPAQUE),
-        };
-        self.receivers.extend(receiver.map(|receiver| (node.span.start, Receiver::Lambda(receiver))));
-        // A lambda with a receiver has no `it`, and leaves that of the lambda around it in sight.
-        if !matches!(taker, Some((_, "apply" | "run"))) {
-            let it = self.code.intern("it");
-            self.code.variable(it, 0, None, argument);
         }
     }
 }
