@@ -144,6 +144,8 @@ pub enum SignKind {
     ComputedGlobals,
     /// Every file sees what this one defines.
     GlobalScript,
+    /// The type refuses to be instantiated while it has an abstract method.
+    AbstractBase,
     /// The type says that it is an interface with one method to implement.
     SingleMethod,
     /// The function with this name gives so many results.

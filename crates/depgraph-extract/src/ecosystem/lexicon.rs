@@ -9,8 +9,6 @@ use crate::sketch::TermKinds;
 /// Which layout, comments and words of one language carry meaning.
 #[expect(clippy::struct_excessive_bools, reason = "independent rules")]
 pub(crate) struct Lexicon {
-    /// The parts of a file that its grammar reads, in order.
-    pub scripts: fn(&str) -> Vec<Range<usize>>,
     /// The quotes that all mean the same, longest first.
     pub quotes: &'static [&'static str],
     /// Whether CRLF stays in a string. Most compilers read it as LF.
@@ -34,7 +32,6 @@ pub(crate) struct Lexicon {
 
 impl Lexicon {
     pub(crate) const DEFAULT: Self = Self {
-        scripts: |text| std::iter::once(0..text.len()).collect(),
         quotes: &[],
         keeps_carriage_returns: false,
         indents: false,

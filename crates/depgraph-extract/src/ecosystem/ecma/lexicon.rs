@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::component::{self, Framework};
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon, Tags};
 use crate::sketch::{Kind, TermKinds};
 
@@ -40,14 +39,8 @@ pub(super) const JAVASCRIPT: Lexicon =
     Lexicon { comments: Comments { line_tags: &["import"], has_typed_tags: true, ..SCRIPT.comments }, ..SCRIPT };
 pub(super) const TYPESCRIPT: Lexicon =
     Lexicon { comments: Comments { marker_tags: &["internal"], ..SCRIPT.comments }, ..SCRIPT };
-pub(super) const VUE: Lexicon = Lexicon { scripts: |text| blocks(text, Framework::Vue), ..SCRIPT };
-pub(super) const SVELTE: Lexicon = Lexicon { scripts: |text| blocks(text, Framework::Svelte), ..SCRIPT };
-
-/// The script blocks of a component that have any code.
-fn blocks(text: &str, framework: Framework) -> Vec<Range<usize>> {
-    let spans = component::split(text, framework).0.into_iter().map(|script| script.span);
-    spans.map(|span| span.start as usize..span.end as usize).filter(|range| !range.is_empty()).collect()
-}
+pub(super) const VUE: Lexicon = SCRIPT;
+pub(super) const SVELTE: Lexicon = SCRIPT;
 
 fn is_import(node: Node) -> bool {
     match node.kind() {

@@ -22,6 +22,8 @@ const STANDARD_TYPES: &[(&str, &str)] = &[
         "name value _name_ _value_ _missing_ _generate_next_value_ _member_map_ _member_names_ \
          _value2member_map_",
     ),
+    ("ImportError ModuleNotFoundError", "add_note args msg name name_from path with_traceback"),
+    ("IOError OSError", "add_note args characters_written errno filename filename2 strerror winerror with_traceback"),
     ("NamedTuple tuple", "count index _asdict _field_defaults _fields _make _replace"),
     (
         "Dict Mapping MutableMapping TypedDict dict",

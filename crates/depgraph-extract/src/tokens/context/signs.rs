@@ -45,6 +45,10 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
         || (word == "fun" && place.after().starts_with(" interface "))
     {
         sign(SignKind::SingleMethod);
+    } else if matches!(word, "ABC" | "ABCMeta" | "Protocol")
+        && matches!(place.statement().kind(), "class_definition" | "decorated_definition")
+    {
+        sign(SignKind::AbstractBase);
     } else if word == "friend" && is_keyword {
         sign(SignKind::Friend);
     } else if traits.failures.checking == Checking::RunTime && DEFINERS.contains(word) {

@@ -115,7 +115,8 @@ fn missing_in_class(judge: &Judge, ty: SymbolId, wanted: SymbolId) -> Vec<Fault>
     if fails == Unimplemented::FailsAtDeclaration {
         return vec![finish(Fault::new(class.file, class.line, Cause::Type, reason))];
     }
-    let is_enforced = ancestors(new, ty).into_iter().any(|it| new.get(it).is_abstract) || traits.has_headers();
+    let is_enforced = traits.has_headers()
+        || ancestors(new, ty).into_iter().any(|it| judge.definition_has(it, |sign| *sign == SignKind::AbstractBase));
     let calls =
         new.references_to(Target::Symbol(ty)).filter(|used| used.kind == ReferenceKind::Call && is_certain(used));
     let mut faults: Vec<_> = calls

@@ -20,7 +20,9 @@ pub(super) fn retain_unguarded(judge: &Judge, file: FileId, faults: &mut Vec<Fau
     match checking {
         Checking::Compiler(_) => faults.retain(|fault| !is_left_out(judge, file, fault.line)),
         Checking::RunTime => {
-            faults.retain(|fault| !(fault.cause == Cause::Type && guards.is_unchecked(fault)));
+            for fault in faults.iter_mut().filter(|fault| fault.cause == Cause::Type) {
+                fault.is_certain &= !guards.is_unchecked(fault);
+            }
             guards.retain_failing_at_run_time(faults);
         }
         Checking::TypeChecker { .. } => {

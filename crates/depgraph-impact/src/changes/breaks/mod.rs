@@ -19,6 +19,7 @@ mod fit;
 mod guards;
 mod hierarchy;
 mod judge;
+mod keys;
 mod libraries;
 mod matches;
 mod names;
@@ -80,6 +81,7 @@ pub(super) fn find(versions: &Versions, base: Revision, current: Revision, token
         conversions::refused,
         matches::incomplete,
         outside::requests,
+        keys::unmet,
         doubts::find,
     ];
     let mut by_file: BTreeMap<FileId, Vec<Fault>> = BTreeMap::new();

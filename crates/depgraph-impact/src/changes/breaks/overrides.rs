@@ -5,9 +5,10 @@ use depgraph_core::traits::Overriding;
 use depgraph_core::{
     Parameter, ParameterKind, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols, Target, Visibility,
 };
+use rustc_hash::FxHashMap;
 
 use super::fault::{Cause, Changed, Fault};
-use super::hierarchy::{foreign_bases, overridden, owner};
+use super::hierarchy::{foreign_bases, members, overridden, owner};
 use super::judge::{Judge, is_listed};
 use crate::changes::Versions;
 use crate::hierarchy::ancestors;
@@ -47,7 +48,7 @@ fn namesakes_in_bases(symbols: &Symbols, member: SymbolId, in_block: bool) -> Ve
 pub(super) fn misfits(judge: &Judge) -> Vec<Fault> {
     let versions = judge.versions;
     let Versions { old, new, .. } = versions;
-    let mut members: Vec<_> = judge.reshaped_types().iter().flat_map(|&ty| new.children(ty)).collect();
+    let mut candidates: Vec<_> = judge.reshaped_types().iter().flat_map(|&ty| new.children(ty)).collect();
     // A block may implement an interface for a type from outside the tree.
     for base in versions
         .files
@@ -57,11 +58,44 @@ pub(super) fn misfits(judge: &Judge) -> Vec<Fault> {
         .filter_map(|pair| pair.old)
     {
         let overriding = old.references_to(Target::Symbol(base)).filter(|used| used.kind == ReferenceKind::Override);
-        members.extend(overriding.filter_map(|used| versions.new_symbol(used.from)));
+        candidates.extend(overriding.filter_map(|used| versions.new_symbol(used.from)));
     }
-    members.sort_unstable();
-    members.dedup();
-    members.into_iter().filter_map(|member| misfit(judge, member)).collect()
+    candidates.sort_unstable();
+    candidates.dedup();
+    let own = candidates.into_iter().filter_map(|member| misfit(judge, member));
+    own.chain(judge.reshaped_types().iter().filter_map(|&ty| misfit_between_bases(judge, ty))).collect()
+}
+
+/// A method that `ty` gets from one base takes the place of another base's, as a mixin's does.
+fn misfit_between_bases(judge: &Judge, ty: SymbolId) -> Option<Fault> {
+    let versions = judge.versions;
+    let Versions { old, new, .. } = versions;
+    let (class, traits) = (new.get(ty), judge.traits(new.get(ty).file));
+    let rules = traits.conformance.overriding;
+    if rules != Overriding::TakesAllCalls || versions.is_added(ty) {
+        return None;
+    }
+    let mut nearest: FxHashMap<&str, SymbolId> = FxHashMap::default();
+    for hidden in members(new, ty).filter(|&id| new.get(id).kind == SymbolKind::Method) {
+        let member = *nearest.entry(&new.get(hidden).name).or_insert(hidden);
+        if owner(new, member) == Some(ty) || fits(new.get(member), new.get(hidden), rules) {
+            continue;
+        }
+        let is_related = |one, other| {
+            owner(new, one).zip(owner(new, other)).is_some_and(|(one, other)| ancestors(new, one).contains(&other))
+        };
+        let before = versions.old_symbol(member).zip(versions.old_symbol(hidden));
+        let fitted = before.is_some_and(|(member, hidden)| fits(old.get(member), old.get(hidden), rules));
+        if fitted && !is_related(member, hidden) && !is_related(hidden, member) {
+            let names = [member, hidden].map(|id| new.qualified_name(id));
+            let reason = format!("`{}` inherits `{}`, which no longer fits `{}`", class.name, names[0], names[1]);
+            let changed = if versions.is_edited(member) { member } else { hidden };
+            return Some(
+                Fault::new(class.file, class.line, Cause::Type, reason).due_to(Changed::New(changed)).suspected(),
+            );
+        }
+    }
+    None
 }
 
 fn misfit(judge: &Judge, member: SymbolId) -> Option<Fault> {
