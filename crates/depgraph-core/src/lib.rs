@@ -53,7 +53,7 @@ pub use links::DeclaredLink;
 #[doc(hidden)]
 pub use model::{
     Arguments, Conversion, Dangling, Expected, Meaning, Mention, Parameter, ParameterKind, PathLiteral, Receiver, Sign,
-    Unseen, UnseenCaller, Visibility,
+    UnmetRequest, Unseen, UnseenCaller, Visibility,
 };
 pub use model::{
     Confidence, Edge, EdgeKind, Endpoint, Evidence, External, File, FileId, Graph, GraphBuilder, HttpCall, Language,

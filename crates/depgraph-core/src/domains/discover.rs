@@ -2,17 +2,19 @@
 //!
 //! The first rule that applies picks a base folder: `domains/`, the workspace members, `src/` or `app/`, the root.
 //! From there it descends through wrappers, and each folder in the last one is a domain. Only the product's code
-//! has a say in this: tests, examples and scripts do not. Each file then goes to the nearest claimed folder above it.
+//! has a say in this: tests, examples, scripts, translations, migrations and assets do not. Each file then goes to the
+//! nearest claimed folder above it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::folders::{Folder, child_of};
+use super::layouts::{is_bulk, keeps_to_app};
 use super::{Domain, DomainRule, Domains, Role};
 use crate::pattern::{is_within, self_and_ancestors};
 use crate::product::is_ancillary;
-use crate::{Graph, Package};
+use crate::{File, Graph, Package};
 
 const LAYER_NAMES: [&str; 7] = ["api", "config", "models", "repositories", "schemas", "services", "utils"];
 /// Below this many files, shares of a project say little, and the rules apply to the letter.
@@ -23,11 +25,10 @@ const MANY_LOOSE: usize = 10;
 const SUBSTANTIAL: usize = 20;
 
 pub(super) fn discover(graph: &Graph) -> Domains {
-    let all = || graph.files().iter().map(|file| (file.path.as_str(), file.test));
-    let mut product: Vec<_> =
-        all().filter(|&(path, test)| !test && !is_ancillary(path)).map(|(path, _)| path).collect();
+    let has_a_say = |file: &&File| !(file.test || is_ancillary(&file.path) || is_bulk(file));
+    let mut product: Vec<_> = graph.files().iter().filter(has_a_say).map(|file| file.path.as_str()).collect();
     if product.is_empty() {
-        product = all().map(|(path, _)| path).collect();
+        product = graph.files().iter().map(|file| file.path.as_str()).collect();
     }
     let mut plan = Plan { graph, claims: BTreeMap::new(), base: None };
     let (rule, origin) = plan.choose(&product);
@@ -106,7 +107,11 @@ impl<'a> Plan<'a> {
     }
 
     fn folders(&mut self, root: Folder<'a>) -> (DomainRule, String) {
-        let holds_the_project = |source: &Folder| root.files < SIZEABLE || source.files * 3 >= root.files;
+        let holds_the_project = |source: &Folder| {
+            (source.path == "app" && keeps_to_app(self.graph))
+                || root.files < SIZEABLE
+                || source.files * 3 >= root.files
+        };
         let source = ["app", "src"].into_iter().filter_map(|name| root.child(name));
         let source = source.filter(|source| !source.children.is_empty() && holds_the_project(source));
         let (rule, start) = match source.max_by_key(|source| source.files) {
@@ -142,7 +147,7 @@ impl<'a> Plan<'a> {
     }
 
     fn claim_children(&mut self, folder: &str) {
-        let paths = self.graph.files().iter().map(|file| file.path.as_str());
+        let paths = self.graph.files().iter().filter(|file| !file.is_resource()).map(|file| file.path.as_str());
         let below = paths.filter(|path| path.len() > folder.len() && is_within(path, folder));
         for child in below.filter_map(|path| child_of(folder, path)).filter(|child| !child.starts_with('.')) {
             self.claims.entry(child).or_default();

@@ -2,6 +2,7 @@
 
 mod discover;
 mod folders;
+mod layouts;
 
 use std::cmp::Reverse;
 

@@ -31,4 +31,4 @@ pub use symbol::{
 };
 pub use symbols::Symbols;
 pub use token::{Token, Tokens};
-pub use unseen::{Meaning, Mention, PathLiteral, Sign, Unseen, UnseenCaller};
+pub use unseen::{Meaning, Mention, PathLiteral, Sign, UnmetRequest, Unseen, UnseenCaller};

@@ -1,6 +1,6 @@
 //! The signs that code may run, or a file be read, in a way that no reference shows.
 
-use crate::{FileId, SymbolId, Target};
+use crate::{FileId, LinkRule, SymbolId, Target};
 
 /// Why something that depgraph does not follow may run a definition or a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,6 +82,19 @@ pub struct PathLiteral {
     pub text: Box<str>,
 }
 
+/// A literal key that nothing in the tree provides, where a framework fails without it: a template, a route's name.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnmetRequest {
+    /// The innermost symbol around it.
+    pub from: SymbolId,
+    /// Its line.
+    pub line: u32,
+    /// The rule of the link that it would have.
+    pub rule: &'static LinkRule,
+    /// The key.
+    pub key: Box<str>,
+}
+
 /// All such signs in a tree.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Unseen {
@@ -101,6 +114,8 @@ pub struct Unseen {
     pub loaders: Vec<(FileId, u32)>,
     /// The lines that find or call members by reflection, or let a script or native code do so.
     pub reflectors: Vec<(FileId, u32)>,
+    /// What only a library could provide.
+    pub unmet_requests: Vec<UnmetRequest>,
     /// Test files that declare no test, and that settings name. Sorted.
     pub set_up_files: Vec<FileId>,
     /// Whether a test runner is set up to run the examples in text files.

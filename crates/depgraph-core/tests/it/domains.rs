@@ -125,3 +125,12 @@ fn the_most_specific_configured_pattern_wins() {
     let domains = Domains::configured(&graph, &named, "test");
     assert_eq!(summary(&graph, &domains), "-:1 all:1 api:1 pay:2");
 }
+
+#[test]
+fn translations_and_migrations_have_no_say() {
+    let migrations = (0..90).map(|n| format!("db/migrate/{n}_a.py")).collect::<Vec<_>>().join(" ");
+    let application = "app/billing/*3 app/stock/*3";
+    check(&format!("{application} lang/de/*40 lang/pt_BR/*40"), "app/*", "-:80 billing:3 stock:3");
+    check(&format!("{application} {migrations}"), "app/*", "-:90 billing:3 stock:3");
+    check(&format!("{application} lang/parse/*40 lang/types/*40"), "lang/*", "app:6 parse:40 types:40");
+}

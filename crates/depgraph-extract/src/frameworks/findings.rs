@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
     EdgeKind, Evidence, File, FileId, Graph, GraphBuilder, LinkRule, Reference, ReferenceKind, Sign, Skipped, Symbol,
-    SymbolId, Symbols, Target, UnseenCaller, excerpt,
+    SymbolId, Symbols, Target, UnmetRequest, UnseenCaller, excerpt,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,15 +22,23 @@ pub(crate) struct Explained {
     pub(super) classes: FxHashSet<SymbolId>,
     /// Files that a framework finds.
     pub(super) files: FxHashSet<FileId>,
+    /// Those of them that a manifest or a script may name to no further effect.
+    pub(super) named: FxHashSet<FileId>,
     /// Source files that a description has read as templates.
     pub(crate) texts: FxHashSet<FileId>,
+    /// The requests that nothing in the tree meets.
+    pub(crate) unmet: Vec<UnmetRequest>,
     /// The lines whose strings only hand what they name to a framework.
     pub(crate) lines: FxHashSet<(FileId, u32)>,
 }
 
 impl Explained {
     pub(crate) fn covers(&self, graph: &Graph, caller: &UnseenCaller) -> bool {
-        let (Some(file), Target::Symbol(target)) = (graph.find(&caller.path), caller.target) else { return false };
+        let (Some(symbols), Target::Symbol(target)) = (graph.symbols(), caller.target) else { return false };
+        if matches!(caller.sign, Sign::Named | Sign::Scripted) {
+            return self.named.contains(&symbols.get(target).file);
+        }
+        let Some(file) = graph.find(&caller.path) else { return false };
         match caller.sign {
             Sign::Base => self.classes.contains(&target),
             Sign::Convention => self.files.contains(&file),
@@ -64,6 +73,7 @@ impl Findings {
         }
         links.references.sort_by_key(|one| (one.from, one.to, one.line, one.rule));
         links.references.dedup();
+        forget_unloaded_classes(&mut links);
         let mut registered: FxHashMap<FileId, Vec<_>> = FxHashMap::default();
         for &(file, span, rule) in &links.registered {
             registered.entry(file).or_default().push((span, rule));
@@ -92,6 +102,9 @@ impl Findings {
         }
         for &file in &self.explained.files {
             builder.file_mut(file).found_by_framework = true;
+        }
+        for &file in &self.explained.named {
+            builder.file_mut(file).entry = false;
         }
         for endpoint in &self.traffic.endpoints {
             for call in &endpoint.callers {
@@ -126,6 +139,27 @@ impl Findings {
         }
         (builder.build(), self.explained)
     }
+}
+
+/// Where a file runs only if it is imported, one that nothing leads to is loaded in some way that no description has,
+/// so its classes keep their unseen callers.
+fn forget_unloaded_classes(links: &mut Links<'_>) {
+    let (program, graph) = (links.program, links.program.graph);
+    let mut loaded = links.explained.files.clone();
+    loaded.extend(links.routes.iter().flat_map(|route| route.targets(program)).map(|id| links.symbol(id).file));
+    for reference in &links.references {
+        if let Target::Symbol(to) = reference.to
+            && links.symbol(to).file != links.symbol(reference.from).file
+        {
+            loaded.insert(links.symbol(to).file);
+        }
+    }
+    loaded.extend(graph.files().iter().filter_map(|file| file.initializer));
+    links.explained.classes.retain(|&class| {
+        let file = program.symbols.get(class).file;
+        let needs_import = graph.file(file).traits.loading.import == ImportEffect::RunsFile;
+        !needs_import || graph.file(file).test || graph.edges_to(file).len() > 0 || loaded.contains(&file)
+    });
 }
 
 /// What a registration calls on the spot still runs.

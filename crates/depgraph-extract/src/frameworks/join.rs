@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use depgraph_core::SymbolId;
 
 use super::keys::may_be_equal;
-use super::links::{Links, Request};
+use super::links::{Links, ROUTE_NAME, Request, Space};
 use super::program::HOLE;
 
 /// With more pairs than this for one key, they go through a hub, and cost their sum.
 const MOST_PAIRS: usize = 1024;
+
+/// The spaces in which a request fails if nothing is provided under its key.
+const REQUIRED: [Space; 4] = [ROUTE_NAME, "command", "factory", "task"];
 
 /// What is provided in one space.
 struct Offers {
@@ -51,6 +54,9 @@ pub(super) fn join(links: &mut Links<'_>) {
     requests.dedup_by(|a, b| (wanted(a), a.from) == (wanted(b), b.from));
     for group in requests.chunk_by(|a, b| wanted(a) == wanted(b)) {
         let (mut targets, Request { space, rule, .. }) = (fitting(&group[0]), &group[0]);
+        if targets.is_empty() && REQUIRED.contains(space) && !group[0].key.contains(HOLE) {
+            group.iter().for_each(|request| links.unmet(request.from, &request.key, rule));
+        }
         if targets.len() > 1 && group.len() > 1 && targets.len() * group.len() > MOST_PAIRS {
             let hub = links.hub(space, links.symbol(targets[0]).file);
             links.shortcuts.insert(hub.symbol);

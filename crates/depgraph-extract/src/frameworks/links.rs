@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use depgraph_core::{
     Confidence, File, FileId, Language, LinkRule, Reference, ReferenceKind, SkipReason, Skipped, Symbol, SymbolId,
-    SymbolKind, Target,
+    SymbolKind, Target, UnmetRequest,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -145,6 +145,11 @@ impl<'p> Links<'p> {
         self.requests.push(Request { ecosystem: self.ecosystem, space, key: key.into(), from, rule, otherwise: None });
     }
 
+    /// Says that `from` fails unless something outside the tree provides `key`.
+    pub(super) fn unmet(&mut self, from: Origin, key: &str, rule: &'static LinkRule) {
+        self.explained.unmet.push(UnmetRequest { from: from.symbol, line: from.line, rule, key: key.into() });
+    }
+
     /// A node with no text, in `file`, that passes each use on to what it is linked to.
     pub(super) fn hub(&mut self, name: &str, file: FileId) -> Origin {
         let mut hub = Symbol::new(name, SymbolKind::Variable, file, 1);
@@ -165,6 +170,11 @@ impl<'p> Links<'p> {
         self.boots.insert(self.ecosystem, boot);
         self.provide("boot", "", boot.symbol);
         boot
+    }
+
+    /// The hub of boot, if a description of this ecosystem has made one.
+    pub(super) fn booted(&self) -> Option<Origin> {
+        self.boots.get(self.ecosystem).copied()
     }
 
     /// Says that running `from` boots the framework.
@@ -207,6 +217,12 @@ impl<'p> Links<'p> {
     /// Says that the framework finds `file` by its name or place, and that links say when it runs it.
     pub(super) fn found(&mut self, file: FileId) {
         self.explained.files.insert(file);
+    }
+
+    /// Like [`found`](Self::found), and links also show what starts `file`, whichever manifests and scripts name it.
+    pub(super) fn explain_names(&mut self, file: FileId) {
+        self.found(file);
+        self.explained.named.insert(file);
     }
 
     /// Says that links show what becomes of all that a call is given, or that a decorator is on.

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{FileId, LinkRule, SymbolId};
+use depgraph_core::{FileId, LinkRule, SymbolId, Target};
 use rustc_hash::FxHashSet;
 
 use super::description::{Framework, Key, Rule};
 use super::keys::{ANY_KEY, is_any_path, symbol_key};
-use super::links::{Links, ROUTE_NAME};
+use super::links::{Links, Origin, ROUTE_NAME};
 use super::program::{Argument, Call, Program, Site, Strings, fits_any, is_type, method_in};
 use crate::unseen::vocabulary;
 
 const REGISTERED: LinkRule = LinkRule::registers("registration");
+const MAY_REGISTER: LinkRule = LinkRule::runs("decorator that may register");
 const NAMED_ROUTE: LinkRule = LinkRule::registers("route name");
 const NAMED_ROUTE_IN_TEST: LinkRule = LinkRule::runs("route name");
 
@@ -80,7 +81,7 @@ fn match_calls(links: &mut Links<'_>, rules: &[&Rule], file: FileId) {
         for rule in rules.iter().filter(|_| !paths.is_empty()) {
             match **rule {
                 Rule::BootedBy(calls, rule) if is(calls) => links.boots(links.at(call.site), rule),
-                Rule::Wraps(calls) if is(calls) => links.explain_call(call),
+                Rule::Wraps(calls) if is(calls) => wrap(links, call, decorations.contains(&call.site)),
                 Rule::Provides { calls, space, key, what } if is(calls) => {
                     let given = what.filter(|_| !decorations.contains(&call.site));
                     let given = given.and_then(|what| program.argument(call, what));
@@ -107,6 +108,19 @@ fn match_calls(links: &mut Links<'_>, rules: &[&Rule], file: FileId) {
             }
         }
     }
+}
+
+/// A top-level definition that the product never names can only be there for its decorator to register it after all.
+fn wrap(links: &mut Links<'_>, call: Call<'_>, is_decorator: bool) {
+    let (program, symbols) = (links.program, links.program.symbols);
+    let (decorated, whole) = (program.owner(call.site), program.file_symbol(call.site.file));
+    if is_decorator && symbols.get(decorated).parent == Some(whole) && !program.is_test(call.site) {
+        let mut users = symbols.references_to(Target::Symbol(decorated)).map(|reference| reference.from);
+        if users.all(|user| user == decorated || program.graph.file(symbols.get(user).file).test) {
+            links.link(Origin { symbol: whole, line: program.line(call.site) }, decorated, &MAY_REGISTER);
+        }
+    }
+    links.explain_call(call);
 }
 
 /// A test names a route to request it. Other code only writes its URL down.

@@ -15,7 +15,7 @@ const PACKAGE_KEYS: &str = "name description keywords main module browser source
                             dependencies devDependencies peerDependencies eslintConfig lint-staged size-limit tshy zshy";
 /// Words in the titles of the sections of a Python project's settings that are for the same.
 const SECTIONS: &str = "ruff mypy pyright flake8 isort black pylint coverage codespell towncrier bumpversion setuptools \
-                        flit hatch metadata urls dependencies";
+                        bandit djlint flit hatch metadata urls dependencies";
 
 /// Why a manifest names some code, from the least that this can do to a test to the most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +40,8 @@ pub(super) fn settings(file: &str, text: &str) -> Option<Settings> {
     } else if name == "composer.json" {
         Some(composer_settings(&serde_json::from_str(text).ok()?))
     } else {
-        matches!(name, "pyproject.toml" | "setup.cfg" | "tox.ini").then(|| sections(text))
+        let is_pyproject = name.starts_with("pyproject") && path::extension(name) == Some("toml");
+        (is_pyproject || matches!(name, "setup.cfg" | "tox.ini")).then(|| sections(text))
     }
 }
 

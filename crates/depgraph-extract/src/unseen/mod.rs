@@ -50,13 +50,14 @@ pub(crate) fn find(
     let index = Index::new(tree);
     let (mut unseen, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index, explained));
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
-    unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
     unseen.callers.extend(test_pages::give_to_readers(named, &unseen.paths));
+    unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));
     unseen.set_up_files = set_up::files(tree, &unseen);
     unseen.paths.extend(embeds::find(tree));
+    unseen.unmet_requests.clone_from(&explained.unmet);
     unseen.loaders = loaders::find(tree);
     unseen.reflectors = loaders::reflectors(tree);
     unseen.drivers = drivers::find(tree);

@@ -74,6 +74,10 @@ fn kind(tree: Tree<'_>, file: &str) -> Option<Kind> {
     if tree.graph.find(file).is_some() || crate::ecosystem::feature(file).is_some() || DATA.contains(extension) {
         return None;
     }
+    // A forge keeps the forms of its issues and pull requests in a hidden folder.
+    if file.starts_with('.') && extension == "md" {
+        return None;
+    }
     let is_script = matches!(extension, "sh" | "bash" | "ps1" | "bat" | "mk" | "service")
         || matches!(name, "Makefile" | "GNUmakefile" | "Dockerfile" | "Procfile" | "justfile");
     match FileRole::of(file) {

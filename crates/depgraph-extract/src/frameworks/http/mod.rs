@@ -40,12 +40,14 @@ pub(super) struct Route {
     pub handler: Option<SymbolId>,
     /// What else it runs: wrappers, filters, a view.
     pub helpers: Vec<SymbolId>,
+    /// Whether a prefix that was not seen may come before its path, as when its router is mounted in a loop.
+    pub may_have_prefix: bool,
 }
 
 impl Route {
     /// `path` is in the framework's own spelling.
     pub(super) fn new(method: &'static str, path: &str, site: Site, handler: Option<SymbolId>) -> Self {
-        Self { method, path: normalised(path), site, handler, helpers: Vec::new() }
+        Self { method, path: normalised(path), site, handler, helpers: Vec::new(), may_have_prefix: false }
     }
 
     /// All that a request runs.

@@ -304,7 +304,8 @@ impl<'a> Finder<'a, '_> {
         if !pending.is_empty() {
             program.reach_limit(route.site, &format!("only {MAX_MOUNTS} of the mounts above this route were followed"));
         }
-        paths.iter().map(|path| super::Route::new(route.method, path, route.site, route.handler)).collect()
+        let served = paths.iter().map(|path| super::Route::new(route.method, path, route.site, route.handler));
+        served.map(|route| super::Route { may_have_prefix: true, ..route }).collect()
     }
 }
 

@@ -61,9 +61,14 @@ pub(crate) fn link_visits(links: &mut Links<'_>, frameworks: &[&'static Framewor
             }
             let text = Strings::exact(program).text(url);
             let fitting = known.entry((ecosystem, method, text)).or_insert_with_key(|(_, _, text)| {
-                let fits =
-                    |route: &Route| program.ecosystem(route.site.file) == ecosystem && reaches(method, text, route);
-                (0..routes.len()).filter(|&position| fits(&routes[position])).collect()
+                let own = || (0..routes.len()).filter(|&at| program.ecosystem(routes[at].site.file) == ecosystem);
+                let ends = || text.match_indices('/').map(|(at, _)| &text[at..]).chain(["/"]);
+                let reaches_end =
+                    |route: &Route| route.may_have_prefix && ends().any(|end| reaches(method, end, route));
+                let is_known = own().any(|at| reaches(method, text, &routes[at]));
+                own()
+                    .filter(|&at| is_known && (reaches(method, text, &routes[at]) || reaches_end(&routes[at])))
+                    .collect()
             });
             // A route that was not found may still be one that was not understood.
             if fitting.is_empty() {

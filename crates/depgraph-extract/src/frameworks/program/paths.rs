@@ -175,9 +175,16 @@ impl Program<'_> {
             let inherited = self.symbols.references_from(next).filter(|one| one.kind == ReferenceKind::Inheritance);
             let own: Vec<SymbolId> =
                 inherited.filter_map(|one| if let Target::Symbol(base) = one.to { Some(base) } else { None }).collect();
-            pending.extend(own.iter().rev().filter(|&&base| self.symbols.get(base).kind != SymbolKind::File));
+            pending.extend(own.iter().rev().filter(|&&base| {
+                let base = self.symbols.get(base);
+                base.kind != SymbolKind::File && !is_callable(base)
+            }));
             for base in self.bases(next) {
                 let named = self.call(base).map_or(base, |call| call.callee);
+                // A function of the project may choose the base.
+                for result in self.function(named).into_iter().flat_map(|function| self.results(function)) {
+                    pending.extend(self.symbol(result).filter(|&id| is_type(self.symbols.get(id))));
+                }
                 if self.symbol(named).is_none_or(|id| self.symbols.get(id).kind == SymbolKind::Variable) {
                     lineage.foreign.extend(self.paths_of(named));
                 }

@@ -126,3 +126,33 @@ fn a_router_of_the_project_serves_the_actions_of_its_view_sets() {
         &["GET /api/pots/ Pots", "GET /api/pots/{slug}/ Pots", "POST /api/pots/{slug}/fire_up/ Pots"],
     );
 }
+
+#[test]
+fn settings_name_backends_for_boot_and_middleware_for_requests() {
+    let settings = "INSTALLED_APPS = []\nMIDDLEWARE = ['kiln.web.timer']\nAUTHENTICATION_BACKENDS = ['kiln.web.Keys']";
+    let test = "import django\ndef test_a(client): client.get('/')";
+    let files =
+        &[("settings.py", settings), ("kiln/web.py", "def timer(): pass\nclass Keys: pass"), ("test_a.py", test)];
+    check_links(
+        files,
+        &["django setting", "every request", "django test"],
+        &["AUTHENTICATION_BACKENDS:3 -> Keys", "test_a:2 -> timer", "test_a.py:1 -> boot"],
+    );
+}
+
+#[test]
+fn a_literal_key_that_nothing_provides_is_recorded() {
+    let views = "from django.shortcuts import render\nfrom django.urls import reverse\n\
+                 def a(r): return render(r, 'gone.html')\ndef b(r, x): return reverse('lost'), reverse(x + '-list')";
+    let graph = graph(&[("views.py", views), ("templates/here.html", "")]);
+    let unmet: Vec<_> = graph.unseen().unmet_requests.iter().map(|one| (one.line, &*one.key)).collect();
+    assert_eq!(unmet, [(3, "gone.html"), (4, "lost")]);
+}
+
+#[test]
+fn what_only_an_undescribed_convention_could_use_is_not_left_calm() {
+    let backend = "from django.db.backends.sqlite3 import base\nclass DatabaseWrapper(base.DatabaseWrapper): pass";
+    check_unseen(&[("engine/base.py", backend)], &["DatabaseWrapper"]);
+    let lookup = "from django.db.models import CharField, Lookup\n@CharField.register_lookup\nclass Near(Lookup): pass";
+    check_links(&[("models.py", lookup)], &["decorator that may register"], &["models.py:2 -> Near"]);
+}

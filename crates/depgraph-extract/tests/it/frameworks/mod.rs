@@ -2,6 +2,8 @@
 
 #[cfg(feature = "python")]
 mod django;
+#[cfg(feature = "python")]
+mod flask;
 #[cfg(feature = "php")]
 mod laravel;
 #[cfg(feature = "ruby")]

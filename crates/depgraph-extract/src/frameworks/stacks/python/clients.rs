@@ -19,6 +19,14 @@ fn link(links: &mut Links<'_>) {
             "generic" | "request" | "stream" if is_client(program, call, url(1)) => (None, url(1)),
             "open" | "trace" | "websocket_connect" if is_client(program, call, url(0)) => (None, url(0)),
             name if method_in(name).is_some() && is_client(program, call, url(0)) => (method_in(name), url(0)),
+            // WebTest follows what a page offers, and an application can be called as a function.
+            "submit"
+            | "follow"
+            | "maybe_follow"
+            | "click"
+            | "wsgi_app"
+            | "full_dispatch_request"
+            | "dispatch_request" => (None, None),
             // `getattr(client, method)(url)`.
             "" if picks_method(program, call) => (None, url(0)),
             _ => continue,

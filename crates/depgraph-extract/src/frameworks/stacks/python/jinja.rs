@@ -9,7 +9,7 @@ use crate::facts::sketch::Form;
 use crate::frameworks::description::Framework;
 use crate::frameworks::keys::{is_any_name, may_be_equal};
 use crate::frameworks::links::{Links, Origin, ROUTE_NAME, Space};
-use crate::frameworks::program::{HOLE, Strings, is_type};
+use crate::frameworks::program::{Argument, HOLE, Program, Strings, is_type};
 use crate::frameworks::templates::{self, Syntax, Tag, Token};
 use crate::path;
 
@@ -18,6 +18,7 @@ pub(super) const HELPER: Space = "template helper";
 
 const RENDERED: LinkRule = LinkRule::runs("template");
 const BY_LIBRARY: LinkRule = LinkRule::runs("template that a library may render");
+const SCRIPT: LinkRule = LinkRule::runs("static file");
 const USED_HELPER: LinkRule = LinkRule::runs("template helper");
 const USED_MEMBER: LinkRule = LinkRule::runs("template variable");
 const NAMED_ROUTE: LinkRule = LinkRule::registers("route name");
@@ -29,6 +30,8 @@ const DJANGO: Syntax = Syntax {
 };
 const JINJA: Syntax = Syntax { comments: &[("{% raw", "endraw"), ("{#", "#}")], is_line_bound: false, ..DJANGO };
 
+/// The functions that fail if the one template that they are given does not exist.
+const RENDERERS: &[&str] = &["render", "render_to_string", "render_template", "get_template", "TemplateResponse"];
 const EXTENSIONS: &str = "html htm txt xml json js jinja jinja2 j2 md eml email subject csv tex ics yaml yml";
 /// The names that the frameworks and their usual companions render by themselves.
 const OF_LIBRARIES: &str =
@@ -72,6 +75,7 @@ struct Reader<'p> {
     names: Names<'p>,
     syntax: &'static Syntax,
     members: FxHashMap<&'p str, SymbolId>,
+    scripts: FxHashMap<&'p str, Vec<SymbolId>>,
     /// `None` for one that does not parse.
     read: FxHashMap<&'p str, Option<SymbolId>>,
     pending: Vec<(Origin, String, &'static LinkRule)>,
@@ -85,17 +89,18 @@ fn link(links: &mut Links<'_>) {
     let django = program.graph.external().iter().find(|import| &*import.name == "django");
     let (syntax, members) =
         (if django.is_some() { &DJANGO } else { &JINJA }, templates::members_by_name(program, "python"));
-    let mut reader = Reader { names, syntax, members, read: FxHashMap::default(), pending: Vec::new() };
+    let mut reader =
+        Reader { names, syntax, members, scripts: scripts(program), read: FxHashMap::default(), pending: Vec::new() };
     for file in links.files() {
         reader.named_in_code(links, file);
     }
     reader.run(links);
-    // Django's own apps, and others, find templates that no code of the project names. Without Django, those stay
-    // files whose readers are unknown.
-    if let Some(import) = django {
-        let boot = links.boot(import.file);
+    // A framework's own apps and extensions find pages and mails that no code of the project names. Where nothing
+    // boots, those stay files whose readers are unknown.
+    if let Some(boot) = links.booted() {
         let is_left = |(name, paths): &(&&str, &Vec<&str>)| {
-            is_any_name(name, OF_LIBRARIES) || !paths.iter().any(|path| reader.read.contains_key(path))
+            let is_unread = !paths.iter().any(|path| reader.read.contains_key(path));
+            is_any_name(name, OF_LIBRARIES) || (is_unread && is_any_name(name, "*.html *.txt"))
         };
         let left: Vec<_> = reader.names.0.iter().filter(is_left).map(|(&name, _)| name.to_owned()).collect();
         reader.pending.extend(left.into_iter().map(|name| (boot, name, &BY_LIBRARY)));
@@ -103,13 +108,35 @@ fn link(links: &mut Links<'_>) {
     }
 }
 
+/// The scripts in folders of static files, by the name that a page or a form gives them.
+fn scripts<'p>(program: &'p Program<'p>) -> FxHashMap<&'p str, Vec<SymbolId>> {
+    let mut scripts: FxHashMap<&str, Vec<SymbolId>> = FxHashMap::default();
+    for file in program.files("ecma") {
+        let tails = std::iter::successors(Some(program.path(file)), |tail| Some(tail.split_once('/')?.1));
+        for name in tails.filter_map(|tail| tail.strip_prefix("static/")) {
+            scripts.entry(name).or_default().push(program.file_symbol(file));
+        }
+    }
+    scripts
+}
+
 impl Reader<'_> {
     /// A name may go through any number of settings and helpers before it is rendered, so every string counts.
-    fn named_in_code(&mut self, links: &Links<'_>, file: FileId) {
+    fn named_in_code(&mut self, links: &mut Links<'_>, file: FileId) {
         let (program, facts) = (links.program, links.program.facts(file));
-        for literal in facts.literals.iter().filter(|literal| self.names.0.contains_key(facts.name(literal.word))) {
+        let is_named = |word: &str| self.names.0.contains_key(word) || self.scripts.contains_key(word);
+        for literal in facts.literals.iter().filter(|literal| is_named(facts.name(literal.word))) {
             let from = Origin { symbol: program.owner_at(file, literal.at), line: program.line_at(file, literal.at) };
             self.pending.push((from, facts.name(literal.word).to_owned(), &RENDERED));
+        }
+        for call in program.calls(file).filter(|call| RENDERERS.contains(&call.name)) {
+            let position = usize::from(matches!(call.name, "render" | "TemplateResponse"));
+            if let Some(name) = program.argument(call, Argument::At(position))
+                && let Form::Text(text) = program.form(name)
+                && !self.names.0.contains_key(text)
+            {
+                links.unmet(links.at(name), text, &RENDERED);
+            }
         }
         let is_computed = |&site: &_| {
             matches!(program.form(site), Form::Joined(_))
@@ -137,6 +164,9 @@ impl Reader<'_> {
 
     fn run(&mut self, links: &mut Links<'_>) {
         while let Some((from, key, rule)) = self.pending.pop() {
+            for &script in self.scripts.get(key.as_str()).into_iter().flatten() {
+                links.link(from, script, &SCRIPT);
+            }
             for path in self.names.fitting(&key) {
                 if !self.read.contains_key(path) {
                     let template = templates::read(links, path, self.syntax);
@@ -160,6 +190,11 @@ impl Reader<'_> {
             match (&tokens[..position], token) {
                 ([Token::Word("url")] | [.., Token::Word("url_for"), Token::Mark('(')], Token::Text(name)) => {
                     links.request(ROUTE_NAME, name, from, &NAMED_ROUTE);
+                }
+                ([Token::Word("include" | "extends")], Token::Text(name))
+                    if tokens.len() == 2 && !name.starts_with('.') && !self.names.0.contains_key(name) =>
+                {
+                    links.unmet(from, name, &RENDERED);
                 }
                 (_, Token::Text(text)) => {
                     // `"pots/" ~ kind ~ ".html"`, or the same with `|add:`.

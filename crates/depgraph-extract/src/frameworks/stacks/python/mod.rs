@@ -1,11 +1,15 @@
 //! The frameworks of Python.
 
+mod celery;
 mod clients;
+mod data_models;
+mod decorated;
 mod django;
 mod fastapi;
 mod flask;
 mod jinja;
 mod modules;
+mod pytest;
 mod rest_framework;
 
 use crate::frameworks::description::Framework;
@@ -17,6 +21,9 @@ pub(super) static FRAMEWORKS: &[&Framework] = &[
     &rest_framework::FRAMEWORK,
     &fastapi::FRAMEWORK,
     &flask::FRAMEWORK,
+    &celery::FRAMEWORK,
+    &data_models::FRAMEWORK,
+    &pytest::FRAMEWORK,
     &jinja::FRAMEWORK,
     &clients::FRAMEWORK,
 ];

@@ -2,17 +2,21 @@
 
 use depgraph_core::{FileId, LinkRule};
 
+use crate::facts::sketch::Form;
 use crate::frameworks::keys::is_any_path;
-use crate::frameworks::links::{Links, Origin, Space};
+use crate::frameworks::links::{EVERY_REQUEST, Links, Origin, Space};
 use crate::frameworks::program::is_type;
 use crate::frameworks::stacks::python::modules::{boot_tests, module_named};
-use crate::path;
+use crate::{path, unseen};
 
 /// Management commands, by their names.
 pub(super) const COMMANDS: Space = "command";
 
 const SETTINGS: LinkRule = LinkRule::exposes("django settings");
 const MIGRATION: LinkRule = LinkRule::exposes("django migration");
+const PROGRAM: LinkRule = LinkRule::exposes("program that a test may start");
+const NAMED: LinkRule = LinkRule::exposes("django setting");
+const MIDDLEWARE: LinkRule = LinkRule::registers("django middleware");
 const APP: LinkRule = LinkRule::runs("django app");
 const TEST: LinkRule = LinkRule::runs("django test");
 const URLS: LinkRule = LinkRule::runs("django url module");
@@ -20,10 +24,11 @@ const URLS: LinkRule = LinkRule::runs("django url module");
 pub(super) fn link(links: &mut Links<'_>) {
     let (program, settings) = (links.program, settings(links));
     let Some(home) = settings.first().copied().or_else(|| links.files().next()) else { return };
-    let boot = links.boot(home);
+    let (boot, drivers) = (links.boot(home), unseen::drivers(program));
     for file in settings {
-        links.found(file);
+        links.explain_names(file);
         links.link(boot, program.file_symbol(file), &SETTINGS);
+        link_dotted_paths(links, file);
     }
     for file in links.files() {
         let (path, whole) = (program.path(file), program.file_symbol(file));
@@ -32,6 +37,11 @@ pub(super) fn link(links: &mut Links<'_>) {
             links.link(boot, whole, &MIGRATION);
         } else if is_any_path(path, &["management/commands/*.py"]) {
             links.provide(COMMANDS, path::stem(path), program.child(whole, "Command").unwrap_or(whole));
+        } else if path::name(path) == "manage.py" {
+            links.explain_names(file);
+            for &(symbol, line) in &drivers {
+                links.link(Origin { symbol, line }, whole, &PROGRAM);
+            }
         } else if program.child(whole, "urlpatterns").is_some() {
             // The system checks load the URL modules.
             links.link(boot, whole, &URLS);
@@ -58,6 +68,31 @@ fn settings(links: &Links<'_>) -> Vec<FileId> {
     files.sort_by_key(|&file| (program.graph.file(file).test, file));
     files.dedup();
     files
+}
+
+/// Settings name middleware, backends and the like by their dotted paths. Middleware runs only for a request.
+fn link_dotted_paths(links: &mut Links<'_>, file: FileId) {
+    let program = links.program;
+    for site in program.terms(file) {
+        let Form::Text(text) = program.form(site) else { continue };
+        let Some((module, name)) = text.rsplit_once('.') else { continue };
+        if let Some(whole) = module_named(program, text) {
+            links.link(links.at(site), program.file_symbol(whole), &APP);
+            continue;
+        }
+        let Some(holder) = module_named(program, module).map(|file| program.file_symbol(file)) else { continue };
+        let target = program.child(holder, name).unwrap_or(holder);
+        if &*program.symbols.get(program.owner(site)).name == "MIDDLEWARE" {
+            let hooks = program.symbols.children(target).filter(|_| is_type(program.symbols.get(target)));
+            for part in hooks.chain([target]) {
+                links.provide(EVERY_REQUEST, "", part);
+            }
+            links.link(links.at(site), target, &MIDDLEWARE);
+            links.registers(site, &MIDDLEWARE);
+        } else {
+            links.link(links.at(site), target, &NAMED);
+        }
+    }
 }
 
 fn link_app(links: &mut Links<'_>, file: FileId, boot: Origin) {

@@ -1,0 +1,39 @@
+//! What pytest loads by a name in a string. Fixtures that parameters ask for need no description.
+
+use depgraph_core::LinkRule;
+
+use super::modules::module_named;
+use crate::frameworks::description::Framework;
+use crate::frameworks::links::{Links, Origin, Space};
+use crate::frameworks::program::{Argument, Strings};
+
+const FIXTURES: Space = "fixture";
+const FIXTURE: LinkRule = LinkRule::runs("pytest fixture");
+const PLUGIN: LinkRule = LinkRule::runs("pytest plugin");
+
+pub(super) static FRAMEWORK: Framework = Framework { packages: &["pytest"], link, ..Framework::of("python") };
+
+fn link(links: &mut Links<'_>) {
+    let program = links.program;
+    let asks = |name: &str| matches!(name, "getfixturevalue" | "lazy_fixture");
+    for file in links.files() {
+        for (id, fixture) in program.definitions(file).filter(|(_, symbol)| symbol.fixture) {
+            links.provide(FIXTURES, &*fixture.name, id);
+        }
+        let plugins = program.child(program.file_symbol(file), "pytest_plugins");
+        for name in plugins.into_iter().flat_map(|list| program.values(list)).flat_map(|list| program.each(list)) {
+            if let Some(plugin) = module_named(program, &Strings::exact(program).text(name)) {
+                let from = Origin { symbol: program.file_symbol(file), ..links.at(name) };
+                links.link(from, program.file_symbol(plugin), &PLUGIN);
+            }
+        }
+        if program.mentions(file, asks) {
+            for call in program.calls(file).filter(|call| asks(call.name)) {
+                let names = program.argument(call, Argument::At(0)).map(|name| Strings::exact(program).texts(name));
+                for name in names.unwrap_or_default() {
+                    links.request(FIXTURES, name, links.at(call.site), &FIXTURE);
+                }
+            }
+        }
+    }
+}
