@@ -180,7 +180,11 @@ impl Program<'_> {
                 base.kind != SymbolKind::File && !is_callable(base)
             }));
             for base in self.bases(next) {
-                let named = self.call(base).map_or(base, |call| call.callee);
+                let named = match self.form(base) {
+                    // Python writes type arguments as an index.
+                    Form::Call(of, _) | Form::Member(of, "") => base.with(of),
+                    _ => base,
+                };
                 // A function of the project may choose the base.
                 for result in self.function(named).into_iter().flat_map(|function| self.results(function)) {
                     pending.extend(self.symbol(result).filter(|&id| is_type(self.symbols.get(id))));

@@ -16,6 +16,8 @@ impl Program<'_> {
         let (span, references) = (self.span(site), &self.index(site.file).references);
         match self.form(site) {
             Form::Member(of, "class") => references.get(&self.span(site.with(of)).start).copied(),
+            // A computed index has the span of its key.
+            Form::Member(_, "") => None,
             Form::Name(_) | Form::Member(..) => references.get(&span.start).copied(),
             Form::Text(_) => (span.start..span.end).rev().find_map(|offset| references.get(&offset).copied()),
             _ => None,

@@ -135,7 +135,7 @@ fn settings_name_backends_for_boot_and_middleware_for_requests() {
         &[("settings.py", settings), ("kiln/web.py", "def timer(): pass\nclass Keys: pass"), ("test_a.py", test)];
     check_links(
         files,
-        &["django setting", "every request", "django test"],
+        &["dotted path", "every request", "django test"],
         &["AUTHENTICATION_BACKENDS:3 -> Keys", "test_a:2 -> timer", "test_a.py:1 -> boot"],
     );
 }
@@ -155,4 +155,11 @@ fn what_only_an_undescribed_convention_could_use_is_not_left_calm() {
     check_unseen(&[("engine/base.py", backend)], &["DatabaseWrapper"]);
     let lookup = "from django.db.models import CharField, Lookup\n@CharField.register_lookup\nclass Near(Lookup): pass";
     check_links(&[("models.py", lookup)], &["decorator that may register"], &["models.py:2 -> Near"]);
+}
+
+#[test]
+fn a_base_with_type_arguments_is_still_described() {
+    let admin = "from django.contrib import admin\nfrom django.db import models\nclass Pot(models.Model): pass\n\
+                 @admin.register(Pot)\nclass PotAdmin(admin.ModelAdmin[Pot]): pass";
+    check_unseen(&[("admin.py", admin)], &[]);
 }

@@ -2,8 +2,8 @@
 
 use depgraph_core::{LinkRule, SymbolKind};
 
+use super::boot::boot_tests;
 use super::decorated;
-use super::modules::boot_tests;
 use crate::frameworks::description::Framework;
 use crate::frameworks::description::Rule::{CallsBack, NamesRoute, Wraps};
 use crate::frameworks::http::Method::{Callee, Listed};

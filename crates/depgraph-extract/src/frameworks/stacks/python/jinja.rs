@@ -54,7 +54,7 @@ struct Names<'p>(BTreeMap<&'p str, Vec<&'p str>>);
 impl<'p> Names<'p> {
     fn new(paths: &'p [String]) -> Self {
         let mut names: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for path in paths.iter().filter(|path| is_any_name(path::extension(path).unwrap_or_default(), EXTENSIONS)) {
+        for path in paths.iter().filter(|path| path::extension(path) != Some("py")) {
             let tails = std::iter::successors(Some(path.as_str()), |tail| Some(tail.split_once('/')?.1));
             for name in tails.filter_map(|tail| tail.strip_prefix("templates/").or(tail.strip_prefix("jinja2/"))) {
                 names.entry(name).or_default().push(path);

@@ -1,14 +1,15 @@
 //! The frameworks of Python.
 
+mod boot;
 mod celery;
 mod clients;
 mod data_models;
 mod decorated;
 mod django;
+mod dotted_paths;
 mod fastapi;
 mod flask;
 mod jinja;
-mod modules;
 mod pytest;
 mod rest_framework;
 
@@ -24,6 +25,7 @@ pub(super) static FRAMEWORKS: &[&Framework] = &[
     &celery::FRAMEWORK,
     &data_models::FRAMEWORK,
     &pytest::FRAMEWORK,
+    &dotted_paths::FRAMEWORK,
     &jinja::FRAMEWORK,
     &clients::FRAMEWORK,
 ];

@@ -1,8 +1,10 @@
 //! What pytest loads by a name in a string. Fixtures that parameters ask for need no description.
 
+use std::cell::OnceCell;
+
 use depgraph_core::LinkRule;
 
-use super::modules::module_named;
+use super::dotted_paths::Modules;
 use crate::frameworks::description::Framework;
 use crate::frameworks::links::{Links, Origin, Space};
 use crate::frameworks::program::{Argument, Strings};
@@ -14,7 +16,7 @@ const PLUGIN: LinkRule = LinkRule::runs("pytest plugin");
 pub(super) static FRAMEWORK: Framework = Framework { packages: &["pytest"], link, ..Framework::of("python") };
 
 fn link(links: &mut Links<'_>) {
-    let program = links.program;
+    let (program, modules) = (links.program, OnceCell::new());
     let asks = |name: &str| matches!(name, "getfixturevalue" | "lazy_fixture");
     for file in links.files() {
         for (id, fixture) in program.definitions(file).filter(|(_, symbol)| symbol.fixture) {
@@ -22,7 +24,9 @@ fn link(links: &mut Links<'_>) {
         }
         let plugins = program.child(program.file_symbol(file), "pytest_plugins");
         for name in plugins.into_iter().flat_map(|list| program.values(list)).flat_map(|list| program.each(list)) {
-            if let Some(plugin) = module_named(program, &Strings::exact(program).text(name)) {
+            if let Some(plugin) =
+                modules.get_or_init(|| Modules::new(program)).named(&Strings::exact(program).text(name))
+            {
                 let from = Origin { symbol: program.file_symbol(file), ..links.at(name) };
                 links.link(from, program.file_symbol(plugin), &PLUGIN);
             }

@@ -2,11 +2,11 @@
 
 use depgraph_core::{FileId, LinkRule};
 
-use crate::facts::sketch::Form;
 use crate::frameworks::keys::is_any_path;
-use crate::frameworks::links::{EVERY_REQUEST, Links, Origin, Space};
+use crate::frameworks::links::{Links, Origin, Space};
 use crate::frameworks::program::is_type;
-use crate::frameworks::stacks::python::modules::{boot_tests, module_named};
+use crate::frameworks::stacks::python::boot::boot_tests;
+use crate::frameworks::stacks::python::dotted_paths::Modules;
 use crate::{path, unseen};
 
 /// Management commands, by their names.
@@ -15,8 +15,6 @@ pub(super) const COMMANDS: Space = "command";
 const SETTINGS: LinkRule = LinkRule::exposes("django settings");
 const MIGRATION: LinkRule = LinkRule::exposes("django migration");
 const PROGRAM: LinkRule = LinkRule::exposes("program that a test may start");
-const NAMED: LinkRule = LinkRule::exposes("django setting");
-const MIDDLEWARE: LinkRule = LinkRule::registers("django middleware");
 const APP: LinkRule = LinkRule::runs("django app");
 const TEST: LinkRule = LinkRule::runs("django test");
 const URLS: LinkRule = LinkRule::runs("django url module");
@@ -28,7 +26,6 @@ pub(super) fn link(links: &mut Links<'_>) {
     for file in settings {
         links.explain_names(file);
         links.link(boot, program.file_symbol(file), &SETTINGS);
-        link_dotted_paths(links, file);
     }
     for file in links.files() {
         let (path, whole) = (program.path(file), program.file_symbol(file));
@@ -42,9 +39,9 @@ pub(super) fn link(links: &mut Links<'_>) {
             for &(symbol, line) in &drivers {
                 links.link(Origin { symbol, line }, whole, &PROGRAM);
             }
-        } else if program.child(whole, "urlpatterns").is_some() {
-            // The system checks load the URL modules.
-            links.link(boot, whole, &URLS);
+        } else if let Some(patterns) = program.child(whole, "urlpatterns") {
+            // The system checks read the URL modules.
+            links.link(boot, patterns, &URLS);
         }
         link_app(links, file, boot);
     }
@@ -53,14 +50,14 @@ pub(super) fn link(links: &mut Links<'_>) {
 
 /// The modules that have Django's settings, or that `DJANGO_SETTINGS_MODULE` names.
 fn settings(links: &Links<'_>) -> Vec<FileId> {
-    let program = links.program;
+    let (program, modules) = (links.program, Modules::new(links.program));
     let sets = |file, name| program.child(program.file_symbol(file), name).is_some();
     let mut files: Vec<FileId> =
         links.files().filter(|&file| sets(file, "INSTALLED_APPS") || sets(file, "ROOT_URLCONF")).collect();
     for file in links.files().filter(|&file| program.mentions(file, |word| word == "DJANGO_SETTINGS_MODULE")) {
         let facts = program.facts(file);
         let words = facts.literals.iter().map(|literal| facts.name(literal.word));
-        files.extend(words.filter(|word| word.contains("settings")).filter_map(|word| module_named(program, word)));
+        files.extend(words.filter(|word| word.contains("settings")).filter_map(|word| modules.named(word)));
     }
     // A module for each environment mostly imports the common one.
     let variants = files.iter().flat_map(|&file| program.graph.edges_to(file)).map(|edge| edge.from);
@@ -68,31 +65,6 @@ fn settings(links: &Links<'_>) -> Vec<FileId> {
     files.sort_by_key(|&file| (program.graph.file(file).test, file));
     files.dedup();
     files
-}
-
-/// Settings name middleware, backends and the like by their dotted paths. Middleware runs only for a request.
-fn link_dotted_paths(links: &mut Links<'_>, file: FileId) {
-    let program = links.program;
-    for site in program.terms(file) {
-        let Form::Text(text) = program.form(site) else { continue };
-        let Some((module, name)) = text.rsplit_once('.') else { continue };
-        if let Some(whole) = module_named(program, text) {
-            links.link(links.at(site), program.file_symbol(whole), &APP);
-            continue;
-        }
-        let Some(holder) = module_named(program, module).map(|file| program.file_symbol(file)) else { continue };
-        let target = program.child(holder, name).unwrap_or(holder);
-        if &*program.symbols.get(program.owner(site)).name == "MIDDLEWARE" {
-            let hooks = program.symbols.children(target).filter(|_| is_type(program.symbols.get(target)));
-            for part in hooks.chain([target]) {
-                links.provide(EVERY_REQUEST, "", part);
-            }
-            links.link(links.at(site), target, &MIDDLEWARE);
-            links.registers(site, &MIDDLEWARE);
-        } else {
-            links.link(links.at(site), target, &NAMED);
-        }
-    }
 }
 
 fn link_app(links: &mut Links<'_>, file: FileId, boot: Origin) {

@@ -1,6 +1,6 @@
 //! URL modules, read from each root down through its includes, and the admin site among them.
 
-use depgraph_core::{FileId, LinkRule, SymbolId, SymbolKind};
+use depgraph_core::{FileId, LinkRule, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashSet;
 
 use crate::facts::sketch::Form;
@@ -8,7 +8,7 @@ use crate::frameworks::http::{ANY, Route, join_paths};
 use crate::frameworks::keys::ANY_KEY;
 use crate::frameworks::links::{EVERY_REQUEST, Links, ROUTE_NAME};
 use crate::frameworks::program::{Argument, Call, HOLE, Program, Site, Strings, is_callable, is_type};
-use crate::frameworks::stacks::python::modules::module_named;
+use crate::frameworks::stacks::python::dotted_paths::Modules;
 use crate::frameworks::stacks::python::rest_framework;
 
 const VIEW: LinkRule = LinkRule::registers("django view");
@@ -47,6 +47,7 @@ const MAX_NAMESPACES: usize = 16;
 struct Reader<'a, 'p> {
     links: &'a mut Links<'p>,
     program: &'p Program<'p>,
+    names: Modules,
     pending: Vec<(Site, Mount)>,
     /// The entries that a root leads to.
     read: FxHashSet<Site>,
@@ -57,17 +58,16 @@ struct Reader<'a, 'p> {
 }
 
 pub(super) fn serve(links: &mut Links<'_>) {
-    let program = links.program;
+    let (program, names) = (links.program, Modules::new(links.program));
     let has_entries = |&file: &FileId| program.mentions(file, |name| matches!(name, "path" | "re_path" | "url"));
     let calls = links.files().filter(has_entries).flat_map(|file| program.calls(file));
     let entries: Vec<Call<'_>> = calls.filter(|&call| is_entry(program, call)).collect();
     let modules: Vec<FileId> = links.files().filter(|&file| patterns_of(program, file).is_some()).collect();
-    let included = entries.iter().filter_map(|&entry| included_module(program, view_of(program, entry)?));
+    let included = entries.iter().filter_map(|&entry| included_module(program, &names, view_of(program, entry)?));
     let mut inner: FxHashSet<FileId> = included.collect();
     for &file in &modules {
-        let importers = program.symbols.references_to(depgraph_core::Target::Symbol(
-            patterns_of(program, file).unwrap_or(program.file_symbol(file)),
-        ));
+        let Some(patterns) = patterns_of(program, file) else { continue };
+        let importers = program.symbols.references_to(Target::Symbol(patterns));
         let mut others = importers.map(|reference| program.symbols.get(reference.from).file);
         if others.any(|other| other != file && !program.graph.file(other).test && modules.contains(&other)) {
             inner.insert(file);
@@ -75,8 +75,15 @@ pub(super) fn serve(links: &mut Links<'_>) {
     }
 
     let admin = admin_registrations(links);
-    let mut reader =
-        Reader { links, program, pending: Vec::new(), read: FxHashSet::default(), admin, has_unknown_view: false };
+    let mut reader = Reader {
+        links,
+        program,
+        names,
+        pending: Vec::new(),
+        read: FxHashSet::default(),
+        admin,
+        has_unknown_view: false,
+    };
     for &root in modules.iter().filter(|file| !inner.contains(file)) {
         reader.module(root, Mount::at(""), None);
         reader.run();
@@ -115,14 +122,14 @@ fn included(program: &Program<'_>, view: Site) -> Option<(Site, Option<Site>)> {
     }
 }
 
-fn included_module(program: &Program<'_>, view: Site) -> Option<FileId> {
-    module_of(program, included(program, view)?.0)
+fn included_module(program: &Program<'_>, names: &Modules, view: Site) -> Option<FileId> {
+    module_of(program, names, included(program, view)?.0)
 }
 
 /// The module that a term is, or names in a string.
-fn module_of(program: &Program<'_>, site: Site) -> Option<FileId> {
+fn module_of(program: &Program<'_>, names: &Modules, site: Site) -> Option<FileId> {
     let symbol = program.symbol(site).map(|id| program.symbols.get(id));
-    let named = || module_named(program, &Strings::new(program).text(site));
+    let named = || names.named(&Strings::new(program).text(site));
     symbol.filter(|symbol| symbol.kind == SymbolKind::File).map(|symbol| symbol.file).or_else(named)
 }
 
@@ -221,7 +228,7 @@ impl Reader<'_, '_> {
             let namespace = program.call(view).and_then(|it| program.argument(it, Argument::NamedOrAt("namespace", 1)));
             let [namespace, app_name] = [namespace, app_name].map(|it| it.map(|it| Strings::exact(program).text(it)));
             self.links.explain_call(program.call(view).unwrap_or(entry));
-            if let Some(file) = module_of(program, patterns) {
+            if let Some(file) = module_of(program, &self.names, patterns) {
                 self.links.link(self.links.at(patterns), program.file_symbol(file), &INCLUDE);
                 self.links.registers(patterns, &VIEW);
                 self.module(file, inside, namespace.or(app_name));
@@ -268,7 +275,7 @@ impl Reader<'_, '_> {
         for (class, symbol) in links.files().filter(|_| self.has_unknown_view).flat_map(|it| program.definitions(it)) {
             let is_view =
                 || program.lineage(class).has(&["django.*View", "rest_framework.*View", "rest_framework.*ViewSet"]);
-            let mut uses = program.symbols.references_to(depgraph_core::Target::Symbol(class));
+            let mut uses = program.symbols.references_to(Target::Symbol(class));
             if is_type(symbol) && !uses.any(|used| routed.contains(&used.from)) && !routed.contains(&class) && is_view()
             {
                 links.provide(EVERY_REQUEST, "", class);

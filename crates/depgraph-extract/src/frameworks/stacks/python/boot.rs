@@ -1,23 +1,8 @@
-//! What Python's frameworks ask about modules.
+//! Which tests start a framework.
 
 use depgraph_core::{FileId, LinkRule};
 
 use crate::frameworks::links::{Links, Origin};
-use crate::frameworks::program::Program;
-
-/// The module with this dotted name, from whichever folder is nearest to the root.
-pub(super) fn module_named(program: &Program<'_>, name: &str) -> Option<FileId> {
-    if name.is_empty() || !name.chars().all(|letter| letter.is_alphanumeric() || matches!(letter, '.' | '_')) {
-        return None;
-    }
-    let stem = name.replace('.', "/");
-    let endings = [format!("{stem}.py"), format!("{stem}/__init__.py")];
-    let is_named = |&file: &FileId| {
-        let mut starts = endings.iter().filter_map(|ending| program.path(file).strip_suffix(ending.as_str()));
-        starts.any(|start| start.is_empty() || start.ends_with('/'))
-    };
-    program.graph.file_ids().filter(is_named).min_by_key(|&file| program.path(file).len())
-}
 
 /// Makes each test file boot the framework if it imports one of `packages`, itself or through other files.
 pub(super) fn boot_tests(links: &mut Links<'_>, packages: &[&str], rule: &'static LinkRule) {
