@@ -78,7 +78,7 @@ fn kind(tree: Tree<'_>, file: &str) -> Option<Kind> {
     if file.starts_with('.') && extension == "md" {
         return None;
     }
-    let is_script = matches!(extension, "sh" | "bash" | "ps1" | "bat" | "mk" | "service")
+    let is_script = matches!(extension, "sh" | "bash" | "ps1" | "bat" | "mk" | "service" | "pl" | "pm")
         || matches!(name, "Makefile" | "GNUmakefile" | "Dockerfile" | "Procfile" | "justfile");
     match FileRole::of(file) {
         FileRole::Docs | FileRole::Tooling | FileRole::LockFile => None,

@@ -224,7 +224,7 @@ fn written(facts: &FileFacts, mut expr: ExprId) -> Option<Imported> {
         }
         words.retain(|word| !word.is_empty() && *word != "default");
         words.reverse();
-        return Some(Imported { path: words.join("."), line });
+        return Some(Imported { path: words.join(".").replace('\\', "."), line });
     }
 }
 
