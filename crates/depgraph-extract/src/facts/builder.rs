@@ -420,6 +420,9 @@ impl<'t> Builder<'t> {
         }
         facts.exprs.shrink_to_fit();
         facts.lists.shrink_to_fit();
+        facts.parameters.shrink_to_fit();
+        facts.literals.shrink_to_fit();
+        facts.conversions.shrink_to_fit();
         facts.definitions.shrink_to_fit();
         facts.scopes.shrink_to_fit();
         facts

@@ -46,14 +46,16 @@ pub(super) fn assemble(
     files: Vec<FileSymbols>,
     builder: &mut GraphBuilder,
 ) {
+    // More are added later, here and by frameworks. Room that is never used costs nothing, but growing copies them all.
+    let room = |count: fn(&FileSymbols) -> usize| 2 * files.iter().map(count).sum::<usize>();
     let mut all = Assembly {
         linker,
         numbering,
         file: FileId::new(0),
-        symbols: Vec::with_capacity(files.iter().map(|file| file.defined.len()).sum()),
-        references: Vec::with_capacity(files.iter().map(|file| file.references.uses.len()).sum()),
+        symbols: Vec::with_capacity(room(|file| file.defined.len())),
+        references: Vec::with_capacity(room(|file| file.references.uses.len())),
         wide: Vec::new(),
-        dangling: Vec::new(),
+        dangling: Vec::with_capacity(room(|file| file.references.dangling.len())),
         unseen: Vec::new(),
         interface_members: BTreeSet::new(),
     };

@@ -87,6 +87,7 @@ impl Linker<'_> {
         }
         writer.refer_to_exports();
         writer.out.uses.shrink_to_fit();
+        writer.out.dangling.shrink_to_fit();
         writer.out
     }
 

@@ -52,6 +52,14 @@ fn add_file(versions: &Versions, file: &FileChange, scope: &mut Scope) {
         if is_body && matches!(versions.new.get(symbol).kind, SymbolKind::File | SymbolKind::Module) {
             scope.add(Item::File(id), top_level_keeps_shape);
         }
+        // Whoever makes a value of the type has to give a field that it newly requires.
+        let member = versions.new.get(symbol);
+        let was_required = pair.old.is_some_and(|old| versions.old.get(old).required);
+        if let Some(owner) =
+            member.parent.filter(|_| member.kind == SymbolKind::Field && member.required && !was_required)
+        {
+            scope.add(Item::of(versions.new, owner), false);
+        }
         // The body of a type, and the value of a constant, are their shape.
         scope.add(item, is_body && item.is_code(versions.new));
     }

@@ -158,6 +158,12 @@ impl Lowering<'_, '_> {
                 (body, b'(') => self.out.standard_value("Generator", &[body.expr()]),
                 (body, _) => self.out.standard_value(if bracket == b'[' { "list" } else { "set" }, &[body.expr()]),
             },
+            K::Tuple
+                if matches!(node.parent_kind(), Some(K::List | K::Tuple | K::Pair | K::Arguments | K::Keyword))
+                    && self.is_data(node) =>
+            {
+                self.out.standard_value("tuple", &[])
+            }
             K::Tuple if children.len() <= LONGEST_TUPLE && children.kind(K::Spread).is_none() => {
                 self.out.tuple(&values.collect::<Vec<_>>())
             }
@@ -175,16 +181,16 @@ impl Lowering<'_, '_> {
         })
     }
 
+    /// Whether a literal holds only strings, numbers and unknown values.
+    fn is_data(&self, literal: &Visit<'_, '_>) -> bool {
+        let mut kinds = literal.children().iter().map(|item| self.out.facts.expr(item.expr()).kind);
+        kinds.all(|kind| matches!(kind, ExprKind::StandardValue(_, List::EMPTY) | ExprKind::Null | ExprKind::Opaque))
+    }
+
     /// Anything may be added to a literal that is kept, so what it starts with is only a part of what it holds.
     fn element_of_literal(&mut self, literal: &Visit<'_, '_>) -> ExprId {
         let is_kept = literal.parent_kind() != Some(K::For);
-        let is_data = |one: &Node<'_>| {
-            matches!(
-                self.out.facts.expr(one.expr()).kind,
-                ExprKind::StandardValue(_, List::EMPTY) | ExprKind::Null | ExprKind::Opaque
-            )
-        };
-        if is_kept && literal.children().iter().all(is_data) {
+        if is_kept && self.is_data(literal) {
             return ExprId::OPAQUE;
         }
         self.out.any_of(literal.children().iter().map(Node::expr).chain(is_kept.then_some(ExprId::OPAQUE)))

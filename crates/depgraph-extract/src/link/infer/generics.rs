@@ -101,10 +101,7 @@ impl Inference<'_, '_> {
         if owner.shape != Shape::Instance {
             self.unify(&owner, &instance, &mut bindings);
         } else if !owner.parts().is_empty() {
-            match self.upcast(&instance, &owner) {
-                Some(ancestor) => bindings = self.bind_arguments(owner.parts(), ancestor.parts()),
-                None => bindings.give_up(&owner),
-            }
+            bindings = self.bind_owner(&owner, &instance);
         }
         bindings.fix();
         bindings.is_pending |= owner.is_pending();
@@ -112,6 +109,21 @@ impl Inference<'_, '_> {
             bindings.receiver = owner.entities.first().map(|&ty| Box::new((self.linker.identity(ty), instance)));
         }
         bindings
+    }
+
+    /// Each type that `instance` may have gives `owner` arguments of its own.
+    fn bind_owner(&mut self, owner: &Value, instance: &Value) -> Bindings {
+        let mut joined = Bindings::default();
+        for one in instance.split() {
+            let Some(ancestor) = self.upcast(&one, owner) else { continue };
+            let own = self.bind_arguments(owner.parts(), ancestor.parts());
+            joined.is_pending |= own.is_pending;
+            own.values.iter().for_each(|(variable, value)| _ = joined.add(*variable, value));
+        }
+        if joined.values.is_empty() {
+            joined.give_up(owner);
+        }
+        joined
     }
 
     /// An instance of the type that a member or an extension belongs to, with the parameters that it may mention.
@@ -167,7 +179,10 @@ impl Inference<'_, '_> {
         let actual = if pattern.shape == Shape::Union { self.expanded(actual) } else { self.apparent(actual) };
         bindings.is_pending |= actual.shape == Shape::Pending;
         let mut fits = true;
-        for one in actual.alternatives().iter().filter(|one| one.shape != Shape::Null) {
+        // The overloads of a function stay together, but each class has supertypes of its own.
+        let is_split = actual.alternatives().iter().all(|one| one.shape != Shape::Static);
+        let alternatives = if is_split { actual.split().collect() } else { actual.alternatives().to_vec() };
+        for one in alternatives.iter().filter(|one| one.shape != Shape::Null) {
             fits &= match pattern.shape {
                 Shape::Union => self.unify_union(&pattern, one, bindings),
                 _ => self.unify_alternative(&pattern, one, bindings),

@@ -76,9 +76,12 @@ impl Inference<'_, '_> {
                 }
                 let mut evaluated = self.referring(found, searched.inferred, receiver);
                 if searched.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
-                    // A subtype may still define it.
                     let served = self.nested(|this| this.try_operator(receiver, crate::link::tables::key("[missing]")));
-                    evaluated.value = served.map(|served| served.value.union(&Value::default())).unwrap_or_default();
+                    evaluated.value = served.map(|served| served.value).unwrap_or_default();
+                    // A subtype of a type that has a name may still define it.
+                    if searched.entities.iter().any(|ty| !matches!(ty, Entity::Scope(..))) {
+                        evaluated.value = evaluated.value.union(&Value::default());
+                    }
                 }
                 evaluated.value = self.described(evaluated.value, key);
                 evaluated

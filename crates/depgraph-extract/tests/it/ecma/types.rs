@@ -159,6 +159,43 @@ function f(other, flag) {
 }
 
 #[test]
+fn each_class_of_a_union_gives_its_base_its_own_arguments() {
+    check(
+        "m.ts",
+        r"
+class Box<T> { item!: T }
+class Orders extends Box<Order> {}
+class Carts extends Box<Cart> {}
+declare function open<T>(box: Box<T>): T;
+function f(box: Orders | Carts) {
+  box.item.total();   // uses: Cart.total Order.total
+  open(box).total();  // uses: Cart.total Order.total
+}
+",
+    );
+}
+
+#[test]
+fn a_comment_types_a_parameter_of_javascript() {
+    check(
+        "m.js",
+        r"
+/**
+ * @param {Order[]} orders
+ * @param {Cart | null} [cart]
+ * @param {Absent} other
+ */
+function f(orders, cart, other) {
+  orders.map((one) => one.total()); // uses: Order.total
+  cart.total();                     // uses: Cart.total
+  other.total();                    // uses: ?total
+  (other + 1).trim();               // uses: !trim
+}
+",
+    );
+}
+
+#[test]
 fn a_recursive_type_is_followed_as_far_as_it_is_used() {
     let source = "
 type Tree<T> = { item: T; children: Tree<T[]>[] };

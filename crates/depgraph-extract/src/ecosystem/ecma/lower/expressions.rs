@@ -64,7 +64,9 @@ impl Lowering<'_> {
                 is_logical.then(|| self.builder.either(left.expr(), right.expr()))
             }
             Kind::Binary => {
-                children.kind(Kind::Fallback)?;
+                if children.kind(Kind::Fallback).is_none() {
+                    return self.operation(children);
+                }
                 Some(self.builder.either(children.field(Field::Left)?.expr(), children.field(Field::Right)?.expr()))
             }
             Kind::Ternary => {
@@ -80,6 +82,20 @@ impl Lowering<'_> {
             }
             _ => self.type_expression(node),
         }
+    }
+
+    /// Every operator but the logical ones gives a primitive.
+    fn operation(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
+        let (left, right) = (children.field(Field::Left)?, children.field(Field::Right)?);
+        let is_text = [left, right].iter().any(|side| matches!(side.kind, Kind::String | Kind::Template));
+        Some(match self.text(Span { start: left.span.end, end: right.span.start }).trim() {
+            "+" if is_text => self.builder.standard_value("string", &[]),
+            "+" => self.builder.standard_value("[primitive]", &[]),
+            "-" | "*" | "/" | "%" | "===" | "!==" | "<" | ">" | "<=" | ">=" => {
+                self.builder.standard_value("number", &[])
+            }
+            _ => return None,
+        })
     }
 
     fn cast(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {

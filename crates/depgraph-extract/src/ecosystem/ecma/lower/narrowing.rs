@@ -33,6 +33,7 @@ impl Lowering<'_> {
         let condition = match node.kind {
             Kind::Member if self.typed && is_tested(node) => self.is_truthy(value),
             Kind::Binary => self.comparison(children),
+            Kind::Arguments => return self.array_test(node),
             _ if self.conditions.is_empty() => None,
             Kind::Wrapper => Some(self.condition(children.first())),
             Kind::Unary if self.text(node.span).starts_with('!') => Some(self.condition(children.last()).negated()),
@@ -61,6 +62,17 @@ impl Lowering<'_> {
             "===" | "==" => self.equality(left, right),
             "!==" | "!=" => self.equality(left, right).map(Condition::negated),
             _ => None,
+        }
+    }
+
+    /// `Array.isArray(a)`, given its arguments.
+    fn array_test(&mut self, list: &Visit<'_, '_>) {
+        if let ([callee], [tested], Some(call)) = (list.earlier(0), list.children(), list.ancestor(1))
+            && self.text(callee.span) == "Array.isArray"
+        {
+            let array = self.builder.standard_type("Array", &[]);
+            let condition = self.builder.is_instance(tested.expr(), array);
+            self.conditions.insert(call.raw.id(), condition);
         }
     }
 
