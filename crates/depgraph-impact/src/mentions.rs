@@ -5,17 +5,22 @@ use std::ops::RangeInclusive;
 
 use aho_corasick::AhoCorasick;
 use depgraph_core::path::{extension, file_name, module_path};
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{Confidence, FileRole, Graph, excerpt};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::paths::is_word_character;
-use crate::seeds::{Item, symbols_of};
+use crate::seeds::Item;
 use crate::{ChangeKind, Impact, Seeds, Use, UseKind, ZeroCheck};
 
 /// The lines of a text, however they end.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| line.split('\r'))
+}
+
+/// Whether `character` can be part of the name of a definition.
+pub(crate) fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || character == '$'
 }
 
 /// Writes the source at each file and line into the text beside them. Line 0 has none.

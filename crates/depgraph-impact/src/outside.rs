@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{Confidence, FileRole, Graph, Origin, ReferenceKind};
 
-use crate::seeds::{Item, LooseUse, symbols_of};
+use crate::seeds::{Item, LooseUse};
 use crate::{Seeds, UnknownReach, readers};
 
 impl Seeds {

@@ -3,11 +3,11 @@
 use std::sync::OnceLock;
 
 use depgraph_core::traits::Doctests;
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{ReferenceKind, Target};
 
 use super::outline::{Definition, Outline};
 use crate::Revision;
-use crate::seeds::symbols_of;
 
 /// How Python code gets at the docstring of something else.
 const READERS: [&str; 5] = [".__doc__", "\"__doc__\"", "'__doc__'", "getdoc", "get_docstring"];

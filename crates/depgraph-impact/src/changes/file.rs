@@ -1,6 +1,7 @@
 //! What a diff did to one source file.
 
 use depgraph_core::traits::Doctests;
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{FileId, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
@@ -11,7 +12,6 @@ use super::loading::runs_on_load;
 use super::outline::{Definition, Outline, Tokenise};
 use super::positions::Positions;
 use crate::git::ChangedFile;
-use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision, UnknownReach};
 
 const DOCTEST: &str = "a file with doctests, which are in no test file";

@@ -3,14 +3,14 @@
 //! It is narrowed to the definitions that use the names concerned only where those account for all of it: a name that
 //! came has a use, one that went has none left, and loading the file does what it did. Otherwise the whole file changed.
 
+use depgraph_core::path::{folder, module_path, stem};
 use depgraph_core::traits::ImportScope;
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{FileId, Target, Token};
 use rustc_hash::FxHashSet;
 
 use super::loading;
 use super::outline::{Definition, Outline, Tokenise, words};
-use crate::paths::{folder, module_path, stem};
-use crate::seeds::symbols_of;
 
 #[derive(Default)]
 pub(super) struct ImportChanges {

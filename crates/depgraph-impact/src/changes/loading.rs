@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use depgraph_core::traits::{ImportEffect, MissingName};
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{EdgeKind, FileId, Graph, Origin, ReferenceKind, SymbolKind};
 use rustc_hash::FxHashSet;
 
 use super::outline::{Definition, Outline, Tokenise};
-use crate::seeds::symbols_of;
 
 /// `added_names` are those that the file did not import before.
 pub(super) fn differs(old: &Outline, new: &Outline, added_names: &FxHashSet<&str>, tokens: Tokenise) -> bool {

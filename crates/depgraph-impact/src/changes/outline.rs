@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{File, FileId, Graph, Symbol, SymbolId, SymbolKind, Token, Tokens};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Revision;
-use crate::paths::is_word_character;
-use crate::seeds::symbols_of;
+use crate::mentions::is_word_character;
 
 pub(super) type Tokenise<'a> = &'a (dyn Fn(&str, &str) -> Tokens + Sync);
 

@@ -1,5 +1,6 @@
 //! The graphs before and after a diff, and which file or symbol of one is which of the other.
 
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{FileId, FileRole, Graph, Reference, SymbolId, Symbols};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,6 @@ use super::file::FileChange;
 use super::outline::Tokenise;
 use super::positions::Position;
 use crate::git::ChangedFile;
-use crate::seeds::symbols_of;
 use crate::{ChangeKind, Revision};
 
 pub(super) struct Versions<'a> {

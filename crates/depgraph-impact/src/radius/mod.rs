@@ -8,13 +8,13 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::uses::UseGraph;
+use depgraph_core::uses::{UseGraph, symbols_of};
 use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, Target, is_sample};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::coverage::Coverages;
 use self::reach::{Context, Hit, Reach, Reached, Used};
-use crate::seeds::{Item, symbols_of};
+use crate::seeds::Item;
 use crate::selection::{TestRuns, rank};
 use crate::{
     Change, ChangeKind, CoChange, Dependent, History, Impact, Options, Risk, SeedFile, Seeds, SelectedTest, Step,

@@ -4,12 +4,12 @@
 //! Depth counts hops from file to file. Inside a file, the steps up to the first public definition are free, because a
 //! helper and the function that it serves are one thing to their users. Going on from there costs a hop.
 
-use depgraph_core::uses::{Arrow, Node, UseGraph};
+use depgraph_core::uses::{Arrow, Node, UseGraph, symbols_of};
 use depgraph_core::{Confidence, FileId, Graph, LinkRule, Reference, ReferenceKind, SymbolId, Symbols};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nearby::Nearby;
-use crate::seeds::{Group, Item, LooseUse, symbols_of};
+use crate::seeds::{Group, Item, LooseUse};
 use crate::{Options, UnknownReach};
 
 /// What is used.

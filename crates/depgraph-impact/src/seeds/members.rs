@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{FileId, Graph, Package};
 
-use crate::seeds::symbols_of;
 use crate::{ChangeKind, Seeds, SelectedTest, UnknownReach};
 
 impl Seeds {

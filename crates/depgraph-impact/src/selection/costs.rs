@@ -2,7 +2,7 @@
 //!
 //! They only order the tests and choose their chains. No test is ever left out for its cost.
 
-use depgraph_core::traits::ImportEffect;
+use depgraph_core::traits::{Checking, ImportEffect};
 use depgraph_core::uses::{Arrow, Cause, Effect, Node, UseGraph, is_type, symbols_of};
 use depgraph_core::{Graph, ReferenceKind, SymbolKind};
 
@@ -43,6 +43,8 @@ pub(super) fn of(graph: &Graph, uses: &UseGraph, arrow: &Arrow) -> Cost {
         Cause::Import { .. } if only_names(graph, uses.node(arrow.to)) => GUESS,
         Cause::Import { .. } | Cause::Initializer | Cause::Package | Cause::Header | Cause::Fixture => ALMOST_SURE,
         Cause::Override => PER_CHOICE * doublings(),
+        // Where a compiler knows every type, a receiver that has none of the project's is mostly a library's.
+        Cause::Namesake if is_compiled(graph, uses.node(arrow.to)) => LONG_SHOT + PER_CHOICE * doublings(),
         Cause::Namesake | Cause::Meaning | Cause::Exposure => CALL + PER_CHOICE * doublings(),
         Cause::Enclosing => match (uses.node(arrow.from), uses.node(arrow.to)) {
             (Node::Running(owner), Node::Running(member)) if is_type(symbols.get(owner).kind) => {
@@ -66,4 +68,9 @@ pub(super) fn of(graph: &Graph, uses: &UseGraph, arrow: &Arrow) -> Cost {
 /// Whether the node is a file that an import does not load.
 fn only_names(graph: &Graph, node: Node) -> bool {
     matches!(node, Node::Loaded(file) if graph.file(file).traits.loading.import == ImportEffect::Names)
+}
+
+fn is_compiled(graph: &Graph, node: Node) -> bool {
+    let Node::Dispatched(member) = node else { return false };
+    matches!(graph.file(symbols_of(graph).get(member).file).traits.failures.checking, Checking::Compiler(_))
 }

@@ -17,14 +17,14 @@ mod runs;
 mod spread;
 mod unseen;
 
-use depgraph_core::uses::UseGraph;
+use depgraph_core::uses::{UseGraph, symbols_of};
 use depgraph_core::{FileId, Graph};
 
 pub(crate) use self::audience::Audience;
 pub(crate) use self::ranking::rank;
 pub(crate) use self::roots::cause_of_sign;
 pub use self::runs::TestRuns;
-use crate::seeds::{Item, symbols_of};
+use crate::seeds::Item;
 use crate::{Seeds, UnknownReach};
 
 /// One link of a chain of dependencies.

@@ -13,6 +13,7 @@ use super::spread::Spread;
 use crate::{Seeds, Settlement, UnknownReach};
 
 const UNUSED_SUPPORT: &str = "test support that no test imports, so any test may load or read it";
+const COMPUTED_NAME: &str = "code that nothing imports, in a project that loads code by computed name";
 
 /// An unseen source that counts.
 pub(super) struct Root {
@@ -23,6 +24,8 @@ pub(super) struct Root {
 
 enum Why {
     Sign(u32),
+    /// The sign of a script.
+    Command(u32),
     Convention(FileId),
     ComputedName(FileId),
     Support(FileId),
@@ -55,11 +58,17 @@ pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: 
         } else if by_convention.contains(&family) {
             Some(Why::Convention(id))
         } else {
-            by_computed_name.contains(&family).then_some(Why::ComputedName(id))
+            // The tests that run a loader have a chain to all that it may load.
+            let is_bounded = is_tested(Node::Loader(family as u32));
+            (by_computed_name.contains(&family) && !is_bounded).then_some(Why::ComputedName(id))
         }
     };
     let why = |source: UnseenSource| match source {
-        UnseenSource::Sign(at) => sign_counts(&graph.unseen().callers[at as usize]).then_some(Why::Sign(at)),
+        UnseenSource::Sign(at) => match &graph.unseen().callers[at as usize] {
+            caller if !sign_counts(caller) => None,
+            caller if caller.sign == Sign::Scripted => Some(Why::Command(at)),
+            _ => Some(Why::Sign(at)),
+        },
         UnseenSource::Orphan(file) => why_loaded(file).filter(|_| premises.is_orphan(file)),
         UnseenSource::Program(file) => starts_programs.then_some(Why::Program(file)),
         UnseenSource::Operator(id) => Some(Why::Operator(id)),
@@ -102,6 +111,11 @@ fn acts_by_itself(graph: &Graph, file: FileId) -> bool {
 }
 
 impl Root {
+    /// Whether it runs in a process of its own.
+    pub(super) fn is_program(&self) -> bool {
+        matches!(self.why, Why::Program(_) | Why::Command(_))
+    }
+
     pub(super) fn cause(&self, graph: &Graph, uses: &UseGraph) -> UnknownReach {
         let mut files = uses.unseen()[self.number as usize].files(graph);
         files.retain(|&file| !graph.file(file).has_declared_users);
@@ -110,7 +124,7 @@ impl Root {
 
     fn describe(&self, graph: &Graph) -> UnknownReach {
         let (file, cause) = match self.why {
-            Why::Sign(at) => return cause_of_sign(graph, &graph.unseen().callers[at as usize]),
+            Why::Sign(at) | Why::Command(at) => return cause_of_sign(graph, &graph.unseen().callers[at as usize]),
             Why::Operator(id) => {
                 let symbol = symbols_of(graph).get(id);
                 let cause = format!("`{}` is an operator, whose uses do not name it", symbol.name);
@@ -121,9 +135,7 @@ impl Root {
                 return UnknownReach::new(&graph.file(file).path, line, cause);
             }
             Why::Convention(file) => (file, "code that nothing imports, in a project that loads code by convention"),
-            Why::ComputedName(file) => {
-                (file, "code that nothing imports, in a project that loads code by computed name")
-            }
+            Why::ComputedName(file) => (file, COMPUTED_NAME),
             Why::Support(file) => (file, UNUSED_SUPPORT),
             Why::Program(file) => (file, "a program that a test may start"),
         };
@@ -169,6 +181,11 @@ fn limit_of<'a>(graph: &'a Graph, path: &str) -> &'a str {
 /// The causes that lie in the seeds themselves, or in how the tree was read.
 pub(super) fn of_seeds(graph: &Graph, uses: &UseGraph, premises: &Premises, seeds: &Seeds) -> Vec<UnknownReach> {
     let files = seeds.files(graph);
+    let by_computed_name = premises.by_computed_name();
+    let is_plugin = |id| {
+        let file = graph.file(id);
+        premises.is_orphan(id) && file.traits.loading.by_name && by_computed_name.contains(&file.family())
+    };
     let mut causes = Vec::new();
     for &id in &files {
         let path = &graph.file(id).path;
@@ -178,6 +195,10 @@ pub(super) fn of_seeds(graph: &Graph, uses: &UseGraph, premises: &Premises, seed
         } else if uses.files().is_support(id) && premises.is_orphan(id) {
             let settlement = Some(Settlement::link(graph, [id]));
             causes.push(UnknownReach { settlement, ..UnknownReach::new(path, 1, UNUSED_SUPPORT) });
+        } else if is_plugin(id) {
+            let (settlement, audience) =
+                (Some(Settlement::link(graph, [id])), Audience::Family(graph.file(id).family()));
+            causes.push(UnknownReach { settlement, audience, ..UnknownReach::new(path, 1, COMPUTED_NAME) });
         }
     }
     for skipped in graph.skipped().iter().filter(|_| !files.is_empty()) {

@@ -102,7 +102,9 @@ impl<'a> TestRuns<'a> {
             for test in named.of(file).into_iter().filter(|&test| files.is_runnable(test) && seen.insert(test)) {
                 match selected.get_mut(&test).filter(|known| known.reason != TestReason::Nearby) {
                     Some(known) => known.doubt = known.doubt.min(ranking::NO_CHAIN) - ranking::NAMED_FOR_SEED,
-                    None => drop(selected.insert(test, SelectedTest::named_for(graph, test, file, 1))),
+                    None => {
+                        selected.insert(test, SelectedTest::named_for(graph, test, file, 1));
+                    }
                 }
             }
         }
@@ -113,7 +115,7 @@ impl<'a> TestRuns<'a> {
     fn causes(&self, seeds: &Seeds, goals: &Goals) -> Vec<UnknownReach> {
         let mut causes = seeds.unknown.clone();
         causes.extend(roots::of_seeds(self.graph, self.uses, &self.premises, seeds));
-        let roots = self.unseen.roots_of(self.uses, &self.premises, &self.spread, goals.all());
+        let roots = self.unseen.roots_of(self.uses, &self.premises, &Vec::from_iter(goals.all()));
         causes.extend(roots.into_iter().map(|root| root.cause(self.graph, self.uses)));
         causes.extend(seeds.former_causes.iter().cloned());
         let mut merged: Vec<UnknownReach> = Vec::new();

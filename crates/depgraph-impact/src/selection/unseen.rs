@@ -8,55 +8,82 @@ use super::premises::Premises;
 use super::roots::Root;
 use super::spread::Spread;
 
+/// Unseen code runs either as a program of its own, or inside a process that a test or such a program has started.
 pub(super) struct UnseenRuns {
-    /// Sorted by their numbers.
-    roots: Vec<Root>,
-    is_reached: Vec<bool>,
+    programs: Flow,
+    in_process: Flow,
 }
 
 impl UnseenRuns {
     pub(super) fn new(uses: &UseGraph, premises: &Premises, spread: &Spread, roots: Vec<Root>) -> Self {
-        let mut pending: Vec<NodeId> = roots.iter().map(|root| uses.id(Node::Unseen(root.number))).collect();
-        let mut runs = Self { roots, is_reached: vec![false; uses.node_count()] };
-        while let Some(node) = pending.pop() {
-            if !std::mem::replace(&mut runs.is_reached[node.index()], true) {
-                let arrows = uses.arrows_from(node).chain(uses.arrows_guarded_by(node));
-                let open = arrows.filter(|arrow| premises.follows(arrow) && runs.is_open(arrow, spread));
-                pending.extend(open.map(|arrow| arrow.to).filter(|&to| !runs.reaches(to)));
-            }
-        }
-        runs
+        let (programs, others) = roots.into_iter().partition(Root::is_program);
+        let programs = Flow::new(uses, premises, programs, vec![false; uses.node_count()]);
+        // Within a process, each side may use the objects that the other has made.
+        let nodes = (0..uses.node_count()).map(NodeId::new);
+        let is_given = nodes.map(|node| programs.reaches(node) || spread.is_tested(node)).collect();
+        Self { in_process: Flow::new(uses, premises, others, is_given), programs }
     }
 
     pub(super) fn reaches(&self, node: NodeId) -> bool {
-        self.is_reached[node.index()]
-    }
-
-    /// Unseen code runs in the same process as any test, so each may use the objects that the other has made.
-    fn is_open(&self, arrow: &Arrow, spread: &Spread) -> bool {
-        [arrow.from, arrow.guard].into_iter().all(|node| self.reaches(node) || spread.is_tested(node))
+        self.in_process.reaches(node) || self.programs.reaches(node)
     }
 
     /// The roots that can run any of `goals`, nearest first.
-    pub(super) fn roots_of(
-        &self,
-        uses: &UseGraph,
-        premises: &Premises,
-        spread: &Spread,
-        goals: impl Iterator<Item = NodeId>,
-    ) -> Vec<&Root> {
-        let mut queue: VecDeque<NodeId> = goals.collect();
+    pub(super) fn roots_of(&self, uses: &UseGraph, premises: &Premises, goals: &[NodeId]) -> Vec<&Root> {
+        let flows = [&self.in_process, &self.programs];
+        let mut roots: Vec<_> = flows.into_iter().flat_map(|flow| flow.roots_of(uses, premises, goals)).collect();
+        roots.sort_by_key(|&(distance, _)| distance);
+        roots.into_iter().map(|(_, root)| root).collect()
+    }
+}
+
+/// What some roots can run.
+struct Flow {
+    /// Sorted by their numbers.
+    roots: Vec<Root>,
+    is_reached: Vec<bool>,
+    /// What happens in the same process without them. It opens guarded arrows, and starts nothing.
+    is_given: Vec<bool>,
+}
+
+impl Flow {
+    fn new(uses: &UseGraph, premises: &Premises, roots: Vec<Root>, is_given: Vec<bool>) -> Self {
+        let mut pending: Vec<NodeId> = roots.iter().map(|root| uses.id(Node::Unseen(root.number))).collect();
+        let mut flow = Self { roots, is_reached: vec![false; uses.node_count()], is_given };
+        while let Some(node) = pending.pop() {
+            if !std::mem::replace(&mut flow.is_reached[node.index()], true) {
+                let arrows = uses.arrows_from(node).chain(uses.arrows_guarded_by(node));
+                let open = arrows.filter(|arrow| premises.follows(arrow) && flow.is_open(arrow));
+                pending.extend(open.map(|arrow| arrow.to).filter(|&to| !flow.reaches(to)));
+            }
+        }
+        flow
+    }
+
+    fn reaches(&self, node: NodeId) -> bool {
+        self.is_reached[node.index()]
+    }
+
+    fn is_open(&self, arrow: &Arrow) -> bool {
+        [arrow.from, arrow.guard].into_iter().all(|node| self.reaches(node) || self.is_given[node.index()])
+    }
+
+    /// The roots that can run any of `goals`, each with its distance.
+    fn roots_of(&self, uses: &UseGraph, premises: &Premises, goals: &[NodeId]) -> Vec<(u32, &Root)> {
+        let mut queue: VecDeque<(u32, NodeId)> = goals.iter().map(|&goal| (0, goal)).collect();
         let (mut roots, mut is_seen) = (Vec::new(), vec![false; uses.node_count()]);
-        while let Some(node) = queue.pop_front() {
+        while let Some((distance, node)) = queue.pop_front() {
             if !self.reaches(node) || std::mem::replace(&mut is_seen[node.index()], true) {
                 continue;
             }
-            if let Node::Unseen(number) = uses.node(node) {
-                roots.extend(self.roots.binary_search_by_key(&number, |root| root.number).map(|at| &self.roots[at]));
+            if let Node::Unseen(number) = uses.node(node)
+                && let Ok(position) = self.roots.binary_search_by_key(&number, |root| root.number)
+            {
+                roots.push((distance, &self.roots[position]));
             }
-            for arrow in uses.arrows_to(node).filter(|arrow| premises.follows(arrow) && self.is_open(arrow, spread)) {
-                queue.push_back(arrow.from);
-                queue.extend(arrow.is_guarded().then_some(arrow.guard));
+            for arrow in uses.arrows_to(node).filter(|arrow| premises.follows(arrow) && self.is_open(arrow)) {
+                queue.push_back((distance + 1, arrow.from));
+                queue.extend(arrow.is_guarded().then_some((distance + 1, arrow.guard)));
             }
         }
         roots

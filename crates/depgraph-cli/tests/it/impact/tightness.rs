@@ -154,6 +154,40 @@ fn a_base_that_is_called_like_its_heir_does_not_name_the_heir() {
 }
 
 #[test]
+fn the_tests_of_a_loader_are_those_of_all_that_a_plugin_calls() {
+    let project = Scratch::new(&[
+        (
+            "load.py",
+            "import importlib\n\ndef load(name):\n    return importlib.import_module(name)\n\ndef size():\n    pass\n",
+        ),
+        ("extra.py", "import tax\n\ndef go():\n    tax.rate()\n"),
+        ("tax.py", "def rate():\n    pass\n"),
+        ("test_one.py", "import load\n\ndef test_x(name):\n    load.load(name)\n"),
+        ("test_two.py", "import load\n\ndef test_x():\n    load.size()\n"),
+    ]);
+    assert_selects(&project, "rate", &["test_one"]);
+    assert_eq!(answer(&project, "go"), (false, vec!["test_one".to_owned(), "test_two".to_owned()]));
+}
+
+#[test]
+fn a_program_calls_only_the_objects_that_it_makes() {
+    let tool = |make| {
+        format!(
+            "import store\n\ndef main(thing):\n    {make}\n    thing.put()\n\nif __name__ == '__main__':\n    main(input())\n"
+        )
+    };
+    let project = Scratch::new(&[
+        ("store.py", "class Disk:\n    def put(self):\n        pass\n"),
+        ("tool.py", &tool("pass")),
+        ("test_disk.py", "import store\n\ndef test_x():\n    store.Disk().put()\n"),
+        ("test_shell.py", "import subprocess\n\ndef test_x(command):\n    subprocess.run(command)\n"),
+    ]);
+    assert_selects(&project, "Disk.put", &["test_disk"]);
+    project.write("tool.py", tool("store.Disk()"));
+    assert_eq!(answer(&project, "Disk.put"), (false, vec!["test_disk".to_owned(), "test_shell".to_owned()]));
+}
+
+#[test]
 fn a_sure_chain_comes_before_a_shorter_guess_and_is_the_tests_own() {
     let project = Scratch::new(&[
         (

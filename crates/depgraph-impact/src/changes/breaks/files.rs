@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use depgraph_core::context::SignKind;
-use depgraph_core::path::ends_with;
+use depgraph_core::path::{ends_with, module_path, stem};
 use depgraph_core::{External, FileId, Origin, SymbolId, Target, UnresolvedReason};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,7 +14,6 @@ use crate::Break;
 use crate::changes::Versions;
 use crate::changes::loading::of_file;
 use crate::changes::outline::words;
-use crate::paths::{module_path, stem};
 
 /// What became of a file of the base revision, if it is no longer at its path.
 pub(super) fn fate(versions: &Versions, old: FileId) -> Option<String> {

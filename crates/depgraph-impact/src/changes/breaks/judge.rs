@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use depgraph_core::context::{Context, SignKind};
+use depgraph_core::path::folders;
 use depgraph_core::traits::{Checking, Traits};
 use depgraph_core::{Confidence, FileId, Location, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, excerpt};
 use rayon::prelude::*;
@@ -15,7 +16,6 @@ use super::hierarchy::{heirs, is_type, owner};
 use crate::changes::Versions;
 use crate::changes::outline::Tokenise;
 use crate::mentions::lines;
-use crate::paths::folders;
 use crate::{Break, ChangeKind, Revision};
 
 type ByPath<T> = RefCell<FxHashMap<String, T>>;
