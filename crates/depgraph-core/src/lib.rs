@@ -61,6 +61,8 @@ pub use model::{
     Symbols, Target, Token, Tokens, Unresolved, UnresolvedReason,
 };
 #[doc(hidden)]
+pub use model::{Entity, Relation};
+#[doc(hidden)]
 pub use model::{context, traits};
 pub use pattern::{PathPattern, PatternError};
 #[doc(hidden)]

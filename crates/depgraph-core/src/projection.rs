@@ -34,12 +34,13 @@ impl Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct EdgeFilter {
     tests: bool,
+    resources: bool,
     kinds: u8,
 }
 
 impl Default for EdgeFilter {
     fn default() -> Self {
-        Self { tests: false, kinds: 0 }.only([EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type])
+        Self { tests: false, resources: true, kinds: 0 }.only([EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type])
     }
 }
 
@@ -48,6 +49,13 @@ impl EdgeFilter {
     #[must_use]
     pub fn tests(self, tests: bool) -> Self {
         Self { tests, ..self }
+    }
+
+    /// Whether the templates and settings that a framework links to count, in a graph that has them.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn resources(self, resources: bool) -> Self {
+        Self { resources, ..self }
     }
 
     /// Whether statements of `kind` count.
@@ -177,6 +185,7 @@ impl<'a> Projection<'a> {
         mut group: impl FnMut(FileId) -> Option<&'a str>,
     ) -> Self {
         let counted = graph.file_ids().filter(|&file| filter.tests || !graph.is_test_only(file));
+        let counted = counted.filter(|&file| filter.resources || !graph.file(file).is_resource());
         let mut named: Vec<_> = counted.filter_map(|file| Some((group(file)?, file))).collect();
         named.sort();
         let node = |files: &[(&'a str, FileId)]| Node {

@@ -156,9 +156,10 @@ impl Extractor {
         let mut graph = builder.build();
         let mut explained = Explained::default();
         if let Some(symbols) = graph.symbols().filter(|_| self.needs_sketches()) {
-            let findings =
-                frameworks::find(&Program::new(sources, &listing.paths, &files, &graph, symbols), self.frameworks);
-            (graph, explained) = findings.add_to(graph, self.symbols || self.frameworks);
+            let program = Program::new(sources, &listing.paths, &files, &graph, symbols);
+            let findings = frameworks::find(&program, self.frameworks);
+            let entities = if self.symbols { crate::entities::find(&program) } else { Vec::new() };
+            (graph, explained) = findings.add_to(graph.with_entities(entities), self.symbols || self.frameworks);
         }
         let unseen = unseen::find(sources, &listing.paths, &files, &graph, &explained);
         let graph = graph.with_unseen(unseen);

@@ -34,6 +34,7 @@
 mod cache;
 mod discover;
 mod ecosystem;
+mod entities;
 mod error;
 mod extractor;
 mod facts;

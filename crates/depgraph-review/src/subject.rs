@@ -51,7 +51,8 @@ impl Activity {
     }
 }
 
-/// The project under review. A graph with symbols also gives entities, programs and ways to split a hub.
+/// The project under review. A graph with symbols also gives programs and ways to split a hub, and with HTTP as well,
+/// entities.
 #[must_use]
 pub struct Subject<'a> {
     pub(crate) name: &'a str,

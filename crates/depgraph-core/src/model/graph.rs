@@ -1,5 +1,6 @@
 //! The file graph, and its builder.
 
+use super::entity::Entity;
 use super::grouped::Grouped;
 use super::traits::Traits;
 use crate::{
@@ -22,6 +23,7 @@ pub struct Graph {
     languages: Vec<&'static Traits>,
     symbols: Option<Symbols>,
     unseen: Unseen,
+    entities: Vec<Entity>,
     endpoints: Vec<Endpoint>,
     unmatched_calls: Vec<HttpCall>,
 }
@@ -130,6 +132,19 @@ impl Graph {
             }
         }
         is_product
+    }
+
+    /// The classes that an ORM stores, if extraction was asked for symbols and for HTTP.
+    #[doc(hidden)]
+    pub fn entities(&self) -> &[Entity] {
+        &self.entities
+    }
+
+    /// The same graph with these entities.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_entities(self, entities: Vec<Entity>) -> Self {
+        Self { entities, ..self }
     }
 
     /// The signs of uses that no reference shows. They are found along with symbols.

@@ -3,6 +3,7 @@
 pub mod context;
 mod contract;
 mod edge;
+mod entity;
 mod file;
 mod gaps;
 mod graph;
@@ -18,6 +19,7 @@ mod unseen;
 
 pub use contract::{Conversion, Expected, Receiver, Visibility};
 pub use edge::{Edge, EdgeKind, Evidence, External, Origin};
+pub use entity::{Entity, Relation};
 pub use file::{File, FileId, Package};
 pub use gaps::{SkipReason, Skipped, Unresolved, UnresolvedReason};
 pub use graph::{Graph, GraphBuilder};

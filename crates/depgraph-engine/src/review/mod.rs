@@ -80,7 +80,7 @@ impl<'a> Review<'a> {
     /// Reviews the project and lends the result, which borrows what was read, to `write`.
     fn make<T>(&self, write: impl FnOnce(&depgraph_review::Review) -> Result<T>) -> Result<T> {
         let reader = self.reader;
-        let analysis = reader.analyse(&reader.extractor().symbols(true).http(true).erased_imports(true))?;
+        let analysis = reader.analyse(&reader.extractor().symbols(true).frameworks(true).erased_imports(true))?;
         let (history, sources, date) = (reader.history(), reader.sources(), self.date());
         let read = |path: &str| read_text(reader.root(), &sources, path);
         let activity = |path: &str| {

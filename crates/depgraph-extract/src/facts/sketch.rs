@@ -34,7 +34,7 @@ pub(crate) struct Sketch {
     pub bindings: Vec<Binding>,
     /// The calls that are decorators, annotations or attributes, in order. One with no brackets is a call too.
     pub decorations: Vec<TermId>,
-    /// Where each class starts, with each of its bases.
+    /// Where each class starts, with each of its bases. A keyword among them is a list of one entry.
     pub bases: Vec<(u32, TermId)>,
 }
 

@@ -324,7 +324,7 @@ impl<'t> Reader<'t> {
 
     fn add_bases(&mut self, children: &[Node]) {
         let Some(&class) = self.classes.last() else { return };
-        self.out.bases.extend(valued(children).filter(|base| base.kind != Kind::Pair).map(|base| (class, base.value)));
+        self.out.bases.extend(valued(children).map(|base| (class, base.value)));
     }
 
     /// A binding of `target` that holds from the offset `from` on.

@@ -42,6 +42,8 @@ pub enum Style {
     Changed,
     /// A request over the network.
     Http,
+    /// A relation of many to many.
+    Pairs,
 }
 
 impl Style {
@@ -54,6 +56,7 @@ impl Style {
             Self::Cycle => "cycle",
             Self::Changed => "changed",
             Self::Http => "http",
+            Self::Pairs => "pairs",
         }
     }
 }

@@ -17,7 +17,7 @@ const MOST_OUTSIDE: usize = 10;
 const MOST_HOSTS: usize = 3;
 const MOST_PROGRAMS: usize = 8;
 const MOST_BOXES: usize = 18;
-const MOST_ARROWS: usize = 26;
+const MOST_ARROWS: usize = 30;
 
 pub fn optional(context: &Context, diagram: OptionalDiagram) -> Option<Figure> {
     match diagram {
@@ -204,18 +204,26 @@ fn busiest(
 
 fn entities(context: &Context) -> Option<Figure> {
     let entities = &context.survey.entities;
-    let related = entities
-        .iter()
-        .enumerate()
-        .flat_map(|(from, one)| one.relations.iter().map(move |&to| (from, to, Style::Plain)));
-    let links: Vec<_> = related.collect();
+    let mut links = BTreeSet::new();
+    for (from, entity) in entities.iter().enumerate() {
+        for relation in &entity.relations {
+            // Both ends may declare one table of pairs.
+            if !relation.is_many_to_many {
+                links.insert((from, relation.to, Style::Plain));
+            } else if !links.contains(&(relation.to, from, Style::Pairs)) {
+                links.insert((from, relation.to, Style::Pairs));
+            }
+        }
+    }
+    let links = Vec::from_iter(links);
     let (chart, left_out) = busiest(entities.len(), "entity", &links, |chart, at| {
         let path = &entities[at].place.file;
         let folder = path.rsplit('/').nth(1).unwrap_or(path);
         chart.node(&entities[at].name, folder, Style::Plain)
     });
-    let caption = "Stored entities, each with its folder. An arrow leads to an entity whose key it holds.";
-    let caption = format!("{caption}{left_out}");
+    let caption = "Stored entities, each with its folder. An arrow leads to another whose key it declares.";
+    let has_pairs = chart.arrows.iter().any(|arrow| arrow.style == Style::Pairs);
+    let caption = format!("{caption}{}{left_out}", if has_pairs { " A dashed one is many to many." } else { "" });
     (!links.is_empty()).then(|| chart.figure("Data entities", caption))
 }
 

@@ -17,7 +17,7 @@ pub fn entity_ownership(context: &Context) -> Outcome {
     require(!entities.is_empty(), NO_ENTITIES)?;
     let owner = |entity: &Entity| structure.graph.find(&entity.place.file).map(|file| structure.owner(file));
     let owners: BTreeSet<_> = entities.iter().filter_map(owner).collect();
-    let relations = entities.iter().flat_map(|from| from.relations.iter().map(move |&to| (from, &entities[to])));
+    let relations = entities.iter().flat_map(|from| from.keys().map(move |to| (from, &entities[to])));
     let (total, crossing) = (relations.clone().count(), relations.filter(|(from, to)| owner(from) != owner(to)));
     let pairs: BTreeSet<_> = crossing.clone().map(|(from, to)| (owner(from), owner(to))).collect();
     let mutual: Vec<_> = crossing.filter(|(from, to)| pairs.contains(&(owner(to), owner(from)))).collect();
@@ -25,7 +25,7 @@ pub fn entity_ownership(context: &Context) -> Outcome {
         let detail = format!(
             "{} of {} join domains that hold keys of each other: {}. Their schemas can only be migrated together.",
             mutual.len(),
-            count(total, "relation"),
+            count(total, "key"),
             list(mutual.iter().map(|(from, to)| format!("{} → {}", code(&from.name), code(&to.name)))),
         );
         Concern
@@ -33,9 +33,9 @@ pub fn entity_ownership(context: &Context) -> Outcome {
             .at(mutual.iter().map(|(from, _)| from.place.clone()))
     } else if total > 0 && owners.len() > 1 {
         let detail = format!(
-            "{} with {} are defined in {}, and no two domains hold keys of each other.",
+            "{}, with {} between them, are defined in {}, and no two domains hold keys of each other.",
             count(entities.len(), "entity"),
-            count(total, "relation"),
+            count(total, "key"),
             names(owners),
         );
         Strength.finding("Data has clear owners", detail).at(entities.iter().map(|entity| entity.place.clone()))
@@ -93,12 +93,12 @@ pub fn tenant_keys(context: &Context) -> Outcome {
     let keyed: Vec<_> = entities.iter().filter(|entity| entity.has_tenant_key).collect();
     require(keyed.len() > 1, "The entities, if any, show no tenant key.")?;
     let is_scoped = |entity: &&Entity| {
-        entity.has_tenant_key || entity.relations.iter().any(|&other| entities[other].has_tenant_key)
+        entity.has_tenant_key || entity.relations.iter().any(|relation| entities[relation.to].has_tenant_key)
     };
     let open: Vec<_> = entities.iter().filter(|entity| !is_scoped(entity)).collect();
     let figure = format!("{} of {} carry a tenant key.", keyed.len(), count(entities.len(), "entity"));
     let finding = if open.is_empty() {
-        let detail = format!("{figure} Any other holds a key of one that does.");
+        let detail = format!("{figure} Any other has a relation to one that does.");
         Strength.finding("Every entity belongs to a tenant", detail).at(keyed.iter().map(|entity| entity.place.clone()))
     } else {
         let detail = format!(

@@ -90,7 +90,7 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
     };
     let mut entities: Vec<_> = survey.entities.iter().enumerate().collect();
     entities.sort_by_cached_key(|(at, _)| {
-        Reverse(survey.entities.iter().filter(|other| other.relations.contains(at)).count())
+        Reverse(survey.entities.iter().filter(|other| other.keys().any(|to| to == *at)).count())
     });
     let deployed = survey.deployment.dockerfiles.iter().map(|image| &image.place);
     let deployed = deployed.chain(survey.deployment.services.iter().map(|service| &service.place));
@@ -131,8 +131,12 @@ fn scope(structure: &Structure, product: &[FileId]) -> String {
     let (graph, domains) = (structure.graph, structure.domains.nodes());
     let (files, placed) = (structure.files.nodes().len(), domains.iter().map(|node| node.files.len()).sum());
     let ungraded = domains.len() - structure.graded().count();
-    let tests =
-        graph.file_ids().filter(|&file| graph.file(file).test && structure.files.node_of(file).is_none()).count();
+    let tests = graph
+        .file_ids()
+        .filter(|&file| {
+            graph.file(file).test && !graph.file(file).is_resource() && structure.files.node_of(file).is_none()
+        })
+        .count();
     let aside = files - product.len();
     let parts = [
         (1, format!("{} in {}", count(placed, "file"), count(domains.len(), "domain"))),

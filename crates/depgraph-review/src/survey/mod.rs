@@ -6,6 +6,7 @@ mod dockerfile;
 mod documents;
 mod entities;
 mod programs;
+mod schemas;
 mod systems;
 mod technology;
 mod yaml;
@@ -56,7 +57,7 @@ impl<'a> Survey<'a> {
         let mut caveats = Vec::new();
         let (declared, deployment) = (Declarations::find(subject), Deployment::find(subject));
         let programs = programs::find(structure, &technologies, &declared.commands, &mut caveats);
-        let entities = entities::find(subject, structure, &technologies, &mut caveats);
+        let entities = entities::find(subject, &mut caveats);
         Self {
             systems: systems::find(&technologies, &declared, &deployment),
             programs,
@@ -121,11 +122,6 @@ pub fn file_name(path: &str) -> &str {
 
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
-}
-
-/// The identifiers of `text`.
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
 #[cfg(test)]

@@ -57,6 +57,12 @@ fn a_rails_application_has_its_mail_its_entry_point_and_its_pipeline() {
         ("config.ru", "run Rails.application\n"),
         ("app/models/mailer.rb", "class Mailer < ActionMailer::Base\nend\n"),
         ("public/vendor/big.js", "let a = 1;\nlet b = 2;\n"),
+        ("config/routes.rb", "Rails.application.routes.draw do\n  get 'teas', to: 'teas#index'\nend\n"),
+        (
+            "app/controllers/teas_controller.rb",
+            "class TeasController < ActionController::Base\n  def index; end\nend\n",
+        ),
+        ("app/views/teas/index.html.erb", "<h1>Teas</h1>\n"),
         ("appveyor.yml", "build: off\n"),
     ]);
     let html = page(&project, &[]);
@@ -64,6 +70,9 @@ fn a_rails_application_has_its_mail_its_entry_point_and_its_pipeline() {
         ["Languages", "Entry points", "Outside services"].map(|is| fact(&html, is)),
         ["Ruby 100%", "config.ru", "Email"]
     );
+    assert_eq!(fact(&html, "HTTP API found"), "1 endpoint");
+    // The template can be found, and is in no figure.
+    assert_has(&html, &["app/views/teas/index.html.erb", "<b>5</b>source files"]);
     assert_eq!(findings(&project, "pipeline"), ["strength: The pipeline is in the repository @ appveyor.yml 0"]);
 }
 
