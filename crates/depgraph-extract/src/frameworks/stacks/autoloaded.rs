@@ -16,8 +16,10 @@ const USED_NAME: LinkRule = LinkRule::runs("name in a template");
 /// this last: a file that nothing is known to load keeps its unseen callers.
 pub(super) fn link_handovers(links: &mut Links<'_>) {
     let program = links.program;
-    let targets =
-        links.references.iter().filter_map(|one| if let Target::Symbol(id) = one.to { Some(id) } else { None });
+    let targets = links.references.iter().filter_map(|link| match link.to {
+        Target::Symbol(id) if links.symbol(id).file != links.symbol(link.from).file => Some(id),
+        _ => None,
+    });
     let linked: FxHashSet<SymbolId> = targets.collect();
     let mut loaded: FxHashSet<FileId> = linked.iter().map(|&id| links.symbol(id).file).collect();
     loaded.extend(&links.explained.files);

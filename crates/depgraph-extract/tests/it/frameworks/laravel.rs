@@ -1,4 +1,4 @@
-use super::{check_links, check_routes};
+use super::{check_links, check_routes, check_unseen};
 use crate::support::Files;
 
 const TEA: Files<'_> = &[
@@ -32,7 +32,7 @@ const TEA: Files<'_> = &[
     ("app/Policies/KettlePolicy.php", "<?php\nnamespace App\\Policies;\nclass KettlePolicy {}"),
     (
         "app/Console/Commands/Rinse.php",
-        "<?php\nclass Rinse extends \\Illuminate\\Console\\Command { protected $signature = 'tea:rinse {--hot}'; }",
+        "<?php\nuse Illuminate\\Console\\Command; class Rinse extends Command { protected $signature = 'tea:rinse {--hot}'; }",
     ),
     (
         "database/factories/KettleFactory.php",
@@ -109,4 +109,10 @@ fn facades_listeners_policies_and_factories_are_followed() {
             "TeaTest.test_command:5 -> KettleFactory",
         ],
     );
+}
+
+#[test]
+fn a_class_that_only_a_library_could_find_keeps_its_unseen_caller() {
+    let stray = "<?php\nclass Stray extends \\Spatie\\Check { function handle() {} }";
+    check_unseen(&[("bootstrap/app.php", "<?php\n"), ("app/Stray.php", stray)], &["Stray"]);
 }

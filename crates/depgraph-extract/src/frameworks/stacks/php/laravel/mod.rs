@@ -9,9 +9,10 @@ use depgraph_core::{FileId, LinkRule, SymbolId};
 use crate::frameworks::description::Rule::{BootedBy, Boots, Finds, NamesRoute};
 use crate::frameworks::description::{Framework, Rule};
 use crate::frameworks::keys::{ANY_KEY, is_any_name, is_any_path};
-use crate::frameworks::links::{Links, Space};
+use crate::frameworks::links::{Links, Origin, Space};
 use crate::frameworks::program::{Argument, Call, Program, Strings, is_type, method_in};
 use crate::frameworks::stacks::autoloaded::{self, Names};
+use crate::unseen;
 
 /// Artisan's commands, by their names.
 const COMMANDS: Space = "command";
@@ -55,7 +56,7 @@ fn link(links: &mut Links<'_>) {
     let boot = links.boot(home);
     for file in links.files() {
         let (path, whole) = (program.path(file), program.file_symbol(file));
-        let is_setting = is_any_path(path, &["config/*.php", "routes/*.php"]) && !path.contains("app/");
+        let is_setting = is_any_path(path, &["config/*.php", "Config/*.php", "routes/*.php"]) && !program.definitions(file).any(|(_, symbol)| is_type(symbol));
         let is_provider = |(class, _)| program.lineage(class).has(&["Illuminate.*ServiceProvider"]);
         if is_setting || is_any_path(path, RUN_AT_BOOT) || program.definitions(file).any(is_provider) {
             links.found(file);
@@ -65,6 +66,12 @@ fn link(links: &mut Links<'_>) {
         if program.graph.file(file).test {
             link_test(links, file);
         }
+    }
+    // A test that starts `artisan` may run any command.
+    if let Some(artisan) = program.paths.iter().find(|path| is_any_path(path, &["artisan"])).and_then(|it| links.resource(it)) {
+        links.boots(links.origin(artisan), &LOADED);
+        links.request(COMMANDS, ANY_KEY, links.origin(artisan), &COMMAND);
+        unseen::drivers(program).into_iter().for_each(|(symbol, line)| links.link(Origin { symbol, line }, artisan, &COMMAND));
     }
     routes::link(links);
     blade::link(links, &names);
