@@ -1,8 +1,10 @@
 //! The descriptions, with a folder for each ecosystem and a file for each framework.
 
 mod autoloaded;
+mod dotnet;
 mod ecma;
 mod go;
+mod injection;
 mod jvm;
 mod php;
 mod python;
@@ -12,6 +14,7 @@ mod rust;
 use super::description::Framework;
 
 pub(super) static FRAMEWORKS: &[&[&Framework]] = &[
+    dotnet::FRAMEWORKS,
     ecma::FRAMEWORKS,
     go::FRAMEWORKS,
     jvm::FRAMEWORKS,

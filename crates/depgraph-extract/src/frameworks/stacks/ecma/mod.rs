@@ -1,11 +1,19 @@
 //! The frameworks of TypeScript and JavaScript.
 
+mod angular;
 mod express;
+mod mocks;
 mod nest;
 mod next;
 mod sveltekit;
 
 use crate::frameworks::description::Framework;
 
-pub(super) static FRAMEWORKS: &[&Framework] =
-    &[&express::FRAMEWORK, &nest::FRAMEWORK, &next::FRAMEWORK, &sveltekit::FRAMEWORK];
+pub(super) static FRAMEWORKS: &[&Framework] = &[
+    &angular::FRAMEWORK,
+    &express::FRAMEWORK,
+    &mocks::FRAMEWORK,
+    &nest::FRAMEWORK,
+    &next::FRAMEWORK,
+    &sveltekit::FRAMEWORK,
+];

@@ -1,9 +1,11 @@
 //! The frameworks of Go.
 
 mod chi;
+mod embed;
 mod gin;
 mod net_http;
 
 use crate::frameworks::description::Framework;
 
-pub(super) static FRAMEWORKS: &[&Framework] = &[&net_http::FRAMEWORK, &gin::FRAMEWORK, &chi::FRAMEWORK];
+pub(super) static FRAMEWORKS: &[&Framework] =
+    &[&net_http::FRAMEWORK, &gin::FRAMEWORK, &chi::FRAMEWORK, &embed::FRAMEWORK];

@@ -56,7 +56,8 @@ fn link(links: &mut Links<'_>) {
     let boot = links.boot(home);
     for file in links.files() {
         let (path, whole) = (program.path(file), program.file_symbol(file));
-        let is_setting = is_any_path(path, &["config/*.php", "Config/*.php", "routes/*.php"]) && !program.definitions(file).any(|(_, symbol)| is_type(symbol));
+        let is_setting = is_any_path(path, &["config/*.php", "Config/*.php", "routes/*.php"])
+            && !program.definitions(file).any(|(_, symbol)| is_type(symbol));
         let is_provider = |(class, _)| program.lineage(class).has(&["Illuminate.*ServiceProvider"]);
         if is_setting || is_any_path(path, RUN_AT_BOOT) || program.definitions(file).any(is_provider) {
             links.found(file);
@@ -68,10 +69,14 @@ fn link(links: &mut Links<'_>) {
         }
     }
     // A test that starts `artisan` may run any command.
-    if let Some(artisan) = program.paths.iter().find(|path| is_any_path(path, &["artisan"])).and_then(|it| links.resource(it)) {
+    if let Some(artisan) =
+        program.paths.iter().find(|path| is_any_path(path, &["artisan"])).and_then(|it| links.resource(it))
+    {
         links.boots(links.origin(artisan), &LOADED);
         links.request(COMMANDS, ANY_KEY, links.origin(artisan), &COMMAND);
-        unseen::drivers(program).into_iter().for_each(|(symbol, line)| links.link(Origin { symbol, line }, artisan, &COMMAND));
+        unseen::drivers(program)
+            .into_iter()
+            .for_each(|(symbol, line)| links.link(Origin { symbol, line }, artisan, &COMMAND));
     }
     routes::link(links);
     blade::link(links, &names);

@@ -1,0 +1,8 @@
+//! The frameworks of .NET.
+
+mod aspnet;
+mod routes;
+
+use crate::frameworks::description::Framework;
+
+pub(super) static FRAMEWORKS: &[&Framework] = &[&aspnet::FRAMEWORK];
