@@ -1,5 +1,7 @@
 //! What the descriptions of frameworks link, and what they leave unseen.
 
+#[cfg(all(feature = "dotnet", feature = "ecma", feature = "jvm"))]
+mod containers;
 #[cfg(feature = "python")]
 mod django;
 #[cfg(feature = "python")]

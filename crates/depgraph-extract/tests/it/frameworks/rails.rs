@@ -161,7 +161,8 @@ fn a_test_requests_by_action_path_or_name_and_has_its_fixtures() {
 
 #[test]
 fn a_class_that_only_a_library_could_find_keeps_its_unseen_caller() {
-    check_unseen(POND, &["Stray"]);
+    let product: Vec<_> = POND.iter().copied().filter(|(path, _)| !path.starts_with("test/")).collect();
+    check_unseen(&product, &["Stray"]);
 }
 
 #[test]
