@@ -1,6 +1,7 @@
 //! What an ecosystem tells the linker. The linker never asks which language a file is in.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use depgraph_core::{File, FileId, Package};
 
@@ -102,6 +103,11 @@ pub(crate) trait Resolver: Send + Sync {
     /// a report. Asked only where edges come from names.
     fn classify(&self, _miss: &Miss<'_>) -> Location {
         Location::Nothing
+    }
+
+    /// The words of what an import pastes into its file, where that is no source file itself.
+    fn pasted_words(&self, _location: &Location) -> BTreeSet<String> {
+        BTreeSet::new()
     }
 
     /// Whether a scope is the body of a type that is defined outside the tree, and only adds to it.

@@ -80,10 +80,14 @@ pub(crate) struct Rules {
     pub parametric_libraries: bool,
     /// Whether a type that the tree lacks is a library's, although no import names it.
     pub missing_types_are_foreign: bool,
+    /// Whether a library's result is its own if nothing else went in, unless a later use decides its type.
+    pub uses_decide_results: bool,
     /// Whether functions of one name each have a body, and a call runs the one that its arguments fit.
     pub overloads_by_type: bool,
     /// Whether a value may convert to a type that it does not inherit from.
     pub implicit_conversions: bool,
+    /// Whether overloads rank as in C++: one that fits exactly beats any conversion, and not always a template.
+    pub templates: bool,
     /// Whether a lambda can stand for an interface that requires one method.
     pub functional_interfaces: bool,
     /// Whether an edge can depend on what a call gives, as it does where an extension is chosen by its receiver.
@@ -111,8 +115,10 @@ impl Rules {
         typed_libraries: false,
         parametric_libraries: false,
         missing_types_are_foreign: false,
+        uses_decide_results: false,
         overloads_by_type: false,
         implicit_conversions: false,
+        templates: false,
         functional_interfaces: false,
         types_give_edges: false,
     };

@@ -67,6 +67,12 @@ pub(crate) enum ExprKind {
     Otherwise(ExprId, ExprId),
     /// Two values of one type. It is the first, unless the second says more.
     FirstKnown(ExprId, ExprId),
+    /// A value whose type a use may have decided, where a library left that open. If it `is_foreign`, then only the
+    /// types of what it holds.
+    Constrained {
+        of: ExprId,
+        is_foreign: bool,
+    },
     /// A generic type or function, with types as its arguments.
     Applied(ExprId, List),
     /// The type of this name in the ecosystem's table of signatures, with types as its arguments: `T[]`.
@@ -114,6 +120,7 @@ impl ExprKind {
             | Self::Keyword(of, _)
             | Self::Call { callee: of, .. }
             | Self::Instance(of)
+            | Self::Constrained { of, .. }
             | Self::Stored(of)
             | Self::Applied(of, _)
             | Self::TypeOf(of)

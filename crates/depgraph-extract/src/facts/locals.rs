@@ -162,6 +162,7 @@ impl Rewriter<'_> {
             | ExprKind::Expected { callee: of, .. }
             | ExprKind::Keyword(of, _)
             | ExprKind::Instance(of)
+            | ExprKind::Constrained { of, .. }
             | ExprKind::Stored(of)
             | ExprKind::Applied(of, _)
             | ExprKind::TypeOf(of)

@@ -177,10 +177,13 @@ impl Linker<'_> {
         };
         let last = members.first().map(|&(key, _)| key);
         let (parts, mut searched) = (members.len(), 0);
+        let mut is_left_to_macro = false;
         for (key, spaces) in members.into_iter().rev() {
             if value.shape == Shape::Static {
                 searched += 1;
                 let found = search.member(&value.entities, key, spaces);
+                is_left_to_macro =
+                    found.is_empty() || found.foreign.is_some_and(|(_, label)| label == Label::Generated);
                 value = if found.is_empty() && found.open { Shape::Foreign.into() } else { found.into_value() };
             }
         }
@@ -191,7 +194,9 @@ impl Linker<'_> {
             value.label = self.signatures(file).label(last);
             // A library shares at most the `com` or `org` of its package with the tree.
             let is_in_own_package = searched > 2 || (searched == 2 && parts == 2);
-            if is_in_own_package && self.rules(file).parametric_libraries {
+            if (is_in_own_package && self.rules(file).parametric_libraries)
+                || (is_left_to_macro && value.label == Label::None && self.rules(file).uses_decide_results)
+            {
                 value.label = Label::Generated;
             }
         }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::Linker;
 use super::evaluated::{Evaluated, Outcome};
-use super::infer::{Inference, Supplied};
+use super::infer::{Inference, Supplied, constrained};
 use super::lookup::Found;
 use super::value::{Entities, Entity, Label, Shape, Value};
 use crate::facts::{
@@ -269,6 +269,7 @@ impl Evaluator<'_, '_> {
             }
             ExprKind::Either(one, other) => value(one).clone().union(value(other)).inferred(),
             ExprKind::FirstKnown(first, second) => Inference::first_known(value(first), value(second)),
+            ExprKind::Constrained { of, is_foreign } => constrained(value(of), is_foreign),
             ExprKind::Applied(generic, arguments) => inference.applied(value(generic), values(arguments)),
             ExprKind::StandardType(name, arguments) => {
                 inference.standard_type(key(name), values(arguments).map(|ty| linker.instance(ty)))
@@ -318,6 +319,13 @@ impl Evaluator<'_, '_> {
             && let Some(value) = self.inference.missing_name(name, scope, spaces, open)
         {
             evaluated.value = value;
+        }
+        // Only a crate is known to be a library by its bare name.
+        if self.linker.rules(self.file).uses_decide_results
+            && (evaluated.value.shape, evaluated.value.label) == (Shape::Missing, Label::None)
+            && (spaces.contains(Spaces::VALUE) || !self.facts.name(name).starts_with(char::is_lowercase))
+        {
+            evaluated.value.label = Label::Generated;
         }
         evaluated
     }

@@ -188,6 +188,7 @@ impl<'w> Handovers<'_, 'w> {
             | ExprKind::Call { callee: inner, .. }
             | ExprKind::Stored(inner)
             | ExprKind::Instance(inner)
+            | ExprKind::Constrained { of: inner, .. }
             | ExprKind::Applied(inner, _)
             | ExprKind::Operator(inner, _)
             | ExprKind::Item(inner, _)

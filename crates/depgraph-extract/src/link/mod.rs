@@ -33,6 +33,7 @@ mod lookup;
 mod numbering;
 mod outline;
 mod overloads;
+mod pasted;
 mod patches;
 mod references;
 mod rounds;

@@ -85,6 +85,9 @@ impl Linker<'_> {
         for (index, call) in call_of.into_iter().enumerate() {
             writer.refer(ExprId(index as u32), call);
         }
+        for (at, target) in self.pasted_uses(file, &mut writer.inference.search) {
+            writer.add(writer.use_at(at, ReferenceKind::Value, Confidence::Inferred), target);
+        }
         writer.refer_to_exports();
         writer.out.uses.shrink_to_fit();
         writer.out.dangling.shrink_to_fit();

@@ -1,3 +1,5 @@
+mod types;
+
 use depgraph_core::Target;
 
 use crate::support::{assert_lines, check, check_outside, check_references, check_symbols, graph, graph_with_symbols};

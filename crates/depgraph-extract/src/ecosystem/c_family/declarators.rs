@@ -6,7 +6,7 @@
 
 use super::annotations::is_macro_like;
 use super::lower::{Field, Kind, Lowering, Node, Visit, with_template};
-use super::{CONSTRUCTOR, linkage};
+use super::{CONSTRUCTOR, linkage, operators, standard};
 use crate::facts::{
     Arguments, DefId, DefKind, ExprId, ExprKind, Flags, Local, Name, Operator, Parameter, Passing, Role, ScopeId,
     ScopeKind, Spaces, Span,
@@ -32,9 +32,12 @@ pub(super) struct Declarator {
     /// The node at whose end it is complete.
     ends_with: (Kind, Span),
     /// `None` if no type is written.
-    ty: Option<ExprId>,
+    pub ty: Option<ExprId>,
+    /// The names of a structured binding.
+    parts: Vec<Span>,
     flags: Flags,
     parameters: Option<Vec<Parameter>>,
+    parameter_list: Option<Span>,
     body_start: u32,
     /// The parameters of a function that a macro declares: `TEST(Suite, Name) {`.
     macro_arguments: Option<Span>,
@@ -90,9 +93,9 @@ impl Lowering<'_> {
         flags.set(Flags::STATIC, stored("static"));
         flags.set(Flags::DECLARATION, stored("extern") && parent.kind == Declaration);
         let written = specifiers.field(Field::Type);
-        let mut ty = written.map(Node::expr);
+        let mut ty = written.map(|written| self.declared_type(written, shape.wrapper.is_some()));
         if shape.wrapper == Some(Kind::ArrayDeclarator) {
-            ty = ty.map(|ty| self.builder.standard_type("[container]", &[ty]));
+            ty = ty.map(|ty| self.builder.standard_type("[array]", &[ty]));
         }
         let is_function = shape.wrapper == Some(Kind::FunctionDeclarator);
         let is_macro = is_function && written.is_none() && is_macro_like(self.builder.text(shape.name));
@@ -105,14 +108,42 @@ impl Lowering<'_> {
             declaration: (parent.kind, with_template(node, 1)),
             ends_with: (ends_with.kind, ends_with.span),
             ty,
+            parts: Vec::new(),
             flags,
             parameters,
+            parameter_list: shape.parameters.map(syntax::span),
             body_start: body.map_or(parent.span.end, |body| body.start_byte() as u32),
             macro_arguments: shape.parameters.filter(|_| is_macro).map(syntax::span),
             is_friend: node.ancestor(2).is_some_and(|around| around.kind == Kind::Friend),
             definition: None,
             scopes: 0,
         });
+    }
+
+    /// A pointer has the type of what it points to, so only a number that is none can choose among overloads.
+    fn declared_type(&mut self, written: &Node<'_>, is_indirect: bool) -> ExprId {
+        let text = self.builder.text(written.span);
+        match written.kind {
+            Kind::Primitive if self.is_cpp && !is_indirect && !matches!(text, "void" | "bool") => {
+                self.builder.standard_type("[number]", &[])
+            }
+            // That of a library's type looks foreign, and is not.
+            _ if standard::is_member_type(text) => self.builder.either(written.expr(), ExprId::OPAQUE),
+            _ => written.expr(),
+        }
+    }
+
+    /// Gives the parameter at `node` its type, if it is one of the function that is being declared.
+    pub(super) fn parameter_type(&mut self, node: &Visit<'_, '_>) -> Option<()> {
+        let list = node.ancestor(1)?.span;
+        let function = self.declarators.last().filter(|function| function.parameter_list == Some(list))?.definition?;
+        let (start, end) = self.builder.facts.definition(function).parameters?;
+        let position = Some(start as usize + node.earlier(0).len()).filter(|&position| position < end as usize)?;
+        let is_indirect = self.builder.text(node.span).contains(['*', '[', '(']);
+        let ty = self.declared_type(node.children().field(Field::Type)?, is_indirect);
+        let parameter = &mut self.builder.facts.parameters[position];
+        parameter.ty = Some(ty).filter(|_| parameter.passing != Passing::Rest);
+        Some(())
     }
 
     /// `None` where the list does not say what a call may pass: C's `()`, or text that did not parse.
@@ -127,6 +158,13 @@ impl Lowering<'_> {
                 }
                 // A macro may stand for several parameters.
                 Kind::Parameter if is_macro_like(self.builder.text(syntax::span(child))) => return None,
+                // Braces may hold any number of values for it.
+                Kind::Parameter
+                    if list.named_child_count() == 1
+                        && self.builder.text(syntax::span(child)).contains("initializer_list") =>
+                {
+                    (Passing::Rest, true)
+                }
                 Kind::Parameter => (Passing::Positional, false),
                 Kind::OptionalParameter => (Passing::Positional, true),
                 Kind::RestParameter => (Passing::Rest, true),
@@ -152,7 +190,9 @@ impl Lowering<'_> {
         let in_class = self.builder.facts.scope(self.home()).kind.is_type();
         let is_function = declarator.wrapper == Some(Kind::FunctionDeclarator) || name.kind == Kind::SpecialName;
         match declarator.declaration.0 {
-            _ if name.kind == Kind::Bindings => self.bind_all(name),
+            _ if name.kind == Kind::Bindings => {
+                declarator.parts = name.children().iter().map(|part| part.span).collect()
+            }
             _ if !is_named => declarator.name = Span::default(),
             Kind::Typedef => self.typedef(&declarator),
             Kind::Function => self.function(name, &mut declarator),
@@ -162,13 +202,6 @@ impl Lowering<'_> {
             _ => {}
         }
         self.declarators.push(declarator);
-    }
-
-    fn bind_all(&mut self, bindings: &Visit<'_, '_>) {
-        for name in bindings.children() {
-            let key = self.builder.word(name.span);
-            self.builder.local(key, Local { visible_from: name.span.start, ..Local::HOISTED });
-        }
     }
 
     fn typedef(&mut self, declarator: &Declarator) {
@@ -231,7 +264,7 @@ impl Lowering<'_> {
         let qualifier = Self::qualifier(name);
         let text = self.builder.text(name.span);
         let facts = &self.builder.facts;
-        let class = match qualifier.map(|qualifier| facts.expr(qualifier).kind) {
+        let class = match qualifier.map(|qualifier| self.named(qualifier)) {
             Some(ExprKind::Name(class, ..) | ExprKind::Member(_, class, _)) => Some(class),
             _ => facts.scope(self.home()).owner.map(|class| facts.definition(class).key),
         };
@@ -246,13 +279,19 @@ impl Lowering<'_> {
         }
         let (id, is_member) = self.define_qualified(DefKind::Function, name, declarator);
         let constructor = is_constructor.then(|| self.builder.intern(CONSTRUCTOR));
+        let has_parameters = declarator.parameters.as_ref().is_none_or(|parameters| !parameters.is_empty());
+        let is_operator = name.kind == Kind::SpecialName && text.starts_with("operator");
+        let operator = is_operator.then(|| self.builder.intern(operators::key(text, has_parameters)));
+        let is_pure = is_member && is_pure_virtual(self.builder.text(declarator.declaration.1));
         let definition = self.builder.definition(id);
+        definition.key = operator.unwrap_or(definition.key);
+        definition.flags.set(Flags::REQUIRED, is_pure);
         if let Some(key) = constructor {
             (definition.kind, definition.key) = (DefKind::Constructor, key);
         } else if is_member {
             definition.kind = DefKind::Method;
         }
-        definition.flags.set(Flags::DECLARATION, !is_definition);
+        definition.flags.set(Flags::DECLARATION, !is_definition || is_pure);
         if name.kind == Kind::SpecialName || (text == "main" && !is_member) {
             definition.flags |= Flags::IMPLICIT;
         }
@@ -260,7 +299,9 @@ impl Lowering<'_> {
         let is_private = definition.flags.contains(Flags::PRIVATE) && !is_member;
         let is_whole = !self.is_cpp || !is_definition || is_private || (is_member && qualifier.is_none());
         let key = definition.key;
-        if let Some(parameters) = declarator.parameters.take().filter(|_| is_whole) {
+        definition.flags.set(Flags::UNCHECKED_CALLS, !is_whole);
+        if let Some(parameters) = declarator.parameters.take() {
+            let parameters = parameters.into_iter().map(|one| Parameter { optional: one.optional || !is_whole, ..one });
             self.builder.set_parameters(id, parameters);
         }
         match qualifier {
@@ -316,9 +357,10 @@ impl Lowering<'_> {
             && last.declaration.0 == Kind::RangeLoop
             && node.parent_kind() == Some(Kind::RangeLoop)
         {
-            let (name, ty) = (last.name, last.ty);
-            let item = value.map(|items| self.builder.operate(Operator::Iterate, items));
+            let (name, ty, parts) = (last.name, last.ty, last.parts.clone());
+            let item = value.map(|items| self.builder.operate_at(Operator::Iterate, items, node.span.start));
             self.bind(name, node.span.end, ty, item);
+            self.bind_parts(&parts, node.span.end, item);
         }
         let Some(declarator) = self.declarators.pop_if(|last| last.ends_with == (node.kind, node.span)) else { return };
         for _ in 0..declarator.scopes {
@@ -337,26 +379,56 @@ impl Lowering<'_> {
             if !declarator.flags.contains(Flags::DECLARATION)
                 && (self.is_cpp || !is_function || kind != Kind::Declaration)
             {
+                let is_deduced = kind == Kind::Parameter && declarator.ty == Some(ExprId::OPAQUE);
+                let value = if is_deduced { self.lambda_parameter(node) } else { value };
                 self.bind(declarator.name, declarator.name.end, declarator.ty, value);
+                self.bind_parts(&declarator.parts, declarator.name.end, value);
             }
         }
         let is_object = declarator.wrapper.is_none() || (is_function && declarator.scopes == 0);
         let constructs = self.is_cpp && kind == Kind::Declaration && is_object && node.kind != Kind::FieldName;
         if let Some(class) = declarator.ty.filter(|&ty| constructs && self.is_path(ty)) {
-            self.builder.call(class, span, Arguments { open: true, ..Arguments::default() });
+            let list =
+                node.children().field(Field::Value).filter(|one| matches!(one.kind, Kind::Arguments | Kind::Braces));
+            if list.is_some() || (node.kind == Kind::Identifier && !declarator.flags.contains(Flags::DECLARATION)) {
+                self.construct(class, span, list);
+            } else {
+                self.builder.call(class, span, Arguments { open: true, ..Arguments::default() });
+            }
+        }
+    }
+
+    /// `auto [a, b] = whole`. Those of a pair are its fields, and those of a struct are not known.
+    fn bind_parts(&mut self, parts: &[Span], visible_from: u32, whole: Option<ExprId>) {
+        let mut fields = ["first", "second"].into_iter().filter(|_| parts.len() == 2);
+        for &part in parts {
+            let field = whole.zip(fields.next()).map(|(whole, field)| {
+                let field = ExprKind::Member(whole, self.builder.intern(field), Spaces::VALUE);
+                self.builder.derived(field)
+            });
+            self.bind(part, visible_from, None, field);
         }
     }
 
     fn bind(&mut self, name: Span, visible_from: u32, ty: Option<ExprId>, value: Option<ExprId>) {
         let name = self.builder.word(name);
+        // The value of an iterator says more than a type that may not be known.
+        let is_unsure = |&ty: &ExprId| matches!(self.builder.facts.expr(ty).kind, ExprKind::Either(..));
+        let ty = ty.filter(|ty| value.is_none() || !is_unsure(ty));
         self.builder.local(name, Local { spaces: Spaces::VALUE, visible_from, ty, value });
     }
 
-    /// Gives a function whose type is `auto` the value that it returns, or the type that follows its parameters.
+    /// Gives a function whose type is `auto`, or a lambda, the value that it returns or the type that follows its parameters.
     pub(super) fn returned(&mut self, node: &Visit<'_, '_>) {
         let function = self.builder.enclosing(|kind| kind == ScopeKind::Function);
-        let Some(id) = function.and_then(|scope| self.builder.facts.scope(scope).owner) else { return };
         let value = node.children().last().and_then(|child| child.value);
+        let Some(scope) = function else { return };
+        let Some(id) = self.builder.facts.scope(scope).owner else {
+            let value = value
+                .map(|value| if node.kind == Kind::TrailingType { self.builder.instance_of(value) } else { value });
+            self.lambda_results.entry(scope).or_insert(value.unwrap_or(ExprId::OPAQUE));
+            return;
+        };
         let definition = self.builder.definition(id);
         if node.kind == Kind::TrailingType {
             definition.ty = value;
@@ -364,4 +436,10 @@ impl Lowering<'_> {
             definition.value = definition.value.or(value);
         }
     }
+}
+
+/// Takes the text of a member function's declaration.
+fn is_pure_virtual(declaration: &str) -> bool {
+    let before_zero = declaration.trim_end_matches(';').trim_end().strip_suffix('0');
+    before_zero.is_some_and(|text| text.trim_end().ends_with('='))
 }

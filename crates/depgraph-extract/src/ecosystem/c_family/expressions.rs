@@ -1,10 +1,8 @@
 //! Uses of names, in expressions and in types.
 
-use super::annotations::is_macro_like;
 use super::lower::{Field, Kind, Lowering, Node, Visit};
-use super::standard::{self, Wrapper};
-use crate::facts::{Arguments, ExprId, ExprKind, Limit, Operator, Role, ScopeId, Spaces};
-use crate::syntax::{self, Children};
+use crate::facts::{ExprId, ExprKind, Limit, Operator, Role, ScopeId, Spaces, Span};
+use crate::syntax::Children;
 
 const EITHER: Spaces = Spaces::VALUE.union(Spaces::TYPE);
 
@@ -13,40 +11,55 @@ impl Lowering<'_> {
         let children = node.children();
         match node.kind {
             Kind::Identifier | Kind::TypeName | Kind::NamespaceName | Kind::FieldName => self.identifier(node),
-            Kind::Literal | Kind::Primitive => Some(self.builder.builtin()),
+            Kind::Number if self.is_cpp => Some(self.builder.standard_value("[number]", &[])),
+            Kind::Number | Kind::Literal | Kind::Primitive => Some(self.builder.builtin()),
+            Kind::Null => Some(self.builder.null()),
+            Kind::Decltype => Some(self.builder.type_of(children.last()?.value?)),
+            Kind::Operation => self.operation(node),
+            Kind::FieldDesignator => children.last()?.value,
+            Kind::IndexDesignator => Some(self.builder.operate(Operator::Iterate, self.designated(node.earlier(0)))),
             Kind::This => Some(self.builder.self_value()),
             Kind::Qualified => children.value(Field::Name),
             Kind::Template => self.template(children),
             Kind::TypeDescriptor => children.value(Field::Type),
-            Kind::InitDeclarator => children.field(Field::Value).filter(|value| value.kind != Kind::Arguments)?.value,
+            Kind::InitDeclarator => children.value(Field::Value),
             Kind::Member => children.value(Field::Member),
             Kind::Transparent | Kind::NamespacePath => children.last()?.value,
             Kind::TemplateArguments => {
-                let is_map = node.earlier(0).first().and_then(|name| self.wrapper(name)) == Some(Wrapper::Map);
-                children.get(usize::from(is_map))?.value
+                self.type_arguments = children.iter().map(Node::expr).collect();
+                None
             }
             Kind::Bases => {
                 let bases = children.iter().filter_map(|base| base.value).filter(|&base| self.is_path(base));
                 bases.collect::<Vec<_>>().into_iter().reduce(|earlier, last| self.builder.either(earlier, last))
             }
+            Kind::CompoundLiteral if self.is_cpp && children.first()?.kind != Kind::TypeDescriptor => {
+                self.construct(children.value(Field::Type)?, node.span, children.field(Field::Value))
+            }
             Kind::Cast | Kind::CompoundLiteral => {
                 Some(self.builder.push(ExprKind::Instance(children.value(Field::Type)?), 0))
             }
-            Kind::Subscript => Some(self.builder.operate(Operator::Index, children.value(Field::Argument)?)),
+            Kind::Subscript => Some(self.builder.operate_at(
+                Operator::Index,
+                children.value(Field::Argument)?,
+                children.last()?.span.start,
+            )),
             Kind::Conditional => {
                 Some(self.builder.either(children.value(Field::Consequence)?, children.value(Field::Alternative)?))
             }
             Kind::Call => self.call(node),
-            Kind::New => {
-                let class = children.value(Field::Type).filter(|&class| self.is_path(class))?;
-                Some(self.builder.call(class, node.span, Arguments { open: true, ..Arguments::default() }))
-            }
+            Kind::New => self.construct(children.value(Field::Type)?, node.span, children.field(Field::Arguments)),
             _ => None,
         }
     }
 
     pub(super) fn is_path(&self, expr: ExprId) -> bool {
-        matches!(self.builder.facts.expr(expr).kind, ExprKind::Name(..) | ExprKind::Member(..))
+        matches!(self.named(expr), ExprKind::Name(..) | ExprKind::Member(..))
+    }
+
+    /// The expression without its template arguments.
+    pub(super) fn named(&self, expr: ExprId) -> ExprKind {
+        self.builder.facts.expr(self.builder.facts.without_type_arguments(expr)).kind
     }
 
     /// How far above a name the node stands that is the name with its template arguments.
@@ -81,8 +94,11 @@ impl Lowering<'_> {
             (_, Kind::TypeParameter) if node.earlier(0).kind(Kind::TypeName).is_none() => return None,
             (_, Kind::NamespacePath) => return self.namespace_part(node),
             (_, Kind::Member) if whole.field == Field::Member => {
-                let receiver = node.earlier(up).first().map_or(ExprId::OPAQUE, Node::expr);
+                let receiver = node.earlier(up).first().map_or(ExprId::OPAQUE, |of| self.receiver(of, node.span));
                 return Some(self.builder.member(receiver, node.span, Spaces::VALUE));
+            }
+            (_, Kind::FieldDesignator) => {
+                return Some(self.builder.member(self.designated(node.earlier(1)), node.span, Spaces::VALUE));
             }
             // A variable reads as a type in `sizeof(a)`, `f<a>` and a local `A b(a)`.
             (Kind::FieldName, Kind::MemberInitializer | Kind::Qualified) | (Kind::TypeName, Kind::TypeDescriptor) => {
@@ -126,48 +142,19 @@ impl Lowering<'_> {
         })
     }
 
-    fn wrapper(&self, name: &Node<'_>) -> Option<Wrapper> {
-        standard::wrapper(self.builder.text(name.span))
+    /// What `of.member` or `of->member` asks for the member.
+    fn receiver(&mut self, of: &Node<'_>, member: Span) -> ExprId {
+        let is_arrow = self.builder.text(Span { start: of.span.end, end: member.start }).contains("->");
+        if is_arrow { self.pointee(of, member.start) } else { of.expr() }
     }
 
     fn template(&mut self, children: &[Node<'_>]) -> Option<ExprId> {
-        let name = children.field(Field::Name)?;
-        let argument = children.value(Field::Arguments);
-        let text = self.builder.text(name.span);
-        match self.wrapper(name) {
-            Some(Wrapper::Pointer) => argument,
-            Some(_) => Some(self.builder.standard_type("[container]", &[argument.unwrap_or(ExprId::OPAQUE)])),
-            None if matches!(text, "make_unique" | "make_shared") => argument,
-            None if text.ends_with("_cast") => Some(self.builder.push(ExprKind::Instance(argument?), 0)),
-            None => name.value,
+        let (name, arguments) = (children.field(Field::Name)?, std::mem::take(&mut self.type_arguments));
+        match self.builder.text(name.span) {
+            text if text.ends_with("_cast") => Some(self.builder.push(ExprKind::Instance(*arguments.first()?), 0)),
+            // It converts to what it refers to.
+            "reference_wrapper" => arguments.first().map(|&referred| self.builder.either(referred, ExprId::OPAQUE)),
+            _ => Some(self.builder.applied(name.value?, &arguments)),
         }
-    }
-
-    fn call(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
-        let function = node.children().field(Field::Function)?;
-        let callee = function.value?;
-        match self.builder.facts.expr(callee).kind {
-            ExprKind::Instance(_) if matches!(function.kind, Kind::Template | Kind::Qualified) => return Some(callee),
-            ExprKind::Name(..) | ExprKind::Member(..) => {}
-            _ => return None,
-        }
-        let list = node.children().field(Field::Arguments)?.raw;
-        let mut arguments = Arguments { open: list.has_error(), ..Arguments::default() };
-        for argument in list.named_children(&mut list.walk()).filter(|argument| !argument.is_extra()) {
-            arguments.positional += 1;
-            arguments.open |= self.may_be_several(argument);
-        }
-        Some(self.builder.call(callee, node.span, arguments))
-    }
-
-    /// A pack, or a macro that may expand to a list.
-    fn may_be_several(&self, argument: tree_sitter::Node<'_>) -> bool {
-        let head = match self.grammar.kind(argument) {
-            Kind::Expansion => return true,
-            Kind::Identifier => Some(argument),
-            Kind::Call => argument.child(0),
-            _ => None,
-        };
-        head.map(|head| self.builder.text(syntax::span(head))).is_some_and(|word| word != "NULL" && is_macro_like(word))
     }
 }

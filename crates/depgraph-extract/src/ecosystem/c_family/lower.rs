@@ -2,11 +2,14 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::declarators::Declarator;
 use super::{annotations, directives};
-use crate::facts::{Builder, DefId, DefKind, ExprId, ExprKind, Flags, ImportId, Role, ScopeId, ScopeKind, Span};
+use crate::facts::{
+    Arguments, Builder, DefId, DefKind, ExprId, ExprKind, Flags, ImportId, Role, ScopeId, ScopeKind, Span,
+    TypeParameter,
+};
 use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Part, Step, vocabulary};
 
 vocabulary!(Kind {
@@ -19,11 +22,15 @@ vocabulary!(Kind {
     Template = "template_type" | "template_function" | "template_method",
     TemplateArguments = "template_argument_list",
     TemplateDeclaration = "template_declaration",
+    TemplateParameters = "template_parameter_list",
     TypeParameter = "type_parameter_declaration"
         | "optional_type_parameter_declaration"
         | "variadic_type_parameter_declaration",
     Primitive = "primitive_type" | "sized_type_specifier",
-    Literal = "number_literal" | "string_literal" | "char_literal" | "raw_string_literal" | "true" | "false",
+    Number = "number_literal",
+    Null = "null",
+    Decltype = "decltype",
+    Literal = "string_literal" | "char_literal" | "raw_string_literal" | "true" | "false",
     TypeDescriptor = "type_descriptor",
     Record = "struct_specifier" | "union_specifier" | "class_specifier",
     Enum = "enum_specifier",
@@ -57,14 +64,20 @@ vocabulary!(Kind {
     Return = "return_statement",
     Call = "call_expression",
     New = "new_expression",
-    Arguments = "argument_list" | "initializer_list",
+    Arguments = "argument_list",
+    Braces = "initializer_list",
+    Designated = "initializer_pair",
+    FieldDesignator = "field_designator",
+    IndexDesignator = "subscript_designator" | "subscript_range_designator",
+    Operation = "binary_expression" | "unary_expression" | "pointer_expression" | "update_expression"
+        | "assignment_expression",
     Expansion = "parameter_pack_expansion",
     Member = "field_expression",
     MemberInitializer = "field_initializer",
     Subscript = "subscript_expression",
     Cast = "cast_expression",
     CompoundLiteral = "compound_literal_expression",
-    Transparent = "parenthesized_expression" | "pointer_expression" | "dependent_name" | "dependent_type",
+    Transparent = "parenthesized_expression" | "dependent_name" | "dependent_type",
     Conditional = "conditional_expression",
     This = "this",
     Skipped = "attribute_specifier" | "attribute_declaration" | "ms_declspec_modifier",
@@ -114,7 +127,17 @@ pub(super) struct Lowering<'t> {
     pub declarators: Vec<Declarator>,
     pub containers: Vec<Container>,
     /// The scopes that hold only template parameters. What is declared in one belongs to the scope around it.
-    templates: FxHashSet<ScopeId>,
+    templates: FxHashMap<ScopeId, Vec<ExprId>>,
+    /// What the call or construction that is being left passes.
+    pub arguments: Arguments,
+    /// Those of the template's name that is being left.
+    pub type_arguments: Vec<ExprId>,
+    /// What each open list in braces initializes.
+    pub initialized: Vec<ExprId>,
+    /// What the lambdas with these scopes return.
+    pub lambda_results: FxHashMap<ScopeId, ExprId>,
+    /// For the bodies of the classes that were asked.
+    pub has_friends: FxHashMap<Span, bool>,
     /// How many blocks of statements are open.
     pub blocks: usize,
     /// A scope that sees what the file includes, and not the file itself.
@@ -143,9 +166,22 @@ pub(super) fn symbols<'t>(
         builder.glob(header);
         builder.glob(header).scope = included;
     }
-    let (declarators, containers, templates) = Default::default();
-    let mut lowering =
-        Lowering { builder, grammar, is_cpp, declarators, containers, templates, blocks: 0, included, linked };
+    let mut lowering = Lowering {
+        builder,
+        grammar,
+        is_cpp,
+        declarators: Vec::new(),
+        containers: Vec::new(),
+        templates: FxHashMap::default(),
+        arguments: Arguments::default(),
+        type_arguments: Vec::new(),
+        initialized: Vec::new(),
+        lambda_results: FxHashMap::default(),
+        has_friends: FxHashMap::default(),
+        blocks: 0,
+        included,
+        linked,
+    };
     syntax::walk(grammar, &part.tree, 0, &mut lowering);
     Ok((lowering.builder, part))
 }
@@ -155,7 +191,7 @@ impl Lowering<'_> {
     pub(super) fn home(&self) -> ScopeId {
         let facts = &self.builder.facts;
         let mut outward = std::iter::successors(Some(self.builder.scope()), |&scope| facts.scope(scope).parent);
-        outward.find(|scope| !self.templates.contains(scope)).unwrap_or(ScopeId::FILE)
+        outward.find(|scope| !self.templates.contains_key(scope)).unwrap_or(ScopeId::FILE)
     }
 
     pub(super) fn define(&mut self, kind: DefKind, name: Span, span: Span) -> DefId {
@@ -163,6 +199,9 @@ impl Lowering<'_> {
         let id = self.builder.define(kind, name, span);
         let definition = self.builder.definition(id);
         (definition.scope, definition.flags) = (home, flags);
+        if let Some(parameters) = self.templates.get(&self.builder.scope()) {
+            self.builder.set_generics(id, parameters);
+        }
         id
     }
 }
@@ -186,17 +225,20 @@ impl<'t> Lower<'t> for Lowering<'t> {
             self.enter_declarator(node);
         }
         match node.kind {
+            // `cleanup(f)` calls `f` when the variable's scope ends.
+            Kind::Skipped if self.builder.text(node.span).contains("cleanup") => {}
             Kind::Literal | Kind::Primitive | Kind::SpecialName | Kind::Skipped | Kind::Access | Kind::Storage => {
                 return Step::Over;
             }
             Kind::TemplateDeclaration => {
                 let scope = self.builder.open(ScopeKind::Block, None);
-                self.templates.insert(scope);
+                self.templates.insert(scope, Vec::new());
             }
             Kind::Block | Kind::RangeLoop | Kind::Lambda => {
                 self.blocks += 1;
                 self.builder.open(if node.kind == Kind::Lambda { ScopeKind::Function } else { ScopeKind::Block }, None);
             }
+            Kind::Braces => self.open_braces(node),
             Kind::Members => self.enter_members(node),
             _ if node.field == Field::Body && node.parent_kind() == Some(Kind::Namespace) => self.enter_namespace(node),
             _ => {}
@@ -217,13 +259,32 @@ impl<'t> Lower<'t> for Lowering<'t> {
 }
 
 impl Lowering<'_> {
+    /// A parameter that is no type only keeps the place of its argument.
+    fn template_parameters(&mut self, node: &Visit<'_, '_>) {
+        if node.parent_kind() == Some(Kind::TemplateDeclaration) {
+            let mut placeholder = || self.builder.add_type_parameter(TypeParameter::default());
+            let parameters = node.children().iter().map(|one| one.value.unwrap_or_else(&mut placeholder)).collect();
+            self.templates.insert(self.builder.scope(), parameters);
+        }
+    }
+
     fn leave_node(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match node.kind {
             Kind::TemplateDeclaration => self.builder.close(),
             Kind::Block | Kind::RangeLoop | Kind::Lambda => {
+                let result = self.lambda_results.remove(&self.builder.scope());
                 self.blocks -= 1;
                 self.builder.close();
+                return result.map(|result| self.builder.lambda(&[], result));
             }
+            Kind::TemplateParameters => self.template_parameters(node),
+            Kind::Parameter | Kind::OptionalParameter => _ = self.parameter_type(node),
+            Kind::Arguments => self.argument_list(node),
+            Kind::Braces => {
+                self.initialized.pop();
+                self.argument_list(node);
+            }
+            Kind::MemberInitializer => _ = self.member_initializer(node),
             Kind::Members => return self.leave_container(node),
             Kind::Record | Kind::Enum => {
                 return node.children().value(Field::Body).or_else(|| node.children().value(Field::Name));
@@ -231,7 +292,7 @@ impl Lowering<'_> {
             Kind::Access => self.set_access(node),
             Kind::Enumerator => self.enumerator(node),
             Kind::NamedType => self.named_type(node),
-            Kind::TypeParameter => self.type_parameter(node),
+            Kind::TypeParameter => return self.type_parameter(node),
             Kind::Using | Kind::NamespaceAlias => self.using(node),
             Kind::Return | Kind::TrailingType => self.returned(node),
             _ if node.field == Field::Body && node.parent_kind() == Some(Kind::Namespace) => {

@@ -4,6 +4,7 @@
 //! macros that no grammar can place are read from tokens and blanked, and tree-sitter parses what is left.
 
 mod annotations;
+mod calls;
 mod declarators;
 mod directives;
 mod expressions;
@@ -12,6 +13,7 @@ mod lexer;
 mod lexicon;
 mod linkage;
 mod lower;
+mod operators;
 mod resolver;
 mod search;
 mod standard;
@@ -59,6 +61,9 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         constructors: &[CONSTRUCTOR],
         is_builtin: standard::is_builtin,
         signatures: include_str!("signatures.txt"),
+        overloads_by_type: true,
+        implicit_conversions: true,
+        templates: true,
         ..Rules::DEFAULT
     },
     tooling: &super::tooling::Tooling::NONE,

@@ -1,10 +1,12 @@
 //! The linker's view of a C or C++ tree.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
-use depgraph_core::{File, FileId, Language};
+use depgraph_core::{File, FileId, Language, Origin};
 
 use super::is_translation_unit;
+use super::lexer::{self, Class};
 use super::linkage::Linkage;
 use super::search::Search;
 use crate::ecosystem::{Location, Places, Resolver};
@@ -53,6 +55,14 @@ impl Resolver for Includes<'_> {
     /// What a translation unit puts in a namespace or a class, others know only by its declaration in a header.
     fn rank(&self, from: FileId, to: FileId) -> Option<u8> {
         (from == to || !is_translation_unit(self.workspace.path(to))).then_some(0)
+    }
+
+    /// An included file that is no source, such as a list of macro calls.
+    fn pasted_words(&self, location: &Location) -> BTreeSet<String> {
+        let Location::External(path, Origin::Asset) = location else { return BTreeSet::new() };
+        let text = self.workspace.read(path).unwrap_or_default();
+        let words = lexer::tokens(text.as_bytes()).into_iter().filter(|token| token.class == Class::Word);
+        words.map(|word| word.span.of(&text).to_owned()).collect()
     }
 
     fn prelude(&self, file: FileId, key: &str, spaces: Spaces) -> Places {

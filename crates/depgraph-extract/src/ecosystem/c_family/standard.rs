@@ -67,23 +67,12 @@ pub(super) fn is_builtin(name: &str) -> bool {
         || matches!(name, "snprintf" | "memcpy" | "memmove" | "memset" | "memcmp" | "strlen" | "strcmp" | "strncmp")
 }
 
-/// How a template of the standard library relates to its last or only argument.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Wrapper {
-    /// `->` reaches the argument's members.
-    Pointer,
-    Sequence,
-    Map,
-}
-
-pub(super) fn wrapper(template: &str) -> Option<Wrapper> {
-    match template {
-        "unique_ptr" | "shared_ptr" | "optional" => Some(Wrapper::Pointer),
-        "vector" | "list" | "deque" | "array" | "span" | "set" | "unordered_set" | "queue" | "stack" | "future"
-        | "weak_ptr" => Some(Wrapper::Sequence),
-        "map" | "unordered_map" => Some(Wrapper::Map),
-        _ => None,
-    }
+/// Whether a type of this name, inside another, is by convention the other's element or a way to reach it.
+pub(super) fn is_member_type(written: &str) -> bool {
+    let name = written.rsplit_once("::").map_or("", |(_, name)| name);
+    ["iterator", "reference", "pointer", "value_type", "mapped_type", "element_type"]
+        .iter()
+        .any(|end| name.ends_with(end))
 }
 
 /// Libraries whose users include them in quotes, as if they were part of the project.

@@ -18,7 +18,7 @@ impl Lowering<'_> {
         };
         // `class Outer::Inner {` adds a member to `Outer`.
         let qualified = written.filter(|name| name.kind == Kind::Qualified).and_then(|name| name.value);
-        if let Some(ExprKind::Member(outer, ..)) = qualified.map(|path| self.builder.facts.expr(path).kind) {
+        if let Some(ExprKind::Member(outer, ..)) = qualified.map(|path| self.named(path)) {
             self.extend(outer);
             container.scopes += 1;
         }
@@ -40,7 +40,7 @@ impl Lowering<'_> {
             container.scopes += 1;
         }
         if !is_enum && header.kind(Kind::ClassKeyword).is_some_and(|word| self.builder.text(word.span) == "class") {
-            container.flags = Flags::PRIVATE;
+            container.flags = self.access("private", node.span);
         }
         self.containers.push(container);
     }
@@ -88,8 +88,27 @@ impl Lowering<'_> {
     }
 
     pub(super) fn set_access(&mut self, node: &Visit<'_, '_>) {
-        if let Some(class) = self.containers.last_mut().filter(|_| node.parent_kind() == Some(Kind::Members)) {
-            class.flags.set(Flags::PRIVATE, self.builder.text(node.span) != "public");
+        let Some(members) = node.ancestor(1).filter(|parent| parent.kind == Kind::Members) else { return };
+        let flags = self.access(self.builder.text(node.span), members.span);
+        if let Some(class) = self.containers.last_mut() {
+            class.flags = flags;
+        }
+    }
+
+    /// What an access specifier means in the class whose body is `members`. A friend may stand anywhere.
+    fn access(&mut self, specifier: &str, members: Span) -> Flags {
+        let text = self.builder.text(members);
+        match specifier {
+            "public" => Flags::empty(),
+            _ if *self
+                .has_friends
+                .entry(members)
+                .or_insert_with(|| text.contains("friend ") || text.contains("FRIEND")) =>
+            {
+                Flags::PRIVATE
+            }
+            "protected" => Flags::PRIVATE | Flags::VISIBLE_TO_SUBTYPES,
+            _ => Flags::PRIVATE | Flags::VISIBLE_TO_OWNER,
         }
     }
 
@@ -101,6 +120,7 @@ impl Lowering<'_> {
         let definition = self.builder.definition(id);
         (definition.spaces, definition.body_start) = (Spaces::VALUE, name.span.end);
         definition.flags |= Flags::STATIC;
+        definition.flags.set(Flags::VARIANT, has_scope);
         let (key, scope) = (definition.key, definition.scope);
         if in_file {
             definition.scope = ScopeId::FILE;
@@ -123,11 +143,10 @@ impl Lowering<'_> {
         definition.value = node.children().value(Field::Type);
     }
 
-    pub(super) fn type_parameter(&mut self, node: &Visit<'_, '_>) {
-        if let Some(name) = node.children().kind(Kind::TypeName) {
-            let name = self.builder.word(name.span);
-            self.builder.declare_type_parameter(self.builder.scope(), name, TypeParameter::default());
-        }
+    pub(super) fn type_parameter(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let name = self.builder.word(node.children().kind(Kind::TypeName)?.span);
+        let default = node.children().last()?.value;
+        Some(self.builder.declare_type_parameter(self.builder.scope(), name, TypeParameter { bound: None, default }))
     }
 
     /// `using namespace a;`, `using a::b;` and `namespace a = b;`.

@@ -74,6 +74,7 @@ impl<'t> Lowering<'t> {
             ("Self", None) => self.own_type(),
             ("super", _) => self.parent_module(of, span),
             (text, _) if text.starts_with('$') => ExprId::OPAQUE,
+            (_, None) if spaces == Spaces::VALUE => self.variable(span),
             (_, None) => self.out.name(self.plain(span), spaces),
             (_, Some(of)) => self.out.member(of, self.plain(span), spaces),
         }

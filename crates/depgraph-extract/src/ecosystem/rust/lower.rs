@@ -9,9 +9,10 @@ use super::attributes::Attributes;
 use super::patterns::Binding;
 use super::repair;
 use super::tokens::{self, Token};
-use super::variables::Undecided;
+use super::variables::{Inferred, Undecided};
 use crate::facts::{
-    Arguments, Builder, DefId, Depth, ExprId, Flags, ImportId, Name, Operator, ScopeId, ScopeKind, Spaces, Span,
+    Arguments, Builder, DefId, Depth, ExprId, ExprKind, Flags, ImportId, Name, Operator, ScopeId, ScopeKind, Spaces,
+    Span,
 };
 use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
@@ -157,6 +158,10 @@ pub(super) struct Lowering<'t> {
     /// What each associated type of an `impl` stands for, so far.
     pub associated_types: FxHashMap<(ScopeId, Name), ExprId>,
     pub undecided: FxHashMap<(ScopeId, Name), Undecided>,
+    /// The variables with no declared type, which no use has constrained yet.
+    pub inferred: FxHashMap<(ScopeId, Name), Inferred>,
+    /// Where such a variable was last used whose contents are still open.
+    pub last_open_use: u32,
     pub bindings: Vec<Binding>,
     /// The value of each open `match`.
     pub matched: Vec<ExprId>,
@@ -186,6 +191,8 @@ pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
         test_macros: FxHashSet::default(),
         associated_types: FxHashMap::default(),
         undecided: FxHashMap::default(),
+        inferred: FxHashMap::default(),
+        last_open_use: 0,
         bindings: Vec::new(),
         matched: Vec::new(),
         arguments: Arguments::default(),
@@ -244,6 +251,13 @@ impl<'t> Lowering<'t> {
 
     fn bind_arm(&mut self, pattern: Span) {
         self.bind_pattern(pattern, pattern.start, self.matched.last().copied().unwrap_or(ExprId::OPAQUE));
+        // `Ok(Tone::Low)` decides what the later arms take out.
+        let inside = ["Ok(", "Some("].into_iter().find_map(|start| self.out.text(pattern).strip_prefix(start));
+        if let Some(subject) =
+            self.matched.last_mut().filter(|_| inside.is_some_and(|it| it.contains(char::is_uppercase)))
+        {
+            *subject = self.out.derived(ExprKind::Constrained { of: *subject, is_foreign: false });
+        }
     }
 }
 

@@ -41,6 +41,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     rules: Rules {
         edges_from_names: true,
         explicit_receiver: true,
+        uses_decide_results: true,
         overloads_by_type: true,
         module_spaces: Spaces::TYPE,
         separator: "::",

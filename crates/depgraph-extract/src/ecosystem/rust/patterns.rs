@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::lower::{Field, Kind, Lowering, Node, Visit};
-use crate::facts::{Arguments, ExprId, Local, Name, Operator, Spaces, Span};
+use crate::facts::{Arguments, ExprId, Name, Operator, Span};
 use crate::syntax::Children;
 
 /// A name deeper than this in its pattern has no known type, so its members match by name.
@@ -87,11 +87,10 @@ impl Lowering<'_> {
     /// Binds the names that wait inside `owner`.
     pub(super) fn bind_pattern(&mut self, owner: Span, visible_from: u32, subject: ExprId) {
         let first = self.bindings.partition_point(|binding| binding.name.start < owner.start);
+        let is_alone = first + 1 == self.bindings.len();
         for Binding { name, route } in self.bindings.split_off(first) {
             let value = route.map(|route| route.iter().rev().fold(subject, |whole, &part| self.part_of(whole, part)));
-            let name = self.out.word(name);
-            self.undecided.remove(&(self.out.scope(), name));
-            self.out.local(name, Local { spaces: Spaces::VALUE, visible_from, ty: None, value });
+            self.bind(name, visible_from, value.unwrap_or(ExprId::OPAQUE), is_alone);
         }
     }
 
@@ -102,7 +101,7 @@ impl Lowering<'_> {
             Part::Element => self.out.operate(Operator::Iterate, whole),
             Part::Success => self.out.operate(Operator::Unwrap, whole),
             Part::Position(path, position) => {
-                let before = Arguments { positional: position as u32, ..Arguments::default() };
+                let before = Arguments { positional: position as u32, literal: true, ..Arguments::default() };
                 self.out.expected(path, before, None, whole)
             }
             Part::Field(path, name) => {

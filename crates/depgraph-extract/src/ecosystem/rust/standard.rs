@@ -125,6 +125,11 @@ pub(super) fn is_marker_trait(name: &str) -> bool {
     matches!(name, "Copy" | "Send" | "Sized" | "Sync" | "Unpin")
 }
 
+/// Whether a word among some bounds is no trait of the project's.
+pub(super) fn is_known_bound(word: &str) -> bool {
+    word.is_empty() || word.starts_with('\'') || word == "Display" || is_in_prelude(word)
+}
+
 /// Whether the table takes this associated type as the argument of this trait.
 pub(super) fn is_argument_of_trait(associated: &str, interface: &str) -> bool {
     matches!((associated, interface), ("Item", "Iterator" | "IntoIterator" | "Stream") | ("Output", "Future"))

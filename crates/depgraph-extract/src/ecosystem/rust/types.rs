@@ -29,7 +29,11 @@ impl<'t> Lowering<'t> {
                 return None;
             }
             Kind::GenericType | Kind::GenericFunction => {
-                let arguments = std::mem::take(&mut self.type_arguments);
+                let mut arguments = std::mem::take(&mut self.type_arguments);
+                // Its error is the library's too.
+                if matches!(self.out.text(children.first()?.span), "io::Result" | "std::io::Result") {
+                    arguments.push(self.out.builtin());
+                }
                 self.out.applied(children.first()?.value?, &arguments)
             }
             Kind::QualifiedType => {
@@ -153,10 +157,20 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    /// `where T: Bound`.
+    /// `where T: Bound`. After `where T::Item: Bound`, a member of `T` may give more than its other bounds say.
     pub(super) fn where_predicate(&mut self, node: &Visit<'_, '_>) -> Option<()> {
-        let ExprKind::Name(name, ..) = self.out.facts.expr(node.children().first()?.value?).kind else { return None };
-        let (scope, bound) = (self.out.scope_of_local(name)?, node.children().value(Field::Bounds)?);
+        let (bounded, bounds) = (node.children().first()?.value?, node.children().field(Field::Bounds)?);
+        let (parameter, bound) = match self.out.facts.expr(bounded).kind {
+            ExprKind::Projection(..)
+                if self.out.text(bounds.span).split([':', '+', ' ']).all(standard::is_known_bound) =>
+            {
+                return None;
+            }
+            ExprKind::Projection(of, ..) => (of, ExprId::OPAQUE),
+            _ => (bounded, bounds.value?),
+        };
+        let ExprKind::Name(name, ..) = self.out.facts.expr(parameter).kind else { return None };
+        let scope = self.out.scope_of_local(name)?;
         self.out.declare_type_parameter(scope, name, TypeParameter { bound: Some(bound), default: None });
         Some(())
     }

@@ -1,8 +1,9 @@
 //! `let`, and the variables whose type only a later statement decides.
 
 use super::lower::{Field, Kind, Lowering, Visit};
-use crate::facts::{ExprId, ExprKind, Local, Name, Operator, ScopeId, Spaces};
+use crate::facts::{ExprId, ExprKind, List, Local, Name, Operator, Role, ScopeId, Spaces, Span};
 use crate::syntax::Children;
+use crate::text::is_word_byte;
 
 /// What is known so far of such a variable.
 #[derive(Clone, Copy)]
@@ -13,10 +14,95 @@ pub(super) enum Undecided {
     Empty(&'static str),
 }
 
+/// A variable whose type comes from its value. If a library gave that, a use may still decide a part of it.
+#[derive(Clone, Copy)]
+pub(super) struct Inferred {
+    value: ExprId,
+    visible_from: u32,
+    /// Whether a member was asked of it, for which the compiler had to know its outermost type.
+    was_receiver: bool,
+    /// Whether it comes from a function such as `new()`, which may leave open what it is to hold.
+    is_open: bool,
+}
+
+/// A longer chain of calls is taken to start with a function.
+const LONGEST_CHAIN: usize = 64;
+/// No more text after a variable is searched for the member that is asked of it.
+const MAX_GAP: usize = 256;
+
 const SEQUENCES: [&str; 5] = ["Vec", "VecDeque", "HashSet", "BTreeSet", "BinaryHeap"];
 const MAPS: [&str; 2] = ["HashMap", "BTreeMap"];
 
 impl Lowering<'_> {
+    /// Binds the name at `span`. `is_alone` says that its pattern binds no other.
+    pub(super) fn bind(&mut self, span: Span, visible_from: u32, mut value: ExprId, is_alone: bool) {
+        let variable = (self.out.scope(), self.out.word(span));
+        self.undecided.remove(&variable);
+        self.inferred.remove(&variable);
+        let kind = self.out.facts.expr(value).kind;
+        if !matches!(kind, ExprKind::Opaque | ExprKind::Instance(_) | ExprKind::StandardValue(_, List::EMPTY)) {
+            let is_open = self.starts_with_function(value);
+            // What it is to hold can then be decided through another variable.
+            let is_shared = (is_open && !is_alone) || self.last_open_use > span.start;
+            self.inferred
+                .insert(variable, Inferred { value, visible_from, was_receiver: false, is_open: is_open || is_shared });
+            if is_shared {
+                value = self.out.derived(ExprKind::Constrained { of: value, is_foreign: true });
+            }
+        }
+        self.out.local(variable.1, Local { spaces: Spaces::VALUE, visible_from, ty: None, value: Some(value) });
+    }
+
+    /// Whether `value` may be got out of the result of a function, and not only out of variables by their members.
+    fn starts_with_function(&self, mut value: ExprId) -> bool {
+        let facts = &self.out.facts;
+        for _ in 0..LONGEST_CHAIN {
+            value = match facts.expr(value).kind {
+                ExprKind::Call { callee, .. } | ExprKind::Expected { callee, result: ExprId::OPAQUE, .. } => {
+                    match facts.expr(facts.without_type_arguments(callee)).kind {
+                        ExprKind::Member(of, ..) | ExprKind::Keyword(of, _) => of,
+                        _ => return true,
+                    }
+                }
+                ExprKind::Expected { result: of, .. }
+                | ExprKind::Constrained { of, .. }
+                | ExprKind::Operator(of, _)
+                | ExprKind::Item(of, _)
+                | ExprKind::ParameterOf(of, _)
+                | ExprKind::Member(of, ..) => of,
+                ExprKind::Name(..) => return facts.expr(value).role == Role::Type,
+                ExprKind::Instance(_) | ExprKind::Opaque => return false,
+                _ => return true,
+            };
+        }
+        true
+    }
+
+    /// A use of the value called `name`. Anything but asking a member of it with no arguments constrains its type.
+    pub(super) fn variable(&mut self, name: Span) -> ExprId {
+        let (used, key) = (self.out.name(self.plain(name), Spaces::VALUE), self.out.word(self.plain(name)));
+        let Some(scope) = self.out.scope_of_local(key) else { return used };
+        let Some(inferred) = self.inferred.get_mut(&(scope, key)).filter(|one| one.visible_from <= name.start) else {
+            return used;
+        };
+        let after = self.source.as_bytes().get(name.end as usize..).unwrap_or_default();
+        let after = after[..after.len().min(MAX_GAP)].trim_ascii_start();
+        let member = after.strip_prefix(b".").filter(|member| !member.starts_with(b"."));
+        inferred.was_receiver |= member.is_some();
+        let after_member =
+            member.map(|member| &member[member.iter().take_while(|&&byte| is_word_byte(byte)).count()..]);
+        if inferred.is_open {
+            self.last_open_use = name.start;
+        }
+        if inferred.is_open || after_member.is_none_or(|rest| rest.starts_with(b"(") && !rest.starts_with(b"()")) {
+            let constrained = ExprKind::Constrained { of: inferred.value, is_foreign: inferred.was_receiver };
+            self.inferred.remove(&(scope, key));
+            let value = Some(self.out.derived(constrained));
+            self.out.local_in(scope, key, Local { spaces: Spaces::VALUE, visible_from: name.end, ty: None, value });
+        }
+        used
+    }
+
     /// A `let` or a parameter. Its value is the type that it declares.
     pub(super) fn declaration(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let (ty, value) = (node.children().field(Field::Type), node.children().field(Field::Value));
@@ -96,6 +182,8 @@ impl Lowering<'_> {
 
     fn decide(&mut self, (scope, name): (ScopeId, Name), value: ExprId, visible_from: u32) {
         self.undecided.remove(&(scope, name));
+        self.inferred.remove(&(scope, name));
+        let value = self.out.derived(ExprKind::Constrained { of: value, is_foreign: false });
         self.out.local_in(scope, name, Local { spaces: Spaces::VALUE, visible_from, ty: None, value: Some(value) });
     }
 }

@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::Inference;
 use super::generics::Bindings;
+use super::presumed::is_presumed;
 use crate::facts::{Arguments, DefId, DefKind, Flags, Passing, Spaces};
 use crate::link::signatures::Slot;
 use crate::link::tables::{Key, key};
@@ -80,7 +81,7 @@ impl Inference<'_, '_> {
                 return if is_parametric {
                     this.library_result(one, supplied)
                 } else {
-                    this.undescribed_result(one, supplied)
+                    this.presumed_result(one, supplied).unwrap_or_else(|| this.undescribed_result(one, supplied))
                 };
             }
             Value::union_of(signatures.into_iter().map(|mut signature| {
@@ -90,7 +91,7 @@ impl Inference<'_, '_> {
                 this.substitute(&signature.result, &signature.bindings)
             }))
         });
-        result.inferred()
+        self.decided_by(result, supplied).inferred()
     }
 
     /// The result of the commonest calls, which does not depend on the arguments.
@@ -137,6 +138,9 @@ impl Inference<'_, '_> {
         let callee = self.callable(callee);
         if supplied.open {
             return Value::default();
+        }
+        if let Some(presumed) = self.presumed_argument(&callee, supplied, result) {
+            return presumed;
         }
         let so_far = Supplied { open: true, is_prefix: true, ..supplied.clone() };
         self.for_alternatives(&callee, |this, one| {
@@ -187,6 +191,7 @@ impl Inference<'_, '_> {
             None if self.rules.parametric_libraries && (one.shape, one.label) == (Shape::ForeignValue, Label::None) => {
                 Some(self.library_value([one]))
             }
+            None if self.rules.uses_decide_results && is_presumed(one) => Some(one.clone()),
             None => Some(one.unknown_after()),
         });
         Value::union_of(parameters.collect::<Vec<_>>())

@@ -2,6 +2,7 @@
 //! type, and what holds for every type that the table lacks.
 
 use super::Inference;
+use super::presumed::holds_presumed;
 use crate::facts::{Limit, Operator, Spaces};
 use crate::link::evaluated::{Evaluated, Outcome};
 use crate::link::lookup::Found;
@@ -83,10 +84,7 @@ impl Inference<'_, '_> {
                 .filter(|&one| linker.definition(one).is_some_and(|one| one.spaces.intersects(spaces)))
                 .collect()
         };
-        let unlisted = self.table.label(key(UNLISTED));
-        let has_it = |ty: &Value| {
-            matches!(ty.label, Label::Type(_)) && ty.label != unlisted && !members_for(ty.label).is_empty()
-        };
+        let has_it = |ty: &Value| matches!(ty.label, Label::Type(_)) && !members_for(ty.label).is_empty();
         let owner = self.find_ancestor(receiver, has_it)?;
         Some(self.referring(Found { entities: members_for(owner.label), ..Found::default() }, true, &owner))
     }
@@ -115,16 +113,11 @@ impl Inference<'_, '_> {
         members
     }
 
-    /// What the table says of this member of the types that it lacks.
-    pub(super) fn unlisted_member(&mut self, name: Key) -> Option<Value> {
-        let unlisted = self.table.label(key(UNLISTED));
-        self.table.type_of(unlisted)?;
-        self.standard_member(&Value::labelled(Shape::ForeignValue, unlisted), name)
-    }
-
-    /// What the table says of all the members of such a type, if nothing of the project's is in `receiver`.
+    /// What the table says of all the members of a type that it lacks, if nothing of the project's is in `receiver`.
     pub(super) fn any_unlisted_member(&mut self, receiver: &Value) -> Option<Value> {
-        (receiver.shape != Shape::Union && self.is_wholly_foreign(receiver)).then(|| self.unlisted_member(key("*")))?
+        let unlisted = Some(self.table.label(key(UNLISTED))).filter(|&label| label != Label::None)?;
+        let is_closed = receiver.shape != Shape::Union && self.is_wholly_foreign(receiver);
+        is_closed.then(|| self.standard_member(&Value::labelled(Shape::ForeignValue, unlisted), key("*")))?
     }
 
     /// Whether the table gives `ty` or one of its supertypes this member. That costs less than finding which.
@@ -152,13 +145,13 @@ impl Inference<'_, '_> {
         }
         let says_less =
             first.shape == Shape::Unknown || (!is_known(first) && !first.leads_into_tree() && second.leads_into_tree());
-        if says_less { second } else { first }.clone().inferred()
+        let is_open_to_it = holds_presumed(first) && second.shape != Shape::Null;
+        if says_less || is_open_to_it { second } else { first }.clone().inferred()
     }
 
     /// One with more arguments than the table gives it is another library's type of the same name.
     fn is_unlisted(&self, value: &Value) -> bool {
         value.shape == Shape::ForeignValue
-            && (value.label == self.table.label(key(UNLISTED))
-                || self.table.type_of(value.label).is_none_or(|ty| ty.variables.len() < value.parts().len()))
+            && self.table.type_of(value.label).is_none_or(|ty| ty.variables.len() < value.parts().len())
     }
 }

@@ -84,13 +84,18 @@ impl Inference<'_, '_> {
                     }
                 }
                 evaluated.value = self.described(evaluated.value, key);
+                if self.rules.uses_decide_results
+                    && (evaluated.value.shape, evaluated.value.label) == (Shape::Missing, Label::None)
+                {
+                    evaluated.value.label = Label::Generated;
+                }
                 evaluated
             }
             Shape::Union => self.member_of_union(searched, key, spaces),
             Shape::Foreign | Shape::Missing => self.member_of_foreign_name(searched, key),
             Shape::ForeignValue | Shape::Tuple => self
                 .inherited_or_dereferenced(searched, key, spaces)
-                .unwrap_or_else(|| unresolved(self.undescribed_member(searched), Outcome::ForeignReceiver)),
+                .unwrap_or_else(|| unresolved(self.undescribed_member(searched, key), Outcome::ForeignReceiver)),
             _ => unresolved(searched.unknown_after(), Outcome::UnknownReceiver),
         }
     }
@@ -107,7 +112,7 @@ impl Inference<'_, '_> {
         }
     }
 
-    fn undescribed_member(&mut self, receiver: &Value) -> Value {
+    fn undescribed_member(&mut self, receiver: &Value, name: Key) -> Value {
         let is_plain = matches!(receiver.label, Label::Plain | Label::Literal(_));
         // A library's generic type may have the name of a plain one in the table.
         let is_namesake =
@@ -120,7 +125,7 @@ impl Inference<'_, '_> {
             Some(value) => value,
             None if is_plain => Value::plain(),
             None if self.rules.typed_libraries && self.is_wholly_foreign(receiver) => Shape::ForeignValue.into(),
-            None => receiver.unknown_after(),
+            None => self.presumed_member(receiver, name).unwrap_or_else(|| receiver.unknown_after()),
         }
     }
 
@@ -133,9 +138,7 @@ impl Inference<'_, '_> {
         let instance = self.linker.instance(receiver);
         let listed = self.standard_member(&instance, name).or_else(|| self.standard_member(&instance, key("*")));
         let is_unlisted = (receiver.label, self.table.label(name), receiver.depth()) == (Label::None, Label::None, 0);
-        let listed = listed.or_else(|| {
-            is_unlisted.then(|| self.unlisted_member(name).or_else(|| self.any_unlisted_member(receiver)))?
-        });
+        let listed = listed.or_else(|| is_unlisted.then(|| self.any_unlisted_member(receiver))?);
         let value = match listed {
             // The arguments that are not written are inferred by the call.
             Some(mut function) if matches!(function.label, Label::Function(_)) => {
@@ -147,11 +150,12 @@ impl Inference<'_, '_> {
             _ if matches!(receiver.label, Label::ThirdParty | Label::Plain) => {
                 Value::labelled(receiver.shape, receiver.label)
             }
+            _ if self.may_be_own(receiver, name) => Value::labelled(receiver.shape, Label::Generated),
             // What a generic type makes may be one of its arguments.
             _ if !receiver.parts().is_empty() => Value::from(receiver.shape).with_parts([Value::default()]),
             _ => self.described(receiver.shape.into(), name),
         };
-        let is_foreign = receiver.shape == Shape::Foreign || receiver.label != Label::None;
+        let is_foreign = receiver.shape == Shape::Foreign || !matches!(receiver.label, Label::None | Label::Generated);
         let outcome = if is_foreign { Outcome::ForeignReceiver } else { Outcome::UnknownReceiver };
         Evaluated { value, targets: Entities::new(), outcome }
     }

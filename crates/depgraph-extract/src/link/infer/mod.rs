@@ -13,12 +13,14 @@ mod narrowing;
 mod operators;
 mod overloads;
 mod parametric;
+mod presumed;
 mod receivers;
 mod subtypes;
 
 use depgraph_core::FileId;
 
 pub(super) use self::calls::Supplied;
+pub(super) use self::presumed::constrained;
 pub(super) use self::subtypes::Fit;
 use super::Linker;
 use super::lookup::Search;

@@ -24,8 +24,15 @@ impl Inference<'_, '_> {
                 Label::None | Label::Undescribed if self.is_closed_library_value(alternative) => {
                     self.library_value([alternative]).into()
                 }
-                _ => self.any_unlisted_member(alternative).unwrap_or_else(|| alternative.unknown_after()).into(),
+                _ => self
+                    .any_unlisted_member(alternative)
+                    .or_else(|| self.presumed_part(alternative))
+                    .unwrap_or_else(|| alternative.unknown_after())
+                    .into(),
             });
+            // A raw pointer to a type that has the operator gives that type.
+            let may_be_raw = operator == Operator::Unwrap && self.table.protocols(name).iter().any(Vec::is_empty);
+            values.extend((may_be_raw && !result.targets.is_empty()).then(|| alternative.clone()));
             values.push(result.value);
             targets.extend(result.targets);
         }

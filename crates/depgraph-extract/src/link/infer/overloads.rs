@@ -101,7 +101,25 @@ impl Inference<'_, '_> {
     fn best_that_fit(&mut self, signatures: Vec<Signature>, supplied: &Supplied<'_>) -> Vec<Signature> {
         let fits: Vec<Fit> = signatures.iter().map(|one| self.fit_of_call(one, supplied)).collect();
         let has_exact = !supplied.open && fits.contains(&Fit::Exact);
-        keep(signatures, |position| fits[position] != Fit::No && !(has_exact && fits[position] == Fit::Yes))
+        let mut is_worse = |signature: &Signature, fit: Fit| match fit {
+            Fit::Yes => !(self.rules.templates && signature.parameters.iter().flatten().any(|slot| slot.ty.is_open())),
+            Fit::Perhaps => self.rules.templates && self.needs_conversion(signature, supplied),
+            Fit::No | Fit::Exact => false,
+        };
+        let is_dropped =
+            |(signature, &fit): (&Signature, &Fit)| fit == Fit::No || (has_exact && is_worse(signature, fit));
+        let dropped: Vec<bool> = signatures.iter().zip(&fits).map(is_dropped).collect();
+        keep(signatures, |position| !dropped[position])
+    }
+
+    /// Whether some argument is certainly not of its parameter's type, nor of a subtype.
+    fn needs_conversion(&mut self, signature: &Signature, supplied: &Supplied<'_>) -> bool {
+        signature.slots(supplied).zip(supplied.values()).any(|(slot, value)| {
+            slot.zip(value).is_some_and(|(slot, value)| {
+                let (wanted, actual) = (self.expanded(&slot.ty), self.apparent(value));
+                self.is_unrelated(&wanted, &actual) && self.upcast(&actual, &wanted).is_none()
+            })
+        })
     }
 
     fn fit_of_call(&mut self, signature: &Signature, supplied: &Supplied<'_>) -> Fit {

@@ -139,7 +139,7 @@ impl Inference<'_, '_> {
     }
 
     /// Whether only inheritance, which has been ruled out, could make `actual` a value of `wanted`.
-    fn is_unrelated(&self, wanted: &Value, actual: &Value) -> bool {
+    pub(super) fn is_unrelated(&self, wanted: &Value, actual: &Value) -> bool {
         let is_class = |value: &Value| {
             let is_class = |&ty: &Entity| self.linker.definition(ty).is_some_and(|one| one.kind == DefKind::Class);
             value.shape == Shape::Instance && value.entities.iter().all(is_class)

@@ -182,16 +182,58 @@ fn the_arguments_of_macros_have_types() {
 #[test]
 fn what_inference_may_make_the_project_s_matches_by_name() {
     check(
-        "fn run(text: &str, lock: parking_lot::Mutex<Option<Cat>>) {
+        "use crate::proto::Generated;
+mod proto {}
+trait Owner { fn pet(&self) -> Cat { Cat::new() } }
+impl Owner for lib::Context {}
+fn run(text: &str, lock: parking_lot::Mutex<Option<Cat>>, context: lib::Context, generated: Generated) {
     let parsed = toml::from_str(text).unwrap();
     keep(&parsed);
     parsed.feed(); // uses: ?feed
     let (sender, receiver) = channel::unbounded();
     sender.send(Cat::new());
     receiver.recv().unwrap().feed(); // uses: ?feed
+    let fallback = Some(text).map(|text| text.parse().unwrap()).unwrap_or(Cat::new());
+    fallback.feed(); // uses: ?feed
+    let either = if true { text.into() } else { Dog::new() };
+    either.feed(); // uses: Dog.feed
+    match text.parse() { Ok(Cat { age: 0 }) => {} Ok(other) => other.feed(), _ => {} } // uses: ?feed
+    let mut queue = context.queue();
+    queue.push(Cat::new());
+    queue.pop().feed(); // uses: ?feed
+    let mut map = indexmap::IndexMap::new();
+    map.entry(1).or_insert(Cat::new());
+    map.first().unwrap().feed(); // uses: ?feed
+    let topic = bus::Topic::new();
+    let listener = topic.subscribe();
+    topic.send(Cat::new());
+    listener.recv().feed(); // uses: ?feed
+    let (writer, reader) = ring::split();
+    writer.push(Cat::new());
+    reader.pop().feed(); // uses: ?feed
+    CatBuilder::default().build().unwrap().feed(); // uses: ?feed
+    generated.inner().feed(); // uses: ?feed
+    context.pet().feed(); // uses: ?feed
     text.chars().map(|_| Dog::new()).last().unwrap().feed(); // uses: Dog.feed
     text.parse::<Cat>().unwrap().feed(); // uses: Cat.feed
     lock.lock().take().unwrap().feed(); // uses: Cat.feed
+}",
+    );
+}
+
+#[test]
+fn what_a_library_makes_of_its_own_values_is_its_own() {
+    check(
+        "use regex::Regex;
+fn run(text: &str, regex: Regex, tree: syntax::Tree) {
+    Regex::builder().size(1).build(text).unwrap().len(); // uses: !len
+    regex.find(text).map(|found| found.len()); // uses: !len
+    let found = regex.find(text);
+    found.range().len(); // uses: !len
+    if let syntax::Kind::List(items) = tree.kind() { items.first().len(); } // uses: !len
+    let input = regex::Input::new(text);
+    regex.find(input).len(); // uses: !len
+    for word in std::env::args() { word.len(); } // uses: !len
 }",
     );
 }
