@@ -41,7 +41,8 @@ pub(crate) fn find(program: &Program<'_>) -> Vec<Entity> {
 /// Whether a file describes today's schema, and not a test's, or that of a migration or a one-off task.
 fn is_current(program: &Program<'_>, file: FileId) -> bool {
     let path = program.path(file);
-    !program.graph.file(file).test && !is_auxiliary(path) && !path.to_lowercase().contains("migrat")
+    let is_one_off = ["migrat", ".rake"].iter().any(|sign| path.to_lowercase().contains(sign));
+    !program.graph.file(file).test && !is_auxiliary(path) && !is_one_off
 }
 
 fn is_local(program: &Program<'_>, class: SymbolId) -> bool {

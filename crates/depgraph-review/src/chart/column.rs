@@ -126,7 +126,9 @@ impl<'a> Side<'a> {
             ports.entry(trunk.from).or_default().push(number);
         }
         if outwards > 0.0 {
-            ports.values_mut().for_each(|met| met.reverse());
+            for met in ports.values_mut() {
+                met.reverse();
+            }
         }
         let branch = arrows.iter().map(|arrow| small_width(&arrow.label) + BRANCH).fold(0.0, f64::max);
         Self { outwards, trunks, ports, branch }

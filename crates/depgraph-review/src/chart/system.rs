@@ -17,7 +17,7 @@ const MOST_OUTSIDE: usize = 10;
 const MOST_HOSTS: usize = 3;
 const MOST_PROGRAMS: usize = 8;
 const MOST_BOXES: usize = 18;
-const MOST_ARROWS: usize = 30;
+const MOST_ARROWS: usize = 24;
 
 pub fn optional(context: &Context, diagram: OptionalDiagram) -> Option<Figure> {
     match diagram {
@@ -244,7 +244,7 @@ fn integrations(context: &Context) -> Option<Figure> {
             chart.arrow(domain, system, files.to_string(), Style::Plain);
         }
     }
-    let caption = "Which domain imports the client of which outside system, and in how many files.";
+    let caption = "Which domain or folder imports the client of which outside system, and in how many files.";
     let caption =
         if rest.is_empty() { caption.to_owned() } else { format!("{caption} There is no room for {}.", list(rest)) };
     // With one domain, this would repeat the system context.
