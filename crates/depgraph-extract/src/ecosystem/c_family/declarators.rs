@@ -128,7 +128,9 @@ impl Lowering<'_> {
                 self.builder.standard_type("[number]", &[])
             }
             // That of a library's type looks foreign, and is not.
-            _ if standard::is_member_type(text) => self.builder.either(written.expr(), ExprId::OPAQUE),
+            Kind::Qualified | Kind::Transparent if standard::is_member_type(text) => {
+                self.builder.either(written.expr(), ExprId::OPAQUE)
+            }
             _ => written.expr(),
         }
     }

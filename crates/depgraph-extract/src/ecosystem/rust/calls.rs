@@ -26,6 +26,9 @@ impl Lowering<'_> {
         self.fill_collection(callee, &arguments.values, node.span.end);
         let first_argument = arguments.values.first().copied();
         let call = self.out.call(callee, node.span, arguments);
+        if let Some(inserted) = first_argument.and_then(|value| self.fill_entry(callee, value, node.span.end)) {
+            return Some(inserted);
+        }
 
         let path = if function.kind == Kind::Member { "" } else { self.out.text(function.span) };
         if path.ends_with("cargo_bin") {

@@ -112,10 +112,14 @@ impl Lowering<'_> {
     fn struct_literal(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let mut arguments = Arguments { literal: true, ..Arguments::default() };
         for field in node.children() {
-            let name = self.plain(field.span_ahead("field").unwrap_or(field.span));
-            let is_certain =
-                !self.out.text(field.span).starts_with(|first: char| first == '#' || first.is_ascii_digit());
-            if field.kind == Kind::Initializer && is_certain {
+            // A field under `#[cfg(..)]` counts as given. In shorthand its name ends the text.
+            let shorthand = || {
+                let last_word = self.out.text(field.span).rsplit([']', ' ', '\t', '\n']).next().unwrap_or_default();
+                Span { start: field.span.end - last_word.len() as u32, ..field.span }
+            };
+            let name = self.plain(field.span_ahead("field").unwrap_or_else(shorthand));
+            if field.kind == Kind::Initializer && !self.out.text(name).starts_with(|first: char| first.is_ascii_digit())
+            {
                 arguments.push_keyword(self.out.word(name), field.expr());
             } else {
                 arguments.open = true;

@@ -174,6 +174,23 @@ impl Lowering<'_> {
         Some(())
     }
 
+    /// Likewise for `map.entry(key).or_insert(value)`, which gives that value.
+    pub(super) fn fill_entry(&mut self, callee: ExprId, value: ExprId, end: u32) -> Option<ExprId> {
+        let facts = &self.out.facts;
+        let receiver_of = |callee: ExprId, method: &str| match facts.expr(callee).kind {
+            ExprKind::Member(receiver, name, _) if facts.name(name) == method => Some(receiver),
+            _ => None,
+        };
+        let ExprKind::Call { callee: entry, values, .. } = facts.expr(receiver_of(callee, "or_insert")?).kind else {
+            return None;
+        };
+        let (map, key) = (receiver_of(entry, "entry")?, *facts.list(values).first()?);
+        let (variable, Undecided::Empty(collection)) = self.undecided_variable(map)? else { return None };
+        let filled = self.out.standard_value(collection, &[key, value]);
+        self.decide(variable, filled, end);
+        Some(value)
+    }
+
     fn undecided_variable(&self, used: ExprId) -> Option<((ScopeId, Name), Undecided)> {
         let ExprKind::Name(name, ..) = self.out.facts.expr(used).kind else { return None };
         let variable = (self.out.scope_of_local(name)?, name);

@@ -65,6 +65,9 @@ fn run(dogs: &[Dog], by_name: HashMap<String, Vec<Cat>>, make: impl Fn() -> Cat)
     let mut later = Vec::new();
     later.push(Cat::new());
     later[0].feed(); // uses: Cat.feed
+    let mut by_age = HashMap::new();
+    by_age.entry(1).or_insert(Dog::new()).feed(); // uses: Dog.feed
+    by_age[&1].feed(); // uses: Dog.feed
     let boxed: Box<dyn Fn(Cat)> = Box::new(|cat| cat.feed()); // uses: Cat.feed
     true.then(Dog::new)?.feed(); // uses: Dog.feed
     let chosen = if dogs.is_empty() { None } else { Some(Dog::new()) };
@@ -244,6 +247,14 @@ fn a_trait_that_a_macro_implements_may_be_any_type_s() {
 macro_rules! wide { ($t:ty) => { impl Width for $t {} } }
 fn run(number: u16) { number.width(); } // uses: Width.width";
     check_uses(&[PACKAGE, ("src/lib.rs", source)]);
+}
+
+#[test]
+fn a_literal_gives_the_fields_that_a_build_may_leave_out() {
+    let source = "struct Point { x: u8, y: u8 } fn run(y: u8) { Point { #[cfg(unix)] x: 1, #[cfg(unix)] y }; }";
+    let graph = graph_with_symbols(&[PACKAGE, ("src/lib.rs", source)]);
+    let literal = graph.symbols().unwrap().references().iter().find_map(|one| one.arguments.as_ref()).unwrap();
+    assert_eq!((&*literal.keywords, literal.open), (&["x".into(), "y".into()][..], false));
 }
 
 #[test]
