@@ -69,7 +69,9 @@ pub fn find_chain(graph: &Graph, from: &Seeds, to: &Seeds, following: Following)
         return UseChain::default();
     };
     let mut trail = Trail::new(graph, &uses);
-    arrows.iter().for_each(|arrow| trail.follow(arrow));
+    for arrow in &arrows {
+        trail.follow(arrow);
+    }
     let steps = trail.end_at(last.to);
     UseChain { lines: vec![String::new(); steps.len()], steps }
 }

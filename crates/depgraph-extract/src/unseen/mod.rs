@@ -51,7 +51,7 @@ pub(crate) fn find(
     let (mut unseen, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index, explained));
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
     unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
-    unseen.callers.extend(test_pages::give_to_readers(named, &unseen.paths));
+    unseen.callers.extend(test_pages::give_to_readers(&named, &unseen.paths));
     unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));

@@ -4,7 +4,7 @@ use depgraph_core::path::{ends_with, extension, folders};
 use depgraph_core::{PathLiteral, SymbolId, UnseenCaller, is_test_data};
 
 /// Gives the signs in each such page to its readers, if some code names that very file.
-pub(super) fn give_to_readers(signs: Vec<UnseenCaller>, literals: &[PathLiteral]) -> Vec<UnseenCaller> {
+pub(super) fn give_to_readers(signs: &[UnseenCaller], literals: &[PathLiteral]) -> Vec<UnseenCaller> {
     let mut given = Vec::with_capacity(signs.len());
     for in_file in signs.chunk_by(|a, b| a.path == b.path) {
         let path = &in_file[0].path;

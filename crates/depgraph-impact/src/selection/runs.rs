@@ -61,7 +61,7 @@ impl<'a> TestRuns<'a> {
         if goals.nodes.is_empty() {
             return Vec::new();
         }
-        let reaching = self.spread.tests_reaching(&Vec::from_iter(goals.all()));
+        let reaching = self.spread.tests_reaching(&goals.all().collect::<Vec<_>>());
         let chains = Chains::new(self, goals, reaching.iter().filter(|&&reaches| reaches).count());
         let suite = self.uses.files().suite().par_iter().enumerate();
         let explained = suite.filter(|&(test, _)| reaching[test]).map(|(test, &id)| {
@@ -115,7 +115,7 @@ impl<'a> TestRuns<'a> {
     fn causes(&self, seeds: &Seeds, goals: &Goals) -> Vec<UnknownReach> {
         let mut causes = seeds.unknown.clone();
         causes.extend(roots::of_seeds(self.graph, self.uses, &self.premises, seeds));
-        let roots = self.unseen.roots_of(self.uses, &self.premises, &Vec::from_iter(goals.all()));
+        let roots = self.unseen.roots_of(self.uses, &self.premises, &goals.all().collect::<Vec<_>>());
         causes.extend(roots.into_iter().map(|root| root.cause(self.graph, self.uses)));
         causes.extend(seeds.former_causes.iter().cloned());
         let mut merged: Vec<UnknownReach> = Vec::new();
@@ -125,7 +125,9 @@ impl<'a> TestRuns<'a> {
             match merged.get_mut(position) {
                 None => merged.push(cause),
                 Some(first) => {
-                    first.settlement.iter_mut().zip(&cause.settlement).for_each(|(one, other)| one.absorb(other))
+                    if let (Some(entry), Some(other)) = (&mut first.settlement, &cause.settlement) {
+                        entry.absorb(other);
+                    }
                 }
             }
         }

@@ -35,6 +35,7 @@ struct Place<'a> {
 }
 
 #[derive(Serialize, JsonSchema)]
+#[expect(clippy::struct_field_names, reason = "the keys of the JSON")]
 pub(super) struct Line<'a> {
     file: &'a str,
     /// 0 where a convention and no line is the cause.

@@ -213,7 +213,9 @@ impl ObjectProgram {
                 }
             };
             writeln!(source, "{header}").unwrap();
-            body.iter().for_each(|action| writeln!(source, "{indent}{}", action.source()).unwrap());
+            for action in body {
+                writeln!(source, "{indent}{}", action.source()).unwrap();
+            }
         }
         let project = Scratch::new(&[]);
         for (path, source) in files {

@@ -34,7 +34,8 @@ pub(super) fn is_test(graph: &Graph, method: &Symbol) -> bool {
 pub(super) fn test_classes(graph: &Graph) -> FxHashSet<SymbolId> {
     let symbols = symbols_of(graph);
     let tests = symbols.all().iter().filter(|symbol| is_test(graph, symbol));
-    let (mut pending, mut classes) = (Vec::from_iter(tests.filter_map(|test| test.parent)), FxHashSet::default());
+    let mut pending: Vec<SymbolId> = tests.filter_map(|test| test.parent).collect();
+    let mut classes = FxHashSet::default();
     while let Some(class) = pending.pop() {
         if graph.file(symbols.get(class).file).test && classes.insert(class) {
             pending.extend(bases(symbols, class));
