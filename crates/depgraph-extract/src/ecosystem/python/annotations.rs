@@ -111,13 +111,21 @@ impl Lowering<'_, '_> {
         // Outside an annotation, the string in `Colour["RED"]` may be no name.
         let is_certain = self.annotations > 0 || matches!(name.of(self.text), "Optional" | "Union" | "Callable");
         let role = if is_certain { Role::Type } else { Role::Silent };
-        let count = match name.of(self.text) {
-            "Literal" => 0,
-            "Annotated" => 1,
-            _ => arguments.len(),
-        };
+        if name.of(self.text) == "Literal" {
+            let mut literal = |one: &Node<'_>| self.literal(one.span).unwrap_or_else(|| self.out.builtin());
+            let literals: Types = arguments.iter().map(&mut literal).collect();
+            return self.out.any_of(literals);
+        }
+        let count = if name.of(self.text) == "Annotated" { 1 } else { arguments.len() };
         let types: Types = arguments.iter().take(count).map(|argument| self.as_type(argument, role)).collect();
         self.subscripted(generic.expr(), name, &types, end)
+    }
+
+    /// A string that is one word, as a value or a type that an overload can ask for.
+    pub(super) fn literal(&mut self, string: Span) -> Option<ExprId> {
+        let word = string.of(self.text).strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+        let word = word.bytes().all(is_word_byte).then(|| self.out.intern(word))?;
+        Some(self.out.derived(ExprKind::Literal(word)))
     }
 
     fn subscripted(&mut self, generic: ExprId, name: Span, arguments: &[ExprId], end: u32) -> ExprId {

@@ -96,7 +96,7 @@ impl<'t> Lowering<'_, 't> {
         match (name.of(self.text), list.children()) {
             ("super", _) if written == "super" => Some(self.out.super_value()),
             ("type", [value]) if written == "type" => Some(self.class_of(value)),
-            ("cast", [ty, _]) if written == "cast" || written.starts_with("t") => {
+            ("cast", [ty, _]) if written == "cast" || written.starts_with('t') => {
                 let ty = self.typed_argument(ty);
                 Some(self.out.instance_of(ty))
             }

@@ -230,7 +230,10 @@ impl Lowering<'_, '_> {
             // A fixture of another file is left dangling, which is where `impact` looks for it.
             self.dotted_path(content, Role::Value);
         }
-        self.out.standard_value("str", &[])
+        // Only code with annotations gains from the text of an argument.
+        let may_choose_overload = self.has_annotations && matches!(node.parent_kind(), Some(K::Arguments | K::Keyword));
+        let literal = may_choose_overload.then(|| self.literal(node.span)).flatten();
+        literal.unwrap_or_else(|| self.out.standard_value("str", &[]))
     }
 
     /// `a.b.c` as a path. In a string that is no annotation, it starts from a top-level module.

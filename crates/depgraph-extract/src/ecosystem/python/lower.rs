@@ -152,6 +152,8 @@ pub(super) struct Lowering<'a, 't> {
     /// The names in `__all__`, if it is all literal.
     pub exported: Option<FxHashSet<&'t str>>,
     pub annotations: usize,
+    /// Whether there has been one so far.
+    pub has_annotations: bool,
     pub interpolations: usize,
     pub functions: usize,
     /// What the `if` statements around this point say.
@@ -185,6 +187,7 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         fields: FxHashMap::default(),
         exported: None,
         annotations: 0,
+        has_annotations: false,
         interpolations: 0,
         functions: 0,
         guards: Context::default(),
@@ -220,7 +223,7 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
             K::For | K::While => self.out.repeats(node.span),
             K::If => self.branchings.push(Branching { outside: self.guards, later: self.guards }),
             K::Comprehension => self.open_frame(node.raw.id(), ScopeKind::Block, None),
-            K::Type => self.annotations += 1,
+            K::Type => (self.annotations, self.has_annotations) = (self.annotations + 1, true),
             K::Interpolation => self.interpolations += 1,
             K::String if !self.is_formatted(node.span) => return Step::Over,
             K::Import | K::ImportFrom | K::ImportFuture | K::Identifier | K::DottedName => return Step::Over,

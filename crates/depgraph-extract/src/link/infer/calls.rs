@@ -149,11 +149,12 @@ impl Inference<'_, '_> {
                 let Some(ty) = signature.slots(supplied).nth(last).flatten().map(|slot| slot.ty.clone()) else {
                     continue;
                 };
-                if result.shape != Shape::Unknown {
-                    this.unify(&signature.result, result, &mut signature.bindings);
-                    signature.bindings.fix_known();
-                }
                 this.infer(&mut signature, supplied, last);
+                // What is wanted of the call may be wider than what went in, so it only fills the gaps.
+                if result.shape != Shape::Unknown {
+                    signature.bindings.fix();
+                    this.unify(&signature.result, result, &mut signature.bindings);
+                }
                 // All that is known of the argument for `F: Fn(A)` is the bound.
                 let ty = match ty.shape {
                     Shape::Parameter(variable) if signature.bindings.get(variable).is_none() => {

@@ -301,7 +301,7 @@ impl Inference<'_, '_> {
             Shape::Parameter(variable) => match bindings.get(variable) {
                 Some(bound) if bound.shape != Shape::Unknown => bound.clone(),
                 None if !bindings.erases => value.clone(),
-                _ => self.erased(variable),
+                _ => self.erased(variable, bindings),
             },
             Shape::Union => self.for_alternatives(value, |this, one| this.substitute(one, bindings)),
             Shape::Type => self.substitute(&value.part(0), bindings).type_of(),
@@ -314,9 +314,13 @@ impl Inference<'_, '_> {
     }
 
     /// What is known of a parameter whose argument is not. A foreign bound would hide a project's type behind it.
-    fn erased(&self, variable: Variable) -> Value {
-        let bound = self.bound(variable);
+    fn erased(&self, variable: Variable, bindings: &Bindings) -> Value {
+        let mut bound = self.bound(variable);
+        if let Shape::Parameter(outer) = bound.shape {
+            bound = bindings.get(outer).cloned().unwrap_or_default();
+        }
         match bound.shape {
+            Shape::ForeignValue if self.is_final(&bound) && bound.parts().is_empty() => bound,
             Shape::Instance if bound.is_open() => {
                 let unknown = vec![Value::default(); bound.parts().len()];
                 bound.with_parts(unknown)

@@ -97,7 +97,12 @@ fn a_literal_takes_the_type_that_is_wanted_of_it() {
 interface Options { limit: number; each(order: Order): void; inner?: { on: (cart: Cart) => void } }
 declare function run(options: Options): void;
 declare function Row(options: Options): null;
-function f() {
+declare function rule<T>(test: (value: T) => void): T[];
+declare function pick<T>(all: T[], test: (value: T) => void): T[];
+declare function apply(rules: Order[], errors?: Error[]): void;
+function f(unknown: any) {
+  apply(rule((one) => one.total()));              // uses: Order.total
+  apply([], pick(unknown, (one) => one.total())); // uses: ?total
   run({                                           // uses: Options
     limit: 1,                                     // uses: Options.limit
     each(order) { order.total(); },               // uses: Options.each Order.total

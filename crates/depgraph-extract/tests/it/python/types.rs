@@ -179,6 +179,10 @@ def find(key: int) -> Order: ...
 @overload
 def find(key: str) -> Cart: ...
 def find(key): pass
+@overload
+def load(kind: Literal["order"]) -> Order: ...
+@overload
+def load(kind: Literal["cart"]) -> Cart: ...
 @dataclass
 class Flag:
     colour: str
@@ -198,6 +202,7 @@ class Sum:
 def f(priced: Priced):
     find(1).total()                      # uses: Order.total
     find("a").total()                    # uses: Cart.total
+    load("cart").total()                 # uses: Cart.total
     Flag(colour="red")                   # uses: Flag.colour
     Mast(height=1)                       # uses: !height
     Sea.CALM.describe()                  # uses: Sea.describe

@@ -19,6 +19,11 @@ pub(super) struct Literal {
 impl Lowering<'_> {
     /// A value of the type that is wanted of `node`.
     pub(super) fn expected(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        self.expected_above(node, 0)
+    }
+
+    /// The same for the node `first` levels above.
+    fn expected_above(&mut self, node: &Visit<'_, '_>, first: usize) -> Option<ExprId> {
         let passes_on = |up: usize| match (node.ancestor(up), node.ancestor(up + 1)) {
             (Some(value), Some(parent)) => match parent.kind {
                 Kind::Wrapper | Kind::Embedded => true,
@@ -28,7 +33,7 @@ impl Lowering<'_> {
             },
             _ => false,
         };
-        let up = (0..FURTHEST).find(|&up| !passes_on(up))?;
+        let up = (first..FURTHEST).find(|&up| !passes_on(up))?;
         let (value, earlier) = (node.ancestor(up)?, node.earlier(up));
         match (node.ancestor(up + 1)?.kind, value.field) {
             (Kind::Declarator | Kind::Field | Kind::Parameter | Kind::OptionalParameter, Field::Value) => {
@@ -39,7 +44,7 @@ impl Lowering<'_> {
             (Kind::Arguments, _) if earlier.len() < FURTHEST => self.expected_argument(node, up),
             (Kind::Attribute, _) => earlier.first()?.value,
             (Kind::Pair, Field::Value) => self.expected_member(earlier.first()?.span),
-            (Kind::Object, _) => self.expected_member(node.span_ahead("name")?),
+            (Kind::Object, _) if up == 0 => self.expected_member(node.span_ahead("name")?),
             (Kind::Array, _) => Some(self.builder.item(self.literals.last()?.expected?, earlier.len())),
             _ => None,
         }
@@ -56,12 +61,12 @@ impl Lowering<'_> {
     }
 
     fn expected_argument(&mut self, node: &Visit<'_, '_>, up: usize) -> Option<ExprId> {
-        let (before, call) = (node.earlier(up + 1), node.ancestor(up + 2)?);
+        let before = node.earlier(up + 1);
         let callee = before.kind(Kind::TypeArguments).or(before.field(Field::Callee))?;
         let callee = self.callee(callee)?;
-        // The type of a variable says what a generic function's arguments are, and so what its callbacks take.
-        let declared = node.earlier(up + 2).value(Field::Type).filter(|_| call.field == Field::Value);
-        let result = declared.map_or(ExprId::OPAQUE, |ty| self.builder.instance_of(ty));
+        // What is wanted of the call says what a generic function's arguments are, and so what its callbacks take.
+        let is_callback = self.typed && matches!(node.kind, Kind::Arrow | Kind::Function);
+        let result = is_callback.then(|| self.expected_above(node, up + 2)).flatten().unwrap_or(ExprId::OPAQUE);
         Some(self.builder.expected(callee, arguments_of(node.earlier(up)), None, result))
     }
 
