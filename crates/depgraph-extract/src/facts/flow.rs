@@ -109,7 +109,9 @@ impl Builder<'_> {
 
     /// Like `narrow`, for one side of a [`Condition`].
     pub(crate) fn narrow_all(&mut self, paths: &[(ExprId, ExprId)], span: Span) {
-        paths.iter().for_each(|&(path, narrowed)| self.narrow(path, narrowed, span));
+        for &(path, narrowed) in paths {
+            self.narrow(path, narrowed, span);
+        }
     }
 
     /// The condition that `path` is of the type `ty`.

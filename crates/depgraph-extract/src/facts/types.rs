@@ -98,13 +98,12 @@ impl Builder<'_> {
         keyword: Option<Name>,
         result: ExprId,
     ) -> ExprId {
-        match keyword {
-            Some(keyword) => earlier.push_keyword(keyword, ExprId::OPAQUE),
-            None => {
-                earlier.keywords.clear();
-                earlier.values.truncate(earlier.positional as usize);
-                earlier.push(ExprId::OPAQUE);
-            }
+        if let Some(keyword) = keyword {
+            earlier.push_keyword(keyword, ExprId::OPAQUE);
+        } else {
+            earlier.keywords.clear();
+            earlier.values.truncate(earlier.positional as usize);
+            earlier.push(ExprId::OPAQUE);
         }
         let (arguments, values) = self.store_arguments(earlier);
         self.derived(ExprKind::Expected { callee, arguments, values, result })

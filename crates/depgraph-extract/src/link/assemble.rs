@@ -120,7 +120,9 @@ impl Assembly<'_, '_> {
             Arc::new(arguments)
         };
         let argument_lists: Vec<_> = facts.arguments.iter().map(public).collect();
-        uses.iter().for_each(|used| self.add_reference(used, &argument_lists));
+        for used in &uses {
+            self.add_reference(used, &argument_lists);
+        }
         for (used, open) in dangling {
             let Used::Member(name) = used.to else { continue };
             let mut dangling = Dangling::new(self.id((self.file, used.from)), facts.name(name), used.line);

@@ -130,14 +130,15 @@ fn steps_before(facts: &FileFacts, last: ExprId, taken: &mut [bool]) -> Vec<Step
     let (mut steps, mut call, mut next) = (Vec::new(), None, last);
     while !std::mem::replace(&mut taken[next.index()], true) {
         next = match facts.expr(next).kind {
-            ExprKind::Call { callee, .. } if call.is_none() => match facts.expr(callee).kind {
+            ExprKind::Call { callee, .. } if call.is_none() => {
                 // An index or an operator is no link.
-                ExprKind::Keyword(of, _) => of,
-                _ => {
+                if let ExprKind::Keyword(of, _) = facts.expr(callee).kind {
+                    of
+                } else {
                     call = Some(next);
                     callee
                 }
-            },
+            }
             ExprKind::Member(of, ..) => {
                 steps.push((next, call.take()));
                 of

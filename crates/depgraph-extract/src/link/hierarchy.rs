@@ -67,8 +67,10 @@ struct Relations {
     /// A type, the definitions that one of its bases names, and that base as it is written.
     bases: Vec<(DefId, Value, Value)>,
     /// A scope, what it extends, and what it implements, in the same two forms.
-    extended: Vec<(ScopeId, Value, Option<(Value, Value)>)>,
+    extended: Vec<(ScopeId, Value, Option<Implemented>)>,
 }
+
+type Implemented = (Value, Value);
 
 impl Linker<'_> {
     /// The type that a scope is the body of, or extends.

@@ -121,7 +121,7 @@ impl Lowering<'_, '_> {
             }
             (Sort::Protocol, Some(_)) if value.is_none() => self.out.definition(id).flags |= Flags::REQUIRED,
             (Sort::Record(_), Some(annotation)) if annotation.ends_with("KW_ONLY") => {
-                class.sort = Sort::Record(Passing::Keyword)
+                class.sort = Sort::Record(Passing::Keyword);
             }
             (Sort::Record(passing), Some(annotation)) if !annotation.contains("ClassVar") => {
                 let options = value.and_then(|value| value.split_once("field(")).map(|(_, options)| options);

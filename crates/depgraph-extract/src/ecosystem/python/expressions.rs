@@ -39,7 +39,7 @@ impl Lowering<'_, '_> {
             K::Pair if node.parent_kind() == Some(K::Comprehension) => {
                 Some(self.out.tuple(&[children.first()?.expr(), children.last()?.expr()]))
             }
-            K::Pair => children.last()?.value,
+            K::Pair | K::GenericType => children.last()?.value,
             K::Lambda => Some(self.out.lambda(&[], children.value(F::Body).unwrap_or(ExprId::OPAQUE))),
             // Whether a string in brackets is a type depends on the name before them.
             K::Type if node.parent_kind() == Some(K::TypeArguments) && children.first()?.kind == K::String => None,
@@ -54,7 +54,6 @@ impl Lowering<'_, '_> {
             K::TypeArguments if node.field != F::TypeParameters => {
                 Some(self.type_arguments(node.earlier(0).first()?, children, node.span.end))
             }
-            K::GenericType => children.last()?.value,
             K::Subscript => self.subscript(node),
             K::Decorator => {
                 self.out.decorator(children.first()?.value?);

@@ -41,7 +41,7 @@ impl Lowering<'_, '_> {
             K::Identifier if left.span.of(self.text) == "__all__" => self.read_exports(right),
             K::Attribute => self.out.overwrite(left.expr(), node.span.end),
             K::Subscript => {
-                _ = self.grow(left, "dict", &[ExprId::OPAQUE, value.unwrap_or(ExprId::OPAQUE)], node.span.end)
+                _ = self.grow(left, "dict", &[ExprId::OPAQUE, value.unwrap_or(ExprId::OPAQUE)], node.span.end);
             }
             _ => {}
         }

@@ -297,7 +297,9 @@ impl Inference<'_, '_> {
             let first = supplied.positional.first().copied().flatten();
             receiver = first.map(|first| self.apparent(first)).unwrap_or_default();
             let slot = Slot::new(0, Passing::Positional, false, Value::default());
-            parameters.iter_mut().for_each(|parameters| parameters.insert(0, slot.clone()));
+            if let Some(parameters) = &mut parameters {
+                parameters.insert(0, slot);
+            }
         }
         if self.declares_receiver(function) {
             match parameters.as_mut().filter(|_| callee.label == Label::Extension) {

@@ -94,22 +94,16 @@ impl Lowering<'_> {
 
     fn bind_name(&mut self, scope: ScopeId, name: Span, ty: Option<ExprId>, value: Option<ExprId>) {
         let key = self.builder.word(name);
-        match value.filter(|&value| self.is_imported(value)) {
-            Some(path) => self.import_as(scope, key, name.start, path),
-            // A type that says nothing must still hide the value.
-            None => {
-                self.builder.facts.conversions.extend(value.zip(ty));
-                if self.builder.has_local(scope, key) {
-                    let after = Span { start: name.end, ..name };
-                    return self.builder.assign(scope, key, value.unwrap_or(ExprId::OPAQUE), after);
-                }
-                self.builder.local_in(
-                    scope,
-                    key,
-                    Local { ty, value: value.filter(|_| ty.is_none()), ..Local::HOISTED },
-                );
-            }
+        if let Some(path) = value.filter(|&value| self.is_imported(value)) {
+            return self.import_as(scope, key, name.start, path);
         }
+        self.builder.facts.conversions.extend(value.zip(ty));
+        if self.builder.has_local(scope, key) {
+            let after = Span { start: name.end, ..name };
+            return self.builder.assign(scope, key, value.unwrap_or(ExprId::OPAQUE), after);
+        }
+        // A type that says nothing must still hide the value.
+        self.builder.local_in(scope, key, Local { ty, value: value.filter(|_| ty.is_none()), ..Local::HOISTED });
     }
 
     /// `const a = require("a")` only gives the module a name.
@@ -186,10 +180,12 @@ impl Lowering<'_> {
                 }
             }
             Some(Kind::Catch) => {
-                earlier.field(Field::Pattern).into_iter().for_each(|pattern| self.bind_local(pattern, None, None))
+                if let Some(pattern) = earlier.field(Field::Pattern) {
+                    self.bind_local(pattern, None, None);
+                }
             }
             Some(Kind::FunctionDeclaration | Kind::Function | Kind::Arrow | Kind::Method) => {
-                self.enter_function_body(body)
+                self.enter_function_body(body);
             }
             _ => {}
         }

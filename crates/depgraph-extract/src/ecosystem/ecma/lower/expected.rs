@@ -124,6 +124,8 @@ impl Lowering<'_> {
 
 pub(super) fn arguments_of(nodes: &[Node<'_>]) -> Arguments {
     let mut arguments = Arguments { open: nodes.kind(Kind::Spread).is_some(), ..Arguments::default() };
-    nodes.iter().for_each(|argument| arguments.push(argument.expr()));
+    for argument in nodes {
+        arguments.push(argument.expr());
+    }
     arguments
 }

@@ -67,7 +67,7 @@ impl Lowering<'_> {
     }
 
     /// The words before the name or the parameters of a function, given its children.
-    fn head(&self, function: &Node<'_>, children: &[Node<'_>]) -> Span {
+    fn head(function: &Node<'_>, children: &[Node<'_>]) -> Span {
         let first = children.iter().find(|child| !matches!(child.kind, Kind::Decorator | Kind::Other));
         Span { start: function.span.start, end: first.map_or(function.span.start, |first| first.span.start) }
     }
@@ -78,7 +78,7 @@ impl Lowering<'_> {
 
     /// Notes what the function's head says of its result.
     pub(super) fn enter_function_body(&mut self, body: &Visit<'_, '_>) {
-        let is_async = body.ancestor(1).is_some_and(|function| self.is_async(self.head(function, body.earlier(0))));
+        let is_async = body.ancestor(1).is_some_and(|function| self.is_async(Self::head(function, body.earlier(0))));
         if let Some(function) = self.functions.last_mut() {
             (function.is_async, function.declared_result) =
                 (is_async, body.earlier(0).field(Field::Result).map(Node::expr));
@@ -95,7 +95,7 @@ impl Lowering<'_> {
             self.receivers.pop();
         }
         let function = self.functions.pop()?;
-        let head = self.head(node, children);
+        let head = Self::head(node, children);
         let (is_async, is_generator) = (self.is_async(head), self.text(head).contains('*'));
         let mut ty = children.field(Field::Result).or(children.field(Field::Type)).map(Node::expr);
         let mut value = function.result.filter(|_| !is_generator);

@@ -219,7 +219,7 @@ impl<'t> Lowering<'t> {
             Kind::Spread => self.spread(node),
             Kind::StaticBlock => drop(self.receivers.pop()),
             Kind::Block | Kind::ForIn | Kind::Catch | Kind::IndexSignature if Self::is_block(node) => {
-                self.builder.close()
+                self.builder.close();
             }
             _ => {}
         }
