@@ -1,3 +1,5 @@
+mod types;
+
 use crate::support::{check, check_outside, check_references, check_symbols, graph};
 
 #[test]

@@ -26,7 +26,12 @@ impl<'t> Lowering<'t> {
         let flag = |modifier: &Node<'_>| match modifier.kind {
             Kind::Static => Flags::STATIC,
             Kind::Attributes => Flags::DECORATED,
-            Kind::Visibility if matches!(self.builder.text(modifier.span), "private" | "protected") => Flags::PRIVATE,
+            Kind::Visibility if self.builder.text(modifier.span) == "private" => {
+                Flags::PRIVATE | Flags::VISIBLE_TO_OWNER
+            }
+            Kind::Visibility if self.builder.text(modifier.span) == "protected" => {
+                Flags::PRIVATE | Flags::VISIBLE_TO_SUBTYPES
+            }
             _ => Flags::empty(),
         };
         modifiers.iter().take(MAX_MODIFIERS).map(flag).collect()
@@ -42,20 +47,19 @@ impl<'t> Lowering<'t> {
             self.builder.define_key(kind, name, whole.span.start, whole.span).spaces = Spaces::empty();
             self.builder.last_definition()
         };
-        let flags = self.flags(header);
+        let mut flags = self.flags(header);
+        let is_trait = whole.raw.kind() == "trait_declaration";
+        flags.set(Flags::ABSTRACT, kind == DefKind::Interface || is_trait || header.kind(Kind::Abstract).is_some());
         let definition = self.builder.definition(id);
         (definition.body_start, definition.flags) = (body.span.start, flags);
+        let is_named = whole.kind != Kind::AnonymousClass;
+        let docblock = if is_named { self.builder.text(std::mem::take(&mut self.docblock)) } else { "" };
+        self.declare_templates(id, docblock);
         for clause in header.iter().filter(|clause| clause.kind == Kind::Bases) {
             self.builder.add_bases(id, clause.expr());
         }
         self.builder.open(ScopeKind::ClosedType, Some(id));
-    }
-
-    pub(super) fn use_traits(&mut self, node: &Visit<'_, '_>) {
-        let Some(class) = self.class_scope().and_then(|scope| self.builder.facts.scope(scope).owner) else { return };
-        for used in node.children().iter().filter_map(|child| child.value) {
-            self.builder.add_base(class, used);
-        }
+        self.add_documented_bases(id, docblock, &["extends", "implements", "template-extends", "template-implements"]);
     }
 
     pub(super) fn enter_function(&mut self, parameters: &Visit<'_, '_>) {
@@ -84,11 +88,14 @@ impl<'t> Lowering<'t> {
             (definition.spaces, definition.flags) = (Spaces::FUNCTION, flags);
             id
         });
-        for provider in docblocks::tagged(docblock, "@dataProvider") {
+        for provider in docblocks::tagged(docblock, "dataProvider") {
             self.method_in_string(provider, parameters.span.start);
         }
-        let scope = self.builder.open(ScopeKind::Function, definition);
-        self.functions.push(Function { span: whole.span, definition, scope, docblock, parameters: Vec::new() });
+        definition.into_iter().for_each(|id| self.declare_templates(id, docblock));
+        let (expected, scope) =
+            (self.expected_closure(parameters).unwrap_or_default(), self.builder.open(ScopeKind::Function, definition));
+        let (span, parameters, results) = (whole.span, Vec::new(), Vec::new());
+        self.functions.push(Function { span, definition, scope, docblock, parameters, expected, results });
     }
 
     fn is_test_method(&self, name: &str, header: &[Node<'_>], docblock: &str) -> bool {
@@ -99,11 +106,13 @@ impl<'t> Lowering<'t> {
             && (name.starts_with("test") || docblock.contains("@test") || attributes.contains("Test]"))
     }
 
-    pub(super) fn leave_function(&mut self, node: &Visit<'_, '_>) {
-        let Some(mut function) = self.functions.pop_if(|function| function.span == node.span) else { return };
+    /// Gives a closure as a value.
+    pub(super) fn leave_function(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let mut function = self.functions.pop_if(|function| function.span == node.span)?;
+        self.builder.close();
         if let Some(id) = function.definition {
             let written = node.children().value(Field::ReturnType);
-            let documented = docblocks::tagged(function.docblock, "@return").next();
+            let documented = docblocks::tagged(function.docblock, "return").next();
             let ty = self.best_type(written, documented);
             // A function may be passed more than it declares, and read them with `func_get_args`.
             let has_rest = function.parameters.last().is_some_and(|last| last.passing == Passing::Rest);
@@ -113,9 +122,19 @@ impl<'t> Lowering<'t> {
             let body = node.children().field(Field::Body);
             let definition = self.builder.definition(id);
             (definition.ty, definition.body_start) = (ty, body.map_or(node.span.end, |body| body.span.start));
-            definition.flags.set(Flags::DECLARATION, body.is_none());
+            definition.flags.set(Flags::DECLARATION | Flags::REQUIRED, body.is_none());
+            self.templates.retain(|(_, within, _)| *within != function.span);
+            return None;
         }
-        self.builder.close();
+        function
+            .results
+            .extend(node.children().field(Field::Body).filter(|body| body.kind != Kind::Block).map(Node::expr));
+        let declared = node.children().value(Field::ReturnType).filter(|&ty| ty != ExprId::OPAQUE);
+        let result = match declared {
+            Some(ty) => self.builder.instance_of(ty),
+            None => self.builder.any_of(function.results),
+        };
+        Some(self.builder.lambda(&[], result))
     }
 
     pub(super) fn parameter(&mut self, node: &Visit<'_, '_>) {
@@ -123,15 +142,20 @@ impl<'t> Lowering<'t> {
         let (Some(variable), Some(function)) = (children.field(Field::Name), self.functions.last()) else { return };
         let name = unsigiled(variable.span, self.builder.text(variable.span));
         let documented = docblocks::of_parameter(function.docblock, self.builder.text(name));
+        let (expected, position) = (function.expected, function.parameters.len());
         let is_rest = node.kind == Kind::RestParameter;
         let ty = self.best_type(children.value(Field::Type), documented);
-        let ty = ty.map(|ty| if is_rest { self.builder.standard_type("[array]", &[ty]) } else { ty });
         let key = self.builder.word(name);
-        self.builder.local(key, Local { ty, ..Local::HOISTED });
+        let value = match ty {
+            Some(ty) => self.builder.instance_of(ty),
+            None => self.builder.parameter_of(expected, position),
+        };
+        let value = Some(if is_rest { self.builder.standard_value("[array]", &[value]) } else { value });
+        self.builder.local(key, Local { value, ..Local::HOISTED });
         let passing = if is_rest { Passing::Rest } else { Passing::Either };
         let optional = is_rest || children.field(Field::Default).is_some();
         if let Some(function) = self.functions.last_mut() {
-            function.parameters.push(Parameter { name: key, passing, optional, ty: None });
+            function.parameters.push(Parameter { name: key, passing, optional, ty });
         }
         if let Some(class) = self.class_scope().filter(|_| node.kind == Kind::PromotedParameter) {
             let flags = self.flags(children);
@@ -157,30 +181,38 @@ impl<'t> Lowering<'t> {
         let in_class = self.builder.facts.scope(self.builder.scope()).kind.is_type();
         let (ty, spaces) = match node.kind {
             Kind::Property => {
-                let documented = docblocks::tagged(self.builder.text(self.docblock), "@var").next();
+                let documented = docblocks::tagged(self.builder.text(self.docblock), "var").next();
                 (self.best_type(header.value(Field::Type), documented), Spaces::VALUE)
             }
             Kind::Case => (Some(self.builder.self_type()), CONSTANT),
             _ => (None, CONSTANT),
         };
         let flags = self.flags(header) | if in_class && spaces == CONSTANT { Flags::STATIC } else { Flags::empty() };
+        let flags = if node.kind == Kind::Case { flags | Flags::VARIANT } else { flags };
         let id = self.builder.define(if in_class { DefKind::Field } else { DefKind::Variable }, name, span);
         let definition = self.builder.definition(id);
         (definition.spaces, definition.flags, definition.ty, definition.body_start) = (spaces, flags, ty, name.end);
     }
 
-    /// The type in the code, unless that says nothing of members and a docblock does.
+    /// The type in the code, unless a docblock says more of its members or its elements.
     fn best_type(&mut self, written: Option<ExprId>, documented: Option<&'t str>) -> Option<ExprId> {
         let written = written.filter(|&ty| ty != ExprId::OPAQUE);
         match written {
-            Some(ty) if self.builder.facts.expr(ty).kind != ExprKind::Builtin => written,
+            Some(ty)
+                if self.builder.facts.expr(ty).kind != ExprKind::Builtin
+                    && !documented.is_some_and(|one| self.is_generic(one)) =>
+            {
+                written
+            }
             _ => documented.and_then(|documented| self.documented_type(documented)).or(written),
         }
     }
 
     pub(super) fn returned(&mut self, node: &Visit<'_, '_>) {
-        let Some(id) = self.functions.last().and_then(|function| function.definition) else { return };
-        let Some(value) = node.children().last().map(Node::expr) else { return };
-        self.builder.add_result(id, value);
+        let (Some(function), Some(value)) = (self.functions.last_mut(), node.children().last()) else { return };
+        match function.definition {
+            Some(id) => self.builder.add_result(id, value.expr()),
+            None => function.results.push(value.expr()),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::names::Namespace;
-use crate::facts::{Builder, DefId, Depth, ExprId, Name, Parameter, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{Arguments, Builder, DefId, Depth, ExprId, Name, Parameter, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::{self, Grammar, Lower, OverBudget, Parsed, Step, vocabulary};
 
 /// Constants have a space of their own, since lookups ignore case and `NAME` is not the property `name`.
@@ -21,11 +21,13 @@ vocabulary!(Kind {
     UseGroup = "namespace_use_group",
     FunctionKeyword = "'function",
     ConstKeyword = "'const",
+    Class = "class_declaration" | "trait_declaration" | "enum_declaration",
     Interface = "interface_declaration",
     AnonymousClass = "anonymous_class",
     Members = "declaration_list" | "enum_declaration_list",
     Bases = "base_clause" | "class_interface_clause",
     TraitUse = "use_declaration",
+    Adaptations = "use_list",
     Function = "function_definition",
     Method = "method_declaration",
     Closure = "anonymous_function" | "arrow_function",
@@ -40,6 +42,7 @@ vocabulary!(Kind {
     Case = "enum_case",
     Visibility = "visibility_modifier",
     Static = "static_modifier",
+    Abstract = "abstract_modifier",
     Attributes = "attribute_list",
     Attribute = "attribute",
     NamedType = "named_type",
@@ -55,12 +58,24 @@ vocabulary!(Kind {
     Argument = "argument",
     Spread = "variadic_unpacking" | "variadic_placeholder" | "argument_placeholder",
     Assignment = "assignment_expression" | "reference_assignment_expression",
+    Update = "augmented_assignment_expression",
+    List = "list_literal",
+    Reference = "by_ref",
+    Captures = "anonymous_function_use_clause",
+    Shared = "global_declaration" | "static_variable_declaration",
+    Statement = "expression_statement",
+    Block = "program" | "compound_statement" | "colon_block",
+    If = "if_statement" | "else_if_clause",
+    Loop = "while_statement" | "do_statement" | "for_statement",
+    Match = "match_block",
     Binary = "binary_expression",
     InstanceOf = "'instanceof",
     Coalesce = "'??",
     Conditional = "conditional_expression",
-    Transparent = "parenthesized_expression" | "clone_expression" | "error_suppression_expression" | "by_ref"
-        | "array_element_initializer" | "pair",
+    Transparent = "parenthesized_expression" | "clone_expression" | "error_suppression_expression"
+        | "array_element_initializer" | "pair" | "match_conditional_expression" | "match_default_expression",
+    MatchExpression = "match_expression",
+    Null = "null" | "throw_expression",
     Subscript = "subscript_expression",
     Array = "array_creation_expression",
     Foreach = "foreach_statement",
@@ -69,8 +84,8 @@ vocabulary!(Kind {
     Include = "include_expression" | "include_once_expression" | "require_expression" | "require_once_expression",
     String = "string",
     Template = "encapsed_string",
-    Literal = "integer" | "float" | "boolean" | "null" | "nowdoc",
-    Ignored = "goto_statement" | "named_label_statement" | "use_list" | "declare_directive" | "text",
+    Literal = "integer" | "float" | "boolean" | "nowdoc",
+    Ignored = "goto_statement" | "named_label_statement" | "declare_directive" | "text",
 });
 
 vocabulary!(Field {
@@ -100,6 +115,9 @@ pub(super) struct Function<'t> {
     pub scope: ScopeId,
     pub docblock: &'t str,
     pub parameters: Vec<Parameter>,
+    /// Of a closure, a value of the type that is wanted where it stands, and the values that it returns.
+    pub expected: ExprId,
+    pub results: Vec<ExprId>,
 }
 
 pub(super) struct Lowering<'t> {
@@ -108,14 +126,18 @@ pub(super) struct Lowering<'t> {
     pub functions: Vec<Function<'t>>,
     /// The last `/** … */`.
     pub docblock: Span,
+    /// The type parameters that docblocks declare, each with the definition that it belongs to.
+    pub templates: Vec<(&'t str, Span, ExprId)>,
+    /// The callees whose arguments are being read.
+    pub calls: Vec<(Option<ExprId>, Arguments)>,
 }
 
 pub(super) fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let part = syntax::parse_repaired(&GRAMMAR.language, text, 0, text.as_bytes(), |code, _| repair(code))?;
     let mut builder = Builder::new(text, depth);
     builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
-    let (namespace, functions, docblock) = Default::default();
-    let mut lowering = Lowering { builder, namespace, functions, docblock };
+    let (namespace, functions, docblock, templates, calls) = Default::default();
+    let mut lowering = Lowering { builder, namespace, functions, docblock, templates, calls };
     syntax::walk(&GRAMMAR, &part.tree, 0, &mut lowering);
     Ok(Parsed { facts: lowering.builder.finish(), parts: vec![part] })
 }
@@ -137,16 +159,24 @@ impl<'t> Lower<'t> for Lowering<'t> {
     }
 
     fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
+        if node.field == Field::Body {
+            self.bind_block_variable(node);
+        }
         match node.kind {
             Kind::Name | Kind::Variable | Kind::NamespaceName | Kind::String | Kind::Literal | Kind::Primitive => {
                 return Step::Over;
             }
-            Kind::Visibility | Kind::Static | Kind::RelativeScope | Kind::Ignored => return Step::Over,
+            Kind::Visibility | Kind::Static | Kind::RelativeScope | Kind::Adaptations | Kind::Ignored => {
+                return Step::Over;
+            }
             Kind::Namespace => self.enter_namespace(node),
             Kind::Members => self.enter_class(node),
             Kind::Parameters => self.enter_function(node),
-            Kind::Properties | Kind::Method | Kind::Function => self.keep_adjacent_docblock(node.span.start),
-            _ if node.field == Field::Body => self.bind_block_variable(node),
+            Kind::Properties | Kind::Method | Kind::Function | Kind::Class | Kind::Interface => {
+                self.keep_adjacent_docblock(node.span.start);
+            }
+            Kind::Arguments => self.begin_arguments(node),
+            Kind::Loop | Kind::Foreach => self.builder.repeats(node.span),
             _ => {}
         }
         Step::Into
@@ -163,7 +193,9 @@ impl<'t> Lower<'t> for Lowering<'t> {
                 self.builder.close();
                 return Some(class);
             }
-            Kind::Function | Kind::Method | Kind::Closure | Kind::Hook => self.leave_function(node),
+            Kind::Function | Kind::Method | Kind::Closure | Kind::Hook => return self.leave_function(node),
+            Kind::Argument | Kind::Spread if node.parent_kind() == Some(Kind::Arguments) => self.argument(node),
+            Kind::Arguments => self.end_arguments(node),
             Kind::Parameter | Kind::RestParameter | Kind::PromotedParameter => self.parameter(node),
             Kind::Property | Kind::Constant | Kind::Case => self.field(node),
             Kind::TraitUse => self.use_traits(node),

@@ -3,6 +3,7 @@
 //! A file alone decides which class a name means, so lowering turns it into a member of an absolute namespace. A bare
 //! function or constant is looked up through scopes: its namespace, then the global one around it.
 
+mod calls;
 mod composer;
 mod definitions;
 mod docblocks;
@@ -15,7 +16,9 @@ mod pins;
 mod resolver;
 mod runners;
 mod standard;
+mod trait_use;
 mod traits;
+mod variables;
 
 use depgraph_core::Language;
 

@@ -41,6 +41,9 @@ impl Lowering<'_> {
         };
         let object = self.object(receiver);
         self.methods_in_symbols(Some(object), text, list);
+        if matches!(text, "is_a?" | "kind_of?" | "instance_of?") {
+            self.narrow_by_test(node, object);
+        }
         if matches!(text, "freeze" | "dup" | "clone" | "tap" | "itself") {
             self.builder.push(ExprKind::Member(object, name, Spaces::FUNCTION), method.span.start);
             return Some(object);
@@ -49,6 +52,20 @@ impl Lowering<'_> {
         }
         let callee = self.builder.push(ExprKind::Member(object, name, Spaces::FUNCTION), method.span.start);
         Some(self.builder.call(callee, node.span, arguments))
+    }
+
+    /// `a + b`, `a[b]` and `a[b] = c` call the method of that name, if the class of `a` is known to have one.
+    pub(super) fn operator(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
+        let receiver = node.children().first()?;
+        let is_assigned = node.field == Field::Left && node.parent_kind() == Some(Kind::Assignment);
+        let name = match node.kind {
+            Kind::Index if is_assigned => self.builder.intern("[]="),
+            Kind::Index => self.builder.intern("[]"),
+            _ => self.builder.word(node.span_ahead("operator")?),
+        };
+        let at = receiver.span.end;
+        let method = self.builder.push(ExprKind::Keyword(receiver.value?, name), at);
+        Some(self.builder.call(method, Span { start: at, end: at }, Arguments { open: true, ..Arguments::default() }))
     }
 
     /// A module that only qualifies a name gives no edge, but one that is sent a message does. So the constant stands

@@ -1,6 +1,7 @@
 //! Classes, modules, constants and methods.
 
 use super::lower::{Body, Field, GRAMMAR, Kind, Lowering, Method, Node, Visit};
+use super::macros::HIDDEN;
 use super::standard;
 use crate::facts::{
     DefId, DefKind, ExprId, ExprKind, Flags, Limit, Local, Name, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces,
@@ -211,7 +212,7 @@ impl Lowering<'_> {
         let definition = self.builder.definition(id);
         definition.body_start = name.span.end;
         if whole.kind == Kind::SingletonMethod {
-            definition.flags = (definition.flags - Flags::PRIVATE) | Flags::STATIC;
+            definition.flags = (definition.flags - HIDDEN) | Flags::STATIC;
         }
         self.builder.open(ScopeKind::Function, Some(id));
         self.methods.push(Method { span: whole.span, definition: id, parameters: Vec::new() });
@@ -250,7 +251,8 @@ impl Lowering<'_> {
     pub(super) fn parameter(&mut self, node: &Visit<'_, '_>) {
         let written = if node.kind == Kind::Identifier { Some(&**node) } else { node.children().field(Field::Name) };
         let name = written.map_or(Name::default(), |name| self.builder.word(name.span));
-        self.builder.local(name, Local::HOISTED);
+        let value = self.yielded_receiver(node);
+        self.builder.local(name, Local { value, ..Local::HOISTED });
         let passing: &[Passing] = match node.kind {
             Kind::KeywordParameter => &[Passing::Keyword],
             Kind::RestParameter => &[Passing::Rest],

@@ -1,7 +1,7 @@
 //! Constants, variables and assignments.
 
 use super::lower::{Field, Kind, Lowering, Node, Visit};
-use crate::facts::{Arguments, ExprId, ExprKind, Local, Name, ScopeId, ScopeKind, Spaces, Span};
+use crate::facts::{Arguments, ExprId, ExprKind, Local, Name, Role, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
 impl Lowering<'_> {
@@ -20,10 +20,13 @@ impl Lowering<'_> {
                 self.call_super(node.span, Arguments { open: true, ..Arguments::default() })
             }
             Kind::Literal | Kind::String | Kind::Symbol | Kind::Collection => Some(self.builder.builtin()),
+            Kind::Nil => Some(self.builder.null()),
+            Kind::Index => self.operator(node),
             Kind::Statements | Kind::Superclass => children.last()?.value,
             Kind::Arguments if node.parent_kind() == Some(Kind::Return) => {
                 children.last().filter(|_| children.len() == 1)?.value
             }
+            Kind::Arguments | Kind::WhenPattern | Kind::Exceptions => self.classes(children),
             Kind::Return => {
                 let value = children.first().map_or_else(|| self.builder.builtin(), Node::expr);
                 self.add_result(value);
@@ -38,7 +41,7 @@ impl Lowering<'_> {
             }
             Kind::Binary => {
                 self.extend_load_path(children.first()?, children.last()?.raw);
-                None
+                self.operator(node)
             }
             Kind::Assignment | Kind::OperatorAssignment => self.assignment(node),
             // `f(name:)` passes the variable or method of that name.
@@ -91,7 +94,10 @@ impl Lowering<'_> {
     fn identifier(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         match (node.parent_kind()?, node.field) {
             (Kind::Parameters, _) => self.parameter(node),
-            (Kind::Targets | Kind::Pattern, _) | (_, Field::Pattern) => self.bind(node.span, None),
+            (Kind::Targets | Kind::Pattern, _) | (_, Field::Pattern) => {
+                let error = self.rescued(node);
+                self.bind(node.span, error);
+            }
             (_, Field::Name | Field::Method) | (Kind::Assignment | Kind::OperatorAssignment, Field::Left) => {}
             _ => return self.variable_or_call(node.span),
         }
@@ -123,6 +129,8 @@ impl Lowering<'_> {
         let name = self.builder.word(span);
         let scope = self.binding_scope(name).unwrap_or(self.builder.scope());
         self.builder.local_in(scope, name, Local { value, ..Local::HOISTED });
+        let path = self.builder.push_as(ExprKind::Name(name, scope, Spaces::VALUE), span.start, Role::Silent);
+        self.builder.overwrite(path, span.end);
     }
 
     fn assignment(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {

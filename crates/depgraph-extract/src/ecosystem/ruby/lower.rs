@@ -46,6 +46,11 @@ vocabulary!(Kind {
     Binary = "binary",
     Or = "'||",
     Conditional = "conditional" | "if" | "unless" | "elsif",
+    When = "when",
+    WhenPattern = "pattern",
+    Exceptions = "exceptions",
+    Index = "element_reference",
+    Nil = "nil",
     IfModifier = "if_modifier",
     Return = "return",
     String = "string",
@@ -53,7 +58,7 @@ vocabulary!(Kind {
     Interpolation = "interpolation",
     Symbol = "simple_symbol",
     Collection = "array" | "hash" | "regex" | "range" | "string_array" | "symbol_array",
-    Literal = "integer" | "float" | "nil" | "true" | "false" | "heredoc_beginning",
+    Literal = "integer" | "float" | "true" | "false" | "heredoc_beginning",
     // To the grammar it is an extra, as a comment is, so it is visited only if it is listed.
     Heredoc = "heredoc_body",
     Ignored = "undef" | "uninterpreted",
@@ -69,6 +74,7 @@ vocabulary!(Field {
     Left = "left",
     Right = "right",
     Pattern = "pattern",
+    Condition = "condition",
     Consequence = "consequence",
     Alternative = "alternative",
 });
@@ -150,6 +156,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
                     self.open_class(node.ancestor(1).unwrap_or(node), node.earlier(0), Some(node));
                 }
                 Some(Kind::SingletonClass) => self.open_singleton_class(node),
+                Some(Kind::When) => drop(self.narrow_by_case(node)),
                 _ => {}
             }
         }

@@ -4,13 +4,16 @@ use super::lower::{GRAMMAR, Kind, Lowering, Visit};
 use crate::facts::{ExprId, ExprKind, Flags, Limit, Role, Spaces, Span};
 use crate::syntax;
 
+/// A subclass may call a private method as well as a protected one.
+pub(super) const HIDDEN: Flags = Flags::PRIVATE.union(Flags::VISIBLE_TO_SUBTYPES);
+
 impl Lowering<'_> {
     /// `private` and its kin with no argument. The result says whether `word` is one of them.
     pub(super) fn set_visibility(&mut self, word: &str) -> bool {
         let flags = &mut self.body().flags;
         match word {
-            "private" | "protected" => flags.insert(Flags::PRIVATE),
-            "public" => flags.remove(Flags::PRIVATE),
+            "private" | "protected" => flags.insert(HIDDEN),
+            "public" => flags.remove(HIDDEN),
             "module_function" => *flags = Flags::STATIC,
             _ => return false,
         }
@@ -52,15 +55,16 @@ impl Lowering<'_> {
                     self.builder.definition(id).body_start = symbol.end;
                 }
             }
-            "private" | "protected" | "private_class_method" => {
+            "private" | "protected" | "private_class_method" | "public" => {
+                let hides = method != "public";
                 let written = spans([Kind::Method, Kind::SingletonMethod]);
                 let last = self.builder.facts.definitions.iter_mut().rev();
                 let inside = last.take_while(|one| !written.is_empty() && one.span.start >= call.span.start);
-                inside.filter(|one| written.first() == Some(&one.span)).for_each(|one| one.flags |= Flags::PRIVATE);
+                inside.filter(|one| written.first() == Some(&one.span)).for_each(|one| one.flags.set(HIDDEN, hides));
                 for symbol in symbols() {
                     let name = self.symbol_name(symbol);
                     if let Some(&id) = self.body().members.get(&name) {
-                        self.builder.definition(id).flags |= Flags::PRIVATE;
+                        self.builder.definition(id).flags.set(HIDDEN, hides);
                     }
                 }
             }

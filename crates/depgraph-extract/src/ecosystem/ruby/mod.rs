@@ -11,6 +11,7 @@ mod gems;
 mod lexicon;
 mod lower;
 mod macros;
+mod narrowing;
 mod nesting;
 mod patches;
 mod pins;
