@@ -58,6 +58,7 @@ impl Linker<'_> {
         }
         let may_be_member = || {
             (self.rules(file).is_builtin)(facts.name(name))
+                || (is_overloaded && self.signatures(file).lists_member(self.table(file).key(name)))
                 || (receiver
                     .alternatives()
                     .iter()
@@ -115,6 +116,7 @@ impl Linker<'_> {
 
     fn fit(&self, extension: Entity, receiver: &Value) -> Fit {
         let Some(extended) = self.extended(extension) else { return Fit::Perhaps };
+        let extended = self.named_types(extended.clone());
         let is_alias = |&entity: &Entity| self.definition(entity).is_some_and(|one| one.kind == DefKind::TypeAlias);
         if extended.entities.iter().chain(&receiver.entities).any(is_alias) {
             return Fit::Perhaps;

@@ -157,7 +157,7 @@ impl Linker<'_> {
     }
 
     /// The definitions behind a type's aliases and alternatives, or else a value of another shape than `Static`.
-    fn named_types(&self, mut types: Value) -> Value {
+    pub(super) fn named_types(&self, mut types: Value) -> Value {
         let mut seen = FxHashSet::default();
         while let [alias] = types.entities[..]
             && self.definition(alias).is_some_and(|one| one.kind == DefKind::TypeAlias)

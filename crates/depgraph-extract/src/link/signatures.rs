@@ -126,6 +126,11 @@ impl Signatures {
         self.types.get(usize::from(position))
     }
 
+    /// Whether some type has a member of this name.
+    pub(super) fn lists_member(&self, name: Key) -> bool {
+        self.types.iter().any(|ty| ty.members.contains_key(&name))
+    }
+
     pub(super) fn function(&self, position: u16) -> &[StandardSignature] {
         self.functions.get(usize::from(position)).map_or(&[], Vec::as_slice)
     }

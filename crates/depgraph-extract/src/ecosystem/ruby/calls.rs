@@ -132,8 +132,14 @@ impl Lowering<'_> {
         for argument in list.named_children(&mut list.walk()).take(if sends { 1 } else { usize::MAX }) {
             let symbol = argument.child_by_field_name("value").unwrap_or(argument);
             if GRAMMAR.kind(symbol) == Kind::Symbol {
-                let object = object.unwrap_or_else(|| self.builder.self_value());
-                let named = ExprKind::Member(object, self.symbol_name(syntax::span(symbol)), Spaces::FUNCTION);
+                let (mut object, name) = (object, self.symbol_name(syntax::span(symbol)));
+                // These reach a private method too, so they make no use of it through a receiver.
+                if let Some(other) = object.filter(|_| matches!(method, "send" | "__send__" | "method")) {
+                    self.builder.push(ExprKind::Keyword(other, name), symbol.start_byte() as u32);
+                    object = Some(ExprId::OPAQUE);
+                }
+                let named =
+                    ExprKind::Member(object.unwrap_or_else(|| self.builder.self_value()), name, Spaces::FUNCTION);
                 self.builder.push_as(named, symbol.start_byte() as u32, if sends { Role::Value } else { Role::String });
             }
         }

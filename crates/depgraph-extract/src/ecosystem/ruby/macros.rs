@@ -4,16 +4,25 @@ use super::lower::{GRAMMAR, Kind, Lowering, Visit};
 use crate::facts::{ExprId, ExprKind, Flags, Limit, Role, Spaces, Span};
 use crate::syntax;
 
-/// A subclass may call a private method as well as a protected one.
-pub(super) const HIDDEN: Flags = Flags::PRIVATE.union(Flags::VISIBLE_TO_SUBTYPES);
+/// All that `private` and `protected` say of a method.
+pub(super) const HIDDEN: Flags = Flags::PRIVATE.union(Flags::VISIBLE_TO_OWNER).union(Flags::VISIBLE_TO_SUBTYPES);
+
+/// `flags`, as `private`, `protected` or `public` leaves them.
+fn with_visibility(flags: Flags, word: &str) -> Flags {
+    (flags - HIDDEN)
+        | match word {
+            "public" => Flags::empty(),
+            "protected" => Flags::PRIVATE | Flags::VISIBLE_TO_SUBTYPES,
+            _ => Flags::PRIVATE | Flags::VISIBLE_TO_OWNER,
+        }
+}
 
 impl Lowering<'_> {
     /// `private` and its kin with no argument. The result says whether `word` is one of them.
     pub(super) fn set_visibility(&mut self, word: &str) -> bool {
         let flags = &mut self.body().flags;
         match word {
-            "private" | "protected" => flags.insert(HIDDEN),
-            "public" => flags.remove(HIDDEN),
+            "private" | "protected" | "public" => *flags = with_visibility(*flags, word),
             "module_function" => *flags = Flags::STATIC,
             _ => return false,
         }
@@ -56,15 +65,17 @@ impl Lowering<'_> {
                 }
             }
             "private" | "protected" | "private_class_method" | "public" => {
-                let hides = method != "public";
                 let written = spans([Kind::Method, Kind::SingletonMethod]);
                 let last = self.builder.facts.definitions.iter_mut().rev();
                 let inside = last.take_while(|one| !written.is_empty() && one.span.start >= call.span.start);
-                inside.filter(|one| written.first() == Some(&one.span)).for_each(|one| one.flags.set(HIDDEN, hides));
+                inside
+                    .filter(|one| written.first() == Some(&one.span))
+                    .for_each(|one| one.flags = with_visibility(one.flags, method));
                 for symbol in symbols() {
                     let name = self.symbol_name(symbol);
                     if let Some(&id) = self.body().members.get(&name) {
-                        self.builder.definition(id).flags.set(HIDDEN, hides);
+                        let named = self.builder.definition(id);
+                        named.flags = with_visibility(named.flags, method);
                     }
                 }
             }

@@ -152,3 +152,12 @@ partial class Generated { void F() => Selected.Total(); } // uses: ?Total
 class Page : RazorPage<Order> { void F() => Model.Total(); } // uses: ?Total",
     );
 }
+
+#[test]
+fn a_name_that_may_be_a_library_s_member_gives_no_edge() {
+    let more = "static class More { public static bool StartsWith(this string text, char first) => true; }";
+    let files =
+        [("More.cs", more), ("U.cs", "class U { bool F(string s) => s.StartsWith('a'); } // uses: More.StartsWith")];
+    check(&files, &[]);
+    check_uses(&files);
+}

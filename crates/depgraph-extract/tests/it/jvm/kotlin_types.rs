@@ -154,3 +154,15 @@ fun f(cart: Cart, line: Line, sale: Sale, count: Int) {
 ",
     );
 }
+
+#[test]
+fn an_extension_of_an_alias_is_one_of_its_type() {
+    check_uses(&[
+        MODEL,
+        (
+            "Alias.kt",
+            "typealias Lines = Box<Line>\nobject A {\n  fun Lines.sum() = 0\n}\nobject B {\n  fun Box<Order>.sum() = 0\n}\n",
+        ),
+        ("Use.kt", "import A.*\nimport B.*\nfun f(lines: Lines) = lines.sum() // uses: A.sum B.sum\n"),
+    ]);
+}

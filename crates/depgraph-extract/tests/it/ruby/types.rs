@@ -16,6 +16,7 @@ def f(any)
   order[0] = any # uses: Order.[]= ![]
   (order + any).total # uses: Order.+ Order.total
   Order.new.tap { |made| made.total } # uses: Order.total
+  order.send(:total) # uses: Order.total ?total
   any.is_a?(Line) && any.total # uses: Line.total
   if any.is_a?(Order)
     any.total # uses: Order.total
