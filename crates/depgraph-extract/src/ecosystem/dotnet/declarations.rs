@@ -171,7 +171,9 @@ impl CSharp<'_> {
             "partial" if !follows_access => Some(Flags::empty()),
             _ => None,
         };
-        visibility.into_iter().for_each(|visibility| self.code.set_visibility(visibility));
+        if let Some(visibility) = visibility {
+            self.code.set_visibility(visibility);
+        }
         match word {
             "public" | "protected" => self.code.flag(Flags::PRIVATE, false),
             "private" => self.code.flag(Flags::PRIVATE, true),

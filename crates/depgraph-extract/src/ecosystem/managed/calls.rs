@@ -75,7 +75,9 @@ impl Code<'_> {
     /// A call that covers no text, so that nothing is taken to stand among its arguments.
     pub(crate) fn unwritten_call(&mut self, callee: ExprId, at: u32, values: &[ExprId]) -> ExprId {
         self.begin_call(callee, false);
-        values.iter().for_each(|&value| self.argument(None, value));
+        for &value in values {
+            self.argument(None, value);
+        }
         self.end_call(Span { start: at, end: at })
     }
 

@@ -171,7 +171,7 @@ impl<'t> Code<'t> {
         match (frame.result_type, frame.definition) {
             (Some(ty), _) => self.builder.facts.conversions.push((value, ty)),
             (None, None) => {
-                frame.result = Some(frame.result.map_or(value, |earlier| self.builder.either(earlier, value)))
+                frame.result = Some(frame.result.map_or(value, |earlier| self.builder.either(earlier, value)));
             }
             (None, Some(_)) => {}
         }

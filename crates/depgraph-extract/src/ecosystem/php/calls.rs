@@ -26,7 +26,7 @@ impl Lowering<'_> {
         let value = node.children().last();
         match keyword {
             _ if node.kind == Kind::Spread || value.is_some_and(|value| value.kind == Kind::Spread) => {
-                arguments.open = true
+                arguments.open = true;
             }
             Some(keyword) => arguments.push_keyword(keyword, value.map_or(ExprId::OPAQUE, Node::expr)),
             None => arguments.push(value.map_or(ExprId::OPAQUE, Node::expr)),

@@ -91,7 +91,9 @@ impl<'t> Lowering<'t> {
         for provider in docblocks::tagged(docblock, "dataProvider") {
             self.method_in_string(provider, parameters.span.start);
         }
-        definition.into_iter().for_each(|id| self.declare_templates(id, docblock));
+        if let Some(id) = definition {
+            self.declare_templates(id, docblock);
+        }
         let (expected, scope) =
             (self.expected_closure(parameters).unwrap_or_default(), self.builder.open(ScopeKind::Function, definition));
         let (span, parameters, results) = (whole.span, Vec::new(), Vec::new());

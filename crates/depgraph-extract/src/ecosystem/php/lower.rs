@@ -163,10 +163,17 @@ impl<'t> Lower<'t> for Lowering<'t> {
             self.bind_block_variable(node);
         }
         match node.kind {
-            Kind::Name | Kind::Variable | Kind::NamespaceName | Kind::String | Kind::Literal | Kind::Primitive => {
-                return Step::Over;
-            }
-            Kind::Visibility | Kind::Static | Kind::RelativeScope | Kind::Adaptations | Kind::Ignored => {
+            Kind::Name
+            | Kind::Variable
+            | Kind::NamespaceName
+            | Kind::String
+            | Kind::Literal
+            | Kind::Primitive
+            | Kind::Visibility
+            | Kind::Static
+            | Kind::RelativeScope
+            | Kind::Adaptations
+            | Kind::Ignored => {
                 return Step::Over;
             }
             Kind::Namespace => self.enter_namespace(node),

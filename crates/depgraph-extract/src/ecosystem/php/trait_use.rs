@@ -8,7 +8,9 @@ impl Lowering<'_> {
     pub(super) fn use_traits(&mut self, node: &Visit<'_, '_>) {
         let Some(class) = self.class_scope().and_then(|scope| self.builder.facts.scope(scope).owner) else { return };
         let traits: Vec<ExprId> = node.children().iter().filter_map(|child| child.value).collect();
-        traits.iter().for_each(|&used| self.builder.add_base(class, used));
+        for &used in &traits {
+            self.builder.add_base(class, used);
+        }
         self.keep_adjacent_docblock(node.span.start);
         self.add_documented_bases(class, self.builder.text(self.docblock), &["use"]);
         let Some(list) = node.children().kind(Kind::Adaptations) else { return };

@@ -66,7 +66,7 @@ impl Lowering<'_> {
             match GRAMMAR.kind(target) {
                 Kind::Variable => self.assign(syntax::span(target), value, holds),
                 Kind::Reference | Kind::Transparent => {
-                    pending.extend(target.named_children(&mut cursor).last().map(|last| (last, value)))
+                    pending.extend(target.named_children(&mut cursor).last().map(|last| (last, value)));
                 }
                 Kind::List => {
                     let element = self.builder.operate(Operator::Index, value);

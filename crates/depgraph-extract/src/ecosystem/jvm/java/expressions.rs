@@ -112,7 +112,7 @@ impl Java<'_> {
             Kind::Switch => {
                 let yielded = self.switches.pop()?;
                 let is_statement = node.parent_kind() == Some(Kind::Block);
-                (!is_statement).then(|| self.code.any_of(yielded.into_iter()))?
+                (!is_statement).then(|| self.code.any_of(yielded))?
             }
             Kind::Return | Kind::Yield | Kind::Statement => {
                 self.statement(node);
