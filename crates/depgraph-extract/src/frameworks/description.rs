@@ -51,7 +51,7 @@ pub(super) enum Rule {
     Provides { calls: Patterns, space: Space, key: Key, what: Option<Argument> },
     /// These ask for whatever is offered under a key.
     Requests { calls: Patterns, space: Space, key: Key, rule: &'static LinkRule },
-    /// These calls of a test client request the URL in an argument, by the method that they are named for.
+    /// In a test, these calls request the URL in an argument, by the method that they are named for.
     Visits { calls: Patterns, url: Argument },
     /// These give the URL of the route that an argument names.
     NamesRoute { calls: Patterns, name: Argument },
@@ -64,9 +64,5 @@ pub(super) enum Key {
     Text(Argument),
     /// The same, or with no such argument the name of what is provided.
     TextOrName(Argument),
-    /// The class or variable that an argument names or is an instance of.
-    Symbol(Argument),
-    /// The one that the call is made on.
-    Receiver,
     Fixed(&'static str),
 }

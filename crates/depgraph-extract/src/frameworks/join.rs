@@ -55,7 +55,9 @@ pub(super) fn join(links: &mut Links<'_>) {
     for group in requests.chunk_by(|a, b| wanted(a) == wanted(b)) {
         let (mut targets, Request { space, rule, .. }) = (fitting(&group[0]), &group[0]);
         if targets.is_empty() && REQUIRED.contains(space) && !group[0].key.contains(HOLE) {
-            group.iter().for_each(|request| links.unmet(request.from, &request.key, rule));
+            for request in group {
+                links.unmet(request.from, &request.key, rule);
+            }
         }
         if targets.len() > 1 && group.len() > 1 && targets.len() * group.len() > MOST_PAIRS {
             let hub = links.hub(space, links.symbol(targets[0]).file);

@@ -18,8 +18,6 @@ use crate::text::line_count;
 /// A kind of key. Each ecosystem has its own of each, and a description may name more.
 pub(super) type Space = &'static str;
 
-/// Templates, by the name that code renders them by.
-pub(super) const TEMPLATE: Space = "template";
 /// The handlers of routes, by the route's name.
 pub(super) const ROUTE_NAME: Space = "route name";
 /// What a request with an unknown URL may run. Its key is empty, and every route's handler is in it.

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{FileId, LinkRule, SymbolId, Target};
+use depgraph_core::{FileId, LinkRule, Target};
 use rustc_hash::FxHashSet;
 
 use super::description::{Framework, Key, Rule};
-use super::keys::{ANY_KEY, is_any_path, symbol_key};
+use super::keys::{ANY_KEY, is_any_path};
 use super::links::{Links, Origin, ROUTE_NAME};
 use super::program::{Argument, Call, Program, Site, Strings, fits_any, is_type, method_in};
 use crate::unseen::vocabulary;
@@ -100,7 +100,7 @@ fn match_calls(links: &mut Links<'_>, rules: &[&Rule], file: FileId) {
                         links.request(space, key, links.at(call.site), rule);
                     }
                 }
-                Rule::Visits { calls, url } if is(calls) => {
+                Rule::Visits { calls, url } if is(calls) && program.is_test(call.site) => {
                     links.visit(call.site, method_in(call.name), program.argument(call, url));
                 }
                 Rule::NamesRoute { calls, name } if is(calls) => name_route(links, call, name),
@@ -134,15 +134,8 @@ fn name_route(links: &mut Links<'_>, call: Call<'_>, name: Argument) {
 
 /// All the keys that a call may give. `name` stands in for an optional one.
 fn keys(program: &Program<'_>, call: Call<'_>, key: Key, name: &str) -> Vec<String> {
-    let of_symbols = |site: Option<Site>| {
-        let symbols: Option<Vec<SymbolId>> =
-            site.and_then(|site| program.each(site).into_iter().map(|one| program.meant(one)).collect());
-        symbols.map_or_else(|| vec![ANY_KEY.to_owned()], |symbols| symbols.into_iter().map(symbol_key).collect())
-    };
     match key {
         Key::Fixed(key) => vec![key.to_owned()],
-        Key::Receiver => of_symbols(call.receiver),
-        Key::Symbol(which) => of_symbols(program.argument(call, which)),
         Key::Text(which) | Key::TextOrName(which) => match program.argument(call, which) {
             Some(site) => Strings::exact(program).texts(site),
             None => vec![if matches!(key, Key::Text(_)) { ANY_KEY } else { name }.to_owned()],

@@ -5,9 +5,6 @@
 //! the `program`, which fills the board of `links`; `http` adds routes and requests; `join` pairs the keys; and
 //! `findings` writes the result into the graph.
 
-// The vocabulary serves every description, and a build may have few of them.
-#![allow(dead_code)]
-
 mod description;
 mod findings;
 mod http;

@@ -17,7 +17,6 @@ pub(super) struct Syntax {
 
 /// The code between one pair of delimiters.
 pub(super) struct Tag {
-    pub opening: &'static str,
     pub line: u32,
     pub code: String,
 }
@@ -47,7 +46,7 @@ impl Syntax {
             at += opening.len();
             match within.find(closing) {
                 Some(length) => {
-                    tags.extend(is_code.then(|| Tag { opening, line, code: rest[..length].to_owned() }));
+                    tags.extend(is_code.then(|| Tag { line, code: rest[..length].to_owned() }));
                     at += length + closing.len();
                 }
                 None if is_bound => {}

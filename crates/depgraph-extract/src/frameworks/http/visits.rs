@@ -56,7 +56,9 @@ pub(crate) fn link_visits(links: &mut Links<'_>, frameworks: &[&'static Framewor
         for (url, passed_at) in program.alternatives(url) {
             let from = passed_at.map_or(from, |call| links.at(call));
             if let Some(names) = route_names(program, frameworks, url) {
-                names.into_iter().for_each(|name| links.request_route(ROUTE_NAME, name, from));
+                for name in names {
+                    links.request_route(ROUTE_NAME, name, from);
+                }
                 continue;
             }
             let text = Strings::exact(program).text(url);

@@ -56,7 +56,11 @@ fn routes_compose_through_includes_and_additions() {
 
 #[test]
 fn a_test_client_reaches_the_routes_that_its_url_could_be() {
-    check_links(KILN, &["test client"], &["T.test_name:5 -> fire", "T.test_path:6 -> Shelf"]);
+    check_links(
+        KILN,
+        &["test client"],
+        &["T.test_name:5 -> fire", "T.test_name:5 -> urlpatterns", "T.test_path:6 -> Shelf"],
+    );
     check_links(KILN, &["request to a computed URL"], &["T.test_any:7 -> fire", "T.test_any:7 -> Shelf"]);
 }
 
@@ -162,4 +166,13 @@ fn a_base_with_type_arguments_is_still_described() {
     let admin = "from django.contrib import admin\nfrom django.db import models\nclass Pot(models.Model): pass\n\
                  @admin.register(Pot)\nclass PotAdmin(admin.ModelAdmin[Pot]): pass";
     check_unseen(&[("admin.py", admin)], &[]);
+}
+
+#[test]
+fn a_base_path_from_a_setting_is_left_out_of_a_route() {
+    let urls = "from django.conf import settings\nfrom django.urls import include, path\ndef a(r): pass\ndef b(r): pass\n\
+                inner = [path('a/', a), path('b/', b)]\nurlpatterns = [path(settings.BASE, include(inner))]";
+    let files = &[("urls.py", urls), ("test_a.py", "def test_a(client): client.get('/a/')")];
+    check_routes(files, &["ANY /a/ a", "ANY /b/ b"]);
+    check_links(files, &["test client"], &["test_a:1 -> a"]);
 }

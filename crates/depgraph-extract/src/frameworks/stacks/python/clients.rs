@@ -16,7 +16,6 @@ fn link(links: &mut Links<'_>) {
         };
         let (method, url) = match call.name {
             "assertRedirects" => (None, url(1)),
-            "resolve" if program.is(call.callee, &["django.urls.*"]) => (None, url(0)),
             "generic" | "request" | "stream" if is_client(program, call, url(1)) => (None, url(1)),
             "open" | "trace" | "websocket_connect" if is_client(program, call, url(0)) => (None, url(0)),
             name if method_in(name).is_some() && is_client(program, call, url(0)) => (method_in(name), url(0)),

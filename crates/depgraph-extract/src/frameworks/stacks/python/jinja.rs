@@ -171,8 +171,10 @@ impl Reader<'_> {
                 if !self.read.contains_key(path) {
                     let template = templates::read(links, path, self.syntax);
                     self.read.insert(path, template.as_ref().map(|&(symbol, _)| symbol));
-                    for (symbol, tags) in template.iter().map(|(symbol, tags)| (*symbol, tags)) {
-                        tags.iter().for_each(|tag| self.tag(links, symbol, tag));
+                    if let Some((symbol, tags)) = template {
+                        for tag in &tags {
+                            self.tag(links, symbol, tag);
+                        }
                     }
                 }
                 if let Some(template) = self.read[path] {

@@ -127,7 +127,7 @@ impl Views {
                     self.link_component(links, names, from, &format!("livewire:{text}"));
                 }
             }
-            let tag = Tag { opening: "", line, code: written.replace(['\'', '"'], " ") };
+            let tag = Tag { line, code: written.replace(['\'', '"'], " ") };
             self.link_tokens(links, names, from, &tag.tokens());
         }
     }

@@ -34,7 +34,7 @@ pub(super) fn link(links: &mut Links<'_>) {
             links.link(boot, whole, &MIGRATION);
         } else if is_any_path(path, &["management/commands/*.py"]) {
             links.provide(COMMANDS, path::stem(path), program.child(whole, "Command").unwrap_or(whole));
-        } else if path::name(path) == "manage.py" {
+        } else if matches!(path::name(path), "manage.py" | "wsgi.py" | "asgi.py") {
             links.explain_names(file);
             for &(symbol, line) in &drivers {
                 links.link(Origin { symbol, line }, whole, &PROGRAM);

@@ -6,7 +6,7 @@ mod urls;
 
 use depgraph_core::LinkRule;
 
-use crate::frameworks::description::Rule::{Boots, CallsBack, Finds, NamesRoute, Provides, Requests, Wraps};
+use crate::frameworks::description::Rule::{Boots, CallsBack, Finds, NamesRoute, Provides, Requests, Visits, Wraps};
 use crate::frameworks::description::{Framework, Key, Rule};
 use crate::frameworks::keys::ANY_KEY;
 use crate::frameworks::program::Argument::{Last, NamedOrAt};
@@ -22,7 +22,7 @@ const MODEL_MEMBERS: &str = "Meta save asave save_base delete adelete clean clea
     get_*_display _*";
 
 const RULES: &[Rule] = &[
-    Finds(&["management/commands/*.py", "management/__init__.py", "wsgi.py", "asgi.py"]),
+    Finds(&["management/commands/*.py", "management/__init__.py"]),
     Boots(&["models.py", "models/__init__.py", "admin.py", "admin/__init__.py", "templatetags/*.py"], &LOADED),
     CallsBack {
         bases: &["django.*.models.Model", "django.db.models.base.Model"],
@@ -60,6 +60,7 @@ const RULES: &[Rule] = &[
         key: Key::Fixed(ANY_KEY),
         rule: &COMMAND,
     },
+    Visits { calls: &["django.urls*.resolve"], url: NamedOrAt("path", 0) },
     NamesRoute {
         calls: &[
             "django.*.reverse",

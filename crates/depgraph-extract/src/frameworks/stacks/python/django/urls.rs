@@ -23,16 +23,19 @@ struct Mount {
     prefix: String,
     /// What may come before a route's name. An application's namespace and an instance's both do.
     namespaces: Vec<String>,
+    /// Whether a setting comes before the prefix.
+    has_base_path: bool,
     /// The terms on the way here, which a loop meets again.
     trail: Vec<Site>,
 }
 
 impl Mount {
     fn at(prefix: &str) -> Self {
-        Self { prefix: prefix.into(), namespaces: vec![prefix.into()], trail: Vec::new() }
+        Self { prefix: prefix.into(), namespaces: vec![prefix.into()], has_base_path: false, trail: Vec::new() }
     }
 
-    fn named(mut self, names: &[String]) -> Self {
+    fn named(mut self, names: [Option<String>; 2]) -> Self {
+        let names: Vec<String> = names.into_iter().flatten().collect();
         if !names.is_empty() {
             let inside = |outer: &String| names.iter().map(|name| format!("{outer}{name}:")).collect::<Vec<_>>();
             self.namespaces = self.namespaces.iter().flat_map(inside).take(MAX_NAMESPACES).collect();
@@ -172,7 +175,7 @@ impl Reader<'_, '_> {
         let app_name =
             program.child(program.file_symbol(file), "app_name").and_then(|name| program.values(name).next());
         let app_name = app_name.filter(|_| !mount.trail.is_empty()).map(|name| Strings::exact(program).text(name));
-        let mount = mount.named(&Vec::from_iter(namespace.into_iter().chain(app_name)));
+        let mount = mount.named([namespace, app_name]);
         if let Some(patterns) = patterns_of(program, file) {
             self.push(program.values(patterns).chain(additions(program, file, "urlpatterns")), &mount);
         }
@@ -222,7 +225,9 @@ impl Reader<'_, '_> {
         // Django puts nothing between a prefix and what it includes.
         let path = format!("{}{}", mount.prefix.trim_end_matches('$'), written.trim_start_matches('^'));
         let path = if mount.prefix == ANY_KEY { join_paths(ANY_KEY, &written) } else { path };
-        let inside = Mount { prefix: path.clone(), ..mount.clone() };
+        let is_base_path = mount.prefix.is_empty() && written == ANY_KEY;
+        let prefix = if is_base_path { String::new() } else { path.clone() };
+        let inside = Mount { prefix, has_base_path: mount.has_base_path || is_base_path, ..mount.clone() };
         self.links.explain_call(entry);
         if let Some((patterns, app_name)) = included(program, view) {
             let namespace = program.call(view).and_then(|it| program.argument(it, Argument::NamedOrAt("namespace", 1)));
@@ -233,7 +238,7 @@ impl Reader<'_, '_> {
                 self.links.registers(patterns, &VIEW);
                 self.module(file, inside, namespace.or(app_name));
             } else {
-                self.pending.push((patterns, inside.named(&Vec::from_iter(namespace.into_iter().chain(app_name)))));
+                self.pending.push((patterns, inside.named([namespace, app_name])));
             }
         } else if program.word(view) == Some("urls") && program.is(view, &["django.contrib.admin.*"]) {
             let route = Route::new(ANY, &format!("{path}<path:url>"), entry.site, None);
@@ -249,16 +254,21 @@ impl Reader<'_, '_> {
     }
 
     fn add(&mut self, route: Route, name: Option<&str>, mount: &Mount) {
+        // Whoever uses a route's name depends on the list that gives it.
+        let table = Some(self.program.owner(route.site));
+        let table = table.filter(|&id| self.program.symbols.get(id).kind == SymbolKind::Variable);
         for namespace in &mount.namespaces {
             let key = format!("{namespace}{}", name.unwrap_or_default());
             // A name that is all computed would hide that another is not known.
             if name.is_some_and(|name| name.contains(|letter| letter != HOLE)) {
-                route.targets(self.program).for_each(|target| self.links.provide(ROUTE_NAME, &key, target));
+                for target in route.targets(self.program).chain(table) {
+                    self.links.provide(ROUTE_NAME, &key, target);
+                }
             } else if name.is_some() {
                 route.targets(self.program).for_each(|target| self.links.provide(EVERY_REQUEST, "", target));
             }
         }
-        self.links.routes.push(route);
+        self.links.routes.push(Route { may_have_prefix: mount.has_base_path, ..route });
     }
 
     /// Any request may end at an error handler, or at a view that only a computed route can name.

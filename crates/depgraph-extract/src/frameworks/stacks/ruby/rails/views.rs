@@ -94,7 +94,7 @@ fn read<'p>(links: &mut Links<'_>, path: &'p str) -> Option<(View<'p>, Vec<Tag>)
         "erb" => templates::read(links, path, &ERB)?,
         handler if is_any_name(handler, OTHER_HANDLERS) => {
             let text = links.program.sources.read_text(path).ok()?;
-            let lines = text.lines().zip(1..).map(|(code, line)| Tag { opening: "", line, code: code.to_owned() });
+            let lines = text.lines().zip(1..).map(|(code, line)| Tag { line, code: code.to_owned() });
             (links.resource(path)?, lines.collect())
         }
         _ => return None,
