@@ -146,6 +146,8 @@ pub enum SignKind {
     GlobalScript,
     /// The type refuses to be instantiated while it has an abstract method.
     AbstractBase,
+    /// The type that is named here stands for only some of its members, or for all as optional.
+    Loosened,
     /// The type says that it is an interface with one method to implement.
     SingleMethod,
     /// The function with this name gives so many results.

@@ -1,7 +1,7 @@
 //! Code that gives a type or a module members which no definition shows, or says what a member must fit.
 
 use depgraph_core::context::SignKind;
-use depgraph_core::traits::{Checking, Overload, Provider, Traits};
+use depgraph_core::traits::{Checking, Overload, Provider, Structural, Traits};
 use tree_sitter::Node;
 
 use super::place::{Place, named_children};
@@ -49,6 +49,8 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
         && matches!(place.statement().kind(), "class_definition" | "decorated_definition")
     {
         sign(SignKind::AbstractBase);
+    } else if traits.conformance.structural == Structural::Always && is_loosened(place) {
+        sign(SignKind::Loosened);
     } else if word == "friend" && is_keyword {
         sign(SignKind::Friend);
     } else if traits.failures.checking == Checking::RunTime && DEFINERS.contains(word) {
@@ -58,6 +60,12 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
             sign(SignKind::Defines(name.into()));
         }
     }
+}
+
+fn is_loosened(place: &Place) -> bool {
+    let loosens =
+        |node: Node| node.kind() == "generic_type" && is_listed("Omit Partial Pick", place.field(node, "name"));
+    place.kind() == "type_identifier" && place.ancestors().take(6).any(loosens)
 }
 
 fn is_annotation(node: Node) -> bool {
@@ -82,6 +90,9 @@ fn provided(provider: &Provider, word: &str, place: &Place) -> Vec<SignKind> {
         Provider::ComputedGlobals if starts("globals()[") && is_assigned(place) => SignKind::ComputedGlobals,
         Provider::CatchAll { others, .. } if is_listed(others, word) => return Vec::from_iter(answered_names(place)),
         Provider::DerivedInterface(_) if word == "derive" => return derived(place),
+        Provider::DerivedInterface(_) if word == "impl" && place.parent_kind() == "token_tree" => {
+            return Vec::from_iter(implemented_by_macro(place));
+        }
         Provider::DerivedInterface(_) if word == "impl" => return implemented(place).map_or_else(Vec::new, Vec::from),
         _ => return Vec::new(),
     };
@@ -158,4 +169,22 @@ fn implemented(place: &Place) -> Option<[SignKind; 2]> {
     let names = items.into_iter().map(|item| Some(place.text_of(item.child_by_field_name("name")?).into()));
     let span = range.start as u32..range.end as u32;
     Some([implements, SignKind::ImplementationBlock { span, interface: name_at as u32, members: names.collect() }])
+}
+
+/// `impl Trait for $name { … }` among a macro's tokens, if the block writes out all that it holds.
+fn implemented_by_macro(place: &Place) -> Option<SignKind> {
+    let interface = place.node().next_sibling()?;
+    let keyword = interface.next_sibling().filter(|&word| place.text_of(word) == "for")?;
+    let mut following = std::iter::successors(Some(keyword), Node::next_sibling).take(4);
+    let block = following.find(|&node| node.kind() == "token_tree" && place.text_of(node).starts_with('{'))?;
+    let tokens: Vec<&str> = block.children(&mut block.walk()).map(|token| place.text_of(token)).collect();
+    let is_written_out = !tokens.iter().any(|token| token.starts_with('$') || *token == "!");
+    let names = tokens.windows(2).filter(|pair| matches!(pair[0], "const" | "fn" | "type")).map(|pair| pair[1].into());
+    let (start, end) = (place.range().start as u32, place.range_of(block).end as u32);
+    let interface = place.range_of(interface).start as u32;
+    Some(SignKind::ImplementationBlock {
+        span: start..end,
+        interface,
+        members: is_written_out.then(|| names.collect()),
+    })
 }

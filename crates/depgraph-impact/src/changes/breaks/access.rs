@@ -80,8 +80,11 @@ pub(super) fn hidden(judge: &Judge) -> Vec<Fault> {
             _ => "can no longer be used outside its package",
         };
         let mut uses = sites(versions, before, after);
-        if is_type(new, after) && judge.traits(symbol.file).access.privacy == Privacy::Module {
-            // Not even a value of the type may be handled.
+        if is_type(new, after)
+            && judge.traits(symbol.file).access.privacy == Privacy::Module
+            && uses.iter().all(|site| may_use(judge, site, after))
+        {
+            // Not even a value of the type may be handled. The compiler says so once all names are in order.
             let members = old.children(before).filter_map(|member| Some((member, versions.new_symbol(member)?)));
             uses.extend(members.flat_map(|(was, is)| sites(versions, was, is)));
         }
@@ -175,7 +178,9 @@ pub(super) fn static_or_instance(judge: &Judge) -> Vec<Fault> {
             let is_as_it_was = |id: SymbolId| new.get(id).is_static != symbol.is_static;
             if fails && !site.alternatives(versions, after).into_iter().any(is_as_it_was) {
                 let is_wrapped = symbol.decorated && judge.traits(symbol.file).calls.decorators_wrap;
-                let is_supplied = owner(new, after).is_some_and(|ty| judge.type_may_have(ty, old.get(before)));
+                // Where the type has its instances' methods too, a catch-all is never asked.
+                let is_supplied = !judge.traits(symbol.file).access.passes_receiver
+                    && owner(new, after).is_some_and(|ty| judge.type_may_have(ty, old.get(before)));
                 faults.push(site.fault(judge, after, why).certain_if(!is_wrapped && !is_supplied));
             }
         }

@@ -58,6 +58,9 @@ pub(super) fn missing_members(judge: &Judge) -> Vec<Fault> {
         let traits = judge.traits(symbol.file);
         if traits.members.has_implementation_blocks {
             faults.extend(missing_in_blocks(judge, ty, wanted));
+            if is_new_demand(&wanted) && has_unseen_blocks(judge, ty) {
+                faults.extend(about_type(judge, ty, &format!("now requires `{}`", symbol.name)));
+            }
         }
         // A literal, a lambda or a type that never names the interface may be used as one.
         let counts = |id| is_demanded(new, id) && !is_listed(traits.members.implicit, &new.get(id).name);
@@ -108,6 +111,7 @@ fn missing_in_class(judge: &Judge, ty: SymbolId, wanted: SymbolId) -> Vec<Fault>
         return Vec::new();
     }
     let is_supplied = judge.type_may_have(ty, member)
+        || judge.may_be_loosened(ty, ty)
         || judge.library_may_implement(ty, &member.name)
         || (graph.file(class.file).language != graph.file(member.file).language && !traits.has_headers());
     let reason = format!("`{}` does not implement `{}`", class.name, new.qualified_name(wanted));
@@ -142,6 +146,20 @@ fn missing_in_blocks(judge: &Judge, ty: SymbolId, wanted: SymbolId) -> Vec<Fault
     };
     let headers = new.references_to(Target::Symbol(ty)).filter(lacks_it);
     headers.map(|used| judge.fault_at(used, Cause::Type, reason.clone()).due_to(Changed::New(wanted))).collect()
+}
+
+/// Whether a macro may implement the interface, or fill a block that does. It may if no block is in sight.
+fn has_unseen_blocks(judge: &Judge, ty: SymbolId) -> bool {
+    let new = judge.versions.new;
+    let mut are_written_out = Vec::new();
+    for used in new.references_to(Target::Symbol(ty)) {
+        for sign in &judge.context(new.get(used.from).file).signs {
+            if let SignKind::ImplementationBlock { interface, members, .. } = &sign.kind {
+                are_written_out.extend((*interface == used.offset).then_some(members.is_some()));
+            }
+        }
+    }
+    are_written_out.is_empty() || are_written_out.contains(&false)
 }
 
 fn newly_abstract(judge: &Judge) -> Vec<Fault> {

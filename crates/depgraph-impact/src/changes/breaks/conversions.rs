@@ -16,7 +16,7 @@ pub(super) fn refused(judge: &Judge) -> Vec<Fault> {
     let new = judge.versions.new;
     let reshaped = judge.reshaped_types();
     let (mut faults, mut known) = (Vec::new(), FxHashMap::default());
-    for user in new.all().iter().filter(|_| !reshaped.is_empty()) {
+    for (index, user) in new.all().iter().enumerate().filter(|_| !reshaped.is_empty()) {
         for Conversion { line, value, expected } in &user.conversions {
             let refusal = match expected {
                 Expected::Type(expected) if reshaped.contains(value) || reshaped.contains(expected) => {
@@ -28,10 +28,11 @@ pub(super) fn refused(judge: &Judge) -> Vec<Fault> {
             let Some(Refusal { reason, definition, is_certain }) = refusal else { continue };
             let home = new.get(*value).file;
             let is_checked = judge.is_type_checked(judge.path(home), judge.traits(home));
+            let is_loose = matches!(expected, Expected::Type(ty) if judge.may_be_loosened(*ty, SymbolId::new(index)));
             faults.push(
                 Fault::new(user.file, *line, Cause::Type, reason)
                     .due_to(definition)
-                    .certain_if(is_certain && is_checked),
+                    .certain_if(is_certain && is_checked && !is_loose),
             );
         }
     }

@@ -146,7 +146,13 @@ fn misfit(judge: &Judge, member: SymbolId) -> Option<Fault> {
         (None, Some(base)) if versions.new_symbol(base).is_none() => Some(Changed::Old(base)),
         (None, _) => ty.map(Changed::New),
     };
-    Some(fault.certain_if(is_checked && !is_wrapped && !may_be_inherited && !has_overloads))
+    Some(fault.certain_if(
+        is_checked
+            && !is_wrapped
+            && !may_be_inherited
+            && !has_overloads
+            && !ty.is_some_and(|ty| judge.may_be_loosened(ty, ty)),
+    ))
 }
 
 fn says_that_it_overrides(judge: &Judge, member: SymbolId) -> bool {

@@ -1,10 +1,10 @@
 //! What may still answer to a name, or take a call, although the linker finds no definition that does.
 
-use depgraph_core::context::SignKind;
-use depgraph_core::traits::{Checking, Overload, Provider};
-use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind};
+use depgraph_core::context::{Sign, SignKind};
+use depgraph_core::traits::{Checking, Overload, Provider, Structural};
+use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind, Target};
 
-use super::hierarchy::{heirs, members, owner};
+use super::hierarchy::{heirs, is_type, members, owner};
 use super::judge::{Judge, is_listed};
 use crate::changes::Versions;
 use crate::changes::outline::words;
@@ -99,6 +99,23 @@ impl Judge<'_> {
             Provider::Assignment | Provider::ComputedGlobals | Provider::GlobalScript => false,
         };
         is_listed(rules.implicit, name) || rules.providers.iter().any(may_provide)
+    }
+
+    /// Whether `user` may know `ty` or a base of it only in part, as `Partial<T>`. The linker takes that for all of it.
+    pub(super) fn may_be_loosened(&self, ty: SymbolId, user: SymbolId) -> bool {
+        let new = self.versions.new;
+        if self.traits(new.get(ty).file).conformance.structural != Structural::Always {
+            return false;
+        }
+        let can_reach_user = |from: SymbolId| {
+            let is_part_of_type = is_type(new, from) || new.get(from).kind == SymbolKind::Field;
+            from == user || is_part_of_type || new.references_from(user).any(|used| used.to == Target::Symbol(from))
+        };
+        let mut uses = ancestors(new, ty).into_iter().flat_map(|ty| new.references_to(Target::Symbol(ty)));
+        uses.any(|used| {
+            let is_here = |sign: &Sign| sign.offset == used.offset && sign.kind == SignKind::Loosened;
+            can_reach_user(used.from) && self.context(new.get(used.from).file).signs.iter().any(is_here)
+        })
     }
 
     /// Whether a catch-all such as `__getattr__` may answer to `name`.
