@@ -35,7 +35,7 @@ fn pieces(text: &str, range: Range<usize>) -> Vec<Range<usize>> {
         let piece = range.start + at..range.start + at + character.len_utf8();
         match pieces.last_mut() {
             Some(last) if last.end == piece.start && is_word(last.start) && is_word(piece.start) => {
-                last.end = piece.end
+                last.end = piece.end;
             }
             _ => pieces.push(piece),
         }

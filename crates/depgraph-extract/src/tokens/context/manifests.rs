@@ -12,7 +12,7 @@ pub(in crate::tokens) fn read(file: &str, text: &str) -> Context {
     let json = || serde_json::from_str(text).unwrap_or_default();
     match path::name(file) {
         "package.json" => {
-            manifest.add_entries(&json(), &["/main", "/module", "/types", "/typings", "/bin", "/exports"])
+            manifest.add_entries(&json(), &["/main", "/module", "/types", "/typings", "/bin", "/exports"]);
         }
         "deno.json" | "jsr.json" => manifest.add_entries(&json(), &["/exports"]),
         "composer.json" => manifest.add_entries(&json(), &["/bin", "/autoload/files", "/autoload-dev/files"]),

@@ -62,6 +62,9 @@ pub(super) fn missing_members(judge: &Judge) -> Vec<Fault> {
                 faults.extend(about_type(judge, ty, &format!("now requires `{}`", symbol.name)));
             }
         }
+        if is_new_demand(&wanted) && traits.conformance.takes_lambdas {
+            faults.extend(missing_in_anonymous(judge, ty, wanted));
+        }
         // A literal, a lambda or a type that never names the interface may be used as one.
         let counts = |id| is_demanded(new, id) && !is_listed(traits.members.implicit, &new.get(id).name);
         let had_one_method = counts(wanted) && new.children(ty).filter(|&id| id != wanted && counts(id)).count() == 1;
@@ -128,6 +131,31 @@ fn missing_in_class(judge: &Judge, ty: SymbolId, wanted: SymbolId) -> Vec<Fault>
         .collect();
     if faults.is_empty() && !class.is_abstract {
         faults.push(finish(Fault::new(class.file, class.line, Cause::Type, reason)).suspected());
+    }
+    faults
+}
+
+/// A class with no name starts at its body, so the code around it holds the reference to its base.
+fn missing_in_anonymous(judge: &Judge, ty: SymbolId, wanted: SymbolId) -> Vec<Fault> {
+    let Versions { graph, new, .. } = judge.versions;
+    let reason = format!("this class does not implement `{}`", new.qualified_name(wanted));
+    let mut faults = Vec::new();
+    for base in new.references_to(Target::Symbol(ty)).filter(|used| is_certain(used)) {
+        let is_its_body = |&id: &SymbolId| {
+            let class = new.get(id);
+            let overrides_it = |member| overridden(new, member).any(|inherited| owner(new, inherited) == Some(ty));
+            class.kind == SymbolKind::Class
+                && class.name.starts_with('<')
+                && class.line == base.line
+                && new.children(id).any(overrides_it)
+        };
+        let Some(class) = new.children(base.from).find(is_its_body) else { continue };
+        if unimplemented(graph, class, wanted) && !judge.type_may_have(class, new.get(wanted)) {
+            let is_alike = graph.file(new.get(class).file).language == graph.file(new.get(wanted).file).language;
+            let is_certain = is_alike && base.kind == ReferenceKind::Inheritance;
+            let fault = judge.fault_at(base, Cause::Type, reason.clone());
+            faults.push(fault.due_to(Changed::New(wanted)).certain_if(is_certain));
+        }
     }
     faults
 }

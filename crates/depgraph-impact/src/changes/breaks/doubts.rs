@@ -152,6 +152,11 @@ fn reshaped(judge: &Judge, before: SymbolId, after: SymbolId, edit: SignatureEdi
     faults
 }
 
+fn positional_names(parameters: &[Parameter]) -> Vec<&str> {
+    let fixed = parameters.iter().filter(|it| matches!(it.kind, ParameterKind::Positional | ParameterKind::Either));
+    fixed.map(|parameter| &*parameter.name).collect()
+}
+
 fn required(parameters: &[Parameter]) -> usize {
     parameters.iter().filter(|parameter| !parameter.optional).count()
 }
@@ -169,12 +174,8 @@ fn is_explained(judge: &Judge, was: &Symbol, is: &Symbol, edit: SignatureEdit) -
     let Some((before, after)) = was.parameters.as_deref().zip(is.parameters.as_deref()) else {
         return is_modifier || (!has_types && matches!(is.kind, SymbolKind::Field | SymbolKind::Variable));
     };
-    let by_position = |list: &'_ [Parameter]| -> Vec<Box<str>> {
-        let fixed = list.iter().filter(|it| matches!(it.kind, ParameterKind::Positional | ParameterKind::Either));
-        fixed.map(|parameter| parameter.name.clone()).collect()
-    };
-    let (old_names, new_names) = (by_position(before), by_position(after));
-    let has_moved = |(position, name): (usize, &Box<str>)| {
+    let (old_names, new_names) = (positional_names(before), positional_names(after));
+    let has_moved = |(position, name): (usize, &&str)| {
         !name.is_empty() && new_names.get(position) != Some(name) && new_names.contains(name)
     };
     // The same arguments would fill other parameters.
