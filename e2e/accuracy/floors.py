@@ -17,8 +17,8 @@ def main() -> None:
     floors = [
         ("ripgrep: recall of uses", uses["recall"], 0.962),
         ("ripgrep: precision of uses", uses["precision"], 0.771),
-        ("xml-rs: breaking edits caught", breaks.caught, 0.596),
-        ("xml-rs: recall of breaks", breaks.recall, 0.572),
+        ("xml-rs: breaking edits caught", breaks.caught, 0.91),
+        ("xml-rs: recall of breaks", breaks.recall, 0.9),
         ("xml-rs: precision of breaks", breaks.precision, 1.0),
     ]
     for label, figure, floor in floors:
