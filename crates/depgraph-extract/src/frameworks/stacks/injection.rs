@@ -56,7 +56,9 @@ pub(super) fn marked_classes(links: &mut Links<'_>, packages: &[&str]) -> Vec<Sy
     }
     marked.sort_unstable();
     marked.dedup();
-    marked.iter().for_each(|&class| links.call_back(class, "*", &CALLBACK));
+    for &class in &marked {
+        links.call_back(class, "*", &CALLBACK);
+    }
     marked
 }
 

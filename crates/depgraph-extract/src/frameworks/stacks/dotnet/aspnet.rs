@@ -75,7 +75,9 @@ fn link(links: &mut Links<'_>) {
             _ if is_any_path(path, &["*.cshtml"]) => resources.template(links, path),
             _ => None,
         };
-        read.into_iter().for_each(|resource| links.link(boot, resource, &LOADED));
+        if let Some(resource) = read {
+            links.link(boot, resource, &LOADED);
+        }
     }
     for file in links.files().filter(|file| !is_product(file)) {
         if program.mentions(file, |name| is_any_name(name.split('`').next().unwrap_or(name), BUILDERS)) {

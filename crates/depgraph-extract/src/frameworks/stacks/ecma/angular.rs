@@ -30,7 +30,9 @@ fn link(links: &mut Links<'_>) {
                         ("templateUrl", Some(path)) => resources.template(links, &path),
                         (_, path) => path.and_then(|path| resources.data(links, &path)),
                     };
-                    read.into_iter().for_each(|resource| links.link(links.at(site), resource, &COMPILED));
+                    if let Some(resource) = read {
+                        links.link(links.at(site), resource, &COMPILED);
+                    }
                 }
             }
         }

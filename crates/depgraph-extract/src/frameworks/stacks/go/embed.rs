@@ -37,7 +37,9 @@ fn link(links: &mut Links<'_>) {
                 let is_template = program.sources.read_text(embedded).is_ok_and(|text| text.contains("{{"));
                 let read =
                     if is_template { resources.template(links, embedded) } else { resources.data(links, embedded) };
-                read.into_iter().for_each(|resource| links.link(Origin { symbol, line }, resource, &EMBEDDED));
+                if let Some(resource) = read {
+                    links.link(Origin { symbol, line }, resource, &EMBEDDED);
+                }
             }
         }
     }

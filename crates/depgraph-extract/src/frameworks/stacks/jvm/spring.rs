@@ -66,7 +66,9 @@ fn link(links: &mut Links<'_>) {
             _ if is_any_path(path, &["resources/templates/*"]) => resources.template(links, path),
             _ => None,
         };
-        read.into_iter().for_each(|resource| links.link(boot, resource, &LOADED));
+        if let Some(resource) = read {
+            links.link(boot, resource, &LOADED);
+        }
     }
     // There are many ways to start a context, and each needs an import.
     for (file, line) in importers(program, &["org.springframework"]) {

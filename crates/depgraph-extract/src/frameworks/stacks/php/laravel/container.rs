@@ -72,8 +72,12 @@ fn link_conventions(links: &mut Links<'_>, names: &Names<'_>, class: SymbolId) {
         } else {
             models.iter().map(|&model| symbol_key(model)).collect()
         };
-        keys.into_iter().for_each(|key| links.provide(FACTORIES, key, class));
-        models.iter().for_each(|&model| links.link(links.origin(class), model, &INJECTED));
+        for key in keys {
+            links.provide(FACTORIES, key, class);
+        }
+        for &model in &models {
+            links.link(links.origin(class), model, &INJECTED);
+        }
         links.found(symbol.file);
     } else if lineage.has(&["Illuminate.*.Seeder"]) {
         links.provide(SEEDERS, "", class);
@@ -95,7 +99,9 @@ fn link_listener(links: &mut Links<'_>, class: SymbolId) {
             let boot = links.boot(file);
             links.link(boot, class, &LISTENER);
         }
-        events.into_iter().for_each(|event| links.link(links.origin(event), class, &LISTENER));
+        for event in events {
+            links.link(links.origin(event), class, &LISTENER);
+        }
         links.found(file);
     }
 }
@@ -125,7 +131,9 @@ fn link_calls(links: &mut Links<'_>, names: &Names<'_>, facades: &FxHashMap<Symb
             let lineage = model.map(|model| program.lineage(model));
             let keys = lineage
                 .map_or_else(|| vec![ANY_KEY.to_owned()], |it| it.classes.iter().map(|&id| symbol_key(id)).collect());
-            keys.into_iter().for_each(|key| links.request(FACTORIES, key, from, &BY_CONVENTION));
+            for key in keys {
+                links.request(FACTORIES, key, from, &BY_CONVENTION);
+            }
         } else if is_on_factory(program, call)
             && is_any_name(call.name, "has* for*")
             && !is_any_name(call.name, "has for")

@@ -74,9 +74,9 @@ fn link(links: &mut Links<'_>) {
     {
         links.boots(links.origin(artisan), &LOADED);
         links.request(COMMANDS, ANY_KEY, links.origin(artisan), &COMMAND);
-        unseen::drivers(program)
-            .into_iter()
-            .for_each(|(symbol, line)| links.link(Origin { symbol, line }, artisan, &COMMAND));
+        for (symbol, line) in unseen::drivers(program) {
+            links.link(Origin { symbol, line }, artisan, &COMMAND);
+        }
     }
     routes::link(links);
     blade::link(links, &names);
@@ -97,7 +97,9 @@ fn link_commands(links: &mut Links<'_>, file: FileId) {
         if names.is_empty() || program.member(class, "aliases").is_some() {
             names.push(ANY_KEY.to_owned());
         }
-        names.into_iter().for_each(|name| links.provide(COMMANDS, name, class));
+        for name in names {
+            links.provide(COMMANDS, name, class);
+        }
         links.found(file);
     }
     for call in program.calls(file).filter(|call| runs_command(program, *call)) {
@@ -142,7 +144,7 @@ fn link_test(links: &mut Links<'_>, file: FileId) {
                 );
             }
             "call" | "json" if call.items.len() > 1 => {
-                links.visit(call.site, None, program.argument(call, Argument::At(1)))
+                links.visit(call.site, None, program.argument(call, Argument::At(1)));
             }
             "followingRedirects" | "followRedirects" | "browse" | "visit" => links.visit(call.site, None, None),
             _ => {}

@@ -26,9 +26,13 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>) {
         let extension = path::extension(path).unwrap_or_default();
         if is_any_path(path, &["lib/generators/*"]) {
             let (_, generators) = ON_DEMAND[2];
-            links.resource(path).into_iter().for_each(|template| links.provide(TOOLS, generators, template));
+            if let Some(template) = links.resource(path) {
+                links.provide(TOOLS, generators, template);
+            }
         } else if path.starts_with("public/") && is_any_name(extension, STATIC_KINDS) {
-            links.resource(path).into_iter().for_each(|page| links.provide(EVERY_REQUEST, "", page));
+            if let Some(page) = links.resource(path) {
+                links.provide(EVERY_REQUEST, "", page);
+            }
         } else if is_launcher(links, path)
             && let Some(launcher) = links.resource(path)
         {
@@ -38,13 +42,17 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>) {
             for (code, line) in text.lines().zip(1..) {
                 super::views::link_code(links, names, Origin { symbol: launcher, line }, code);
             }
-            drivers.iter().for_each(|&(symbol, line)| links.link(Origin { symbol, line }, launcher, &STARTED));
+            for &(symbol, line) in &drivers {
+                links.link(Origin { symbol, line }, launcher, &STARTED);
+            }
         } else if extension == "erb"
             && !path.contains("app/views/")
             && !evaluators.is_empty()
             && let Some(template) = links.resource(path)
         {
-            evaluators.iter().for_each(|&file| links.link(links.origin(file), template, &RENDERED));
+            for &file in &evaluators {
+                links.link(links.origin(file), template, &RENDERED);
+            }
             link_settings(links, names, path, template);
         }
     }

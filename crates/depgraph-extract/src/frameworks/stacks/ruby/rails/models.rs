@@ -125,7 +125,9 @@ fn link_association(links: &mut Links<'_>, names: &Names<'_>, models: &[SymbolId
     if is_callable(owner) && owner.span.start >= program.span(call.site).start {
         from.symbol = owner.parent.unwrap_or(from.symbol);
     }
-    targets.into_iter().for_each(|target| links.link(from, target, &ASSOCIATED));
+    for target in targets {
+        links.link(from, target, &ASSOCIATED);
+    }
 }
 
 /// `validates :due, date: true` uses `DateValidator`.

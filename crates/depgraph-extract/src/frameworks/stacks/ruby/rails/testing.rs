@@ -55,7 +55,9 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>, controllers: &Contr
             links.request(FIXTURE_FILES, "", whole, &FIXTURE);
         }
         let subjects = subjects(program, names, file);
-        subjects.iter().for_each(|&subject| links.link(whole, subject, &SUBJECT));
+        for &subject in &subjects {
+            links.link(whole, subject, &SUBJECT);
+        }
         let mut tested: Vec<SymbolId> = controllers.named(ANY_KEY);
         if tested.iter().any(|class| subjects.contains(class)) {
             tested.retain(|class| subjects.contains(class));
@@ -159,7 +161,9 @@ fn link_fixtures(links: &mut Links<'_>, names: &Names<'_>) -> Fixtures {
         }
         if let Some(set) = below.strip_suffix(".yml").filter(|set| !set.starts_with("files/")) {
             let models: Vec<SymbolId> = singulars(set).iter().flat_map(|name| names.types(name).to_vec()).collect();
-            models.iter().for_each(|&model| links.link(links.origin(file), model, &TABLE));
+            for &model in &models {
+                links.link(links.origin(file), model, &TABLE);
+            }
             fixtures.insert(set.replace('/', "_"), models);
         }
     }

@@ -75,7 +75,9 @@ pub(super) fn link<'p>(links: &mut Links<'p>, names: &Names<'_>, controllers: &C
         let (View { symbol, folder, .. }, whole) = (views.all[position], links.origin(views.all[position].symbol));
         let owner = own.iter().find(|&(_, &own)| own == folder).and_then(|(class, _)| views.folders.get(class));
         let folders = owner.cloned();
-        helpers.iter().for_each(|&hub| links.link(whole, hub, &HELPERS));
+        if let Some(hub) = helpers {
+            links.link(whole, hub, &HELPERS);
+        }
         for tag in tags {
             views.link_tag(links, names, symbol, tag, folders.as_ref());
         }
@@ -182,7 +184,8 @@ impl<'p> Views<'p> {
         for literal in facts.literals.iter().filter(|literal| facts.name(literal.word).contains('/')) {
             let from = Origin { symbol: program.owner_at(file, literal.at), line: program.line_at(file, literal.at) };
             let (word, is_url) = (facts.name(literal.word), facts.name(literal.word).starts_with('/'));
-            if !(is_url && program.graph.file(file).test) && !program.path(file).contains("config/routes") {
+            let is_address = (is_url && program.graph.file(file).test) || program.path(file).contains("config/routes");
+            if !is_address {
                 let rest = if word.ends_with(['/', '_']) { HOLE.to_string() } else { String::new() };
                 self.link_key(links, from, &format!("{word}{rest}"), None);
             }
