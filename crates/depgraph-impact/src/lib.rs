@@ -31,7 +31,6 @@ mod history;
 mod mentions;
 mod options;
 mod outside;
-mod paths;
 mod radius;
 mod readers;
 mod report;

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use depgraph_core::uses::Node;
-pub(crate) use depgraph_core::uses::{is_type, symbols_of};
+pub(crate) use depgraph_core::uses::symbols_of;
 use depgraph_core::{Confidence, FileId, Graph, PathPattern, ReferenceKind, SymbolId, SymbolKind, Symbols};
 
 use crate::selection::Audience;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use depgraph_core::traits::ImportEffect;
+use depgraph_core::uses::is_type;
 use depgraph_core::{File, ReferenceKind, SymbolId, SymbolKind, Target};
 
 use super::file::FileChange;
 use super::versions::Versions;
 use crate::ChangeKind;
-use crate::seeds::{Group, Item, is_type};
+use crate::seeds::{Group, Item};
 
 #[derive(Default)]
 struct Scope {

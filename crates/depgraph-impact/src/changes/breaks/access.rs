@@ -1,6 +1,7 @@
 //! Uses of a definition that has become less visible, or has changed between static and instance.
 
 use depgraph_core::context::SignKind;
+use depgraph_core::path::folder;
 use depgraph_core::traits::{ModuleReach, Privacy};
 use depgraph_core::{
     FileId, Package, Parameter, ParameterKind, Receiver, Reference, ReferenceKind, SymbolId, SymbolKind, Target,
@@ -13,7 +14,6 @@ use super::hierarchy::{is_type, modules_around, owner};
 use super::judge::{Judge, is_certain};
 use crate::changes::Versions;
 use crate::hierarchy::{ancestors, enclosing, enclosing_type};
-use crate::paths::folder;
 
 /// A use that worked at the base revision, or that the diff wrote.
 struct Site<'r> {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use depgraph_core::context::SignKind;
 use depgraph_core::traits::{Structural, Unimplemented};
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{Confidence, Graph, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
 
 use super::doubts::about_type;
@@ -14,7 +15,6 @@ use super::judge::{Judge, is_certain, is_listed};
 use super::overrides::fits;
 use crate::changes::Versions;
 use crate::hierarchy::ancestors;
-use crate::seeds::symbols_of;
 
 /// Whether every type that implements the member's own must supply it.
 fn is_demanded(symbols: &Symbols, member: SymbolId) -> bool {

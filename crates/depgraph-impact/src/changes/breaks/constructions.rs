@@ -1,5 +1,6 @@
 //! Literals, patterns and calls that no longer fit the constructor which the language makes from a type's fields.
 
+use depgraph_core::uses::symbols_of;
 use depgraph_core::{Arguments, Graph, Parameter, ParameterKind, Reference, SymbolId, SymbolKind, Symbols, Target};
 
 use super::fault::{Cause, Changed, Fault};
@@ -8,7 +9,6 @@ use super::hierarchy::{is_type, members};
 use super::judge::{Judge, is_certain};
 use crate::changes::Versions;
 use crate::hierarchy::ancestors;
-use crate::seeds::symbols_of;
 
 pub(super) fn misfits(judge: &Judge) -> Vec<Fault> {
     let versions = judge.versions;

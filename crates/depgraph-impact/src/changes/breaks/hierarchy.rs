@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use crate::hierarchy::ancestors;
 
 pub(super) fn is_type(symbols: &Symbols, id: SymbolId) -> bool {
-    crate::seeds::is_type(symbols.get(id).kind)
+    depgraph_core::uses::is_type(symbols.get(id).kind)
 }
 
 /// The type that `member` belongs to.

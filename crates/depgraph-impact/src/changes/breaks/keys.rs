@@ -34,7 +34,10 @@ fn lost(judge: &Judge, link: &Reference) -> Option<Fault> {
     if symbol.is_stand_in() || (symbol.kind != SymbolKind::File && old.get(link.from).kind == SymbolKind::Class) {
         return None;
     }
-    let reason = format!("nothing provides this {} any more", rule.name);
+    let reason = match versions.graph.unseen().unmet_requests.iter().find(|it| (it.from, it.line) == (user, line)) {
+        Some(request) => format!("nothing provides the {} `{}` any more", rule.name, request.key),
+        None => format!("nothing provides this {} any more", rule.name),
+    };
     let fault = Fault::new(file, line, Cause::Key, reason);
     let fault = fault.due_to(versions.new_symbol(target).map_or(Changed::Old(target), Changed::New));
     Some(fault.certain_if(is_gone && is_named && !may_override_library(versions, path)))

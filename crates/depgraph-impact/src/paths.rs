@@ -1,3 +1,0 @@
-//! The parts of a path relative to the root.
-
-pub(crate) use depgraph_core::path::folder;
