@@ -75,7 +75,7 @@ fn link_conventions(links: &mut Links<'_>, names: &Names<'_>, class: SymbolId) {
         for key in keys {
             links.provide(FACTORIES, key, class);
         }
-        for &model in &models {
+        for &model in models {
             links.link(links.origin(class), model, &INJECTED);
         }
         links.found(symbol.file);
