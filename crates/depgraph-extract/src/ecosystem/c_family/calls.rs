@@ -85,7 +85,9 @@ impl Lowering<'_> {
             return None;
         }
         let mut earlier = Arguments::default();
-        before.iter().for_each(|argument| earlier.push(argument.expr()));
+        for argument in before {
+            earlier.push(argument.expr());
+        }
         let wanted =
             self.builder.expected(declarator.earlier(5).value(Field::Function)?, earlier, None, ExprId::OPAQUE);
         Some(self.builder.parameter_of(wanted, declarator.earlier(1).len()))

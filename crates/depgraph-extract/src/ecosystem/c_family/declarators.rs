@@ -193,7 +193,7 @@ impl Lowering<'_> {
         let is_function = declarator.wrapper == Some(Kind::FunctionDeclarator) || name.kind == Kind::SpecialName;
         match declarator.declaration.0 {
             _ if name.kind == Kind::Bindings => {
-                declarator.parts = name.children().iter().map(|part| part.span).collect()
+                declarator.parts = name.children().iter().map(|part| part.span).collect();
             }
             _ if !is_named => declarator.name = Span::default(),
             Kind::Typedef => self.typedef(&declarator),

@@ -16,7 +16,6 @@ impl Lowering<'_> {
             Kind::Null => Some(self.builder.null()),
             Kind::Decltype => Some(self.builder.type_of(children.last()?.value?)),
             Kind::Operation => self.operation(node),
-            Kind::FieldDesignator => children.last()?.value,
             Kind::IndexDesignator => Some(self.builder.operate(Operator::Iterate, self.designated(node.earlier(0)))),
             Kind::This => Some(self.builder.self_value()),
             Kind::Qualified => children.value(Field::Name),
@@ -24,7 +23,7 @@ impl Lowering<'_> {
             Kind::TypeDescriptor => children.value(Field::Type),
             Kind::InitDeclarator => children.value(Field::Value),
             Kind::Member => children.value(Field::Member),
-            Kind::Transparent | Kind::NamespacePath => children.last()?.value,
+            Kind::Transparent | Kind::NamespacePath | Kind::FieldDesignator => children.last()?.value,
             Kind::TemplateArguments => {
                 self.type_arguments = children.iter().map(Node::expr).collect();
                 None

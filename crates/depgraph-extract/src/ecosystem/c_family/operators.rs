@@ -42,7 +42,9 @@ impl Lowering<'_> {
             let method = self.builder.push(method, sign.start);
             // `a++` passes an argument that is not written.
             let mut arguments = Arguments { open: matches!(text, "++" | "--"), ..Arguments::default() };
-            right.into_iter().for_each(|right| arguments.push(right.expr()));
+            if let Some(right) = right {
+                arguments.push(right.expr());
+            }
             self.builder.call(method, sign, arguments)
         });
         let steps = matches!(text, "+" | "-") && right.is_some_and(|right| right.kind == Kind::Number);

@@ -34,7 +34,7 @@ impl Lowering<'_> {
                 children.first()?.value?
             }
             Kind::SameAsFirst | Kind::Element => children.first()?.value?,
-            Kind::KeyedElement => children.last()?.value?,
+            Kind::KeyedElement | Kind::GenericType => children.last()?.value?,
             // The grammar reads `f[T](x)` so too.
             Kind::Conversion if children.first()?.kind == Kind::GenericType => {
                 let mut arguments = Arguments { open: children.last()?.kind == Kind::Call, ..Arguments::default() };
@@ -48,7 +48,6 @@ impl Lowering<'_> {
                 let types: SmallVec<[ExprId; 4]> = children.iter().map(Node::expr).collect();
                 self.out.applied(node.earlier(0).first()?.value?, &types)
             }
-            Kind::GenericType => children.last()?.value?,
             Kind::Instantiation => {
                 let (generic, types) = children.split_first()?;
                 let types: SmallVec<[ExprId; 4]> = types.iter().map(Node::expr).collect();

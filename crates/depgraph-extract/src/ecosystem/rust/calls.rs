@@ -118,7 +118,9 @@ impl Lowering<'_> {
                 let function = node.earlier(up + 1).field(Field::Function)?;
                 let result = (function.kind != Kind::Member).then(|| self.wanted(node, up + 2)).flatten();
                 let mut earlier = Arguments::default();
-                before.iter().for_each(|argument| earlier.push(argument.expr()));
+                for argument in before {
+                    earlier.push(argument.expr());
+                }
                 return Some(self.out.expected(function.value?, earlier, None, result.unwrap_or(ExprId::OPAQUE)));
             }
             Kind::Initializer => {

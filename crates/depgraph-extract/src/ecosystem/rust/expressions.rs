@@ -169,7 +169,9 @@ impl Lowering<'_> {
         let method = ExprKind::Keyword(left, self.out.intern(method));
         let method = self.out.push(method, sign.start);
         let mut arguments = Arguments::default();
-        right.into_iter().for_each(|right| arguments.push(right));
+        if let Some(right) = right {
+            arguments.push(right);
+        }
         (left != ExprId::OPAQUE).then(|| self.out.call(method, sign, arguments))
     }
 }

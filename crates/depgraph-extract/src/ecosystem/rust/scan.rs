@@ -82,7 +82,7 @@ impl<'t> Lowering<'t> {
                 }
                 (_, "<") if in_type_arguments => brackets.push(Bracket::TypeArguments(None)),
                 (_, ">") if in_type_arguments => {
-                    value = brackets.pop().and_then(|bracket| self.close_bracket(bracket, token))
+                    value = brackets.pop().and_then(|bracket| self.close_bracket(bracket, token));
                 }
                 (_, "," | ";") if brackets.is_empty() => _ = first.get_or_insert(before),
                 (_, "for") => _ = self.scan_implementation(&tokens[..index], before),

@@ -124,7 +124,7 @@ void run(Cat cat, Dog dog) {
             Target::Symbol(id) => Some(symbols.get(id).line),
             _ => None,
         });
-        std::collections::BTreeSet::from_iter(targets).into_iter().collect()
+        targets.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
     };
     assert_eq!([10, 11, 12].map(called), [vec![3], vec![6], vec![4]]);
     // A conversion may make any of them fit, and a template may fit better.
