@@ -20,8 +20,12 @@ pub(super) fn fits(member: &Symbol, base: &Symbol, rules: Overriding) -> bool {
     }
     let Some((own, inherited)) = member.parameters.as_deref().zip(base.parameters.as_deref()) else { return true };
     let count = |list: &[Parameter], test: fn(&Parameter) -> bool| list.iter().filter(|it| test(it)).count();
-    let has_rest =
-        |list: &[Parameter]| list.iter().any(|it| matches!(it.kind, ParameterKind::Rest | ParameterKind::KeywordRest));
+    // A rest with no name only says that extra arguments are let through.
+    let is_rest = |it: &Parameter| {
+        let is_declared = !it.name.is_empty() || rules != Overriding::TakesAllCalls;
+        is_declared && matches!(it.kind, ParameterKind::Rest | ParameterKind::KeywordRest)
+    };
+    let has_rest = |list: &[Parameter]| list.iter().any(is_rest);
     let required = |list| count(list, |it| !it.optional);
     match rules {
         Overriding::Free => true,
