@@ -41,7 +41,9 @@ pub mod uses;
 
 pub use architecture::{Architecture, Health};
 pub use coupling::{Coupling, Grade};
-pub use cycles::{Cut, Tangle, TangleSeverity};
+pub use cycles::{Cut, Move, MovePlan, Tangle, TangleSeverity};
+#[doc(hidden)]
+pub use cycles::{identifier_words, split};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use domains::{Domain, DomainRule, Domains, Role};
 #[doc(hidden)]

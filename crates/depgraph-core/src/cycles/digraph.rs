@@ -41,6 +41,16 @@ impl Digraph {
         arcs.binary_search_by_key(&to, |arc| arc.to).map_or(0, |position| arcs[position].weight)
     }
 
+    /// The part of the graph between the sorted `nodes`, each numbered by its position among them.
+    pub(super) fn among(&self, nodes: &[usize]) -> Self {
+        let arcs = nodes.iter().enumerate().flat_map(|(from, &node)| {
+            self.arcs_from(node)
+                .iter()
+                .filter_map(move |arc| Some((from, nodes.binary_search(&arc.to).ok()?, arc.weight)))
+        });
+        Self::new(nodes.len(), arcs)
+    }
+
     /// The strongly connected components, each after all that it depends on.
     pub(super) fn components(&self) -> impl Iterator<Item = Vec<usize>> {
         let mut graph = DiGraph::<(), ()>::with_capacity(self.len(), self.arcs.len());

@@ -9,11 +9,14 @@ mod exact;
 mod exchange;
 mod layers;
 mod line;
+mod moves;
 mod shortest;
+pub mod split;
 
 use std::cmp::Reverse;
 
 use self::digraph::Digraph;
+pub use self::moves::{Move, MovePlan, identifier_words};
 use crate::{EdgeKind, Level, Link, NodeId, Projection};
 
 /// How much a tangle matters, from least to most.
@@ -90,6 +93,11 @@ impl Cut {
     }
 }
 
+/// The place of each node in the order found that has the least weight pointing backwards.
+fn best_ranks(graph: &Digraph) -> Vec<usize> {
+    if graph.len() <= exact::MAX_NODES { exact::best_ranks(graph) } else { anneal::good_ranks(graph) }
+}
+
 impl Projection<'_> {
     /// Every tangle: load-time ones first, the larger first among equals, and those within one unit last.
     pub fn tangles(&self) -> Vec<Tangle> {
@@ -109,7 +117,7 @@ impl Projection<'_> {
     pub fn cut(&self, tangle: &Tangle) -> Cut {
         let graph = self.subgraph(&tangle.members, |_| true);
         let is_small = tangle.members.len() <= exact::MAX_NODES;
-        let rank = if is_small { exact::best_ranks(&graph) } else { anneal::good_ranks(&graph) };
+        let rank = best_ranks(&graph);
         let backwards = self.links_among(&tangle.members).filter(|&(from, to, _)| rank[from] > rank[to]);
         let links = backwards.map(|(_, _, link)| link.clone()).collect();
         Cut { links, optimal: is_small || graph.backward_weight(&rank) == graph.cut_lower_bound() }
