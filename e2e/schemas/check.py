@@ -45,6 +45,7 @@ THEN = [
     ("tree", "tree cart/total.py"),
     ("why", "why cart pay"),
     ("uses", "uses pay"),
+    ("move", "move pay/routes.py --to pay/api.py --dry-run"),
     ("untangle", "untangle"),
     ("untangle", "untangle --fix --yes"),
 ]

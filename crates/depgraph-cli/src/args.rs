@@ -16,6 +16,7 @@ To know why A needs B                depgraph why A B
 To see what a change reaches         depgraph impact --changed
 To choose the tests to run           depgraph tests --changed
 To find and repair tangled code      depgraph untangle
+To move code and mend its imports    depgraph move FILE::NAME --to FILE
 To guard the architecture in CI      depgraph init, then depgraph check
 To present the architecture          depgraph review";
 

@@ -140,6 +140,9 @@ impl From<depgraph_untangle::Error> for Error {
             depgraph_untangle::ErrorKind::Write => {
                 (ErrorKind::Io, "check the free space, and that the file and its folder are writable")
             }
+            depgraph_untangle::ErrorKind::Refused => {
+                (ErrorKind::Usage, "no file was changed; mend what is in the way, or make this move by hand")
+            }
             _ => (ErrorKind::Stale, "run the command again"),
         };
         Self::new(kind, cause.to_string()).with_help(remedy)

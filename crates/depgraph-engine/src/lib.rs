@@ -53,7 +53,7 @@ mod why;
 pub use depgraph_impact::{Impact, Relation, TestSelection, Usages, Verdict};
 pub use depgraph_render::{Format, GraphView, Options, TreeView};
 pub use depgraph_review::{OptionalDiagram, Principles};
-pub use depgraph_untangle::Plan;
+pub use depgraph_untangle::{Move, Plan};
 
 pub use self::cache::Cache;
 pub use self::config::config_schema;
@@ -69,6 +69,6 @@ pub use self::rules::{ArchitectureDiff, Explanation, InitialConfig, Known, RuleC
 pub use self::search::Search;
 pub use self::snapshot::Snapshot;
 pub use self::structure::{Cycles, Matrix, Overview};
-pub use self::untangle::{Applied, Findings, RepairOptions, Repairs};
+pub use self::untangle::{Applied, Findings, MoveOptions, Relocation, RepairOptions, Repairs};
 pub use self::uses::Uses;
 pub use self::why::Chain;

@@ -19,7 +19,7 @@ use crate::review::{self, Review};
 use crate::rules::{ArchitectureDiff, InitialConfig, Known, RuleCheck};
 use crate::search::Search;
 use crate::structure::{Cycles, Matrix, Overview};
-use crate::untangle::{Findings, RepairOptions, Repairs};
+use crate::untangle::{Findings, MoveOptions, Relocation, RepairOptions, Repairs};
 use crate::uses::Uses;
 use crate::why::Chain;
 
@@ -48,7 +48,7 @@ impl Snapshot {
 
     /// The tangles at one `level` or at all three. With `when`, only imports of that kind or a stronger one count.
     pub fn cycles(&self, level: Option<Level>, when: Option<EdgeKind>) -> Result<Cycles<'_>> {
-        Ok(Cycles::new(self.cycle_graph()?, self.reader.filter(), level, when))
+        Ok(Cycles::new(&self.reader, self.cycle_graph()?, level, when))
     }
 
     /// Which domain depends on which, and how much.
@@ -129,6 +129,12 @@ impl Snapshot {
     /// A plan to repair what [`untangle`](Self::untangle) finds. No source is edited until it is applied.
     pub fn repairs(&self, path: Option<&str>, options: &RepairOptions) -> Result<Repairs<'_>> {
         Repairs::new(&self.reader, path, options)
+    }
+
+    /// A plan to move definitions, each given as `FILE::NAME`, or else one file or folder, to the path `to`. No source is
+    /// edited until it is applied. A move that cannot be shown to be safe is an error.
+    pub fn relocation(&self, what: &[String], to: &str, options: &MoveOptions) -> Result<Relocation<'_>> {
+        Relocation::new(&self.reader, what, to, options)
     }
 
     /// The principles in a Markdown `file`, for a review. A file that is not found is looked for under the root.

@@ -7,6 +7,7 @@ use depgraph_render::{Format, Options};
 
 use crate::analysis::Analysis;
 use crate::error::{Error, ErrorKind, Result};
+use crate::reader::Reader;
 use crate::report::{GRAPH_FORMATS, Report};
 
 /// The domains, their coupling, the cycles and the health; or one domain's ins and outs.
@@ -48,24 +49,26 @@ impl Report for Overview<'_> {
 /// The tangles, and the fewest imports to cut.
 #[derive(Debug)]
 pub struct Cycles<'a> {
+    reader: &'a Reader,
     architecture: Architecture<'a>,
     level: Option<Level>,
 }
 
 impl<'a> Cycles<'a> {
     pub(crate) fn new(
+        reader: &'a Reader,
         analysis: &'a Analysis,
-        mut filter: EdgeFilter,
         level: Option<Level>,
         when: Option<EdgeKind>,
     ) -> Self {
+        let mut filter = reader.filter();
         for kind in [EdgeKind::Load, EdgeKind::Lazy, EdgeKind::Type] {
             let is_weaker = when.is_some_and(|when| kind > when);
             if is_weaker {
                 filter = filter.kind(kind, false);
             }
         }
-        Self { architecture: Architecture::new(analysis.graph(), &analysis.domains, filter), level }
+        Self { reader, architecture: Architecture::new(analysis.graph(), &analysis.domains, filter), level }
     }
 
     /// The whole project at every level, which the ids of a tangle belong to.
@@ -86,7 +89,18 @@ impl Report for Cycles<'_> {
     const EXTRA_FORMATS: &'static [Format] = GRAPH_FORMATS;
 
     fn write(&self, options: &Options, out: &mut dyn Write) -> io::Result<()> {
-        depgraph_render::cycles(&self.architecture, self.level, options, out)
+        let has_moves = matches!(options.format, Format::Text | Format::Markdown | Format::Json)
+            && self.tangles().any(|tangle| tangle.level == Level::File && !tangle.one_unit);
+        if !has_moves {
+            return depgraph_render::cycles(&self.architecture, self.level, options, out);
+        }
+        // Moves need symbols, which a project without tangles does not pay for.
+        let extractor = self.reader.extractor().symbols(true).erased_imports(true);
+        let project = self.reader.step("Reading the definitions", || extractor.run(&self.reader.sources()));
+        let project = project.map_err(io::Error::other)?;
+        let domains = self.reader.config.domains_of(project.graph());
+        let filter = self.architecture.projection(Level::File).filter();
+        depgraph_render::cycles(&Architecture::new(project.graph(), &domains, filter), self.level, options, out)
     }
 }
 

@@ -8,6 +8,7 @@ use depgraph_core::{FileId, Graph, SkipReason, Skipped};
 
 use crate::cache::Store;
 use crate::discover::{Filter, Listing, discover};
+use crate::editing::{self, Extracted, Imports};
 use crate::facts::Depth;
 use crate::frameworks::Explained;
 use crate::frameworks::program::Program;
@@ -43,6 +44,8 @@ pub struct Project {
     chains: Vec<link::Chain>,
     paths: Vec<String>,
     parsed: usize,
+    /// Kept only for a tool that edits.
+    extracted: Option<Arc<Extracted>>,
 }
 
 impl Default for Extractor {
@@ -73,7 +76,7 @@ impl Extractor {
         Self { symbols, ..self }
     }
 
-    /// With [`symbols`](Self::symbols), also extracts [`Project::chains`].
+    /// With [`symbols`](Self::symbols), also extracts [`Project::chains`], and keeps what [`Project::with_imports`] needs.
     #[doc(hidden)]
     pub fn chains(self, chains: bool) -> Self {
         Self { chains, ..self }
@@ -163,9 +166,12 @@ impl Extractor {
         }
         let unseen = unseen::find(sources, &listing.paths, &files, &graph, &explained);
         let graph = graph.with_unseen(unseen);
+        let extracted = self
+            .chains
+            .then(|| Arc::new(Extracted { sources: sources.clone(), listing: listing.clone(), files: files.clone() }));
         // Freeing every file's facts takes as long as some commands do.
         rayon::spawn(move || drop(files));
-        Ok(Project { graph, chains, paths: listing.paths, parsed: loader.parsed.into_inner() })
+        Ok(Project { graph, chains, paths: listing.paths, parsed: loader.parsed.into_inner(), extracted })
     }
 
     fn needs_sketches(&self) -> bool {
@@ -233,6 +239,12 @@ impl Project {
     #[doc(hidden)]
     pub fn chains(&self) -> &[link::Chain] {
         &self.chains
+    }
+
+    /// Lends the resolvers to `work`. They resolve nothing unless extraction was asked for chains.
+    #[doc(hidden)]
+    pub fn with_imports<T>(&self, work: impl FnOnce(&dyn Imports) -> T) -> T {
+        editing::with_imports(self.extracted.as_deref(), work)
     }
 
     /// Every file that is not ignored or in a skipped folder, source code or not, sorted.

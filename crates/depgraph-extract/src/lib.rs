@@ -34,6 +34,8 @@
 mod cache;
 mod discover;
 mod ecosystem;
+#[doc(hidden)]
+pub mod editing;
 mod entities;
 mod error;
 mod extractor;
@@ -41,6 +43,7 @@ mod facts;
 mod frameworks;
 mod link;
 mod load;
+mod outline;
 mod path;
 mod sketch;
 mod sources;
@@ -49,8 +52,6 @@ mod text;
 mod tokens;
 mod tooling;
 mod unseen;
-#[doc(hidden)]
-pub mod untangle;
 mod workspace;
 
 pub use cache::default_cache_dir;

@@ -49,8 +49,8 @@ pub mod internal {
     pub use crate::json::{json_schemas, schema as json_schema, write_json};
     pub use crate::pages::{Page, first_page, page, page_schema};
     pub use crate::reports::{
-        ContextView, Source, cache, context, domain_graph, explain, explained_kinds, exported, full_impact, has_chain,
-        initialized, module_graph, search, tests_in_pipeline,
+        ContextView, MoveView, MovedItem, Source, cache, context, domain_graph, explain, explained_kinds, exported,
+        full_impact, has_chain, initialized, module_graph, move_command, moved, search, tests_in_pipeline,
     };
     pub use crate::words::{count, number, shell_word};
 }

@@ -18,6 +18,8 @@ pub enum ErrorKind {
     Changed,
     /// A file could not be written.
     Write,
+    /// A move that was asked for cannot be made, or cannot be shown to be safe.
+    Refused,
 }
 
 impl Error {

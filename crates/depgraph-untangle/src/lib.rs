@@ -17,12 +17,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Nothing is written until [`Plan::apply`].
+//! Nothing is written until [`Plan::apply`]. [`plan_move`] moves the definitions or files that you name, with the same checks.
 
 // How the parts fit: `tree` is one analysed version of the project. `chain`, `cycle`, `fan_out` and `god_class` each
 // find one rule's findings in it, and propose a `SourceChange` for each. `plan` takes those in rounds through `edit`,
-// which alone checks and writes. `module` moves top-level definitions and rewrites imports, `load` plays imports
-// through, and `language` holds all that differs between languages.
+// which alone checks and writes, and `request` does so for a move that the user names. Both move definitions with
+// `relocate`. `module` is one file's statements, `signs` what other code does to them, `load` plays imports through, and
+// `language` holds all that differs between languages.
 
 mod chain;
 mod cycle;
@@ -36,7 +37,12 @@ mod limits;
 mod load;
 mod module;
 mod options;
+mod parse;
 mod plan;
+mod rank;
+mod relocate;
+mod request;
+mod signs;
 mod text;
 mod tree;
 
@@ -47,15 +53,17 @@ pub use edit::{Change, tidy_up};
 pub use error::{Error, ErrorKind};
 pub use options::Options;
 pub use plan::{Declined, Plan, Repaired, plan};
+pub use request::{Movable, Move, Moved, plan_move};
 
 /// Sets `extractor` to give all that [`findings`] and [`plan()`] need.
 pub fn prepare(extractor: Extractor) -> Extractor {
     extractor.symbols(true).chains(true).erased_imports(true).keep_in_memory()
 }
 
-/// What is tangled in `project`, the worst first. Each message says why that matters, and each help how to fix it.
+/// What is tangled in `project`, the most worth acting on first. Each message says why that matters, and each help how to fix it.
 /// The project must come from `sources` and a [`prepare`]d extractor.
 pub fn findings(project: &Project, sources: &Sources, options: &Options) -> Vec<Diagnostic> {
-    let tree = tree::Tree::new(project, sources, options);
-    finding::with_remedies(&tree).into_iter().map(|(finding, _)| finding.diagnostic).collect()
+    tree::with_tree(project, sources, options, &parse::Parses::default(), |tree| {
+        finding::with_remedies(tree).into_iter().map(|(finding, _)| finding.diagnostic).collect()
+    })
 }

@@ -13,8 +13,24 @@ pub(crate) const MAX_HUB_STATEMENTS: usize = 1000;
 /// Each file that leads to an edited one is tried as the first to load, which costs a walk of the project.
 pub(crate) const MAX_ENTRY_FILES: usize = 2000;
 
+// These decide which repairs of a cycle are worth making.
+
+/// More code than this does not move to end one import, or to free one file.
+pub(crate) const MAX_LINES_FOR_A_USE: u32 = 600;
+pub(crate) const MAX_LINES_FOR_A_FILE: u32 = 250;
+/// An import inside a function hides a cycle and does not end it, so a smaller tangle than this gets none.
+pub(crate) const FILES_FOR_LOCAL_IMPORTS: usize = 4;
+/// An import that more functions than this need is no exception, and stays at the top.
+pub(crate) const MAX_LOCAL_IMPORTS: usize = 4;
+
 // These bound a search. What lies beyond them is not looked at.
 
+/// A tangle's repair that fails its check is planned again without the file at fault, this many times.
+pub(crate) const MAX_REPLANS: usize = 4;
+/// The state after each write is played through from this many files. The end is from all.
+pub(crate) const MAX_HALFWAY_ENTRIES: usize = 24;
+/// A larger file is data, and no tool's settings.
+pub(crate) const MAX_SETTINGS_BYTES: usize = 1 << 20;
 /// A generator says what it is within this many bytes, or in the comments that open the file.
 pub(crate) const GENERATED_HEADER_BYTES: usize = 1500;
 /// No method that only forwards to a chain has a longer body.

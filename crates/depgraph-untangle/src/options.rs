@@ -1,5 +1,7 @@
 //! Thresholds, and which part of the project to look at.
 
+use std::collections::BTreeMap;
+
 /// What counts as a finding, and what may be repaired.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -26,6 +28,8 @@ pub struct Options {
     pub large_file_lines: u32,
     /// See `large_file_lines`.
     pub split_anyway: Vec<String>,
+    /// How many commits have changed each path. A finding in code that changes often comes earlier.
+    pub commits: BTreeMap<String, usize>,
 }
 
 impl Default for Options {
@@ -42,6 +46,7 @@ impl Default for Options {
             files: None,
             large_file_lines: 400,
             split_anyway: Vec::new(),
+            commits: BTreeMap::new(),
         }
     }
 }

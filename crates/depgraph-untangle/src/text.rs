@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use depgraph_core::{identifier_words, path};
+
 use crate::limits::SHOWN_NAMES;
 
 pub(crate) type Span = Range<u32>;
@@ -37,6 +39,12 @@ pub(crate) fn has_word(text: &str, word: &str) -> bool {
     words(text).any(|(_, other)| other == word)
 }
 
+/// Whether `part` stands in a string that has only a dotted name before it.
+pub(crate) fn has_in_quotes(text: &str, part: &str) -> bool {
+    let mut places = memchr::memmem::find_iter(text.as_bytes(), part.as_bytes());
+    places.any(|at| text[..at].trim_end_matches(|c| is_word(c) || c == '.').ends_with(['"', '\'']))
+}
+
 /// Whether `word` is in a list that white space separates.
 pub(crate) fn is_listed(list: &str, word: &str) -> bool {
     list.split_ascii_whitespace().any(|listed| listed == word)
@@ -51,6 +59,10 @@ pub(crate) fn next_line(text: &str, at: u32) -> u32 {
     after(text, at).find('\n').map_or(text.len() as u32, |newline| at + newline as u32 + 1)
 }
 
+pub(crate) fn line_number(text: &str, at: u32) -> usize {
+    before(text, at).matches('\n').count() + 1
+}
+
 /// The white space that the line around `at` starts with.
 pub(crate) fn indent_at(text: &str, at: u32) -> &str {
     let line = after(text, line_start(text, at));
@@ -63,42 +75,14 @@ pub(crate) fn quote(source: &str) -> String {
     excerpt.split_whitespace().collect::<Vec<_>>().join(" ").replace(" .", ".").replace(". ", ".")
 }
 
-/// What `text` has before the bracket that closes one opened before it.
-pub(crate) fn up_to_closing_bracket(text: &str) -> &str {
-    let mut depth = 0;
-    let end = text.find(|c| {
-        depth += i32::from(matches!(c, '(' | '[' | '{')) - i32::from(matches!(c, ')' | ']' | '}'));
-        depth < 0
-    });
-    &text[..end.unwrap_or(text.len())]
-}
-
 /// The word that `text` ends with, if any.
 pub(crate) fn last_word(text: &str) -> &str {
     text.rsplit(|c| !is_word(c)).next().unwrap_or_default()
 }
 
-/// `getHTTPCode` and `get_http_code` as `get`, `HTTP`, `Code` and `get`, `http`, `code`.
-pub(crate) fn parts(name: &str) -> Vec<&str> {
-    let mut parts = Vec::new();
-    for piece in name.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty()) {
-        let (mut start, mut previous) = (0, 'A');
-        for (at, c) in piece.char_indices() {
-            let opens_word = piece[at + c.len_utf8()..].starts_with(char::is_lowercase);
-            if at > 0 && c.is_uppercase() && (!previous.is_uppercase() || opens_word) {
-                parts.push(&piece[start..at]);
-                start = at;
-            }
-            previous = c;
-        }
-        parts.push(&piece[start..]);
-    }
-    parts
-}
-
 /// The first part of a name, in lower case.
 pub(crate) fn first_part(name: &str) -> String {
-    parts(name).first().map(|part| part.to_lowercase()).unwrap_or_default()
+    identifier_words(name).first().map(|part| part.to_lowercase()).unwrap_or_default()
 }
 
 pub(crate) fn capitalised(word: &str) -> String {
@@ -116,27 +100,16 @@ pub(crate) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Strin
     if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
 }
 
-/// Empty at the root.
-pub(crate) fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-pub(crate) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// The file's name without its extension, or its folder's if the file stands for that.
-pub(crate) fn stem(path: &str) -> &str {
-    let name = file_name(path);
-    match name.rsplit_once('.').map_or(name, |(stem, _)| stem) {
-        "__init__" | "index" | "mod" if !folder(path).is_empty() => file_name(folder(path)),
+pub(crate) fn module_name(file: &str) -> &str {
+    match path::stem(file) {
+        "__init__" | "index" | "mod" if !path::folder(file).is_empty() => path::file_name(path::folder(file)),
         stem => stem,
     }
 }
 
-/// What follows the last dot, or the whole if there is none.
-pub(crate) fn extension(path: &str) -> &str {
-    path.rsplit('.').next().unwrap_or(path)
+pub(crate) fn is_style_sheet(file: &str) -> bool {
+    is_listed("css less sass scss styl", path::extension(file))
 }
 
 pub(crate) fn join(folder: &str, name: &str) -> String {
@@ -145,15 +118,7 @@ pub(crate) fn join(folder: &str, name: &str) -> String {
 
 /// `start` and each folder around it, up to the root.
 pub(crate) fn with_outer_folders(start: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(start), |inner| (!inner.is_empty()).then(|| folder(inner)))
-}
-
-/// How many folders lead up from the one of `from`, and the parts that then lead down to `to`.
-pub(crate) fn relative<'p>(from: &str, to: &'p str) -> (usize, Vec<&'p str>) {
-    let own: Vec<_> = folder(from).split('/').filter(|part| !part.is_empty()).collect();
-    let parts: Vec<_> = to.split('/').collect();
-    let shared = own.iter().zip(&parts[..parts.len() - 1]).take_while(|(one, other)| one == other).count();
-    (own.len() - shared, parts[shared..].to_vec())
+    std::iter::successors(Some(start), |inner| (!inner.is_empty()).then(|| path::folder(inner)))
 }
 
 /// What is left of `path` under `folder`.
@@ -164,13 +129,6 @@ pub(crate) fn under<'p>(path: &'p str, folder: &str) -> Option<&'p str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn names_split_in_any_case_style() {
-        assert_eq!(parts("getHTTPCode"), ["get", "HTTP", "Code"]);
-        assert_eq!(parts("_zip_code2"), ["zip", "code2"]);
-        assert_eq!(parts("ID"), ["ID"]);
-    }
 
     #[test]
     fn a_quote_is_one_short_line() {

@@ -4,6 +4,7 @@
 pub mod api;
 pub mod cache;
 pub mod completions;
+mod consent;
 pub mod cycles;
 pub mod deps;
 pub mod export;
@@ -13,6 +14,7 @@ pub mod man;
 pub mod matrix;
 #[cfg(feature = "mcp")]
 pub mod mcp;
+pub mod relocate;
 pub mod review;
 pub mod rules;
 pub mod tree;
@@ -72,6 +74,7 @@ commands! {
     Impact => impact,
     Tests => tests,
     Untangle => untangle,
+    Move => relocate,
     Api => api,
     Review => review,
     Init => init,

@@ -1,12 +1,12 @@
 //! `depgraph untangle`.
 
-use std::io::{self, BufRead, IsTerminal, Write};
+use std::io::Write;
 
 use depgraph_core::{Diagnostic, Severity};
-use depgraph_engine::{Error, ErrorKind, Findings, Format, Options, RepairOptions, Repairs, Report, Result};
-use depgraph_render::internal::{count, printable};
+use depgraph_engine::{Findings, Format, RepairOptions, Repairs, Report, Result};
+use depgraph_render::internal::count;
 
-use super::Outcome;
+use super::{Outcome, consent};
 use crate::args::one_of;
 use crate::session::Session;
 
@@ -62,9 +62,8 @@ pub fn run(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcom
 
 fn fix(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
     let output = session.output(Repairs::EXTRA_FORMATS)?;
-    if args.asks() && !io::stdin().is_terminal() {
-        let error = Error::new(ErrorKind::Usage, "--fix asks before it writes, and there is no terminal to ask on");
-        return Err(error.with_help("add --yes to apply the repairs, or --dry-run to see them"));
+    if args.asks() {
+        consent::require_terminal("--fix", "repairs")?;
     }
     let mut options = RepairOptions::default();
     options.split_large = args.split_large;
@@ -79,21 +78,19 @@ fn fix(args: &Args, session: &Session, out: &mut dyn Write) -> Result<Outcome> {
         session.warn(&format!("--split-large would also split {}", count(large_files, "large file")));
     }
 
+    let plan = repairs.plan();
+    let question = args.asks().then(|| format!("Apply {}?", count(plan.repaired().len(), "repair")));
     if args.dry_run {
-        show_diff(&repairs, session, &output, out)?;
-    } else if repairs.plan().changes().is_empty() {
+        consent::show_diff(&repairs, (&plan.diff(), &plan.masked_in_diff(), "--fix"), session, &output, out)?;
+    } else if plan.changes().is_empty() {
         repairs.write(&output, out)?;
-    } else if is_agreed(&repairs, args.asks(), &output, out)? {
+    } else if consent::is_agreed(&repairs, question.as_deref(), &output, out)? {
         let applied = repairs.apply()?;
         if output.format != Format::Json {
             writeln!(out)?;
         }
         applied.write(&output, out)?;
         return Ok(args.outcome(applied.findings()));
-    } else if output.format == Format::Json {
-        repairs.write(&output, out)?;
-    } else {
-        writeln!(out, "Nothing was written.")?;
     }
     Ok(args.outcome(repairs.findings()))
 }
@@ -102,60 +99,9 @@ fn ask_about_large_files(repairs: Repairs) -> Result<Repairs> {
     let mut agreed = Vec::new();
     for finding in repairs.awaiting_consent() {
         let (path, how) = (&finding.location.file, finding.help.as_deref().unwrap_or_default());
-        if confirm(&format!("`{path}` has over {} lines. {how} Split it?", repairs.large_file_lines()))? {
+        if consent::confirm(&format!("`{path}` has over {} lines. {how} Split it?", repairs.large_file_lines()))? {
             agreed.push(path.clone());
         }
     }
     repairs.split_anyway(agreed)
-}
-
-fn show_diff(repairs: &Repairs, session: &Session, output: &Options, out: &mut dyn Write) -> io::Result<()> {
-    if output.format != Format::Json && !session.is_quiet() {
-        show_on_stderr(repairs, output);
-    }
-    for path in repairs.plan().masked_in_diff() {
-        session.warn(&format!("the diff masks a credential in `{path}`, so it will not apply; use --fix"));
-    }
-    if output.format == Format::Json {
-        return repairs.write(output, out);
-    }
-    // `git apply` needs the bytes as they are, and a terminal would obey them.
-    let diff = repairs.plan().diff();
-    if io::stdout().is_terminal() {
-        String::from_utf8_lossy(&diff).lines().try_for_each(|line| writeln!(out, "{}", printable(line)))
-    } else {
-        out.write_all(&diff)
-    }
-}
-
-/// Shows the plan, and gets the user's yes if it `asks`. JSON is one document, so there the result takes its place.
-fn is_agreed(repairs: &Repairs, asks: bool, output: &Options, out: &mut dyn Write) -> Result<bool> {
-    let is_json = output.format == Format::Json;
-    if asks && (is_json || !io::stdout().is_terminal()) {
-        show_on_stderr(repairs, output);
-    }
-    if !is_json {
-        repairs.write(output, out)?;
-    }
-    out.flush()?;
-    Ok(!asks || confirm(&format!("Apply {}?", count(repairs.plan().repaired().len(), "repair")))?)
-}
-
-/// For when stdout is for a program, or the user may not see it.
-fn show_on_stderr(repairs: &Repairs, output: &Options) {
-    _ = repairs.write(&Options::new(Format::Text).verbose(output.verbose), &mut io::stderr().lock());
-}
-
-/// Anything but yes is no.
-fn confirm(question: &str) -> Result<bool> {
-    let failed =
-        |cause| Error::new(ErrorKind::Io, format!("cannot ask for confirmation: {cause}")).with_help("add --yes");
-    let mut answer = Vec::new();
-    write!(io::stderr(), "\n{} [y/N] ", printable(question)).map_err(failed)?;
-    io::stdin().lock().read_until(b'\n', &mut answer).map_err(failed)?;
-    // At the end of input the terminal has echoed no line break.
-    if !answer.ends_with(b"\n") {
-        _ = writeln!(io::stderr());
-    }
-    Ok(matches!(answer.trim_ascii().to_ascii_lowercase().as_slice(), b"y" | b"yes"))
 }

@@ -11,6 +11,7 @@ mod hostile;
 mod impact;
 mod mcp;
 mod navigate;
+mod relocate;
 mod review;
 mod rules;
 mod scratch;

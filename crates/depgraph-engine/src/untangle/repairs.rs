@@ -5,13 +5,12 @@ use std::time::SystemTime;
 
 use depgraph_core::{Diagnostic, Graph};
 use depgraph_extract::Project;
-use depgraph_render::internal::count;
 use depgraph_render::{Options, UntangleView};
 use depgraph_untangle::Plan;
 
-use super::Search;
+use super::{Search, check_unchanged, read_tidied};
 use crate::analysis::Analysis;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::Result;
 use crate::reader::Reader;
 use crate::report::Report;
 
@@ -40,17 +39,8 @@ impl<'a> Repairs<'a> {
     pub(crate) fn new(reader: &'a Reader, path: Option<&str>, options: &RepairOptions) -> Result<Self> {
         let mut search = Search::new(reader)?;
         let started = SystemTime::now();
-        let mut analysis = search.analyse()?;
-        if options.tidy_up {
-            let removed = depgraph_untangle::tidy_up(reader.root(), &analysis.project)?;
-            if !removed.is_empty() {
-                reader.warn(&format!("removed {} that an interrupted --fix left behind", count(removed.len(), "file")));
-            }
-            if removed.iter().any(|path| analysis.graph().find(path).is_some()) {
-                analysis = search.analyse()?;
-            }
-        }
-        search.narrow(&analysis, path)?;
+        let analysis = read_tidied(reader, &search.extractor, options.tidy_up)?;
+        search.aim(&analysis, path)?;
         if options.split_large {
             search.options.large_file_lines = u32::MAX;
         }
@@ -63,7 +53,7 @@ impl<'a> Repairs<'a> {
         &self.plan
     }
 
-    /// What the tree has before any repair, the worst first.
+    /// What the tree has before any repair, the most worth acting on first.
     pub fn findings(&self) -> &[Diagnostic] {
         &self.findings
     }
@@ -97,18 +87,8 @@ impl<'a> Repairs<'a> {
         Ok(Applied { findings: self.search.findings(&project), project, plan: self.plan })
     }
 
-    /// A plan rests on every file of the analysis, and itself checks only those that it edits.
     fn check_unchanged(&self) -> Result<()> {
-        for file in self.analysis.graph().files() {
-            let path = &file.path;
-            let modified = self.search.reader.root().join(path).metadata().and_then(|metadata| metadata.modified());
-            // A time in the future comes from a wrong clock, and tells nothing.
-            if modified.is_ok_and(|time| self.started < time && time <= SystemTime::now()) {
-                let cause = format!("`{path}` has changed since it was read; no file was changed");
-                return Err(Error::new(ErrorKind::Stale, cause).with_help("run the command again"));
-            }
-        }
-        Ok(())
+        check_unchanged(self.search.reader, self.analysis.graph(), self.started)
     }
 }
 
@@ -127,7 +107,7 @@ pub struct Applied {
 }
 
 impl Applied {
-    /// What remains, the worst first.
+    /// What remains, the most worth acting on first.
     pub fn findings(&self) -> &[Diagnostic] {
         &self.findings
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::path;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Listing {
     /// Every file, source or not, sorted.
     pub paths: Vec<String>,

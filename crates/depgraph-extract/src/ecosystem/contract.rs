@@ -43,9 +43,32 @@ pub(crate) struct Miss<'a> {
     pub foreign: bool,
 }
 
+/// An import that is to be written. Neither of its files need exist yet.
+#[derive(Clone, Copy, Debug)]
+pub struct Wanted<'a> {
+    /// The file whose settings and habits count: the importer, or the one that its code comes from.
+    pub model: FileId,
+    /// The path of the importer.
+    pub from: &'a str,
+    /// The path of what it imports.
+    pub to: &'a str,
+    /// The specifier of the `model` that it takes the place of, if any.
+    pub like: Option<&'a str>,
+}
+
 /// An ecosystem's knowledge of one tree. Every answer must be the same whatever the order of the calls.
 pub(crate) trait Resolver: Send + Sync {
     fn locate(&self, file: FileId, import: &Import) -> Location;
+
+    /// The path of a file that `specifier` would lead to in `file`. Only a language whose imports are edited needs it.
+    fn find(&self, _file: FileId, _specifier: &str) -> Option<String> {
+        None
+    }
+
+    /// The module of an import as the project would write it. `None` if the importer cannot name it.
+    fn specifier(&self, _wanted: &Wanted<'_>) -> Option<String> {
+        None
+    }
 
     /// Sets `test`, `entry`, `unit` and `initializer`, on top of what the facts' flags gave. A unit's number need be
     /// unique only within the ecosystem.

@@ -34,15 +34,16 @@ mod words;
 
 use std::sync::LazyLock;
 
+use depgraph_core::Language;
 use rustc_hash::FxHashMap;
 
+pub use contract::Wanted;
 pub(crate) use contract::{Ecosystem, Miss, Mount, Resolver};
 pub(crate) use dialect::{Dialect, Reader, Rules};
-#[cfg(feature = "ecma")]
-pub(crate) use ecma::readable_typescript;
 pub(crate) use location::{Location, Place, Places};
 pub(crate) use words::Words;
 
+use crate::outline::Outliner;
 use crate::path;
 
 pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
@@ -97,6 +98,27 @@ pub(crate) fn reader(path: &str) -> Option<Reader> {
         readers
     });
     READERS.get(type_of(path)?).copied()
+}
+
+/// How the files of a language are outlined.
+pub(crate) fn outliner(language: Language) -> &'static Outliner {
+    match language {
+        #[cfg(feature = "c-family")]
+        Language::C | Language::Cpp => &c_family::outline::OUTLINER,
+        #[cfg(feature = "ecma")]
+        Language::JavaScript | Language::Svelte | Language::TypeScript | Language::Vue => &ecma::outline::OUTLINER,
+        #[cfg(feature = "go")]
+        Language::Go => &go::outline::OUTLINER,
+        #[cfg(feature = "jvm")]
+        Language::Java | Language::Kotlin => &jvm::outline::OUTLINER,
+        #[cfg(feature = "python")]
+        Language::Python => &python::outline::OUTLINER,
+        #[cfg(feature = "ruby")]
+        Language::Ruby => &ruby::outline::OUTLINER,
+        #[cfg(feature = "rust")]
+        Language::Rust => &rust::outline::OUTLINER,
+        _ => &Outliner::DEFAULT,
+    }
 }
 
 /// The Cargo feature that reads `path`, if it is source code.

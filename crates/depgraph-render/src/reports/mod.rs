@@ -10,6 +10,7 @@ mod graph;
 mod impact;
 mod links;
 mod matrix;
+mod moved;
 mod rules;
 mod search;
 mod tree;
@@ -26,6 +27,7 @@ pub use export::{domain_graph, exported, module_graph};
 pub use graph::{GraphView, graph};
 pub use impact::{ImpactView, Pipeline, full_impact, impact, tests, tests_in_pipeline};
 pub use matrix::matrix;
+pub use moved::{MoveView, MovedItem, move_command, moved};
 pub use rules::{CheckView, check, diff, explain, explained_kinds, initialized};
 use rules::{annotations, sarif};
 pub use search::search;
@@ -55,6 +57,7 @@ pub(crate) const SCHEMAS: &[Schema] = &[
     ("module-graph", export::module_graph_schema),
     ("context", context::schema),
     ("search", search::schema),
+    ("move", moved::schema),
     ("tree", tree::schema),
     ("untangle", untangle::schema),
     ("uses", uses::schema),

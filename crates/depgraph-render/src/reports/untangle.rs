@@ -6,17 +6,11 @@ use depgraph_core::{Diagnostic, Graph, Severity};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Document, Format, Options, Table, Text, Tone, count, json, number};
+use crate::{Document, Format, Options, Text, Tone, count, json, number};
 
-const RULES: [&str; 4] = ["import-cycle", "method-chain", "fan-out", "god-class"];
-const SEVERITIES: [(Severity, &str, Tone); 3] = [
-    (Severity::Critical, "Critical", Tone::Bad),
-    (Severity::Warning, "Warning", Tone::Warn),
-    (Severity::Style, "Style", Tone::Dim),
-];
-/// A project with no more findings than this has all of them shown.
-const FEW_FINDINGS: usize = 12;
-const SHOWN_FOR_A_RULE: usize = 2;
+const SEVERITIES: [(Severity, Tone); 3] =
+    [(Severity::Critical, Tone::Bad), (Severity::Warning, Tone::Warn), (Severity::Style, Tone::Dim)];
+const SHOWN_FINDINGS: usize = 5;
 const SHOWN_DECLINED: usize = 8;
 
 /// Findings, and what is planned or was done about them.
@@ -30,7 +24,7 @@ pub struct UntangleView<'a> {
 
 #[derive(Serialize, JsonSchema)]
 struct UntangleReport<'a> {
-    /// The worst first. Once repairs are applied, those that remain.
+    /// The most worth acting on first. Once repairs are applied, those that remain.
     findings: Vec<Finding<'a>>,
     /// Only with `--fix`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,7 +92,7 @@ impl<'a> From<&'a Diagnostic> for Finding<'a> {
 }
 
 impl<'a> UntangleView<'a> {
-    /// The `findings` of `graph`, the worst first.
+    /// The `findings` of `graph`, the most worth acting on first.
     pub fn new(graph: &'a Graph, findings: &'a [Diagnostic]) -> Self {
         Self { graph, findings, repairs: None }
     }
@@ -163,7 +157,7 @@ pub fn untangle(view: &UntangleView, options: &Options, out: &mut dyn Write) -> 
 /// `2 critical, 1 warning, 3 style`.
 fn tally(findings: &[Diagnostic]) -> Text {
     let counts = SEVERITIES
-        .map(|(severity, _, tone)| (findings.iter().filter(|it| it.severity == severity).count(), severity, tone));
+        .map(|(severity, tone)| (findings.iter().filter(|it| it.severity == severity).count(), severity, tone));
     let present = counts.into_iter().filter(|&(total, ..)| total > 0).enumerate();
     present.fold(Text::new(), |text, (index, (total, severity, tone))| {
         let label = if severity == Severity::Warning {
@@ -184,34 +178,19 @@ fn findings(all: &[Diagnostic], options: &Options) -> Document {
         );
     }
     let mut document = Document::new(Text::new().plain(format!("{}: ", count(all.len(), "finding"))).then(tally(all)));
-    let of = |severity, rule| all.iter().filter(move |it| it.severity == severity && it.rule == rule);
-    let is_short = all.len() <= FEW_FINDINGS;
-    if !is_short {
-        let mut table = Table::new(["Rule", "Critical", "Warning", "Style"]).numeric(1..=3);
-        for rule in RULES {
-            table.row(
-                std::iter::once(Text::from(rule))
-                    .chain(SEVERITIES.map(|(severity, ..)| of(severity, rule).count().into())),
-            );
-        }
-        document.table(table);
+    let worthwhile = all.iter().filter(|finding| finding.severity > Severity::Style);
+    let (styles, serious) = (all.iter().filter(|it| it.severity == Severity::Style), worthwhile.clone().count());
+    let limit = options.limit(SHOWN_FINDINGS);
+    if serious > 0 {
+        document.heading("Most worth acting on");
+        worthwhile.take(limit).for_each(|finding| describe(&mut document, &finding.into(), true));
+        document.more(0, serious, limit);
     }
-    for (severity, title, tone) in SEVERITIES {
-        let total = all.iter().filter(|it| it.severity == severity).count();
-        let few = match severity {
-            _ if is_short => FEW_FINDINGS,
-            Severity::Critical => SHOWN_FOR_A_RULE,
-            Severity::Warning => 1,
-            _ => 0,
-        };
-        let shown: Vec<_> = RULES.iter().flat_map(|rule| of(severity, rule).take(options.limit(few))).collect();
-        if !shown.is_empty() {
-            document.heading(Text::new().toned(tone, title));
-            for &finding in &shown {
-                describe(&mut document, &finding.into(), true);
-            }
-            document.more(0, total, shown.len());
-        }
+    if serious < all.len() && options.verbose {
+        document.heading(Text::new().dim("Style"));
+        styles.for_each(|finding| describe(&mut document, &finding.into(), true));
+    } else if serious < all.len() {
+        document.paragraph(Text::new().dim("--verbose also lists what is only a matter of style."));
     }
     if all.iter().any(|finding| finding.severity > Severity::Style) {
         document.next("depgraph untangle --fix --dry-run", "shows the repairs that are safe, as a diff.");
@@ -220,7 +199,9 @@ fn findings(all: &[Diagnostic], options: &Options) -> Document {
 }
 
 fn describe(document: &mut Document, finding: &Finding, with_why: bool) {
-    document.item(0, Text::new().strong(finding.rule).plain("  ").evidence(finding.file, finding.line, finding.text));
+    let mark = if finding.severity == Severity::Critical.as_str() { "CRITICAL " } else { "" };
+    let rule = Text::new().toned(Tone::Bad, mark).strong(finding.rule);
+    document.item(0, rule.plain("  ").evidence(finding.file, finding.line, finding.text));
     if with_why {
         for place in &finding.related {
             document.item(1, Text::new().evidence(place.file, place.line, place.text));

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use depgraph_extract::untangle::ChainLink;
+use depgraph_extract::editing::ChainLink;
 
 use super::Site;
 use crate::edit::Reason;
@@ -121,7 +121,8 @@ impl<'t> CallPath<'t> {
         // Empty brackets need no syntax tree, which a macro's arguments and a component do not have.
         let brackets = link.call.as_ref().map(|call| text::slice(text, &(name_end..call.end)));
         if let Some(brackets) = brackets.filter(|&brackets| brackets != "()") {
-            let arguments = tree.syntax(site.file)?.arguments(link.at);
+            tree.writer(site.file)?;
+            let arguments = tree.outline(site.file).and_then(|outline| outline.arguments(link.at));
             for argument in arguments.filter(|_| brackets.starts_with('(')).ok_or_else(unusual)? {
                 if index > 0 && !argument.simple {
                     return Err(format!("an argument of `{name}()` runs code, which the helper would run earlier"));

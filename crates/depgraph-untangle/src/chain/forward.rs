@@ -84,7 +84,7 @@ pub(super) fn existing(tree: &Tree, call_path: &CallPath) -> Option<SymbolId> {
 
 /// Whether a call of `method` may stand wherever the segments do: it is as open, throws no more and has the same type.
 fn is_called_alike(tree: &Tree, method: &Symbol, segments: &[Segment]) -> bool {
-    let signature = |one: &Symbol| tree.syntax(one.file).ok()?.signature(&one.name, one.span.clone());
+    let signature = |one: &Symbol| tree.signature(one);
     // Without the packages, which differ from file to file.
     let result = |one: &Symbol| {
         let ty = tree.slice(one.file, &signature(one)?.result?);
@@ -93,9 +93,9 @@ fn is_called_alike(tree: &Tree, method: &Symbol, segments: &[Segment]) -> bool {
     };
     let callees = || segments.iter().flat_map(|segment| &segment.link.members).map(|&id| tree.symbol(id));
     let is_thrown = |ty: &Span| callees().any(|callee| text::has_word(head(tree, callee), tree.slice(method.file, ty)));
-    let is_special = |word: &str| matches!(word, "get" | "protected" | "synchronized") || word.ends_with("property");
+    let is_special = |word: &str| matches!(word, "get" | "protected" | "synchronized");
     let last = segments.last().and_then(|segment| segment.link.members.first()).and_then(|&id| result(tree.symbol(id)));
-    !head(tree, method).split_whitespace().any(is_special)
+    !tree.modifiers(method).keywords.into_iter().any(is_special)
         && signature(method).is_some_and(|own| own.throws.iter().all(is_thrown))
         && (tree.profile(method.file).types.typing == Typing::Hinted
             || method.is_async

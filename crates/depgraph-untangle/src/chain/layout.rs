@@ -34,7 +34,8 @@ impl Place<'_> {
 pub(super) fn beside<'t>(tree: &'t Tree, method: &Symbol) -> Result<(Model<'t>, Place<'t>), Reason> {
     let (text, profile) = (tree.text(method.file), tree.profile(method.file));
     let unreadable = || format!("`{}` is not written as a plain method of its class", method.name);
-    let signature = tree.syntax(method.file)?.signature(&method.name, method.span.clone()).ok_or_else(unreadable)?;
+    tree.writer(method.file)?;
+    let signature = tree.signature(method).ok_or_else(unreadable)?;
     let owner = tree.symbol(method.parent.ok_or_else(unreadable)?);
     let is_inside = is_inside(method, owner);
     if profile.classes.has_records && is_inside && method.span.end <= owner.body_start {

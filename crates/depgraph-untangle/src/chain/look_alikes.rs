@@ -5,13 +5,8 @@ use depgraph_core::{FileId, ReferenceKind, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
 use super::Site;
-use crate::language::Profile;
 use crate::text::{self, is_word, words};
 use crate::tree::Tree;
-
-/// Calls that give an object the members that their arguments name.
-const OBJECT_BUILDERS: [&str; 6] =
-    ["Namespace(", "namedtuple(", "make_dataclass(", "setattr(", "defineProperty(", "type("];
 
 #[derive(Default)]
 pub(super) struct LookAlikes {
@@ -62,31 +57,13 @@ fn on_plain_object(tree: &Tree, first: SymbolId, family: &[SymbolId]) -> Option<
     let method = tree.symbol(first);
     let name = &*method.name;
     let has_it = |&file: &FileId| {
-        let code = tree.text(file);
         let is_own = |at: u32| {
             let mut members = family.iter().flat_map(|&ty| tree.symbols.children(ty)).map(|id| tree.symbol(id));
             members.any(|one| one.file == file && &*one.name == name && one.line == tree.line_at(file, at))
         };
-        let is_made = |maker: &&str| {
-            let mut calls = code.match_indices(maker).map(|(at, _)| &code[at + maker.len()..]);
-            calls.any(|arguments| text::has_word(text::up_to_closing_bracket(arguments), name))
-        };
-        let mut places = words(code).filter(|&(_, word)| word == name).map(|(at, _)| at);
-        code.contains(name)
-            && (OBJECT_BUILDERS.iter().any(is_made)
-                || places.any(|at| defines_member(tree.profile(file), code, at) && !is_own(at)))
+        tree.mentions(file, name) && tree.signs(file).members.iter().any(|it| it.name == name && !is_own(it.at))
     };
     tree.graph.file_ids().filter(|&file| runs_with(tree, method.file, file)).find(has_it)
-}
-
-/// Whether the name at `at` is given to an object there.
-fn defines_member(profile: &Profile, code: &str, at: u32) -> bool {
-    let (before, after) = (text::before(code, at), text::after(code, at).trim_start_matches(is_word));
-    if before.ends_with('.') {
-        let after = after.trim_start();
-        return after.starts_with('=') && !after.starts_with("==");
-    }
-    (profile.classes.defines_member)(before, after)
 }
 
 /// Whether the receiver is made at the site, or is a variable that only ever holds one object that is made nearby.
@@ -112,8 +89,7 @@ fn is_constructed_here(tree: &Tree, site: &Site) -> bool {
 fn end_of_construction(tree: &Tree, file: FileId, at: u32) -> Option<u32> {
     let code = tree.text(file);
     let call = text::after(code, at).trim_start_matches("new ");
-    let arguments = call.trim_start_matches(is_word).strip_prefix('(')?;
-    let [name_at, arguments_at] = [call, arguments].map(|rest| (code.len() - rest.len()) as u32);
+    let name_at = (code.len() - call.len()) as u32;
     let is_class = tree.targets_at(file, name_at).any(|id| tree.symbol(id).kind == SymbolKind::Class);
-    is_class.then(|| arguments_at + text::up_to_closing_bracket(arguments).len() as u32 + 1)
+    is_class.then(|| tree.outline(file)?.end_of_call(name_at))?
 }

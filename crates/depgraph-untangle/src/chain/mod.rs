@@ -18,7 +18,7 @@ pub(crate) mod types;
 mod vocabulary;
 
 use depgraph_core::{Diagnostic, FileId, Location, Origin, Severity, Symbol, SymbolId, SymbolKind};
-use depgraph_extract::untangle::{Chain, ChainLink, Receiver};
+use depgraph_extract::editing::{Chain, ChainLink, Receiver};
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::repair::Helpers;
@@ -222,16 +222,13 @@ impl<'a> Finder<'_, 'a> {
             if is_guess { " Some types are unknown here, so calls were matched by name." } else { "" },
         );
         let severity = if depth >= tree.options.chain_critical { Severity::Critical } else { Severity::Warning };
-        Some(Finding { diagnostic: self.diagnostic(&site, severity, why)?, subject: Subject::Chain(site) })
+        Some(Finding::new(self.diagnostic(&site, severity, why)?, Subject::Chain(site)))
     }
 
     fn builder(&self, site: Site<'a>) -> Option<Finding<'a>> {
         let why = format!("{} calls in a row on a fluent or query builder, which is made to be chained.", site.calls());
         let fix = "Nothing needs to change. If the same calls recur, put them in a function with a name.";
-        Some(Finding {
-            diagnostic: self.diagnostic(&site, Severity::Style, why)?.with_help(fix),
-            subject: Subject::Style,
-        })
+        Some(Finding::new(self.diagnostic(&site, Severity::Style, why)?.with_help(fix), Subject::Style))
     }
 
     fn diagnostic(&self, site: &Site, severity: Severity, why: String) -> Option<Diagnostic> {

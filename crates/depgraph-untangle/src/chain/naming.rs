@@ -1,17 +1,16 @@
 //! Names for a helper, the best first: `getZip`, then `getCityZip`, then `getAddressCityZip`. It gets the first that
 //! can change the meaning of no other code.
 
-use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use depgraph_core::{Symbol, SymbolId, SymbolKind};
+use depgraph_core::{Symbol, SymbolId, SymbolKind, identifier_words};
 use rustc_hash::FxHashSet;
 
 use super::call_path::CallPath;
 use super::vocabulary;
 use crate::edit::Reason;
 use crate::language::Profile;
-use crate::text::{self, capitalised, is_listed, parts, words};
+use crate::text::{self, capitalised, is_listed};
 use crate::tree::Tree;
 
 /// Verbs that stay in front when nouns are added.
@@ -32,10 +31,6 @@ const RESERVED: &str = "Format GoString MarshalJSON MarshalText Scan Seek ServeH
 /// Members through which a type answers to names that it does not declare.
 const FORWARDERS: &str = "__getattr__ deref next";
 
-/// Code that asks an object whether it has a member, which is named after it or before it.
-const PROBES_BEFORE_NAME: [&str; 4] = ["hasattr(", "getattr(", "interface{", "interface {"];
-const PROBES_AFTER_NAME: [&str; 4] = ["' in ", "\" in ", "?.(", " === undefined"];
-
 /// The method that a helper follows, and the shape of its calls.
 type Shape = (SymbolId, String);
 
@@ -44,7 +39,6 @@ type Shape = (SymbolId, String);
 pub(super) struct Names {
     chosen: BTreeMap<Shape, String>,
     taken: FxHashSet<(SymbolId, String)>,
-    asked: OnceCell<FxHashSet<String>>,
 }
 
 impl Names {
@@ -63,18 +57,16 @@ impl Names {
         let types = || family.iter().map(|&ty| tree.symbol(ty));
         let members = || family.iter().flat_map(|&ty| tree.symbols.children(ty)).map(|id| tree.symbol(id));
         let is_open = types().any(|ty| ty.foreign_base) || members().any(|member| is_listed(FORWARDERS, &member.name));
-        let asked = self.asked.get_or_init(|| asked_by_name(tree));
         let is_free = |name: &String| {
             !members().any(|member| *member.name == **name)
                 && !family.iter().any(|&ty| self.taken.contains(&(ty, name.clone())))
                 && !types().any(|ty| takes_for_own(tree, ty, name))
-                && !asked.contains(name)
-                && !asked.iter().any(|prefix| prefix.ends_with('_') && prefix.len() > 2 && name.starts_with(prefix))
+                && !is_asked_for(tree, name)
         };
         let links: Vec<_> = call_path.segments.iter().map(|segment| segment.name).collect();
         // `workspace.getWorkspace()` would seem to give the owner itself.
-        let topic = links.last().and_then(|last| parts(last).pop()).unwrap_or_default();
-        let is_echo = parts(&tree.symbol(owner).name).iter().any(|part| part.eq_ignore_ascii_case(topic));
+        let topic = links.last().and_then(|last| identifier_words(last).pop()).unwrap_or_default();
+        let is_echo = identifier_words(&tree.symbol(owner).name).iter().any(|part| part.eq_ignore_ascii_case(topic));
         let mut names = candidates(call_path.profile, &links, is_open || is_echo);
         let is_accessor = |name: &str| {
             call_path.profile.classes.has_bean_properties && is_bean_accessor(name, call_path.arguments.len())
@@ -110,29 +102,25 @@ fn takes_for_own(tree: &Tree, ty: &Symbol, name: &str) -> bool {
     })
 }
 
-/// The names by which a new method could change what other code does: those that Go's interfaces and Rust's traits
-/// ask for, and those that Python and JavaScript probe objects for.
-fn asked_by_name(tree: &Tree) -> FxHashSet<String> {
-    let is_asked = |one: &&Symbol| {
-        tree.profile(one.file).classes.interfaces_claim_names
+/// Whether a new method called `name` could change what other code does: Go's interfaces and Rust's traits ask for
+/// methods by name, and Python and JavaScript probe objects for them.
+fn is_asked_for(tree: &Tree, name: &str) -> bool {
+    let is_required = |one: &Symbol| {
+        &*one.name == name
+            && tree.profile(one.file).classes.interfaces_claim_names
             && one.parent.is_some_and(|ty| tree.symbol(ty).kind == SymbolKind::Interface)
     };
-    let mut names: FxHashSet<_> = tree.symbols.all().iter().filter(is_asked).map(|one| one.name.to_string()).collect();
-    let can_probe = |&file: &_| tree.profile(file).classes.can_be_probed;
-    for code in tree.graph.file_ids().filter(can_probe).map(|file| tree.text(file)) {
-        for (at, probe) in PROBES_BEFORE_NAME.iter().flat_map(|probe| code.match_indices(probe)) {
-            let arguments = text::up_to_closing_bracket(&code[at + probe.len()..]);
-            names.extend(words(arguments).map(|(_, word)| word.to_owned()));
-        }
-        for (at, _) in PROBES_AFTER_NAME.iter().flat_map(|probe| code.match_indices(probe)) {
-            names.insert(text::last_word(&code[..at]).to_owned());
-        }
-        for (at, probe) in code.match_indices("typeof ") {
-            let operand = code[at + probe.len()..].split([')', '=', '!', '\n']).next().unwrap_or_default();
-            names.extend(words(operand).map(|(_, word)| word.to_owned()));
-        }
-    }
-    names
+    // A computed name starts with a string such as `"visit_"`.
+    let prefixes: Vec<_> = name.match_indices('_').map(|(at, _)| &name[..=at]).filter(|it| it.len() > 2).collect();
+    let may_probe = |&file: &_| {
+        tree.profile(file).classes.can_be_probed
+            && (tree.mentions(file, name)
+                || prefixes.iter().any(|prefix| {
+                    ['"', '\'', '{', '%'].iter().any(|end| tree.mentions(file, &format!("{prefix}{end}")))
+                }))
+    };
+    let mut probed = tree.graph.file_ids().filter(may_probe).flat_map(|file| &tree.signs(file).probed);
+    tree.symbols.all().iter().any(is_required) || probed.any(|word| word == name || prefixes.contains(&word.as_str()))
 }
 
 /// Whether `java.beans.Introspector`, and so a serialiser or a mapper, may take a method for part of a property.
@@ -149,7 +137,7 @@ fn is_bean_accessor(name: &str, arguments: usize) -> bool {
 /// `cityZip` for `getCityZip`, and `updateCityZip` for `setCityZip`.
 fn as_no_accessor(name: &str) -> String {
     let has_prefix = |word: &str| ["get", "is", "set"].iter().any(|prefix| word.to_lowercase().starts_with(prefix));
-    match parts(name)[..] {
+    match identifier_words(name)[..] {
         ["get" | "is", noun, ref rest @ ..] if !has_prefix(noun) && !rest.is_empty() => {
             noun.to_lowercase() + &rest.concat()
         }
@@ -162,13 +150,16 @@ fn as_no_accessor(name: &str) -> String {
 /// `links` are the names along the chain. With `is_cautious`, the last name alone is no candidate.
 pub(super) fn candidates(profile: &Profile, links: &[&str], is_cautious: bool) -> Vec<String> {
     let Some((last, before)) = links.split_last() else { return Vec::new() };
-    let mut own = parts(last);
+    let mut own = identifier_words(last);
     let verb = own.first().is_some_and(|first| is_listed(VERBS, &first.to_lowercase())).then(|| own.remove(0));
     let is_vague = (own.len() < 2 && own.iter().all(|part| is_listed(VAGUE, &part.to_lowercase())))
         || vocabulary::is_conversion(last)
         || vocabulary::is_library_method(last);
-    let nouns =
-        |link| parts(link).into_iter().filter(|part| !is_listed("fetch find get load mut ref", &part.to_lowercase()));
+    let nouns = |link| {
+        identifier_words(link)
+            .into_iter()
+            .filter(|part| !is_listed("fetch find get load mut ref", &part.to_lowercase()))
+    };
     // `parent().parent().node()` is not the parent's node.
     let repeats = links.windows(2).any(|pair| pair[0] == pair[1]);
     let least = if repeats { before.len() } else { usize::from(is_vague || is_cautious) };

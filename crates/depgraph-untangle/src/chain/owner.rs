@@ -1,11 +1,10 @@
 //! The type that gets a helper, and what keeps a type from taking one.
 
 use depgraph_core::{FileId, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
-use depgraph_extract::untangle::Receiver;
+use depgraph_extract::editing::Receiver;
 
-use super::doubles::Doubles;
 use super::look_alikes::LookAlikes;
-use super::{Site, head, owners_of};
+use super::{Site, doubles, owners_of};
 use crate::edit::Reason;
 use crate::language::Typing;
 use crate::text::{self, has_word};
@@ -16,12 +15,7 @@ const STUBS: [(&str, &str); 4] = [(".py", ".pyi"), (".js", ".d.ts"), (".mjs", ".
 
 /// The method that the helper follows and the type that declares it, if that type can take another. The method is the
 /// chain's first, unless the caller only inherits that.
-pub(super) fn find(
-    tree: &Tree,
-    site: &Site,
-    doubles: &Doubles,
-    look_alikes: &mut LookAlikes,
-) -> Result<(SymbolId, SymbolId), Reason> {
+pub(super) fn find(tree: &Tree, site: &Site, look_alikes: &mut LookAlikes) -> Result<(SymbolId, SymbolId), Reason> {
     let link = &site.links[0];
     let name = site.name(tree, link);
     let may_lack_types = matches!(tree.profile(site.file).types.typing, Typing::Hinted | Typing::Untyped);
@@ -50,7 +44,7 @@ pub(super) fn find(
     let (beside, owner) = subclass.and_then(|ty| Some((last_plain_method(tree, ty)?, ty))).unwrap_or((first, owner));
     let ty = tree.symbol(owner);
     let can_have_bodies = match ty.kind {
-        SymbolKind::Interface => profile.classes.interfaces_have_bodies && !head(tree, ty).contains("@interface"),
+        SymbolKind::Interface => profile.classes.interfaces_have_bodies && !tree.modifiers(ty).has("@interface"),
         kind => kind == SymbolKind::Class,
     };
     let fault = if !has_one_type {
@@ -61,7 +55,7 @@ pub(super) fn find(
         "is used as an interface, so every implementation would need the helper"
     } else if ty.kind == SymbolKind::Interface && is_reflected(tree, owner) {
         "is used by reflection, and a proxy for it might not run the helper"
-    } else if is_other_object && doubles.stand_in_for(tree, owner, first) {
+    } else if is_other_object && doubles::stand_in_for(tree, owner, first) {
         "is mocked in tests, and a mock would not forward the new call"
     } else if is_declared_apart(tree, ty, site.file) {
         "has its types declared apart from its code"
@@ -119,6 +113,6 @@ fn is_declared_apart(tree: &Tree, ty: &Symbol, site: FileId) -> bool {
         STUBS.iter().filter_map(stub).any(|path| tree.graph.find(&path).is_some())
     };
     STUBS.iter().any(|(_, stub)| tree.path(ty.file).ends_with(stub))
-        || tree.profile(ty.file).classes.ambient_keyword.is_some_and(|word| has_word(head(tree, ty), word))
+        || tree.profile(ty.file).classes.ambient_keyword.is_some_and(|word| tree.modifiers(ty).has(word))
         || (has_stub(ty.file) && !has_stub(site))
 }

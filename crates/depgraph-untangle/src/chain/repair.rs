@@ -8,10 +8,9 @@
 //! finding: `order.getCity().rename(next())`.
 
 use depgraph_core::SymbolId;
-use depgraph_extract::untangle::Receiver;
+use depgraph_extract::editing::Receiver;
 
 use super::call_path::CallPath;
-use super::doubles::Doubles;
 use super::helper::Helper;
 use super::look_alikes::LookAlikes;
 use super::naming::{self, Names};
@@ -28,7 +27,6 @@ use crate::tree::Tree;
 pub(crate) struct Helpers {
     names: Names,
     imports: Imports,
-    doubles: Doubles,
     look_alikes: LookAlikes,
 }
 
@@ -38,21 +36,26 @@ impl Helpers {
         let mut first_reason = None;
         for part in &parts {
             match self.repair(tree, part, site.span().end) {
-                Ok((advice, repair)) => return Remedy { advice, repair: Ok(repair) },
+                Ok((advice, repair)) => return Remedy { advice, is_plan: true, repair: Ok(repair) },
                 Err(reason) => _ = first_reason.get_or_insert(reason),
             }
         }
-        Remedy { advice: advice(tree, parts.first().unwrap_or(site)), repair: Err(first_reason.unwrap_or_default()) }
+        let is_plan = site.links.iter().all(|link| !link.members.is_empty());
+        Remedy {
+            advice: advice(tree, parts.first().unwrap_or(site)),
+            is_plan,
+            repair: Err(first_reason.unwrap_or_default()),
+        }
     }
 
     /// `site` is a part of a chain that goes on to offset `end`.
     fn repair(&mut self, tree: &Tree, site: &Site, end: u32) -> Result<(String, SourceChange), Reason> {
         // A component's script is JavaScript or TypeScript, whose classes are in files of their own.
         if !tree.profile(site.file).is_component {
-            tree.syntax(site.file)?;
+            tree.writer(site.file)?;
         }
         tree.check_editable(site.file)?;
-        let (beside, owner) = owner::find(tree, site, &self.doubles, &mut self.look_alikes)?;
+        let (beside, owner) = owner::find(tree, site, &mut self.look_alikes)?;
         let call_path = CallPath::read(tree, site, tree.profile(tree.symbol(beside).file))?;
         let mut repair = SourceChange::default();
         let (verb, name, arguments) = if let Some(helper) = written_before(tree, site, beside, owner, &call_path) {

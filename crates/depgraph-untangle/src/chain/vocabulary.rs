@@ -1,7 +1,9 @@
 //! What names say of a call, in any language's case style.
 
+use depgraph_core::identifier_words;
+
 use crate::language::{Profile, QUERY_METHODS};
-use crate::text::{first_part, is_listed, parts};
+use crate::text::{first_part, is_listed};
 
 /// Methods of strings, collections, iterators, streams, promises and options, in lower case with no underscores.
 const LIBRARY: &str = "all andthen any append apply asref asstr at await bind borrow call catch charat chars clone \
@@ -50,7 +52,7 @@ pub(super) fn meaning(name: &str) -> Meaning {
 }
 
 pub(super) fn is_getter(name: &str) -> bool {
-    first_part(name) == "get" && parts(name).len() > 1
+    first_part(name) == "get" && identifier_words(name).len() > 1
 }
 
 /// Whether the name promises an object that already exists.
@@ -60,12 +62,13 @@ pub(super) fn hands_out(name: &str) -> bool {
 
 /// Whether a call tells nothing of what its receiver is made of.
 pub(super) fn is_conversion(name: &str) -> bool {
-    (is_listed("as into to", &first_part(name)) && parts(name).len() > 1) || is_listed(CONVERSIONS, &folded(name))
+    (is_listed("as into to", &first_part(name)) && identifier_words(name).len() > 1)
+        || is_listed(CONVERSIONS, &folded(name))
 }
 
 /// Whether the name is like `inverted` or `sorted`, which give a changed copy.
 pub(super) fn is_participle(name: &str) -> bool {
-    parts(name).len() == 1 && name.ends_with("ed") && !name.ends_with("eed")
+    identifier_words(name).len() == 1 && name.ends_with("ed") && !name.ends_with("eed")
 }
 
 fn folded(name: &str) -> String {

@@ -1,6 +1,7 @@
 //! A unified diff of bytes, so that any encoding and any line ending applies as it is.
 //!
 //! It has no `diff --git` line: with one, `git apply` in a folder below the top level would skip every file.
+//! Only a diff that renames a file or makes an empty one, which cannot be said otherwise, has those lines.
 //! It shows no credential: a file gets less context to keep one out, and one that must be shown is masked.
 
 use std::fmt::Write;
@@ -21,7 +22,23 @@ pub(super) struct FileDiff {
     pub is_masked: bool,
 }
 
+/// The lines that git puts before a file's diff.
+pub(super) fn git_header(change: &Change) -> Vec<u8> {
+    let (old, new) = (change.renamed_from.as_ref().unwrap_or(&change.path), &change.path);
+    let [a, b, from, to] =
+        [("a/", old), ("b/", new), ("", old), ("", new)].map(|(side, path)| name(side, path).replace('\t', ""));
+    let detail = match (&change.renamed_from, &change.before) {
+        (Some(_), _) => format!("rename from {from}\nrename to {to}\n"),
+        (None, None) => "new file mode 100644\n".to_owned(),
+        (None, Some(_)) => String::new(),
+    };
+    format!("diff --git {a} {b}\n{detail}").into_bytes()
+}
+
 pub(super) fn unified(change: &Change) -> FileDiff {
+    if change.before.as_deref().unwrap_or_default() == change.after {
+        return FileDiff { bytes: Vec::new(), is_masked: false };
+    }
     let [old, new] = [change.before.as_deref().unwrap_or_default(), &change.after].map(lines);
     let shown = [change.before.as_deref().unwrap_or_default(), &change.after].map(masked_lines);
     let edits = capture_diff_slices(Algorithm::Patience, &old, &new);
@@ -35,8 +52,12 @@ pub(super) fn unified(change: &Change) -> FileDiff {
     let clean = choices.find(|hunks| !shows_secret(hunks));
     let is_masked = clean.is_none();
 
-    let from = if change.before.is_some() { name("a", &change.path) } else { "/dev/null".to_owned() };
-    let mut bytes = format!("--- {from}\n+++ {}\n", name("b", &change.path)).into_bytes();
+    let from = if change.before.is_some() {
+        name("a/", change.renamed_from.as_ref().unwrap_or(&change.path))
+    } else {
+        "/dev/null".to_owned()
+    };
+    let mut bytes = format!("--- {from}\n+++ {}\n", name("b/", &change.path)).into_bytes();
     for hunk in clean.unwrap_or_else(|| hunks(&edits, (1, 1))) {
         write_hunk(&mut bytes, &hunk, &shown[0], &shown[1]);
     }
@@ -100,9 +121,9 @@ fn write_hunk(out: &mut Vec<u8>, hunk: &[DiffOp], old: &[Vec<u8>], new: &[Vec<u8
 fn name(side: &str, path: &str) -> String {
     let is_special = |c: char| c.is_control() || c == '"' || c == '\\';
     if !path.contains(is_special) {
-        return format!("{side}/{path}{}", if path.contains(' ') { "\t" } else { "" });
+        return format!("{side}{path}{}", if path.contains(' ') { "\t" } else { "" });
     }
-    let mut quoted = format!("\"{side}/");
+    let mut quoted = format!("\"{side}");
     for c in path.chars() {
         if is_special(c) {
             c.to_string().bytes().for_each(|byte| _ = write!(quoted, "\\{byte:03o}"));

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use depgraph_core::path;
 use depgraph_extract::{Project, Sources};
 
 use crate::text;
@@ -27,7 +28,7 @@ pub(super) fn lock(root: &Path) -> Option<fs::File> {
 pub fn tidy_up(root: &Path, project: &Project) -> Result<Vec<String>, Error> {
     let _lock = lock(root);
     let graph = project.graph();
-    let folders: BTreeSet<_> = graph.files().iter().map(|file| text::folder(&file.path)).collect();
+    let folders: BTreeSet<_> = graph.files().iter().map(|file| path::folder(&file.path)).collect();
     let (mut hidden, mut created) = (Vec::new(), BTreeSet::new());
     for folder in folders {
         let path_of = |name: &str| text::join(folder, name);
@@ -69,13 +70,13 @@ fn is_used(root: &Path, project: &Project, path: &str, created: &BTreeSet<String
         return true;
     }
     // The file that gave up the code lies beside it, and may be left out of this analysis.
-    let (folder, sources) = (text::folder(path), Sources::folder(root));
+    let (folder, sources) = (path::folder(path), Sources::folder(root));
     let mut siblings = fs::read_dir(root.join(folder)).into_iter().flatten().flatten();
     siblings.any(|entry| {
         let name = entry.file_name().to_string_lossy().into_owned();
         let other = text::join(folder, &name);
         Path::new(&name).extension() == Path::new(path).extension()
             && !created.contains(&other)
-            && sources.read_text(&other).is_ok_and(|code| code.contains(text::stem(path)))
+            && sources.read_text(&other).is_ok_and(|code| code.contains(text::module_name(path)))
     })
 }

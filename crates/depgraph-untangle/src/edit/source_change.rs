@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Edit;
+use crate::load::Provenance;
 
 /// Edits to any number of files, with what decides the order in which they can be written.
 #[derive(Clone, Debug, Default)]
@@ -13,12 +14,26 @@ pub(crate) struct SourceChange {
     pub(super) waits_for: Vec<(String, String)>,
     /// Files whose tangle at load time must get smaller.
     pub(super) untangles: Vec<String>,
+    /// For a path and a name that moves there, the path that has it now.
+    moved: BTreeMap<(String, String), String>,
+    /// Set if the user asked for this very change, which may then make cycles, and says the order of its writes itself.
+    pub(super) turns: Option<Turns>,
+}
+
+/// Which of the old files are written before the others, and which after.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Turns {
+    pub first: String,
+    /// Each with the text that it has while the others are written, unless it keeps its old one.
+    pub last: BTreeMap<String, Option<String>>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct FileEdits {
     /// For a new file, the one that its code comes from. It takes that one's encoding, and may have its faults.
     pub origin: Option<String>,
+    /// Whether that one goes.
+    pub is_renamed: bool,
     edits: Vec<(Stage, Edit)>,
 }
 
@@ -53,6 +68,34 @@ impl SourceChange {
     pub(crate) fn create(&mut self, path: &str, origin: &str, text: String) {
         self.rewrite(path, text);
         self.file(path).origin = Some(origin.to_owned());
+    }
+
+    /// Moves a whole file. It can then be [rewritten](Self::rewrite) under its new path.
+    pub(crate) fn rename(&mut self, old: &str, new: &str) {
+        *self.file(new) = FileEdits { origin: Some(old.to_owned()), is_renamed: true, edits: Vec::new() };
+    }
+
+    /// Says that the top-level `names` go from one file to another.
+    pub(crate) fn note_moved(&mut self, names: &[String], from: &str, to: &str) {
+        self.moved.extend(names.iter().map(|name| ((to.to_owned(), name.clone()), from.to_owned())));
+    }
+
+    /// Makes this a change that the user asked for, which starts with the file at `first`.
+    pub(crate) fn write_in_turn(&mut self, first: &str) {
+        first.clone_into(&mut self.turns.get_or_insert_default().first);
+    }
+
+    /// Has the file written after all the others. With a `bridge`, it is given that text before them.
+    pub(crate) fn write_last(&mut self, path: &str, bridge: Option<&str>) {
+        self.turns.get_or_insert_default().last.insert(path.to_owned(), bridge.map(str::to_owned));
+    }
+
+    pub(super) fn provenance(&self) -> Provenance {
+        let paths = |is_renamed: bool| {
+            let files = self.files.iter().filter(|(_, file)| file.is_renamed == is_renamed);
+            files.filter_map(|(path, file)| Some((path.clone(), file.origin.clone()?))).collect()
+        };
+        Provenance { origins: paths(false), renamed: paths(true), moved: self.moved.clone() }
     }
 
     /// For a `user` that takes from a new file what `origin` defines until it is written.
@@ -96,13 +139,15 @@ impl SourceChange {
         }
         self.waits_for.extend_from_slice(&other.waits_for);
         self.untangles.extend_from_slice(&other.untangles);
+        self.moved.extend(other.moved.clone());
         true
     }
 }
 
 impl FileEdits {
+    /// A file that moves whole loads from elsewhere, even if its text stays.
     pub(super) fn has(&self, stage: Stage) -> bool {
-        self.edits.iter().any(|(own, _)| *own == stage)
+        (self.is_renamed && stage == Stage::Load) || self.edits.iter().any(|(own, _)| *own == stage)
     }
 
     /// The edits of `last` and of the stages before it.

@@ -15,6 +15,14 @@ pub struct Change {
     pub before: Option<Vec<u8>>,
     /// In the same encoding.
     pub after: Vec<u8>,
+    /// For a file that moves whole, its old path, which is where `before` was read.
+    pub renamed_from: Option<String>,
+}
+
+impl Change {
+    pub(super) fn is_at_new_path(&self) -> bool {
+        self.before.is_none() || self.renamed_from.is_some()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,7 +50,12 @@ impl Transaction {
     }
 
     pub(crate) fn diff(&self) -> Vec<u8> {
-        self.changes.iter().flat_map(|change| diff::unified(change).bytes).collect()
+        let needs_git = self
+            .changes
+            .iter()
+            .any(|change| change.renamed_from.is_some() || (change.before.is_none() && change.after.is_empty()));
+        let one = |change| [if needs_git { diff::git_header(change) } else { Vec::new() }, diff::unified(change).bytes];
+        self.changes.iter().flat_map(one).flatten().collect()
     }
 
     /// The files whose diff has a masked credential.

@@ -8,6 +8,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use depgraph_core::path;
 use tempfile::{Builder, TempPath};
 
 use super::Change;
@@ -22,6 +23,13 @@ struct Staged<'c> {
     receipt: Option<TempPath>,
 }
 
+/// A file that has a copy under its new path by then. It becomes a draft, which can be put back.
+struct Removal<'c> {
+    path: &'c str,
+    target: PathBuf,
+    draft: TempPath,
+}
+
 /// `steps` are the writes that add up to `changes`.
 pub(super) fn all_or_nothing(root: &Path, changes: &[Change], steps: &[Change]) -> Result<(), Error> {
     let root = fs::canonicalize(root).map_err(|cause| cannot_write(&root.to_string_lossy(), &cause, &[]))?;
@@ -29,13 +37,56 @@ pub(super) fn all_or_nothing(root: &Path, changes: &[Change], steps: &[Change]) 
     let check = || changes.iter().try_for_each(|change| check_unchanged(&root, change));
     check()?;
     check_size_limit(&root, steps)?;
+    let mut folders = NewFolders::default();
     let mut staged = Vec::new();
     for step in steps {
-        let exists = changes.iter().any(|change| change.path == step.path && change.before.is_some());
-        staged.push(stage(&root, step, exists).map_err(|cause| cannot_write(&step.path, &cause, &[]))?);
+        let exists = changes.iter().any(|change| change.path == step.path && !change.is_at_new_path());
+        let prepared = folders.make(&root, &step.path).and_then(|()| stage(&root, step, exists));
+        staged.push(prepared.map_err(|cause| cannot_write(&step.path, &cause, &[]))?);
+    }
+    let mut removals = Vec::new();
+    for old in changes.iter().filter_map(|change| change.renamed_from.as_deref()) {
+        removals.push(stage_removal(&root, old).map_err(|cause| cannot_write(old, &cause, &[]))?);
     }
     check()?;
-    commit(staged)
+    commit(staged, removals)?;
+    // Only a folder that is empty can be removed.
+    for old in changes.iter().filter_map(|change| change.renamed_from.as_deref()) {
+        let mut around = Path::new(old).ancestors().skip(1).filter(|folder| *folder != Path::new(""));
+        around.all(|folder| fs::remove_dir(root.join(folder)).is_ok());
+    }
+    Ok(())
+}
+
+/// The folders that have been made for new files. Those that are still empty in the end go again.
+#[derive(Default)]
+struct NewFolders(Vec<PathBuf>);
+
+impl NewFolders {
+    fn make(&mut self, root: &Path, file: &str) -> io::Result<()> {
+        let path = root.join(file);
+        let missing: Vec<_> =
+            path.ancestors().skip(1).take_while(|folder| folder.symlink_metadata().is_err()).collect();
+        for folder in missing.into_iter().rev() {
+            inside(root, &fs::canonicalize(folder.parent().unwrap_or(root))?.join("_"))?;
+            fs::create_dir(folder)?;
+            self.0.push(folder.to_owned());
+        }
+        Ok(())
+    }
+}
+
+impl Drop for NewFolders {
+    fn drop(&mut self) {
+        for folder in self.0.iter().rev() {
+            _ = fs::remove_dir(folder);
+        }
+    }
+}
+
+/// The folder of `target`, which has no links in it.
+fn inside<'p>(root: &Path, target: &'p Path) -> io::Result<&'p Path> {
+    target.parent().filter(|folder| folder.starts_with(root)).ok_or(io::Error::other("it lies outside the root"))
 }
 
 fn cannot_write(path: &str, cause: &io::Error, left: &[String]) -> Error {
@@ -46,12 +97,17 @@ fn cannot_write(path: &str, cause: &io::Error, left: &[String]) -> Error {
 
 fn check_unchanged(root: &Path, change: &Change) -> Result<(), Error> {
     let path = root.join(&change.path);
-    let is_same = match &change.before {
-        Some(before) => path.is_file() && fs::read(&path).is_ok_and(|now| now == *before),
-        None => path.symlink_metadata().is_err(),
+    let old = change.renamed_from.as_ref().unwrap_or(&change.path);
+    let is_as_read =
+        |before: &Vec<u8>| root.join(old).is_file() && fs::read(root.join(old)).is_ok_and(|now| now == *before);
+    let changed = if change.is_at_new_path() && path.symlink_metadata().is_ok() {
+        &change.path
+    } else if change.before.as_ref().is_none_or(is_as_read) {
+        return Ok(());
+    } else {
+        old
     };
-    let message = || format!("`{}` has changed since it was read; no file was changed", change.path);
-    is_same.then_some(()).ok_or_else(|| Error::new(ErrorKind::Changed, message()))
+    Err(Error::new(ErrorKind::Changed, format!("`{changed}` has changed since it was read; no file was changed")))
 }
 
 /// A limit on the size of files may end the process that exceeds it. A file with no name leaves nothing behind then.
@@ -71,11 +127,10 @@ fn stage<'c>(root: &Path, change: &'c Change, exists: bool) -> io::Result<Staged
         (false, Some((folder, name))) => fs::canonicalize(folder)?.join(name),
         _ => fs::canonicalize(&path)?,
     };
-    let folder = target
-        .parent()
-        .filter(|folder| folder.starts_with(root))
-        .ok_or(io::Error::other("it lies outside the root"))?;
-    let metadata = exists.then(|| fs::metadata(&target)).transpose()?;
+    let folder = inside(root, &target)?;
+    // A file that moves keeps its permissions.
+    let model = change.renamed_from.as_ref().map(|old| root.join(old)).or(exists.then(|| target.clone()));
+    let metadata = model.map(fs::metadata).transpose()?;
     if metadata.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("it is read-only"));
     }
@@ -95,22 +150,37 @@ fn stage<'c>(root: &Path, change: &'c Change, exists: bool) -> io::Result<Staged
         Ok(file.into_temp_path())
     };
     let draft = |bytes: &[u8]| temporary(Builder::new().prefix(PREFIX).suffix(DRAFT), bytes);
-    let (new, old) = (draft(&change.after)?, change.before.as_deref().map(draft).transpose()?);
-    let name = format!("{PREFIX}{}{RECEIPT}", crate::text::file_name(&change.path));
-    let receipt = old.is_none().then(|| temporary(Builder::new().prefix(&name).rand_bytes(0), &change.after));
+    let (new, old) =
+        (draft(&change.after)?, change.before.as_deref().filter(|_| !change.is_at_new_path()).map(draft).transpose()?);
+    let name = format!("{PREFIX}{}{RECEIPT}", path::file_name(&change.path));
+    let receipt = change.before.is_none().then(|| temporary(Builder::new().prefix(&name).rand_bytes(0), &change.after));
     Ok(Staged { change, target, new, old, receipt: receipt.transpose()? })
 }
 
-fn commit(staged: Vec<Staged>) -> Result<(), Error> {
+fn stage_removal<'c>(root: &Path, path: &'c str) -> io::Result<Removal<'c>> {
+    let target = fs::canonicalize(root.join(path))?;
+    let draft = Builder::new().prefix(PREFIX).suffix(DRAFT).tempfile_in(inside(root, &target)?)?.into_temp_path();
+    Ok(Removal { path, target, draft })
+}
+
+fn commit(staged: Vec<Staged>, removals: Vec<Removal>) -> Result<(), Error> {
     let (mut done, mut receipts) = (Vec::new(), Vec::new());
+    let fail = |done: Vec<(PathBuf, _)>, path: &str, cause: &io::Error| {
+        let left: Vec<_> = done.into_iter().rev().filter_map(|(target, old)| undo(&target, old).err()).collect();
+        Err(cannot_write(path, cause, &left))
+    };
     for Staged { change, target, new, old, receipt } in staged {
         receipts.extend(receipt);
         if let Err(failure) = new.persist(&target) {
-            let undone = done.into_iter().rev().map(|(target, old): (PathBuf, _)| undo(&target, old));
-            let left: Vec<_> = undone.filter_map(Result::err).collect();
-            return Err(cannot_write(&change.path, &failure.error, &left));
+            return fail(done, &change.path, &failure.error);
         }
         done.push((target, old));
+    }
+    for Removal { path, target, draft } in removals {
+        if let Err(cause) = fs::rename(&target, &draft) {
+            return fail(done, path, &cause);
+        }
+        done.push((target, Some(draft)));
     }
     Ok(())
 }
@@ -137,12 +207,13 @@ mod tests {
             path: path.into(),
             before: before.map(Vec::from),
             after: "new".into(),
+            renamed_from: None,
         };
         let changes = [change("a", Some("old")), change("b", None), change("c", None)];
         let staged = changes.iter().map(|change| stage(&root, change, change.before.is_some()).unwrap()).collect();
         fs::create_dir(root.join("c")).unwrap();
 
-        let error = commit(staged).unwrap_err();
+        let error = commit(staged, Vec::new()).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Write);
         assert!(
             error.to_string().starts_with("cannot write `c`") && error.to_string().ends_with("no file was changed")

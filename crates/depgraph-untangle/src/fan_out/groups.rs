@@ -4,14 +4,18 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::god_class::FILLERS;
+use depgraph_core::{identifier_words, path};
+
 use crate::limits::MAX_HUB_GROUPS;
-use crate::text::{self, is_listed, parts};
+use crate::text::{self, is_listed};
 
 /// What a shared module, folder and word are worth.
 const MODULE_WEIGHT: usize = 4;
 const FOLDER_WEIGHT: usize = 2;
 const WORD_WEIGHT: usize = 1;
+/// Parts of names that tell no topic.
+const FILLERS: &str = "a add all and as by create for from get has impl in index is make mod new of on remove set the to \
+    util utils with";
 /// Words that would not tell a new file from any other.
 const VAGUE: &str = "base common core handle internal lib main src test tests type types";
 
@@ -24,7 +28,7 @@ pub(super) struct Group<'a> {
 }
 
 fn topics(name: &str) -> impl DoubleEndedIterator<Item = String> {
-    parts(name)
+    identifier_words(name)
         .into_iter()
         .map(str::to_lowercase)
         .filter(|part| !is_listed(FILLERS, part) && part.starts_with(char::is_alphabetic))
@@ -45,15 +49,15 @@ impl<'a> Group<'a> {
     fn folders(&self, hub: &str) -> BTreeSet<&'a str> {
         self.modules
             .iter()
-            .map(|module| text::folder(module))
-            .filter(|it| !it.is_empty() && *it != text::folder(hub))
+            .map(|module| path::folder(module))
+            .filter(|it| !it.is_empty() && *it != path::folder(hub))
             .collect()
     }
 
     /// The word that each module's name starts with, unless its folder says more.
     fn words(&self, hub: &str) -> impl Iterator<Item = String> {
-        let near = self.modules.iter().filter(move |module| ["", text::folder(hub)].contains(&text::folder(module)));
-        near.filter_map(|module| topics(text::stem(module)).next())
+        let near = self.modules.iter().filter(move |module| ["", path::folder(hub)].contains(&path::folder(module)));
+        near.filter_map(|module| topics(text::module_name(module)).next())
     }
 
     fn affinity(&self, other: &Self, hub: &str) -> usize {
@@ -66,10 +70,10 @@ impl<'a> Group<'a> {
     /// Lower-case words for what the group is about, the best first: the commonest in its names, then those that its
     /// modules and folders share, then the last of its first name.
     pub(super) fn topics(&self, hub: &str) -> Vec<String> {
-        let folders = self.modules.iter().map(|it| text::folder(it)).filter(|it| text::under(hub, it).is_none());
-        let places: BTreeSet<_> = folders.flat_map(|it| topics(text::file_name(it))).chain(self.words(hub)).collect();
+        let folders = self.modules.iter().map(|it| path::folder(it)).filter(|it| text::under(hub, it).is_none());
+        let places: BTreeSet<_> = folders.flat_map(|it| topics(path::file_name(it))).chain(self.words(hub)).collect();
         let names = self.names.iter().flat_map(|name| topics(name).rev()).map(|word| (word, 2));
-        let (mut scores, own) = (BTreeMap::new(), text::stem(hub).to_lowercase());
+        let (mut scores, own) = (BTreeMap::new(), text::module_name(hub).to_lowercase());
         for (order, (word, weight)) in names.chain(places.into_iter().map(|word| (word, 1))).enumerate() {
             if !is_listed(VAGUE, &word) && !own.contains(word.trim_end_matches('s')) {
                 scores.entry(word).or_insert((0, Reverse(order))).0 += weight;

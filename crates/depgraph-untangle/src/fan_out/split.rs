@@ -6,15 +6,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::FileId;
-use depgraph_extract::untangle::ImportForm;
+use depgraph_core::{FileId, identifier_words};
+use depgraph_extract::editing::ImportForm;
 use petgraph::unionfind::UnionFind;
 
 use super::groups::{Group, cluster};
 use super::{Imported, describe};
 use crate::edit::{Reason, SourceChange};
 use crate::limits::MAX_HUB_STATEMENTS;
-use crate::module::{self, Module, Move, bindings, check_movable, is_reexported};
+use crate::module::{self, Mobility, Module, Motive, bindings, is_reexported};
+use crate::relocate::{Departure, Relocation};
 use crate::text;
 use crate::tree::Tree;
 
@@ -43,31 +44,26 @@ pub(super) fn split<'t>(
     }
     let closures = (0..module.statements.len()).map(|index| module.closure(&[index])).collect();
     let hub = Hub { module, uses: uses(tree, file, module, modules), closures, limit: tree.options.fan_out_warning };
-    let fault = |index| hub.check_not_namesake(index).and_then(|()| check_movable(tree, file, module, index)).err();
+    let mobility = Mobility::new(tree, file, module, Motive::Repair);
+    let fault = |index| hub.check_not_namesake(index).and_then(|()| mobility.check(index)).err();
     let faults: Vec<_> = (0..module.statements.len()).map(fault).collect();
     // A new file that is full has no room for an import of shared helpers, so that is tried last.
     let mut rooms = [hub.limit.saturating_sub(1), hub.limit].into_iter();
     let groups =
         rooms.find_map(|room| hub.choose(hub.units(&faults, room), room)).ok_or_else(|| hub.obstacle(&faults))?;
 
-    let (mut repair, mut paths, mut text) = (SourceChange::default(), Vec::new(), module.text.clone());
+    let (mut relocation, mut paths) = (Relocation::new(Motive::Repair), Vec::new());
+    let mut gone: Vec<usize> = Vec::new();
     for group in &groups {
         let topics = if group.modules.is_empty() { vec!["shared".to_owned()] } else { group.topics(&module.path) };
         let path = module::new_path(tree, file, &topics, &paths)?;
-        let specifier =
-            module::specifier(tree, file, &path).ok_or_else(|| format!("`{path}` could not be imported"))?;
-        let now = module.with_text(&text)?;
-        let moved = now.closure_of_names(group.names.iter().copied());
-        let was_defined =
-            |local: &str| module.profile.modules.export_every_name && module.item(module::head(local)).is_none();
-        let keeps = |local: &str| was_defined(local) || is_reexported(tree, file, module, local);
-        let (old, new) = now.relocate(tree, file, &Move { statements: &moved, specifier: &specifier, keeps: &keeps });
-        text = old;
-        repair.create(&path, &module.path, new);
+        let mut statements = module.closure(&group.members);
+        statements.retain(|statement| !gone.contains(statement));
+        gone.extend(&statements);
+        relocation.departures.push(Departure::keeping_old_paths(module, file, &statements, path.clone()));
         paths.push(path);
     }
-    repair.rewrite(&module.path, text);
-    Ok((describe(groups.iter().zip(paths)), repair))
+    Ok((describe(groups.iter().zip(paths)), relocation.change(relocation.drafts(tree)?)))
 }
 
 /// An import counts for the statements that use it, or for itself if it would stay without them.
@@ -86,7 +82,8 @@ fn uses<'t>(tree: &Tree, file: FileId, module: &Module, modules: &Imported<'t>) 
     let mut uses: Vec<BTreeSet<_>> =
         (0..module.statements.len()).map(|it| at(it).filter(|_| !has_items(it)).collect()).collect();
     for binding in bindings(tree, file, module) {
-        let names = at(binding.id.0).filter(|&name| binding.target.is_none_or(|target| tree.path(target) == name));
+        let names =
+            at(binding.id.0).filter(|&name| binding.target.is_none_or(|target| tree.counts_as(file, target) == name));
         let local = &binding.item.local;
         let mut owners: Vec<_> = module
             .uses_of(local)
@@ -116,9 +113,9 @@ impl<'t> Hub<'t> {
 
     /// A file keeps the class that it is named for.
     fn check_not_namesake(&self, index: usize) -> Result<(), Reason> {
-        let plain = |name: &str| text::parts(name).concat().to_lowercase();
+        let plain = |name: &str| identifier_words(name).concat().to_lowercase();
         let is_namesake = |name: &&String| {
-            name.starts_with(char::is_uppercase) && plain(name) == plain(text::stem(&self.module.path))
+            name.starts_with(char::is_uppercase) && plain(name) == plain(text::module_name(&self.module.path))
         };
         let namesake = self.module.statements[index].defines.iter().find(is_namesake);
         namesake.map_or(Ok(()), |name| {

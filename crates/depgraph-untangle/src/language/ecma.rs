@@ -1,7 +1,7 @@
 //! JavaScript, TypeScript, and the components of Vue and Svelte.
 
-use depgraph_core::{FileId, Symbol, SymbolId};
-use depgraph_extract::untangle::{ImportForm, Imported};
+use depgraph_core::{Symbol, SymbolId};
+use depgraph_extract::editing::{ImportForm, Imported};
 
 use super::profile::{Classes, DEFAULT, Loading, Modules, Profile, Types, Typing, UnwrittenMembers, Writer};
 use crate::chain::call_path::CallPath;
@@ -9,25 +9,24 @@ use crate::chain::helper::{Helper, Model};
 use crate::chain::layout;
 use crate::chain::types::{self, Callee};
 use crate::module::{ImportRequest, Module};
-use crate::text::{self, has_word, is_listed, last_word};
+use crate::text::{self, has_word, is_listed};
 use crate::tree::Tree;
 
 const SCRIPT: Profile = Profile {
     peer_extensions: "js jsx mjs cjs ts tsx mts cts vue svelte",
-    classes: Classes { are_duck_typed: true, can_be_probed: true, defines_member, ..DEFAULT.classes },
+    classes: Classes { are_duck_typed: true, can_be_probed: true, ..DEFAULT.classes },
     types: Types { typing: Typing::Inferred, reach_decorators: true, ..DEFAULT.types },
     modules: Modules {
         moves_definitions: true,
+        alike_extensions: &["ts tsx", "js jsx", "mts", "cts", "mjs", "cjs"],
         have_default_export: true,
         have_require: true,
         have_directives: true,
-        specifier,
         is_scanned_folder: |folder| folder.split('/').any(|name| is_listed("pages routes commands migrations", name)),
         is_private: |module, name| module.exported_as(name).is_none(),
-        assigns_by_string: |module| module.uses("eval"),
         ..DEFAULT.modules
     },
-    loading: Loading { hoists: true, has_immediate_functions: true, applies_mixins: true, ..DEFAULT.loading },
+    loading: Loading { hoists: true, starts_at_roots: true, applies_mixins: true, ..DEFAULT.loading },
     writer: Some(&Writer {
         method,
         receiver_name: |_| "this",
@@ -61,21 +60,8 @@ pub(super) static TYPESCRIPT: Profile = Profile {
     ..SCRIPT
 };
 
-pub(super) static COMPONENT: Profile = Profile { is_component: true, modules: DEFAULT.modules, writer: None, ..SCRIPT };
-
-/// Whether the name is a key or a method of an object literal.
-fn defines_member(before: &str, after: &str) -> bool {
-    let before = before.trim_end_matches(['"', '\'']).trim_end();
-    let after = after.trim_start_matches(['"', '\'']).trim_start();
-    if let Some(parameters) = after.strip_prefix('(') {
-        let rest = parameters[text::up_to_closing_bracket(parameters).len()..].trim_start_matches(')').trim_start();
-        let rest_of_line = rest.lines().next().unwrap_or_default();
-        let has_body = rest.starts_with('{') || (rest.starts_with(':') && rest_of_line.contains('{'));
-        return has_body && last_word(before) != "function";
-    }
-    let follows_comment = before.lines().last().is_some_and(|line| line.contains(['/', '*']));
-    (before.ends_with(['{', ',']) || follows_comment) && after.starts_with([':', ',', '}'])
-}
+pub(super) static COMPONENT: Profile =
+    Profile { is_component: true, modules: Modules { moves_definitions: false, ..SCRIPT.modules }, ..SCRIPT };
 
 fn method(model: &Model, helper: &Helper) -> String {
     let modifiers = model.access_modifier() + helper.async_keyword();
@@ -121,32 +107,9 @@ fn import(module: &Module, items: &[ImportRequest], form: ImportForm) -> String 
     let (source, end) = (format!("{quote}{specifier}{quote}"), module.semicolon());
     let modifier = if *type_only { "type " } else { "" };
     match form {
+        _ if local.is_empty() => format!("import {source}{end}"),
         ImportForm::Require => format!("const {clause} = require({source}){end}"),
         ImportForm::ReExport => format!("export {modifier}{clause} from {source}{end}"),
         _ => format!("import {modifier}{clause} from {source}{end}"),
     }
-}
-
-/// A relative path, with the kind of extension that the file's other imports have.
-fn specifier(tree: &Tree, from: FileId, to: &str) -> Option<String> {
-    let (ups, downs) = text::relative(tree.path(from), to);
-    let start = if ups == 0 { "./".to_owned() } else { "../".repeat(ups) };
-    let path = start + &downs.join("/");
-    let (base, extension) = path.rsplit_once('.').filter(|(base, _)| !base.contains(['"', '\'', '\\', '\n']))?;
-    let emitted = extension.replace("tsx", "js").replace("ts", "js");
-    Some(match sample_specifier(tree, from).map(text::extension) {
-        Some("ts" | "tsx" | "mts" | "cts") => path,
-        Some("js" | "jsx" | "mjs" | "cjs") => format!("{base}.{emitted}"),
-        _ if extension.starts_with(['m', 'c']) => format!("{base}.{emitted}"),
-        _ => base.to_owned(),
-    })
-}
-
-/// How the file imports a script, or else is imported. A relative specifier says most.
-fn sample_specifier<'a>(tree: &Tree<'a>, file: FileId) -> Option<&'a str> {
-    let is_script = |file| tree.profile(file).runs_with(&SCRIPT) && !tree.profile(file).is_component;
-    let edges = tree.graph.edges_from(file).iter().chain(tree.graph.edges_to(file));
-    let imports = edges.filter(|edge| is_script(edge.to)).flat_map(|edge| &edge.evidence);
-    let specifiers = imports.filter_map(|import| import.text.rsplit(['"', '\'']).nth(1));
-    specifiers.min_by_key(|specifier| !specifier.starts_with('.'))
 }

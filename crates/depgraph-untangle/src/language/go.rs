@@ -1,13 +1,12 @@
 //! Go.
 
-use depgraph_core::{FileId, Symbol, SymbolId};
-use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
+use depgraph_core::{FileId, Symbol, SymbolId, path};
+use depgraph_extract::editing::{Import, ImportForm, Imported, Item};
 
 use super::profile::{Calls, Classes, DEFAULT, Mocks, Modules, Profile, SortedImports, Style, Types, Writer};
 use crate::chain::helper::{Helper, Model};
 use crate::chain::types::{Name, TypeNamer};
 use crate::module::{ImportRequest, Module};
-use crate::text;
 use crate::tree::Tree;
 
 pub(super) static GO: Profile = Profile {
@@ -67,7 +66,7 @@ fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bo
 
 fn import(_module: &Module, items: &[ImportRequest], _form: ImportForm) -> String {
     let ImportRequest { specifier, local, .. } = &items[0];
-    if text::file_name(specifier) == local { format!("\"{specifier}\"") } else { format!("{local} \"{specifier}\"") }
+    if path::file_name(specifier) == local { format!("\"{specifier}\"") } else { format!("{local} \"{specifier}\"") }
 }
 
 fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
@@ -76,37 +75,19 @@ fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     if namer.is_beside(symbol.file) {
         return namer.unless_imported(name);
     }
-    let path = import_path(tree, symbol.file).filter(|path| symbol.public && may_import(namer, path))?;
-    let (package, _) = tree.syntax(symbol.file).ok()?.package_clause()?;
+    let path = tree.new_specifier(namer.file, tree.path(symbol.file)).filter(|_| symbol.public)?;
+    let (package, _) = tree.outline(symbol.file)?.package_clause()?;
     match namer.module.items().find(|(import, _)| import.specifier == path) {
         Some((_, item)) => Some(Name::in_scope(format!("{}.{name}", item.local))),
         None => namer.add(&format!("{package}.{name}"), &path, Imported::Module(path.clone()), package),
     }
 }
 
-fn copy_import(namer: &TypeNamer, _source: FileId, import: &Import, item: &Item) -> Option<Name> {
-    if import_path(namer.tree, namer.file).as_ref() == Some(&import.specifier) {
-        Some(Name::in_scope(""))
-    } else if may_import(namer, &import.specifier) {
-        namer.import_alike(import, item)
-    } else {
-        None
+fn copy_import(namer: &TypeNamer, source: FileId, import: &Import, item: &Item) -> Option<Name> {
+    let tree = namer.tree;
+    match tree.resolver.find(source, &import.specifier) {
+        Some(path) if path::folder(&path) == tree.folder(namer.file) => Some(Name::in_scope("")),
+        Some(path) => tree.new_specifier(namer.file, &path).and_then(|_| namer.import_alike(import, item)),
+        None => namer.import_alike(import, item),
     }
-}
-
-/// A package under `internal` is only for the packages beside that folder.
-fn may_import(namer: &TypeNamer, path: &str) -> bool {
-    let Some(internal) = format!("{path}/").rfind("/internal/") else { return true };
-    import_path(namer.tree, namer.file).is_some_and(|own| text::under(&(own + "/"), &path[..internal]).is_some())
-}
-
-/// The import path of the package that holds `file`.
-fn import_path(tree: &Tree, file: FileId) -> Option<String> {
-    let own = tree.folder(file);
-    text::with_outer_folders(own).find_map(|folder| {
-        let manifest = tree.sources.read_text(&text::join(folder, "go.mod")).ok()?;
-        let module = manifest.lines().find_map(|line| line.strip_prefix("module "))?.split_whitespace().next()?;
-        let inside = own[folder.len()..].trim_start_matches('/');
-        Some(format!("{}/{inside}", module.trim_matches('"')).trim_end_matches('/').to_owned())
-    })
 }

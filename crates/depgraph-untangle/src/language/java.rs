@@ -1,14 +1,14 @@
 //! Java.
 
 use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind};
-use depgraph_extract::untangle::Imported;
+use depgraph_extract::editing::Imported;
 
 use super::profile::{
     Calls, Classes, DEFAULT, Mocks, Modules, Profile, SortedImports, Types, UnwrittenMembers, Writer,
 };
 use crate::chain::helper::{Helper, Model};
+use crate::chain::layout;
 use crate::chain::types::{Name, TypeNamer, is_unknown_type};
-use crate::chain::{head, layout};
 use crate::module::{self, ImportRequest, Module};
 use crate::text::{self, has_word, is_listed};
 use crate::tree::Tree;
@@ -77,13 +77,12 @@ fn can_use(tree: &Tree, member: SymbolId, beside: &Symbol, is_first: bool) -> bo
         return true;
     }
     if tree.folder(member.file) == tree.folder(beside.file) {
-        return !has_word(head(tree, member), "private");
+        return !tree.modifiers(member).has("private");
     }
     let Some(owner) = member.parent.map(|parent| tree.symbol(parent)) else { return false };
     let is_record_component = member.span.end <= owner.body_start;
-    let is_public =
-        owner.kind == SymbolKind::Interface || is_record_component || has_word(head(tree, member), "public");
-    is_public && has_word(head(tree, owner), "public")
+    let is_public = owner.kind == SymbolKind::Interface || is_record_component || tree.modifiers(member).has("public");
+    is_public && tree.modifiers(owner).has("public")
 }
 
 fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
@@ -94,14 +93,8 @@ fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     if namer.uses_by_bare_name(id) {
         return Some(Name::in_scope(&*symbol.name));
     }
-    let package = package_of(namer.tree.text(symbol.file))?;
-    symbol.public.then(|| name_type(namer, package, &symbol.name))
-}
-
-/// Read from the text, since a type may be written in Kotlin, which has no syntax tree here.
-fn package_of(code: &str) -> Option<&str> {
-    let clause = code.lines().find_map(|line| line.strip_prefix("package "))?;
-    clause.trim_start().split([';', ' ', '\t']).next()
+    let package = namer.tree.new_specifier(namer.file, namer.tree.path(symbol.file))?;
+    symbol.public.then(|| name_type(namer, &package, &symbol.name))
 }
 
 /// Imported if its name is free, and else written in full.
@@ -134,14 +127,6 @@ fn is_local_word(namer: &TypeNamer, source: FileId, word: &str, _at: u32) -> boo
 /// Whether a framework may run code of its own around calls that reach `method` from outside its class.
 fn may_be_intercepted(tree: &Tree, class: &Symbol, method: &Symbol) -> bool {
     let is_passive = |name: &str| is_listed(PASSIVE, name) || name.starts_with("Json") || name.starts_with("Xml");
-    let signature = head(tree, method);
-    let before_name = signature.rfind(&format!(" {}(", method.name)).map_or(signature, |at| &signature[..at]);
-    annotations(before_name).any(|name| !is_passive(name))
-        || annotations(head(tree, class)).any(|name| is_listed(INTERCEPTING, name))
-}
-
-/// The last names of the annotations in `code`.
-fn annotations(code: &str) -> impl Iterator<Item = &str> {
-    let names = code.split('@').skip(1).filter_map(|rest| rest.split(|c| !text::is_word(c) && c != '.').next());
-    names.map(text::last_word).filter(|name| name.starts_with(char::is_uppercase))
+    let names = |symbol| tree.modifiers(symbol).annotations.into_iter().map(text::last_word);
+    names(method).any(|name| !is_passive(name)) || names(class).any(|name| is_listed(INTERCEPTING, name))
 }

@@ -18,7 +18,6 @@ pub(crate) use self::profile::{Mocks, Profile, QUERY_METHODS, SortedImports, Typ
 
 pub(crate) fn profile(language: Language) -> &'static Profile {
     match language {
-        Language::C | Language::Cpp => &others::C_FAMILY,
         Language::CSharp => &others::CSHARP,
         Language::Go => &go::GO,
         Language::Java => &java::JAVA,

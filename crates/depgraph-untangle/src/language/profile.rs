@@ -5,13 +5,12 @@
 #![expect(clippy::struct_excessive_bools, reason = "a table of independent properties")]
 
 use depgraph_core::{FileId, Symbol, SymbolId};
-use depgraph_extract::untangle::{Import, ImportForm, Item};
+use depgraph_extract::editing::{Import, ImportForm, Item, Modifiers};
 
 use crate::chain::call_path::CallPath;
 use crate::chain::helper::{Helper, Model};
 use crate::chain::types::{Callee, Name, TypeNamer};
 use crate::edit::Reason;
-use crate::god_class;
 use crate::module::{ImportRequest, Module};
 use crate::tree::Tree;
 
@@ -23,7 +22,7 @@ pub(crate) const QUERY_METHODS: &str = "andWhere annotate createQueryBuilder exc
 pub(crate) struct Profile {
     /// The extensions of the files whose code can use this language's names.
     pub peer_extensions: &'static str,
-    /// Whether a file is markup around a script, which has no syntax tree here.
+    /// Whether a file is markup around a script, whose imports alone are edited.
     pub is_component: bool,
     pub style: Style,
     pub classes: Classes,
@@ -53,14 +52,12 @@ pub(crate) struct Style {
 
 /// What a class has, and what can stand in for one.
 pub(crate) struct Classes {
-    /// Keeps those of a class's public methods that any code may call, and that are not read like fields.
-    pub keep_callable: fn(&Tree, &Symbol, &mut Vec<&Symbol>),
+    /// Whether a public method with these modifiers can be called by any code, and is not read like a field.
+    pub is_callable: fn(&Modifiers) -> bool,
     /// The word on a class that is declared in several parts.
     pub partial_keyword: Option<&'static str>,
     /// The word on a class whose code is elsewhere.
     pub ambient_keyword: Option<&'static str>,
-    /// What starts the name of a field that is declared nowhere.
-    pub field_sigil: Option<char>,
     pub unwritten_members: UnwrittenMembers,
     /// Whether a type gets methods from a base class, as against embedding it or implementing it.
     pub has_inheritance: bool,
@@ -78,8 +75,6 @@ pub(crate) struct Classes {
     pub are_duck_typed: bool,
     /// Whether running code can ask an object if it has a method.
     pub can_be_probed: bool,
-    /// Whether a name with this text before and after it is a member of an object that may have no symbol.
-    pub defines_member: fn(&str, &str) -> bool,
     pub mocks: Mocks,
     /// Whether a framework may run code around the calls that reach this class's method from outside.
     pub may_be_intercepted: fn(&Tree, &Symbol, &Symbol) -> bool,
@@ -179,6 +174,8 @@ pub(crate) struct Modules {
     pub are_packages: bool,
     /// Whether cycles and hubs are repaired.
     pub moves_definitions: bool,
+    /// Lists of the extensions between whose files code can move as it is.
+    pub alike_extensions: &'static [&'static str],
     /// The file that stands for its folder. It runs before the others there, and has them as members.
     pub package_file: Option<&'static str>,
     /// Whether other files can import every top-level name, imported ones too, with no `export`.
@@ -190,8 +187,6 @@ pub(crate) struct Modules {
     pub have_directives: bool,
     /// Whether other files can assign the top-level names of any module.
     pub are_writable: bool,
-    /// Whether a test's mock that names a module replaces all of it.
-    pub are_mocked_whole: bool,
     /// Whether running code can ask a function or class which module defines it.
     pub are_introspected: bool,
     /// Whether an import for types only stands under `if TYPE_CHECKING:`.
@@ -202,18 +197,10 @@ pub(crate) struct Modules {
     pub group_imports: bool,
     /// The comment that keeps a linter from removing an unused import.
     pub keep_import_comment: Option<&'static str>,
-    /// How a file names the one at a path, which need not exist yet.
-    pub specifier: fn(&Tree, FileId, &str) -> Option<String>,
-    /// The name that running code knows a file by, if it has just one.
-    pub runtime_name: fn(&Tree, FileId) -> Option<String>,
     /// Whether a framework may take every file in the folder for a page, a command or a migration.
     pub is_scanned_folder: fn(&str) -> bool,
-    /// Whether a definition makes a logger that is found by name, so that a copy of it gives the same one.
-    pub is_named_logger: fn(&str) -> bool,
     /// Whether no other file should use this top-level name.
     pub is_private: fn(&Module, &str) -> bool,
-    /// Whether the file's own code can assign its top-level names without spelling them.
-    pub assigns_by_string: fn(&Module) -> bool,
 }
 
 /// What happens when a file is loaded.
@@ -222,8 +209,8 @@ pub(crate) struct Loading {
     pub hoists: bool,
     /// Whether importing a module as a whole gives its final object, even while it is still loading.
     pub binds_unfinished_modules: bool,
-    /// Whether a function can be written and called in one expression.
-    pub has_immediate_functions: bool,
+    /// Whether a program is built from its entry points, so that no other file is ever the first to load.
+    pub starts_at_roots: bool,
     /// Whether top-level calls such as `applyMixins(Parser, [Lexing])` complete a class.
     pub applies_mixins: bool,
     /// Whether a base class can keep track of the classes that derive from it.
@@ -271,10 +258,9 @@ pub(super) const DEFAULT: Profile = Profile {
         snake_case: false,
     },
     classes: Classes {
-        keep_callable: god_class::keep_by_modifiers,
+        is_callable: |modifiers| !["protected", "get", "set"].iter().any(|word| modifiers.has(word)),
         partial_keyword: None,
         ambient_keyword: None,
-        field_sigil: None,
         unwritten_members: UnwrittenMembers::None,
         has_inheritance: true,
         has_records: false,
@@ -285,7 +271,6 @@ pub(super) const DEFAULT: Profile = Profile {
         has_bean_properties: false,
         are_duck_typed: false,
         can_be_probed: false,
-        defines_member: |_, _| false,
         mocks: Mocks::Anything,
         may_be_intercepted: |_, _, _| false,
     },
@@ -320,30 +305,25 @@ pub(super) const DEFAULT: Profile = Profile {
     modules: Modules {
         are_packages: false,
         moves_definitions: false,
+        alike_extensions: &[],
         package_file: None,
         export_every_name: false,
         have_default_export: false,
         have_require: false,
         have_directives: false,
         are_writable: false,
-        are_mocked_whole: true,
         are_introspected: false,
         guard_type_imports: false,
         drop_unused_imports: false,
         group_imports: false,
         keep_import_comment: None,
-        specifier: |_, _, _| None,
-        runtime_name: |_, _| None,
         is_scanned_folder: |_| false,
-
-        is_named_logger: |_| false,
         is_private: |_, _| false,
-        assigns_by_string: |_| false,
     },
     loading: Loading {
         hoists: false,
         binds_unfinished_modules: false,
-        has_immediate_functions: false,
+        starts_at_roots: false,
         applies_mixins: false,
         bases_see_subclasses: false,
     },

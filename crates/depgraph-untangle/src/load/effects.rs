@@ -4,12 +4,12 @@
 
 use std::rc::Rc;
 
-use depgraph_core::{FileId, ReferenceKind, SymbolId, SymbolKind, Target};
-use depgraph_extract::untangle::{Effect, NameUse, Statement, StatementKind};
+use depgraph_core::{FileId, ReferenceKind, SymbolId, SymbolKind, Target, identifier_words};
+use depgraph_extract::editing::{Declares, Effect, NameUse, Statement, StatementKind, UseKind};
 use rustc_hash::FxHashMap;
 
 use crate::module::Module;
-use crate::text::{self, is_listed, parts};
+use crate::text::{self, is_listed};
 use crate::tree::{Tree, reach};
 
 /// A call with one of these in its name is seen outside the program.
@@ -53,6 +53,10 @@ pub(super) struct Effects {
 }
 
 impl Effects {
+    pub(super) fn needing(needs: Vec<Need>) -> Self {
+        Self { needs, ..Self::default() }
+    }
+
     /// Whether they matter to anything but `file` itself.
     pub(super) fn has_side_effect(&self, tree: &Tree, file: FileId) -> bool {
         let is_elsewhere = |state: &State| match *state {
@@ -70,31 +74,20 @@ pub(super) struct EffectAnalysis<'t, 'a> {
 }
 
 /// A use of a name with the members that follow it, as in `a.b.c(`.
-pub(super) struct MemberPath<'m> {
+struct MemberPath<'m> {
     /// Each word, with its offset.
-    pub words: Vec<(u32, &'m str)>,
+    words: Vec<(u32, &'m str)>,
     is_called: bool,
     is_decorator: bool,
 }
 
 impl<'m> MemberPath<'m> {
-    pub(super) fn of(module: &'m Module, used: &NameUse) -> Self {
-        let (mut words, mut at) = (Vec::new(), used.at);
-        let rest = loop {
-            let word = text::word_at(&module.text, at);
-            words.push((at, word));
-            let rest = text::after(&module.text, at + word.len() as u32);
-            match rest.trim_start().trim_start_matches(['?', '!']).strip_prefix('.') {
-                Some(member) if member.starts_with(text::is_word) => at = (module.text.len() - member.len()) as u32,
-                _ => break rest,
-            }
-        };
-        let before = text::before(&module.text, used.at);
-        let is_decorator = before.ends_with('@');
+    fn of(used: &'m NameUse) -> Self {
+        let members = used.members.iter().map(|(at, member)| (*at, member.as_str()));
         Self {
-            words,
-            is_called: is_decorator || before.ends_with("new ") || rest.starts_with(['(', '<']),
-            is_decorator,
+            words: [(used.at, used.name.as_str())].into_iter().chain(members).collect(),
+            is_called: matches!(used.kind, UseKind::Called | UseKind::Decorator),
+            is_decorator: used.kind == UseKind::Decorator,
         }
     }
 
@@ -108,7 +101,7 @@ impl<'m> MemberPath<'m> {
             && !name.starts_with(char::is_uppercase)
             && !is_listed(PURE_PREFIXES, &text::first_part(name))
             && !self.words[0].1.eq_ignore_ascii_case("math")
-            && parts(name).iter().any(|part| is_listed(list, &part.to_lowercase()))
+            && identifier_words(name).iter().any(|part| is_listed(list, &part.to_lowercase()))
     }
 }
 
@@ -157,20 +150,21 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
     }
 
     fn without_callees(&self, file: FileId, module: &Module, index: usize) -> Effects {
-        let (statement, source, loading) = (&module.statements[index], module.source(index), &module.profile.loading);
+        let (statement, loading) = (&module.statements[index], &module.profile.loading);
         let runs_code = statement.effect != Effect::None;
         let is_plain_code = statement.kind == StatementKind::Other;
         let may_run_callbacks = runs_code && (is_plain_code || module.is_variable(index));
-        let is_immediate_function =
-            may_run_callbacks && loading.has_immediate_functions && (source.contains("})(") || source.contains(")()"));
         let completed = self.completed_object(file, module, index);
-        let runs_inner_functions = is_immediate_function || completed.is_some();
+        let runs_inner_functions = completed.is_some();
 
         let mut effects = Effects { must_run: may_register(statement), ..Effects::default() };
         effects.writes.extend(completed.map(State::Of));
         let mut has_known_target = completed.is_some();
         for used in statement.uses.iter().filter(|used| module.is_read(used)) {
-            let path = MemberPath::of(module, used);
+            let path = MemberPath::of(used);
+            if used.kind == UseKind::Implied {
+                continue;
+            }
             if used.deferred && !runs_inner_functions {
                 // A function that is passed to a call may run at once.
                 if may_run_callbacks {
@@ -190,7 +184,7 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
                 // A method may do more than change its object, as `metadata.create_all()` does.
                 effects.must_run |= is_method_call && !used.mutated && completed.is_none();
             }
-            if loading.bases_see_subclasses && source.starts_with("class") {
+            if loading.bases_see_subclasses && statement.declares == Declares::Class {
                 effects.writes.extend(self.collecting_base(object).map(State::Of));
             }
         }
@@ -212,22 +206,24 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
         let [callee, object, ..] = &statement.uses[..] else { return None };
         let target = |used: &NameUse| tree.targets_at(file, used.at).next();
         let is_such_a_call = module.profile.loading.applies_mixins
-            && module.slice(&(statement.span.start..object.at)).trim_end().strip_suffix('(') == Some(&callee.name)
-            && !MemberPath::of(module, callee).calls_one_of(MUTATING_VERBS)
-            && target(callee).is_some()
-            && text::after(&module.text, object.at + object.name.len() as u32).starts_with(',');
+            && statement.mixes_into == Some(object.at)
+            && !MemberPath::of(callee).calls_one_of(MUTATING_VERBS)
+            && target(callee).is_some();
         target(object).filter(|&id| is_such_a_call && tree.symbol(id).file == file)
     }
 
     /// The class, or an ancestor of it, that keeps track of the classes derived from it.
     fn collecting_base(&self, class: SymbolId) -> Option<SymbolId> {
-        self.tree.with_ancestors(&[class]).into_iter().find(|&id| {
-            let symbol = self.tree.symbol(id);
-            let source = self.tree.slice(symbol.file, &symbol.span);
-            let has_metaclass = source.lines().next().is_some_and(|it| it.contains("metaclass") && !it.contains("ABC"));
-            symbol.kind == SymbolKind::Class
-                && (has_metaclass || source.contains("__init_subclass__") || source.contains("__subclasses__"))
-        })
+        let sees_subclasses = |&id: &SymbolId| {
+            self.tree.symbol(id).kind == SymbolKind::Class
+                && self.tree.statement_of(id).is_some_and(|it| it.sees_subclasses)
+        };
+        self.tree.with_ancestors(&[class]).into_iter().find(sees_subclasses)
+    }
+
+    /// Those that the statements so far may call.
+    pub(super) fn functions_seen(&self) -> impl Iterator<Item = SymbolId> {
+        self.functions.keys().copied()
     }
 
     fn of_function(&mut self, id: SymbolId) -> Rc<Effects> {
@@ -239,7 +235,7 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
             let statement = module.statement_at(symbol.span.start).map(|index| &module.statements[index]);
             let uses = statement.into_iter().flat_map(|statement| &statement.uses);
             for used in uses.filter(|used| used.deferred && symbol.span.contains(&used.at) && module.is_read(used)) {
-                let object = self.note(symbol.file, used, &MemberPath::of(module, used), true, &mut effects);
+                let object = self.note(symbol.file, used, &MemberPath::of(used), true, &mut effects);
                 if used.rebound {
                     effects.writes.push(object.map_or(State::External, State::Of));
                 }

@@ -1,10 +1,10 @@
 //! Where a file's imported names lead, and who else relies on them.
 
-use depgraph_core::{Edge, EdgeKind, FileId, SymbolKind};
-use depgraph_extract::untangle::{Import, Imported, Item};
+use depgraph_core::{Edge, FileId, SymbolKind};
+use depgraph_extract::editing::{Import, Imported, Item, NameUse, Request};
 
 use super::{ItemId, Module, head};
-use crate::text::{self, has_word};
+use crate::text::{self, Span, has_word};
 use crate::tree::{Tree, within};
 
 /// One item of a top-level import.
@@ -20,35 +20,79 @@ pub(crate) struct Binding<'m> {
     pub is_module: bool,
 }
 
+/// A name that an import takes from its module, by itself or as `module.name`.
+pub(crate) struct Taken<'m> {
+    pub name: &'m str,
+    /// Where it stands.
+    pub span: Span,
+    /// For `module.name`, the statement and the use of the module.
+    pub qualified: Option<(usize, &'m NameUse)>,
+}
+
 pub(crate) fn bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec<Binding<'m>> {
-    let edges = tree.graph.edges_from(file).iter().filter(|edge| !tree.only_declares(edge.to));
-    let mut evidence: Vec<_> = edges.flat_map(|edge| edge.evidence.iter().map(|one| (one.line, edge.to))).collect();
-    evidence.sort_unstable();
-    let has_submodules = module.profile.modules.package_file.is_some();
     let mut bindings = Vec::new();
     for (index, import) in module.imports() {
-        let lines = tree.lines_of(file, &module.statements[index].span);
-        let here = within(&evidence, &lines, |&(line, _)| line);
-        // One Python statement may load several submodules, and their package for its other names.
-        let submodule = |item: &Item| {
-            let symbols = tree.targets(file, &item.span).map(|id| tree.symbol(id));
-            let mut files = symbols.filter(|symbol| symbol.kind == SymbolKind::File).map(|symbol| symbol.file);
-            files.find(|&file| has_submodules && here.iter().any(|&(_, loaded)| loaded == file))
-        };
-        let submodules: Vec<_> = import.items.iter().map(submodule).collect();
-        let imported_file = here.iter().map(|&(_, loaded)| loaded).find(|&to| !submodules.contains(&Some(to)));
-        for (position, (item, submodule)) in import.items.iter().zip(&submodules).enumerate() {
-            bindings.push(Binding {
-                id: (index, position),
-                import,
-                item,
-                line: here.first().map_or(*lines.start(), |&(line, _)| line),
-                target: submodule.or(imported_file.filter(|_| !import.specifier.is_empty())),
-                is_module: submodule.is_some() || matches!(item.imported, Imported::Module(_)),
-            });
-        }
+        bindings.extend(bindings_of(tree, file, index, &module.statements[index].span, import));
     }
     bindings
+}
+
+/// The items of the import at `span`, which is the statement at `index` or lies inside it.
+pub(crate) fn bindings_of<'m>(
+    tree: &Tree,
+    file: FileId,
+    index: usize,
+    span: &Span,
+    import: &'m Import,
+) -> Vec<Binding<'m>> {
+    let requests = within(tree.requests(file), &(span.start..=span.end.saturating_sub(1)), |request| request.at);
+    let bind = |(position, item): (usize, &'m Item)| {
+        let is_for_it = |request: &&Request| match (&item.imported, &request.member) {
+            (Imported::Name(name), Some(member)) => name == member,
+            (Imported::Module(name), _) => *name == request.specifier,
+            _ => true,
+        };
+        let request = requests.iter().find(is_for_it);
+        // A package may bind the name of a submodule to something else.
+        let is_submodule = request.is_some_and(|request| request.is_submodule)
+            && tree.targets(file, &item.span).all(|id| tree.symbol(id).kind == SymbolKind::File);
+        let is_hidden = request.is_some_and(|request| request.is_submodule) && !is_submodule;
+        let package = || tree.graph.find(&tree.resolver.find(file, &import.specifier)?);
+        let loaded = if is_hidden { package() } else { request.and_then(|request| request.file) };
+        Binding {
+            id: (index, position),
+            import,
+            item,
+            line: tree.line_at(file, request.map_or(span.start, |request| request.at)),
+            target: loaded.filter(|&loaded| !tree.only_declares(loaded)),
+            is_module: is_submodule || matches!(item.imported, Imported::Module(_)),
+        }
+    };
+    import.items.iter().enumerate().map(bind).collect()
+}
+
+impl<'m> Binding<'m> {
+    /// The names that it takes, and whether that is all that the file does with it.
+    pub(crate) fn taken(&self, module: &'m Module) -> (Vec<Taken<'m>>, bool) {
+        let local = &self.item.local;
+        if let (Imported::Name(name), false) = (&self.item.imported, self.is_module) {
+            return (vec![Taken { name, span: self.item.span.clone(), qualified: None }], true);
+        }
+        let mut taken = Vec::new();
+        // `import a.b` also gives `a.c`, and markup may use anything.
+        let is_shared = module.uses_of(local).count() < module.uses_of(head(local)).count()
+            && module.definers(head(local)).len() == 1;
+        let mut is_all = self.is_module && self.import.binds() && !is_shared && !module.profile.is_component;
+        for (statement, used) in module.uses_of(local).filter(|_| self.is_module && self.import.binds()) {
+            match used.members.get(local.matches('.').count()) {
+                Some((at, name)) => {
+                    taken.push(Taken { name, span: *at..at + name.len() as u32, qualified: Some((statement, used)) });
+                }
+                None => is_all = false,
+            }
+        }
+        (taken, is_all)
+    }
 }
 
 /// Whether other files may get the imported name `local` from this one, with no `export` to say so.
@@ -57,14 +101,12 @@ pub(crate) fn is_reexported(tree: &Tree, file: FileId, module: &Module, local: &
         return false;
     }
     let name = head(local);
-    module.definers("__all__").iter().any(|&list| has_word(module.source(list), name))
+    module.lists(name)
         || is_marked_as_reexport(module, name)
         || tree.is_package_file(file)
-        || tree.is_patched(file, name)
-        || tree
-            .graph
-            .edges_to(file)
-            .any(|edge| uses_as_member(tree, edge, name) || imports_by_name(tree, edge, module, name))
+        || !tree.replacements(file, name).is_empty()
+        || tree.graph.edges_to(file).any(|edge| may_take(tree, edge, name) && takes(tree, edge, module, name))
+        || !tree.dotted_names(file, name).is_empty()
 }
 
 /// `import a as a`, or a comment that tells the linter that the import is wanted though unused.
@@ -77,34 +119,41 @@ fn is_marked_as_reexport(module: &Module, name: &str) -> bool {
         || has_comment(item.span.start)
 }
 
-/// Whether the importer has `module.name`, under the module's own name or an alias.
-fn uses_as_member(tree: &Tree, edge: &Edge, name: &str) -> bool {
-    let (code, stem) = (tree.text(edge.from), text::stem(tree.path(edge.to)));
-    let renaming = format!("{stem} as ");
-    let aliases = code.match_indices(&renaming).map(|(at, _)| text::word_at(code, (at + renaming.len()) as u32));
-    aliases.chain([stem]).any(|owner| code.contains(&format!("{owner}.{name}")))
-}
-
-/// Whether the importer has `from module import name`, or a `*` that takes it.
-fn imports_by_name(tree: &Tree, edge: &Edge, module: &Module, name: &str) -> bool {
-    let takes_name = |line: &str| {
-        let names = line.split_once("import ").map_or(line, |(_, names)| names);
-        has_word(names, name) || (names.starts_with('*') && module.definers("__all__").is_empty())
+/// Spares the parse of an importer that has the name neither in its import nor after a dot.
+fn may_take(tree: &Tree, edge: &Edge, name: &str) -> bool {
+    let is_in_import = |first: u32| {
+        let lines = (first..).map(|line| tree.line(edge.from, line));
+        let mut continued = lines.scan(true, |goes_on, line| {
+            let is_inside = *goes_on && !line.is_empty();
+            *goes_on = !line.contains(')') && (line.contains('(') || !line.contains("import") || line.contains('\\'));
+            is_inside.then_some(line)
+        });
+        continued.any(|line| has_word(line, name) || line.contains('*'))
     };
-    let mut imports =
-        edge.evidence.iter().filter(|import| import.kind <= EdgeKind::Type && import.text.starts_with("from"));
-    imports.any(|import| lines_of_import(tree, edge.from, import.line).into_iter().any(takes_name))
+    tree.mentions(edge.from, &format!(".{name}")) || edge.evidence.iter().any(|import| is_in_import(import.line))
 }
 
-/// The line `first`, and those up to the closing bracket if it opens one.
-fn lines_of_import<'t>(tree: &'t Tree, file: FileId, first: u32) -> Vec<&'t str> {
-    let has_brackets = tree.line(file, first).contains('(');
-    let mut lines = Vec::new();
-    for line in (first..).map(|number| tree.line(file, number)).take_while(|line| !line.is_empty()) {
-        lines.push(line);
-        if !has_brackets || line.contains(')') {
-            break;
-        }
+/// Whether the importer has `from module import name`, a `*` that takes it, or `module.name`.
+fn takes(tree: &Tree, edge: &Edge, exporter: &Module, name: &str) -> bool {
+    let Ok(importer) = tree.module(edge.from) else { return true };
+    let is_taken = |binding: &Binding, is_inner: bool| match &binding.item.imported {
+        Imported::Glob => exporter.definers("__all__").is_empty() && !name.starts_with('_'),
+        // The uses of a local name are not listed.
+        _ if binding.is_module && is_inner => tree.mentions(edge.from, &format!("{}.{name}", binding.item.local)),
+        _ => binding.taken(importer).0.iter().any(|taken| taken.name == name),
+    };
+    let mut all: Vec<_> = bindings(tree, edge.from, importer).into_iter().map(|binding| (binding, false)).collect();
+    all.extend(inner_bindings(tree, edge.from, importer).into_iter().flat_map(|(_, own)| own).map(|it| (it, true)));
+    all.iter().any(|(binding, is_inner)| binding.target == Some(edge.to) && is_taken(binding, *is_inner))
+}
+
+/// The imports in functions and under conditions, each with its span.
+pub(crate) fn inner_bindings<'m>(tree: &Tree, file: FileId, module: &'m Module) -> Vec<(&'m Span, Vec<Binding<'m>>)> {
+    let mut all = Vec::new();
+    for (index, statement) in module.statements.iter().enumerate() {
+        all.extend(
+            statement.inner_imports.iter().map(|(span, import)| (span, bindings_of(tree, file, index, span, import))),
+        );
     }
-    lines
+    all
 }

@@ -2,17 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_extract::untangle::{Import, Imported, Item, StatementKind};
+use depgraph_extract::editing::{Import, ImportForm, Imported, Item};
 
-use super::{ImportRequest, ItemId, Module};
+use super::{ImportRequest, ItemId, Module, head};
 use crate::edit::Edit;
 use crate::language::SortedImports;
 use crate::text::{self, Span, line_start, next_line};
 
-pub(super) const GUARD: &str = "TYPE_CHECKING";
-/// Comments that speak for the whole file.
-pub(super) const PRAGMAS: &str = "#! coding: coding= @flow @jsx @ts-check @ts-nocheck eslint-disable /// ruff: mypy: \
-    Copyright License SPDX";
+pub(crate) const GUARD: &str = "TYPE_CHECKING";
 
 /// Items to take out of their statements, each with what takes its place.
 pub(crate) type ImportChanges = BTreeMap<ItemId, Vec<ImportRequest>>;
@@ -32,45 +29,8 @@ fn import_group(specifier: &str) -> ImportGroup {
 }
 
 impl Module {
-    /// Where the comments that stand directly above the statement start.
-    pub(super) fn start_with_comments(&self, statement: usize) -> u32 {
-        let floor = statement.checked_sub(1).map_or(0, |before| self.statements[before].span.end);
-        let own = line_start(&self.text, self.statements[statement].span.start);
-        let mut start = own;
-        while start > floor {
-            let above = line_start(&self.text, start - 1);
-            let line = self.slice(&(above..start));
-            let is_pragma = statement == 0 && PRAGMAS.split(' ').any(|pragma| line.contains(pragma));
-            if above < floor || !self.profile.style.is_comment(line) || is_pragma {
-                break;
-            }
-            start = above;
-        }
-        // Part of a block comment is no comment.
-        let comments = self.slice(&(start..own));
-        let is_whole =
-            comments.matches("/*").count() >= comments.matches("*/").count() || !self.profile.style.has_block_comments;
-        if is_whole { start } else { own }
-    }
-
-    /// The end of the imports and directives that the file opens with, and whether there are any such imports.
-    pub(super) fn end_of_imports(&self, with_guarded: bool) -> (u32, bool) {
-        let is_leading =
-            |index: &usize| matches!(self.statements[*index].kind, StatementKind::Import(_) | StatementKind::Directive);
-        let leading = (0..self.statements.len()).take_while(is_leading);
-        let is_unguarded = |index: usize| self.import(index).is_none_or(|import| import.block.is_none());
-        if let Some(last) = leading.filter(|&index| with_guarded || is_unguarded(index)).last() {
-            return (next_line(&self.text, self.statements[last].span.end), self.import(last).is_some());
-        }
-        if self.statements.is_empty() {
-            return (0, false);
-        }
-        let opening_guard = self.import(0).and_then(|import| import.block.as_ref());
-        (opening_guard.map_or_else(|| self.start_with_comments(0), |guard| guard.start), false)
-    }
-
     /// Inserts whole lines after the leading imports.
-    pub(super) fn insert_imports(&self, lines: &[String]) -> Vec<Edit> {
+    pub(crate) fn insert_imports(&self, lines: &[String]) -> Vec<Edit> {
         let (at, has_imports) = self.end_of_imports(false);
         let mut edits = vec![Edit::insert(at, 2, lines.join("\n") + "\n")];
         edits.extend(self.margin(at, has_imports));
@@ -97,6 +57,95 @@ impl Module {
             .into_iter()
             .map(|edit| if is_plain && edit.text.contains(&statement) { edit.joinable(&wanted.local) } else { edit })
             .collect()
+    }
+
+    /// The edits that add several imports, in the order given. `changes` are made along with them.
+    pub(crate) fn add_imports(&self, wanted: &[ImportRequest], changes: &ImportChanges, form: ImportForm) -> Vec<Edit> {
+        let (mut edits, mut apart) = (Vec::new(), wanted.to_vec());
+        let (end_of_imports, _) = self.end_of_imports(true);
+        apart.retain(|wanted| self.join_import(wanted, changes, end_of_imports).map(|edit| edits.push(edit)).is_none());
+        let (types, values): (Vec<_>, Vec<_>) = apart.into_iter().partition(|wanted| self.needs_guard(wanted));
+        if !values.is_empty() {
+            edits.extend(self.insert_imports(&self.write_imports(&values, form)));
+        }
+        if !types.is_empty() {
+            edits.extend(self.guarded(&self.write_imports(&types, form)));
+        }
+        edits
+    }
+
+    /// Adds a name to the list of a statement above the offset `above` that imports from the same module, if there is one
+    /// that `changes` leave alone.
+    pub(crate) fn join_import(&self, wanted: &ImportRequest, changes: &ImportChanges, above: u32) -> Option<Edit> {
+        let is_listed = |imported: &Imported| matches!(imported, Imported::Name(name) if name != "default");
+        let fits = |&(index, import): &(usize, &Import)| {
+            let statement = &self.statements[index];
+            import.specifier == wanted.specifier
+                && import.form == ImportForm::Import
+                && statement.span.end <= above
+                && !statement.is_repaired
+                && import.items.iter().all(|item| is_listed(&item.imported) && item.type_only == wanted.type_only)
+                && import.items.iter().all(|item| !self.slice(&item.span).starts_with("type "))
+                && changes.range((index, 0)..(index + 1, 0)).next().is_none()
+        };
+        let (_, import) = self.imports().find(fits).filter(|_| is_listed(&wanted.imported))?;
+        let (last, entry) = (import.items.last()?, ImportRequest::list(std::slice::from_ref(wanted), " as ").concat());
+        let has_own_line = self.slice(&(line_start(&self.text, last.span.start)..last.span.start)).trim().is_empty();
+        let space =
+            if has_own_line { format!("\n{}", text::indent_at(&self.text, last.span.start)) } else { " ".to_owned() };
+        Some(match import.items.iter().find(|item| self.slice(&item.span) > entry.as_str()) {
+            Some(next) => Edit::insert(next.span.start, 0, format!("{entry},{space}")),
+            None => Edit::insert(last.span.end, 0, format!(",{space}{entry}")),
+        })
+    }
+
+    /// Inserts whole lines that import from `specifier`. In Python they join the project's imports in order, or start their
+    /// group. The items in `unused` are about to go.
+    pub(crate) fn insert_in_group(&self, lines: &[String], specifier: &str, unused: &ImportChanges) -> Vec<Edit> {
+        if !self.profile.modules.group_imports {
+            return self.insert_imports(lines);
+        }
+        let (end, _) = self.end_of_imports(false);
+        let stays = |&(index, import): &(usize, &Import)| {
+            import.block.is_none()
+                && self.statements[index].span.end < end
+                && (0..import.items.len()).any(|position| !unused.contains_key(&(index, position)))
+        };
+        let staying: Vec<_> = self.imports().filter(stays).collect();
+        let root = |import: &Import| match import.items.first() {
+            Some(item) if import.specifier.is_empty() => head(&item.local).to_owned(),
+            _ => head(&import.specifier).to_owned(),
+        };
+        let same_package = staying.iter().rev().take_while(|(_, import)| root(import) == head(specifier));
+        let is_later = |import: &Import| import.specifier.as_str() > specifier && !import.specifier.starts_with("..");
+        match same_package.clone().take_while(|(_, import)| is_later(import)).last() {
+            Some(&(index, _)) => vec![Edit::insert(self.start_with_comments(index), 2, lines.join("\n") + "\n")],
+            None if same_package.count() == 0 && staying.last().is_some_and(|&(last, _)| !self.has_gap(last, end)) => {
+                self.insert_imports(&[format!("\n{}", lines.join("\n"))])
+            }
+            None => self.insert_imports(lines),
+        }
+    }
+
+    /// Writes `wanted` in place of the import at `span`, which may stand anywhere.
+    pub(crate) fn replace_import(&self, span: &Span, wanted: &[ImportRequest], form: ImportForm) -> Edit {
+        let mut wanted = wanted.to_vec();
+        wanted.sort_by_cached_key(|request| request.specifier.clone());
+        let (statements, indent) = (self.write_imports(&wanted, form), text::indent_at(&self.text, span.start));
+        let starts_line = line_start(&self.text, span.start) + indent.len() as u32 == span.start;
+        let is_last_in_block = || {
+            let below =
+                text::after(&self.text, next_line(&self.text, span.end)).lines().find(|it| !it.trim().is_empty());
+            !starts_line || below.is_none_or(|line| !line.starts_with(indent))
+        };
+        match &statements[..] {
+            [] if self.profile.style.indents_blocks && is_last_in_block() => Edit::replace(span, "pass"),
+            [] => self.remove_statement(span),
+            _ => Edit::replace(
+                span,
+                statements.join(if starts_line { "\n" } else { "; " }).replace('\n', &format!("\n{indent}")),
+            ),
+        }
     }
 
     fn needs_guard(&self, wanted: &ImportRequest) -> bool {
@@ -180,8 +229,14 @@ impl Module {
                 continue;
             }
             let replacements = own.flat_map(|(_, wanted)| wanted.iter().cloned());
-            let (types, mut added): (Vec<_>, Vec<_>) = replacements.partition(|wanted| self.needs_guard(wanted));
+            // A statement under the guard already is replaced where it stands.
+            let needs_guard = |wanted: &ImportRequest| self.needs_guard(wanted) && import.block.is_none();
+            let (types, mut added): (Vec<_>, Vec<_>) = replacements.partition(needs_guard);
             guarded.extend(self.write_imports(&types, import.form));
+            if import.form == ImportForm::Import {
+                let above = self.statements[index].span.start;
+                added.retain(|wanted| self.join_import(wanted, changes, above).map(|edit| edits.push(edit)).is_none());
+            }
             added.sort_by(|one, other| (one.type_only, &one.specifier).cmp(&(other.type_only, &other.specifier)));
             added.dedup();
             if added.is_empty() && gone.len() == import.items.len() {
@@ -199,6 +254,8 @@ impl Module {
 
     /// Takes the items at the positions `gone` out of one statement, and imports `added` after it.
     fn change_import(&self, span: &Span, import: &Import, gone: &[usize], added: &[ImportRequest]) -> Vec<Edit> {
+        let indent = text::indent_at(&self.text, span.start);
+        let indented = |statement: String| statement.replace('\n', &format!("\n{indent}"));
         let added = self.write_imports(added, import.form);
         let kept = import.items.iter().enumerate().filter(|(position, _)| !gone.contains(position));
         let kept: Vec<_> = kept.map(|(_, item)| ImportRequest::like(import, item)).collect();
@@ -209,15 +266,19 @@ impl Module {
 
         // Where the list only gets shorter, the statement keeps its layout.
         if kept.len() > before_list && gone.iter().all(|&position| position >= before_list) {
-            let mut edits = self
-                .remove_from_list(&import.items[before_list..], |position| gone.contains(&(before_list + position)));
+            let list: Vec<_> = import.items[before_list..].iter().map(|item| item.span.clone()).collect();
+            let mut edits = self.remove_from_list(&list, |position| gone.contains(&(before_list + position)));
             let below = next_line(&self.text, span.end);
-            edits.extend(added.iter().map(|line| Edit::insert(below, 0, format!("{line}\n"))));
+            edits.extend(added.into_iter().map(|line| Edit::insert(below, 0, format!("{indent}{}\n", indented(line)))));
             return edits;
         }
         let lines = [self.write_imports(&kept, import.form), added].concat();
         let mut edits = Vec::from_iter(self.keep_comments(span));
-        edits.push(if lines.is_empty() { self.remove_statement(span) } else { Edit::replace(span, lines.join("\n")) });
+        edits.push(if lines.is_empty() {
+            self.remove_statement(span)
+        } else {
+            Edit::replace(span, indented(lines.join("\n")))
+        });
         edits
     }
 
@@ -243,40 +304,5 @@ impl Module {
         let comments = self.slice(span).lines().filter_map(|line| Some([&line[line.find(&sign)?..], "\n"].concat()));
         Some(Edit::insert(line_start(&self.text, span.start), 9, comments.collect::<String>()))
             .filter(|edit| !edit.text.is_empty())
-    }
-
-    /// Removes a statement, with its line if nothing else is on it.
-    fn remove_statement(&self, span: &Span) -> Edit {
-        let line = line_start(&self.text, span.start)..next_line(&self.text, span.end);
-        let (before, after) = (self.slice(&(line.start..span.start)), self.slice(&(span.end..line.end)));
-        let rest = after.trim_start_matches([' ', '\t', ';']);
-        let is_about_it =
-            ["# noqa", "# type:", "# pylint", "// eslint-disable-line"].iter().any(|it| rest.starts_with(it));
-        if before.trim().is_empty() && (rest.trim().is_empty() || is_about_it) {
-            Edit::replace(&line, "")
-        } else {
-            Edit::replace(&(span.start..line.end - rest.len() as u32), "")
-        }
-    }
-
-    /// Removes items from a list in which at least one stays.
-    fn remove_from_list(&self, items: &[Item], is_gone: impl Fn(usize) -> bool) -> Vec<Edit> {
-        let last_kept = (0..items.len()).rfind(|&position| !is_gone(position)).unwrap_or(0);
-        let remove = |position: usize| {
-            let span = &items[position].span;
-            let rest = text::after(&self.text, span.end);
-            let end = span.end + (rest.len() - rest.trim_start_matches([' ', ',']).len()) as u32;
-            let is_alone = self.slice(&(line_start(&self.text, span.start)..span.start)).trim().is_empty();
-            match position.checked_sub(1).map(|before| items[before].span.end) {
-                _ if is_alone && text::after(&self.text, end).starts_with(['\r', '\n']) => {
-                    self.remove_statement(&(span.start..end))
-                }
-                Some(before) if position > last_kept && self.slice(&(before..span.start)).trim() == "," => {
-                    Edit::replace(&(before..span.end), "")
-                }
-                _ => Edit::replace(&(span.start..end), ""),
-            }
-        };
-        (0..items.len()).filter(|&position| is_gone(position)).map(remove).collect()
     }
 }

@@ -1,6 +1,6 @@
 //! Writes import statements in the file's own style.
 
-use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
+use depgraph_extract::editing::{Import, ImportForm, Imported, Item};
 
 use super::Module;
 use crate::text;
@@ -33,25 +33,23 @@ impl ImportRequest {
         items.iter().map(write).collect()
     }
 
+    /// An import that only runs the module.
+    pub(crate) fn bare(specifier: String) -> Self {
+        Self { specifier, imported: Imported::Glob, local: String::new(), type_only: false }
+    }
+
     pub(crate) fn named(specifier: &str, name: &str, local: &str, type_only: bool) -> Self {
         Self { specifier: specifier.into(), imported: Imported::Name(name.into()), local: local.into(), type_only }
     }
 }
 
-impl Module {
-    /// How the file imports: with `require`, or with the language's statement.
-    pub(crate) fn form(&self) -> ImportForm {
-        let is_es_module =
-            (0..self.statements.len()).any(|it| matches!(text::word_at(self.source(it), 0), "import" | "export"));
-        let requires = self.imports().any(|(_, import)| import.form == ImportForm::Require)
-            || self.text.contains("module.exports");
-        if requires && !is_es_module && self.profile.modules.have_require {
-            ImportForm::Require
-        } else {
-            ImportForm::Import
-        }
-    }
+/// `a.b` of `a.b.submodule`, and `..` of `..submodule`.
+pub(crate) fn package_of<'s>(specifier: &'s str, submodule: &str) -> &'s str {
+    let package = specifier.strip_suffix(submodule).unwrap_or_default();
+    if package.ends_with("..") || package == "." { package } else { package.trim_end_matches('.') }
+}
 
+impl Module {
     /// A Python annotation as a string, unless it has both kinds of quotes.
     pub(crate) fn quoted(&self, annotation: &str) -> Option<String> {
         let mut quotes = ['"', '\''];
@@ -61,7 +59,8 @@ impl Module {
     }
 
     pub(crate) fn first_import(&self) -> &str {
-        self.imports().next().map_or(&self.text, |(index, _)| self.source(index))
+        let first = self.imports().find(|(_, import)| !import.items.is_empty()).or(self.imports().next());
+        first.map_or(&self.text, |(index, _)| self.source(index))
     }
 
     pub(crate) fn semicolon(&self) -> &'static str {
@@ -69,7 +68,7 @@ impl Module {
     }
 
     /// One statement for each run of items from one module. Python's type-only ones still need their guard.
-    pub(super) fn write_imports(&self, wanted: &[ImportRequest], form: ImportForm) -> Vec<String> {
+    pub(crate) fn write_imports(&self, wanted: &[ImportRequest], form: ImportForm) -> Vec<String> {
         let has_default = self.profile.modules.have_default_export && form == ImportForm::Import;
         let is_listed =
             |item: &ImportRequest| matches!(&item.imported, Imported::Name(name) if name != "default" || !has_default);
@@ -90,7 +89,7 @@ impl Module {
         statements
     }
 
-    pub(super) fn write_import(&self, run: &[ImportRequest], form: ImportForm) -> String {
+    pub(crate) fn write_import(&self, run: &[ImportRequest], form: ImportForm) -> String {
         (self.writer.import)(self, run, form)
     }
 
@@ -105,7 +104,7 @@ impl Module {
     }
 
     /// One level of indentation.
-    pub(super) fn step(&self) -> &str {
+    pub(crate) fn step(&self) -> &str {
         let mut after_opening = self.text.lines().zip(self.text.lines().skip(1)).filter(|(line, next)| {
             !line.starts_with([' ', '\t'])
                 && line.trim_end().ends_with([':', '{'])

@@ -3,30 +3,26 @@
 //! A [`Module`] knows only its own text, so it can be made again from text that a repair has just changed.
 
 mod bindings;
+mod groups;
 mod import_edits;
 mod imports;
-mod mocks;
+mod layout;
 mod movable;
 mod new_path;
-mod patches;
-mod reflection;
-mod relocate;
+mod postpone;
 
 use depgraph_core::FileId;
-use depgraph_extract::untangle::{
-    Declares, Effect, Import, ImportForm, Item, NameUse, Statement, StatementKind, Syntax,
+use depgraph_extract::editing::{
+    self, Declares, Effect, Import, ImportForm, Item, NameUse, Outline, Statement, StatementKind, Wanted,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::bindings::{Binding, bindings, is_reexported};
-pub(crate) use self::import_edits::ImportChanges;
-pub(crate) use self::imports::ImportRequest;
-pub(crate) use self::mocks::TestMocks;
-pub(crate) use self::movable::{check_movable, is_inspected};
-pub(crate) use self::new_path::new_path;
-pub(crate) use self::patches::Patches;
-pub(crate) use self::reflection::Reflection;
-pub(crate) use self::relocate::Move;
+pub(crate) use self::bindings::{Binding, Taken, bindings, bindings_of, inner_bindings, is_reexported};
+pub(crate) use self::import_edits::{GUARD, ImportChanges};
+pub(crate) use self::imports::{ImportRequest, package_of};
+pub(crate) use self::layout::PRAGMAS;
+pub(crate) use self::movable::{Mobility, Motive, is_inspected, references};
+pub(crate) use self::new_path::{check_has_no_stub, namesake_of, new_path};
 use crate::edit::Reason;
 use crate::language::{Profile, Writer};
 use crate::text::{self, Span, words};
@@ -46,6 +42,9 @@ pub(crate) struct Module {
     definers: FxHashMap<String, Vec<usize>>,
     /// The statement and the position of each use of a name.
     users: FxHashMap<String, Vec<(usize, usize)>>,
+    /// The names that may stand for different things over time.
+    rebound: FxHashSet<String>,
+    form: ImportForm,
 }
 
 fn import_of(statement: &Statement) -> Option<&Import> {
@@ -57,17 +56,22 @@ pub(crate) fn head(local: &str) -> &str {
     local.split('.').next().unwrap_or(local)
 }
 
-/// The specifier by which `from` imports the file at `to`, which need not exist yet.
-pub(crate) fn specifier(tree: &Tree, from: FileId, to: &str) -> Option<String> {
-    (tree.profile(from).modules.specifier)(tree, from, to)
+/// The name of the file as Python's `__name__` has it, unless that depends on how it is run.
+pub(crate) fn runtime_name(tree: &Tree, file: FileId) -> Option<String> {
+    let module = tree.module(file).ok().filter(|module| module.profile.modules.are_introspected)?;
+    let is_program = module.path.ends_with("__main__.py") || module.statements.iter().any(|it| it.is_main_guard);
+    if is_program || tree.graph.edges_to(file).next().is_none() {
+        return None;
+    }
+    // Whatever takes the place of an absolute name is one too.
+    tree.resolver.specifier(&Wanted { model: file, from: &module.path, to: &module.path, like: Some("") })
 }
 
 impl Module {
     /// `None` if some of the text did not parse.
-    pub(crate) fn new(path: &str, profile: &'static Profile, text: &str) -> Option<Self> {
-        let writer = profile.writer?;
-        let syntax = Syntax::parse(path, text).filter(|syntax| !syntax.has_errors())?;
-        let (statements, package_clause) = (syntax.statements(), syntax.package_clause().map(|(_, span)| span));
+    pub(crate) fn new(path: &str, profile: &'static Profile, outline: &Outline) -> Option<Self> {
+        let writer = profile.writer.filter(|_| !outline.has_errors())?;
+        let statements = outline.statements();
         let (mut definers, mut users) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         for (index, statement) in statements.iter().enumerate() {
             statement.defines.iter().for_each(|name| definers.entry(name.clone()).or_default().push(index));
@@ -76,22 +80,61 @@ impl Module {
             }
         }
         definers.values_mut().for_each(Vec::dedup);
-        Some(Self {
+        let mut module = Self {
             path: path.to_owned(),
             profile,
             writer,
-            text: text.to_owned(),
+            text: outline.text().to_owned(),
             statements,
-            package_clause,
+            package_clause: outline.package_clause().map(|(_, span)| span),
             definers,
             users,
-        })
+            rebound: FxHashSet::default(),
+            form: ImportForm::Import,
+        };
+        module.rebound = module.definers.keys().filter(|name| module.finds_rebound(name)).cloned().collect();
+        module.form = module.find_form();
+        Some(module)
     }
 
-    /// The same file with other text.
-    pub(crate) fn with_text(&self, text: &str) -> Result<Self, Reason> {
-        let module = Self::new(&self.path, self.profile, text);
-        module.ok_or_else(|| format!("the edit would leave a syntax error in `{}`", self.path))
+    /// Of a text that an edit has made.
+    pub(crate) fn parse(path: &str, profile: &'static Profile, text: &str) -> Result<Self, Reason> {
+        let module = editing::outline(path, text).and_then(|outline| Self::new(path, profile, &outline));
+        module.ok_or_else(|| format!("the edit would leave a syntax error in `{path}`"))
+    }
+
+    fn finds_rebound(&self, name: &str) -> bool {
+        let definers = self.definers(name);
+        self.uses_of(name).any(|(by, used)| used.rebound && !self.is_copied(by))
+            || (definers.len() > 1 && self.own_definers(name).any(|it| self.is_variable(it)) && !self.has_type_of(name))
+    }
+
+    /// Whether `name` is a type beside being a value.
+    fn has_type_of(&self, name: &str) -> bool {
+        self.definers(name).iter().any(|&it| self.statements[it].kind == StatementKind::Type)
+    }
+
+    /// Whether `name` may stand for different things over time.
+    pub(crate) fn is_rebound(&self, name: &str) -> bool {
+        self.rebound.contains(name)
+    }
+
+    fn find_form(&self) -> ImportForm {
+        let is_es_module =
+            (0..self.statements.len()).any(|it| matches!(text::word_at(self.source(it), 0), "import" | "export"));
+        let requires = self.imports().any(|(_, import)| import.form == ImportForm::Require)
+            || self.statements.iter().any(|statement| statement.replaces_exports || !statement.exports.is_empty())
+            || ["module", "exports"].iter().any(|name| self.uses(name));
+        if requires && !is_es_module && self.profile.modules.have_require {
+            ImportForm::Require
+        } else {
+            ImportForm::Import
+        }
+    }
+
+    /// How the file imports: with `require`, or with the language's statement.
+    pub(crate) fn form(&self) -> ImportForm {
+        self.form
     }
 
     pub(crate) fn slice(&self, span: &Span) -> &str {
@@ -112,7 +155,7 @@ impl Module {
 
     /// The items that bind a name in the file.
     pub(crate) fn items(&self) -> impl Iterator<Item = (&Import, &Item)> {
-        let binding = self.imports().filter(|(_, import)| import.form != ImportForm::ReExport);
+        let binding = self.imports().filter(|(_, import)| import.binds());
         binding.flat_map(|(_, import)| import.items.iter().map(move |item| (import, item)))
     }
 
@@ -128,11 +171,10 @@ impl Module {
     pub(crate) fn uses_of<'m>(&'m self, local: &'m str) -> impl Iterator<Item = (usize, &'m NameUse)> + Clone {
         let places = self.users.get(head(local)).into_iter().flatten();
         let uses = places.map(|&(statement, position)| (statement, &self.statements[statement].uses[position]));
-        let is_spelled_at = move |at: u32| {
-            let rest = text::after(&self.text, at).strip_prefix(local);
-            rest.is_some_and(|rest| !rest.starts_with(text::is_word))
-        };
-        uses.filter(move |(_, used)| !local.contains('.') || is_spelled_at(used.at))
+        uses.filter(move |(_, used)| {
+            let mut members = used.members.iter();
+            local.split('.').skip(1).all(|part| members.next().is_some_and(|(_, member)| member == part))
+        })
     }
 
     pub(crate) fn uses(&self, local: &str) -> bool {
@@ -141,25 +183,36 @@ impl Module {
 
     /// The name under which other files import the file's own `name`.
     pub(crate) fn exported_as<'m>(&'m self, name: &'m str) -> Option<&'m str> {
-        let exports = self.statements.iter().flat_map(|statement| &statement.exports).filter(|(_, own)| own == name);
+        let exports =
+            self.statements.iter().flat_map(|statement| &statement.exports).filter(|export| export.own == name);
         if self.profile.modules.export_every_name {
             Some(name)
         } else {
-            exports.map(|(outer, _)| outer.as_str()).min_by_key(|&it| it != name)
+            exports.map(|export| export.name.as_str()).min_by_key(|&it| it != name)
         }
     }
 
     /// The file's own name for what others import as `name`.
     pub(crate) fn own_name<'m>(&'m self, name: &'m str) -> Option<&'m str> {
         let mut exports = self.statements.iter().flat_map(|statement| &statement.exports);
-        let own =
-            if self.profile.modules.export_every_name { name } else { &exports.find(|(outer, _)| outer == name)?.1 };
+        let own = if self.profile.modules.export_every_name {
+            name
+        } else {
+            &exports.find(|export| export.name == name)?.own
+        };
         (!self.definers(own).is_empty()).then_some(own)
     }
 
-    /// Whether the file's own code can assign its top-level names without spelling them.
-    pub(crate) fn assigns_by_string(&self) -> bool {
-        (self.profile.modules.assigns_by_string)(self)
+    /// Whether `name` is in the file's list of exports, as Python's `__all__` is one.
+    pub(crate) fn lists(&self, name: &str) -> bool {
+        self.statements.iter().flat_map(|statement| &statement.exports).any(|it| it.own == name && it.entry.is_some())
+    }
+
+    /// The strings at the top of the file that set how its code runs.
+    pub(crate) fn directives(&self) -> impl Iterator<Item = &str> {
+        let is_directive =
+            |&it: &usize| self.profile.modules.have_directives && self.statements[it].kind == StatementKind::Directive;
+        (0..self.statements.len()).take_while(is_directive).map(|it| self.source(it))
     }
 
     pub(crate) fn postpones_annotations(&self) -> bool {
@@ -183,7 +236,7 @@ impl Module {
     pub(crate) fn may_emit_types(&self, statement: usize) -> bool {
         self.profile.types.reach_decorators
             && self.statements[statement].effect != Effect::None
-            && self.source(statement).contains('@')
+            && self.statements[statement].has_decorator
     }
 
     pub(crate) fn statement_at(&self, at: u32) -> Option<usize> {

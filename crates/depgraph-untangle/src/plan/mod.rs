@@ -13,7 +13,8 @@ use depgraph_extract::{Extractor, Project, Sources};
 use self::round::{Refusals, Round};
 use crate::edit::{Change, Transaction};
 use crate::limits::MAX_ROUNDS;
-use crate::tree::{Modules, Tree};
+use crate::parse::Parses;
+use crate::tree::with_tree;
 use crate::{Error, Options};
 
 /// Checked edits, and what could not be repaired.
@@ -80,19 +81,17 @@ impl Plan {
 /// Plans the repair of all that can be shown to be safe. `project` must be what `extractor` gives for `sources`.
 pub fn plan(project: &Project, extractor: &Extractor, sources: &Sources, options: &Options) -> Result<Plan, Error> {
     let (mut project, mut sources) = (Cow::Borrowed(project), sources.clone());
-    let (mut plan, mut refusals, modules) = (Plan::default(), Refusals::new(), Modules::default());
+    let (mut plan, mut refusals, parses) = (Plan::default(), Refusals::new(), Parses::default());
     let mut repaired_at_last_retry = 0;
-    for number in 0.. {
-        let tree = Tree::new(&project, &sources, options).sharing(&modules);
+    for number in 0..=MAX_ROUNDS {
         let has_old_refusals = !refusals.is_empty();
-        let mut round = Round::new(&tree, extractor, &mut refusals);
-        if number == MAX_ROUNDS {
+        let outcome = with_tree(&project, &sources, options, &parses, |tree| {
+            let mut round = Round::new(tree, extractor, &mut refusals);
+            let outcome = if number < MAX_ROUNDS { round.run() } else { Ok(None) };
             plan.declined =
                 round.give_up(&format!("one run makes at most {MAX_ROUNDS} rounds of repairs; run it again for more"));
-            break;
-        }
-        let outcome = round.run()?;
-        plan.declined = round.declined;
+            outcome
+        })?;
         if let Some((repaired, checked)) = outcome {
             plan.repaired.extend(repaired);
             plan.transaction.append(checked.transaction);

@@ -1,14 +1,15 @@
 //! One round of repairs: as many as pass their check together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_extract::Extractor;
 
 use super::{Declined, Repaired};
-use crate::Error;
 use crate::edit::{Checked, Checker, Failure, Problem, Reason, SourceChange};
 use crate::finding::{self, Finding, Key, Subject};
+use crate::limits::MAX_REPLANS;
 use crate::tree::Tree;
+use crate::{Error, chain, cycle, fan_out};
 
 /// The findings whose repair has failed its check.
 pub(super) type Refusals = BTreeMap<Key, Reason>;
@@ -16,14 +17,18 @@ pub(super) type Refusals = BTreeMap<Key, Reason>;
 struct Candidate<'a> {
     finding: Finding<'a>,
     repair: SourceChange,
+    /// The files of a tangle that earlier plans for it failed on, and why the first did.
+    frozen: BTreeSet<String>,
+    first_failure: Option<Reason>,
 }
 
 pub(super) struct Round<'r, 'a> {
+    tree: &'r Tree<'a>,
     checker: Checker<'r, 'a>,
     /// How many findings have each key before the round.
     counts: BTreeMap<Key, usize>,
     candidates: Vec<Candidate<'a>>,
-    pub declined: Vec<Declined>,
+    declined: Vec<Declined>,
     refusals: &'r mut Refusals,
 }
 
@@ -39,12 +44,14 @@ impl<'r, 'a> Round<'r, 'a> {
                 None => repair,
             };
             match (repair, too_large(tree, &finding)) {
-                (Ok(repair), None) => candidates.push(Candidate { finding, repair }),
+                (Ok(repair), None) => {
+                    candidates.push(Candidate { finding, repair, frozen: BTreeSet::new(), first_failure: None });
+                }
                 (Ok(_), Some(reason)) => declined.push(Declined { needs_consent: true, ..decline(finding, reason) }),
                 (Err(reason), _) => declined.push(decline(finding, reason)),
             }
         }
-        Self { checker: Checker::new(tree, extractor), counts, candidates, declined, refusals }
+        Self { tree, checker: Checker::new(tree, extractor), counts, candidates, declined, refusals }
     }
 
     /// Declines all that is left.
@@ -72,15 +79,32 @@ impl<'r, 'a> Round<'r, 'a> {
             };
             batch = self.suspects(batch, &problem);
             if let [culprit] = batch[..] {
-                let Candidate { finding, .. } = self.candidates.remove(culprit);
-                self.refusals.insert(finding.key(), problem.reason.clone());
-                self.declined.push(decline(finding, problem.reason));
+                self.candidates[culprit].first_failure.get_or_insert(problem.reason);
+                if !self.plan_again(culprit, problem.culprit) {
+                    let Candidate { finding, first_failure, .. } = self.candidates.remove(culprit);
+                    let reason = first_failure.unwrap_or_default();
+                    self.refusals.insert(finding.key(), reason.clone());
+                    self.declined.push(decline(finding, reason));
+                }
                 batch = (0..self.candidates.len()).collect();
             } else {
                 batch.truncate(batch.len() / 2);
             }
         }
         Ok(None)
+    }
+
+    /// Gives a tangle another repair, which leaves the file at `path` alone. Says whether there is one.
+    fn plan_again(&mut self, index: usize, path: Option<String>) -> bool {
+        let (tree, candidate) = (self.tree, &mut self.candidates[index]);
+        let Subject::Cycle(members) = &candidate.finding.subject else { return false };
+        let path = path.filter(|path| members.iter().any(|&file| tree.path(file) == path));
+        if candidate.frozen.len() == MAX_REPLANS || !path.is_some_and(|path| candidate.frozen.insert(path)) {
+            return false;
+        }
+        let Ok((advice, repair)) = cycle::repair(tree, members, &candidate.frozen) else { return false };
+        (candidate.finding.diagnostic.help, candidate.repair) = (Some(advice), repair);
+        true
     }
 
     /// Those of the batch that edit a file with the problem, or else all of them.
@@ -110,7 +134,7 @@ fn check_repaired(
     repaired: &[&Finding],
     counts_before: &BTreeMap<Key, usize>,
 ) -> Result<(), Problem> {
-    let findings = finding::detect(after);
+    let findings: Vec<_> = chain::find(after).into_iter().chain(fan_out::find(after)).collect();
     for finding in &findings {
         let path = &finding.diagnostic.location.file;
         if matches!(finding.subject, Subject::Hub(_)) && change.creates(path) {

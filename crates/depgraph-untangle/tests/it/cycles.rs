@@ -132,10 +132,17 @@ fn a_new_name_collides_with_nothing() {
 fn side_effects_state_and_mocks_are_declined() {
     let body = "def helper():\n    return 1";
     pair().edited("a.py", body, &format!("print('loading')\n{body}")).assert_declined("side effects at import");
+    let counter = pair().edited("a.py", body, "count = 0\ndef helper():\n    global count\n    count += 1");
+    counter
+        .clone()
+        .edited("a.py", "return b.middle()", "return b.middle(), count")
+        .assert_declined("`top` in `a.py` itself needs `b.py`");
+    // State that goes whole, with all that write it, is still one thing.
+    counter.repaired().assert_has("a_shared.py", &["count = 0\n", "global count"]);
     pair()
-        .edited("a.py", body, "count = 0\ndef helper():\n    global count\n    count += 1")
-        .assert_declined("mutable module state");
-    pair().edited("a.py", body, "seen = {}\ndef helper():\n    return seen").assert_declined("mutable module state");
+        .edited("a.py", body, "seen = {}\ndef helper():\n    return seen")
+        .repaired()
+        .assert_has("a_shared.py", &["seen = {}"]);
     pair().edited("a.py", body, "def helper():\n    return __file__").assert_declined("`__file__`");
     pair().with("test_a.py", "patch('a.helper')\n").assert_declined("mocked");
     pair().with("test_a.py", "import a as it\npatch.object(it, 'helper')\n").assert_declined("mocked");

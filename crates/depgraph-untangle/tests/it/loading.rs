@@ -156,7 +156,9 @@ fn a_value_moves_only_if_it_comes_out_the_same() {
     made("let id = 0\nconst next = () => id++\nnext()\nexport const SIZE = next()").assert_declined("");
     made("const ids = counter()\nexport const A = ids.next()\nexport const SIZE = ids.next()").assert_declined("");
     made("const fill = (it) => it.push(1)\nexport const SIZE = [0]\nexport const N = fill(SIZE)").assert_declined("");
-    made("export function SIZE() {}\nSIZE.unit = 'cm'").assert_declined("");
+    let completed = made("export function SIZE() {}\nSIZE.unit = 'cm'").plan();
+    assert!(String::from_utf8_lossy(&completed.diff()).contains("+SIZE.unit = 'cm'"), "{completed:#?}");
+    made("export function SIZE() {}\nSIZE.unit = import.meta.url").assert_declined("");
 }
 
 #[test]

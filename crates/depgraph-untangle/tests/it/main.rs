@@ -7,4 +7,5 @@ mod cycles;
 mod files;
 mod hubs;
 mod loading;
+mod moves;
 mod support;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use depgraph_core::Diagnostic;
 use depgraph_extract::{Extractor, Sources};
-use depgraph_untangle::{Options, Plan, findings, plan, prepare};
+use depgraph_untangle::{Error, Movable, Move, Options, Plan, findings, plan, plan_move, prepare};
 
 #[derive(Clone)]
 pub struct Case {
@@ -81,6 +81,32 @@ impl Case {
     pub fn applied(&self, plan: &Plan) -> Self {
         let changes = plan.changes().iter();
         changes.fold(self.clone(), |case, change| case.with(&change.path, str::from_utf8(&change.after).unwrap()))
+    }
+
+    /// `what` is a path, or `FILE::NAME`.
+    fn plan_move(&self, what: &str, to: &str) -> Result<Move, Error> {
+        let (sources, extractor) = (self.sources(), prepare(Extractor::new()));
+        let what = match what.split_once("::") {
+            Some((file, name)) => Movable::Definitions(vec![(file.into(), name.into())]),
+            None => Movable::Path(what.into()),
+        };
+        plan_move(&extractor.run(&sources).unwrap(), &extractor, &sources, &what, to)
+    }
+
+    #[track_caller]
+    pub fn moved(&self, what: &str, to: &str) -> Self {
+        let mut after = self.clone();
+        for change in self.plan_move(what, to).unwrap().changes() {
+            after.files.retain(|path, _| change.renamed_from.as_ref() != Some(path));
+            after = after.with(&change.path, str::from_utf8(&change.after).unwrap());
+        }
+        after
+    }
+
+    #[track_caller]
+    pub fn assert_refused(&self, what: &str, to: &str, words: &str) {
+        let outcome = self.plan_move(what, to).map(|planned| String::from_utf8_lossy(&planned.diff()).into_owned());
+        assert!(outcome.as_ref().is_err_and(|error| error.to_string().contains(words)), "{outcome:?}");
     }
 
     /// The project with every finding repaired, which a second run must leave alone.

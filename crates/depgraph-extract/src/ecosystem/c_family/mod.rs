@@ -14,6 +14,7 @@ mod lexicon;
 mod linkage;
 mod lower;
 mod operators;
+pub(super) mod outline;
 mod resolver;
 mod search;
 mod standard;

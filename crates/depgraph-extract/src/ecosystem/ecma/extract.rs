@@ -19,12 +19,6 @@ pub(super) fn module(source: &str, depth: Depth, syntax: Syntax) -> Result<Parse
     extract(source, depth, &[Script { span: Span::new(0, source.len()), syntax }], None)
 }
 
-/// A file of TypeScript with the rewrites that its grammar needs.
-pub(crate) fn readable_typescript(source: &str, has_jsx: bool) -> Vec<u8> {
-    let span = Span::new(0, source.len());
-    repair(&lex(source, span, has_jsx), span, true, false).into_owned()
-}
-
 pub(super) fn component(source: &str, depth: Depth, framework: Framework) -> Result<Parsed, OverBudget> {
     let (scripts, markup) = component::split(source, framework);
     extract(source, depth, &scripts, Some(&markup))

@@ -6,6 +6,7 @@ mod flow;
 mod lexer;
 mod lexicon;
 mod lower;
+pub(super) mod outline;
 mod pins;
 mod repair;
 mod request;
@@ -19,7 +20,6 @@ mod traits;
 use depgraph_core::Language;
 
 use self::component::Framework;
-pub(crate) use self::extract::readable_typescript;
 use super::{Dialect, Ecosystem, Rules};
 use crate::facts::Span;
 

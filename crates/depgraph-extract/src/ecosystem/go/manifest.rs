@@ -173,6 +173,13 @@ impl<'w> Modules<'w> {
         path::ancestors(folder).find_map(|around| self.builds.get_key_value(around)).map(|(&root, _)| root)
     }
 
+    /// The path by which the package in `folder` is imported.
+    pub(super) fn import_path(&self, folder: &str) -> Option<String> {
+        let root = self.root_of(folder)?;
+        let here = self.builds[root].iter().filter(|(_, source)| matches!(source, Source::Folder(at) if at == root));
+        Some(path::join(here.map(|(module, _)| module).min()?, path::within(root, folder)?))
+    }
+
     /// The modules whose path starts `import`, longest first, as a build of the module at `root` sees them.
     pub(super) fn providers<'p>(&self, root: &str, import: &'p str) -> Vec<Provider<'p>> {
         let Some(known) = self.builds.get(root) else { return Vec::new() };

@@ -10,6 +10,7 @@ mod lexicon;
 mod literals;
 mod lower;
 mod manifest;
+pub(super) mod outline;
 mod pins;
 mod repair;
 mod resolver;

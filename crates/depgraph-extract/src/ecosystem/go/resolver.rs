@@ -10,7 +10,7 @@ use super::imports::{form, is_major_version, note, presumed_names};
 use super::lower::PACKAGE;
 use super::manifest::{Modules, Provider};
 use super::standard;
-use crate::ecosystem::{Location, Place, Places, Resolver};
+use crate::ecosystem::{Location, Place, Places, Resolver, Wanted};
 use crate::facts::{Import, ScopeId, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
@@ -171,6 +171,19 @@ fn presumed_module(import: &str) -> &str {
 }
 
 impl Resolver for GoResolver<'_> {
+    fn find(&self, file: FileId, specifier: &str) -> Option<String> {
+        let package = GoResolver::find(self, file, specifier).ok()?;
+        Some(self.workspace.path(*self.packages[package].files.first()?).to_owned())
+    }
+
+    /// A package under `internal` is only for the packages beside that folder.
+    fn specifier(&self, wanted: &Wanted<'_>) -> Option<String> {
+        let folder = path::parent(wanted.to);
+        let internal = path::ancestors(folder).find(|around| path::name(around) == "internal");
+        let is_open = internal.is_none_or(|internal| path::within(path::parent(internal), wanted.from).is_some());
+        self.modules.import_path(folder).filter(|_| is_open)
+    }
+
     fn locate(&self, file: FileId, import: &Import) -> Location {
         let specifier = self.workspace.facts(file).name(import.specifier);
         if import.form == form::EMBED {

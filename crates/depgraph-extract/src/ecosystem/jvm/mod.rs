@@ -9,6 +9,7 @@ mod java;
 mod kotlin;
 mod lexicon;
 mod modules;
+pub(super) mod outline;
 mod resolver;
 mod runners;
 mod standard;

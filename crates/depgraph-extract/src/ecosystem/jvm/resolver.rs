@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::Modules;
 use super::{interop, standard};
-use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver};
+use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver, Wanted};
 use crate::facts::{DefId, DefKind, Flags, Import, ScopeId, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
@@ -63,6 +63,11 @@ fn facade(workspace: &Workspace<'_>, file: FileId) -> Option<String> {
 }
 
 impl Resolver for Jvm<'_> {
+    fn specifier(&self, wanted: &Wanted<'_>) -> Option<String> {
+        let package = package_of(self.workspace, self.workspace.find(wanted.to)?);
+        (!package.is_empty()).then(|| package.to_owned())
+    }
+
     /// Every import is by name.
     fn locate(&self, _file: FileId, _import: &Import) -> Location {
         Location::Nothing

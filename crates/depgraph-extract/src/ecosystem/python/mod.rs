@@ -11,6 +11,7 @@ mod lexicon;
 mod lower;
 mod names;
 mod narrowing;
+pub(super) mod outline;
 mod pins;
 mod project;
 mod repair;

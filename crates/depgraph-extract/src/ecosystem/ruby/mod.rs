@@ -13,6 +13,7 @@ mod lower;
 mod macros;
 mod narrowing;
 mod nesting;
+pub(super) mod outline;
 mod patches;
 mod pins;
 mod requires;

@@ -11,6 +11,7 @@ mod lower;
 mod macros;
 mod manifest;
 mod modules;
+pub(super) mod outline;
 mod patterns;
 mod pins;
 mod repair;

@@ -99,6 +99,28 @@ impl<'w> ModuleTree<'w> {
         &self.nodes[&file]
     }
 
+    /// The path of the module in `file`, if `user` is in its crate and may name it.
+    pub(super) fn path_from(&self, user: FileId, mut file: FileId) -> Option<String> {
+        let parent = |file: &FileId| Some(self.nodes.get(file)?.declarations.first()?.module.0);
+        let around_user: Vec<_> = std::iter::successors(Some(user), parent).collect();
+        let mut names = Vec::new();
+        while let Some(&Declaration { module: (outer, scope), at, form }) = self.nodes.get(&file)?.declarations.first()
+        {
+            let facts = self.workspace.facts(outer);
+            let statement = facts.name(facts.imports.iter().find(|import| import.at == at)?.text);
+            let (visibility, name) = statement.trim_end_matches(';').split_once("mod ")?;
+            let is_open = matches!(visibility, "pub " | "pub(crate) ") || around_user.contains(&outer);
+            if !is_open || scope != ScopeId::FILE || !declares_module(form) {
+                return None;
+            }
+            names.push(name.trim());
+            file = outer;
+        }
+        names.push("crate");
+        names.reverse();
+        around_user.contains(&file).then(|| names.join("::"))
+    }
+
     fn add_crate(&mut self, root: FileId, package: Option<usize>, shipped: bool) {
         self.nodes.entry(root).or_default().is_root = true;
         self.follow(root, None, root, package, shipped);

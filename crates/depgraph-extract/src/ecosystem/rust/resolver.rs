@@ -9,7 +9,7 @@ use super::manifest::{Cargo, CargoPackage, TargetKind};
 use super::modules::{Module, ModuleTree, module_around};
 use super::standard;
 use super::textual::Macros;
-use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver};
+use crate::ecosystem::{Location, Miss, Mount, Place, Places, Resolver, Wanted};
 use crate::facts::{DefId, DefKind, ExprKind, Import, ImportKind, ScopeId, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
@@ -180,6 +180,10 @@ impl<'w> RustResolver<'w> {
 }
 
 impl Resolver for RustResolver<'_> {
+    fn specifier(&self, wanted: &Wanted<'_>) -> Option<String> {
+        self.tree.path_from(wanted.model, self.workspace.find(wanted.to)?)
+    }
+
     fn locate(&self, file: FileId, import: &Import) -> Location {
         let specifier = self.workspace.facts(file).name(import.specifier);
         let modules: Vec<Module> = match import.form {

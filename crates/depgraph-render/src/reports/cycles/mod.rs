@@ -5,19 +5,21 @@ mod wire;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use depgraph_core::{Architecture, Cut, EdgeKind, FileId, Level, Link, Projection, Tangle, TangleSeverity};
+use depgraph_core::{Architecture, Cut, EdgeKind, FileId, Level, Link, MovePlan, Projection, Tangle, TangleSeverity};
 
 pub(super) use self::wire::{WireTangle, schema};
-use super::links;
+use super::{links, move_command};
 use crate::diagram::DEFAULT_MAX_NODES;
 use crate::{Diagram, Document, Format, NodeState, Options, Text, Tone, count, number, printable};
 
 const SHOWN_CORES: usize = 3;
+const SHOWN_MOVES: usize = 3;
 pub(super) const COARSE_TO_FINE: [Level; 3] = [Level::Domain, Level::Module, Level::File];
 
 /// Writes the tangles at `level`, or at every level, as text, Markdown, JSON, Mermaid, DOT or a list of members.
 ///
-/// Without a level, a diagram shows the coarsest that has a tangle, and a list has the files.
+/// Without a level, a diagram shows the coarsest that has a tangle, and a list has the files. If the graph has
+/// symbols, a tangle of files comes with the moves that would free them.
 pub fn cycles(
     architecture: &Architecture,
     level: Option<Level>,
@@ -198,6 +200,34 @@ fn in_full(document: &mut Document, projection: &Projection, tangle: &Tangle, cu
     let cut = projection.cut(tangle);
     document.item(0, cut_summary(&cut).plain(":"));
     list_cut(document, 1, projection, (tangle, &cut), cut_links, options);
+    if let Some(plan) = projection.moves(tangle).filter(|plan| !plan.moves.is_empty()) {
+        list_moves(document, &plan, tangle, options);
+    }
+}
+
+fn list_moves(document: &mut Document, plan: &MovePlan, tangle: &Tangle, options: &Options) {
+    let lines = count(plan.moves.iter().map(|step| step.lines as usize).sum(), "line");
+    let freed = match plan.left {
+        0 => "every file".to_owned(),
+        left => format!("{} of the {}", number(tangle.members.len() - left), count(tangle.members.len(), "file")),
+    };
+    let lead = Text::new().strong(format!("Or make {}", count(plan.moves.len(), "move")));
+    document.item(0, lead.plain(format!(" ({lines}) to free {freed}:")));
+    let limit = options.limit(SHOWN_MOVES);
+    for step in plan.moves.iter().take(limit) {
+        let names = |lead| Text::from(lead).names(step.symbols.iter().map(String::as_str), ", ", options.limit(3));
+        let line = if step.is_automatic && (options.verbose || step.symbols.len() <= 2) {
+            Text::new().code(move_command(step))
+        } else if step.is_redirect() {
+            names("Import ").plain(" from ").code(&step.to).plain(", not through ").code(&step.file)
+        } else {
+            names("Move ").plain(" from ").code(&step.file).plain(" to ").code(&step.to)
+        };
+        let size = if step.is_redirect() { "only imports".to_owned() } else { count(step.lines as usize, "line") };
+        let gain = if step.frees.is_empty() { String::new() } else { format!(", frees {}", number(step.frees.len())) };
+        document.item(1, line.dim(format!("  ({size}{gain})")));
+    }
+    document.more(1, plan.moves.len(), limit);
 }
 
 /// `Cut 5 imports (proven the fewest)`.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use depgraph_core::{Architecture, Level, NodeId, Projection, Tangle};
+use depgraph_core::{Architecture, Level, Move, NodeId, Projection, Tangle};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -34,6 +34,26 @@ pub(crate) struct WireTangle<'a> {
     cut: Vec<Dependency<'a>>,
     /// Whether it is proven that no cut is lighter.
     optimal: bool,
+    /// In `cycles`, for a tangle of files: the least code found whose move frees the most of them, in order.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<WireMove>>,
+    /// With `moves`: how many files stay in a tangle after all of them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<usize>,
+}
+
+/// Top-level definitions of one file, and where they should be.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "Move")]
+struct WireMove {
+    file: String,
+    symbols: Vec<String>,
+    /// It may not exist yet.
+    to: String,
+    /// Their size. 0 if `to` defines them already and `file` only passes them on.
+    lines: u32,
+    /// The files that leave the tangle with this step.
+    frees: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -66,6 +86,8 @@ impl<'a> WireTangle<'a> {
             edges: projection.links_within(tangle).map(|link| Dependency::bare(projection, link)).collect(),
             cut: cut.links.iter().map(|link| Dependency::with_evidence(projection, link)).collect(),
             optimal: cut.optimal,
+            moves: None,
+            left: None,
         }
     }
 }
@@ -80,6 +102,13 @@ pub(super) fn write(architecture: &Architecture, levels: &[Level], out: &mut dyn
             let names = |nodes| names(architecture.projection(tangle.level), nodes);
             Note { level: tangle.level.as_str(), members: names(&tangle.members), example: names(&tangle.example) }
         });
-    let report = CyclesReport { tangles: WireTangle::all(architecture, levels), notes: notes.collect() };
+    let tangles = levels.iter().flat_map(|&level| harmful(architecture, level)).map(|tangle| {
+        let projection = architecture.projection(tangle.level);
+        let (moves, left) = projection.moves(tangle).map(|plan| (plan.moves, plan.left)).unzip();
+        let wire = |Move { file, symbols, to, lines, frees, .. }| WireMove { file, symbols, to, lines, frees };
+        let moves = moves.map(|moves| moves.into_iter().map(wire).collect());
+        WireTangle { moves, left, ..WireTangle::new(projection, tangle) }
+    });
+    let report = CyclesReport { tangles: tangles.collect(), notes: notes.collect() };
     json::write_json(&report, architecture.graph(), out)
 }

@@ -1,7 +1,7 @@
 //! The method that each link of a chain calls, and whether a helper may call it too.
 
 use depgraph_core::{ParameterKind, ReferenceKind, Symbol, SymbolId, Target};
-use depgraph_extract::untangle::{Formal, Signature};
+use depgraph_extract::editing::{Formal, Signature};
 
 use crate::chain::call_path::{CallPath, Segment};
 use crate::edit::Reason;
@@ -54,7 +54,7 @@ impl<'t> Callee<'t> {
     }
 
     fn read(tree: &'t Tree, symbol: &'t Symbol) -> Option<Self> {
-        let signature = tree.syntax(symbol.file).ok()?.signature(&symbol.name, symbol.span.clone())?;
+        let signature = tree.signature(symbol)?;
         let result = signature.result.as_ref().map_or("", |result| tree.slice(symbol.file, result));
         Some(Self { symbol, signature, result })
     }

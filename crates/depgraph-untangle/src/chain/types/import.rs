@@ -1,7 +1,7 @@
 //! Makes one name of a type mean in the owner's file what it means where it was written.
 
 use depgraph_core::{FileId, SymbolId, SymbolKind};
-use depgraph_extract::untangle::{Import, Imported, Item};
+use depgraph_extract::editing::{Import, Imported, Item};
 
 use super::{Callee, TypeNamer};
 use crate::edit::Edit;
@@ -41,7 +41,7 @@ pub(crate) fn import_from_file(namer: &TypeNamer, id: SymbolId) -> Option<Name> 
         return None;
     }
     let exported = tree.module(symbol.file).ok()?.exported_as(&symbol.name)?;
-    let specifier = module::specifier(tree, namer.file, tree.path(symbol.file))?;
+    let specifier = tree.new_specifier(namer.file, tree.path(symbol.file))?;
     namer.add(&symbol.name, &specifier, Imported::Name(exported.to_owned()), &symbol.name)
 }
 
@@ -113,8 +113,7 @@ impl TypeNamer<'_, '_> {
 
     /// The top-level definition of `name` in `file`.
     pub(crate) fn defined(&self, file: FileId, name: &str) -> Option<SymbolId> {
-        let symbols = self.tree.symbols;
-        symbols.children(symbols.in_file(file).next()?).find(|&id| &*symbols.get(id).name == name)
+        self.tree.top_level(file, name).next()
     }
 
     fn is_bound(&self, name: &str) -> bool {

@@ -9,7 +9,7 @@ mod import;
 use std::collections::BTreeMap;
 
 use depgraph_core::FileId;
-use depgraph_extract::untangle::Formal;
+use depgraph_extract::editing::Formal;
 
 pub(crate) use self::callee::{Callee, overridden};
 pub(crate) use self::import::{Name, copy_file_import, import_from_file, is_unknown_type};

@@ -3,7 +3,7 @@
 mod borrow;
 
 use depgraph_core::{EdgeKind, FileId, Symbol, SymbolId, SymbolKind};
-use depgraph_extract::untangle::{Import, ImportForm, Imported, Item};
+use depgraph_extract::editing::{Import, ImportForm, Imported, Item};
 
 use super::profile::{Calls, Classes, DEFAULT, Mocks, Profile, SortedImports, Style, Types, Writer};
 use crate::chain::head;
@@ -11,7 +11,7 @@ use crate::chain::helper::{Helper, Model};
 use crate::chain::types::{Name, TypeNamer, overridden};
 use crate::module::{ImportRequest, Module};
 use crate::text::{self, has_word, is_listed};
-use crate::tree::{Tree, reach};
+use crate::tree::Tree;
 
 pub(super) static RUST: Profile = Profile {
     peer_extensions: "rs",
@@ -63,9 +63,9 @@ fn can_follow(tree: &Tree, method: &Symbol, owner: &Symbol, receiver: &str) -> b
 
 fn can_use(tree: &Tree, id: SymbolId, beside: &Symbol, is_first: bool) -> bool {
     let member = tree.symbol(id);
-    let signature = head(tree, member);
+    let modifiers = tree.modifiers(member);
     // A `cfg` or `unsafe` method needs the same of its caller.
-    if member.implicit || has_word(signature, "cfg") || has_word(signature, "unsafe") {
+    if member.implicit || modifiers.annotations.contains(&"cfg") || modifiers.has("unsafe") {
         return false;
     }
     let is_in_trait = member.parent.is_some_and(|owner| tree.symbol(owner).kind == SymbolKind::Interface);
@@ -73,7 +73,7 @@ fn can_use(tree: &Tree, id: SymbolId, beside: &Symbol, is_first: bool) -> bool {
         Some(declared) => {
             !is_first && tree.symbol(declared).parent.is_some_and(|owner| is_in_scope(tree, owner, beside))
         }
-        None => signature.contains("pub ") || signature.contains("pub(crate)") || member.file == beside.file,
+        None => (modifiers.has("pub") && (modifiers.has("crate") || !modifiers.has("("))) || member.file == beside.file,
     }
 }
 
@@ -106,7 +106,7 @@ fn import_type(namer: &TypeNamer, id: SymbolId) -> Option<Name> {
     if namer.uses_by_bare_name(id) {
         return Some(Name::in_scope(name));
     }
-    let path = module_path(namer.tree, namer.file, symbol.file).filter(|_| symbol.public)?;
+    let path = namer.tree.new_specifier(namer.file, namer.tree.path(symbol.file)).filter(|_| symbol.public)?;
     namer.add(name, &path, Imported::Name(name.to_owned()), name)
 }
 
@@ -122,33 +122,13 @@ fn is_local_word(namer: &TypeNamer, source: FileId, word: &str, at: u32) -> bool
 
 /// Whether a path that starts with `root` in `source` leads to the same place in the helper's file.
 fn has_same_root(namer: &TypeNamer, source: FileId, root: &str) -> bool {
-    let is_module = namer.defined(source, root).is_some() || namer.tree.text(source).contains(&format!("mod {root}"));
+    let tree = namer.tree;
+    let mut children = tree
+        .graph
+        .edges_from(source)
+        .iter()
+        .filter(|edge| edge.evidence.iter().any(|it| it.kind == EdgeKind::Contains));
+    let is_module =
+        namer.defined(source, root).is_some() || children.any(|edge| text::module_name(tree.path(edge.to)) == root);
     is_listed("std core", root) || (namer.shares_package_with(source) && !is_module && !is_listed("self super", root))
-}
-
-/// The file that declares the module in `file`.
-fn parent_module(tree: &Tree, file: FileId) -> Option<FileId> {
-    let mut edges = tree.graph.edges_to(file);
-    let declaration = edges.find(|edge| edge.evidence.iter().any(|evidence| evidence.kind == EdgeKind::Contains))?;
-    Some(declaration.from)
-}
-
-/// The path of the module in `file`, if `user` may name it.
-fn module_path(tree: &Tree, user: FileId, mut file: FileId) -> Option<String> {
-    let around_user = reach(&[user], |file| parent_module(tree, file).into_iter().collect());
-    let mut names = Vec::new();
-    while let Some(outer) = parent_module(tree, file).filter(|_| names.len() < tree.graph.files().len()) {
-        let name = text::stem(tree.path(file));
-        let declaration = tree.text(outer).lines().find(|line| line.contains(&format!("mod {name};")))?;
-        let is_public = declaration.starts_with("pub ") || declaration.starts_with("pub(crate) ");
-        let is_open_to_user = around_user.contains(&outer) && !declaration.starts_with(' ');
-        if !is_public && !is_open_to_user {
-            return None;
-        }
-        names.push(name);
-        file = outer;
-    }
-    names.push("crate");
-    names.reverse();
-    around_user.contains(&file).then(|| names.join("::"))
 }

@@ -15,6 +15,7 @@ mod json;
 mod maps;
 mod packages;
 mod roles;
+mod specifier;
 mod tsconfig;
 
 use std::sync::OnceLock;
@@ -31,7 +32,7 @@ use self::tsconfig::{Projects, Resolution};
 use super::request::form;
 use super::{lower, standard};
 use crate::discover::glob::Selection;
-use crate::ecosystem::{Location, Place, Resolver};
+use crate::ecosystem::{Location, Place, Resolver, Wanted};
 use crate::facts::{Import, ImportKind};
 use crate::path;
 use crate::workspace::Workspace;
@@ -279,6 +280,14 @@ fn external(specifier: &str) -> Location {
 }
 
 impl Resolver for Modules<'_> {
+    fn find(&self, file: FileId, specifier: &str) -> Option<String> {
+        self.path_of_specifier(file, specifier)
+    }
+
+    fn specifier(&self, wanted: &Wanted<'_>) -> Option<String> {
+        self.spell(wanted)
+    }
+
     fn locate(&self, file: FileId, import: &Import) -> Location {
         let importer = self.workspace.path(file);
         let (folder, specifier) = (path::parent(importer), self.workspace.facts(file).name(import.specifier));

@@ -5,6 +5,7 @@
 //! hide the standard library. A regular package or module anywhere on the path beats a namespace package.
 
 mod layout;
+mod specifier;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -15,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::project::{self, Project};
 use super::standard;
-use crate::ecosystem::{Location, Mount, Place, Resolver};
+use crate::ecosystem::{Location, Mount, Place, Resolver, Wanted};
 use crate::facts::{Import, ImportKind, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
@@ -250,6 +251,14 @@ fn third_party(specifier: &str) -> Location {
 }
 
 impl Resolver for Modules<'_> {
+    fn find(&self, file: FileId, specifier: &str) -> Option<String> {
+        self.path_of(file, specifier)
+    }
+
+    fn specifier(&self, wanted: &Wanted<'_>) -> Option<String> {
+        self.spell(wanted)
+    }
+
     fn locate(&self, file: FileId, import: &Import) -> Location {
         let facts = self.workspace.facts(file);
         let specifier = facts.name(import.specifier);

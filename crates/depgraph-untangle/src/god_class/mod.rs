@@ -1,0 +1,166 @@
+//! Classes that do too much, and how they would come apart.
+
+mod cohesion;
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use depgraph_core::{Diagnostic, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target, identifier_words};
+
+use self::cohesion::{Cohesion, Part};
+use crate::finding::{Finding, Subject};
+use crate::limits::SHOWN_GROUPS;
+use crate::text::{is_listed, listed};
+use crate::tree::Tree;
+
+const RULE: &str = "god-class";
+/// A method that only passes a call on names no more than a field, a method, and a type or two.
+const FORWARDER_REFERENCES: usize = 4;
+
+pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
+    // Namesakes in one module, which may be the parts of a partial class.
+    let mut classes: BTreeMap<_, Vec<SymbolId>> = BTreeMap::new();
+    for id in (0..tree.symbols.all().len()).map(SymbolId::new) {
+        let class = tree.symbol(id);
+        if class.kind == SymbolKind::Class && tree.is_reported(class) && !class.is_stand_in() {
+            let may_be_partial = tree.profile(class.file).classes.partial_keyword.is_some();
+            let key = if may_be_partial {
+                Err((tree.module_key(class.file), tree.symbols.qualified_name(id)))
+            } else {
+                Ok(id)
+            };
+            classes.entry(key).or_default().push(id);
+        }
+    }
+    let mut findings = Vec::new();
+    for namesakes in classes.into_values() {
+        let is_part = |&id: &SymbolId| {
+            let class = tree.symbol(id);
+            let keyword = tree.profile(class.file).classes.partial_keyword;
+            namesakes.len() > 1 && keyword.is_some_and(|keyword| tree.modifiers(class).has(keyword))
+        };
+        let (mut parts, whole): (Vec<_>, Vec<_>) = namesakes.iter().copied().partition(is_part);
+        parts.retain(|&part| !tree.is_generated(tree.symbol(part).file));
+        findings.extend(
+            whole.iter().map(std::slice::from_ref).chain([&parts[..]]).filter_map(|parts| finding(tree, parts)),
+        );
+    }
+    findings
+}
+
+/// A class has several `parts` if it is partial. The finding stands at the one with the most members.
+fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
+    let id = *parts.iter().min_by_key(|&&part| Reverse(tree.symbols.children(part).len()))?;
+    let (class, options) = (tree.symbol(id), tree.options);
+    let members = parts.iter().flat_map(|&part| tree.symbols.children(part));
+    let methods: Vec<_> =
+        members.filter(|&id| tree.symbol(id).kind == SymbolKind::Method && !tree.symbol(id).test).collect();
+    let public = public_methods(tree, &methods);
+    let names = public.iter().map(|&id| &tree.symbol(id).name).collect::<BTreeSet<_>>().len();
+    // Go and Rust put methods outside the type's own lines.
+    let bodies = || parts.iter().map(|&part| tree.symbol(part));
+    let is_inside = |one: &Symbol| bodies().any(|body| body.file == one.file && body.span.contains(&one.span.start));
+    let outside = methods.iter().map(|&id| tree.symbol(id)).filter(|one| !is_inside(one));
+    let lines: u32 = outside.chain(bodies()).map(|one| one.last_line - one.first_line + 1).sum();
+    let modules = if lines > options.class_lines { modules_used(tree, parts) } else { 0 };
+    let size = match (names > options.class_methods, modules > options.class_modules) {
+        (true, true) => format!("has {names} public methods, and {lines} lines that use {modules} other modules"),
+        (true, false) => format!("has {names} public methods"),
+        (false, true) => format!("has {lines} lines that use {modules} other modules"),
+        (false, false) => return None,
+    };
+    let is_hidden = tree.is_suppressed(class.file, RULE, class.first_line, class.line) || tree.is_generated(class.file);
+    if is_hidden || is_facade(tree, parts, &public) {
+        return None;
+    }
+
+    let cohesion = Cohesion::new(tree, parts, &methods);
+    let groups = cohesion.parts();
+    let is_toolbox = !public.is_empty() && public.iter().all(|&id| tree.symbol(id).is_static);
+    let is_one_thing = groups.is_empty() && (cohesion.holds_together() || is_toolbox);
+    let (severity, subject, why) = if is_one_thing {
+        (Severity::Style, Subject::Style, "It is large, but its methods belong together.")
+    } else {
+        (Severity::Warning, Subject::GodClass, "A class that does this much changes for many unrelated reasons.")
+    };
+    let (location, why) = (tree.location(class.file, class.line), format!("`{}` {size}. {why}", class.name));
+    let diagnostic = Diagnostic::new(RULE, severity, location, why).with_help(advice(&groups));
+    Some(Finding { has_plan: !groups.is_empty(), ..Finding::new(diagnostic, subject) })
+}
+
+/// The methods that the class offers of its own accord: not those that an interface asks of it, that are read like
+/// fields, or that only give or set one. Empty if there are too few to matter, which spares reading the file.
+fn public_methods(tree: &Tree, methods: &[SymbolId]) -> Vec<SymbolId> {
+    let is_offered = |&id: &SymbolId| {
+        let method = tree.symbol(id);
+        let overrides = tree.symbols.references_from(id).any(|one| one.kind == ReferenceKind::Override);
+        // C++ defines outside its class what it has declared inside.
+        let is_declared_elsewhere = tree.graph.file(method.file).traits.has_headers()
+            && method
+                .parent
+                .map(|class| tree.symbol(class))
+                .is_some_and(|it| it.file != method.file || !it.span.contains(&method.span.start));
+        let is_declaration = tree.graph.file(method.file).traits.has_headers() && method.declaration;
+        method.public
+            && !method.implicit
+            && (!overrides || is_declaration)
+            && !is_declared_elsewhere
+            && !is_accessor(tree, id)
+    };
+    let mut public: Vec<_> = methods.iter().copied().filter(is_offered).collect();
+    if public.len() <= tree.options.class_methods {
+        return Vec::new();
+    }
+    public.retain(|&id| (tree.profile(tree.symbol(id).file).classes.is_callable)(&tree.modifiers(tree.symbol(id))));
+    public
+}
+
+/// `getName` or `set_name`, with no call in it, in a class that has a field of that name.
+fn is_accessor(tree: &Tree, id: SymbolId) -> bool {
+    let method = tree.symbol(id);
+    let words = identifier_words(&method.name);
+    let Some((verb, noun)) = words.split_first() else { return false };
+    let is_its_field = |field: SymbolId| {
+        tree.symbol(field).kind == SymbolKind::Field
+            && identifier_words(&tree.symbol(field).name).concat().eq_ignore_ascii_case(&noun.concat())
+    };
+    is_listed("get is set", &verb.to_lowercase())
+        && tree.symbols.references_from(id).all(|one| one.kind != ReferenceKind::Call)
+        && method.parent.is_some_and(|class| tree.symbols.children(class).any(is_its_field))
+}
+
+/// Whether nearly all that the class offers is to pass a call on to other code, which is what a facade is for.
+fn is_facade(tree: &Tree, parts: &[SymbolId], public: &[SymbolId]) -> bool {
+    let forwards = |&&id: &&SymbolId| {
+        let references: Vec<_> =
+            tree.symbols.references_from(id).filter(|one| one.kind != ReferenceKind::Type).collect();
+        let is_own = |to: Target| matches!(to, Target::Symbol(id) if tree.symbol(id).parent.is_some_and(|it| parts.contains(&it)));
+        let mut calls = references.iter().filter(|one| one.kind == ReferenceKind::Call).peekable();
+        references.len() <= FORWARDER_REFERENCES && calls.peek().is_some() && calls.all(|call| !is_own(call.to))
+    };
+    !public.is_empty() && 4 * public.iter().filter(forwards).count() >= 3 * public.len()
+}
+
+fn modules_used(tree: &Tree, parts: &[SymbolId]) -> usize {
+    let file = tree.symbol(parts[0]).file;
+    let used = parts.iter().flat_map(|&part| tree.used_by(part));
+    let mut modules: BTreeSet<_> = used.map(|id| tree.counts_as(file, tree.symbol(id).file)).collect();
+    modules.remove(tree.module_key(file));
+    modules.len()
+}
+
+fn advice(groups: &[Part]) -> String {
+    let shown = groups
+        .iter()
+        .take(SHOWN_GROUPS)
+        .map(|part| format!("{} (with {})", listed(&part.methods), listed(&part.fields)));
+    let shown = shown.collect::<Vec<_>>().join("; ");
+    match groups.len() {
+        0 => "There is no good split, since no group of its methods has fields of its own.".to_owned(),
+        1 => format!("Give this group of methods a class of its own: {shown}."),
+        2..=SHOWN_GROUPS => format!("Give each of these groups of methods a class of its own: {shown}."),
+        all => {
+            format!("Give each of the {SHOWN_GROUPS} largest of {all} groups of methods a class of its own: {shown}.")
+        }
+    }
+}
