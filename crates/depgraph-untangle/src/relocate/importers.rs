@@ -14,6 +14,11 @@ use crate::module::{
 use crate::text::{self, Span};
 use crate::tree::Tree;
 
+/// The words that a file may be named for, and its namespace may not.
+const RESERVED_IN_SCRIPTS: &str = "await break case catch class const continue debugger delete do else enum export \
+    extends false finally for function if implements import in instanceof interface let new null package private \
+    protected public return static super switch this throw true try typeof var void while with yield";
+
 /// Where a name is to come from.
 enum Route<'t> {
     Definition { path: &'t str, name: &'t str, is_type: bool },
@@ -257,7 +262,9 @@ impl<'r, 't: 'r> Rewriter<'r, 't, '_> {
             let mut words = identifier_words(stem).into_iter();
             let name: String =
                 words.next().map(str::to_owned).into_iter().chain(words.map(text::capitalised)).collect();
-            whole(&specifier, &specifier, &self.free_name(&[name.clone(), format!("{name}Module")], at)?)
+            let suffixed = format!("{name}Module");
+            let plain = if text::is_listed(RESERVED_IN_SCRIPTS, &name) { suffixed.clone() } else { name };
+            whole(&specifier, &specifier, &self.free_name(&[plain, suffixed], at)?)
         } else if binding.item.local.contains('.') && head(&binding.item.local) == head(&specifier) {
             whole("", &specifier, &specifier)
         } else {
