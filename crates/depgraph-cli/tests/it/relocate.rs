@@ -82,3 +82,12 @@ fn what_cannot_move_is_an_error_and_nothing_is_written() {
     }
     assert_eq!([project.read("shop/cart.py"), project.read("shop/pay.py")], [CART, PAY]);
 }
+
+#[test]
+fn a_tangle_of_scripts_has_moves_too() {
+    let project = Scratch::new(&[
+        ("a.ts", "import { b } from './b';\nexport const K = 1;\nexport function a() {\n  return b();\n}\n"),
+        ("b.ts", "import { K } from './a';\nexport function b() {\n  return K;\n}\n"),
+    ]);
+    assert_has(&project.stdout(&["cycles"]), &["to free every file", "depgraph move a.ts::K --to"]);
+}

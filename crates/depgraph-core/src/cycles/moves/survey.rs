@@ -37,6 +37,8 @@ struct Importer {
     implied: FxHashMap<usize, usize>,
     /// The statements whose names are known.
     explained: BTreeSet<(u32, FileId)>,
+    /// The statement of each import.
+    statement_of: FxHashMap<usize, (u32, FileId)>,
 }
 
 impl<'s, 'a> Survey<'s, 'a> {
@@ -147,8 +149,16 @@ impl<'s, 'a> Survey<'s, 'a> {
                 self.add_use(self.definition_of(reference.from).unwrap_or(position), import, id);
             }
         }
+        // A script's statement that takes names also refers to their file, of which it needs no more than those.
+        let symbols = self.symbols;
+        let is_file = |id: SymbolId| symbols.get(id).kind == SymbolKind::File;
+        let takes_names: BTreeSet<_> =
+            bound.iter().filter(|one| !is_file(one.1)).map(|one| importer.statement_of[&one.0]).collect();
         // What is imported and not used is passed on.
         for (import, id, is_passed_on) in bound {
+            if is_file(id) && takes_names.contains(&importer.statement_of[&import]) {
+                continue;
+            }
             let is_type = matches!(self.symbol(id).kind, SymbolKind::Interface | SymbolKind::TypeAlias);
             if (is_passed_on || !is_used.contains(&import)) && !(ignores_types && is_type) {
                 self.add_use(position, Some(import), id);
@@ -213,6 +223,7 @@ impl<'s, 'a> Survey<'s, 'a> {
             self.graph.imports.push(Import { via, can_bypass: true, drop_cost: None });
             self.graph.imports.len() - 1
         });
+        importer.statement_of.extend(import.map(|import| (import, (line, via))));
         let bound = importer.bound.entry(id).or_default();
         *bound = bound.or(import);
         Some((import?, id, is_reexport))
