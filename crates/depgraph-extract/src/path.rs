@@ -1,24 +1,10 @@
 //! Paths inside the tree: relative to the root, with `/`. The root itself is the empty string.
 
-/// The folder that holds `path`.
-pub(crate) fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-/// The last component.
-pub(crate) fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
-}
+pub(crate) use depgraph_core::path::{file_name as name, folder as parent, stem};
 
 /// What follows the last dot of the name.
 pub(crate) fn extension(path: &str) -> Option<&str> {
     name(path).rsplit_once('.').map(|(_, extension)| extension)
-}
-
-/// The name without its last extension.
-pub(crate) fn stem(path: &str) -> &str {
-    let name = name(path);
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// `folder` itself, then each folder around it, ending with the root.

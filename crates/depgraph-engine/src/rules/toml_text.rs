@@ -1,4 +1,6 @@
 //! Values as TOML on one line, for files that are laid out by hand.
+//!
+//! `toml_edit` would leave the control characters above U+007F raw, and `init` prints its file to a terminal.
 
 use std::fmt::Write as _;
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use std::{env, fs, io};
 
+use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use xxhash_rust::xxh3::xxh3_64;
 
 const MAX_AGE: Duration = Duration::from_hours(30 * 24);
@@ -15,10 +16,8 @@ const PROJECT_PREFIX: &str = "facts-";
 
 /// `DEPGRAPH_CACHE_DIR`, else `depgraph` in the user's cache folder.
 pub fn default_cache_dir() -> Option<PathBuf> {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-    let in_home = || Some(env::home_dir()?.join(if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" }));
-    let of_user = || variable(if cfg!(windows) { "LOCALAPPDATA" } else { "XDG_CACHE_HOME" }).or_else(in_home);
-    variable("DEPGRAPH_CACHE_DIR").or_else(|| Some(of_user()?.join("depgraph")))
+    let chosen = env::var_os("DEPGRAPH_CACHE_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    chosen.or_else(|| Some(choose_native_strategy().ok()?.cache_dir().join("depgraph")))
 }
 
 /// Removes the cached facts of every project, and nothing else in `cache_dir`. Returns the bytes freed.

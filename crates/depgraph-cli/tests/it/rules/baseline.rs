@@ -138,7 +138,7 @@ fn an_update_takes_the_first_version_to_the_second_and_loses_no_entry() {
 fn the_first_configuration_uses_every_key_and_serves_every_command() {
     const CONFIG: &str = include_str!("v1/config.toml");
     // List here each key that a later release adds, and leave the file as it is.
-    const ADDED_SINCE: [&str; 0] = [];
+    const ADDED_SINCE: [&str; 2] = ["inert", "links"];
     let project = project(CONFIG);
     let schema: serde_json::Value = serde_json::from_str(&project.stdout(&["init", "--schema"])).unwrap();
     let tables = schema["$defs"].as_object().unwrap().values().chain([&schema]);
