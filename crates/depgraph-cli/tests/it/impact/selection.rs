@@ -75,6 +75,9 @@ fn a_library_may_call_back() {
         ("test_none.py", "def test_x():\n    pass\n"),
     ];
     check(&files, "Encoder.default", &["test_dump.py"]);
+    check(&files, "home", &["test_client.py"]);
+    let unknown = web.replace("flask", "bottle").replace("Flask", "Bottle");
+    let files = [("web.py", unknown.as_str()), files[1], files[2], files[3]];
     check(&files, "home", &["test_client.py", "test_dump.py", "test_none.py"]);
 }
 

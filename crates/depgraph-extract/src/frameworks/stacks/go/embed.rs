@@ -39,6 +39,8 @@ fn link(links: &mut Links<'_>) {
                     if is_template { resources.template(links, embedded) } else { resources.data(links, embedded) };
                 if let Some(resource) = read {
                     links.link(Origin { symbol, line }, resource, &EMBEDDED);
+                    // The package does not compile without it.
+                    links.link(Origin { symbol: program.file_symbol(file), line }, resource, &EMBEDDED);
                 }
             }
         }
