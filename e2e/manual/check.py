@@ -14,7 +14,18 @@ FENCE = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 # A project that has everything that the examples name.
 FILES = {
     "src/web/page.py": "import src.orders.cart\n",
-    "src/orders/cart.py": "from src.billing.tax import rate\n",
+    "src/orders/cart.py": (
+        "from src.billing.invoice import Invoice\nfrom src.billing.tax import rate\n\n\n"
+        "class Cart:\n    def checkout(self):\n        return Invoice().total()\n"
+    ),
+    "src/billing/invoice.py": (
+        "from src.db.pool import connect\n\n\nclass Invoice:\n    def total(self):\n        return connect()\n"
+    ),
+    "src/billing/gateway.py": "class PaymentGateway:\n    pass\n",
+    "src/db/pool.py": "def connect():\n    return 1\n",
+    "src/plugins/pdf.py": "",
+    "tests/plugins/test_pdf.py": "",
+    "deploy/main.tf": "",
     "src/billing/tax.py": "import src.db.table\n\n\ndef rate():\n    return 1\n",
     "src/db/table.py": "",
     "src/db/drivers/local.py": "",

@@ -7,12 +7,14 @@ use std::sync::atomic::AtomicUsize;
 use depgraph_core::{FileId, Graph, SkipReason, Skipped};
 
 use crate::cache::Store;
+use crate::cache::linked::{Graphs, Slot, hash_of};
 use crate::discover::{Filter, Listing, discover};
 use crate::editing::{self, Extracted, Imports};
 use crate::facts::Depth;
 use crate::frameworks::Explained;
 use crate::frameworks::program::Program;
 use crate::load::{Loader, Memory, Pass, Request};
+use crate::sources::inputs::InputLog;
 use crate::workspace::{SourceFile, Workspace};
 use crate::{Error, ErrorKind, Sources, ecosystem, frameworks, link, unseen};
 
@@ -34,16 +36,17 @@ pub struct Extractor {
     include: Vec<String>,
     max_file_size: u64,
     cache_dir: Option<PathBuf>,
-    memory: Option<Arc<Memory>>,
+    memory: Option<Arc<(Memory, Graphs)>>,
 }
 
 /// The result of an extraction.
 #[derive(Clone, Debug)]
 pub struct Project {
-    graph: Graph,
+    graph: Arc<Graph>,
     chains: Vec<link::Chain>,
     paths: Vec<String>,
-    parsed: usize,
+    /// How many files had to be parsed. `None` if nothing had to be linked either.
+    parsed: Option<usize>,
     /// Kept only for a tool that edits.
     extracted: Option<Arc<Extracted>>,
 }
@@ -117,12 +120,12 @@ impl Extractor {
         Self { max_file_size: bytes.min(LARGEST_FILE_SIZE), ..self }
     }
 
-    /// Caches each file's facts in this folder, such as [`default_cache_dir`](crate::default_cache_dir).
+    /// Caches each file's facts, and the graph, in this folder, such as [`default_cache_dir`](crate::default_cache_dir).
     pub fn cache_dir(self, folder: impl Into<PathBuf>) -> Self {
         Self { cache_dir: Some(folder.into()), ..self }
     }
 
-    /// Keeps each file's facts in memory, shared with this extractor's clones, for later runs on the same tree.
+    /// Keeps each file's facts and the graph in memory, shared with this extractor's clones, for later runs on the same tree.
     pub fn keep_in_memory(self) -> Self {
         Self { memory: Some(Arc::default()), ..self }
     }
@@ -130,13 +133,46 @@ impl Extractor {
     /// Analyses the tree. A file that cannot be read is listed in [`Graph::skipped`], and is no error.
     pub fn run(&self, sources: &Sources) -> Result<Project, Error> {
         let filter = Filter::new(&self.exclude, &self.include)?;
-        let mut listing = discover(sources, &filter)?;
+        let listing = discover(sources, &filter)?;
+        let store = self.cache_dir.as_deref().zip(sources.root()).map(|(folder, root)| Store::open(folder, root));
+        let Some(slot) = self.slot(sources, &listing, store.as_ref()) else {
+            return self.extract(sources, &filter, listing, store.as_ref());
+        };
+        if let Some(graph) = slot.get(sources) {
+            return Ok(Project { graph, chains: Vec::new(), paths: listing.paths, parsed: None, extracted: None });
+        }
+        let log = InputLog::default();
+        let project = self.extract(&sources.logged(&log), &filter, listing, store.as_ref())?;
+        slot.put(log.take(), &project.graph);
+        Ok(project)
+    }
+
+    /// Where the graph is kept between runs. A tool that edits needs more than the graph, and so has none.
+    fn slot<'a>(&'a self, sources: &Sources, listing: &Listing, store: Option<&'a Store>) -> Option<Slot<'a>> {
+        let memory = self.memory.as_deref().map(|(_, graphs)| graphs);
+        if self.chains || (store.is_none() && memory.is_none()) {
+            return None;
+        }
+        // An overlay has a place of its own, since a diff needs both the working tree and its base.
+        let kind = [self.symbols, self.erased_imports, self.http, self.frameworks, sources.is_overlay()];
+        let name = format!("graph-{}", kind.map(|is_set| if is_set { "1" } else { "0" }).concat());
+        let key = hash_of((sources.root(), &self.exclude, &self.include, self.max_file_size, listing.fingerprint()));
+        Some(Slot { name, key, store, memory })
+    }
+
+    fn extract(
+        &self,
+        sources: &Sources,
+        filter: &Filter,
+        mut listing: Listing,
+        store: Option<&Store>,
+    ) -> Result<Project, Error> {
         let loader = Loader {
             sources,
-            filter: &filter,
+            filter,
             max_file_size: self.max_file_size,
-            store: self.cache_dir.as_deref().zip(sources.root()).map(|(folder, root)| Store::open(folder, root)),
-            memory: self.memory.as_deref(),
+            store,
+            memory: self.memory.as_deref().map(|(facts, _)| facts),
             parsed: AtomicUsize::new(0),
         };
         let files = self.load(&loader, &mut listing);
@@ -165,13 +201,13 @@ impl Extractor {
             (graph, explained) = findings.add_to(graph.with_entities(entities), self.symbols || self.frameworks);
         }
         let unseen = unseen::find(sources, &listing.paths, &files, &graph, &explained);
-        let graph = graph.with_unseen(unseen);
+        let graph = Arc::new(graph.with_unseen(unseen));
         let extracted = self
             .chains
             .then(|| Arc::new(Extracted { sources: sources.clone(), listing: listing.clone(), files: files.clone() }));
         // Freeing every file's facts takes as long as some commands do.
         rayon::spawn(move || drop(files));
-        Ok(Project { graph, chains, paths: listing.paths, parsed: loader.parsed.into_inner(), extracted })
+        Ok(Project { graph, chains, paths: listing.paths, parsed: Some(loader.parsed.into_inner()), extracted })
     }
 
     fn needs_sketches(&self) -> bool {
@@ -225,14 +261,14 @@ impl Project {
 
     /// The dependency graph, by value.
     pub fn into_graph(self) -> Graph {
-        self.graph
+        Arc::unwrap_or_clone(self.graph)
     }
 
     /// The same project, with these links in its graph.
     #[doc(hidden)]
     #[must_use]
     pub fn with_links(self, links: &[depgraph_core::DeclaredLink]) -> Self {
-        Self { graph: self.graph.with_links(links), ..self }
+        Self { graph: Arc::new(Arc::unwrap_or_clone(self.graph).with_links(links)), ..self }
     }
 
     /// The chains of calls, file by file, if extraction was asked for them.
@@ -255,6 +291,12 @@ impl Project {
     /// How many files had to be parsed, because no cache had their facts.
     #[doc(hidden)]
     pub fn parsed(&self) -> usize {
-        self.parsed
+        self.parsed.unwrap_or(0)
+    }
+
+    /// Whether the graph is that of an earlier run, because nothing that it was made from has changed.
+    #[doc(hidden)]
+    pub fn is_reused(&self) -> bool {
+        self.parsed.is_none()
     }
 }

@@ -8,19 +8,23 @@ use std::sync::{Arc, Mutex, PoisonError};
 use depgraph_core::{FileId, SkipReason, Skipped};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_128;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
-use crate::cache::{self, Entry, Store};
+use crate::cache::Store;
 use crate::discover::{Filter, is_minified};
 use crate::ecosystem::Reader;
 use crate::facts::{Depth, FileFacts};
 use crate::sources::Stamp;
+use crate::sources::inputs::{Look, Outcome};
 use crate::text::Decoded;
 use crate::workspace::SourceFile;
 use crate::{Sources, sketch, text};
 
 /// A NUL this early means that the file is not text.
 const BINARY_PROBE: usize = 1024;
+/// The files of the cache for each pass. They load in parallel, and an edit rewrites one.
+const SHARDS: usize = 32;
 
 /// What is wanted of a file. Each is cached by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,6 +32,36 @@ pub(crate) enum Pass {
     Facts(Depth),
     /// Those at [`Depth::Symbols`], with a sketch.
     Sketched,
+}
+
+impl Pass {
+    fn shard_name(self, shard: usize) -> String {
+        let name = match self {
+            Self::Facts(Depth::Imports) => "imports",
+            Self::Facts(Depth::Symbols) => "symbols",
+            Self::Sketched => "sketched",
+        };
+        format!("{name}-{shard}")
+    }
+}
+
+/// The facts of one version of one file. The path also fixes the dialect. A shard has them sorted by path, the most
+/// recently used version of each file first.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Entry<'a> {
+    path: &'a str,
+    hash: u128,
+    stamp: Option<Stamp>,
+    #[serde(serialize_with = "as_bytes")]
+    facts: &'a [u8],
+}
+
+fn as_bytes<S: serde::Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_bytes(bytes)
+}
+
+fn shard_of(path: &str) -> usize {
+    xxh3_64(path.as_bytes()) as usize % SHARDS
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +85,7 @@ pub(crate) struct Loader<'a> {
     pub sources: &'a Sources,
     pub filter: &'a Filter,
     pub max_file_size: u64,
-    pub store: Option<Store>,
+    pub store: Option<&'a Store>,
     pub memory: Option<&'a Memory>,
     pub parsed: AtomicUsize,
 }
@@ -61,8 +95,8 @@ type Loaded = Result<Version, Skipped>;
 impl Loader<'_> {
     /// The facts for each request, in order. Cached facts of files that are not in `paths` are dropped.
     pub(crate) fn load(&self, requests: &[Request<'_>], paths: &[String]) -> Vec<Result<Arc<FileFacts>, Skipped>> {
-        let loaded: Vec<Loaded> = if let Some(store) = &self.store {
-            let mut order: Vec<_> = (0..requests.len()).map(|at| (cache::shard_of(requests[at].path), at)).collect();
+        let loaded: Vec<Loaded> = if let Some(store) = self.store {
+            let mut order: Vec<_> = (0..requests.len()).map(|at| (shard_of(requests[at].path), at)).collect();
             order.sort_unstable_by_key(|&(shard, at)| (requests[at].pass, shard, at));
             let mut loaded: Vec<(usize, Loaded)> = order
                 .par_chunk_by(|a, b| (a.0, requests[a.1].pass) == (b.0, requests[b.1].pass))
@@ -77,6 +111,11 @@ impl Loader<'_> {
             let one = |request| self.remembered(request).map_or_else(|| self.load_file(request, &[]), Ok);
             requests.par_iter().with_max_len(8).map(one).collect()
         };
+        for (request, version) in requests.iter().zip(&loaded) {
+            if let Ok(Version { hash, stamp, .. }) = *version {
+                self.sources.note(request.path, Look::ReadListed(self.max_file_size), Outcome::Content(hash), stamp);
+            }
+        }
         if let Some(memory) = self.memory {
             let mut memory = memory.lock().unwrap_or_else(PoisonError::into_inner);
             memory.retain(|(path, _), _| paths.binary_search(path).is_ok());
@@ -106,8 +145,8 @@ impl Loader<'_> {
             return remembered.into_iter().flatten().map(Ok).collect();
         }
         let pass = requests[0].pass;
-        let bytes = store.read(pass, shard);
-        let old = cache::entries(&bytes);
+        let bytes = store.read(&pass.shard_name(shard), 0).unwrap_or_default();
+        let old: Vec<Entry<'_>> = postcard::from_bytes(&bytes).unwrap_or_default();
         let versions_of = |path: &str| {
             &old[old.partition_point(|entry| entry.path < path)..old.partition_point(|entry| entry.path <= path)]
         };
@@ -140,7 +179,9 @@ impl Loader<'_> {
                 std::iter::once(versions[0])
                     .chain(versions.iter().copied().find(|other| other.hash != versions[0].hash))
             });
-            let _ = store.write(pass, shard, &kept.collect::<Vec<_>>());
+            if let Ok(bytes) = postcard::to_allocvec(&kept.collect::<Vec<_>>()) {
+                store.write(&pass.shard_name(shard), 0, &bytes);
+            }
         }
         loaded
     }

@@ -1,9 +1,11 @@
 //! What a definition allows and requires of the code that uses it, which is what a change can break.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::SymbolId;
 
 /// Who may use a definition, where the language enforces that. The order is from fewest to most.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Visibility {
     /// Its own type, or the file or module that holds it if it belongs to no type.
     Private,
@@ -17,7 +19,7 @@ pub enum Visibility {
 }
 
 /// What a member is asked of.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Receiver {
     /// Nothing, or a module.
     #[default]
@@ -29,7 +31,7 @@ pub enum Receiver {
 }
 
 /// A value of one type that is returned as, passed as or assigned to another, whether or not it conforms.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Conversion {
     /// The line of the value.
     pub line: u32,
@@ -40,7 +42,7 @@ pub struct Conversion {
 }
 
 /// The type that a [`Conversion`] is to.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub enum Expected {
     /// One of the tree's.
     Type(SymbolId),

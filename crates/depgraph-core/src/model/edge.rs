@@ -1,9 +1,11 @@
 //! Dependencies of a file, inside the tree and outside it.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::FileId;
 
 /// When a dependency matters. The order is from strongest to weakest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum EdgeKind {
     /// Needed when the file is loaded or compiled.
@@ -35,7 +37,7 @@ impl EdgeKind {
 }
 
 /// One import statement behind an edge, or the first use of a name where the language needs no import.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Evidence {
     /// From 1.
@@ -66,7 +68,7 @@ impl Evidence {
 }
 
 /// Everything that makes one file depend on another.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Edge {
     /// The file that depends.
@@ -88,7 +90,7 @@ impl Edge {
 }
 
 /// Where something that is not a source file of the tree comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum Origin {
     /// The language's standard library or platform.
@@ -111,7 +113,7 @@ impl Origin {
 }
 
 /// An import of something that is not a source file of the tree.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct External {
     /// The importing file.

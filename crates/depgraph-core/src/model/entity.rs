@@ -1,9 +1,11 @@
 //! The classes that an ORM stores, and the relations between them.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::SymbolId;
 
 /// A class that is stored. What its abstract bases and mixins declare is its own.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Entity {
     /// Its definition.
     pub class: SymbolId,
@@ -14,7 +16,7 @@ pub struct Entity {
 }
 
 /// A relation, at the end that owns it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct Relation {
     /// A position in [`Graph::entities`](crate::Graph::entities).
     pub to: usize,

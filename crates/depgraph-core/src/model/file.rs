@@ -1,10 +1,12 @@
 //! Source files and the packages that hold them.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::language::Language;
 use super::traits::Traits;
 
 /// A file of one [`Graph`](crate::Graph).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct FileId(u32);
 
 impl FileId {
@@ -20,7 +22,7 @@ impl FileId {
 }
 
 /// A source file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 #[expect(clippy::struct_excessive_bools, reason = "independent properties")]
 pub struct File {
@@ -30,6 +32,7 @@ pub struct File {
     pub language: Language,
     /// What its language is like.
     #[doc(hidden)]
+    #[borsh(skip)]
     pub traits: &'static Traits,
     /// How many lines it has.
     pub lines: u32,
@@ -88,7 +91,7 @@ impl File {
 }
 
 /// A workspace member: a package that a Cargo, npm, Go, uv, Maven, Gradle or .NET workspace is made of.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Package {
     /// Relative to the root, which is the empty string.

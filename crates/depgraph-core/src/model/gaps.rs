@@ -1,9 +1,11 @@
 //! What was not understood. Every report ends with these.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{Evidence, FileId};
 
 /// Why an import has no edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum UnresolvedReason {
     /// It should be in the tree, and is not.
@@ -29,7 +31,7 @@ impl UnresolvedReason {
 }
 
 /// An import or name that leads to no analysed file and to no known package.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Unresolved {
     /// The importing file.
@@ -50,7 +52,7 @@ impl Unresolved {
 }
 
 /// Why a path was not read, or not read in full.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum SkipReason {
     /// A folder of third-party code, such as `node_modules` or a virtual environment.
@@ -110,7 +112,7 @@ impl SkipReason {
 }
 
 /// A file or folder that was not read, or not read in full.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Skipped {
     /// Relative to the root, with `/`.

@@ -1,5 +1,7 @@
 //! The file graph, and its builder.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::entity::Entity;
 use super::grouped::Grouped;
 use super::traits::Traits;
@@ -8,7 +10,7 @@ use crate::{
 };
 
 /// Files, one edge for each pair that has a dependency, and what was not understood.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Graph {
     files: Vec<File>,
     by_path: Vec<FileId>,
@@ -20,7 +22,10 @@ pub struct Graph {
     unresolved: Vec<Unresolved>,
     skipped: Vec<Skipped>,
     packages: Vec<Package>,
+    #[borsh(skip)]
     languages: Vec<&'static Traits>,
+    /// Stored apart, so that they load in parallel.
+    #[borsh(skip)]
     symbols: Option<Symbols>,
     unseen: Unseen,
     entities: Vec<Entity>,
@@ -158,6 +163,21 @@ impl Graph {
     #[must_use]
     pub fn with_unseen(self, unseen: Unseen) -> Self {
         Self { unseen, ..self }
+    }
+
+    /// Completes a graph that was read from bytes, which hold neither traits nor symbols.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn restored(
+        mut self,
+        languages: Vec<&'static Traits>,
+        traits_of: impl Fn(&File) -> &'static Traits,
+        symbols: Option<Symbols>,
+    ) -> Self {
+        for file in &mut self.files {
+            file.traits = traits_of(file);
+        }
+        Self { languages, symbols, ..self }
     }
 }
 

@@ -1,6 +1,8 @@
 //! An index from small integer keys to the positions of the items that have them.
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+use borsh::{BorshDeserialize, BorshSerialize};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub(crate) struct Grouped {
     starts: Vec<u32>,
     positions: Vec<u32>,

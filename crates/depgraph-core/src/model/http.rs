@@ -1,9 +1,11 @@
 //! HTTP endpoints, and the calls to them.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::FileId;
 
 /// A route that the tree serves.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Endpoint {
     /// In upper case. `ANY` if the route does not say.
@@ -29,7 +31,7 @@ impl Endpoint {
 }
 
 /// A request that the tree makes.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct HttpCall {
     /// The calling file.

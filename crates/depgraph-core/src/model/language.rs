@@ -1,7 +1,9 @@
 //! The languages, by name. What each is like is in its traits.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 /// The language of a source file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum Language {

@@ -3,11 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use super::{Conversion, Receiver, Visibility};
 use crate::{FileId, LinkRule};
 
 /// A symbol of one [`Symbols`](crate::Symbols) table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct SymbolId(u32);
 
 impl SymbolId {
@@ -23,7 +25,7 @@ impl SymbolId {
 }
 
 /// What a symbol is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum SymbolKind {
     /// A whole file. It owns the top-level code, and is what an import of the module refers to.
@@ -72,7 +74,7 @@ impl SymbolKind {
 /// A definition. Local variables and imported names are not symbols.
 ///
 /// Offsets are bytes of the file's text as UTF-8, with no byte order mark.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 #[expect(clippy::struct_excessive_bools, reason = "independent properties")]
 pub struct Symbol {
@@ -191,7 +193,7 @@ impl Symbol {
 }
 
 /// How a call fills a parameter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum ParameterKind {
     /// By position only.
@@ -207,7 +209,7 @@ pub enum ParameterKind {
 }
 
 /// A parameter of a function.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Empty for a pattern.
@@ -226,7 +228,7 @@ impl Parameter {
 }
 
 /// What a call passes, apart from its receiver.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Arguments {
     /// How many by position.
@@ -247,7 +249,7 @@ impl Arguments {
 }
 
 /// How a symbol is used.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum ReferenceKind {
     /// Named in an import.
@@ -277,7 +279,7 @@ pub enum ReferenceKind {
 }
 
 /// How sure a reference is. The order is from most to least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum Confidence {
     /// By the language's rules for names.
@@ -300,7 +302,7 @@ impl Confidence {
 }
 
 /// What a reference leads to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub enum Target {
     /// This definition.
@@ -310,7 +312,7 @@ pub enum Target {
 }
 
 /// One use of a symbol, followed through aliases and re-exports to its definition.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Reference {
     /// The innermost symbol around the use.
@@ -358,7 +360,7 @@ impl Reference {
 }
 
 /// A name that nothing in sight defines: not the enclosing scopes, or not the module or type it is asked of.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
 pub struct Dangling {
     /// The innermost symbol around the use.

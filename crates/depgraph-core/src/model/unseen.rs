@@ -1,9 +1,11 @@
 //! The signs that code may run, or a file be read, in a way that no reference shows.
 
+use borsh::{BorshDeserialize, BorshSerialize};
+
 use crate::{FileId, LinkRule, SymbolId, Target};
 
 /// Why something that depgraph does not follow may run a definition or a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub enum Sign {
     /// It has a decorator, annotation or attribute from outside the tree.
     Decorator,
@@ -33,7 +35,7 @@ impl Sign {
 }
 
 /// One sign that `target` has an unseen caller.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct UnseenCaller {
     /// What may run, with all that is defined in it. A file is its own symbol.
     pub target: Target,
@@ -50,7 +52,7 @@ pub struct UnseenCaller {
 }
 
 /// A word in a string, or a name that did not resolve, which may mean some code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Mention {
     /// The innermost symbol around it.
     pub from: SymbolId,
@@ -61,7 +63,7 @@ pub struct Mention {
 }
 
 /// The code that a word may stand for.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Meaning {
     /// The definitions, files and member names.
     pub targets: Vec<Target>,
@@ -72,7 +74,7 @@ pub struct Meaning {
 }
 
 /// A word in a string that may be the end of a file's path, a folder, or a glob.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct PathLiteral {
     /// The innermost symbol around it.
     pub from: SymbolId,
@@ -83,7 +85,7 @@ pub struct PathLiteral {
 }
 
 /// A literal key that nothing in the tree provides, where a framework fails without it: a template, a route's name.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct UnmetRequest {
     /// The innermost symbol around it.
     pub from: SymbolId,
@@ -96,7 +98,7 @@ pub struct UnmetRequest {
 }
 
 /// All such signs in a tree.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Unseen {
     /// What may run at any time. Sorted.
     pub callers: Vec<UnseenCaller>,

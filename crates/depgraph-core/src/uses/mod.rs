@@ -34,7 +34,6 @@ pub struct UseGraph {
     arrows: Vec<Arrow>,
     outgoing: Grouped,
     incoming: Grouped,
-    guarded: Grouped,
     files: FileUses,
     unseen: Vec<UnseenSource>,
 }
@@ -51,8 +50,7 @@ impl UseGraph {
         };
         let outgoing = group_by(|arrow| Some(arrow.from));
         let incoming = group_by(|arrow| Some(arrow.to));
-        let guarded = group_by(|arrow| arrow.is_guarded().then_some(arrow.guard));
-        Self { numbering, arrows, outgoing, incoming, guarded, files, unseen }
+        Self { numbering, arrows, outgoing, incoming, files, unseen }
     }
 
     /// How many nodes there are.
@@ -80,9 +78,9 @@ impl UseGraph {
         self.incoming.get(id.index()).map(|position| &self.arrows[position])
     }
 
-    /// The arrows that wait for a node, other than those that leave it.
-    pub fn arrows_guarded_by(&self, id: NodeId) -> impl Iterator<Item = &Arrow> + Clone {
-        self.guarded.get(id.index()).map(|position| &self.arrows[position])
+    /// Every arrow. Those from one node mostly stand together.
+    pub fn arrows(&self) -> &[Arrow] {
+        &self.arrows
     }
 
     /// Which files a runner takes, and which nothing imports.

@@ -1,5 +1,7 @@
 //! What the walk found, and what it left out.
 
+use std::hash::Hash;
+
 use depgraph_core::{SkipReason, Skipped};
 use rustc_hash::FxHashMap;
 
@@ -28,6 +30,17 @@ impl Listing {
     pub(crate) fn skip(&mut self, path: String, reason: SkipReason, detail: impl Into<String>) {
         self.skipped.push(Skipped::new(path.clone(), reason, detail));
         self.left_out.push(path);
+    }
+
+    /// The same for two listings that hold the same, in whatever order their threads found it.
+    pub(crate) fn fingerprint(&self) -> impl Hash {
+        fn sorted<T: Ord>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+            let mut items = Vec::from_iter(items);
+            items.sort_unstable();
+            items
+        }
+        let skipped = self.skipped.iter().map(|skipped| (&skipped.path, skipped.reason, &skipped.detail));
+        (&self.paths, sorted(&self.folders), sorted(&self.left_out), sorted(skipped), sorted(&self.links))
     }
 
     pub(super) fn absorb(&mut self, other: Self) {

@@ -35,6 +35,7 @@ mod words;
 use std::sync::LazyLock;
 
 use depgraph_core::Language;
+use depgraph_core::traits::Traits;
 use rustc_hash::FxHashMap;
 
 pub use contract::Wanted;
@@ -98,6 +99,11 @@ pub(crate) fn reader(path: &str) -> Option<Reader> {
         readers
     });
     READERS.get(type_of(path)?).copied()
+}
+
+/// The traits of every language in this build.
+pub(crate) fn all_traits() -> impl Iterator<Item = &'static Traits> {
+    ECOSYSTEMS.iter().flat_map(|ecosystem| ecosystem.dialects).map(|dialect| dialect.traits)
 }
 
 /// How the files of a language are outlined.

@@ -1,8 +1,7 @@
 //! What an ecosystem says of its tools: how a test file is run, and what its lock files and manifests pin.
 
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use depgraph_core::{FileId, Graph, Symbol, SymbolKind};
 use rustc_hash::FxHashMap;
@@ -168,12 +167,12 @@ pub(crate) struct Tree<'a> {
     /// Sorted.
     pub paths: &'a [String],
     sources: &'a Sources,
-    texts: RefCell<FxHashMap<String, Rc<str>>>,
+    texts: Mutex<FxHashMap<String, Arc<str>>>,
 }
 
 impl<'a> Tree<'a> {
     pub(crate) fn new(graph: &'a Graph, paths: &'a [String], sources: &'a Sources) -> Self {
-        Self { graph, paths, sources, texts: RefCell::default() }
+        Self { graph, paths, sources, texts: Mutex::default() }
     }
 
     pub(crate) fn path(&self, file: FileId) -> &'a str {
@@ -197,10 +196,10 @@ impl<'a> Tree<'a> {
     }
 
     /// Empty if there is no such file.
-    pub(crate) fn text(&self, folder: &str, name: &str) -> Rc<str> {
-        let mut texts = self.texts.borrow_mut();
+    pub(crate) fn text(&self, folder: &str, name: &str) -> Arc<str> {
+        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
         let read = |path: &String| self.sources.read_text(path).unwrap_or_default().into();
-        Rc::clone(texts.entry(path::join(folder, name)).or_insert_with_key(read))
+        Arc::clone(texts.entry(path::join(folder, name)).or_insert_with_key(read))
     }
 
     pub(crate) fn source(&self, file: FileId) -> String {

@@ -42,7 +42,12 @@ pub(super) fn is_any_name(name: &str, names: &str) -> bool {
 /// Whether `path` ends with the whole components of one of `endings`, in which `*` is any text.
 pub(super) fn is_any_path(path: &str, endings: &[&str]) -> bool {
     let tails = || std::iter::successors(Some(path), |tail| Some(tail.split_once('/')?.1));
-    endings.iter().any(|ending| tails().any(|tail| fits(ending, '*', tail)))
+    // Nearly every path is turned down by its last byte or two.
+    let ends_alike = |ending: &str| {
+        let mut pairs = ending.bytes().rev().take_while(|&byte| byte != b'*').zip(path.bytes().rev());
+        pairs.all(|(wanted, found)| wanted == found)
+    };
+    endings.iter().any(|ending| ends_alike(ending) && tails().any(|tail| fits(ending, '*', tail)))
 }
 
 #[cfg(test)]

@@ -224,9 +224,7 @@ impl<'w> Linker<'w> {
             self.resolver(id).describe(id, &mut file);
             (id, file)
         };
-        for dialect in ECOSYSTEMS.iter().flat_map(|ecosystem| ecosystem.dialects) {
-            builder.add_language(dialect.traits);
-        }
+        crate::ecosystem::all_traits().for_each(|traits| builder.add_language(traits));
         let mut units = FxHashMap::default();
         for (id, mut file) in self.file_ids().map(describe).collect::<Vec<_>>() {
             let next = units.len() as u32;

@@ -98,7 +98,7 @@ struct Parts {
     values: Box<[Value]>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub(super) struct Value {
     pub shape: Shape,
     pub label: Label,
@@ -108,6 +108,13 @@ pub(super) struct Value {
     pub is_self: bool,
     pub entities: Entities,
     parts: Option<Arc<Parts>>,
+}
+
+/// Values are cloned all the time, and `SmallVec`'s own clone goes item by item.
+impl Clone for Value {
+    fn clone(&self) -> Self {
+        Self { entities: Entities::from_slice(&self.entities), parts: self.parts.clone(), ..*self }
+    }
 }
 
 impl From<Shape> for Value {

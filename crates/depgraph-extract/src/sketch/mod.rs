@@ -159,39 +159,32 @@ pub(crate) fn read(kinds: TermKinds, text: &str, parts: &[Part]) -> PackedSketch
 
 /// Visits the named nodes with no recursion, so that no nesting overflows a stack.
 fn walk(grammar: &Grammar, part: &Part, reader: &mut reader::Reader<'_>) {
-    let mut cursor = part.tree.walk();
     // The open nodes, each with the position in `children` of its first child.
     let (mut open, mut children): (Vec<(Node, usize)>, Vec<Node>) = (Vec::new(), Vec::new());
-    loop {
-        let raw = cursor.node();
-        // An error's id is beyond the table.
-        let kind = grammar.kinds.get(usize::from(raw.kind_id())).copied().unwrap_or(Some(Kind::Other));
-        let mut is_open = false;
-        if let Some(kind) = kind.filter(|&kind| kind != Kind::Skipped && (!raw.is_extra() || raw.is_error())) {
-            let field = grammar.fields[cursor.field_id().map_or(0, |id| usize::from(id.get()))];
-            let span = Span::new(part.offset() + raw.start_byte(), part.offset() + raw.end_byte());
-            let node = Node { kind, field, span, value: 0 };
-            open.push((node, children.len()));
-            if reader.enter(node) && cursor.goto_first_child() {
-                continue;
-            }
-            is_open = true;
+    let mut deepest_wanted = u32::MAX;
+    for flat in part.nodes().iter().map(Some).chain([None]) {
+        let depth = flat.map_or(0, |flat| flat.depth);
+        if depth > deepest_wanted {
+            continue;
         }
-        loop {
-            if is_open {
-                let Some((node, first)) = open.pop() else { return };
-                let parent = open.last().map_or(Kind::Other, |(parent, _)| parent.kind);
-                let value = reader.leave(node, parent, &children[first..]);
-                children.truncate(first);
-                children.push(Node { value, ..node });
-            }
-            if cursor.goto_next_sibling() {
-                break;
-            }
-            if !cursor.goto_parent() {
-                return;
-            }
-            is_open = true;
+        while open.len() > depth as usize
+            && let Some((node, first)) = open.pop()
+        {
+            let parent = open.last().map_or(Kind::Other, |(parent, _)| parent.kind);
+            let value = reader.leave(node, parent, &children[first..]);
+            children.truncate(first);
+            children.push(Node { value, ..node });
+        }
+        deepest_wanted = depth;
+        let Some(flat) = flat.filter(|flat| !flat.is_extra) else { continue };
+        // An error's id is beyond the table.
+        let kind = grammar.kinds.get(usize::from(flat.kind_id)).copied().unwrap_or(Some(Kind::Other));
+        let Some(kind) = kind.filter(|&kind| kind != Kind::Skipped) else { continue };
+        let span = Span::new(part.offset() + flat.start as usize, part.offset() + flat.end as usize);
+        let node = Node { kind, field: grammar.fields[usize::from(flat.field_id)], span, value: 0 };
+        open.push((node, children.len()));
+        if reader.enter(node) {
+            deepest_wanted = u32::MAX;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "python")]
 mod comments;
+mod flat;
 mod parse;
 #[cfg(any(feature = "go", feature = "rust"))]
 mod parts;
@@ -12,3 +13,5 @@ pub(crate) use parse::{OverBudget, Parsed, Part, parse, parse_repaired};
 #[cfg(any(feature = "go", feature = "rust"))]
 pub(crate) use parts::parse_in_parts;
 pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, span, vocabulary, walk};
+#[cfg(feature = "rust")]
+pub(crate) use walk::walk_tree;

@@ -1,10 +1,11 @@
 //! Parsing within a budget, and parsing again around what a grammar does not know.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::ControlFlow;
 
 use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
 
+use super::flat::{self, FlatNode};
 use crate::facts::{FileFacts, Span};
 
 /// The parser reports progress every hundred operations, and ordinary code takes under two a byte. Counting
@@ -30,6 +31,8 @@ pub(crate) struct Part {
     pub span: Span,
     /// Where the grammar was shown other bytes than the file has, in order. There the tree says nothing of the file.
     pub repairs: Vec<Span>,
+    /// The walk that lowers the tree fills this on its way.
+    pub(super) nodes: OnceCell<Vec<FlatNode>>,
 }
 
 impl Part {
@@ -40,6 +43,16 @@ impl Part {
 
     pub(crate) fn has_errors(&self) -> bool {
         self.tree.root_node().has_error()
+    }
+
+    /// At least the named nodes, each before its children.
+    pub(crate) fn nodes(&self) -> &[FlatNode] {
+        self.nodes.get_or_init(|| {
+            let mut cursor = self.tree.walk();
+            let mut nodes = vec![FlatNode::new(cursor.node(), &cursor, 0)];
+            flat::add_descendants(&mut cursor, 0, &mut nodes);
+            nodes
+        })
     }
 }
 
@@ -83,7 +96,8 @@ pub(crate) fn parse_repaired(
     let parse_part = |text: &[u8]| {
         let text = super::scanners::defuse(language, text);
         let span = Span::new(start, source.len().min(start + text.len()));
-        Ok(Part { tree: parse_defused(language, &text)?, span, repairs: differences(source, span, &text) })
+        let (tree, repairs) = (parse_defused(language, &text)?, differences(source, span, &text));
+        Ok(Part { tree, span, repairs, nodes: OnceCell::new() })
     };
     let first = parse_part(readable)?;
     if !first.has_errors() {

@@ -5,6 +5,8 @@
 
 use tree_sitter::{Language, Tree};
 
+use super::Part;
+use super::flat::{self, FlatNode};
 use crate::facts::{Builder, ExprId, Span};
 
 /// Declares the node kinds or the fields that a language cares about. The rest are `Other`.
@@ -182,12 +184,21 @@ pub(crate) trait Lower<'t> {
 
 /// Visits the named nodes and the listed tokens, inside errors too, and records what did not parse. Comments are
 /// visited only if their kind is listed, and are never among a node's children.
-///
-/// `offset` is added to every span, for a tree that was parsed from a part of the file.
-pub(crate) fn walk<'t, L: Lower<'t>>(grammar: &Grammar<L::Kind, L::Field>, tree: &Tree, offset: usize, lower: &mut L) {
+pub(crate) fn walk<'t, L: Lower<'t>>(grammar: &Grammar<L::Kind, L::Field>, part: &Part, lower: &mut L) {
+    let _ = part.nodes.set(walk_tree(grammar, &part.tree, part.offset(), lower));
+}
+
+/// The same for a tree of the text from `offset` on. It gives the nodes that it passed.
+pub(crate) fn walk_tree<'t, L: Lower<'t>>(
+    grammar: &Grammar<L::Kind, L::Field>,
+    tree: &Tree,
+    offset: usize,
+    lower: &mut L,
+) -> Vec<FlatNode> {
     let has_errors = tree.root_node().has_error();
     let mut cursor = tree.walk();
     let (mut path, mut left) = (Vec::new(), Vec::new());
+    let mut passed = Vec::with_capacity(tree.root_node().descendant_count());
     loop {
         let raw = cursor.node();
         let missing = has_errors && raw.is_missing();
@@ -196,27 +207,30 @@ pub(crate) fn walk<'t, L: Lower<'t>>(grammar: &Grammar<L::Kind, L::Field>, tree:
         }
         // An error's id is beyond the table.
         let kind = grammar.kinds.get(usize::from(raw.kind_id())).copied().unwrap_or(Some(grammar.other));
-        let unlisted_comment = |kind: &L::Kind| *kind == grammar.other && raw.is_extra() && !raw.is_error();
+        let found = kind.filter(|_| !missing).map(|kind| (kind, FlatNode::new(raw, &cursor, path.len())));
         let mut entered = false;
-        if let Some(kind) = kind.filter(|kind| !missing && !unlisted_comment(kind)) {
-            let field = grammar.fields[cursor.field_id().map_or(0, |id| usize::from(id.get()))];
-            let span = Span::new(offset + raw.start_byte(), offset + raw.end_byte());
+        if let Some((kind, flat)) = found.filter(|&(kind, flat)| kind != grammar.other || !flat.is_extra) {
+            passed.push(flat);
+            let field = grammar.fields[usize::from(flat.field_id)];
+            let span = Span::new(offset + flat.start as usize, offset + flat.end as usize);
             // A string that is a statement by itself is documentation.
             let is_statement =
                 || path.last().is_some_and(|(parent, _): &(Node<_, _>, _)| parent.raw.kind() == "expression_statement");
-            if grammar.is_string.get(usize::from(raw.kind_id())) == Some(&true) && !is_statement() {
+            if grammar.is_string.get(usize::from(flat.kind_id)) == Some(&true) && !is_statement() {
                 lower.builder().string(span);
             }
             path.push((Node { kind, field, span, value: None, raw }, left.len()));
-            if lower.enter(&Visit { path: &path, left: &left }) == Step::Into && cursor.goto_first_child() {
-                continue;
+            match lower.enter(&Visit { path: &path, left: &left }) {
+                Step::Into if cursor.goto_first_child() => continue,
+                Step::Into => {}
+                Step::Over => flat::add_descendants(&mut cursor, path.len() - 1, &mut passed),
             }
             entered = true;
         }
         loop {
             if entered {
                 let value = lower.leave(&Visit { path: &path, left: &left });
-                let Some((node, first_child)) = path.pop() else { return };
+                let Some((node, first_child)) = path.pop() else { return passed };
                 left.truncate(first_child);
                 if !node.raw.is_extra() || node.raw.is_error() {
                     left.push(Node { value, ..node });
@@ -226,7 +240,7 @@ pub(crate) fn walk<'t, L: Lower<'t>>(grammar: &Grammar<L::Kind, L::Field>, tree:
                 break;
             }
             if !cursor.goto_parent() {
-                return;
+                return passed;
             }
             entered = true;
         }

@@ -1,6 +1,7 @@
 //! Gathers test files into as few commands as their runners and a command line allow.
 
 use depgraph_core::{TestCommand, TestCommands};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tooling_of;
@@ -22,8 +23,9 @@ pub fn test_commands<'p>(
     let mut answer = TestCommands::default();
     let mut groups: Vec<(Launch, Vec<String>)> = Vec::new();
     let mut positions: FxHashMap<Launch, usize> = FxHashMap::default();
-    for path in paths {
-        let runs = runs_of(&tree, path);
+    let paths = Vec::from_iter(paths);
+    let runs: Vec<Vec<Run>> = paths.par_iter().map(|path| runs_of(&tree, path)).collect();
+    for (path, runs) in paths.into_iter().zip(runs) {
         if runs.is_empty() {
             answer.without_runner.push(path.to_owned());
         }

@@ -47,8 +47,10 @@ pub(crate) fn find(
 ) -> Unseen {
     let Some(symbols) = graph.symbols() else { return Unseen::default() };
     let tree = Tree { sources, paths, files, graph, symbols };
-    let index = Index::new(tree);
-    let (mut unseen, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index, explained));
+    let (index, rest) = rayon::join(|| Index::new(tree), || without_index(tree));
+    let (words, named) = rayon::join(|| strings::read(tree, &index), || unread::read(tree, &index, explained));
+    let Unseen { mentions, examples, meanings, paths, .. } = words;
+    let mut unseen = Unseen { mentions, examples, meanings, paths, ..rest };
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
     unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
     unseen.callers.extend(test_pages::give_to_readers(&named, &unseen.paths));
@@ -58,13 +60,20 @@ pub(crate) fn find(
     unseen.set_up_files = set_up::files(tree, &unseen);
     unseen.paths.extend(embeds::find(tree));
     unseen.unmet_requests.clone_from(&explained.unmet);
-    unseen.loaders = loaders::find(tree);
-    unseen.reflectors = loaders::reflectors(tree);
-    unseen.drivers = drivers::find(tree);
-    unseen.runs_documentation = manifests::run_documentation(tree);
-    unseen.runs_docstrings = manifests::run_docstrings(tree);
-    unseen.package_links = packages::links(tree);
     unseen
+}
+
+/// The signs that need no word looked up.
+fn without_index(tree: Tree<'_>) -> Unseen {
+    Unseen {
+        loaders: loaders::find(tree),
+        reflectors: loaders::reflectors(tree),
+        drivers: drivers::find(tree),
+        runs_documentation: manifests::run_documentation(tree),
+        runs_docstrings: manifests::run_docstrings(tree),
+        package_links: packages::links(tree),
+        ..Unseen::default()
+    }
 }
 
 /// The test code that starts a process or drives a browser, with the line at which it does.

@@ -4,7 +4,7 @@
 //! With that as its estimate, an A* search from each test finds the best way among the arrows that hold for that test.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeMap, BinaryHeap};
 
 use depgraph_core::FileId;
 use depgraph_core::uses::{Arrow, Effect, Node, NodeId, symbols_of};
@@ -24,20 +24,21 @@ const MOST_STEPS: usize = 24;
 const ARROW_BUDGET: usize = 2_000_000;
 const LEAST_BUDGET: usize = 1_000;
 
-/// The best way on from a node, for the test that has the best.
-#[derive(Clone, Copy)]
-struct Onward<'a> {
-    cost: Cost,
-    /// `None` at a goal.
-    arrow: Option<&'a Arrow>,
-}
+/// The estimate of a node from which no test gets to a goal.
+const NO_WAY: Cost = Cost::MAX;
 
 pub(super) struct Chains<'a> {
     runs: &'a TestRuns<'a>,
-    onward: Vec<Option<Onward<'a>>>,
+    /// For each node, the cost of the best way on, for the test that has the best.
+    estimates: Vec<Cost>,
+    /// The first arrow of that way. A goal has none.
+    onward: Vec<Option<&'a Arrow>>,
     last_steps: FxHashSet<(NodeId, NodeId)>,
     budget: usize,
 }
+
+/// The nodes that wait to be searched from, by their cost. There are few distinct costs.
+type Queue = BTreeMap<Cost, Vec<NodeId>>;
 
 pub(super) struct Chain {
     pub(super) steps: Vec<Step>,
@@ -49,33 +50,42 @@ pub(super) struct Chain {
 impl<'a> Chains<'a> {
     /// For `tests` tests that reach the goals.
     pub(super) fn new(runs: &'a TestRuns<'a>, goals: &'a Goals, tests: usize) -> Self {
-        let onward = vec![None; runs.uses.node_count()];
-        let last_steps = goals.last_steps.iter().map(|arrow| (arrow.from, arrow.to)).collect();
-        let mut chains = Self { runs, onward, last_steps, budget: (ARROW_BUDGET / tests.max(1)).max(LEAST_BUDGET) };
-        let mut queue = BinaryHeap::new();
+        let mut chains = Self {
+            runs,
+            estimates: vec![NO_WAY; runs.uses.node_count()],
+            onward: vec![None; runs.uses.node_count()],
+            last_steps: goals.last_steps.iter().map(|arrow| (arrow.from, arrow.to)).collect(),
+            budget: (ARROW_BUDGET / tests.max(1)).max(LEAST_BUDGET),
+        };
+        let mut queue = Queue::new();
         for &goal in &goals.nodes {
-            chains.onward[goal.index()] = Some(Onward { cost: 0, arrow: None });
-            queue.push(Reverse((0, goal)));
+            chains.improve(&mut queue, goal, 0, None);
         }
-        while let Some(Reverse((cost, node))) = queue.pop() {
-            if chains.estimate(node) != Some(cost) {
-                continue;
-            }
-            for arrow in runs.uses.arrows_to(node) {
-                if chains.counts(arrow) && runs.spread.share_a_test(arrow.from, arrow.guard) {
-                    let cost = cost + costs::of(runs.graph, runs.uses, arrow);
-                    if chains.estimate(arrow.from).is_none_or(|known| cost < known) {
-                        chains.onward[arrow.from.index()] = Some(Onward { cost, arrow: Some(arrow) });
-                        queue.push(Reverse((cost, arrow.from)));
-                    }
+        for arrow in goals.last_steps.iter().filter(|arrow| runs.spread.is_tested(arrow.from)) {
+            chains.improve(&mut queue, arrow.from, costs::of(runs.graph, runs.uses, arrow), Some(arrow));
+        }
+        while let Some((cost, mut nodes)) = queue.pop_first() {
+            nodes.retain(|&node| chains.estimates[node.index()] == cost);
+            nodes.sort_unstable();
+            for way in nodes.into_iter().flat_map(|node| runs.ways_back.of(node)) {
+                let cost = cost + Cost::from(way.cost);
+                if cost < chains.estimates[way.from.index()] && runs.spread.share_a_test(way.from, way.guard) {
+                    chains.improve(&mut queue, way.from, cost, Some(&runs.uses.arrows()[way.arrow as usize]));
                 }
             }
         }
         chains
     }
 
+    fn improve(&mut self, queue: &mut Queue, node: NodeId, cost: Cost, arrow: Option<&'a Arrow>) {
+        if cost < self.estimates[node.index()] {
+            (self.estimates[node.index()], self.onward[node.index()]) = (cost, arrow);
+            queue.entry(cost).or_default().push(node);
+        }
+    }
+
     fn estimate(&self, node: NodeId) -> Option<Cost> {
-        self.onward[node.index()].map(|onward| onward.cost)
+        Some(self.estimates[node.index()]).filter(|&cost| cost != NO_WAY)
     }
 
     fn counts(&self, arrow: &Arrow) -> bool {
@@ -110,7 +120,7 @@ impl<'a> Chains<'a> {
                 continue;
             }
             end = node;
-            if self.onward[node.index()].is_none_or(|onward| onward.arrow.is_none()) || spent > self.budget {
+            if self.onward[node.index()].is_none() || spent > self.budget {
                 break;
             }
             for arrow in uses.arrows_from(node) {
@@ -128,7 +138,7 @@ impl<'a> Chains<'a> {
         }
         let mut way: Vec<&Arrow> = std::iter::successors(reached[&end].1, |later| reached[&later.from].1).collect();
         way.reverse();
-        let next = |node: NodeId| self.onward[node.index()]?.arrow;
+        let next = |node: NodeId| self.onward[node.index()];
         let borrowed = next(end).map_or(0, |_| LONG_SHOT + self.estimate(end).unwrap_or(0));
         way.extend(std::iter::successors(next(end), |earlier| next(earlier.to)));
         (way, reached[&end].0 + borrowed)

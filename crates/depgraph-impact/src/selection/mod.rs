@@ -16,6 +16,7 @@ mod roots;
 mod runs;
 mod spread;
 mod unseen;
+mod ways;
 
 use depgraph_core::uses::{UseGraph, symbols_of};
 use depgraph_core::{FileId, Graph};

@@ -9,8 +9,9 @@ use rayon::prelude::*;
 use super::chains::Chains;
 use super::goals::Goals;
 use super::premises::Premises;
-use super::spread::{Spread, Way};
+use super::spread::Spread;
 use super::unseen::UnseenRuns;
+use super::ways::{self, ByNode, WayBack};
 use super::{SelectedTest, TestReason, TestSelection, audience, ranking, roots};
 use crate::conventions::NamedTests;
 use crate::seeds::Item;
@@ -23,6 +24,7 @@ pub struct TestRuns<'a> {
     pub(super) uses: &'a UseGraph,
     pub(super) premises: Premises<'a>,
     pub(super) spread: Spread,
+    pub(super) ways_back: ByNode<WayBack>,
     unseen: UnseenRuns,
 }
 
@@ -31,14 +33,14 @@ impl<'a> TestRuns<'a> {
     pub fn new(graph: &'a Graph, uses: &'a UseGraph, seeds: &Seeds) -> Self {
         let premises = Premises::new(graph, uses.files(), seeds);
         let tests: Vec<NodeId> = uses.files().suite().iter().map(|&file| uses.id(Node::Test(file))).collect();
-        let ways = |node| {
-            let leaving = uses.arrows_from(node).filter(|arrow| premises.follows(arrow));
-            let waiting = uses.arrows_guarded_by(node).map(|arrow| Way { guard: arrow.from, to: arrow.to });
-            leaving.map(|arrow| Way { guard: arrow.guard, to: arrow.to }).chain(waiting)
+        let search = || {
+            let ways = ways::forward(uses, &premises);
+            let spread = Spread::new(&tests, &ways);
+            let unseen = UnseenRuns::new(uses, &ways, &spread, roots::find(graph, uses, &premises, &spread));
+            (spread, unseen)
         };
-        let spread = Spread::new(uses.node_count(), &tests, ways);
-        let unseen = UnseenRuns::new(uses, &premises, &spread, roots::find(graph, uses, &premises, &spread));
-        Self { graph, uses, premises, spread, unseen }
+        let ((spread, unseen), ways_back) = rayon::join(search, || ways::backward(graph, uses, &premises));
+        Self { graph, uses, premises, spread, ways_back, unseen }
     }
 
     /// Whether some test may run `item`.
@@ -115,7 +117,7 @@ impl<'a> TestRuns<'a> {
     fn causes(&self, seeds: &Seeds, goals: &Goals) -> Vec<UnknownReach> {
         let mut causes = seeds.unknown.clone();
         causes.extend(roots::of_seeds(self.graph, self.uses, &self.premises, seeds));
-        let roots = self.unseen.roots_of(self.uses, &self.premises, &goals.all().collect::<Vec<_>>());
+        let roots = self.unseen.roots_of(self.uses, &self.ways_back, &goals.all().collect::<Vec<_>>());
         causes.extend(roots.into_iter().map(|root| root.cause(self.graph, self.uses)));
         causes.extend(seeds.former_causes.iter().cloned());
         let mut merged: Vec<UnknownReach> = Vec::new();
@@ -149,8 +151,7 @@ impl<'a> TestRuns<'a> {
     pub fn select(&self, seeds: &Seeds, limits: Vec<UnknownReach>) -> TestSelection {
         let (suite, seeds) = (self.uses.files().suite(), &*seeds.without_inert(self.graph));
         let goals = Goals::of_seeds(self.graph, self.uses, seeds);
-        let mut selected = self.known_tests(seeds, &goals);
-        let mut unknown = self.causes(seeds, &goals);
+        let (mut selected, mut unknown) = rayon::join(|| self.known_tests(seeds, &goals), || self.causes(seeds, &goals));
         unknown.extend(limits);
         let drives = self.spread.tests_reaching(&[self.uses.id(Node::Driver)]);
         for file in audience::of(self.graph, &self.premises, suite, &drives, &unknown) {

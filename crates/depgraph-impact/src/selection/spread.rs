@@ -3,6 +3,8 @@
 use depgraph_core::uses::NodeId;
 use rayon::prelude::*;
 
+use super::ways::{ByNode, Way};
+
 const WORDS: usize = 8;
 const BLOCK: usize = 64 * WORDS;
 /// Keeps the work linear. Beyond 2,048 tests, neighbours share a bit, which can only select more.
@@ -10,28 +12,17 @@ const MOST_BLOCKS: usize = 4;
 /// Keeps the table under 256 MB, or to one block.
 const MOST_ROWS: usize = 4 << 20;
 
-/// A way on from a node: once that and `guard` are reached, so is `to`.
-#[derive(Clone, Copy)]
-pub(super) struct Way {
-    pub(super) guard: NodeId,
-    pub(super) to: NodeId,
-}
-
 /// The nodes that `roots` lead to, in reverse postorder.
-fn upstream_first<Ways: Iterator<Item = Way>>(
-    nodes: usize,
-    roots: &[NodeId],
-    ways: impl Fn(NodeId) -> Ways,
-) -> Vec<NodeId> {
-    let mut seen = vec![false; nodes];
+fn upstream_first(roots: &[NodeId], ways: &ByNode<Way>) -> Vec<NodeId> {
+    let mut seen = vec![false; ways.node_count()];
     let mut order = Vec::new();
     let mut path = Vec::new();
     for &root in roots {
-        path.push((root, ways(root)));
+        path.push((root, ways.of(root).iter()));
         while let Some((node, rest)) = path.last_mut() {
             if let Some(way) = rest.find(|way| !seen[way.to.index()]) {
                 seen[way.to.index()] = true;
-                path.push((way.to, ways(way.to)));
+                path.push((way.to, ways.of(way.to).iter()));
             } else {
                 order.push(*node);
                 path.pop();
@@ -53,6 +44,8 @@ pub(super) struct Spread {
     /// Each node's row in every block. Those that no test leads to share the last, which stays empty.
     rank: Vec<u32>,
     blocks: Vec<Vec<Row>>,
+    /// For each node.
+    is_tested: Vec<bool>,
 }
 
 /// The arrows that leave each row, as the rows of their guard and their end.
@@ -62,6 +55,21 @@ struct Sweep {
 }
 
 impl Sweep {
+    fn new(order: &[NodeId], rank: &[u32], ways: &ByNode<Way>) -> Self {
+        let mut sweep = Self { starts: vec![0], arrows: Vec::new() };
+        // The last row that had an arrow with no guard to each. A function mostly uses a thing more than once.
+        let mut last_user = vec![u32::MAX; order.len() + 1];
+        for (&node, row) in order.iter().zip(0..) {
+            let arrows = ways.of(node).iter().map(|way| (rank[way.guard.index()], rank[way.to.index()]));
+            let is_new = |&(guard, to): &(u32, u32)| {
+                guard != row || std::mem::replace(&mut last_user[to as usize], row) != row
+            };
+            sweep.arrows.extend(arrows.filter(is_new));
+            sweep.starts.push(sweep.arrows.len());
+        }
+        sweep
+    }
+
     /// Sweeping from upstream lets the bits of many tests travel together. Only a cycle needs another sweep.
     fn run(&self, rows: &mut [Row], roots: impl Iterator<Item = usize>) {
         let mut pending = vec![0_u64; rows.len().div_ceil(64)];
@@ -90,24 +98,15 @@ impl Sweep {
 }
 
 impl Spread {
-    /// A guarded arrow must be among the `ways` of both its start and its guard, since either may be reached last.
-    pub(super) fn new<Ways: Iterator<Item = Way>>(
-        nodes: usize,
-        roots: &[NodeId],
-        ways: impl Fn(NodeId) -> Ways,
-    ) -> Self {
-        let order = upstream_first(nodes, roots, &ways);
-        let mut rank = vec![order.len() as u32; nodes];
+    pub(super) fn new(roots: &[NodeId], ways: &ByNode<Way>) -> Self {
+        let order = upstream_first(roots, ways);
+        let mut rank = vec![order.len() as u32; ways.node_count()];
         for (position, &node) in order.iter().enumerate() {
             rank[node.index()] = position as u32;
         }
-        let mut sweep = Sweep { starts: vec![0], arrows: Vec::new() };
-        for &node in &order {
-            sweep.arrows.extend(ways(node).map(|way| (rank[way.guard.index()], rank[way.to.index()])));
-            sweep.starts.push(sweep.arrows.len());
-        }
+        let sweep = Sweep::new(&order, &rank, ways);
         let blocks = roots.len().div_ceil(BLOCK).min(MOST_ROWS / (order.len() + 1)).clamp(1, MOST_BLOCKS);
-        let mut spread = Self { tests: roots.len(), width: blocks * BLOCK, rank, blocks: Vec::new() };
+        let mut spread = Self { tests: roots.len(), width: blocks * BLOCK, rank, blocks: Vec::new(), is_tested: Vec::new() };
         let block = |block: usize| {
             let mut rows = vec![[0; WORDS]; order.len() + 1];
             let own = (0..roots.len())
@@ -120,6 +119,9 @@ impl Spread {
             rows
         };
         spread.blocks = (0..blocks).into_par_iter().map(block).collect();
+        let has_test = |row: usize| spread.blocks.iter().any(|rows| rows[row] != [0; WORDS]);
+        let tested_rows: Vec<bool> = (0..=order.len()).map(has_test).collect();
+        spread.is_tested = spread.rank.iter().map(|&row| tested_rows[row as usize]).collect();
         spread
     }
 
@@ -140,11 +142,14 @@ impl Spread {
 
     /// Whether some test reaches it.
     pub(super) fn is_tested(&self, node: NodeId) -> bool {
-        self.blocks.iter().any(|rows| rows[self.row(node)] != [0; WORDS])
+        self.is_tested[node.index()]
     }
 
     /// Whether some test reaches both.
     pub(super) fn share_a_test(&self, one: NodeId, other: NodeId) -> bool {
+        if one == other || !self.is_tested(one) {
+            return self.is_tested(one);
+        }
         let mut words = self.blocks.iter().flat_map(|rows| rows[self.row(one)].into_iter().zip(rows[self.row(other)]));
         words.any(|(one, other)| one & other != 0)
     }
@@ -167,12 +172,9 @@ mod tests {
 
     /// Each arrow is its start, its end and its guard. The first nodes are the tests.
     fn spread(nodes: usize, tests: usize, arrows: &[(usize, usize, usize)]) -> Spread {
-        let mut ways = vec![Vec::new(); nodes];
-        for &(from, to, guard) in arrows {
-            ways[from].push(Way { guard: NodeId::new(guard), to: NodeId::new(to) });
-        }
+        let way = |&(from, to, guard): &_| (NodeId::new(from), Way { guard: NodeId::new(guard), to: NodeId::new(to) });
         let roots: Vec<_> = (0..tests).map(NodeId::new).collect();
-        Spread::new(nodes, &roots, |node| ways[node.index()].iter().copied())
+        Spread::new(&roots, &ByNode::from_items(nodes, &arrows.iter().map(way)))
     }
 
     #[test]

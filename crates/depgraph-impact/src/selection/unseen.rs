@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use depgraph_core::uses::{Arrow, Node, NodeId, UseGraph};
+use depgraph_core::uses::{Node, NodeId, UseGraph};
 
-use super::premises::Premises;
 use super::roots::Root;
 use super::spread::Spread;
+use super::ways::{ByNode, Way, WayBack};
 
 /// Unseen code runs either as a program of its own, or inside a process that a test or such a program has started.
 pub(super) struct UnseenRuns {
@@ -15,13 +15,13 @@ pub(super) struct UnseenRuns {
 }
 
 impl UnseenRuns {
-    pub(super) fn new(uses: &UseGraph, premises: &Premises, spread: &Spread, roots: Vec<Root>) -> Self {
+    pub(super) fn new(uses: &UseGraph, ways: &ByNode<Way>, spread: &Spread, roots: Vec<Root>) -> Self {
         let (programs, others) = roots.into_iter().partition(Root::is_program);
-        let programs = Flow::new(uses, premises, programs, vec![false; uses.node_count()]);
+        let programs = Flow::new(uses, ways, programs, vec![false; uses.node_count()]);
         // Within a process, each side may use the objects that the other has made.
         let nodes = (0..uses.node_count()).map(NodeId::new);
         let is_given = nodes.map(|node| programs.reaches(node) || spread.is_tested(node)).collect();
-        Self { in_process: Flow::new(uses, premises, others, is_given), programs }
+        Self { in_process: Flow::new(uses, ways, others, is_given), programs }
     }
 
     pub(super) fn reaches(&self, node: NodeId) -> bool {
@@ -29,9 +29,9 @@ impl UnseenRuns {
     }
 
     /// The roots that can run any of `goals`, nearest first.
-    pub(super) fn roots_of(&self, uses: &UseGraph, premises: &Premises, goals: &[NodeId]) -> Vec<&Root> {
+    pub(super) fn roots_of(&self, uses: &UseGraph, ways: &ByNode<WayBack>, goals: &[NodeId]) -> Vec<&Root> {
         let flows = [&self.in_process, &self.programs];
-        let mut roots: Vec<_> = flows.into_iter().flat_map(|flow| flow.roots_of(uses, premises, goals)).collect();
+        let mut roots: Vec<_> = flows.into_iter().flat_map(|flow| flow.roots_of(uses, ways, goals)).collect();
         roots.sort_by_key(|&(distance, _)| distance);
         roots.into_iter().map(|(_, root)| root).collect()
     }
@@ -47,14 +47,13 @@ struct Flow {
 }
 
 impl Flow {
-    fn new(uses: &UseGraph, premises: &Premises, roots: Vec<Root>, is_given: Vec<bool>) -> Self {
+    fn new(uses: &UseGraph, ways: &ByNode<Way>, roots: Vec<Root>, is_given: Vec<bool>) -> Self {
         let mut pending: Vec<NodeId> = roots.iter().map(|root| uses.id(Node::Unseen(root.number))).collect();
         let mut flow = Self { roots, is_reached: vec![false; uses.node_count()], is_given };
         while let Some(node) = pending.pop() {
             if !std::mem::replace(&mut flow.is_reached[node.index()], true) {
-                let arrows = uses.arrows_from(node).chain(uses.arrows_guarded_by(node));
-                let open = arrows.filter(|arrow| premises.follows(arrow) && flow.is_open(arrow));
-                pending.extend(open.map(|arrow| arrow.to).filter(|&to| !flow.reaches(to)));
+                let open = ways.of(node).iter().filter(|way| flow.happens(way.guard));
+                pending.extend(open.map(|way| way.to).filter(|&to| !flow.reaches(to)));
             }
         }
         flow
@@ -64,26 +63,24 @@ impl Flow {
         self.is_reached[node.index()]
     }
 
-    fn is_open(&self, arrow: &Arrow) -> bool {
-        [arrow.from, arrow.guard].into_iter().all(|node| self.reaches(node) || self.is_given[node.index()])
+    fn happens(&self, node: NodeId) -> bool {
+        self.reaches(node) || self.is_given[node.index()]
     }
 
     /// The roots that can run any of `goals`, each with its distance.
-    fn roots_of(&self, uses: &UseGraph, premises: &Premises, goals: &[NodeId]) -> Vec<(u32, &Root)> {
-        let mut queue: VecDeque<(u32, NodeId)> = goals.iter().map(|&goal| (0, goal)).collect();
+    fn roots_of(&self, uses: &UseGraph, ways: &ByNode<WayBack>, goals: &[NodeId]) -> Vec<(u32, &Root)> {
         let (mut roots, mut is_seen) = (Vec::new(), vec![false; uses.node_count()]);
+        let mut is_new = |node: NodeId| self.reaches(node) && !std::mem::replace(&mut is_seen[node.index()], true);
+        let mut queue: VecDeque<_> = goals.iter().filter(|&&goal| is_new(goal)).map(|&goal| (0, goal)).collect();
         while let Some((distance, node)) = queue.pop_front() {
-            if !self.reaches(node) || std::mem::replace(&mut is_seen[node.index()], true) {
-                continue;
-            }
             if let Node::Unseen(number) = uses.node(node)
                 && let Ok(position) = self.roots.binary_search_by_key(&number, |root| root.number)
             {
                 roots.push((distance, &self.roots[position]));
             }
-            for arrow in uses.arrows_to(node).filter(|arrow| premises.follows(arrow) && self.is_open(arrow)) {
-                queue.push_back((distance + 1, arrow.from));
-                queue.extend(arrow.is_guarded().then_some((distance + 1, arrow.guard)));
+            for way in ways.of(node).iter().filter(|way| self.happens(way.from) && self.happens(way.guard)) {
+                let starts = [way.from, way.guard].into_iter().filter(|&start| is_new(start));
+                queue.extend(starts.map(|start| (distance + 1, start)));
             }
         }
         roots

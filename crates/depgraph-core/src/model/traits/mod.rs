@@ -94,6 +94,12 @@ impl Traits {
     }
 }
 
+impl Default for &'static Traits {
+    fn default() -> Self {
+        &Traits::NEUTRAL
+    }
+}
+
 /// Whether some row that lists `ty` lists `member` too, or `None` if no row lists `ty`.
 fn look_up(table: &[(&str, &str)], ty: &str, member: &str) -> Option<bool> {
     let lists = |list: &str, word: &str| list.split_whitespace().any(|listed| listed == word);

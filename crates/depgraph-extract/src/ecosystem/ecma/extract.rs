@@ -43,7 +43,7 @@ fn extract<'t>(
             requests.append(&mut skim.requests);
         } else {
             let (part, grammar) = parse_script(tokens, script)?;
-            let parsed = lowering.get_or_insert_with(start).script(&part.tree, script, grammar);
+            let parsed = lowering.get_or_insert_with(start).script(&part, script, grammar);
             requests.extend(if part.has_errors() { reconcile(parsed, skim) } else { parsed });
             parts.push(part);
         }

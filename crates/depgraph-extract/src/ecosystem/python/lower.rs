@@ -194,7 +194,7 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         branchings: Vec::new(),
         has_errors: part.has_errors(),
     };
-    syntax::walk(&GRAMMAR, &part.tree, 0, &mut lowering);
+    syntax::walk(&GRAMMAR, &part, &mut lowering);
     lowering.hide_unexported();
     Ok(Outcome { has_errors: lowering.has_errors, part })
 }

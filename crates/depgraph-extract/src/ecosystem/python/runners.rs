@@ -30,8 +30,8 @@ pub(super) fn runs(tree: &Tree<'_>, file: FileId) -> Vec<Run> {
     }
 
     let folder = tree.nearest(path, &SETTINGS).unwrap_or_default();
-    let has_pytest = tree.nearest(path, &["conftest.py", "pytest.ini"]).is_some() || mentions(tree, path, "pytest");
-    if !needs_pytest && !has_pytest && uses_unittest(tree, file) {
+    let has_pytest = || tree.nearest(path, &["conftest.py", "pytest.ini"]).is_some() || mentions(tree, path, "pytest");
+    if !needs_pytest && !has_pytest() && uses_unittest(tree, file) {
         return vec![python(tree, path, "unittest", folder, &["-m", "unittest"]).of_path(Passing::Arguments, path)];
     }
     let is_doctest = !tree.graph.file(file).test;
@@ -58,17 +58,20 @@ fn python(tree: &Tree<'_>, path: &str, runner: &'static str, folder: &str, argum
 /// Whether the other runners would pass over some of the file's tests.
 fn needs_pytest(tree: &Tree<'_>, file: FileId) -> bool {
     let is_bare_test = |symbol: &&Symbol| symbol.kind == SymbolKind::Function && symbol.name.starts_with("test");
-    let has_bare_class = tree.source(file).lines().any(|line| line.starts_with("class Test") && !line.contains('('));
+    let has_no_foreign_base =
+        |symbol: &&Symbol| symbol.kind == SymbolKind::Class && symbol.name.starts_with("Test") && !symbol.foreign_base;
+    let definitions = tree.top_level(file);
     !tree.graph.file(file).test
-        || has_bare_class
         || imports(tree, file, "pytest")
-        || tree.top_level(file).iter().any(is_bare_test)
+        || definitions.iter().any(is_bare_test)
+        || (definitions.iter().any(has_no_foreign_base)
+            && tree.source(file).lines().any(|line| line.starts_with("class Test") && !line.contains('(')))
 }
 
 /// Whether the file, or one that it imports for a base class, has a `TestCase`.
 fn uses_unittest(tree: &Tree<'_>, file: FileId) -> bool {
     let mut files = std::iter::once(file).chain(tree.graph.edges_from(file).iter().map(|edge| edge.to));
-    files.any(|one| imports(tree, one, "unittest") && tree.source(one).contains("TestCase"))
+    files.any(|one| imports(tree, one, "unittest") && tree.text("", tree.path(one)).contains("TestCase"))
 }
 
 fn imports(tree: &Tree<'_>, file: FileId, package: &str) -> bool {

@@ -176,7 +176,7 @@ impl<'t> Lowering<'t> {
         let parsed = syntax::parse(&GRAMMAR.language, &text);
         let Some(tree) = parsed.ok().filter(|tree| !tree.root_node().has_error()) else { return false };
         self.expansions += 1;
-        syntax::walk(&GRAMMAR, &tree, group.start as usize, self);
+        syntax::walk_tree(&GRAMMAR, &tree, group.start as usize, self);
         self.expansions -= 1;
         true
     }

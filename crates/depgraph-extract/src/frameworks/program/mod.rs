@@ -87,6 +87,8 @@ pub(crate) struct Program<'p> {
     /// Every file of the tree, source code or not, sorted.
     pub paths: &'p [String],
     pub files: &'p [SourceFile],
+    /// For each file.
+    ecosystems: Vec<&'static str>,
     lazy: Vec<LazyFile>,
     lineages: Mutex<FxHashMap<SymbolId, Arc<paths::Lineage>>>,
     /// The first limit that each file went beyond.
@@ -103,7 +105,9 @@ impl<'p> Program<'p> {
         symbols: &'p Symbols,
     ) -> Self {
         let lazy = files.iter().map(|_| LazyFile::default()).collect();
-        Self { graph, symbols, sources, paths, files, lazy, lineages: Mutex::default(), limits: Mutex::default() }
+        let ecosystems = files.iter().map(|file| ecosystem::feature(&file.path).unwrap_or_default()).collect();
+        let (lineages, limits) = Default::default();
+        Self { graph, symbols, sources, paths, files, ecosystems, lazy, lineages, limits }
     }
 
     /// Records that a limit cut the reading of `site` short.
@@ -124,7 +128,7 @@ impl<'p> Program<'p> {
 
     /// The name of the file's ecosystem, which is that of its Cargo feature.
     pub(crate) fn ecosystem(&self, file: FileId) -> &'static str {
-        ecosystem::feature(self.path(file)).unwrap_or_default()
+        self.ecosystems.get(file.index()).copied().unwrap_or_default()
     }
 
     /// The source files of an ecosystem.

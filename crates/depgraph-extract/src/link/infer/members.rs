@@ -76,8 +76,7 @@ impl Inference<'_, '_> {
                 }
                 let mut evaluated = self.referring(found, searched.inferred, receiver);
                 if searched.shape == Shape::Instance && evaluated.value.shape == Shape::Missing {
-                    let served = self.nested(|this| this.try_operator(receiver, crate::link::tables::key("[missing]")));
-                    evaluated.value = served.map(|served| served.value).unwrap_or_default();
+                    evaluated.value = self.served_for_missing(receiver);
                     // A subtype of a type that has a name may still define it.
                     if searched.entities.iter().any(|ty| !matches!(ty, Entity::Scope(..))) {
                         evaluated.value = evaluated.value.union(&Value::default());
@@ -98,6 +97,16 @@ impl Inference<'_, '_> {
                 .unwrap_or_else(|| unresolved(self.undescribed_member(searched, key), Outcome::ForeignReceiver)),
             _ => unresolved(searched.unknown_after(), Outcome::UnknownReceiver),
         }
+    }
+
+    /// What a method such as `__getattr__` gives for a member that the type lacks. It does not stand in for itself.
+    fn served_for_missing(&mut self, receiver: &Value) -> Value {
+        if std::mem::replace(&mut self.is_serving_missing, true) {
+            return Value::default();
+        }
+        let served = self.nested(|this| this.try_operator(receiver, key("[missing]")));
+        self.is_serving_missing = false;
+        served.map(|served| served.value).unwrap_or_default()
     }
 
     /// A member that the table describes, or one of what the receiver points to.

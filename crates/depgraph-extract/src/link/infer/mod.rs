@@ -42,6 +42,7 @@ pub(super) struct Inference<'l, 'w> {
     pub search: Search<'l, 'w>,
     nesting: usize,
     steps: usize,
+    is_serving_missing: bool,
     /// Whether a type went beyond [`Limit::TypeDepth`].
     pub is_too_deep: bool,
 }
@@ -49,7 +50,7 @@ pub(super) struct Inference<'l, 'w> {
 impl<'l, 'w> Inference<'l, 'w> {
     pub(super) fn new(linker: &'l Linker<'w>, file: FileId) -> Self {
         let (rules, table, search) = (linker.rules(file), linker.signatures(file), Search::new(linker, file));
-        Self { linker, rules, table, file, search, nesting: 0, steps: 0, is_too_deep: false }
+        Self { linker, rules, table, file, search, nesting: 0, steps: 0, is_serving_missing: false, is_too_deep: false }
     }
 
     /// Starts on another expression, which gets an allowance of its own.

@@ -19,7 +19,6 @@ mod types;
 mod vocabulary;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::Tree;
 
 pub(super) use self::commonjs::required;
 use self::expected::Literal;
@@ -32,7 +31,7 @@ use super::{Script, Syntax};
 use crate::facts::{
     Arguments, Builder, Condition, DefId, Depth, ExprId, ExprKind, Name, Role, ScopeId, ScopeKind, Span,
 };
-use crate::syntax::{self, Children, Lower, Step};
+use crate::syntax::{self, Children, Lower, Part, Step};
 
 type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
 type Node<'tree> = syntax::Node<'tree, Kind, Field>;
@@ -124,9 +123,9 @@ impl<'t> Lowering<'t> {
     }
 
     /// Lowers one script, and returns what its tree imports.
-    pub(super) fn script(&mut self, tree: &Tree, script: Script, parsed_as: Syntax) -> Vec<Request<'t>> {
+    pub(super) fn script(&mut self, part: &Part, script: Script, parsed_as: Syntax) -> Vec<Request<'t>> {
         (self.typed, self.parsed_as, self.offset) = (script.syntax.is_typed(), parsed_as, script.span.start as usize);
-        syntax::walk(grammar(parsed_as), tree, self.offset, self);
+        syntax::walk(grammar(parsed_as), part, self);
         let (mut requests, mut shadowed) = (std::mem::take(&mut self.requests), std::mem::take(&mut self.shadowed));
         requests.sort_by_key(|request| request.statement.start);
         shadowed.sort_unstable();

@@ -1,5 +1,7 @@
 //! The one seam to the file system: a folder, files in memory, or changes on top of either.
 
+pub(crate) mod inputs;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Read};
@@ -8,8 +10,8 @@ use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
+use self::inputs::{Input, InputLog, Look, Outcome};
 use crate::{path, text};
 
 /// A file this new could change again within the same tick of a coarse clock.
@@ -24,6 +26,8 @@ pub struct Sources {
     changes: Arc<BTreeMap<String, Option<Arc<[u8]>>>>,
     /// Those of the changes that come from a commit.
     committed: Arc<BTreeSet<String>>,
+    /// Where each look at a file is noted.
+    log: Option<InputLog>,
 }
 
 pub(crate) struct Entry {
@@ -71,12 +75,12 @@ impl Sources {
     /// The files under `root`.
     pub fn folder(root: impl AsRef<Path>) -> Self {
         let root = fs::canonicalize(&root).unwrap_or_else(|_| root.as_ref().to_owned());
-        Self { root: Some(root.into()), changes: Arc::default(), committed: Arc::default() }
+        Self { root: Some(root.into()), changes: Arc::default(), committed: Arc::default(), log: None }
     }
 
     /// Just these paths and contents.
     pub fn memory(files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>) -> Self {
-        let empty = Self { root: None, changes: Arc::default(), committed: Arc::default() };
+        let empty = Self { root: None, changes: Arc::default(), committed: Arc::default(), log: None };
         empty.overlay(files.into_iter().map(|(path, bytes)| (path, Some(bytes.into()))))
     }
 
@@ -111,12 +115,44 @@ impl Sources {
         self.root.as_deref()
     }
 
+    /// Whether some files stand in for those on disk.
+    pub(crate) fn is_overlay(&self) -> bool {
+        !self.changes.is_empty()
+    }
+
+    /// The same tree, noting in `log` what is seen of its files.
+    pub(crate) fn logged(&self, log: &InputLog) -> Self {
+        Self { log: Some(log.clone()), ..self.clone() }
+    }
+
+    /// Notes a look at `path`, or one that a cache has saved.
+    pub(crate) fn note(&self, path: &str, look: Look, outcome: Outcome, stamp: Option<Stamp>) {
+        if let Some(log) = &self.log {
+            log.add(Input { path: path.to_owned(), look, outcome, stamp });
+        }
+    }
+
+    fn noted(&self, path: &str, look: Look, read: impl FnOnce() -> io::Result<Vec<u8>>) -> io::Result<Vec<u8>> {
+        if self.log.is_none() {
+            return read();
+        }
+        let (stamp, bytes) = (self.stamp(path), read());
+        self.note(path, look, Outcome::of(&bytes), stamp);
+        bytes
+    }
+
     pub(crate) fn read_at_most(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
-        if self.changes.contains_key(path) { self.read_listed(path, limit) } else { read(&self.confine(path)?, limit) }
+        self.noted(path, Look::Read(limit), || {
+            if self.changes.contains_key(path) { self.fetch(path, limit) } else { read(&self.confine(path)?, limit) }
+        })
     }
 
     /// Reads what `list` gave as a file, which needs no check for links.
     pub(crate) fn read_listed(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
+        self.noted(path, Look::ReadListed(limit), || self.fetch(path, limit))
+    }
+
+    fn fetch(&self, path: &str, limit: u64) -> io::Result<Vec<u8>> {
         match (self.changes.get(path), &self.root) {
             (Some(Some(bytes)), _) if bytes.len() as u64 > limit => Err(too_large(bytes.len() as u64, limit)),
             (Some(Some(bytes)), _) => Ok(bytes.to_vec()),
@@ -127,7 +163,9 @@ impl Sources {
 
     pub(crate) fn is_file(&self, path: &str) -> bool {
         let on_disk = || self.root.as_ref().is_some_and(|root| root.join(path).is_file());
-        self.changes.get(path).map_or_else(on_disk, Option::is_some)
+        let is_file = self.changes.get(path).map_or_else(on_disk, Option::is_some);
+        self.note(path, Look::IsFile, Outcome::IsFile(is_file), None);
+        is_file
     }
 
     /// Whether a [revision](Self::revision) supplies the file `path`, or one below it.
@@ -196,16 +234,16 @@ fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 fn list(root: &Path, folder: &str) -> io::Result<Vec<Entry>> {
     let mut entries = Vec::new();
-    for entry in WalkDir::new(root.join(folder)).min_depth(1).max_depth(1) {
-        let entry = entry.map_err(|error| error.into_io_error().unwrap_or_else(|| ErrorKind::Other.into()))?;
-        let kind = match entry.file_type() {
-            _ if entry.file_name().to_str().is_none() => EntryKind::Unreadable("its name is not UTF-8".into()),
-            kind if kind.is_file() => EntryKind::File,
-            kind if kind.is_dir() => EntryKind::Folder,
-            kind if kind.is_symlink() => link(root, entry.path()),
-            _ => EntryKind::Unreadable("it is not a regular file".into()),
+    for entry in fs::read_dir(root.join(folder))? {
+        let entry = entry?;
+        let (name, kind) = match (entry.file_name().into_string(), entry.file_type()?) {
+            (Err(name), _) => (name.to_string_lossy().into(), EntryKind::Unreadable("its name is not UTF-8".into())),
+            (Ok(name), kind) if kind.is_file() => (name, EntryKind::File),
+            (Ok(name), kind) if kind.is_dir() => (name, EntryKind::Folder),
+            (Ok(name), kind) if kind.is_symlink() => (name, link(root, &entry.path())),
+            (Ok(name), _) => (name, EntryKind::Unreadable("it is not a regular file".into())),
         };
-        entries.push(Entry { name: entry.file_name().to_string_lossy().into_owned(), kind });
+        entries.push(Entry { name, kind });
     }
     Ok(entries)
 }
