@@ -28,14 +28,23 @@ impl<'t> Reading<'t> {
         node.child_by_field_name(name).map(|child| self.of(child))
     }
 
-    /// The stretches of `span` where the grammar saw other bytes than the file has.
-    pub(crate) fn repairs_in(&self, span: &Range<u32>) -> &'t [Span] {
+    /// The stretches of `span` where the grammar saw other bytes than the file has, and may have missed code.
+    pub(crate) fn repairs_in(&self, span: &Range<u32>) -> impl Iterator<Item = &'t Span> {
         let rest = &self.repairs[self.repairs.partition_point(|repair| repair.end <= span.start)..];
-        &rest[..rest.partition_point(|repair| repair.start < span.end)]
+        let within = &rest[..rest.partition_point(|repair| repair.start < span.end)];
+        within.iter().filter(|repair| !self.is_among_comments(repair))
+    }
+
+    /// A long run of Python's comments is rewritten only to spare the grammar.
+    fn is_among_comments(&self, repair: &Span) -> bool {
+        let line_start = self.slice(&(0..repair.start)).rfind('\n').map_or(0, |end| end as u32 + 1);
+        let lines = self.slice(&(line_start..repair.end));
+        lines.contains('#')
+            && lines.lines().map(str::trim).all(|line| matches!(line, "" | "#") || line.starts_with("# "))
     }
 
     pub(crate) fn is_repaired(&self, span: &Range<u32>) -> bool {
-        !self.repairs_in(span).is_empty()
+        self.repairs_in(span).next().is_some()
     }
 
     /// The words in `span`, each with its offset.

@@ -23,6 +23,8 @@ const PURE_PREFIXES: &str = "build create format get has is parse to";
 /// Decorators that only wrap or mark what they are given.
 const WRAPPING_DECORATORS: &str = "asynccontextmanager cache contextmanager dataclass define deprecated final frozen \
     lru_cache overload runtime_checkable s total_ordering unique wraps";
+/// Calls that give back a function, and do not run the one that they are given.
+const POSTPONING_CALLS: &str = "debounce forwardRef lazy memo memoize throttle";
 
 /// What code reads or changes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,6 +123,16 @@ fn is_discarded(module: &Module, index: usize) -> bool {
     module.is_variable(index) && !names.is_empty() && names.iter().all(is_unread)
 }
 
+/// Whether the statement only names a wrapped function, as `const save = debounce(() => …)` does.
+fn only_wraps(module: &Module, index: usize) -> bool {
+    let uses = module.statements[index].uses.iter().filter(|used| !used.deferred).map(MemberPath::of);
+    let mut calls = uses.filter(|path| path.is_called).peekable();
+    module.is_variable(index)
+        && calls.peek().is_some()
+        && calls.all(|path| is_listed(POSTPONING_CALLS, path.last()))
+        && !module.source(index).contains(")(")
+}
+
 fn is_function(kind: SymbolKind) -> bool {
     matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor)
 }
@@ -153,7 +165,7 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
         let (statement, loading) = (&module.statements[index], &module.profile.loading);
         let runs_code = statement.effect != Effect::None;
         let is_plain_code = statement.kind == StatementKind::Other;
-        let may_run_callbacks = runs_code && (is_plain_code || module.is_variable(index));
+        let may_run_callbacks = runs_code && (is_plain_code || module.is_variable(index)) && !only_wraps(module, index);
         let completed = self.completed_object(file, module, index);
         let runs_inner_functions = completed.is_some();
 
@@ -184,7 +196,7 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
                 // A method may do more than change its object, as `metadata.create_all()` does.
                 effects.must_run |= is_method_call && !used.mutated && completed.is_none();
             }
-            if loading.bases_see_subclasses && statement.declares == Declares::Class {
+            if loading.bases_see_subclasses && statement.declares == Declares::Class && used.annotation.is_none() {
                 effects.writes.extend(self.collecting_base(object).map(State::Of));
             }
         }
@@ -283,8 +295,22 @@ impl<'t, 'a> EffectAnalysis<'t, 'a> {
         self.tree.targets_at(file, used.at).any(|id| self.tree.symbol(id).kind == SymbolKind::Field)
     }
 
-    /// Gives the first top-level definition on the path.
+    /// Gives the first top-level definition on the path. If that wraps a function, the function may now run.
     fn note_needs(&self, file: FileId, path: &MemberPath, effects: &mut Effects) -> Option<SymbolId> {
+        let first = self.note_own_needs(file, path, effects)?;
+        reach(&[first], |id| {
+            let symbol = self.tree.symbol(id);
+            let Ok(home) = self.tree.module(symbol.file) else { return Vec::new() };
+            let wrapper = home.statement_at(symbol.span.start).filter(|&index| only_wraps(home, index));
+            let uses = wrapper.into_iter().flat_map(|index| &home.statements[index].uses);
+            uses.filter(|used| used.deferred && home.is_read(used))
+                .filter_map(|used| self.note_own_needs(symbol.file, &MemberPath::of(used), effects))
+                .collect()
+        });
+        Some(first)
+    }
+
+    fn note_own_needs(&self, file: FileId, path: &MemberPath, effects: &mut Effects) -> Option<SymbolId> {
         let tree = self.tree;
         for (position, &(at, _)) in path.words.iter().enumerate() {
             for (id, symbol) in tree.targets_at(file, at).map(|id| (id, tree.symbol(id))) {

@@ -31,12 +31,19 @@ pub(crate) struct Mobility<'t, 'a> {
     file: FileId,
     module: &'t Module,
     motive: Motive,
+    /// The statements that are known to move to one file.
+    together: &'t [usize],
     writes: OnceCell<Writes>,
 }
 
 impl<'t, 'a> Mobility<'t, 'a> {
     pub(crate) fn new(tree: &'t Tree<'a>, file: FileId, module: &'t Module, motive: Motive) -> Self {
-        Self { tree, file, module, motive, writes: OnceCell::new() }
+        Self { tree, file, module, motive, together: &[], writes: OnceCell::new() }
+    }
+
+    /// For a move that surely takes all these statements, so that one may set another up.
+    pub(crate) fn taking(self, together: &'t [usize]) -> Self {
+        Self { together, ..self }
     }
 
     /// Whether the statement at `index` could move. Its [companions](Module::companions) must be able to as well.
@@ -188,7 +195,11 @@ impl<'t, 'a> Mobility<'t, 'a> {
             let by_name = module.uses_of(name).filter(sets_up).map(|(user, _)| user);
             let through_calls =
                 self.tree.top_level(self.file, name).filter_map(|id| writes.get(&id)).flatten().copied();
-            let goes_along = |user: usize| user == index || module.statements[user].completes.as_ref() == Some(name);
+            let goes_along = |user: usize| {
+                user == index
+                    || self.together.contains(&user)
+                    || module.statements[user].completes.as_ref() == Some(name)
+            };
             by_name.chain(through_calls).find(|&user| !goes_along(user))
         })
     }

@@ -194,8 +194,8 @@ impl Attempt<'_, '_, '_> {
 
     /// What leaves the file for the sake of `names`, and whether the first arrangement would take all that those need.
     fn statements(&self, file: FileId, module: &Module, names: &[&str]) -> Result<(Vec<usize>, bool), Reason> {
-        let mobility = Mobility::new(self.tree, file, module, Motive::Request);
         let asked = module.group(names.iter().copied());
+        let mobility = Mobility::new(self.tree, file, module, Motive::Request).taking(&asked);
         asked.iter().try_for_each(|&index| mobility.check(index))?;
         if let Some(name) = names.iter().find(|name| module.own_definers(name).any(|it| module.is_copied(it))) {
             let place = self.tree.place(file, module.statements[module.definers(name)[0]].span.start);

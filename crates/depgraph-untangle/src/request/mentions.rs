@@ -1,6 +1,6 @@
 //! What ties a file to its place apart from imports, and so stands in the way of its move.
 
-use depgraph_core::{Sign, Target, path};
+use depgraph_core::{FileRole, Sign, Target, path};
 
 use super::files::Renaming;
 use crate::edit::Reason;
@@ -79,7 +79,9 @@ fn check_conventions(tree: &Tree, renaming: &Renaming) -> Result<(), Reason> {
 fn line_that_names(tree: &Tree, path: &str, renaming: &Renaming) -> Option<usize> {
     let source = tree.graph.find(path);
     let name = path::file_name(path);
-    if source.is_none() && (!is_listed(SETTINGS, path::extension(name)) || name.contains("lock")) {
+    let is_settings =
+        || is_listed(SETTINGS, path::extension(name)) && !name.contains("lock") && FileRole::of(path) != FileRole::Docs;
+    if source.is_none() && !is_settings() {
         return None;
     }
     // From the file's own folder, or from any around it.

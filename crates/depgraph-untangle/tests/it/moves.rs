@@ -86,3 +86,47 @@ fn state_that_is_assigned_goes_with_all_that_use_it() {
     let text = "n = 0\ndef up():\n    global n\n    n += 1\ndef get():\n    return n\n";
     assert_eq!(Case::new(&[("a.py", text)]).moved("a.py::up", "b.py").text("b.py"), text);
 }
+
+#[test]
+fn documentation_that_names_a_file_does_not_keep_it_in_place() {
+    let (case, page) = (Case::new(&[("src/a.py", "x = 1\n")]), "<code>src/a.py</code>\n");
+    assert_eq!(case.clone().with("docs/review.html", page).moved("src/a.py", "src/b.py").text("src/b.py"), "x = 1\n");
+    case.with("index.html", page).assert_refused("src/a.py", "src/b.py", "index.html:1");
+}
+
+#[test]
+fn a_value_moves_with_the_definition_that_it_is_given_to() {
+    let shell = "import { createContext } from 'react';\nconst initial = { dark: false };\n\
+        export const Theme = createContext(initial);\nexport const other = 1;\n";
+    let case = Case::new(&[("shell.ts", shell)]);
+    case.assert_refused("shell.ts::initial", "theme.ts", "shell.ts:3");
+    case.moved("shell.ts::Theme", "theme.ts").assert_has("theme.ts", &["const initial", "export const Theme"]);
+}
+
+#[test]
+fn a_throttled_function_needs_its_names_only_when_it_is_called() {
+    let a = "import { throttle } from 'lodash';\nimport { check } from './b';\nexport const run = throttle(() => check(), 9);\n";
+    let c = "import { run } from './a';\nexport const again = () => run();\n";
+    let apart = Case::new(&[("a.ts", a), ("b.ts", "export const check = () => 1;\n"), ("c.ts", c)]);
+    apart.moved("c.ts::again", "b.ts");
+    apart.edited("a.ts", "9);\n", "9);\nrun();\n").assert_refused("c.ts::again", "b.ts", "before it is defined");
+}
+
+#[test]
+fn a_text_that_is_formatted_with_globals_uses_the_names_in_it() {
+    let case = Case::new(&[("a.py", "word = 'w'\npair = ('{word}' ' {word}').format(**globals())\n")]);
+    case.moved("a.py::word", "b.py").assert_has("a.py", &["import word\n"]);
+    case.moved("a.py::pair", "b.py").assert_has("b.py", &["import word\n"]);
+    case.edited("a.py", "('{word}' ' {word}')", "word").assert_refused("a.py::word", "b.py", "a.py:1");
+}
+
+#[test]
+fn neither_an_annotation_nor_comments_nor_a_reader_of_a_constant_stand_in_the_way() {
+    let sentinel = "class Meta(type):\n    pass\nclass Done(metaclass=Meta):\n    pass\n\
+        class Reader:\n    def read(self) -> Done:\n        pass\n";
+    Case::new(&[("a.py", sentinel)]).moved("a.py::Done", "b.py").assert_has("b.py", &["class Done"]);
+    let commented = format!("def f():\n{}    return 1\n", "    # So.\n    #\n".repeat(40));
+    assert_eq!(Case::new(&[("a.py", &commented)]).moved("a.py::f", "b.py").text("b.py"), commented);
+    let colors = "import { pick } from 'lodash';\nexport const ALL = { red: 1 } as const;\nexport const FEW = pick(ALL, 'red');\n";
+    Case::new(&[("a.ts", colors)]).moved("a.ts::ALL", "b.ts").assert_has("a.ts", &["import { ALL }"]);
+}

@@ -53,7 +53,10 @@ fn statement(reading: &Reading, node: Node) -> Statement {
         decorators.extend(reading.decorators(declared));
     }
     let mut values = children(declared).into_iter().filter_map(|declarator| declarator.child_by_field_name("value"));
-    let is_container = |value: Node| matches!(SCRIPT.unwrapped(value).kind(), "object" | "array" | "new_expression");
+    let is_container = |value: Node| {
+        let is_read_only = value.kind() == "as_expression" && reading.of(value).ends_with("as const");
+        !is_read_only && matches!(SCRIPT.unwrapped(value).kind(), "object" | "array" | "new_expression")
+    };
     Statement {
         declares,
         decorators,

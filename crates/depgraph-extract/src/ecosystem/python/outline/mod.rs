@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::outline::nodes::{children, span};
+use crate::outline::nodes::{Reading, children, span};
 use crate::outline::script::Script;
 use crate::outline::{Clue, Outliner};
 
@@ -63,6 +63,18 @@ fn string_content(node: Node) -> Option<Range<u32>> {
         [_, content, _] if node.kind() == "string" && content.kind() == "string_content" => Some(span(content)),
         _ => None,
     }
+}
+
+/// For the `globals()` in `"{a} {b}".format(**globals())`, each name that the text may ask for, with its offset.
+fn formatted_globals<'t>(reading: &Reading<'t>, call: Node, around: &[Node]) -> Option<Vec<(u32, &'t str)>> {
+    let [.., outer, _, splat] = *around else { return None };
+    let is_spread = splat.kind() == "dictionary_splat" && reading.of(call) == "globals()";
+    let (text, method) = SCRIPT.member(SCRIPT.callee(outer).filter(|_| is_spread)?)?;
+    let text = SCRIPT.unwrapped(text);
+    let words = reading.words(&span(text)).filter(|&(at, _)| reading.slice(&(0..at)).ends_with('{'));
+    let parts = if text.kind() == "concatenated_string" { children(text) } else { vec![text] };
+    let is_literal = parts.into_iter().all(|part| string_content(part).is_some());
+    (is_literal && reading.of(method) == "format").then(|| words.collect())
 }
 
 /// The arguments of a call, in order.

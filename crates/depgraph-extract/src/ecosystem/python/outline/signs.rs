@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::{SCRIPT, arguments, string_content};
+use super::{SCRIPT, arguments, formatted_globals, string_content};
 use crate::outline::nodes::{Reading, children, is_listed, span};
 use crate::outline::{DottedName, Inspected, Owner, Signs};
 
@@ -77,7 +77,9 @@ fn note_call(reading: &Reading, call: Node, around: &[Node], signs: &mut Signs) 
     let (name, arguments) = (callee.rsplit('.').next().unwrap_or_default(), arguments(call));
     match name {
         "import_module" | "__import__" => signs.finds_modules = true,
-        "globals" | "exec" if name == callee => signs.assigns_own_names = true,
+        "globals" | "exec" if name == callee => {
+            signs.assigns_own_names |= formatted_globals(reading, call, around).is_none();
+        }
         "vars" | "locals" if name == callee && arguments.is_empty() => {
             signs.assigns_own_names |= around.iter().all(|outer| outer.kind() != "function_definition");
         }

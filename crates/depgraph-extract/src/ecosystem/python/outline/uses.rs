@@ -2,6 +2,7 @@
 
 use tree_sitter::Node;
 
+use super::formatted_globals;
 use super::statements::{import, is_import, is_main_guard};
 use crate::outline::nodes::{Reading, children, is_listed, span};
 use crate::outline::uses::{Place, Walk};
@@ -17,7 +18,7 @@ const PLAIN_BASES: &str = "ABC ABCMeta Exception Generic Protocol RuntimeError V
 pub(super) fn enter<'t>(
     walk: &mut Walk<'_, 't>,
     node: Node<'t>,
-    _around: &[Node<'t>],
+    around: &[Node<'t>],
     place: &mut Place,
     statement: &mut Statement,
 ) -> bool {
@@ -43,7 +44,15 @@ pub(super) fn enter<'t>(
         }
         "type" if place.annotation.is_none() => place.annotation = Some(span(node)),
         "subscript" => place.holds_types = true,
-        "call" => place.holds_types = reading.field(node, "function").is_some_and(|it| is_listed("cast TypeVar", it)),
+        "call" => {
+            if let Some(names) = formatted_globals(reading, node, around) {
+                // An import inside a function binds no global.
+                let place = Place { function_body: None, ..place.clone() };
+                statement.uses.extend(names.into_iter().map(|(at, name)| walk.name_use(name, at, &place)));
+                return false;
+            }
+            place.holds_types = reading.field(node, "function").is_some_and(|it| is_listed("cast TypeVar", it));
+        }
         "string_content" if place.holds_types || place.annotation.is_some() => {
             names_in_string(walk, node, place, statement);
             return false;
