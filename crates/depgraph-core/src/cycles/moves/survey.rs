@@ -202,7 +202,10 @@ impl<'s, 'a> Survey<'s, 'a> {
         needs_imports: bool,
     ) -> Option<(usize, SymbolId, bool)> {
         let Target::Symbol(id) = reference.to else { return None };
-        if !needs_imports {
+        // `export default own` passes nothing on from the import above it.
+        let is_own_export =
+            reference.kind == ReferenceKind::ReExport && self.symbol(id).file == self.symbol(reference.from).file;
+        if !needs_imports || is_own_export {
             return None;
         }
         let above = &importer.statements[..importer.statements.partition_point(|one| one.0 <= reference.line)];
