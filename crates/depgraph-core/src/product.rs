@@ -70,6 +70,11 @@ pub fn is_test_data(path: &str) -> bool {
     is_among_tests(&path) && !is_under(&path, &["template", "templates", "views", "layouts", "partials", "_includes"])
 }
 
+/// Whether the file is a copy of the code of others.
+pub(crate) fn is_vendored(path: &str) -> bool {
+    is_under(path, &["third_party", "vendor"])
+}
+
 fn is_among_tests(path: &str) -> bool {
     purposes(path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests)) || is_under(path, &["spec"])
 }

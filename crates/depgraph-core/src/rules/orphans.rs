@@ -2,6 +2,8 @@
 
 use super::finding::Finding;
 use super::scope::Scope;
+use crate::path::{file_name, folder};
+use crate::product::is_vendored;
 use crate::traits::ImportEffect;
 use crate::uses::{Arrow, Cause, Node, UnseenSource, UseGraph, symbols_of};
 use crate::{EdgeKind, FileId, Location};
@@ -15,6 +17,11 @@ pub(super) fn find(scope: &Scope) -> Vec<Finding> {
     scope.graph.file_ids().filter(|&file| scope.applies_to(file) && search.is_orphan(file)).map(finding).collect()
 }
 
+/// A hidden file is some tool's settings, people run what is in `bin`, and a copied library loads its own parts.
+fn is_used_by_its_place(path: &str) -> bool {
+    file_name(path).starts_with('.') || file_name(folder(path)) == "bin" || is_vendored(path)
+}
+
 struct Search<'s, 'a> {
     scope: &'s Scope<'a>,
     uses: UseGraph,
@@ -24,7 +31,8 @@ impl Search<'_, '_> {
     fn is_orphan(&self, id: FileId) -> bool {
         let (graph, symbols) = (self.scope.graph, symbols_of(self.scope.graph));
         let file = graph.file(id);
-        if file.entry || file.test || file.found_by_framework || file.is_resource() {
+        if file.entry || file.test || file.found_by_framework || file.is_resource() || is_used_by_its_place(&file.path)
+        {
             return false;
         }
         // A file that builds on its own package may only add methods, which a library may be the one to call.

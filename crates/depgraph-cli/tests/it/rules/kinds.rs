@@ -106,6 +106,9 @@ fn entry_points_are_no_orphans_and_a_lost_import_is_found() {
         ("lib/used.js", ""),
         ("lib/unused.js", ""),
         ("lib/used.test.js", ""),
+        (".doctor.js", ""),
+        ("bin/profile.js", ""),
+        ("lib/vendor/editor/theme.js", ""),
         ("tool/__init__.py", ""),
         ("tool/__main__.py", ""),
     ]);
