@@ -6,7 +6,7 @@ use std::rc::Rc;
 use roxmltree::{Document, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::standard::IMPLICIT_USINGS;
+use super::standard::{IMPLICIT_USINGS, implicit_usings_of};
 use crate::facts::Limit;
 use crate::path;
 use crate::workspace::Workspace;
@@ -34,6 +34,8 @@ pub(super) struct Project {
     /// The packages and assemblies that it references.
     pub libraries: Vec<String>,
     pub usings: Vec<Using>,
+    /// Those that its SDK adds, if implicit ones are on.
+    sdk_usings: Vec<String>,
     pub has_friends: bool,
     /// Whether it lists files in a way that could not be followed.
     pub computed: bool,
@@ -189,6 +191,7 @@ impl Evaluation<'_> {
             return;
         }
         self.project.compiles_folder |= element.tag == "Sdk" || element.attribute("Sdk").is_some();
+        self.project.sdk_usings.extend(element.attribute("Sdk").into_iter().flat_map(implicit_usings_of));
         let [included, removed, excluded] = ["Include", "Remove", "Exclude"]
             .map(|name| element.attribute(name).map(|list| self.expand(list)).unwrap_or_default());
         let items = |list: &'_ str| {
@@ -235,9 +238,8 @@ impl Evaluation<'_> {
         let has_implicit_usings = is("ImplicitUsings", &["enable", "true"]);
         self.project.compiles_folder &= !lists_files;
         if has_implicit_usings {
-            self.project
-                .usings
-                .extend(IMPLICIT_USINGS.iter().map(|&name| Using { target: name.to_owned(), alias: None }));
+            let all = IMPLICIT_USINGS.iter().map(|&name| name.to_owned()).chain(self.project.sdk_usings.drain(..));
+            self.project.usings.extend(all.map(|target| Using { target, alias: None }));
         }
         let stem = path::stem(&self.project.path);
         let name = self.property("AssemblyName").filter(|name| !name.contains('$'));

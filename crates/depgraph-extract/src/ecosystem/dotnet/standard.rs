@@ -21,6 +21,19 @@ pub(super) const IMPLICIT_USINGS: &[&str] = &[
     "System.Threading.Tasks",
 ];
 
+/// The namespaces that `ImplicitUsings` adds for an SDK.
+pub(super) fn implicit_usings_of(sdk: &str) -> Vec<String> {
+    let (hosting, web): (&[&str], &[&str]) =
+        (&["Configuration", "DependencyInjection", "Hosting", "Logging"], &["Builder", "Hosting", "Http", "Routing"]);
+    let (hosting, web) = match sdk {
+        "Microsoft.NET.Sdk.Web" => (hosting, web),
+        "Microsoft.NET.Sdk.Worker" | "Microsoft.NET.Sdk.BlazorWebAssembly" => (hosting, &[][..]),
+        _ => return Vec::new(),
+    };
+    let hosting = hosting.iter().map(|name| format!("Microsoft.Extensions.{name}"));
+    hosting.chain(web.iter().map(|name| format!("Microsoft.AspNetCore.{name}"))).collect()
+}
+
 /// The library that holds the namespace at the start of `path`, where no package reference says.
 pub(super) fn library(path: &[&str]) -> (String, Origin) {
     let (parts, origin) = match path {
