@@ -43,8 +43,10 @@ impl Explained {
             Sign::Base => self.classes.contains(&target),
             Sign::Convention => self.files.contains(&file),
             Sign::Decorator | Sign::Argument | Sign::Registration => {
-                let calls = self.calls.get(&(file, caller.word.clone()));
-                calls.is_some_and(|calls| calls.iter().any(|lines| lines.contains(&caller.line)))
+                // In .NET, `[Route]` is written for the class `RouteAttribute`.
+                let spellings = [&*caller.word, caller.word.trim_end_matches("Attribute")];
+                let mut calls = spellings.into_iter().filter_map(|name| self.calls.get(&(file, name.into()))).flatten();
+                calls.any(|lines| lines.contains(&caller.line))
             }
             _ => false,
         }

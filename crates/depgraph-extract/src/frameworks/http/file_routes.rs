@@ -8,7 +8,7 @@ use crate::path;
 pub(crate) struct Convention {
     /// The folder under which paths are routes, and the route of that folder.
     pub folder: (&'static str, &'static str),
-    /// The file's stem, if it exports a function for each method. Otherwise any file serves every method.
+    /// The file's stem, if it exports a function for each method. Otherwise a default export serves every method.
     pub stem: Option<&'static str>,
 }
 
@@ -23,6 +23,11 @@ impl Convention {
     }
 }
 
+/// A file with none serves nothing, and may be a page of some other framework.
+fn has_default_export(text: &str) -> bool {
+    ["export default", "as default", "{ default", "{default", "module.exports"].iter().any(|form| text.contains(form))
+}
+
 /// Adds the routes of each file, by the first convention that fits it.
 pub(crate) fn serve_files(links: &mut Links<'_>, conventions: &[Convention]) {
     let program = links.program;
@@ -32,7 +37,9 @@ pub(crate) fn serve_files(links: &mut Links<'_>, conventions: &[Convention]) {
         let Some((convention, path)) = fitting else { continue };
         let (whole, site) = (program.file_symbol(file), Site { file, id: 0 });
         if convention.stem.is_none() {
-            links.routes.push(Route::new(ANY, &path, site, Some(whole)));
+            links
+                .routes
+                .extend(has_default_export(program.source(file)).then(|| Route::new(ANY, &path, site, Some(whole))));
             continue;
         }
         for id in program.symbols.children(whole) {

@@ -62,13 +62,10 @@ pub(crate) fn declare_routes(links: &mut Links<'_>, frameworks: &[&'static Frame
     finder.routes.iter().map(|route| route.site).collect()
 }
 
-/// Stands for the application of an annotated route.
-const APPLICATION: Site = Site { file: FileId::new(0), id: u32::MAX };
-
 impl<'a> Finder<'a, '_> {
     /// Whether a file that has this name in it may declare a route.
     fn is_telling(&self, name: &str) -> bool {
-        let annotates = |rule: &&Rule| matches!(rule, Rule::Annotated { routes, .. } if routes.contains(&name));
+        let annotates = |rule: &&Rule| matches!(rule, Rule::Annotated { routes, controllers, .. } if routes.contains(&name) || controllers.contains(&name));
         self.named_rule(name).is_some() || self.rules.iter().any(annotates)
     }
 
@@ -76,7 +73,7 @@ impl<'a> Finder<'a, '_> {
         self.rules.iter().copied().find(|rule| match **rule {
             Rule::Router(names, _) | Rule::Route(names, _) | Rule::Group(names) => names.contains(&name),
             Rule::Mount { callee, .. } | Rule::Configure(callee) => callee == name,
-            Rule::Annotated { global_prefix, .. } => global_prefix == Some(name),
+            Rule::Annotated { .. } => false,
         })
     }
 
@@ -114,16 +111,17 @@ impl<'a> Finder<'a, '_> {
                         replaces && prefix.is_some(),
                     );
                 }
-                Some(Rule::Annotated { .. }) => {
-                    let prefix = self.known(call, Argument::At(0));
-                    self.prefixes.insert(APPLICATION, prefix.unwrap_or_default());
-                }
                 _ => {}
             }
         }
         for rule in self.rules.clone() {
-            if let Rule::Annotated { routes, class, global_prefix } = *rule {
-                self.annotated(file, (routes, class), global_prefix.is_some());
+            let Rule::Annotated { routes, controllers, prefix } = *rule else { continue };
+            for call in program.decorations(file) {
+                if controllers.contains(&call.name) {
+                    self.controller(call.site, routes, prefix);
+                } else if controllers.is_empty() && routes.contains(&call.name) {
+                    self.annotated(call, &[String::new()], call.site, program.owner(call.site));
+                }
             }
         }
     }
@@ -239,36 +237,43 @@ impl<'a> Finder<'a, '_> {
         definition(site).or(factory.filter(|_| program.function(site).is_none()))
     }
 
-    fn annotated(&mut self, file: FileId, (routes, class): (&[&str], &[&str]), is_global: bool) {
-        let program = self.program;
-        let is_on_class = |call: &Call<'_>| is_type(program.symbols.get(program.owner(call.site)));
-        let mut bases: FxHashMap<Option<SymbolId>, Vec<String>> = FxHashMap::default();
-        let mut controllers = FxHashSet::default();
-        for call in program.decorations(file).filter(|call| is_on_class(call) && class.contains(&call.name)) {
-            let paths = self.annotated_paths(call);
-            if call.name.ends_with("Controller") {
-                controllers.insert(program.class_around(call.site));
-            }
-            // A Spring controller's own argument is the name of its bean.
-            if call.name == class[0] {
-                bases.insert(program.class_around(call.site), paths);
+    /// The routes of the class that `mark` is on. Of the methods that override each other, the nearest with a route
+    /// gives it, and the nearest of all handles it.
+    fn controller(&mut self, mark: Site, routes: &[&str], prefix: &str) {
+        let (program, symbols) = (self.program, self.program.symbols);
+        let class = program.owner(mark);
+        if !is_type(symbols.get(class)) {
+            return;
+        }
+        let lineage = program.lineage(class);
+        let prefixed = lineage.classes.iter().find_map(|&ancestor| program.decoration(ancestor, prefix));
+        let prefixes = prefixed.map_or_else(|| vec![String::new()], |call| self.annotated_paths(call));
+        let shape = |id| (&symbols.get(id).name, symbols.get(id).parameters.as_ref().map(|all| all.len()));
+        let mut mapped_in = FxHashMap::default();
+        for &ancestor in &lineage.classes {
+            let calls = program.decorations(symbols.get(ancestor).file);
+            for call in calls.filter(|call| routes.contains(&call.name) && call.receiver.is_none()) {
+                let method = program.owner(call.site);
+                let is_member = method != ancestor && program.class_around(call.site) == Some(ancestor);
+                if !is_member || *mapped_in.entry(shape(method)).or_insert(ancestor) != ancestor {
+                    continue;
+                }
+                let heirs = lineage.classes.iter().take_while(|&&heir| heir != ancestor);
+                let overriding = heirs.flat_map(|&heir| symbols.children(heir)).find(|&it| shape(it) == shape(method));
+                let site = if ancestor == class { call.site } else { mark };
+                self.annotated(call, &prefixes, site, overriding.unwrap_or(method));
             }
         }
-        for call in program.decorations(file).filter(|call| !is_on_class(call) && routes.contains(&call.name)) {
-            if call.receiver.is_some() && !class.is_empty()
-                || !(class.is_empty() || controllers.contains(&program.class_around(call.site)))
-            {
-                continue;
-            }
-            let listed = program.argument(call, Argument::Named("method")).map(|list| self.methods(list));
-            let methods = listed.unwrap_or_else(|| vec![method_in(call.name).unwrap_or(ANY)]);
-            let handler = Some(program.owner(call.site));
-            let function = handler.and_then(|handler| program.function_of(program.symbols.get(handler)));
-            let router = if is_global { APPLICATION } else { function.unwrap_or(call.site) };
-            for path in self.annotated_paths(call) {
-                for base in bases.get(&program.class_around(call.site)).map_or(&[String::new()][..], Vec::as_slice) {
-                    self.add(&[router], &methods, &join_paths(base, &path), call.site, handler);
-                }
+    }
+
+    fn annotated(&mut self, call: Call<'_>, prefixes: &[String], site: Site, handler: SymbolId) {
+        let program = self.program;
+        let listed = program.argument(call, Argument::Named("method")).map(|list| self.methods(list));
+        let methods = listed.unwrap_or_else(|| vec![method_in(call.name).unwrap_or(ANY)]);
+        let router = program.function_of(program.symbols.get(handler)).unwrap_or(site);
+        for path in self.annotated_paths(call) {
+            for prefix in prefixes {
+                self.add(&[router], &methods, &join_paths(prefix, &path), site, Some(handler));
             }
         }
     }

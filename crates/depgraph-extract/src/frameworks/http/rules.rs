@@ -28,8 +28,9 @@ pub(crate) enum RouteRule {
     Mount { callee: &'static str, prefix: Argument, child: Argument, replaces: bool },
     /// It passes the router to the function in its first argument.
     Configure(&'static str),
-    /// It annotates a function with its route, under the prefix that one of `class` gives the class around it.
-    Annotated { routes: &'static [&'static str], class: &'static [&'static str], global_prefix: Option<&'static str> },
+    /// It annotates a function with its route. If there are `controllers`, that is a method which a class with one of
+    /// those annotations has or inherits, and the annotation `prefix` of the class or of a base gives its prefix.
+    Annotated { routes: &'static [&'static str], controllers: &'static [&'static str], prefix: &'static str },
 }
 
 pub(crate) const VERBS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options"];

@@ -21,12 +21,19 @@ pub(crate) struct Visit {
     site: Site,
     method: Option<&'static str>,
     url: Option<Site>,
+    /// Whether it reaches every route if it fits none.
+    may_stray: bool,
 }
 
 impl Links<'_> {
     /// Says that the call at `site` requests `url` of the application. What is not given may be anything.
     pub(crate) fn visit(&mut self, site: Site, method: Option<&'static str>, url: Option<Site>) {
-        self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url });
+        self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url, may_stray: true });
+    }
+
+    /// Like [`visit`](Self::visit), for handlers that keep their unseen callers: a URL that fits no route needs no link.
+    pub(crate) fn visit_known(&mut self, site: Site, method: Option<&'static str>, url: Site) {
+        self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url: Some(url), may_stray: false });
     }
 
     fn request_route(&mut self, space: Space, key: String, from: Origin) {
@@ -45,7 +52,7 @@ pub(crate) fn link_visits(links: &mut Links<'_>, frameworks: &[&'static Framewor
         }
     }
     let mut known: FxHashMap<(&str, Option<&str>, String), Vec<usize>> = FxHashMap::default();
-    for Visit { ecosystem, site, method, url } in std::mem::take(&mut links.visits) {
+    for Visit { ecosystem, site, method, url, may_stray } in std::mem::take(&mut links.visits) {
         links.ecosystem = ecosystem;
         let from = links.at(site);
         links.request(EVERY_REQUEST, "", from, &MIDDLEWARE);
@@ -73,7 +80,7 @@ pub(crate) fn link_visits(links: &mut Links<'_>, frameworks: &[&'static Framewor
                     .collect()
             });
             // A route that was not found may still be one that was not understood.
-            if fitting.is_empty() {
+            if fitting.is_empty() && may_stray {
                 links.request(ANY_ROUTE, ANY_KEY, from, &UNKNOWN_VISIT);
             }
             for position in fitting {

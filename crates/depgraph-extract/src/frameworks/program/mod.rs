@@ -199,6 +199,11 @@ impl<'p> Program<'p> {
         self.sketch(file).decorations.iter().filter_map(move |&id| self.call(Site { file, id }))
     }
 
+    /// The decorator, annotation or attribute called `name` on a definition.
+    pub(crate) fn decoration(&self, on: SymbolId, name: &str) -> Option<Call<'_>> {
+        self.decorations(self.symbols.get(on).file).find(|call| call.name == name && self.owner(call.site) == on)
+    }
+
     pub(crate) fn call(&self, site: Site) -> Option<Call<'_>> {
         let Form::Call(callee, items) = self.form(site) else { return None };
         let callee = self.without_type_arguments(site.with(callee));

@@ -217,6 +217,13 @@ impl Program<'_> {
         found
     }
 
+    /// The items of the list that a term is or names. Unlike [`each`](Self::each), it keeps an object among them whole.
+    pub(crate) fn items(&self, list: Site) -> Vec<Site> {
+        let list = self.value_of(list).unwrap_or(list);
+        let Form::List(items) = self.form(list) else { return Vec::new() };
+        items.iter().map(|item| list.with(item.value)).collect()
+    }
+
     /// The function that a term is, or names.
     pub(crate) fn function(&self, site: Site) -> Option<Site> {
         let is_function = |site: &Site| matches!(self.form(*site), Form::Function(_));

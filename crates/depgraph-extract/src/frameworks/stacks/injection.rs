@@ -4,6 +4,8 @@ use depgraph_core::{FileId, LinkRule, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::autoloaded::Names;
+use super::scripts::Scripts;
+use crate::frameworks::keys::is_any_name;
 use crate::frameworks::links::{Links, Origin};
 use crate::frameworks::program::{Call, Program, is_type};
 use crate::path;
@@ -25,13 +27,20 @@ pub(super) fn importers(program: &Program<'_>, packages: &[&str]) -> FxHashMap<F
 /// Says that the product's definitions with an annotation or a base from `packages` are used only by whoever uses
 /// their class, and gives those classes.
 pub(super) fn marked_classes(links: &mut Links<'_>, packages: &[&str]) -> Vec<SymbolId> {
+    marked_or_named_classes(links, packages, "")
+}
+
+/// Like [`marked_classes`], where `names` are the framework's in any file, since an import may hold for a whole project.
+pub(super) fn marked_or_named_classes(links: &mut Links<'_>, packages: &[&str], names: &str) -> Vec<SymbolId> {
     let (program, importers) = (links.program, importers(links.program, packages));
     let mut marked = Vec::new();
     for file in links.files().filter(|&file| !program.graph.file(file).test) {
         // A name that no import explains comes from a wildcard or a namespace.
         let is_theirs = |path: &String, home: FileId| {
             let is_qualified = packages.iter().any(|package| path.trim_start_matches('.').starts_with(package));
-            is_qualified || (path.starts_with('.') && importers.contains_key(&home))
+            let is_known =
+                |name: &str| importers.contains_key(&home) || is_any_name(name.trim_end_matches("Attribute"), names);
+            is_qualified || path.strip_prefix('.').is_some_and(is_known)
         };
         let is_their_mark = |call: &Call<'_>| {
             !vocabulary::is_inert(call.name) && program.paths_of(call.callee).iter().any(|path| is_theirs(path, file))
@@ -65,6 +74,7 @@ pub(super) fn marked_classes(links: &mut Links<'_>, packages: &[&str]) -> Vec<Sy
 /// Makes files into nodes, and keeps as their readers the code that holds their names.
 pub(super) struct Resources<'p> {
     names: Names<'p>,
+    scripts: Scripts<'p>,
     readers: FxHashMap<&'p str, Vec<(FileId, u32)>>,
 }
 
@@ -77,7 +87,7 @@ impl<'p> Resources<'p> {
                 readers.entry(path::name(facts.name(literal.word))).or_default().push((file, literal.at));
             }
         }
-        Self { names: Names::new(program, links.ecosystem), readers }
+        Self { names: Names::new(program, links.ecosystem), scripts: Scripts::new(program), readers }
     }
 
     /// A file that names no code.
@@ -103,6 +113,7 @@ impl<'p> Resources<'p> {
     pub(super) fn template(&self, links: &mut Links<'_>, path: &str) -> Option<SymbolId> {
         let (text, symbol) = (links.program.sources.read_text(path).ok()?, self.data(links, path)?);
         self.link_text(links, Origin { symbol, line: 1 }, &text);
+        self.scripts.link_page(links, symbol, &text);
         Some(symbol)
     }
 
@@ -121,7 +132,7 @@ impl<'p> Resources<'p> {
     }
 }
 
-fn words(text: &str) -> impl Iterator<Item = (&str, u32)> {
+pub(super) fn words(text: &str) -> impl Iterator<Item = (&str, u32)> {
     let is_apart = |letter: char| letter.is_ascii() && !is_word_byte(letter as u8);
     let lines = text.lines().zip(1..);
     lines.flat_map(move |(code, line)| {

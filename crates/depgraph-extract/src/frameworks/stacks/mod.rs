@@ -10,6 +10,7 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
+mod scripts;
 
 use super::description::Framework;
 

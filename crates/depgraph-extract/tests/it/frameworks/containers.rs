@@ -93,3 +93,96 @@ fn a_component_has_its_template_and_a_template_its_members() {
     );
     check_unseen(files, &[]);
 }
+
+#[test]
+fn a_controller_serves_the_mappings_of_its_interfaces_and_bases() {
+    let files: Files<'_> = &[
+        (
+            "Api.java",
+            "import org.springframework.web.bind.annotation.*;\n@RequestMapping(\"/bells\") interface Api {\n  \
+             @GetMapping(\"/{id}\") String one(int id);\n  @PutMapping(\"/old\") void save();\n}\n\
+             abstract class Base { @DeleteMapping void clear() {} }",
+        ),
+        (
+            "Bells.java",
+            "import org.springframework.web.bind.annotation.*;\n@RestController class Bells extends Base implements Api {\n  \
+             public String one(int id) { return \"\"; }\n  @PutMapping(\"/new\") public void save() {}\n}",
+        ),
+    ];
+    check_routes(files, &["GET /bells/{id} Bells.one", "PUT /bells/new Bells.save", "DELETE /bells Base.clear"]);
+}
+
+#[test]
+fn nest_composes_its_prefix_a_version_and_the_path_of_a_module() {
+    let files: Files<'_> = &[
+        (
+            "main.ts",
+            "import { RouterModule } from '@nestjs/core';\nimport { Tides } from './tides';\napp.enableVersioning();\n\
+             app.setGlobalPrefix('api', { exclude: ['ping', { path: 'sea/tides/:day', method: RequestMethod.PUT }] });\n\
+             RouterModule.register([{ path: 'sea', children: [{ path: 'tides', module: Tides }] }]);",
+        ),
+        (
+            "tides.ts",
+            "import { Controller, Get, Module, Put, Sse, Version } from '@nestjs/common';\n\
+             @Controller() class Days {\n  @Get(':day') @Version('2') one() {}\n  @Put(':day') save() {}\n  @Sse() watch() {}\n}\n\
+             @Controller('ping') class Ping { @Get() pong() {} }\n@Module({ controllers: [Days] }) export class Tides {}",
+        ),
+        ("client/pages/api/keys.component.ts", "export class Keys {}"),
+    ];
+    check_routes(
+        files,
+        &[
+            "GET /api/v2/sea/tides/{day} Days.one",
+            "PUT /sea/tides/{day} Days.save",
+            "GET /api/sea/tides Days.watch",
+            "GET /ping Ping.pong",
+        ],
+    );
+}
+
+#[test]
+fn a_pipe_makes_a_parameters_class_and_inject_a_service() {
+    let files: Files<'_> = &[
+        ("form.ts", "import { IsInt } from 'class-validator';\nexport class Form { @IsInt() size: number; }"),
+        (
+            "pots.ts",
+            "import { Controller } from '@nestjs/common';\nimport { Form } from './form';\n\
+             @Controller() export class Pots { add(form: Form) {} }",
+        ),
+        (
+            "page.ts",
+            "import { inject } from '@angular/core';\nclass Store {}\nexport class Page { store = inject(Store); }",
+        ),
+    ];
+    check_links(files, &["nest pipe", "injection"], &["Pots.add:3 -> Form", "Page.store:3 -> Store"]);
+    check_unseen(files, &[]);
+}
+
+#[test]
+fn asp_net_serves_hubs_and_drops_constraints() {
+    let program = "app.MapHub<Chat>(\"/chat\");\napp.MapHealthChecks(\"/up\");\n\
+        app.MapMethods(\"/a/{name:minlength(1)}/{page:int=1}\", [\"PUT\"], () => 1);\nclass Chat {}";
+    check_routes(&[("Program.cs", program)], &["ANY /chat Chat", "ANY /up", "PUT /a/{name}", "PUT /a/{name}/{page}"]);
+}
+
+#[test]
+fn asp_net_knows_its_marks_under_a_global_using() {
+    let files: Files<'_> = &[
+        ("Usings.cs", "global using MediatR;\nglobal using Microsoft.AspNetCore.Mvc;\nglobal using Quartz;"),
+        ("Sell.cs", "public class Sell : IRequestHandler<int, int> { [HttpPost(\"a\")] public void Handle() {} }"),
+        ("Sweep.cs", "public class Sweep : IJob {}"),
+    ];
+    check_unseen(files, &["Sweep"]);
+}
+
+#[test]
+fn the_web_sdk_brings_its_own_implicit_usings() {
+    let project = "<Project Sdk=\"Microsoft.NET.Sdk.Web\"><PropertyGroup><ImplicitUsings>enable</ImplicitUsings>\
+        </PropertyGroup></Project>";
+    let graph = super::graph(&[
+        ("Shop.csproj", project),
+        ("Stage.cs", "namespace Microsoft.Extensions.Hosting;\nstatic class Stage {}"),
+        ("Start.cs", "class Start { Stage stage; }"),
+    ]);
+    assert!(graph.edge(graph.find("Start.cs").unwrap(), graph.find("Stage.cs").unwrap()).is_some());
+}

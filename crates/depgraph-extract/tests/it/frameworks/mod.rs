@@ -10,6 +10,14 @@ mod flask;
 mod laravel;
 #[cfg(feature = "ruby")]
 mod rails;
+#[cfg(all(feature = "dotnet", feature = "ecma"))]
+mod razor;
+#[cfg(all(feature = "ecma", feature = "php", feature = "ruby"))]
+mod scripts;
+#[cfg(feature = "php")]
+mod symfony_console;
+#[cfg(all(feature = "ecma", feature = "go"))]
+mod visits;
 
 use depgraph_core::{Graph, ReferenceKind, SymbolId, Target};
 use depgraph_extract::{Extractor, Sources};

@@ -1,6 +1,7 @@
 //! The frameworks of .NET.
 
 mod aspnet;
+mod razor;
 mod routes;
 
 use crate::frameworks::description::Framework;

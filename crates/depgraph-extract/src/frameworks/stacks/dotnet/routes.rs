@@ -1,4 +1,4 @@
-//! The routes of ASP.NET Core: minimal APIs, and controllers with attributes or by convention.
+//! The routes of ASP.NET Core: minimal APIs, hubs, Razor Pages, and controllers with attributes or by convention.
 
 use depgraph_core::{FileId, SymbolId, SymbolKind};
 
@@ -22,6 +22,9 @@ pub(super) fn serve(links: &mut Links<'_>) {
             _ => serve_minimal(links, call),
         }
     }
+    for file in links.files() {
+        serve_page(links, file);
+    }
     for file in links.files().filter(|&file| program.mentions(file, |name| name.contains("Controller"))) {
         for (class, symbol) in program.definitions(file).filter(|(_, symbol)| symbol.kind == SymbolKind::Class) {
             let is_controller =
@@ -39,10 +42,19 @@ fn text(program: &Program<'_>, call: Call<'_>, which: Argument) -> Option<String
 
 fn serve_minimal(links: &mut Links<'_>, call: Call<'_>) {
     let program = links.program;
-    let Some(method) = call.name.strip_prefix("Map").and_then(method_in) else { return };
-    let (Some(path), Some(handler)) =
-        (text(program, call, Argument::NamedOrAt("pattern", 0)), program.argument(call, Argument::At(1)))
-    else {
+    let Some(kind) = call.name.strip_prefix("Map") else { return };
+    let given = |position| program.argument(call, Argument::At(position));
+    let (methods, handler) = match (kind, given(1)) {
+        ("Hub", _) => (vec![ANY], type_argument(program, call)),
+        ("HealthChecks", _) => (vec![ANY], None),
+        ("Methods", Some(list)) => {
+            let method = |item| Strings::new(program).method(item).unwrap_or(ANY);
+            (program.each(list).into_iter().map(method).collect(), given(2))
+        }
+        (_, Some(handler)) => (Vec::from_iter(method_in(kind)), Some(handler)),
+        _ => return,
+    };
+    let Some(path) = text(program, call, Argument::NamedOrAt("pattern", 0)).filter(|_| !methods.is_empty()) else {
         return;
     };
     let (mut path, mut receiver) = (path, call.receiver);
@@ -57,8 +69,41 @@ fn serve_minimal(links: &mut Links<'_>, call: Call<'_>) {
             None => program.alternatives(site).first().map(|&(value, _)| value).filter(|&value| value != site),
         };
     }
-    let named = program.symbol(handler).filter(|_| !matches!(program.form(handler), Form::Function(_)));
-    add(links, method, &path, call.site, named);
+    let named = handler.filter(|&it| !matches!(program.form(it), Form::Function(_))).and_then(|it| program.symbol(it));
+    for method in methods {
+        add(links, method, &path, call.site, named);
+    }
+}
+
+fn type_argument(program: &Program<'_>, call: Call<'_>) -> Option<Site> {
+    let Form::Call(callee, _) = program.form(call.site) else { return None };
+    let Form::Generic(_, types) = program.form(call.site.with(callee)) else { return None };
+    Some(call.site.with(types.first()?.value))
+}
+
+/// A page with a model is served at its path below `Pages`, by methods such as `OnGet` and `OnPostDeleteAsync`.
+fn serve_page(links: &mut Links<'_>, file: FileId) {
+    let (program, own) = (links.program, format!("/{}", links.program.path(file)));
+    let Some((above, below)) = own.strip_suffix(".cshtml.cs").and_then(|it| it.split_once("/Pages/")) else { return };
+    let view = program.sources.read_text(program.path(file).trim_end_matches(".cs")).unwrap_or_default();
+    let Some(directive) = view.lines().find_map(|line| line.trim_start().strip_prefix("@page")) else { return };
+    let Some((model, _)) = program.definitions(file).find(|(_, it)| it.kind == SymbolKind::Class) else { return };
+    let page = join_paths(above.rsplit_once("/Areas/").map_or("", |(_, area)| area), below);
+    let folder = (crate::path::name(&page) == "Index").then(|| crate::path::parent(&page).to_owned());
+    let places: Vec<String> = folder.into_iter().chain([page]).collect();
+    let mut handlers: Vec<(&str, SymbolId)> = Vec::new();
+    for member in program.lineage(model).classes.iter().flat_map(|&ancestor| program.symbols.children(ancestor)) {
+        let name = program.symbols.get(member).name.strip_prefix("On").unwrap_or_default();
+        handlers.extend((3..=7).find_map(|length| method_in(name.get(..length)?)).map(|method| (method, member)));
+    }
+    if handlers.iter().all(|&(method, _)| method != "GET") {
+        handlers.push(("GET", model));
+    }
+    for path in paths(&places, &Vec::from_iter(directive.split('"').nth(1).map(str::to_owned)), &[]) {
+        for &(method, handler) in &handlers {
+            add(links, method, &path, Site { file, id: 0 }, Some(handler));
+        }
+    }
 }
 
 fn attributes<'p>(program: &'p Program<'_>, owner: SymbolId) -> impl Iterator<Item = Call<'p>> {
@@ -134,6 +179,19 @@ fn filled(path: &str, token: &str, word: &str) -> String {
 
 /// A path whose last parameters are optional is also served without them.
 fn add(links: &mut Links<'_>, method: &'static str, path: &str, site: Site, handler: Option<SymbolId>) {
-    let paths = std::iter::successors(Some(path), |path| path.ends_with("?}").then(|| crate::path::parent(path)));
+    let path = without_constraints(path);
+    let paths =
+        std::iter::successors(Some(path.as_str()), |path| path.ends_with("?}").then(|| crate::path::parent(path)));
     links.routes.extend(paths.map(|path| Route::new(method, path.trim_end_matches('/'), site, handler)));
+}
+
+/// `{name:minlength(1)}` becomes `{name}`, and `{page:int=1}` becomes `{page?}`.
+fn without_constraints(path: &str) -> String {
+    let plain = |segment: &str| {
+        let inner = segment.strip_prefix('{')?.strip_suffix('}')?;
+        let name = &inner[..inner.find([':', '='])?];
+        let is_optional = inner.ends_with('?') || inner.rsplit(')').next()?.contains('=');
+        (!name.contains('}')).then(|| format!("{{{name}{}}}", if is_optional { "?" } else { "" }))
+    };
+    path.split('/').map(|segment| plain(segment).unwrap_or_else(|| segment.to_owned())).collect::<Vec<_>>().join("/")
 }

@@ -5,6 +5,7 @@ mod express;
 mod mocks;
 mod nest;
 mod next;
+mod supertest;
 mod sveltekit;
 
 use crate::frameworks::description::Framework;
@@ -15,5 +16,6 @@ pub(super) static FRAMEWORKS: &[&Framework] = &[
     &mocks::FRAMEWORK,
     &nest::FRAMEWORK,
     &next::FRAMEWORK,
+    &supertest::FRAMEWORK,
     &sveltekit::FRAMEWORK,
 ];

@@ -17,7 +17,8 @@ const STARTED: LinkRule = LinkRule::runs("spring context");
 const CLIENT: LinkRule = LinkRule::runs("declarative client");
 
 /// A context also acts on the annotations of these.
-const PACKAGES: &[&str] = &["org.springframework", "jakarta.", "javax.persistence", "javax.inject", "org.aspectj"];
+const PACKAGES: &[&str] =
+    &["org.springframework", "jakarta.", "javax.persistence", "javax.inject", "org.aspectj", "org.hibernate"];
 const SETTINGS: &[&str] = &[
     "resources/application*.properties",
     "resources/application*.y*ml",
@@ -34,8 +35,8 @@ pub(super) static FRAMEWORK: Framework = Framework {
     packages: &["org.springframework"],
     routes: &[Annotated {
         routes: &["GetMapping", "PostMapping", "PutMapping", "PatchMapping", "DeleteMapping", "RequestMapping"],
-        class: &["RequestMapping", "RestController", "Controller"],
-        global_prefix: None,
+        controllers: &["RestController", "Controller"],
+        prefix: "RequestMapping",
     }],
     rules: &[BootedBy(
         &[
@@ -93,10 +94,7 @@ fn link_client(links: &mut Links<'_>, mapping: Call<'_>) {
     let Some(client) = program.class_around(mapping.site).filter(|&class| class != program.owner(mapping.site)) else {
         return;
     };
-    let on_client = |name: &str| {
-        program.decorations(mapping.site.file).find(|it| it.name == name && program.owner(it.site) == client)
-    };
-    let prefix = match (on_client("FeignClient"), on_client("HttpExchange")) {
+    let prefix = match (program.decoration(client, "FeignClient"), program.decoration(client, "HttpExchange")) {
         (Some(feign), _) => {
             program.argument(feign, Argument::Named("path")).map(|site| Strings::new(program).text(site))
         }

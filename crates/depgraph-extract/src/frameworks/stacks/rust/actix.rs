@@ -11,7 +11,7 @@ pub(super) static FRAMEWORK: Framework = Framework {
     routes: &[
         Router(&["scope", "resource"], At(0)),
         Route(&["route"], Chained),
-        Annotated { routes: VERBS, class: &[], global_prefix: None },
+        Annotated { routes: VERBS, controllers: &[], prefix: "" },
         mount("service", Named("prefix"), At(0)),
         Configure("configure"),
     ],

@@ -10,6 +10,7 @@ use crate::frameworks::keys::{is_any_name, is_any_path, may_be_equal};
 use crate::frameworks::links::{Links, Origin, ROUTE_NAME};
 use crate::frameworks::program::{Argument, HOLE, Strings, is_type};
 use crate::frameworks::stacks::autoloaded::{Names, folded};
+use crate::frameworks::stacks::scripts::Scripts;
 use crate::frameworks::templates::{Tag, Token};
 
 const RENDERED: LinkRule = LinkRule::runs("blade view");
@@ -40,8 +41,11 @@ pub(super) fn link(links: &mut Links<'_>, names: &Names<'_>) {
     }
     for file in code {
         views.link_code(links, file);
+        views.link_directives(links, names, file);
     }
+    let scripts = Scripts::new(program);
     for file in templates {
+        scripts.link_page(links, program.file_symbol(file), program.source(file));
         views.link_template(links, names, file);
     }
     for (name, &view) in views.by_name.iter().flat_map(|(name, all)| all.iter().map(move |view| (name, view))) {
@@ -97,6 +101,17 @@ impl Views {
                     self.render(links, links.origin(class), &name);
                 }
             }
+        }
+    }
+
+    /// A directive of the project's own gives its code as a string.
+    fn link_directives(&mut self, links: &mut Links<'_>, names: &Names<'_>, file: FileId) {
+        let program = links.program;
+        for call in program.calls(file).filter(|call| call.name == "directive") {
+            let Some(compiler) = program.argument(call, Argument::At(1)) else { continue };
+            let code = program.span(compiler).of(program.source(file)).replace(['\'', '"'], " ");
+            let from = links.at(call.site);
+            self.link_tokens(links, names, from, &Tag { line: from.line, code }.tokens());
         }
     }
 

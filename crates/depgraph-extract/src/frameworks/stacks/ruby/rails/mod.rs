@@ -1,5 +1,6 @@
 //! Rails: its routes, controllers and views, its models, what it boots, and the tests of `RSpec` and Minitest.
 
+mod assets;
 mod boot;
 mod controllers;
 mod files;
@@ -15,6 +16,7 @@ use crate::frameworks::keys::is_any_path;
 use crate::frameworks::links::Links;
 use crate::frameworks::program::{Program, Site, fits_any, is_type};
 use crate::frameworks::stacks::autoloaded::{self, Names};
+use crate::frameworks::stacks::scripts::Scripts;
 
 const CALLBACK: LinkRule = LinkRule::runs("rails callback");
 
@@ -41,7 +43,9 @@ fn link(links: &mut Links<'_>) {
     files::link(links, &names);
     routes::link(links);
     controllers.link(links);
-    views::link(links, &names, &controllers);
+    let scripts = Scripts::new(links.program);
+    assets::link(links, &scripts);
+    views::link(links, &names, &controllers, &scripts);
     models::link(links, &names);
     testing::link(links, &names, &controllers);
     autoloaded::link_handovers(links);

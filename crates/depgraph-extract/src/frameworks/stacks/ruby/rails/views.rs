@@ -11,6 +11,7 @@ use crate::frameworks::keys::{is_any_name, is_any_path, may_be_equal};
 use crate::frameworks::links::{Links, Origin, ROUTE_NAME};
 use crate::frameworks::program::{Argument, HOLE, Strings};
 use crate::frameworks::stacks::autoloaded::{Names, singulars};
+use crate::frameworks::stacks::scripts::Scripts;
 use crate::frameworks::templates::{self, Syntax, Tag, Token};
 use crate::path;
 use crate::text::is_word_byte;
@@ -46,7 +47,7 @@ struct Views<'p> {
     folders: FxHashMap<SymbolId, BTreeSet<&'p str>>,
 }
 
-pub(super) fn link<'p>(links: &mut Links<'p>, names: &Names<'_>, controllers: &Controllers) {
+pub(super) fn link<'p>(links: &mut Links<'p>, names: &Names<'_>, controllers: &Controllers, scripts: &Scripts<'_>) {
     let program = links.program;
     let mut views = Views { all: Vec::new(), rendered: FxHashSet::default(), folders: FxHashMap::default() };
     let mut code = Vec::new();
@@ -80,6 +81,7 @@ pub(super) fn link<'p>(links: &mut Links<'p>, names: &Names<'_>, controllers: &C
         }
         for tag in tags {
             views.link_tag(links, names, symbol, tag, folders.as_ref());
+            super::assets::link_tag(links, scripts, symbol, tag);
         }
     }
     // Gems such as Devise and Kaminari render views that no code of the project names.
