@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use depgraph_engine::{Error, ErrorKind, Format, Host, Options, Result, Snapshot};
+use depgraph_engine::{Error, ErrorKind, Event, Format, Host, Options, Result, Snapshot};
 
 use crate::args::Global;
 use crate::{stderr, stdout};
@@ -30,14 +30,19 @@ impl Session {
 
     /// For one command in a shell: it reads paths from the current folder, and warns on stderr.
     pub fn host(&self) -> Host {
-        let host = self.host.clone().working_dir(".").leak_graphs();
-        if self.flags.quiet { host } else { host.on_event(stderr::listener(self.flags.verbose)) }
+        let report = (!self.flags.quiet).then(|| stderr::listener(self.flags.verbose));
+        self.host.clone().working_dir(".").leak_graphs().on_event(move |event| {
+            release_memory(&event);
+            if let Some(report) = &report {
+                report(event);
+            }
+        })
     }
 
     /// For a server, which a client starts in any folder: it reads paths from the root, and is silent.
     #[cfg(feature = "mcp")]
     pub fn server_host(&self) -> Host {
-        self.host.clone().keep_in_memory()
+        self.host.clone().keep_in_memory().on_event(|event| release_memory(&event))
     }
 
     pub fn snapshot(&self) -> Result<Snapshot> {
@@ -71,5 +76,12 @@ impl Session {
         if !self.flags.quiet {
             stderr::note(message);
         }
+    }
+}
+
+/// Reading a project frees many small blocks, in which the large tables of a question would not fit.
+fn release_memory(event: &Event<'_>) {
+    if matches!(event, Event::Finished) {
+        mimalloc::collect(true);
     }
 }

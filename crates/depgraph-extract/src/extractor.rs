@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 
 use depgraph_core::{FileId, Graph, SkipReason, Skipped};
+use rayon::prelude::*;
 
 use crate::cache::Store;
 use crate::cache::linked::{Graphs, Slot, hash_of};
@@ -205,8 +206,13 @@ impl Extractor {
         let extracted = self
             .chains
             .then(|| Arc::new(Extracted { sources: sources.clone(), listing: listing.clone(), files: files.clone() }));
-        // Freeing every file's facts takes as long as some commands do.
-        rayon::spawn(move || drop(files));
+        if self.symbols || self.frameworks {
+            // The facts make room for the graph of uses, which is about as large.
+            files.into_par_iter().for_each(drop);
+        } else {
+            // Freeing them takes as long as some commands do.
+            rayon::spawn(move || drop(files));
+        }
         Ok(Project { graph, chains, paths: listing.paths, parsed: Some(loader.parsed.into_inner()), extracted })
     }
 

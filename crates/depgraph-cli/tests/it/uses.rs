@@ -170,3 +170,14 @@ fn when_load_keeps_to_what_happens_on_loading() {
     assert_eq!([found("export.py", "lazy"), found("export.py", "load")], [Some(true), Some(false)]);
     assert_eq!([found("side", "load"), found("total", "load")], [Some(true), Some(false)]);
 }
+
+#[test]
+fn one_overload_uses_another_and_a_line_that_names_a_module_uses_that() {
+    let java = "class Pen {\n  void put(int a) {}\n  void put(String a) {\n    put(1);\n  }\n}\n";
+    let report = Scratch::new(&[("Pen.java", java)]).json(&["impact", "Pen.java:2"]);
+    assert_eq!(rows(&report["local_references"], &["line", "target"]), ["4 Pen.put"]);
+
+    let user = "import hooks\n\ndef start(manager):\n    manager.add(hooks)\n    hooks.begin()\n";
+    let report = Scratch::new(&[("hooks.py", "def begin():\n    pass\n"), ("app.py", user)]).json(&["impact", "begin"]);
+    assert_eq!(rows(&report["dependents"][0]["references"], &["line", "target"]), ["4 hooks.py", "5 begin"]);
+}

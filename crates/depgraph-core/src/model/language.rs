@@ -21,6 +21,7 @@ pub enum Language {
     Svelte,
     TypeScript,
     Vue,
+    Astro,
     /// No source code, but a template or other file that a framework reads. It is listed, and never scored.
     Resource,
 }
@@ -43,6 +44,7 @@ impl Language {
             Self::Svelte => "svelte",
             Self::TypeScript => "typescript",
             Self::Vue => "vue",
+            Self::Astro => "astro",
             Self::Resource => "resource",
         }
     }

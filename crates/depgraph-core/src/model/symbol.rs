@@ -333,6 +333,9 @@ pub struct Reference {
     /// The receiver's own type, if that is one type of the tree.
     #[doc(hidden)]
     pub receiver_type: Option<SymbolId>,
+    /// Whether the source names only the module around the target, and passes that on with all its exports.
+    #[doc(hidden)]
+    pub through_module: bool,
     /// Of a call.
     #[doc(hidden)]
     pub arguments: Option<Arc<Arguments>>,
@@ -353,6 +356,7 @@ impl Reference {
             confidence,
             receiver: Receiver::None,
             receiver_type: None,
+            through_module: false,
             arguments: None,
             rule: None,
         }

@@ -71,6 +71,8 @@ pub struct Meaning {
     pub is_path: bool,
     /// Whether the word is a path or a name of several parts, which is unlikely to fit by chance.
     pub is_qualified: bool,
+    /// Whether it stands in a string, as opposed to code that did not resolve or parse.
+    pub is_string: bool,
 }
 
 /// A word in a string that may be the end of a file's path, a folder, or a glob.

@@ -108,6 +108,15 @@ pub fn bases(symbols: &Symbols, id: SymbolId) -> impl Iterator<Item = SymbolId> 
     })
 }
 
+/// Whether product code in another file constructs the type.
+pub fn is_created_by_product(graph: &Graph, ty: SymbolId) -> bool {
+    let symbols = symbols_of(graph);
+    symbols.references_to(Target::Symbol(ty)).filter(|used| used.kind == ReferenceKind::Call).any(|used| {
+        let user = symbols.get(used.from);
+        user.file != symbols.get(ty).file && !(user.test || graph.file(user.file).test)
+    })
+}
+
 /// Whether a symbol of this kind is a type.
 pub fn is_type(kind: SymbolKind) -> bool {
     matches!(kind, SymbolKind::Class | SymbolKind::Interface | SymbolKind::TypeAlias)

@@ -28,6 +28,20 @@ pub(crate) struct Mount {
     pub child: Place,
 }
 
+/// An import that a framework lets a file leave out.
+pub(crate) struct AutoImport {
+    pub module: FileId,
+    /// The name under which the module exports it.
+    pub export: String,
+    /// Where the file uses it.
+    pub at: u32,
+    pub line: u32,
+    /// The source there.
+    pub text: String,
+    /// Whether that is in markup, where the facts have only the names that the file declares.
+    pub in_markup: bool,
+}
+
 /// A path that did not lead to a definition.
 pub(crate) struct Miss<'a> {
     pub file: FileId,
@@ -131,6 +145,11 @@ pub(crate) trait Resolver: Send + Sync {
     /// The words of what an import pastes into its file, where that is no source file itself.
     fn pasted_words(&self, _location: &Location) -> BTreeSet<String> {
         BTreeSet::new()
+    }
+
+    /// The uses in a file of what it need not import, in order. For the rest, [`prelude`](Self::prelude) finds the same.
+    fn auto_imports(&self, _file: FileId) -> Vec<AutoImport> {
+        Vec::new()
     }
 
     /// Whether a scope is the body of a type that is defined outside the tree, and only adds to it.

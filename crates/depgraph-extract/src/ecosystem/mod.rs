@@ -39,7 +39,7 @@ use depgraph_core::traits::Traits;
 use rustc_hash::FxHashMap;
 
 pub use contract::Wanted;
-pub(crate) use contract::{Ecosystem, Miss, Mount, Resolver};
+pub(crate) use contract::{AutoImport, Ecosystem, Miss, Mount, Resolver};
 pub(crate) use dialect::{Dialect, Reader, Rules};
 pub(crate) use location::{Location, Place, Places};
 pub(crate) use words::Words;
@@ -72,7 +72,7 @@ pub(crate) static ECOSYSTEMS: &[&Ecosystem] = &[
 const FEATURES: &[(&str, &[&str])] = &[
     ("c-family", &["c", "h", "cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"]),
     ("dotnet", &["cs"]),
-    ("ecma", &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte"]),
+    ("ecma", &["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "vue", "svelte", "astro"]),
     ("go", &["go"]),
     ("jvm", &["java", "kt", "kts"]),
     ("php", &["php", "phtml"]),
@@ -112,7 +112,7 @@ pub(crate) fn outliner(language: Language) -> &'static Outliner {
         #[cfg(feature = "c-family")]
         Language::C | Language::Cpp => &c_family::outline::OUTLINER,
         #[cfg(feature = "ecma")]
-        Language::JavaScript | Language::Svelte | Language::TypeScript | Language::Vue => &ecma::outline::OUTLINER,
+        Language::Astro | Language::JavaScript | Language::Svelte | Language::TypeScript | Language::Vue => &ecma::outline::OUTLINER,
         #[cfg(feature = "go")]
         Language::Go => &go::outline::OUTLINER,
         #[cfg(feature = "jvm")]

@@ -151,6 +151,7 @@ impl Assembly<'_, '_> {
         }
         let mut reference = Reference::new(self.id((self.file, used.from)), to, used.line, used.kind, used.confidence);
         (reference.offset, reference.receiver) = (used.offset, used.receiver);
+        reference.through_module = matches!(used.to, Used::Exports(_));
         reference.receiver_type = used.receiver_type.map(|ty| self.id(ty));
         reference.arguments = used.arguments.map(|position| &argument_lists[usize::from(position)]).map(|list| {
             if used.passes_receiver {

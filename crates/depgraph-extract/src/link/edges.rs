@@ -9,7 +9,7 @@ use super::Linker;
 use super::evaluated::{Evaluated, Outcome};
 use super::outline::Outline;
 use super::value::{Entity, Shape};
-use crate::ecosystem::{Location, Miss};
+use crate::ecosystem::{AutoImport, Location, Miss};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, FileFacts, Flags, Role, ScopeId, ScopeKind, Span};
 
 pub(super) struct Dependency {
@@ -92,6 +92,16 @@ impl Linker<'_> {
                 }
             }
             edges.add_outside(file, location, facts.name(import.specifier), evidence);
+        }
+        let mut seen = FxHashSet::default();
+        for AutoImport { module, export, at, line, text, .. } in self.resolver(file).auto_imports(file) {
+            if seen.insert((module, export)) {
+                edges.dependencies.push(Dependency {
+                    to: module,
+                    at,
+                    evidence: Evidence::new(line, text, EdgeKind::Load),
+                });
+            }
         }
         edges
     }

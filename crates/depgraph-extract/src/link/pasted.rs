@@ -1,4 +1,5 @@
-//! The uses in text that a file includes and that is no source by itself, such as C's lists of macro calls.
+//! The uses that a file's facts lack: in text that it includes and that is no source by itself, such as C's lists of
+//! macro calls, and in markup that names what the file does not import.
 
 use depgraph_core::FileId;
 
@@ -9,7 +10,7 @@ use super::value::Entity;
 use crate::facts::{DefId, Spaces};
 
 impl Linker<'_> {
-    /// Each definition that such text names, with the offset of the include.
+    /// Each definition that such text names, with the offset of the include or the name.
     pub(super) fn pasted_uses(&self, file: FileId, search: &mut Search<'_, '_>) -> Vec<(u32, Entity)> {
         let (resolver, spaces) = (self.resolver(file), Spaces::VALUE | Spaces::TYPE);
         let mut uses = Vec::new();
@@ -21,6 +22,10 @@ impl Linker<'_> {
                 }
                 uses.extend(found.into_iter().map(|target| (import.at, target)));
             }
+        }
+        for import in resolver.auto_imports(file).into_iter().filter(|import| import.in_markup) {
+            let found = search.member(&[Entity::Definition(import.module, DefId::FILE)], key(&import.export), spaces);
+            uses.extend(found.entities.into_iter().map(|target| (import.at, target)));
         }
         uses
     }

@@ -150,7 +150,7 @@ pub(crate) fn read(kinds: TermKinds, text: &str, parts: &[Part]) -> PackedSketch
     if kinds.is_empty() {
         return PackedSketch::default();
     }
-    let mut reader = reader::Reader::new(text);
+    let mut reader = reader::Reader::new(text, parts.iter().map(|part| part.nodes().len()).sum());
     for part in parts {
         walk(&Grammar::of(&part.tree.language(), kinds), part, &mut reader);
     }

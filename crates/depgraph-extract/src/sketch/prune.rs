@@ -1,6 +1,6 @@
 //! Keeps the terms that a framework's description could ask for, and stores each word once.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::reader::{Draft, DraftForm};
 use crate::ecosystem::Words;
@@ -61,14 +61,16 @@ pub(super) fn finish(mut draft: Draft<'_>) -> Sketch {
         new_ids[id] = new_id;
     }
     let renumber = |id: TermId| new_ids[id as usize];
-    let (mut words, mut word_ids): (Vec<Box<str>>, FxHashMap<&str, WordId>) = Default::default();
+    let count = is_kept.iter().filter(|&&is_kept| is_kept).count();
+    let mut words: Vec<Box<str>> = Vec::new();
+    let mut word_ids: FxHashMap<&str, WordId> = FxHashMap::with_capacity_and_hasher(count / 4, FxBuildHasher);
     let mut intern = |word| {
         *word_ids.entry(word).or_insert_with(|| {
             words.push(word.into());
             words.len() as WordId - 1
         })
     };
-    let (mut terms, mut items) = (Vec::new(), Vec::new());
+    let (mut terms, mut items) = (Vec::with_capacity(count), Vec::with_capacity(count / 2));
     for (&(form, span), _) in draft.terms.iter().zip(&is_kept).filter(|&(_, &is_kept)| is_kept) {
         let store = |parts: Items| {
             let start = if parts.count == 0 { 0 } else { items.len() as u32 };

@@ -1,10 +1,14 @@
 //! Makes a term of each node, from the terms of its children.
 
+use smallvec::SmallVec;
+
 use super::{Field, Kind, Node};
 use crate::facts::Span;
 use crate::facts::sketch::{Binding, Item, Items, Shape, TermId};
 
 pub(super) type DraftForm<'t> = Shape<&'t str, Items>;
+
+type ItemList = SmallVec<[Item; 8]>;
 
 /// A sketch whose words are still parts of the text.
 #[derive(Default)]
@@ -55,8 +59,10 @@ fn in_field(children: &[Node], field: Field) -> Option<&Node> {
 }
 
 impl<'t> Reader<'t> {
-    pub(super) fn new(text: &'t str) -> Self {
-        let out = Draft { terms: vec![(Shape::Other, Span::default())], ..Draft::default() };
+    /// For a tree of so many `nodes`, few of which give more than one term.
+    pub(super) fn new(text: &'t str, nodes: usize) -> Self {
+        let mut out = Draft { terms: Vec::with_capacity(nodes + 1), ..Draft::default() };
+        out.terms.push((Shape::Other, Span::default()));
         Self { text, out, functions: Vec::new(), classes: Vec::new(), suffix: Vec::new() }
     }
 
@@ -160,7 +166,7 @@ impl<'t> Reader<'t> {
                 Shape::Call(callee, self.store(arguments))
             }
             Kind::Arguments | Kind::List | Kind::TypeArguments => {
-                let items: Vec<Item> = children.iter().map(|child| self.item(child)).collect();
+                let items: ItemList = children.iter().map(|child| self.item(child)).collect();
                 Shape::List(self.store(items))
             }
             Kind::Pair => match children {
@@ -285,19 +291,20 @@ impl<'t> Reader<'t> {
         {
             callee = self.add(Shape::Generic(callee, types), children[position].span);
         }
-        let rest: Vec<Node> = rest.iter().copied().filter(|child| child.kind != Kind::TypeArguments).collect();
+        let rest: SmallVec<[Node; 4]> =
+            rest.iter().copied().filter(|child| child.kind != Kind::TypeArguments).collect();
         let arguments = self.arguments(&rest, Kind::Arguments);
         let arguments = self.store(arguments);
         Some(self.add(Shape::Call(callee, arguments), span))
     }
 
     /// The entries of each child that is a `list`, and each other child that has a value.
-    fn arguments(&self, children: &[Node], list: Kind) -> Vec<Item> {
-        let mut arguments = Vec::new();
+    fn arguments(&self, children: &[Node], list: Kind) -> ItemList {
+        let mut arguments = ItemList::new();
         for child in valued(children) {
             match self.out.form(child.value) {
                 Shape::List(items) if child.kind == list => {
-                    arguments.extend(self.out.items(items));
+                    arguments.extend_from_slice(self.out.items(items));
                 }
                 _ => arguments.push(plain(child.value)),
             }

@@ -198,6 +198,8 @@ pub(crate) fn walk_tree<'t, L: Lower<'t>>(
     let has_errors = tree.root_node().has_error();
     let mut cursor = tree.walk();
     let (mut path, mut left) = (Vec::new(), Vec::new());
+    // The depths of the comments on the path.
+    let mut extras = Vec::new();
     let mut passed = Vec::with_capacity(tree.root_node().descendant_count());
     loop {
         let raw = cursor.node();
@@ -211,6 +213,7 @@ pub(crate) fn walk_tree<'t, L: Lower<'t>>(
         let mut entered = false;
         if let Some((kind, flat)) = found.filter(|&(kind, flat)| kind != grammar.other || !flat.is_extra) {
             passed.push(flat);
+            extras.extend(flat.is_extra.then_some(path.len()));
             let field = grammar.fields[usize::from(flat.field_id)];
             let span = Span::new(offset + flat.start as usize, offset + flat.end as usize);
             // A string that is a statement by itself is documentation.
@@ -221,7 +224,7 @@ pub(crate) fn walk_tree<'t, L: Lower<'t>>(
             }
             path.push((Node { kind, field, span, value: None, raw }, left.len()));
             match lower.enter(&Visit { path: &path, left: &left }) {
-                Step::Into if cursor.goto_first_child() => continue,
+                Step::Into if raw.child_count() > 0 && cursor.goto_first_child() => continue,
                 Step::Into => {}
                 Step::Over => flat::add_descendants(&mut cursor, path.len() - 1, &mut passed),
             }
@@ -232,7 +235,7 @@ pub(crate) fn walk_tree<'t, L: Lower<'t>>(
                 let value = lower.leave(&Visit { path: &path, left: &left });
                 let Some((node, first_child)) = path.pop() else { return passed };
                 left.truncate(first_child);
-                if !node.raw.is_extra() || node.raw.is_error() {
+                if extras.pop_if(|depth| *depth == path.len()).is_none() {
                     left.push(Node { value, ..node });
                 }
             }

@@ -58,6 +58,9 @@ impl<'a> Index<'a> {
             }
             let name = path::name(module_path(&file.path));
             index.files.entry(name).or_default().push(id);
+            if file.traits.loading.only_declares(&file.path) {
+                continue;
+            }
             let imports_it = |from: FileId| file.test || !tree.graph.file(from).test;
             if !tree.graph.edges_to(id).any(|edge| imports_it(edge.from)) {
                 name_and_ends(name).for_each(|key| index.unimported.entry(key).or_default().push(id));
@@ -200,7 +203,13 @@ impl<'a> Index<'a> {
                     let inside = named.filter(|&&id| files.contains(&self.tree.symbols.get(id).file));
                     inside.map(|&id| Target::Symbol(id)).collect()
                 }
-                None if length > 1 || is_relative => files.into_iter().map(|file| self.whole(file)).collect(),
+                None if length > 1 => files.into_iter().map(|file| self.whole(file)).collect(),
+                // `.git` names a module only where packages have relative names.
+                None if is_relative => {
+                    let is_in_package =
+                        |&file: &FileId| self.tree.graph.file(file).traits.loading.package_files.is_some();
+                    files.into_iter().filter(is_in_package).map(|file| self.whole(file)).collect()
+                }
                 None => Vec::new(),
             };
             if !found.is_empty() {

@@ -13,9 +13,9 @@ mod index;
 mod loaders;
 mod manifests;
 mod packages;
+mod private_templates;
 mod set_up;
 mod strings;
-mod test_pages;
 mod unread;
 pub(crate) mod vocabulary;
 
@@ -53,7 +53,7 @@ pub(crate) fn find(
     let mut unseen = Unseen { mentions, examples, meanings, paths, ..rest };
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
     unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
-    unseen.callers.extend(test_pages::give_to_readers(&named, &unseen.paths));
+    unseen.callers.extend(private_templates::give_to_readers(tree, &named, &unseen.paths));
     unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.callers.sort();
     unseen.callers.dedup_by_key(|caller| (caller.target, caller.sign, caller.giver));

@@ -72,7 +72,8 @@ pub(super) fn read(tree: Tree<'_>, index: &Index<'_>) -> Unseen {
             let targets = meaning(index, word);
             let is_path = word.text.contains('/') || ecosystem::feature(word.text).is_some();
             (!targets.is_empty()).then(|| {
-                meanings.push(Meaning { targets, is_path, is_qualified: word.text.contains(['.', '/', ':', '\\']) });
+                let is_qualified = word.text.contains(['.', '/', ':', '\\']);
+                meanings.push(Meaning { targets, is_path, is_qualified, is_string: word.form == Form::String });
                 meanings.len() as u32 - 1
             })
         });
@@ -94,7 +95,10 @@ fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
             // Where files are modules, a name is looked up only in one of them, whose use as a value is followed.
             let finds_by_name = in_test || import != ImportEffect::RunsFile;
             let is_meant = |&target: &Target| (finds_by_name && is_distinctive(text)) || index.is_unreferenced(target);
-            let definitions = index.definitions(text).filter(is_meant);
+            let runs = |&target: &Target| {
+                index.file_of(target).is_none_or(|file| !file.traits.loading.only_declares(&file.path))
+            };
+            let definitions = index.definitions(text).filter(is_meant).filter(runs);
             definitions
                 .chain(index.members(text))
                 .chain(index.by_qualified_name(text))

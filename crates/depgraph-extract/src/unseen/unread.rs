@@ -17,7 +17,7 @@ use crate::text::LineCounter;
 
 /// Files in which any word may be a name in code.
 static CODE: Words = Words::new(
-    "astro mdx marko haml slim pug jade cshtml razor jbuilder builder rabl arb jsp jspx tag aspx ascx xaml axaml fxml \
+    "mdx marko haml slim pug jade cshtml razor jbuilder builder rabl arb jsp jspx tag aspx ascx xaml axaml fxml \
      qml scala groovy clj cljs cljc swift m mm fs vb pyx pxd coffee lua ex exs dart robot gjs gts inc thor",
 );
 /// Media, archives, translations and tables, which name no code.

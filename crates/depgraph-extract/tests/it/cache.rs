@@ -91,19 +91,65 @@ fn runs_at_once_share_a_cache() {
     assert_eq!(check(&extractor, tree.path()), 0);
 }
 
+/// Each file of a small application, with the texts that it may have. They differ in bodies, signatures and imports,
+/// and in what a manifest, a template, a setting or an ignore file says.
+const VERSIONS: [(&str, [&str; 3]); 9] = [
+    ("m0.py", ["def f(): pass\n", "def f(): return 1\n", "def f(a): pass\ndef g(): pass\n"]),
+    ("m1.py", ["from m0 import f\nf()\n", "from m2 import f\nf()\n", "import m0\nm0.g()\n"]),
+    ("m2.py", ["def f(): pass\n", "from m0 import *\n", "class Pot:\n    def total(self): pass\n"]),
+    ("views.py", ["", "from flask import render_template\nrender_template('a.html')\n", "import flask\n"]),
+    ("templates/a.html", ["", "{{ pot.total }}", "{% include 'b.html' %}"]),
+    ("settings.yml", ["", "hook: m0.f\n", "hook: m2.Pot\n"]),
+    ("a.ts", ["import 'lib'\n", "import './b'\n", "export {}\n"]),
+    ("tsconfig.json", ["{}", r#"{ "compilerOptions": { "paths": { "lib": ["./b.ts"] } } }"#, "{"]),
+    (".depgraphignore", ["", "m2.py\n", "tsconfig.json\n"]),
+];
+
+/// Gives a file another text, removes it, or moves it to the path of the next.
+fn edit(root: &Path, file: usize, change: usize) {
+    let (path, texts) = (root.join(VERSIONS[file].0), VERSIONS[file].1);
+    match texts.get(change) {
+        Some(text) => fs::write(path, text).unwrap(),
+        None if change == texts.len() => _ = fs::remove_file(path),
+        None => _ = fs::rename(path, root.join(VERSIONS[(file + 1) % VERSIONS.len()].0)),
+    }
+}
+
 proptest! {
     #![proptest_config(Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn warm_equals_cold_after_any_edits(edits in prop::collection::vec((1..5usize, 0..5usize), 1..6)) {
-        let (tree, cache) = (tree(), folder(&[]));
-        let extractor = Extractor::new().cache_dir(cache.path());
-        for (file, text) in edits {
-            match TEXTS.get(text) {
-                Some(text) => write(tree.path(), file, text),
-                None => _ = fs::remove_file(tree.path().join(format!("m{file}.py"))),
+    fn warm_equals_cold_after_any_edits(edits in prop::collection::vec((0..VERSIONS.len(), 0..5usize), 1..8)) {
+        let start: Vec<_> = VERSIONS.iter().map(|(path, texts)| (*path, texts[1])).chain([("b.ts", "")]).collect();
+        let (tree, cache) = (folder(&start), folder(&[]));
+        let run = |extractor: &Extractor| extractor.clone().frameworks(true).run(&Sources::folder(tree.path())).unwrap();
+        let warm = [Extractor::new().cache_dir(cache.path()), Extractor::new().keep_in_memory()];
+        for (file, change) in edits {
+            edit(tree.path(), file, change);
+            let cold = run(&Extractor::new());
+            for extractor in &warm {
+                let (first, again) = (run(extractor), run(extractor));
+                prop_assert!(again.is_reused() && !cold.is_reused());
+                prop_assert_eq!(first.graph(), cold.graph());
+                prop_assert_eq!(again.graph(), cold.graph());
             }
-            check(&extractor, tree.path());
         }
     }
+}
+
+/// A stamp counts only once a file is two seconds old.
+#[test]
+fn a_kept_graph_goes_with_any_file_that_it_was_made_from() {
+    let start: Vec<_> =
+        VERSIONS.iter().map(|(path, texts)| (*path, texts[usize::from(!path.starts_with('.'))])).collect();
+    let (tree, cache) = (folder(&start), folder(&[]));
+    let extractor = Extractor::new().frameworks(true).cache_dir(cache.path());
+    let is_reused = |extractor: &Extractor| extractor.run(&Sources::folder(tree.path())).unwrap().is_reused();
+    std::thread::sleep(Duration::from_millis(2100));
+    assert_eq!([is_reused(&extractor), is_reused(&extractor)], [false, true]);
+    for (file, (path, _)) in VERSIONS.iter().enumerate() {
+        edit(tree.path(), file, 2);
+        assert_eq!([is_reused(&extractor), is_reused(&extractor)], [false, true], "{path}");
+    }
+    assert!(!is_reused(&extractor.clone().max_file_size(20)));
 }

@@ -1,5 +1,6 @@
 //! TypeScript, JavaScript, Vue and Svelte.
 
+mod components;
 mod resolution;
 mod symbols;
 mod syntax;

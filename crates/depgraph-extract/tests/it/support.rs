@@ -89,7 +89,9 @@ pub fn check_symbols(files: Files<'_>, expected: &[&str]) {
 pub fn folder(files: Files<'_>) -> tempfile::TempDir {
     let folder = tempfile::tempdir().unwrap();
     for (path, text) in files {
-        std::fs::write(folder.path().join(path), text).unwrap();
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
     }
     folder
 }

@@ -9,7 +9,7 @@ mod verdict;
 use std::collections::BTreeMap;
 
 use depgraph_core::uses::{UseGraph, symbols_of};
-use depgraph_core::{Confidence, FileId, Graph, ReferenceKind, Target, is_sample};
+use depgraph_core::{Confidence, FileId, Graph, Reference, ReferenceKind, Target, is_sample};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::coverage::Coverages;
@@ -221,7 +221,8 @@ impl Radius<'_> {
         let describe = |hit: Hit| {
             let target = match hit.to {
                 Used::Item(item) => {
-                    item.name(symbols).unwrap_or_else(|| self.graph.file(item.file(symbols)).path.clone())
+                    let name = item.name(symbols).filter(|_| !hit.names_file);
+                    name.unwrap_or_else(|| self.graph.file(item.file(symbols)).path.clone())
                 }
                 Used::Loose(position) => {
                     let loose = &self.seeds.loose_uses[position];
@@ -253,13 +254,20 @@ impl Radius<'_> {
         let symbols = symbols_of(self.graph);
         let (items, files): (FxHashSet<_>, _) = (self.seeds.items().collect(), self.seeds.files(self.graph));
         let ids = self.seeds.items().filter_map(|item| if let Item::Symbol(id) = item { Some(id) } else { None });
+        let is_stand_in = |reference: &Reference| symbols.get(reference.from).is_stand_in();
+        let references_to = |id| symbols.references_to(Target::Symbol(id));
         let hits = ids.flat_map(|id| {
-            symbols
-                .references_to(Target::Symbol(id))
-                .map(move |reference| Hit::new(symbols, reference, Item::Symbol(id)))
+            let sets = references_to(id).filter(move |one| is_stand_in(one) && one.rule.is_none());
+            let all = references_to(id).chain(sets.flat_map(move |set| references_to(set.from)));
+            // A seed's own lines are no uses of it, but one overload does use another.
+            let items = &items;
+            let is_outside = move |one: &&Reference| {
+                !items.contains(&Item::of(symbols, one.from))
+                    || (one.from != id && symbols.get(one.from).name == symbols.get(id).name)
+            };
+            all.filter(move |one| !is_stand_in(one)).filter(is_outside).map(move |one| Hit::new(symbols, one, Item::Symbol(id)))
         });
-        let hits = hits.filter(|hit| hit.rule.is_none() || !hit.from.is_stand_in(symbols));
-        self.uses(hits.filter(|hit| files.contains(&hit.from.file(symbols)) && !items.contains(&hit.from)), false)
+        self.uses(hits.filter(|hit| files.contains(&hit.from.file(symbols))), false)
     }
 
     /// Adds to each change whether a test reaches it.

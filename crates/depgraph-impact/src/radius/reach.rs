@@ -29,17 +29,19 @@ pub(super) struct Hit {
     pub(super) kind: ReferenceKind,
     pub(super) confidence: Confidence,
     pub(super) rule: Option<&'static LinkRule>,
+    /// Whether the line names only the file of what is used.
+    pub(super) names_file: bool,
 }
 
 impl Hit {
     pub(super) fn new(symbols: &Symbols, reference: &Reference, to: Item) -> Self {
-        let Reference { line, kind, confidence, rule, .. } = *reference;
-        Self { from: Item::of(symbols, reference.from), to: Used::Item(to), line, kind, confidence, rule }
+        let Reference { line, kind, confidence, rule, through_module: names_file, .. } = *reference;
+        Self { from: Item::of(symbols, reference.from), to: Used::Item(to), line, kind, confidence, rule, names_file }
     }
 
     /// A use that no reference stands behind.
     pub(super) fn implied(from: Item, to: Item, line: u32, kind: ReferenceKind, confidence: Confidence) -> Self {
-        Self { from, to: Used::Item(to), line, kind, confidence, rule: None }
+        Self { from, to: Used::Item(to), line, kind, confidence, rule: None, names_file: false }
     }
 }
 
@@ -134,7 +136,7 @@ impl Reach {
         }
         for (position, loose) in loose_uses.iter().enumerate() {
             let LooseUse { from, line, kind, confidence, .. } = *loose;
-            let hit = Hit { from, to: Used::Loose(position), line, kind, confidence, rule: None };
+            let hit = Hit { from, to: Used::Loose(position), line, kind, confidence, rule: None, names_file: false };
             let Context { graph, symbols, .. } = *search.context;
             let crosses = graph.file(from.file(symbols)).path != loose.path;
             search.list(hit, u32::from(crosses), crosses);

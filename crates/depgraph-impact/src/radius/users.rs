@@ -161,15 +161,15 @@ impl Search<'_, '_> {
         if file_counts {
             named.extend(symbols.in_file(file).take(1).map(Node::Exposed).chain([Node::Loaded(file)]));
         }
-        let meanings = named.into_iter().flat_map(|node| uses.arrows_to(uses.id(node)));
-        let words = meanings.filter(|arrow| arrow.cause == Cause::Meaning).map(|arrow| arrow.from);
-        for mention in words.flat_map(|word| uses.arrows_to(word)).filter(|arrow| arrow.cause == Cause::Mention) {
-            if let Some(user) = self.context.user(mention).filter(|user| user.file(symbols) != file) {
-                self.found(
-                    Hit::implied(user, item, mention.line, ReferenceKind::String, Confidence::Name),
-                    visit,
-                    None,
-                );
+        for node in named {
+            let names_file = matches!(item, Item::Symbol(id) if node != Node::Exposed(id));
+            let meanings = uses.arrows_to(uses.id(node)).filter(|arrow| arrow.cause == Cause::Meaning);
+            let mentions = meanings.flat_map(|meaning| uses.arrows_to(meaning.from));
+            for mention in mentions.filter(|arrow| arrow.cause == Cause::Mention) {
+                if let Some(user) = self.context.user(mention).filter(|user| user.file(symbols) != file) {
+                    let hit = Hit::implied(user, item, mention.line, ReferenceKind::String, Confidence::Name);
+                    self.found(Hit { names_file, ..hit }, visit, None);
+                }
             }
         }
     }

@@ -1,9 +1,9 @@
 //! Which of the unseen sources may act while tests run, and how to say why.
 
-use depgraph_core::uses::{Node, UnseenSource, UseGraph, symbols_of};
+use depgraph_core::traits::ImportEffect;
+use depgraph_core::uses::{Node, UnseenSource, UseGraph, is_created_by_product, symbols_of};
 use depgraph_core::{
-    FileId, Graph, Language, Reference, ReferenceKind, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller,
-    is_specimen,
+    FileId, Graph, Language, ReferenceKind, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller, is_specimen,
 };
 use rustc_hash::FxHashSet;
 
@@ -80,20 +80,20 @@ pub(super) fn find(graph: &Graph, uses: &UseGraph, premises: &Premises, spread: 
     uses.unseen().iter().zip(0..).filter_map(|(&source, number)| Some(Root { number, why: why(source)? })).collect()
 }
 
-/// Whether a library has the type only where the project creates it, which the references show. Nothing scans for
-/// types, and the product does create this one, unless none can be.
+/// Whether a library has the type only where the project creates it or loads its file, which the arrows show. Nothing
+/// scans for types, and the product does create this one, unless none can be.
 fn is_only_given(graph: &Graph, target: Target, by_convention: &FxHashSet<Language>) -> bool {
     let (symbols, Target::Symbol(id)) = (symbols_of(graph), target) else { return false };
     let (symbol, file) = (symbols.get(id), graph.file(symbols.get(id).file));
-    let creates_it = |used: &Reference| {
-        let user = symbols.get(used.from);
-        used.kind == ReferenceKind::Call && user.file != symbol.file && !(user.test || graph.file(user.file).test)
-    };
     let is_extended = || symbols.references_to(target).any(|used| used.kind == ReferenceKind::Inheritance);
     let is_only_a_base = (symbol.is_abstract || symbol.kind == SymbolKind::Interface) && is_extended();
-    file.traits.loading.finds_only_named_types()
-        && !by_convention.contains(&file.family())
-        && (is_only_a_base || symbols.references_to(target).any(creates_it))
+    let loading = &file.traits.loading;
+    let is_given = if loading.finds_only_named_types() {
+        is_only_a_base || is_created_by_product(graph, id)
+    } else {
+        loading.import == ImportEffect::RunsFile && is_created_by_product(graph, id)
+    };
+    is_given && !by_convention.contains(&file.family())
 }
 
 /// Whether a runner or a library could make the file do something without naming what is in it. Plain classes that

@@ -27,7 +27,7 @@ pub(crate) fn profile(language: Language) -> &'static Profile {
         Language::Python => &python::PYTHON,
         Language::Ruby => &others::RUBY,
         Language::Rust => &rust::RUST,
-        Language::Svelte | Language::Vue => &ecma::COMPONENT,
+        Language::Astro | Language::Svelte | Language::Vue => &ecma::COMPONENT,
         Language::TypeScript => &ecma::TYPESCRIPT,
         _ => &profile::DEFAULT,
     }

@@ -207,3 +207,75 @@ fn a_sure_chain_comes_before_a_shorter_guess_and_is_the_tests_own() {
     assert_eq!(rows(&report["tests"][1]["chain"], &["symbol"]), ["test_x", "close", "save", "sync"]);
     assert_eq!(project.json(&["impact", "sync"])["test_files"], report["test_files"]);
 }
+
+#[test]
+fn a_name_in_a_string_is_found_only_in_a_module_that_is_loaded() {
+    let test = |imports| format!("{imports}\n\ndef test_it():\n    assert 'paint'\n");
+    let project = Scratch::new(&[
+        ("app.py", "import brush\n"),
+        ("brush.py", "def paint():\n    pass\n"),
+        ("other.py", "import importlib\n\ndef load(name):\n    return importlib.import_module(name)\n"),
+        ("test_loads.py", &test("import app")),
+        ("test_apart.py", &test("import other")),
+        ("test_computes.py", &test("from other import load\nload(input())")),
+    ]);
+    assert_selects(&project, "brush.py::paint", &["test_computes", "test_loads"]);
+}
+
+#[test]
+fn a_script_that_loads_nothing_runs_only_its_own_code() {
+    let script = "#!/usr/bin/env ruby\nmodule Shop\n  def self.notes\n    1\n  end\nend\nclass Order\nend\nOrder.new.total\nShop.notes\n";
+    let project = Scratch::new(&[
+        ("lib/order.rb", "class Order\n  def total\n    1\n  end\nend\n"),
+        ("bin/notes.rb", script),
+        ("test/order_test.rb", "require_relative '../lib/order'\nOrder.new.total\n"),
+        ("test/shell_test.rb", "system(ENV['COMMAND'])\n"),
+    ]);
+    assert_selects(&project, "lib/order.rb:2", &["order_test"]);
+    assert!(!answer(&project, "Shop.notes").0, "a test may start the script");
+    project.write("bin/notes.rb", script.replace("module Shop", "require_relative '../lib/order'\nmodule Shop"));
+    assert!(!answer(&project, "lib/order.rb:2").0);
+}
+
+#[test]
+fn a_template_that_only_a_program_reads_names_code_only_for_it() {
+    let reader = |package, function| format!("package {package}\n\nfunc {function}() {{ println(\"sum.tmpl\") }}\n");
+    let project = Scratch::new(&[
+        ("go.mod", "module m\n"),
+        ("sum.go", "package m\n\ntype Sum int\n\nfunc (s Sum) Add() {}\n"),
+        ("sum_test.go", "package m\n\nimport \"testing\"\n\nfunc TestAdd(t *testing.T) { Sum(1).Add() }\n"),
+        ("gen/sum.tmpl", "{{.Add}}\n"),
+        ("gen/main.go", &reader("main", "main")),
+    ]);
+    assert_selects(&project, "Sum.Add", &["sum_test"]);
+    project.write("page/page.go", reader("page", "Show"));
+    assert!(!answer(&project, "Sum.Add").0, "a library reads it too");
+}
+
+#[test]
+fn a_library_holds_a_class_that_the_product_creates_once_its_file_is_loaded() {
+    let test = |module| format!("import {module}\n\ndef test_it():\n    pass\n");
+    let project = Scratch::new(&[
+        ("store.py", "from zork import Base\n\nclass Store(Base):\n    def fetch(self):\n        pass\n"),
+        ("app.py", "from store import Store\n"),
+        ("other.py", ""),
+        ("test_app.py", &test("app")),
+        ("test_other.py", &test("other")),
+    ]);
+    assert!(!answer(&project, "Store.fetch").0, "only the library can be creating it");
+    project.write("app.py", "from store import Store\n\ndef start():\n    return Store()\n");
+    assert_selects(&project, "Store.fetch", &["test_app"]);
+}
+
+#[test]
+fn a_string_means_nothing_that_is_only_declared() {
+    let project = Scratch::new(&[
+        ("codes.d.ts", "import { check } from './check'\nexport declare const custom: typeof check\n"),
+        ("check.ts", "export function check() {}\ncheck()\n"),
+        ("other.ts", "export const kind = 'custom'\n"),
+        ("check.test.ts", "import './check'\n"),
+        ("other.test.ts", "import { kind } from './other'\nconsole.log(kind)\n"),
+    ]);
+    let report = project.json(&["tests", "check.ts::check"]);
+    assert_eq!(strings(&report["test_files"]), ["check.test.ts"]);
+}

@@ -4,8 +4,12 @@
 //! Whoever gets a definition in that way may run anything in it, so these lead to it as *exposed*.
 
 use super::Builder;
-use crate::uses::{Cause, Effect, Node, UnseenSource, computed_loads, is_type};
-use crate::{File, FileId, Reference, ReferenceKind, SymbolId, Target, is_sample};
+use super::scripts::stands_alone;
+use crate::traits::ImportEffect;
+use crate::uses::{Cause, Effect, Node, UnseenSource, computed_loads, is_created_by_product, is_type};
+use crate::{
+    File, FileId, Meaning, Reference, ReferenceKind, Sign, SymbolId, SymbolKind, Target, UnseenCaller, is_sample,
+};
 
 /// The node for loading, by a computed name, code that `file` can call.
 fn loader(file: &File) -> Option<Node> {
@@ -23,6 +27,16 @@ impl Builder<'_> {
                 self.add(self.running(giver), target, Cause::Handover, caller.line);
             }
         }
+        // Where defining a class can tell its base, a library may hold it from then on.
+        for caller in unseen.callers.iter().filter(|caller| caller.sign == Sign::Base && caller.giver.is_none()) {
+            let Target::Symbol(class) = caller.target else { continue };
+            let file = self.symbols.get(class).file;
+            if self.graph.file(file).traits.loading.import == ImportEffect::RunsFile
+                && is_created_by_product(self.graph, class)
+            {
+                self.add(Node::Loaded(file), Node::Exposed(class), Cause::Handover, caller.line);
+            }
+        }
         for &(file, line) in &unseen.reflectors {
             self.add(self.around(file, line), Node::Reflection, Cause::Reflection, line);
         }
@@ -33,6 +47,13 @@ impl Builder<'_> {
 
     pub(super) fn add_unseen(&mut self, sources: &[UnseenSource]) {
         for (&source, number) in sources.iter().zip(0..) {
+            if let Some(script) = self.script_of(source).filter(|&file| stands_alone(self.graph, file)) {
+                // It fails if its own code does, and runs no other.
+                for id in self.symbols.in_file(script) {
+                    self.add_with(Effect::NeedsShape, Node::Unseen(number), self.running(id), Cause::Unseen, 0);
+                }
+                continue;
+            }
             let targets = match source {
                 UnseenSource::Sign(position) => self.unsettled(self.graph.unseen().callers[position as usize].target),
                 UnseenSource::Orphan(file) => vec![self.whole(file)],
@@ -43,6 +64,19 @@ impl Builder<'_> {
                 self.add(Node::Unseen(number), target, Cause::Unseen, 0);
             }
         }
+    }
+
+    /// The file that `source` starts as a program of its own.
+    fn script_of(&self, source: UnseenSource) -> Option<FileId> {
+        let file = match source {
+            UnseenSource::Program(file) | UnseenSource::Orphan(file) => file,
+            UnseenSource::Sign(position) => match self.graph.unseen().callers[position as usize] {
+                UnseenCaller { target: Target::Symbol(id), sign: Sign::Scripted, .. } => self.symbols.get(id).file,
+                _ => return None,
+            },
+            UnseenSource::Operator(_) | UnseenSource::Registrar(..) => return None,
+        };
+        self.graph.file(file).entry.then_some(file)
     }
 
     /// What a sign leads to, apart from the members whose users a link declares.
@@ -118,13 +152,29 @@ impl Builder<'_> {
         }
         for (meaning, number) in unseen.meanings.iter().zip(0..) {
             for &target in &meaning.targets {
-                let file = if let Target::Symbol(id) = target { Some(self.symbols.get(id).file) } else { None };
-                // The path of an ordinary module is a way to start it, and no way to call what it defines.
-                let module = file.filter(|&file| meaning.is_path && self.files.is_imported_by_product(file));
-                if let Some(to) = module.map(Node::Loaded).or_else(|| self.exposed(target)) {
-                    self.add(Node::Word(number), to, Cause::Meaning, 0);
-                }
+                self.add_meaning(Node::Word(number), meaning, target);
             }
+        }
+    }
+
+    fn add_meaning(&mut self, word: Node, meaning: &Meaning, target: Target) {
+        let Some(exposed) = self.exposed(target) else { return };
+        let symbol = if let Target::Symbol(id) = target { Some(self.symbols.get(id)) } else { None };
+        let Some(symbol) = symbol.filter(|symbol| self.files.is_imported_by_product(symbol.file)) else {
+            return self.add(word, exposed, Cause::Meaning, 0);
+        };
+        let (file, loaded) = (self.graph.file(symbol.file), Node::Loaded(symbol.file));
+        let is_bare_name = meaning.is_string && !meaning.is_qualified && symbol.kind != SymbolKind::File;
+        if meaning.is_path {
+            // The path of an ordinary module is a way to start it, and no way to call what it defines.
+            self.add(word, loaded, Cause::Meaning, 0);
+        } else if is_bare_name && file.traits.loading.import == ImportEffect::RunsFile {
+            // A name can be looked up only in a module that is there, by an import or by a computed name.
+            for guard in std::iter::once(loaded).chain(loader(file)) {
+                self.add_guarded(guard, word, exposed, Cause::Meaning);
+            }
+        } else {
+            self.add(word, exposed, Cause::Meaning, 0);
         }
     }
 

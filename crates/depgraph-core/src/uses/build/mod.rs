@@ -7,6 +7,7 @@ mod fixtures;
 mod loading;
 mod members;
 mod references;
+mod scripts;
 
 use rustc_hash::FxHashSet;
 

@@ -1,6 +1,6 @@
-//! Finds the scripts, tags and expressions of a Vue or Svelte component, with one scan and no grammar.
+//! Finds the scripts, tags and expressions of a Vue, Svelte or Astro component, with one scan and no grammar.
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memchr2, memchr3, memmem};
 
 use super::request::{Request, form};
 use super::{Script, Syntax};
@@ -10,6 +10,7 @@ use crate::facts::{ImportKind, Span};
 pub(super) enum Framework {
     Vue,
     Svelte,
+    Astro,
 }
 
 #[derive(Default)]
@@ -42,6 +43,10 @@ struct Scanner<'t> {
 pub(super) fn split(source: &str, framework: Framework) -> (Vec<Script>, Markup<'_>) {
     let mut scanner =
         Scanner { source, framework, at: 0, templates: 0, scripts: Vec::new(), markup: Markup::default() };
+    if framework == Framework::Astro {
+        scanner.frontmatter();
+        scanner.astro_markup();
+    }
     while let Some(length) = memchr2(b'<', b'{', scanner.rest()) {
         scanner.at += length;
         scanner.step();
@@ -69,6 +74,38 @@ impl<'t> Scanner<'t> {
         let stop = memmem::find(self.rest(), end.as_bytes()).map_or(self.source.len(), |length| self.at + length);
         let start = std::mem::replace(&mut self.at, (stop + end.len()).min(self.source.len()));
         Span::new(start.min(stop), stop)
+    }
+
+    /// The TypeScript between two lines of `---`, which only comments may come before.
+    fn frontmatter(&mut self) {
+        let mut fences = self.source.match_indices("---").map(|(at, _)| at);
+        let is_fence = |&at: &usize| at == 0 || self.source[..at].ends_with('\n');
+        let Some(opening) = fences.find(is_fence) else { return };
+        let before = self.source[..opening].trim();
+        if before.is_empty() || (before.starts_with("<!--") && before.ends_with("-->")) {
+            let end = fences.find(is_fence).unwrap_or(self.source.len());
+            self.scripts.push(Script { span: Span::new(opening + "---".len(), end), syntax: Syntax::TypeScript });
+            self.at = end;
+        }
+    }
+
+    /// Astro's expressions may hold elements, so within braces all that lies between the tags is code.
+    fn astro_markup(&mut self) {
+        let mut depth = 0_usize;
+        while let Some(length) = memchr3(b'<', b'{', b'}', self.rest()) {
+            if depth > 0 {
+                self.markup.expressions.push(Span::new(self.at, self.at + length));
+            }
+            self.at += length;
+            match self.rest() {
+                [b'<', b'/', ..] => drop(self.take_until(">")),
+                [b'<', ..] => self.step(),
+                rest => {
+                    depth = if rest.starts_with(b"{") { depth + 1 } else { depth.saturating_sub(1) };
+                    self.at += 1;
+                }
+            }
+        }
     }
 
     fn step(&mut self) {
@@ -105,11 +142,13 @@ impl<'t> Scanner<'t> {
                 // Pug, whose words are read as if they were code.
                 self.markup.expressions.push(body);
             } else if name == "script" && is_code && self.templates == 0 {
-                let src = attribute("src").filter(|_| is_block);
+                let src = attribute("src")
+                    .filter(|src| is_block || (self.framework == Framework::Astro && src.starts_with('.')));
                 self.markup.sources.extend(src.map(|src| Request::new(src, ImportKind::Load, form::IMPORT, opening)));
                 let syntax = match attribute("lang") {
                     Some("ts" | "typescript") => Syntax::TypeScript,
                     Some("tsx") => Syntax::Tsx,
+                    _ if self.framework == Framework::Astro => Syntax::TypeScript,
                     _ => Syntax::JavaScript,
                 };
                 self.scripts.push(Script { span: body, syntax });
@@ -153,7 +192,7 @@ impl<'t> Scanner<'t> {
                     self.at += 1;
                     return tag;
                 }
-                [b'{', ..] if self.framework == Framework::Svelte => self.braces(),
+                [b'{', ..] if self.framework != Framework::Vue => self.braces(),
                 [b'=', ..] => {
                     self.at += 1;
                     self.take(|byte| byte <= b' ');
@@ -185,7 +224,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Reads one of Svelte's `{…}`.
+    /// Reads one of Svelte's `{…}`, or an attribute's in Astro.
     fn braces(&mut self) {
         self.at += 1;
         if matches!(self.rest(), [b'/', letter, ..] if letter.is_ascii_alphabetic()) {

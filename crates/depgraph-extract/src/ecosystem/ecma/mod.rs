@@ -1,4 +1,4 @@
-//! TypeScript, JavaScript, Vue and Svelte.
+//! TypeScript, JavaScript, and the components of Vue, Svelte and Astro.
 
 mod component;
 mod extract;
@@ -90,6 +90,14 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             extensions: &["svelte"],
             grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
             extract: |source, depth| extract::component(source, depth, Framework::Svelte),
+        },
+        Dialect {
+            language: Language::Astro,
+            traits: &traits::COMPONENT,
+            lexicon: &lexicon::TYPESCRIPT,
+            extensions: &["astro"],
+            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            extract: |source, depth| extract::component(source, depth, Framework::Astro),
         },
     ],
     rules: Rules {

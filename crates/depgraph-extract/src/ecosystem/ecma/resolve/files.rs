@@ -20,7 +20,8 @@ const COMPILER_ORDER: [&str; 5] = [".ts", ".tsx", ".d.ts", ".js", ".jsx"];
 const NODE_ORDER: [&str; 6] = [".js", ".json", ".ts", ".tsx", ".jsx", ".d.ts"];
 /// What bundlers also try.
 const LAST_RESORTS: [&str; 6] = [".mjs", ".mts", ".cjs", ".json", ".vue", ".svelte"];
-const SOURCE_EXTENSIONS: [&str; 10] = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"];
+const SOURCE_EXTENSIONS: [&str; 11] =
+    [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro"];
 /// React Native picks one of these for each build.
 const PLATFORMS: [&str; 4] = [".native", ".ios", ".android", ".web"];
 const OUTPUT_FOLDERS: [&str; 12] =

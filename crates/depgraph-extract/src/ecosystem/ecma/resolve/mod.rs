@@ -13,6 +13,7 @@ mod extends;
 mod files;
 mod json;
 mod maps;
+mod nuxt;
 mod packages;
 mod roles;
 mod specifier;
@@ -27,13 +28,14 @@ use rustc_hash::FxHashSet;
 use self::aliases::Aliases;
 use self::deno::{Deno, Mapped};
 use self::files::Lookup;
+use self::nuxt::Nuxt;
 use self::packages::Packages;
 use self::tsconfig::{Projects, Resolution};
 use super::request::form;
 use super::{lower, standard};
 use crate::discover::glob::Selection;
-use crate::ecosystem::{Location, Place, Resolver, Wanted};
-use crate::facts::{Import, ImportKind};
+use crate::ecosystem::{AutoImport, Location, Place, Places, Resolver, Wanted};
+use crate::facts::{Import, ImportKind, Spaces};
 use crate::path;
 use crate::workspace::Workspace;
 
@@ -54,6 +56,7 @@ pub(super) struct Modules<'w> {
     projects: Projects,
     aliases: Aliases<'w>,
     deno: Deno<'w>,
+    nuxt: Nuxt<'w>,
     /// Of each of `files`.
     settings: Vec<OnceLock<Setting>>,
     entries: FxHashSet<FileId>,
@@ -65,11 +68,13 @@ pub(super) struct Modules<'w> {
 impl<'w> Modules<'w> {
     pub(super) fn new(workspace: &'w Workspace<'w>, files: &'w [FileId]) -> Self {
         let packages = Packages::new(workspace);
+        let aliases = Aliases::new(workspace, files, &packages);
         let mut modules = Self {
             workspace,
             files,
             projects: Projects::new(workspace, &packages),
-            aliases: Aliases::new(workspace, files, &packages),
+            nuxt: Nuxt::new(workspace, files, &packages, &aliases),
+            aliases,
             deno: Deno::new(workspace),
             settings: vec![OnceLock::new(); files.len()],
             entries: FxHashSet::default(),
@@ -316,6 +321,14 @@ impl Resolver for Modules<'_> {
             _ => {}
         }
         location
+    }
+
+    fn auto_imports(&self, file: FileId) -> Vec<AutoImport> {
+        self.nuxt.imports(file)
+    }
+
+    fn prelude(&self, file: FileId, key: &str, _spaces: Spaces) -> Places {
+        self.nuxt.definitions(file, key)
     }
 
     fn is_loaded_by_convention(&self, file: FileId) -> bool {

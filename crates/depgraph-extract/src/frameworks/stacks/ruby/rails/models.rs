@@ -100,7 +100,9 @@ fn link_relatives(links: &mut Links<'_>, names: &Names<'_>, model: SymbolId) {
 fn has_table(program: &Program<'_>, class: SymbolId) -> bool {
     let symbol = program.symbols.get(class);
     let is_abstract = |name: &str| is_any_name(name, "abstract_class abstract_class= primary_abstract_class");
-    symbol.kind == SymbolKind::Class && !program.mentions(symbol.file, is_abstract)
+    // An initializer may reopen the framework's own base.
+    let is_base = program.symbols.qualified_name(class).replace("::", ".") == "ActiveRecord.Base";
+    symbol.kind == SymbolKind::Class && !is_base && !program.mentions(symbol.file, is_abstract)
 }
 
 /// Saving, validating or destroying a record acts on its associations, so the link starts from the class.
