@@ -79,7 +79,7 @@ impl<'a> Review<'a> {
     /// Reviews `subject` against `principles`. This cannot fail: what the source cannot answer is not assessed.
     pub fn new(subject: &Subject<'a>, principles: &Principles) -> Self {
         let architecture = Architecture::new(subject.graph, subject.domains, subject.filter.resources(false));
-        let structure = Structure::new(&architecture);
+        let structure = Structure::new(&architecture, subject.read);
         let survey = Survey::new(subject, &structure);
         let context = Context { subject, structure: &structure, survey: &survey };
         let outcomes = checks::run(&context, |name| principles.name_check(name));

@@ -10,6 +10,7 @@ use depgraph_core::{
 use crate::finding::place;
 use crate::layering::Layering;
 use crate::metrics::{Metrics, Scenario};
+use crate::survey::is_bundle;
 
 /// A hub file has at least this many dependents, and this many dependencies.
 const HUB_DEGREE: (usize, usize) = (15, 10);
@@ -22,17 +23,21 @@ pub struct Structure<'a> {
     /// Of the domains.
     pub layering: Layering,
     pub metrics: Metrics,
+    /// The files that a bundler wrote.
+    pub bundles: BTreeSet<FileId>,
 }
 
 impl<'a> Structure<'a> {
-    pub fn new(architecture: &'a Architecture<'a>) -> Self {
+    pub fn new(architecture: &'a Architecture<'a>, read: &dyn Fn(&str) -> Option<String>) -> Self {
+        let graph = architecture.graph();
         let mut structure = Self {
             architecture,
-            graph: architecture.graph(),
+            graph,
             files: architecture.projection(Level::File),
             domains: architecture.projection(Level::Domain),
             layering: Layering::default(),
             metrics: Metrics::default(),
+            bundles: graph.file_ids().filter(|&file| is_bundle(graph.file(file), read)).collect(),
         };
         let today = Scenario::default();
         structure.layering = Layering::new(structure.domains.nodes().len(), &structure.domain_ties(&today));

@@ -66,8 +66,9 @@ impl<'a> Plan<'a> {
         if !members.contains_key("") {
             self.claim_beside(members.keys().copied(), &rest);
         }
+        let beside = if self.claims.is_empty() { "" } else { " and the folders beside them" };
         self.claims.extend(members);
-        (DomainRule::Workspace, "workspace members".into())
+        (DomainRule::Workspace, format!("workspace members{beside}"))
     }
 
     /// Claims the large folders that lie beside workspace members, such as a server next to its client.

@@ -103,7 +103,7 @@ fn members_nest_and_have_short_unique_names() {
 fn large_parts_are_not_left_out() {
     check("src/a/*20 src/b/*20 server/*30", "src/*", "a:20 b:20 server:30");
     let beside = "a=a ui=web/ui a/*300 web/ui/*9 web/server/api/*20 web/small/*19 web/*1";
-    check(beside, "workspace members", "-:20 a:300 server:20 ui:9");
+    check(beside, "workspace members and the folders beside them", "-:20 a:300 server:20 ui:9");
     let origin = "the top-level folders and workspace members";
     check(
         "ui=web/ui kit=web/kit web/ui/*9 web/kit/*3 web/*2 db/*40 query/*30",

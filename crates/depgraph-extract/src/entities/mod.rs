@@ -41,7 +41,7 @@ pub(crate) fn find(program: &Program<'_>) -> Vec<Entity> {
 /// Whether a file describes today's schema, and not a test's, or that of a migration or a one-off task.
 fn is_current(program: &Program<'_>, file: FileId) -> bool {
     let path = program.path(file);
-    let is_one_off = ["migrat", ".rake"].iter().any(|sign| path.to_lowercase().contains(sign));
+    let is_one_off = ["migrat", "alembic/", ".rake"].iter().any(|sign| path.to_lowercase().contains(sign));
     !program.graph.file(file).test && !is_auxiliary(path) && !is_one_off
 }
 

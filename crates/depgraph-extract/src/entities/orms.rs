@@ -50,6 +50,8 @@ pub(super) const ABSTRACT_CALL: &str = "primary_abstract_class";
 pub(super) const NOT_OWNED: [&str; 2] = ["mappedBy", "polymorphic"];
 /// The arguments that name a relation's target, if the first does not.
 pub(super) const TARGETS: [&str; 5] = ["class_name", "targetEntity", "to", "foreign_key", "model"];
+/// A call that declares a table of pairs only if it has this argument.
+pub(super) const PAIRED_IF: (&str, &str) = ("relationship", "secondary");
 /// What names a class's table.
 pub(super) const TABLE_SETTING: &str = "__tablename__";
 
@@ -84,6 +86,7 @@ pub(super) static ORMS: &[Orm] = &[
             Mark::Keyword("table", "sqlmodel.SQLModel"),
         ],
         keys: &["ForeignKey", "Field"],
+        joins: &[PAIRED_IF.0],
         ..ORM
     },
     Orm {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use depgraph_core::{Entity, Relation, SymbolId, SymbolKind, Target};
 use rustc_hash::FxHashMap;
 
-use super::orms::{NOT_OWNED, Orm, TABLE_SETTING, TARGETS};
+use super::orms::{NOT_OWNED, Orm, PAIRED_IF, TABLE_SETTING, TARGETS};
 use crate::facts::sketch::Form;
 use crate::frameworks::program::{Argument, Call, Program, Site, Strings};
 
@@ -89,7 +89,8 @@ impl<'a, 'p> Catalogue<'a, 'p> {
     fn target(&self, class: SymbolId, call: Call<'_>) -> Option<usize> {
         let program = self.program;
         let named = |key| program.argument(call, Argument::Named(key));
-        if NOT_OWNED.into_iter().any(|key| named(key).is_some()) {
+        let is_unpaired = call.name == PAIRED_IF.0 && named(PAIRED_IF.1).is_none();
+        if is_unpaired || NOT_OWNED.into_iter().any(|key| named(key).is_some()) {
             return None;
         }
         // In Rails, a `foreign_key` is the column at this end.
@@ -98,9 +99,10 @@ impl<'a, 'p> Catalogue<'a, 'p> {
         let given =
             keys.find_map(named).or_else(|| program.argument(call, Argument::At(0)).filter(|_| !is_plain_field));
         let is_annotation = program.sketch(call.site.file).decorations.contains(&call.site.id);
+        let is_typed = is_annotation || (call.name == PAIRED_IF.0 && given.is_none());
         given
             .and_then(|site| self.meant_by(class, site))
-            .or_else(|| if is_annotation { self.type_of(program.owner(call.site)) } else { None })
+            .or_else(|| if is_typed { self.type_of(program.owner(call.site)) } else { None })
     }
 
     /// The entity that an argument stands for: a class, one of its columns, a function that gives it, or its name.

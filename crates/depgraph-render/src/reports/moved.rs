@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use depgraph_core::rules::Check;
-use depgraph_core::{Architecture, Coupling, Level, Move};
+use depgraph_core::{Architecture, Coupling, Level};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -104,10 +104,12 @@ pub(super) fn schema() -> String {
     json::schema::<MoveReport>()
 }
 
-/// The command that makes one step of a plan, quoted for a shell.
-pub fn move_command(step: &Move) -> String {
-    let definitions = step.symbols.iter().map(|name| format!("{} ", shell_word(&format!("{}::{name}", step.file))));
-    format!("depgraph move {}--to {}", definitions.collect::<String>(), shell_word(&step.to))
+/// The command that moves the definitions with these `names` out of `path`, or with none all of it. Quoted for a shell.
+pub fn move_command(path: &str, names: &[impl AsRef<str>], to: &str) -> String {
+    let word =
+        |path: &str| shell_word(&format!("{}{path}", if path.starts_with('-') { "./" } else { "" })).into_owned();
+    let definitions: Vec<_> = names.iter().map(|name| word(&format!("{path}::{}", name.as_ref()))).collect();
+    format!("depgraph move {} --to {}", if names.is_empty() { word(path) } else { definitions.join(" ") }, word(to))
 }
 
 /// Writes the plan of a move, or its result, as text, Markdown or JSON.

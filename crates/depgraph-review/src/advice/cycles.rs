@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Edge, EdgeKind, Level, Link, NodeId, Tangle};
+use depgraph_core::{Edge, EdgeKind, FileId, Level, Link, NodeId, Tangle};
 use depgraph_render::internal::count;
 
 use super::lines::{Lines, in_order};
@@ -40,18 +40,21 @@ pub(super) fn between_domains(lines: &Lines) -> Vec<Change> {
     let moves: Vec<_> =
         moves.map(|change| change.measured(structure)).filter(|change| change.benefit >= LEAST_BENEFIT).collect();
     let moved: BTreeSet<_> = moves.iter().flat_map(|change| change.scenario.moved.keys().copied()).collect();
-    let mut inversions: Vec<_> = inversions.into_iter().collect();
-    for (_, edges) in &mut inversions {
+    let without_moved = |(from, mut edges): (NodeId, Vec<_>)| {
+        let ends = edges.iter().flat_map(|edge: &&Edge| [edge.from, edge.to]);
+        let spared: BTreeSet<_> = ends.filter(|file| moved.contains(file)).collect();
         edges.retain(|edge| !moved.contains(&edge.from) && !moved.contains(&edge.to));
-    }
-    inversions.retain(|(_, edges)| !edges.is_empty());
-    inversions.sort_by_key(|(_, edges)| edges.len());
-    let inversions =
-        inversions.iter().take(MOST_CANDIDATES).map(|(from, edges)| inversion(lines, *from, edges).measured(structure));
+        (!edges.is_empty()).then_some((from, edges, spared))
+    };
+    let mut inversions: Vec<_> = inversions.into_iter().filter_map(without_moved).collect();
+    inversions.sort_by_key(|(_, edges, _)| edges.len());
+    let inversions = inversions.iter().take(MOST_CANDIDATES);
+    let inversions = inversions.map(|(from, edges, spared)| inversion(lines, *from, edges, spared).measured(structure));
     moves.into_iter().chain(inversions).collect()
 }
 
-fn inversion(lines: &Lines, from: NodeId, edges: &[&Edge]) -> Change {
+/// The upward links of the `spared` files are not among `edges`, since a move cures them.
+fn inversion(lines: &Lines, from: NodeId, edges: &[&Edge], spared: &BTreeSet<FileId>) -> Change {
     let structure = lines.structure;
     let targets: BTreeSet<_> = edges.iter().map(|edge| structure.owner(edge.to)).collect();
     let link =
@@ -60,8 +63,14 @@ fn inversion(lines: &Lines, from: NodeId, edges: &[&Edge]) -> Change {
     let name = code(structure.domains.name(from));
     let sources: BTreeSet<_> = edges.iter().map(|edge| structure.path(edge.from)).collect();
     let are_many = targets.len() > MOST_IN_TITLE;
+    let aside = if spared.is_empty() {
+        String::new()
+    } else {
+        let paths = names(spared.iter().map(|&file| structure.path(file)));
+        format!(" That leaves aside the links of {paths}, which {} better moved.", agree(spared.len(), "is", "are"))
+    };
     let how = format!(
-        "{name} is the lower layer, and {} {} up{}. {}",
+        "{name} is the lower layer, and {} {} up{}.{aside} {}",
         if sources.len() > 2 { count(sources.len(), "file") } else { names(sources.iter().copied()) },
         agree(sources.len(), "reaches", "reach"),
         if are_many { format!(" to {}", names(targets.iter().copied())) } else { String::new() },
@@ -93,10 +102,13 @@ fn removal(lines: &Lines, title: String, how: String, links: &[&Link]) -> Change
 }
 
 pub(super) fn between_files(lines: &Lines) -> Vec<Change> {
-    let structure = lines.structure;
+    largest_tangles(lines.structure).flat_map(|tangle| loosen(lines, tangle)).collect()
+}
+
+pub(super) fn largest_tangles<'a>(structure: &Structure<'a>) -> impl Iterator<Item = &'a Tangle> + use<'a> {
     let mut tangles: Vec<_> = structure.tangles(Level::File).filter(|tangle| tangle.when != EdgeKind::Type).collect();
     tangles.sort_by_key(|tangle| Reverse(tangle.members.len()));
-    tangles.into_iter().take(MOST_TANGLES).flat_map(|tangle| loosen(lines, tangle)).collect()
+    tangles.into_iter().take(MOST_TANGLES)
 }
 
 /// Whether a link is not there by design, as are a request, a folder's index, and a page that loads on demand.

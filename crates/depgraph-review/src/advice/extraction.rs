@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use depgraph_core::traits::ImportEffect;
-use depgraph_core::{Edge, FileId, ReferenceKind, SymbolId, SymbolKind, Symbols};
+use depgraph_core::{Edge, EdgeKind, FileId, ReferenceKind, SymbolId, SymbolKind, Symbols};
+use depgraph_render::internal::move_command;
 
 use super::lines::{Lines, in_order, named, references_in};
-use super::{Change, Work, is_facade, move_command, stem};
+use super::{Change, Work, copyable, is_facade, stem};
 use crate::finding::place;
 use crate::metrics::Scenario;
 use crate::structure::Structure;
@@ -15,7 +16,9 @@ pub struct Extraction<'a> {
     pub symbols: &'a Symbols,
     pub source: FileId,
     pub definitions: BTreeSet<SymbolId>,
-    /// The path of a file that need not exist.
+    /// Files that pass some of them on, and through which those are no longer to be imported.
+    pub barrels: Vec<(FileId, BTreeSet<SymbolId>)>,
+    /// The path of a file that need not exist. If it is the source, only the barrels are passed by.
     pub to: String,
 }
 
@@ -46,26 +49,73 @@ pub fn imported(structure: &Structure, symbols: &Symbols, edge: &Edge) -> BTreeS
     found
 }
 
+/// `start`, and all that its imports lead to.
+fn imported_from(structure: &Structure, start: FileId) -> BTreeSet<FileId> {
+    let (mut pending, mut seen) = (vec![start], BTreeSet::from([start]));
+    while let Some(file) = pending.pop() {
+        let imports = structure.graph.edges_from(file).iter().filter(|edge| edge.kind <= EdgeKind::Type);
+        pending.extend(imports.map(|edge| edge.to).filter(|&next| seen.insert(next)));
+    }
+    seen
+}
+
 impl Extraction<'_> {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.definitions.iter().map(|&id| &*self.symbols.get(id).name)
     }
 
+    fn stays(&self, structure: &Structure) -> bool {
+        structure.path(self.source) == self.to
+    }
+
+    /// Each file that is no longer to be asked for some definitions, with those.
+    fn givers(&self, structure: &Structure) -> impl Iterator<Item = (FileId, &BTreeSet<SymbolId>)> {
+        let source = (!self.stays(structure)).then_some((self.source, &self.definitions));
+        self.barrels.iter().map(|(barrel, passed_on)| (*barrel, passed_on)).chain(source)
+    }
+
+    /// The imports that change, each with the definitions that it no longer gives.
+    fn rerouted<'s>(&self, structure: &Structure<'s>) -> Vec<(&'s Edge, &BTreeSet<SymbolId>)> {
+        let mut found = Vec::new();
+        for (giver, given) in self.givers(structure) {
+            // A package's face stays the way in for all but the files that it leads back to.
+            let is_face = giver != self.source && is_facade(structure.graph.file(giver));
+            let below = is_face.then(|| imported_from(structure, giver));
+            let changes = |edge: &&Edge| {
+                below.as_ref().is_none_or(|below| below.contains(&edge.from))
+                    && !imported(structure, self.symbols, edge).is_disjoint(given)
+            };
+            found.extend(structure.graph.edges_to(giver).filter(changes).map(|edge| (edge, given)));
+        }
+        found
+    }
+
     pub fn change(&self, lines: &Lines, title: String, how: String) -> Change {
         let (structure, symbols) = (lines.structure, self.symbols);
-        let path = structure.path(self.source);
-        let users = structure.graph.edges_to(self.source);
-        let users = users.filter(|edge| !imported(structure, symbols, edge).is_disjoint(&self.definitions));
-        let spelled = lines.spelling(self.definitions.iter().copied(), &format!("{}.", stem(path)));
+        let (path, moves) = (structure.path(self.source), !self.stays(structure));
+        let users = self.rerouted(structure).into_iter().map(|(edge, _)| edge);
+        let moving = || self.definitions.iter().copied().filter(|_| moves);
+        let spelled = lines.spelling(moving(), &format!("{}.", stem(path)));
         let uses = in_order(users.flat_map(|edge| lines.naming(edge)).chain(spelled).collect());
-        let definitions = self.definitions.iter().map(|&id| place(path, symbols.get(id).line, &symbols.get(id).name));
-        let mut change =
-            Change::new(title, how, Work::Move, definitions.chain(uses).collect(), self.scenario(structure));
-        if structure.graph.file(self.source).traits.loading.import == ImportEffect::RunsFile {
-            let names: BTreeSet<_> = self.names().map(|name| format!("{path}::{name}")).collect();
-            change.command = move_command(names.iter().map(String::as_str), &self.to);
-        }
-        Change { destination: Some(self.to.clone()), ..change }
+        let definitions = moving().map(|id| place(path, symbols.get(id).line, &symbols.get(id).name));
+        let change = Change::new(title, how, Work::Move, definitions.chain(uses).collect(), self.scenario(structure));
+        let (command, destination) = (self.command(structure), Some(self.to.clone()));
+        Change { command, destination, source: moves.then_some(self.source), ..change }
+    }
+
+    fn command(&self, structure: &Structure) -> Option<String> {
+        let step = |(giver, given): (FileId, &BTreeSet<SymbolId>)| {
+            let names: BTreeSet<_> = given.iter().map(|&id| &*self.symbols.get(id).name).collect();
+            let to = if giver == self.source { &self.to } else { structure.path(self.source) };
+            move_command(structure.path(giver), &Vec::from_iter(names), to)
+        };
+        // `depgraph move` passes a barrel by only in the imports that run as a file loads.
+        let is_rewritten = |(edge, _): &(&Edge, _)| {
+            edge.to == self.source || edge.evidence.iter().all(|one| one.kind == EdgeKind::Load)
+        };
+        let is_automatic = structure.graph.file(self.source).traits.loading.import == ImportEffect::RunsFile
+            && self.rerouted(structure).iter().all(is_rewritten);
+        copyable(self.givers(structure).map(step).collect::<Vec<_>>().join(" && ")).filter(|_| is_automatic)
     }
 
     fn scenario(&self, structure: &Structure) -> Scenario {
@@ -76,12 +126,17 @@ impl Extraction<'_> {
             scenario.split.insert(source, self.definitions.iter().map(size).sum());
             structure.offshoot(source)
         });
-        for edge in structure.links_to(source).flat_map(|link| structure.files.edges(link)) {
-            let wanted = imported(structure, symbols, edge);
-            if !wanted.is_disjoint(&self.definitions) {
-                scenario.added.insert((edge.from, to), edge.weight());
-                scenario.removed.extend(wanted.is_subset(&self.definitions).then_some((edge.from, source)));
+        for (edge, given) in self.rerouted(structure) {
+            let ends = structure.files.node_of(edge.from).zip(structure.files.node_of(edge.to));
+            if let Some(link) = ends.and_then(|(from, giver)| structure.files.link(from, giver)) {
+                scenario.added.insert((edge.from, to), link.weight);
+                scenario
+                    .removed
+                    .extend(imported(structure, symbols, edge).is_subset(given).then_some((edge.from, edge.to)));
             }
+        }
+        if to == source {
+            return scenario;
         }
 
         // What the code that moves names, and the code that stays.

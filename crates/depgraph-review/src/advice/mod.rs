@@ -4,6 +4,7 @@ mod cycles;
 mod extraction;
 mod lines;
 mod moves;
+mod plans;
 mod revised;
 mod setup;
 mod splits;
@@ -85,6 +86,8 @@ pub struct Change {
     pub destination: Option<String>,
     /// A shell command that makes the change.
     pub command: Option<String>,
+    /// The file that loses definitions.
+    source: Option<FileId>,
     scenario: Scenario,
     /// How low in the layer order it lies. Lower changes are made first.
     depth: usize,
@@ -96,8 +99,8 @@ pub struct Change {
 impl Change {
     fn new(title: String, how: String, work: Work, places: Vec<Location>, scenario: Scenario) -> Self {
         let (title, how) = (title.into(), how.into());
-        let after = Metrics::default();
-        Self { title, how, work, places, destination: None, command: None, scenario, depth: 0, benefit: 0.0, after }
+        let (destination, command, source, after) = (None, None, None, Metrics::default());
+        Self { title, how, work, places, destination, command, source, scenario, depth: 0, benefit: 0.0, after }
     }
 
     fn measured(self, structure: &Structure) -> Self {
@@ -112,9 +115,7 @@ impl Change {
     /// The links between files that it removes, or whose lines it rewrites.
     fn links(&self, structure: &Structure) -> BTreeSet<(FileId, FileId)> {
         let Scenario { removed, added, moved, .. } = &self.scenario;
-        let is_moved = |file| {
-            moved.contains_key(&file) || (self.work == Work::Move && self.places[0].file == structure.path(file))
-        };
+        let is_moved = |file| moved.contains_key(&file) || self.source == Some(file);
         let links = structure.file_links().map(|(from, to, _)| (from, to));
         links
             .filter(|&(from, to)| is_moved(from) || is_moved(to))
@@ -158,6 +159,7 @@ impl Advice {
         let mut changes = cycles::between_domains(&lines);
         let among_files = cycles::between_files(&lines).into_iter().chain(splits::of_hubs(&lines));
         changes.extend(among_files.map(|change| change.measured(structure)));
+        changes.extend(plans::of_tangles(&lines));
         changes.retain(|change| change.benefit >= LEAST_BENEFIT);
         changes.extend(findings.filter_map(|finding| remedy(finding, structure.metrics)));
         changes.sort_by(|a, b| (b.benefit / b.cost()).total_cmp(&(a.benefit / a.cost())));
@@ -218,10 +220,7 @@ fn stem(path: &str) -> &str {
 }
 
 /// `None` if a name has a character that would not survive being copied from the page.
-fn move_command<'a>(sources: impl IntoIterator<Item = &'a str>, to: &'a str) -> Option<String> {
-    let argument = |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.to_owned() };
-    let words: Vec<_> = sources.into_iter().map(argument).chain(["--to".to_owned(), argument(to)]).collect();
-    let command = format!("depgraph move {}", shlex::try_join(words.iter().map(String::as_str)).ok()?);
+fn copyable(command: String) -> Option<String> {
     (printable(&command) == command).then_some(command)
 }
 

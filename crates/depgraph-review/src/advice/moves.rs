@@ -5,14 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::traits::ImportEffect;
 use depgraph_core::{EdgeKind, FileId, Level, Link, Location, NodeId, Origin, Role, SymbolKind};
+use depgraph_render::internal::move_command;
 
 use super::lines::{Lines, in_order};
-use super::{Change, Work, is_facade, move_command, names_ignore_place, stem};
+use super::{Change, Work, copyable, is_facade, names_ignore_place, stem};
 use crate::finding::place;
 use crate::metrics::Scenario;
 use crate::prose::code;
 use crate::structure::Structure;
-use crate::survey::{commonest_first, file_name};
+use crate::survey::{commonest_first, file_name, is_under};
 
 /// For each upward statement that a move cures, it may disturb this many files that use it,
 const USERS_PER_CURE: usize = 8;
@@ -157,7 +158,12 @@ impl<'a> Group<'a> {
                 rest.split('.').next() == name.split('.').next() || rest.starts_with(&format!("{}/", stem(name)))
             })
         };
-        let is_possible = !structure.graph.files().iter().any(is_taken) && !self.would_start_cycle(structure, host);
+        // An autoloader looks in every folder of `app`, and elsewhere only where it is told to.
+        let would_be_lost = names_ignore_place(structure.graph.file(self.files[0]))
+            && is_under(structure.path(self.files[0]), &["app"])
+            && !is_under(&destination, &["app"]);
+        let is_possible =
+            !would_be_lost && !structure.graph.files().iter().any(is_taken) && !self.would_start_cycle(structure, host);
         is_possible.then_some(Move { group: self, to, host, destination, cured })
     }
 
@@ -190,7 +196,8 @@ impl Move<'_> {
         let loading = structure.graph.file(group.files[0]).traits.loading;
         let edits = match loading.import {
             _ if names_ignore_place(structure.graph.file(group.files[0])) => {
-                "Its names stay as they are, so only what loads it by its path has to follow."
+                "Its names stay as they are, so only what loads it by its path has to follow. If an autoloader finds \
+                 it, that must look in the new place."
             }
             ImportEffect::Names => "Give it the package or namespace of that place, and have each line below follow.",
             _ => {
@@ -206,8 +213,8 @@ impl Move<'_> {
             scenario.joined.insert(group.files[0], self.host);
         }
         let title = format!("Move {} {direction} to the level of {new}", code(group.path));
-        let command =
-            move_command([group.path], &self.destination).filter(|_| loading.import == ImportEffect::RunsFile);
+        let command = copyable(move_command(group.path, &[""; 0], &self.destination))
+            .filter(|_| loading.import == ImportEffect::RunsFile);
         let change = Change::new(title, how, Work::Move, places, scenario);
         Change { depth, command, destination: Some(self.destination.clone()), ..change }
     }

@@ -1,4 +1,4 @@
-//! Changes that move definitions out of a file: to split a hub, or to loosen a tangle.
+//! Changes that move definitions out of a file, to split a hub.
 //!
 //! A top-level definition is light if it needs no other file, directly or through its neighbours. Dependents that use
 //! only light definitions would be free of the hub if those had a file of their own.
@@ -57,7 +57,8 @@ fn split(lines: &Lines, symbols: &Symbols, hub: FileId) -> Option<Change> {
     }
     let definitions = closure(freed.iter().flatten().copied(), &needs);
     let moving = definitions.len();
-    let extraction = Extraction { symbols, source: hub, definitions, to: path_beside(structure, hub)? };
+    let extraction =
+        Extraction { symbols, source: hub, definitions, barrels: Vec::new(), to: path_beside(structure, hub)? };
     let how = format!(
         "{} of its {} use only {}, which {} no other file. Move {} to a new file, {}, and import {} from there. That \
          spares those dependents the {} that the rest needs.",

@@ -17,6 +17,8 @@ pub struct Call {
 
 #[derive(Default)]
 pub struct Calls {
+    /// Whether the handler is known. If not, nor are its calls.
+    pub has_handler: bool,
     /// In the order of the text.
     pub known: Vec<Call>,
     /// The names of methods of the project that it may call on objects of unknown type.
@@ -26,9 +28,10 @@ pub struct Calls {
 impl Calls {
     pub fn of(symbols: &Symbols, endpoint: &Endpoint) -> Self {
         let mut calls = Self::default();
-        let Some(handler) = symbols.at(endpoint.file, endpoint.line).filter(|&id| is_function(symbols, id)) else {
-            return calls;
-        };
+        // A line in a function's body is that of a route, and the function only sets the routes up.
+        let is_handler = |&id: &SymbolId| is_function(symbols, id) && endpoint.line <= symbols.get(id).line;
+        let Some(handler) = symbols.at(endpoint.file, endpoint.line).filter(is_handler) else { return calls };
+        calls.has_handler = true;
         let mut seen = BTreeSet::from([handler]);
         let mut pending = body(symbols, handler);
         while let Some(reference) = pending.pop() {
@@ -41,9 +44,9 @@ impl Calls {
                     let (file, name) = (symbols.get(callee).file, &symbols.get(callee).name);
                     if file == endpoint.file {
                         pending.extend(body(symbols, callee));
-                    } else {
-                        let label = if is_call { format!("{name}()") } else { format!("{name}, passed on") };
-                        calls.known.push(Call { callee, file, label });
+                    } else if is_call || !is_property(symbols, callee) {
+                        let label = if is_call { format!("{name}()") } else { format!("uses {name}") };
+                        calls.add(symbols, Call { callee, file, label });
                     }
                 }
                 Target::Symbol(callee) if is_call => calls.add_unknown(symbols, Some(callee)),
@@ -52,6 +55,15 @@ impl Calls {
             }
         }
         calls
+    }
+
+    /// Overloads are one call, for which one with a body stands.
+    fn add(&mut self, symbols: &Symbols, call: Call) {
+        match self.known.iter_mut().find(|other| other.file == call.file && other.label == call.label) {
+            Some(other) if symbols.get(other.callee).declaration => *other = call,
+            Some(_) => {}
+            None => self.known.push(call),
+        }
     }
 
     fn add_unknown(&mut self, symbols: &Symbols, namesake: Option<SymbolId>) {
@@ -68,6 +80,12 @@ impl Calls {
 
 fn is_function(symbols: &Symbols, id: SymbolId) -> bool {
     matches!(symbols.get(id).kind, SymbolKind::Function | SymbolKind::Method)
+}
+
+/// A method that is named and not called is taken for one if it has a decorator.
+fn is_property(symbols: &Symbols, id: SymbolId) -> bool {
+    let symbol = symbols.get(id);
+    symbol.kind == SymbolKind::Method && symbol.first_line < symbol.line
 }
 
 /// The calls and values in a function's body, the last first.

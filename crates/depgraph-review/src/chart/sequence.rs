@@ -9,7 +9,7 @@ use depgraph_render::internal::{mermaid_label, printable};
 
 use super::calls::Calls;
 use super::drawing::shortened;
-use super::{Figure, Style, room_for};
+use super::{Figure, MATCHED_BY_PATH, Style, room_for};
 use crate::prose::{code, names};
 use crate::structure::Structure;
 use crate::survey::{file_name, is_product};
@@ -77,7 +77,7 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
         let files: BTreeSet<_> = calls.known.iter().map(|call| call.file).collect();
         calls.unknown.is_empty() && (2..=MOST_CALLS).contains(&calls.known.len()) && files.len() + 2 <= MOST_ACTORS
     };
-    let worth = |calls: &Calls| (is_drawn_whole(calls), calls.known.len());
+    let worth = |calls: &Calls| (is_drawn_whole(calls), calls.known.len(), calls.has_handler);
     let (endpoint, caller, calls) = called.iter().rev().max_by_key(|(_, _, calls)| worth(calls))?;
 
     let mut files = vec![caller.file, endpoint.file];
@@ -105,12 +105,14 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
         (shortened(file_name(structure.path(file)), 21), shortened(folder, 26))
     };
     let sequence = Sequence { actors: files.iter().map(actor).collect(), messages };
-    let mut caption = format!(
-        "{}, called at {}, and the functions of the project's other files that its handler calls. They are in the \
-         order of the text, and not every request makes them all.",
-        code(&request),
-        code(&format!("{}:{}", structure.path(caller.file), caller.line)),
-    );
+    let handled = if calls.has_handler {
+        ", and the functions of the project's other files that its handler calls, itself or through helpers. They \
+         are in the order of the text, and not every request makes them all."
+    } else {
+        ", and the file with its route. The handler is no named function, so what it calls is not drawn."
+    };
+    let origin = code(&format!("{}:{}", structure.path(caller.file), caller.line));
+    let mut caption = format!("{}, called at {origin}{handled}{MATCHED_BY_PATH}", code(&request));
     if !left_out.is_empty() {
         let _ = write!(caption, " It shows those that run the most code. There is no room for {}.", names(left_out));
     }

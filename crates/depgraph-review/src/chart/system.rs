@@ -7,7 +7,7 @@ use std::fmt::Write;
 use depgraph_core::{EdgeKind, FileId, Origin};
 use depgraph_render::internal::count;
 
-use super::{Chart, Figure, Style};
+use super::{Chart, Figure, MATCHED_BY_PATH, Style};
 use crate::OptionalDiagram;
 use crate::checks::Context;
 use crate::prose::{code, list};
@@ -168,6 +168,9 @@ fn applications(context: &Context) -> Option<Figure> {
         let _ = write!(notes, " Fewer programs reach {rest}.");
     }
     let caption = "Each entry point, its HTTP calls, and the outside systems whose clients its imports reach.";
+    if chart.arrows.iter().any(|arrow| arrow.style == Style::Http) {
+        notes.push_str(MATCHED_BY_PATH);
+    }
     let caption = format!("{caption}{}{notes}", showing(programs.len(), "largest", all.len(), "entry point"));
     (programs.len() > 1 && !chart.arrows.is_empty()).then(|| chart.figure("Applications", caption))
 }

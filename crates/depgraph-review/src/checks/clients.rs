@@ -62,7 +62,8 @@ fn containment(context: &Context, kinds: &[Kind], otherwise: &str) -> Outcome {
 
 pub fn pure_core(context: &Context) -> Outcome {
     let structure = context.structure;
-    let is_core = |path: &str| is_under(path, &["domain", "usecases", "use_cases"]);
+    // Among components, `domain` only groups the views by their subject.
+    let is_core = |path: &str| is_under(path, &["domain", "usecases", "use_cases"]) && !is_under(path, &["components"]);
     let core: Vec<_> =
         structure.file_ids().filter(|&file| is_product(structure, file) && is_core(structure.path(file))).collect();
     require(!core.is_empty(), "No folder is named as the domain core.")?;

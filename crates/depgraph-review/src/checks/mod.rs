@@ -14,12 +14,12 @@ mod smells;
 
 use std::collections::BTreeMap;
 
-use depgraph_core::{Location, Skipped, is_auxiliary};
+use depgraph_core::{Location, Skipped};
 
 use crate::Subject;
 use crate::finding::{Outcome, Verdict, place};
 use crate::structure::Structure;
-use crate::survey::{Survey, Technology};
+use crate::survey::{Survey, Technology, is_aside};
 
 pub struct Context<'a> {
     pub subject: &'a Subject<'a>,
@@ -94,7 +94,7 @@ const NEED_ALL_CONTAINERS: [&str; 5] =
 
 /// The outcome of each check that `is_wanted`, by its name.
 pub fn run(context: &Context, is_wanted: impl Fn(&str) -> bool) -> BTreeMap<&'static str, Outcome> {
-    let is_missing = |skip: &Skipped| skip.reason.is_warning() && !is_auxiliary(&skip.path);
+    let is_missing = |skip: &Skipped| skip.reason.is_warning() && !is_aside(&skip.path);
     let lacks_code = context.structure.graph.skipped().iter().any(is_missing);
     let run = |&(check, run): &(&'static str, Run)| {
         let mut outcome = run(context);

@@ -11,7 +11,7 @@ use crate::chart::{Figure, system};
 use crate::checks::Context;
 use crate::prose::{Prose, agree, code, list, names, percent, share};
 use crate::structure::Structure;
-use crate::survey::{Kind, Sign, System, is_product};
+use crate::survey::{Kind, Sign, System, commonest_first, is_product};
 
 const SHOWN_HOTSPOTS: usize = 8;
 
@@ -105,9 +105,9 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
         ),
         ("Data stores", systems(Kind::STORES)),
         ("Outside services", systems(&[Kind::Service, Kind::Mailer, Kind::Broker, Kind::Model])),
-        ("Hosts called", names(survey.hosts.iter().copied())),
+        ("Outside hosts found", names(survey.hosts.iter().copied())),
         ("Entities", names(entities.iter().map(|(_, entity)| entity.name.as_str()))),
-        ("Deployment", names(deployed)),
+        ("Container files", names(deployed)),
         ("Manifests", names(survey.documents.manifests.iter().copied())),
         ("Design documents", names(survey.documents.designs.iter().copied())),
         ("Scope", scope(structure, &product)),
@@ -142,18 +142,24 @@ fn scope(structure: &Structure, product: &[FileId]) -> String {
         (1, format!("{} in {}", count(placed, "file"), count(domains.len(), "domain"))),
         (ungraded, format!(" ({ungraded} ungraded)")),
         (1, format!(", from {}", code(structure.architecture.domains().origin()))),
-        (files - placed, format!(", and {} in none", number(files - placed))),
+        (files - placed, format!(", and {} in none ({})", number(files - placed), homeless(structure))),
         (tests, format!(". Left out: {}", count(tests, "test file"))),
         (
             aside,
             format!(
-                ". {} of tools, examples or vendored code {} in the figures, and not in the languages",
+                ". {} of tools, examples, bundles or vendored code {} in the figures, and not in the languages",
                 count(aside, "file"),
                 agree(aside, "counts", "count")
             ),
         ),
     ];
     parts.into_iter().filter(|&(applies, _)| applies > 0).map(|(_, text)| text).chain([".".to_owned()]).collect()
+}
+
+/// The top folders of the files that are in no domain, the fullest first.
+fn homeless(structure: &Structure) -> String {
+    let files = structure.file_ids().filter(|&file| structure.domains.node_of(file).is_none());
+    names(commonest_first(files.filter_map(|file| structure.path(file).split_inclusive('/').next())))
 }
 
 fn domains(context: &Context) -> Vec<DomainRow> {

@@ -1,9 +1,7 @@
 //! What manifests and settings say and no import shows: the drivers that are loaded by name, the database that is
 //! configured, and the commands that a package installs.
 
-use depgraph_core::is_auxiliary;
-
-use super::{file_name, has_extension, is_for_development};
+use super::{file_name, has_extension, is_aside, is_for_development};
 use crate::Subject;
 
 /// The keys of a setting whose value starts with the name of a database.
@@ -25,7 +23,7 @@ pub struct Declarations<'a> {
 impl<'a> Declarations<'a> {
     pub(super) fn find(subject: &Subject<'a>) -> Self {
         let mut found = Self::default();
-        for path in subject.paths.iter().filter(|path| !is_auxiliary(path) && !is_for_development(path)) {
+        for path in subject.paths.iter().filter(|path| !is_aside(path) && !is_for_development(path)) {
             let text = || (subject.read)(path).unwrap_or_default();
             let packages = match file_name(path) {
                 "package.json" => found.read_package_json(path, &text()),

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Location, excerpt, is_auxiliary};
+use depgraph_core::{Location, excerpt};
 use serde_json::{Map, Value};
 
 use super::dockerfile::{Dockerfile, is_root};
 use super::yaml::{Documents, Node};
-use super::{Kind, file_name, has_extension, is_for_development, technology};
+use super::{Kind, file_name, has_extension, is_aside, is_for_development, technology};
 use crate::Subject;
 
 const WORKLOADS: [&str; 3] = ["Deployment", "StatefulSet", "DaemonSet"];
@@ -62,8 +62,7 @@ pub struct Deployment {
 impl Deployment {
     pub(super) fn find(subject: &Subject) -> Self {
         let mut found = Self::default();
-        let mut paths: Vec<_> =
-            subject.paths.iter().filter(|path| !is_auxiliary(path) && !path.starts_with('.')).collect();
+        let mut paths: Vec<_> = subject.paths.iter().filter(|path| !is_aside(path) && !path.starts_with('.')).collect();
         // `compose.yml` comes before `compose.prod.yml`, whose services only amend it.
         paths.sort_by_key(|path| path.len());
         for path in paths {

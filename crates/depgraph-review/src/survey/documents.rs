@@ -1,8 +1,8 @@
 //! What the files beside the code show: the README, decisions, owners, pipelines and contracts.
 
-use depgraph_core::{Location, excerpt, is_auxiliary, mask_secrets};
+use depgraph_core::{Location, excerpt, mask_secrets};
 
-use super::{file_name, has_extension, is_migration, is_under};
+use super::{file_name, has_extension, is_aside, is_migration, is_under};
 use crate::Subject;
 use crate::finding::place;
 use crate::markdown::{self, BlockKind};
@@ -67,7 +67,7 @@ impl<'a> Documents<'a> {
         for path in subject.paths {
             let name = file_name(path).to_lowercase();
             let is_prose = has_extension(&name, &PROSE);
-            let is_product = !is_auxiliary(path);
+            let is_product = !is_aside(path);
             if name.split('.').next() == Some("readme") && !path.contains('/') && found.summary.is_none() {
                 found.summary = (subject.read)(path).and_then(|text| summary(&text));
             }

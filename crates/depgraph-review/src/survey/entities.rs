@@ -2,7 +2,7 @@
 
 use depgraph_core::{Location, Relation};
 
-use super::schemas;
+use super::{is_aside, schemas};
 use crate::Subject;
 use crate::finding::place;
 
@@ -43,8 +43,13 @@ pub(super) fn find(subject: &Subject, caveats: &mut Vec<String>) -> Vec<Entity> 
     if found.is_empty() {
         found = schemas::entities(subject, &schemas::SQL, 0, caveats);
     }
+    let kept: Vec<_> = (0..found.len()).filter(|&at| !is_aside(&found[at].place.file)).collect();
+    found.retain(|entity| !is_aside(&entity.place.file));
     for (position, entity) in found.iter_mut().enumerate() {
-        entity.relations.retain(|relation| relation.to != position);
+        entity.relations.retain_mut(|relation| {
+            relation.to = kept.binary_search(&relation.to).unwrap_or(position);
+            relation.to != position
+        });
     }
     found
 }

@@ -5,6 +5,7 @@ mod deployment;
 mod dockerfile;
 mod documents;
 mod entities;
+mod product;
 mod programs;
 mod schemas;
 mod systems;
@@ -14,12 +15,13 @@ mod yaml;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use depgraph_core::{Endpoint, FileId, is_auxiliary};
+use depgraph_core::{Endpoint, FileId};
 
 use self::declarations::Declarations;
 pub use self::deployment::{Deployment, Platform, Service};
 pub use self::documents::Documents;
 pub use self::entities::Entity;
+pub use self::product::{is_aside, is_bundle, is_product};
 pub use self::programs::Program;
 pub use self::systems::{Sign, System};
 pub use self::technology::{Kind, Technology};
@@ -97,11 +99,6 @@ pub fn outside_host(url: &str) -> Option<&str> {
     (host.contains('.') && host.contains(char::is_alphabetic) && !host.contains('{')).then_some(host)
 }
 
-/// Whether `file` is neither a test nor in a folder of examples, tools or third-party code.
-pub fn is_product(structure: &Structure, file: FileId) -> bool {
-    !structure.graph.file(file).test && !is_auxiliary(structure.path(file))
-}
-
 pub fn is_under(path: &str, folders: &[&str]) -> bool {
     path.rsplit('/').skip(1).any(|folder| folders.iter().any(|name| folder.eq_ignore_ascii_case(name)))
 }
@@ -122,16 +119,4 @@ pub fn file_name(path: &str) -> &str {
 
 fn has_extension(path: &str, extensions: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_auxiliary;
-
-    #[test]
-    fn a_side_folder_within_the_source_is_the_product() {
-        let paths = ["src/main/java/com/example/demo/App.java", "app/tools/search.py", "docs.py"];
-        assert_eq!(paths.map(is_auxiliary), [false; 3]);
-        assert_eq!(["demo/src/app.ts", "packages/ui/docs/a.ts", "src/vendor/a.c"].map(is_auxiliary), [true; 3]);
-    }
 }

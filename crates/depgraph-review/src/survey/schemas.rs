@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Location, Relation, is_auxiliary};
+use depgraph_core::{Location, Relation};
 
 use super::entities::{Entity, is_tenant_key};
-use super::has_extension;
+use super::{has_extension, is_aside};
 use crate::Subject;
 use crate::finding::place;
 
@@ -41,7 +41,7 @@ struct Block {
 /// The entities in the files of this `syntax`. In their relations, the first has the position `first`.
 pub fn entities(subject: &Subject, syntax: &Syntax, first: usize, caveats: &mut Vec<String>) -> Vec<Entity> {
     let mut blocks = BTreeMap::new();
-    for path in subject.paths.iter().filter(|path| has_extension(path, &[syntax.extension]) && !is_auxiliary(path)) {
+    for path in subject.paths.iter().filter(|path| has_extension(path, &[syntax.extension]) && !is_aside(path)) {
         match (subject.read)(path) {
             Some(text) => blocks.extend(blocks_in(path, &text, syntax).map(|block| (block.name.to_lowercase(), block))),
             None => caveats.push(format!("{path} is too large, or could not be read")),

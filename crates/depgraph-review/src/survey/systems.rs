@@ -51,6 +51,12 @@ pub(super) fn find<'a>(used: &[Technology], declared: &Declarations<'a>, deploym
     {
         systems.push(System { name: "SQL database", kind: Kind::Database, sign: Sign::Behind(orm.name) });
     }
-    systems.sort_by_key(|system| system.kind);
+    // A client that is imported and not required is likely to be an option.
+    let required = known(&declared.packages, Sign::Listed);
+    systems.sort_by_key(|system| {
+        let is_certain = matches!(system.sign, Sign::Configured(_) | Sign::Deployed)
+            || (matches!(system.sign, Sign::Imported(_)) && required.iter().any(|other| other.name == system.name));
+        (system.kind, !is_certain)
+    });
     systems
 }

@@ -216,3 +216,74 @@ fn ci_stays_green_through_the_migration() {
         }
     }
 }
+
+/// Runs the command of each change in a new copy, and gives the commands.
+fn run_each_command(copy: impl Fn() -> Scratch) -> String {
+    let report = copy().json(&["review"]);
+    let run_one = |change: &Value| {
+        let (command, project) = (change["command"].as_str()?, copy());
+        command.split(" && ").for_each(|step| run(&project, &format!("{step} --yes")));
+        assert_measures(&project, &change["after"], command);
+        Some(format!("{command}\n"))
+    };
+    report["changes"].as_array().unwrap().iter().filter_map(run_one).collect()
+}
+
+#[test]
+fn the_command_of_a_card_has_the_promised_effect() {
+    for language in [Language::Python, Language::TypeScript] {
+        assert_has(
+            &run_each_command(|| Project::new(language).written()),
+            &["move app/orders/errors.", "::LIMIT --to"],
+        );
+    }
+}
+
+#[test]
+fn a_step_of_a_plan_is_a_card_with_the_steps_that_it_needs() {
+    let shop = |conf: &str| {
+        let base = "import { page } from '../views';\nexport function prefix() { return '/'; }\n\
+                    export function reverse() { return page(); }\n";
+        Scratch::new(&[
+            ("other/a.ts", ""),
+            ("shop/urls/index.ts", "export { prefix, reverse } from './base';\n"),
+            ("shop/urls/base.ts", base),
+            ("shop/views.ts", "import { media } from './conf';\nexport function page() { return media(); }\n"),
+            ("shop/main.ts", "import { prefix } from './urls';\nprefix();\n"),
+            ("shop/conf.ts", conf),
+        ])
+    };
+    let commands =
+        run_each_command(|| shop("import { prefix } from './urls';\nexport function media() { return prefix(); }\n"));
+    assert_has(&commands, &["index.ts::prefix --to shop/urls/base.ts && depgraph move shop/urls/base.ts::prefix"]);
+}
+
+#[test]
+fn a_card_has_no_command_that_would_miss_an_import_in_a_function() {
+    let project = Scratch::new(&[
+        ("main.py", "from settings import console\ndef run(): return console\n"),
+        ("settings.py", "from output import console\nfrom routes import page\npage()\n"),
+        ("routes.py", "def page():\n    from settings import console\n    return console\n"),
+        ("output.py", "console = 1\n"),
+    ]);
+    let report = project.json(&["review"]);
+    assert_eq!(report["changes"][0]["title"], "Import console from output.py");
+    assert_eq!(report["changes"][0]["command"], Value::Null);
+}
+
+#[test]
+fn what_rails_loads_by_name_stays_in_app() {
+    let project = Scratch::new(&[
+        ("config/routes.rb", ""),
+        ("app/models/inbox.rb", "class Inbox\n  Tool0\n  Tool1\nend\n"),
+        ("app/models/user.rb", "class User\nend\n"),
+        ("app/jobs/job.rb", "class Job\nend\n"),
+    ]);
+    for n in 0..20 {
+        let used = if n == 9 { "Inbox" } else { "User" };
+        project.write(&format!("lib/tool{n}.rb"), format!("class Tool{n}\n  {used}\nend\n"));
+    }
+    let report = project.json(&["review"]);
+    assert_eq!(report["metrics"]["upward_imports"], 2);
+    assert!(report["changes"].as_array().unwrap().iter().all(|change| change["destination"] != "lib/inbox.rb"));
+}

@@ -143,3 +143,16 @@ fn a_tenant_key_may_be_inherited_or_implied() {
     let project = Scratch::new(&[("models.py", models)]);
     assert_eq!(findings(&project, "tenant-keys"), ["concern: 1 entity with no tenant @ models.py 2"]);
 }
+
+#[test]
+fn sqlalchemy_has_tables_of_pairs_and_no_entities_in_its_migrations() {
+    let tables = "from sqlalchemy import Column, ForeignKey\nfrom sqlalchemy.orm import Mapped, relationship\n\
+                  class Tag:\n    __tablename__ = 'tags'\n\
+                  class Person:\n    __tablename__ = 'people'\n    pets = relationship('Pet')\n    \
+                  tags: Mapped[list[Tag]] = relationship(secondary='people_tags')\n\
+                  class Pet:\n    __tablename__ = 'pets'\n    owner_id = Column(ForeignKey('people.id'))\n    \
+                  tags = relationship('Tag', secondary='pet_tags')\n";
+    let files =
+        [("db.py", tables), ("alembic/versions/5ab1_names.py", "class Person:\n    __tablename__ = 'people'\n")];
+    check(&files, &["Person", "Pet", "Tag"], &["Person ~> Tag", "Pet -> Person", "Pet ~> Tag"]);
+}

@@ -154,3 +154,54 @@ fn each_floating_image_is_cited_at_its_own_line() {
                     compose.yml 14, deploy/compose.yml 3, job.yml 8";
     assert_eq!(findings(&project, "pinned-images"), [expected]);
 }
+
+#[test]
+fn bundles_and_side_folders_give_no_facts() {
+    let filler = "use(1)\n".repeat(300);
+    let project = Scratch::new(&[
+        ("shop/__main__.py", &filler),
+        ("web/kit.js", &format!("var D0 = Object.defineProperty\n{filler}")),
+        ("web/pack.js", &format!("/******/ use(0)\n{filler}")),
+        ("web/own.js", &format!("Object.defineProperty(a, 'b', {{}})\n{}", "use(1)\n".repeat(299))),
+        ("dev/__main__.py", "import requests\nrequests.get('https://words.example.com/all')\n"),
+        ("extra/plugin/meeting.rb", "class Meeting < ActiveRecord::Base\nend\n"),
+    ]);
+    let html = page(&project, &[]);
+    assert_eq!(
+        ["Languages", "Entry points", "Outside hosts found", "Entities"].map(|heading| fact(&html, heading)),
+        ["JavaScript 50% and Python 50%", "shop/__main__.py", "", ""]
+    );
+}
+
+#[test]
+fn a_required_database_comes_before_the_options() {
+    let project = Scratch::new(&[
+        ("pyproject.toml", "[project]\ndependencies = ['duckdb']\n"),
+        ("a.py", "import duckdb, trino\n"),
+        ("b.py", "import trino\n"),
+    ]);
+    assert_eq!(fact(&page(&project, &[]), "Data stores"), "DuckDB, Trino");
+}
+
+#[test]
+fn a_request_has_overloads_once_and_no_properties() {
+    let store = "from typing import overload\nclass Store:\n    @property\n    def size(self): return 1\n    \
+                 @overload\n    def load(self, key: int): ...\n    @overload\n    def load(self, key: str): ...\n    \
+                 def load(self, key): return key\n";
+    let routes = "from fastapi import FastAPI\nfrom store import Store\napp = FastAPI()\n@app.get('/items')\n\
+                  def items(store: Store):\n    return store.load(store.size)\n";
+    let html =
+        page(&Scratch::new(&[("store.py", store), ("routes.py", routes), ("web.ts", "fetch('/items');\n")]), &[]);
+    let calls: Vec<_> = html.lines().filter_map(|line| line.split_once("&#62;p2: ")).map(|(_, call)| call).collect();
+    assert_eq!(calls, ["load()"]);
+}
+
+#[test]
+fn what_sets_up_the_routes_is_not_their_handler() {
+    let routes = "import express from 'express';\nimport { connect } from './store.js';\nexport function setUp() {\n  \
+                  const app = express();\n  connect();\n  app.get('/items', (request, reply) => reply.end());\n}\n";
+    let files =
+        [("store.js", "export function connect() {}\n"), ("routes.js", routes), ("web.ts", "fetch('/items');\n")];
+    let html = page(&Scratch::new(&files), &[]);
+    assert!(html.contains("The handler is no named function") && !html.contains("p2: connect()"));
+}

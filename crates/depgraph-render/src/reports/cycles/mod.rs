@@ -217,7 +217,7 @@ fn list_moves(document: &mut Document, plan: &MovePlan, tangle: &Tangle, options
     for step in plan.moves.iter().take(limit) {
         let names = |lead| Text::from(lead).names(step.symbols.iter().map(String::as_str), ", ", options.limit(3));
         let line = if step.is_automatic && (options.verbose || step.symbols.len() <= 2) {
-            Text::new().code(move_command(step))
+            Text::new().code(move_command(&step.file, &step.symbols, &step.to))
         } else if step.is_redirect() {
             names("Import ").plain(" from ").code(&step.to).plain(", not through ").code(&step.file)
         } else {
