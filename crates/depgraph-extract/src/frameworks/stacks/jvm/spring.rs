@@ -17,8 +17,15 @@ const STARTED: LinkRule = LinkRule::runs("spring context");
 const CLIENT: LinkRule = LinkRule::runs("declarative client");
 
 /// A context also acts on the annotations of these.
-const PACKAGES: &[&str] =
-    &["org.springframework", "jakarta.", "javax.persistence", "javax.inject", "org.aspectj", "org.hibernate"];
+const PACKAGES: &[&str] = &[
+    "org.springframework",
+    "jakarta.",
+    "javax.persistence",
+    "javax.inject",
+    "org.aspectj",
+    "org.hibernate",
+    "io.swagger",
+];
 const SETTINGS: &[&str] = &[
     "resources/application*.properties",
     "resources/application*.y*ml",
