@@ -51,6 +51,9 @@ impl Activity {
     }
 }
 
+/// Whether the definitions with some names can safely go from the file at one path to that at another.
+type MoveCheck<'a> = &'a dyn Fn(&str, &[String], &str) -> bool;
+
 /// The project under review. A graph with symbols also gives programs and ways to split a hub, and with HTTP as well,
 /// entities.
 #[must_use]
@@ -65,6 +68,7 @@ pub struct Subject<'a> {
     pub(crate) activity: &'a dyn Fn(&str) -> Activity,
     pub(crate) history_gap: Option<&'a str>,
     pub(crate) diagrams: &'a [OptionalDiagram],
+    pub(crate) can_move: MoveCheck<'a>,
 }
 
 impl fmt::Debug for Subject<'_> {
@@ -87,6 +91,7 @@ impl<'a> Subject<'a> {
             activity: &|_| Activity::new(0, 0),
             history_gap: Some("none was given"),
             diagrams: OptionalDiagram::ALL,
+            can_move: &|_, _, _| true,
         }
     }
 
@@ -103,6 +108,12 @@ impl<'a> Subject<'a> {
     /// The `activity` of the file at each path, and what is missing from it, if anything is.
     pub fn history(self, activity: &'a dyn Fn(&str) -> Activity, gap: Option<&'a str>) -> Self {
         Self { activity, history_gap: gap, ..self }
+    }
+
+    /// A way to try a move of definitions before it is recommended.
+    #[doc(hidden)]
+    pub fn move_check(self, can_move: MoveCheck<'a>) -> Self {
+        Self { can_move, ..self }
     }
 
     /// The optional diagrams to draw.

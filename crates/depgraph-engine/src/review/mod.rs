@@ -2,6 +2,7 @@
 
 mod name;
 
+use std::cell::LazyCell;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +10,7 @@ use depgraph_extract::Sources;
 use depgraph_render::internal::printable;
 use depgraph_render::{Format, Options};
 use depgraph_review::{Activity, OptionalDiagram, Principles, Subject};
+use depgraph_untangle::{Movable, plan_move, prepare};
 use jiff::Timestamp;
 
 use self::name::ProjectName;
@@ -87,10 +89,17 @@ impl<'a> Review<'a> {
             let age = history.age(path, self.time.as_second());
             Activity::new(age.commits, age.authors)
         };
+        let editor = prepare(reader.extractor());
+        let editable = LazyCell::new(|| editor.run(&sources));
+        let can_move = |path: &str, names: &[String], to: &str| {
+            let what = Movable::Definitions(names.iter().map(|name| (path.to_owned(), name.clone())).collect());
+            editable.as_ref().is_ok_and(|project| plan_move(project, &editor, &sources, &what, to).is_ok())
+        };
         let subject = Subject::new(&self.project.name, &date, analysis.graph(), &analysis.domains)
             .filter(reader.filter())
             .files(analysis.project.paths(), &read)
             .history(&activity, history.gap())
+            .move_check(&can_move)
             .diagrams(&self.diagrams);
         write(&reader.step("Reviewing", || depgraph_review::Review::new(&subject, &self.principles)))
     }

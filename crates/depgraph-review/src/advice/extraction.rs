@@ -100,7 +100,8 @@ impl Extraction<'_> {
         let definitions = moving().map(|id| place(path, symbols.get(id).line, &symbols.get(id).name));
         let change = Change::new(title, how, Work::Move, definitions.chain(uses).collect(), self.scenario(structure));
         let (command, destination) = (self.command(structure), Some(self.to.clone()));
-        Change { command, destination, source: moves.then_some(self.source), ..change }
+        let names: BTreeSet<_> = self.names().map(str::to_owned).collect();
+        Change { command, destination, source: moves.then(|| (self.source, Vec::from_iter(names))), ..change }
     }
 
     fn command(&self, structure: &Structure) -> Option<String> {

@@ -27,6 +27,8 @@ use crate::structure::Structure;
 use crate::survey::file_name;
 
 const MOST_CHANGES: usize = 8;
+/// Trying a move of definitions costs about as much as linking the project.
+const MOST_TRIALS: usize = 6;
 /// Any change costs about as much as editing this many lines: it has to be understood, reviewed and released.
 const OVERHEAD: f64 = 6.0;
 /// What a line costs that a command rewrites, and that only has to be read.
@@ -86,8 +88,8 @@ pub struct Change {
     pub destination: Option<String>,
     /// A shell command that makes the change.
     pub command: Option<String>,
-    /// The file that loses definitions.
-    source: Option<FileId>,
+    /// The file that loses definitions, and their names.
+    source: Option<(FileId, Vec<String>)>,
     scenario: Scenario,
     /// How low in the layer order it lies. Lower changes are made first.
     depth: usize,
@@ -115,7 +117,8 @@ impl Change {
     /// The links between files that it removes, or whose lines it rewrites.
     fn links(&self, structure: &Structure) -> BTreeSet<(FileId, FileId)> {
         let Scenario { removed, added, moved, .. } = &self.scenario;
-        let is_moved = |file| moved.contains_key(&file) || self.source == Some(file);
+        let is_moved =
+            |file| moved.contains_key(&file) || self.source.as_ref().is_some_and(|(source, _)| *source == file);
         let links = structure.file_links().map(|(from, to, _)| (from, to));
         links
             .filter(|&(from, to)| is_moved(from) || is_moved(to))
@@ -163,20 +166,7 @@ impl Advice {
         changes.retain(|change| change.benefit >= LEAST_BENEFIT);
         changes.extend(findings.filter_map(|finding| remedy(finding, structure.metrics)));
         changes.sort_by(|a, b| (b.benefit / b.cost()).total_cmp(&(a.benefit / a.cost())));
-        // Two changes to one link would be two answers to one problem, and after a move the other's lines are stale.
-        let (mut removed, mut rewritten) = (BTreeSet::new(), BTreeSet::new());
-        changes.retain(|change| {
-            let links = change.links(structure);
-            let is_new = match change.work {
-                Work::Local => true,
-                Work::Move => links.is_disjoint(&removed) && links.is_disjoint(&rewritten),
-                Work::Invert => !links.is_subset(&removed) && links.is_disjoint(&rewritten),
-            };
-            if change.work == Work::Move { &mut rewritten } else { &mut removed }
-                .extend(links.into_iter().filter(|_| is_new));
-            is_new
-        });
-        changes.truncate(MOST_CHANGES);
+        let changes = chosen(context, changes);
 
         let mut order: Vec<_> = (0..changes.len()).collect();
         order.sort_by_key(|&at| (changes[at].work, Reverse(changes[at].depth)));
@@ -191,6 +181,30 @@ impl Advice {
         let steps = order.into_iter().map(step).collect();
         Self { revised: revised::figure(structure, &changes, &all), changes, setup: Setup::new(context), steps }
     }
+}
+
+/// The first of `candidates` that can be made, each beside those before it.
+fn chosen(context: &Context, candidates: Vec<Change>) -> Vec<Change> {
+    let (mut removed, mut rewritten, mut trials) = (BTreeSet::new(), BTreeSet::new(), 0..MOST_TRIALS);
+    let fits = |change: &Change| {
+        // Two changes to one link would be two answers to one problem, and after a move the other's lines are stale.
+        let links = change.links(context.structure);
+        let is_new = match change.work {
+            Work::Local => true,
+            Work::Move => links.is_disjoint(&removed) && links.is_disjoint(&rewritten),
+            Work::Invert => !links.is_subset(&removed) && links.is_disjoint(&rewritten),
+        };
+        let is_safe = |((file, names), to): (&(FileId, Vec<String>), &String)| {
+            let file = context.structure.graph.file(*file);
+            file.traits.loading.import != ImportEffect::RunsFile
+                || (trials.next().is_some() && (context.subject.can_move)(&file.path, names, to))
+        };
+        let fits = is_new && change.source.as_ref().zip(change.destination.as_ref()).is_none_or(is_safe);
+        if change.work == Work::Move { &mut rewritten } else { &mut removed }
+            .extend(links.into_iter().filter(|_| fits));
+        fits
+    };
+    candidates.into_iter().filter(fits).take(MOST_CHANGES).collect()
 }
 
 /// About 1 for a change that removes a whole problem, or halves how far change travels in a coupled project.

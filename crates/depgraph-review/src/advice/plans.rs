@@ -13,6 +13,7 @@ use super::cycles::largest_tangles;
 use super::extraction::{Extraction, outermost};
 use super::lines::Lines;
 use crate::prose::{agree, code, names};
+use crate::survey::is_product;
 
 /// Of one plan, so many steps are simulated.
 const MOST_STEPS: usize = 8;
@@ -35,7 +36,7 @@ fn card(lines: &Lines, tangle: &Tangle, plan: &MovePlan, step: &Move) -> Option<
     let graph = lines.structure.graph;
     let symbols = graph.symbols()?;
     let home = if step.is_redirect() { &step.to } else { &step.file };
-    let source = graph.find(home)?;
+    let source = graph.find(home).filter(|&file| is_product(lines.structure, file))?;
     let named = |wanted: &[String]| -> BTreeSet<_> {
         let top = symbols.in_file(source).filter(|&id| outermost(symbols, id) == id);
         let top = top.filter(|&id| symbols.get(id).kind != SymbolKind::File);

@@ -287,3 +287,19 @@ fn what_rails_loads_by_name_stays_in_app() {
     assert_eq!(report["metrics"]["upward_imports"], 2);
     assert!(report["changes"].as_array().unwrap().iter().all(|change| change["destination"] != "lib/inbox.rb"));
 }
+
+#[test]
+fn definitions_that_move_would_refuse_are_not_recommended() {
+    for (decorator, is_offered) in [("", true), ("@click.command()\n", false)] {
+        let project = Scratch::new(&[
+            (
+                "a.py",
+                &format!("import click\nfrom b import page\n{decorator}def small(): pass\ndef big(): return page()\n"),
+            ),
+            ("b.py", "from c import media\ndef page(): return media()\n"),
+            ("c.py", "def media():\n    from a import small\n    return small()\n"),
+        ]);
+        let titles = crate::scratch::rows(&project.json(&["review"])["changes"], &["title"]);
+        assert_eq!(titles.iter().any(|title| title == "Move small out of a.py"), is_offered, "{titles:?}");
+    }
+}
