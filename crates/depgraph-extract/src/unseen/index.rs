@@ -1,6 +1,7 @@
 //! What a word that is not code may mean: a file by its path, a definition by its name, a member.
 
 use depgraph_core::path::{ends_with, module_path, stands_for_folder};
+use depgraph_core::traits::ImportEffect;
 use depgraph_core::{File, FileId, SymbolId, SymbolKind, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -80,7 +81,10 @@ impl<'a> Index<'a> {
                 index.containers.extend(symbol.name.split("::"));
             }
             let is_outermost = matches!(tree.symbols.get(parent).kind, SymbolKind::File | SymbolKind::Module);
-            if (is_outermost && symbol.kind != SymbolKind::Module) || symbol.kind == SymbolKind::Class {
+            // In a module, a field that has no type with a name is still reached only as a member.
+            let is_member = symbol.kind == SymbolKind::Field
+                && tree.graph.file(symbol.file).traits.loading.import == ImportEffect::RunsFile;
+            if (is_outermost && symbol.kind != SymbolKind::Module && !is_member) || symbol.kind == SymbolKind::Class {
                 index.definitions.entry(&symbol.name).or_default().push(id);
             }
         }

@@ -95,10 +95,7 @@ fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
             // Where files are modules, a name is looked up only in one of them, whose use as a value is followed.
             let finds_by_name = in_test || import != ImportEffect::RunsFile;
             let is_meant = |&target: &Target| (finds_by_name && is_distinctive(text)) || index.is_unreferenced(target);
-            let runs = |&target: &Target| {
-                index.file_of(target).is_none_or(|file| !file.traits.loading.only_declares(&file.path))
-            };
-            let definitions = index.definitions(text).filter(is_meant).filter(runs);
+            let definitions = index.definitions(text).filter(is_meant);
             definitions
                 .chain(index.members(text))
                 .chain(index.by_qualified_name(text))
@@ -107,6 +104,9 @@ fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
         }
     };
     names.retain(|&target| index.home(target).map(File::family) == Some(family));
+    if form != Form::Unbound {
+        names.retain(|&target| index.file_of(target).is_none_or(|file| !file.traits.loading.only_declares(&file.path)));
+    }
     if form == Form::String {
         // A program or a plug-in may be in any language.
         let is_started = |&target: &Target| in_test || index.file_of(target).is_some_and(|file| !file.entry);

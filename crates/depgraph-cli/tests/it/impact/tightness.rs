@@ -268,13 +268,13 @@ fn a_library_holds_a_class_that_the_product_creates_once_its_file_is_loaded() {
 }
 
 #[test]
-fn a_string_means_nothing_that_is_only_declared() {
+fn a_string_or_a_name_runs_nothing_that_is_only_declared() {
     let project = Scratch::new(&[
-        ("codes.d.ts", "import { check } from './check'\nexport declare const custom: typeof check\n"),
+        ("codes.d.ts", "import { check } from './check'\nexport declare const custom: { size: typeof check }\n"),
         ("check.ts", "export function check() {}\ncheck()\n"),
         ("other.ts", "export const kind = 'custom'\n"),
         ("check.test.ts", "import './check'\n"),
-        ("other.test.ts", "import { kind } from './other'\nconsole.log(kind)\n"),
+        ("other.test.ts", "import { kind } from './other'\nconsole.log(kind, JSON.parse('').size)\n"),
     ]);
     let report = project.json(&["tests", "check.ts::check"]);
     assert_eq!(strings(&report["test_files"]), ["check.test.ts"]);

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The node for loading, by a computed name, code that `file` can call.
-fn loader(file: &File) -> Option<Node> {
+pub(super) fn loader(file: &File) -> Option<Node> {
     file.traits.loading.by_name.then(|| Node::Loader(file.family() as u32))
 }
 
@@ -160,22 +160,14 @@ impl Builder<'_> {
     fn add_meaning(&mut self, word: Node, meaning: &Meaning, target: Target) {
         let Some(exposed) = self.exposed(target) else { return };
         let symbol = if let Target::Symbol(id) = target { Some(self.symbols.get(id)) } else { None };
-        let Some(symbol) = symbol.filter(|symbol| self.files.is_imported_by_product(symbol.file)) else {
-            return self.add(word, exposed, Cause::Meaning, 0);
-        };
-        let (file, loaded) = (self.graph.file(symbol.file), Node::Loaded(symbol.file));
-        let is_bare_name = meaning.is_string && !meaning.is_qualified && symbol.kind != SymbolKind::File;
-        if meaning.is_path {
-            // The path of an ordinary module is a way to start it, and no way to call what it defines.
-            self.add(word, loaded, Cause::Meaning, 0);
-        } else if is_bare_name && file.traits.loading.import == ImportEffect::RunsFile {
-            // A name can be looked up only in a module that is there, by an import or by a computed name.
-            for guard in std::iter::once(loaded).chain(loader(file)) {
-                self.add_guarded(guard, word, exposed, Cause::Meaning);
-            }
-        } else {
-            self.add(word, exposed, Cause::Meaning, 0);
+        // The path of an ordinary module is a way to start it, and no way to call what it defines.
+        if let Some(module) = symbol.filter(|symbol| meaning.is_path && self.files.is_imported_by_product(symbol.file)) {
+            return self.add(word, Node::Loaded(module.file), Cause::Meaning, 0);
         }
+        // A bare name can be looked up only in a module that is there.
+        let is_bare = meaning.is_string && !meaning.is_qualified;
+        let module = symbol.filter(|symbol| is_bare && symbol.kind != SymbolKind::File).map(|symbol| symbol.file);
+        self.add_once_loaded(module, word, exposed, Cause::Meaning);
     }
 
     fn add_loaders(&mut self) {

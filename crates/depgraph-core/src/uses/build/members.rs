@@ -19,7 +19,9 @@ impl Builder<'_> {
     }
 
     fn add_outermost(&mut self, id: SymbolId, symbol: &Symbol) {
-        self.add(Node::Dispatched(id), Node::Running(id), Cause::Dispatch, 0);
+        // A member of an object or a type with no name has only its file to guard it.
+        let module = Some(symbol.file).filter(|_| symbol.kind == SymbolKind::Field);
+        self.add_once_loaded(module, Node::Dispatched(id), Node::Running(id), Cause::Dispatch);
         if self.callbacks.runs_with_file(id) {
             self.add(Node::Loaded(symbol.file), Node::Running(id), Cause::Callback, symbol.line);
         }

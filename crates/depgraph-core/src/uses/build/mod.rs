@@ -16,6 +16,7 @@ pub use self::callbacks::runs_on_load;
 use self::references::{import_lines, static_helpers};
 use super::node::Numbering;
 use super::{Arrow, Cause, Effect, FileUses, Node, UnseenSource, symbols_of};
+use crate::traits::ImportEffect;
 use crate::{FileId, Graph, Symbol, SymbolId, SymbolKind, Symbols};
 
 pub(super) fn arrows(graph: &Graph, files: &FileUses, unseen: &[UnseenSource], numbering: Numbering) -> Vec<Arrow> {
@@ -63,6 +64,19 @@ impl<'a> Builder<'a> {
     fn add_guarded(&mut self, guard: Node, from: Node, to: Node, cause: Cause) {
         let [from, to, guard] = [from, to, guard].map(|node| self.numbering.id(node));
         self.arrows.push(Arrow { from, to, guard, line: 0, cause, effect: Effect::Runs });
+    }
+
+    /// Adds an arrow that holds only once `module` is there, if it takes an import or a computed name to bring it.
+    fn add_once_loaded(&mut self, module: Option<FileId>, from: Node, to: Node, cause: Cause) {
+        let comes_by_import = |&id: &FileId| {
+            let (path, loading) = (&self.graph.file(id).path, &self.graph.file(id).traits.loading);
+            loading.import == ImportEffect::RunsFile
+                && (self.files.is_imported_by_product(id) || loading.only_declares(path))
+        };
+        let Some(module) = module.filter(comes_by_import) else { return self.add(from, to, cause, 0) };
+        for guard in std::iter::once(Node::Loaded(module)).chain(exposure::loader(self.graph.file(module))) {
+            self.add_guarded(guard, from, to, cause);
+        }
     }
 
     fn running(&self, id: SymbolId) -> Node {

@@ -6,7 +6,7 @@ use super::Builder;
 use super::callbacks::runs_on_load;
 use crate::traits::{Annotations, ImportEffect};
 use crate::uses::{Cause, Effect, Node, is_namespace, is_type, symbols_of};
-use crate::{Graph, LinkEffect, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
+use crate::{Confidence, Graph, LinkEffect, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
 
 pub(super) fn static_helpers(graph: &Graph) -> Vec<(SymbolId, u32)> {
     let symbols = symbols_of(graph);
@@ -68,7 +68,9 @@ impl Builder<'_> {
 
     fn add_reference(&mut self, reference: &Reference, from: Node, id: SymbolId, cause: Cause) {
         let (source, target) = (self.symbols.get(reference.from), self.symbols.get(id));
-        let effect = self.effect(self.kind_of(reference), source, target);
+        // A method that merely fits an interface does nothing with it.
+        let merely_fits = reference.kind == ReferenceKind::Override && reference.confidence != Confidence::Exact;
+        let effect = if merely_fits { Effect::NeedsShape } else { self.effect(self.kind_of(reference), source, target) };
         self.add_with(effect, from, self.running(id), cause, reference.line);
         if reference.kind == ReferenceKind::Override {
             self.add(Node::Dispatched(id), Node::Dispatched(reference.from), Cause::Override, 0);
