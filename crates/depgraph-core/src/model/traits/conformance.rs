@@ -15,7 +15,7 @@ pub struct Conformance {
     pub has_partial_types: bool,
     /// The names of the types that every value has.
     pub top_types: &'static str,
-    /// Structural interfaces of the standard library, each list of names with methods that they all require.
+    /// Interfaces of the standard library, each list of names with methods that they all require.
     pub standard_interfaces: &'static [(&'static str, &'static str)],
 }
 

@@ -21,6 +21,16 @@ const STANDARD_TYPES: &[(&str, &str)] = &[
     ),
 ];
 
+/// The standard library's most used interfaces, with what they require.
+const STANDARD_INTERFACES: &[(&str, &str)] = &[
+    ("IAsyncDisposable", "DisposeAsync"),
+    ("ICloneable", "Clone"),
+    ("IComparable", "CompareTo"),
+    ("IComparer", "Compare"),
+    ("IDisposable", "Dispose"),
+    ("IEnumerable", "GetEnumerator"),
+];
+
 pub(super) const CSHARP: Traits = Traits {
     family: Some(Language::CSharp),
     manifests: &["*.csproj"],
@@ -36,6 +46,11 @@ pub(super) const CSHARP: Traits = Traits {
     },
     failures: Failures { checking: Checking::Compiler(Conditions::Preprocessor), ..Failures::NEUTRAL },
     access: Access { instances_have_statics: false, ..Access::NEUTRAL },
-    conformance: Conformance { has_partial_types: true, top_types: "Object dynamic object", ..Conformance::NEUTRAL },
+    conformance: Conformance {
+        has_partial_types: true,
+        top_types: "Object dynamic object",
+        standard_interfaces: STANDARD_INTERFACES,
+        ..Conformance::NEUTRAL
+    },
     ..Traits::NEUTRAL
 };

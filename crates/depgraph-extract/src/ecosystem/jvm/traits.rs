@@ -50,6 +50,19 @@ const JAVA_TYPES: &[(&str, &str)] = &[
     ),
 ];
 
+/// The standard library's most used interfaces, with what they require.
+const STANDARD_INTERFACES: &[(&str, &str)] = &[
+    ("AutoCloseable Closeable", "close"),
+    ("Callable", "call"),
+    ("Comparable", "compareTo"),
+    ("Comparator", "compare"),
+    ("Iterable", "iterator"),
+    ("Iterator", "hasNext next"),
+    ("Runnable", "run"),
+];
+const CONFORMANCE: Conformance =
+    Conformance { takes_lambdas: true, standard_interfaces: STANDARD_INTERFACES, ..Conformance::NEUTRAL };
+
 pub(super) const JAVA: Traits = Traits {
     family: Some(Language::Java),
     loading: LOADING,
@@ -69,7 +82,7 @@ pub(super) const JAVA: Traits = Traits {
         ..Calls::NEUTRAL
     },
     access: Access { module: ModuleReach::Folder, ..Access::NEUTRAL },
-    conformance: Conformance { takes_lambdas: true, top_types: "Object", ..Conformance::NEUTRAL },
+    conformance: Conformance { top_types: "Object", ..CONFORMANCE },
     ..Traits::NEUTRAL
 };
 
@@ -92,6 +105,6 @@ pub(super) const KOTLIN: Traits = Traits {
         overloads: &[Overload::Inherited, OBJECT_METHODS, Overload::StandardFunctions(KOTLIN_FUNCTIONS)],
         ..Calls::NEUTRAL
     },
-    conformance: Conformance { takes_lambdas: true, top_types: "Any Object", ..Conformance::NEUTRAL },
+    conformance: Conformance { top_types: "Any Object", ..CONFORMANCE },
     ..Traits::NEUTRAL
 };

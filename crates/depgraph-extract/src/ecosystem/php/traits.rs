@@ -23,6 +23,15 @@ const STANDARD_TYPES: &[(&str, &str)] = &[
     ),
 ];
 
+/// The standard interfaces, with what they require.
+const STANDARD_INTERFACES: &[(&str, &str)] = &[
+    ("ArrayAccess", "offsetExists offsetGet offsetSet offsetUnset"),
+    ("Countable", "count"),
+    ("Iterator", "current key next rewind valid"),
+    ("IteratorAggregate", "getIterator"),
+    ("JsonSerializable", "jsonSerialize"),
+];
+
 pub(super) const PHP: Traits = Traits {
     family: Some(Language::Php),
     manifests: &["composer.json", "composer.lock"],
@@ -55,6 +64,7 @@ pub(super) const PHP: Traits = Traits {
     conformance: Conformance {
         overriding: Overriding::TakesAllCalls,
         top_types: "mixed object",
+        standard_interfaces: STANDARD_INTERFACES,
         ..Conformance::NEUTRAL
     },
     ..Traits::NEUTRAL

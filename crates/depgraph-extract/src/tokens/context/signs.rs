@@ -5,7 +5,7 @@ use depgraph_core::traits::{Checking, Overload, Provider, Structural, Traits};
 use tree_sitter::Node;
 
 use super::place::{Place, named_children};
-use super::{Notes, has_any, is_listed, quoted_words, words};
+use super::{Notes, has_any, is_listed, is_word_character, quoted_words, words};
 use crate::ecosystem::Words;
 use crate::syntax::Part;
 
@@ -21,14 +21,14 @@ pub(super) fn read_file(traits: &Traits, parts: &[Part], text: &str, notes: &mut
         statements.iter().any(|statement| matches!(statement.kind(), "import_statement" | "export_statement"))
     };
     let is_script = || !parts.iter().any(is_module) && !has_any(text, "exports require");
-    if traits.members.providers.contains(&Provider::GlobalScript) && (text.contains("declare global") || is_script()) {
+    if traits.members.providers.contains(&Provider::GlobalScript) && is_script() {
         notes.sign(0, SignKind::GlobalScript);
     }
 }
 
 pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
     let mut sign = |kind| notes.sign(place.range().start, kind);
-    if place.kind() == "index_signature" && traits.members.providers.contains(&Provider::IndexSignature) {
+    if traits.members.providers.contains(&Provider::IndexSignature) && is_index_of_named_type(place) {
         sign(SignKind::AnyMember);
     }
     let Some(word) = place.word() else { return };
@@ -62,10 +62,36 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
     }
 }
 
+/// One in the type of a member or a parameter says nothing of the type that declares those.
+fn is_index_of_named_type(place: &Place) -> bool {
+    let is_inside_member = |node: Node| matches!(node.kind(), "type_annotation" | "type_parameters");
+    place.kind() == "index_signature"
+        && (place.parent_kind() != "object_type" || !place.ancestors().any(is_inside_member))
+}
+
 fn is_loosened(place: &Place) -> bool {
-    let loosens =
-        |node: Node| node.kind() == "generic_type" && is_listed("Omit Partial Pick", place.field(node, "name"));
+    let loosens = |node: Node| match node.kind() {
+        "type_arguments" => place
+            .slice(0..place.range_of(node).start)
+            .rsplit(|it| !is_word_character(it))
+            .next()
+            .is_some_and(|name| is_listed("Omit Partial Pick", name)),
+        // A mapped type that makes its keys optional, or chooses among them.
+        "index_signature" => {
+            let head = place.text_of(node).split(':').next().unwrap_or_default();
+            head.contains(" in keyof ") && (head.contains(" as ") || (head.ends_with('?') && !head.ends_with("-?")))
+        }
+        _ => false,
+    };
     place.kind() == "type_identifier" && place.ancestors().take(6).any(loosens)
+}
+
+/// Whether it is the name of a declaration in a `declare global`.
+fn is_declared_global(place: &Place) -> bool {
+    let name = || place.ancestors().next()?.child_by_field_name("name");
+    let is_global =
+        |node: Node| node.kind() == "ambient_declaration" && place.text_of(node).starts_with("declare global");
+    place.ancestors().take(6).any(is_global) && name() == Some(place.node())
 }
 
 fn is_annotation(node: Node) -> bool {
@@ -81,6 +107,7 @@ fn provided(provider: &Provider, word: &str, place: &Place) -> Vec<SignKind> {
         Provider::AnyMethod(code) if starts(code) => SignKind::AnyMethod,
         Provider::CopiedAttributes if copies_names(word, place) => SignKind::AnyMember,
         Provider::Assignment if assigns_to_other_object(place) => SignKind::Assigns(word.into()),
+        Provider::GlobalScript if is_declared_global(place) => SignKind::Defines(word.into()),
         Provider::GeneratedAccessors(names) if is_annotation_in(names, word, before) => SignKind::Accessors,
         Provider::Delegation if word == "by" && place.parent_kind() == "explicit_delegation" => SignKind::AnyMember,
         Provider::DataClass if starts("data class ") => SignKind::DataClass,

@@ -66,6 +66,14 @@ impl Site<'_> {
         let cause = Cause::Name(new.get(changed).name.to_string());
         Fault::new(new.get(self.user).file, self.line, cause, reason).due_to(Changed::New(changed))
     }
+
+    /// A suspect, if only the types of the arguments say whether it meant `changed` or one of these overloads.
+    fn doubt(&self, judge: &Judge, changed: SymbolId, why: &str, others: &[SymbolId]) -> Option<Fault> {
+        let new = judge.versions.new;
+        let is_overload = |&id: &SymbolId| new.get(id).parent == new.get(changed).parent;
+        (self.used.arguments.is_some() && others.iter().all(is_overload))
+            .then(|| self.fault(judge, changed, &format!("{why}, and another overload may not fit")).suspected())
+    }
 }
 
 pub(super) fn hidden(judge: &Judge) -> Vec<Fault> {
@@ -89,9 +97,10 @@ pub(super) fn hidden(judge: &Judge) -> Vec<Fault> {
             uses.extend(members.flat_map(|(was, is)| sites(versions, was, is)));
         }
         for site in uses.iter().filter(|site| !may_use(judge, site, after)) {
-            let is_member_of_it = |id| owner(new, id) == Some(after);
-            if site.alternatives(versions, after).into_iter().any(|id| !is_member_of_it(id) && may_use(judge, site, id))
-            {
+            let mut others = site.alternatives(versions, after);
+            others.retain(|&id| owner(new, id) != Some(after) && may_use(judge, site, id));
+            if !others.is_empty() {
+                faults.extend(site.doubt(judge, after, why, &others));
                 continue;
             }
             let has_way_in = owner(new, after).is_some_and(|ty| {
@@ -175,8 +184,14 @@ pub(super) fn static_or_instance(judge: &Judge) -> Vec<Fault> {
         for site in sites(versions, before, after) {
             let fails =
                 if symbol.is_static { needs_type(judge, &site, after) } else { needs_instance(judge, &site, after) };
-            let is_as_it_was = |id: SymbolId| new.get(id).is_static != symbol.is_static;
-            if fails && !site.alternatives(versions, after).into_iter().any(is_as_it_was) {
+            let mut others = site.alternatives(versions, after);
+            others.retain(|&id| new.get(id).is_static != symbol.is_static);
+            if !fails {
+                let is_doubtful = !symbol.is_static && leans_on_outer_instance(versions, &site, after);
+                faults.extend(is_doubtful.then(|| site.fault(judge, after, why).suspected()));
+            } else if !others.is_empty() {
+                faults.extend(site.doubt(judge, after, why, &others));
+            } else {
                 let is_wrapped = symbol.decorated && judge.traits(symbol.file).calls.decorators_wrap;
                 // Where the type has its instances' methods too, a catch-all is never asked.
                 let is_supplied = !judge.traits(symbol.file).access.passes_receiver
@@ -186,6 +201,39 @@ pub(super) fn static_or_instance(judge: &Judge) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// Members that a type passed on from an object inside it, such as a companion, and that its instances have now.
+pub(super) fn moved_to_instances(judge: &Judge) -> Vec<Fault> {
+    let versions = judge.versions;
+    let Versions { old, new, .. } = versions;
+    let mut faults = Vec::new();
+    for gone in versions.gone() {
+        let Some(outer) = owner(old, gone).and_then(|inner| owner(old, inner)) else { continue };
+        let is_successor = |&id: &SymbolId| {
+            let (was, is) = (old.get(gone), new.get(id));
+            (&was.name, was.kind) == (&is.name, is.kind) && !is.is_static && versions.is_added(id)
+        };
+        let Some(after) = versions.new_symbol(outer).and_then(|ty| new.children(ty).find(is_successor)) else {
+            continue;
+        };
+        for site in sites(versions, gone, after).into_iter().filter(|site| !versions.is_edited(site.user)) {
+            let is_through_outer = site.used.receiver == Receiver::Type && site.used.receiver_type == Some(outer);
+            if is_through_outer && needs_instance(judge, &site, after) {
+                faults.push(site.fault(judge, after, "now needs an instance"));
+            }
+        }
+    }
+    faults
+}
+
+/// Whether a bare name in a nested type means a member of a type around it. Not every nested type has its instance.
+fn leans_on_outer_instance(versions: &Versions, site: &Site, member: SymbolId) -> bool {
+    let new = versions.new;
+    let is_named_type = |&id: &SymbolId| is_type(new, id) && !new.get(id).name.starts_with('<');
+    let nearest = enclosing(new, site.user).find(is_named_type);
+    site.used.receiver == Receiver::None
+        && nearest.zip(owner(new, member)).is_some_and(|(inner, ty)| !ancestors(new, inner).contains(&ty))
 }
 
 /// Whether the use asks an instance for what only its type has.
@@ -199,7 +247,8 @@ fn needs_instance(judge: &Judge, site: &Site, member: SymbolId) -> bool {
     let versions = judge.versions;
     let (new, symbol) = (versions.new, versions.new.get(member));
     let traits = judge.traits(symbol.file);
-    let is_in_static = enclosing(new, site.user).take_while(|&id| !is_type(new, id)).any(|id| new.get(id).is_static);
+    let has_member = |id| is_type(new, id) && owner(new, member).is_some_and(|ty| ancestors(new, id).contains(&ty));
+    let is_in_static = enclosing(new, site.user).take_while(|&id| !has_member(id)).any(|id| new.get(id).is_static);
     let has_instance = !is_in_static && is_in_heir_of(versions, site.user, owner(new, member));
     match site.used.receiver {
         Receiver::Instance => false,

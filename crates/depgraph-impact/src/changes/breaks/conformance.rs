@@ -10,14 +10,14 @@ use depgraph_core::{Confidence, Graph, Reference, ReferenceKind, SymbolId, Symbo
 use super::doubts::about_type;
 use super::fault::{Cause, Changed, Fault};
 use super::guards::is_left_out;
-use super::hierarchy::{heirs, members, overridden, owner};
+use super::hierarchy::{heirs, members, overridden, own_members, owner};
 use super::judge::{Judge, is_certain, is_listed};
 use super::overrides::fits;
 use crate::changes::Versions;
 use crate::hierarchy::ancestors;
 
 /// Whether every type that implements the member's own must supply it.
-fn is_demanded(symbols: &Symbols, member: SymbolId) -> bool {
+pub(super) fn is_demanded(symbols: &Symbols, member: SymbolId) -> bool {
     let symbol = symbols.get(member);
     let is_in_class = owner(symbols, member).is_none_or(|ty| symbols.get(ty).kind == SymbolKind::Class);
     // A field of a class is required of whoever constructs it.
@@ -25,7 +25,7 @@ fn is_demanded(symbols: &Symbols, member: SymbolId) -> bool {
 }
 
 /// Whether `ty` has nothing that implements `wanted`.
-fn unimplemented(graph: &Graph, ty: SymbolId, wanted: SymbolId) -> bool {
+pub(super) fn unimplemented(graph: &Graph, ty: SymbolId, wanted: SymbolId) -> bool {
     let symbols = symbols_of(graph);
     let rules = graph.file(symbols.get(wanted).file).traits.conformance.overriding;
     let implements = |id: SymbolId| {
@@ -45,7 +45,7 @@ pub(super) fn missing_members(judge: &Judge) -> Vec<Fault> {
             faults.extend(missing_in_class(judge, ty, wanted));
         }
     }
-    let declared = judge.reshaped_types().iter().flat_map(|&ty| new.children(ty));
+    let declared = judge.reshaped_types().iter().flat_map(|&ty| own_members(new, ty));
     let abandoned = versions.gone().flat_map(|id| overridden(versions.old, id));
     let is_new_demand = |&id: &SymbolId| versions.old_symbol(id).is_none_or(|old| !is_demanded(versions.old, old));
     let candidates: BTreeSet<_> =

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::conformance::is_structural;
 use super::fault::{Cause, Changed, Fault};
-use super::hierarchy::{foreign_bases, is_type, members};
+use super::hierarchy::{foreign_bases, is_type, members, owner};
 use super::judge::{Judge, is_listed};
 use super::overrides::fits;
 use crate::changes::Versions;
@@ -28,7 +28,11 @@ pub(super) fn refused(judge: &Judge) -> Vec<Fault> {
             let Some(Refusal { reason, definition, is_certain }) = refusal else { continue };
             let home = new.get(*value).file;
             let is_checked = judge.is_type_checked(judge.path(home), judge.traits(home));
-            let is_loose = matches!(expected, Expected::Type(ty) if judge.may_be_loosened(*ty, SymbolId::new(index)));
+            let id = SymbolId::new(index);
+            // A field need not fit that of a base from which its type leaves it out.
+            let declarer = owner(new, id).filter(|_| user.kind == SymbolKind::Field);
+            let is_loose = matches!(expected, Expected::Type(ty) if judge.may_be_loosened(*ty, id))
+                || declarer.is_some_and(|ty| judge.omits_from_base(ty));
             faults.push(
                 Fault::new(user.file, *line, Cause::Type, reason)
                     .due_to(definition)

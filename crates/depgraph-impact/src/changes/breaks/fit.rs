@@ -20,7 +20,9 @@ pub(super) fn misfit(parameters: &[Parameter], arguments: &Arguments, rules: &Ca
         return Some(format!("no longer takes `{keyword}` by name"));
     }
     if arguments.open {
-        return None;
+        // A call that stands for all the arguments gives at least one.
+        let is_too_many = rules.has_several_results && given > 0 && parameters.is_empty();
+        return is_too_many.then(|| "now takes no arguments".to_owned());
     }
     if given > slots && !has(ParameterKind::Rest) && !rules.ignores_extra_arguments {
         let plural = if slots == 1 { "" } else { "s" };

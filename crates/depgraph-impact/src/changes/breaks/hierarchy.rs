@@ -33,9 +33,15 @@ pub(super) fn heirs(symbols: &Symbols, ty: SymbolId) -> Vec<SymbolId> {
     found
 }
 
+/// The members that `ty` declares. Those of an object type that is written inside one of them lie in `ty` too, but
+/// have no text of their own.
+pub(super) fn own_members(symbols: &Symbols, ty: SymbolId) -> impl Iterator<Item = SymbolId> {
+    symbols.children(ty).filter(|&id| !(symbols.get(id).declaration && symbols.get(id).span.is_empty()))
+}
+
 /// The members that `ty` declares or inherits, nearest first.
 pub(super) fn members(symbols: &Symbols, ty: SymbolId) -> impl Iterator<Item = SymbolId> {
-    ancestors(symbols, ty).into_iter().flat_map(|ancestor| symbols.children(ancestor))
+    ancestors(symbols, ty).into_iter().flat_map(|ancestor| own_members(symbols, ancestor))
 }
 
 /// The last names of its ancestors outside the tree.

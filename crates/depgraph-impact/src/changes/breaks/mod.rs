@@ -6,6 +6,7 @@
 //! Each rule gives [`Fault`]s. One is only a suspect if something else may still serve the line ([`providers`], [`libraries`]), and is
 //! dropped if its file allows for it ([`guards`]). [`doubts`] adds the uses that no rule could judge.
 
+mod abandoned;
 mod access;
 mod by_name;
 mod calls;
@@ -21,6 +22,7 @@ mod hierarchy;
 mod judge;
 mod keys;
 mod libraries;
+mod loosening;
 mod matches;
 mod names;
 mod outside;
@@ -72,12 +74,15 @@ pub(super) fn find(versions: &Versions, base: Revision, current: Revision, token
         files::lost_imports,
         access::hidden,
         access::static_or_instance,
+        access::moved_to_instances,
         constructions::misfits,
         names::lost,
         calls::misfits,
         results::miscounted,
         overrides::misfits,
         conformance::missing_members,
+        abandoned::in_anonymous_classes,
+        abandoned::owed_to_libraries,
         conversions::refused,
         matches::incomplete,
         outside::requests,

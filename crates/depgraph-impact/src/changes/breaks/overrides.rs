@@ -8,7 +8,7 @@ use depgraph_core::{
 use rustc_hash::FxHashMap;
 
 use super::fault::{Cause, Changed, Fault};
-use super::hierarchy::{foreign_bases, members, overridden, owner};
+use super::hierarchy::{foreign_bases, members, overridden, own_members, owner};
 use super::judge::{Judge, is_listed};
 use crate::changes::Versions;
 use crate::hierarchy::ancestors;
@@ -42,7 +42,7 @@ pub(super) fn fits(member: &Symbol, base: &Symbol, rules: Overriding) -> bool {
 fn namesakes_in_bases(symbols: &Symbols, member: SymbolId, in_block: bool) -> Vec<SymbolId> {
     let mut found: Vec<_> = overridden(symbols, member).collect();
     if let Some(ty) = owner(symbols, member).filter(|_| !in_block) {
-        let inherited = ancestors(symbols, ty).into_iter().skip(1).flat_map(|base| symbols.children(base));
+        let inherited = ancestors(symbols, ty).into_iter().skip(1).flat_map(|base| own_members(symbols, base));
         found.extend(inherited.filter(|&id| symbols.get(id).name == symbols.get(member).name));
     }
     found.retain(|&id| owner(symbols, id).is_some() && symbols.get(id).visibility != Visibility::Private);
@@ -52,7 +52,7 @@ fn namesakes_in_bases(symbols: &Symbols, member: SymbolId, in_block: bool) -> Ve
 pub(super) fn misfits(judge: &Judge) -> Vec<Fault> {
     let versions = judge.versions;
     let Versions { old, new, .. } = versions;
-    let mut candidates: Vec<_> = judge.reshaped_types().iter().flat_map(|&ty| new.children(ty)).collect();
+    let mut candidates: Vec<_> = judge.reshaped_types().iter().flat_map(|&ty| own_members(new, ty)).collect();
     // A block may implement an interface for a type from outside the tree.
     for base in versions
         .files

@@ -1,10 +1,10 @@
 //! What may still answer to a name, or take a call, although the linker finds no definition that does.
 
-use depgraph_core::context::{Sign, SignKind};
-use depgraph_core::traits::{Checking, Overload, Provider, Structural};
-use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind, Target};
+use depgraph_core::context::{GuardKind, SignKind};
+use depgraph_core::traits::{Checking, Overload, Provider};
+use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind};
 
-use super::hierarchy::{heirs, is_type, members, owner};
+use super::hierarchy::{heirs, members, owner};
 use super::judge::{Judge, is_listed};
 use crate::changes::Versions;
 use crate::changes::outline::words;
@@ -87,7 +87,7 @@ impl Judge<'_> {
             Provider::AnyMethod(_) => is_method && has(SignKind::AnyMethod),
             Provider::MergedInterface => {
                 let mut others = self.namesakes(name).iter().filter_map(|&id| owner(new, id)).filter(|&it| it != ty);
-                others.any(|it| new.get(it).name == new.get(ty).name && new.get(it).kind == SymbolKind::Interface)
+                others.any(|it| self.may_merge(new.get(it), new.get(ty)))
             }
             Provider::GeneratedAccessors(_) => {
                 let is_accessor = ["get", "set", "is", "with", "builder"].iter().any(|it| name.starts_with(it));
@@ -101,21 +101,18 @@ impl Judge<'_> {
         is_listed(rules.implicit, name) || rules.providers.iter().any(may_provide)
     }
 
-    /// Whether `user` may know `ty` or a base of it only in part, as `Partial<T>`. The linker takes that for all of it.
-    pub(super) fn may_be_loosened(&self, ty: SymbolId, user: SymbolId) -> bool {
-        let new = self.versions.new;
-        if self.traits(new.get(ty).file).conformance.structural != Structural::Always {
-            return false;
-        }
-        let can_reach_user = |from: SymbolId| {
-            let is_part_of_type = is_type(new, from) || new.get(from).kind == SymbolKind::Field;
-            from == user || is_part_of_type || new.references_from(user).any(|used| used.to == Target::Symbol(from))
-        };
-        let mut uses = ancestors(new, ty).into_iter().flat_map(|ty| new.references_to(Target::Symbol(ty)));
-        uses.any(|used| {
-            let is_here = |sign: &Sign| sign.offset == used.offset && sign.kind == SignKind::Loosened;
-            can_reach_user(used.from) && self.context(new.get(used.from).file).signs.iter().any(is_here)
-        })
+    /// An interface of another module is another type, unless it is global or stands in a `declare module`.
+    fn may_merge(&self, interface: &Symbol, ty: &Symbol) -> bool {
+        let is_in_module = interface.parent.is_some_and(|it| self.versions.new.get(it).kind == SymbolKind::Module);
+        interface.kind == SymbolKind::Interface
+            && interface.name == ty.name
+            && (interface.file == ty.file || is_in_module || self.is_shared(interface))
+    }
+
+    /// Whether every file sees the definition.
+    fn is_shared(&self, symbol: &Symbol) -> bool {
+        let declares_it = SignKind::Defines(symbol.name.clone());
+        self.file_has(symbol.file, |sign| *sign == SignKind::GlobalScript || *sign == declares_it)
     }
 
     /// Whether a catch-all such as `__getattr__` may answer to `name`.
@@ -158,10 +155,7 @@ impl Judge<'_> {
     fn is_global(&self, name: &str, user: FileId) -> bool {
         let mut others = self.namesakes(name).iter().map(|&id| self.versions.new.get(id));
         self.traits(user).members.providers.contains(&Provider::GlobalScript)
-            && others.any(|other| {
-                let is_shared = || self.file_has(other.file, |sign| *sign == SignKind::GlobalScript);
-                other.member_name.is_none() && other.file != user && is_shared()
-            })
+            && others.any(|other| other.member_name.is_none() && other.file != user && self.is_shared(other))
     }
 
     /// Whether the line asks its own object for a member that was removed from its class, and that a subclass has.
@@ -170,9 +164,14 @@ impl Judge<'_> {
         let Some(ty) = owner(old, lost).and_then(|owner| self.versions.new_symbol(owner)) else { return false };
         let class = new.get(ty);
         let mut inherited = heirs(new, ty).into_iter().skip(1).flat_map(|heir| new.children(heir));
+        let is_unchecked = || {
+            let context = self.context(user);
+            context.guards.iter().any(|guard| guard.kind == GuardKind::Unchecked && guard.lines.contains(&line))
+        };
         self.traits(user).failures.checking == Checking::RunTime
             && class.file == user
             && (class.first_line..=class.last_line).contains(&line)
             && inherited.any(|id| new.get(id).name == old.get(lost).name)
+            && (!self.is_type_checked(self.path(user), self.traits(user)) || is_unchecked())
     }
 }

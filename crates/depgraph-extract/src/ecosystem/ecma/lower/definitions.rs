@@ -168,6 +168,9 @@ impl Lowering<'_> {
             (children.field(Field::Value), children.field(Field::Name).or(children.field(Field::Property)));
         let Some(name) = name.filter(|_| !self.is_defined(children.value(Field::Value))) else { return };
         let Some(site) = self.member_site(node, 0, name.span) else { return };
+        if let Some(ty) = children.value(Field::Type).filter(|_| !site.flags.contains(Flags::STATIC)) {
+            self.convert_to_inherited(site, ty);
+        }
         let (id, value) = (self.define(DefKind::Field, site), self.stored(children.value(Field::Value)));
         let field = self.builder.definition(id);
         (field.ty, field.value) = (children.field(Field::Type).map(Node::expr), value);
@@ -175,6 +178,18 @@ impl Lowering<'_> {
             field.body_start = initial.span.start;
             // It runs with the constructor, whether or not anything reads it.
             field.flags |= Flags::IMPLICIT;
+        }
+    }
+
+    /// What a field holds is also used as a value of the field that it declares again.
+    fn convert_to_inherited(&mut self, field: Site, ty: ExprId) {
+        let owner = self.builder.facts.scope(field.scope).owner;
+        let has_base = self.builder.facts.bases.last().is_some_and(|&(of, _)| Some(of) == owner);
+        if has_base && matches!(self.expr_kind(ty), ExprKind::Name(..) | ExprKind::Member(..) | ExprKind::Applied(..)) {
+            let bases = self.silent(ExprKind::Super(field.scope));
+            let inherited = self.silent(ExprKind::Keyword(bases, field.key));
+            let conversion = (self.builder.push(ExprKind::Instance(ty), field.at), self.builder.type_of(inherited));
+            self.builder.facts.conversions.push(conversion);
         }
     }
 

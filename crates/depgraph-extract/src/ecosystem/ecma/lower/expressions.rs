@@ -100,12 +100,26 @@ impl Lowering<'_> {
 
     fn cast(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
         let [value, ty] = node.children() else { return node.children().first()?.value };
-        let instance = ty.value.map(|ty| self.builder.instance_of(ty));
+        let ty = ty.value.map(|ty| self.with_last_name(node, ty));
+        let instance = ty.map(|ty| self.builder.instance_of(ty));
+        if node.kind == Kind::Satisfies {
+            self.builder.facts.conversions.extend(value.value.zip(ty));
+        }
         // A cast may leave members out, which `satisfies` may not.
         if let Some(expected) = instance.filter(|_| value.kind == Kind::Object && node.kind == Kind::Satisfies) {
             self.construct(expected, value.span);
         }
         if node.kind == Kind::Satisfies || self.is_defined(value.value) { value.value } else { instance }
+    }
+
+    /// The grammar reads `x as a.b.C` as `(x as a.b).C`.
+    fn with_last_name(&mut self, cast: &Visit<'_, '_>, ty: ExprId) -> ExprId {
+        let parent = cast.ancestor(1).filter(|parent| parent.kind == Kind::Member);
+        let Some(name) = parent.and_then(|parent| parent.raw.child_by_field_name("property")) else { return ty };
+        let name = self.span_of(name);
+        let whole = self.builder.member(ty, name, Spaces::TYPE);
+        self.builder.set_role(whole, Role::Type);
+        whole
     }
 
     /// Anything may be added to an array that JavaScript keeps, so what it starts with is only a part of what it holds.
@@ -163,6 +177,9 @@ impl Lowering<'_> {
             return Some(self.silent(ExprKind::Scope(self.exports())));
         }
         let (object, property) = (node.children().field(Field::Object)?, node.children().field(Field::Property)?);
+        if matches!(object.kind, Kind::As | Kind::Satisfies) {
+            return object.value;
+        }
         let is_path = node.kind == Kind::NestedName || self.type_root.is_some();
         let spaces = if is_path { Spaces::TYPE | Spaces::VALUE } else { Spaces::VALUE };
         let member = self.builder.member(object.expr(), property.span, spaces);
