@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use depgraph_core::{Diagnostic, FileId};
+use depgraph_core::{Diagnostic, FileId, Severity, is_sample};
 
 use crate::chain::{self, Helpers, Site};
 use crate::edit::{Reason, SourceChange};
@@ -42,6 +42,11 @@ impl<'a> Finding<'a> {
         Self { diagnostic, subject, has_plan: false }
     }
 
+    fn into_style(mut self) -> Self {
+        (self.diagnostic.severity, self.subject) = (Severity::Style, Subject::Style);
+        self
+    }
+
     pub(crate) fn key(&self) -> Key {
         let Diagnostic { rule, location, severity, .. } = &self.diagnostic;
         let detail = match self.subject {
@@ -66,10 +71,18 @@ fn detect<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
 pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Result<SourceChange, Reason>>)> {
     let mut helpers = Helpers::default();
     let complete = |mut finding: Finding<'a>| {
+        let is_sample = tree.options.files.is_none() && is_sample(&finding.diagnostic.location.file);
         let Remedy { advice, is_plan, repair } = match &finding.subject {
             Subject::Chain(site) => helpers.remedy(tree, site),
             Subject::Cycle(members) => cycle::remedy(tree, members),
-            Subject::Hub(file) => fan_out::remedy(tree, *file),
+            Subject::Hub(file) => match fan_out::remedy(tree, *file) {
+                Ok(remedy) => remedy,
+                Err(advice) => {
+                    finding.diagnostic.help = Some(advice);
+                    return (finding.into_style(), None);
+                }
+            },
+            Subject::GodClass if is_sample => return (finding.into_style(), None),
             Subject::GodClass => {
                 let reason = "splitting a class changes its interface, which is for a person to decide";
                 return (finding, Some(Err(reason.to_owned())));
@@ -77,7 +90,7 @@ pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Res
             Subject::Style => return (finding, None),
         };
         (finding.diagnostic.help, finding.has_plan) = (Some(advice), is_plan);
-        (finding, Some(repair))
+        if is_sample { (finding.into_style(), None) } else { (finding, Some(repair)) }
     };
     let mut findings: Vec<_> = detect(tree).into_iter().map(complete).collect();
     rank::sort(tree, &mut findings);

@@ -13,6 +13,13 @@ pub(crate) const MAX_HUB_STATEMENTS: usize = 1000;
 /// Each file that leads to an edited one is tried as the first to load, which costs a walk of the project.
 pub(crate) const MAX_ENTRY_FILES: usize = 2000;
 
+// These decide which findings are worth acting on.
+
+/// A hub or a class that is this many times over its limit is no matter of style, even if no good split is found.
+pub(crate) const FAR_OVER_THE_LIMIT: usize = 3;
+/// A file with this many top-level names, most of one or two letters, was written by a minifier.
+pub(crate) const MINIFIED_NAMES: usize = 100;
+
 // These decide which repairs of a cycle are worth making.
 
 /// More code than this does not move to end one import, or to free one file.

@@ -8,7 +8,7 @@ use depgraph_core::{FileId, Severity};
 use crate::finding::{Finding, Subject};
 use crate::tree::Tree;
 
-/// Those with a plan come before those with none. Among each, what counts is the severity, how much depends on the code,
+/// Those that have a plan or are critical come first. Among each, what counts is the severity, how much depends on the code,
 /// and how often that changes.
 pub(crate) fn sort<'a, T>(tree: &Tree<'a>, findings: &mut [(Finding<'a>, T)]) {
     // A helper is worth its name where several sites make the same calls.
@@ -26,9 +26,10 @@ pub(crate) fn sort<'a, T>(tree: &Tree<'a>, findings: &mut [(Finding<'a>, T)]) {
             Subject::Chain(_) => magnitude(sites[calls(finding)]) - 1,
             _ => 3,
         };
-        let severity = if finding.diagnostic.severity == Severity::Critical { 2 } else { 1 };
+        let is_critical = finding.diagnostic.severity == Severity::Critical;
+        let severity = if is_critical { 2 } else { 1 };
         let weight = severity * size * magnitude(dependents(tree, &files)) * magnitude(commits(tree, &files));
-        (finding.diagnostic.severity <= Severity::Style, !finding.has_plan, Reverse(weight))
+        (finding.diagnostic.severity <= Severity::Style, !finding.has_plan && !is_critical, Reverse(weight))
     });
 }
 

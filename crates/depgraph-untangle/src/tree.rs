@@ -18,7 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::Options;
 use crate::edit::Reason;
 use crate::language::{self, Profile, Writer};
-use crate::limits::GENERATED_HEADER_BYTES;
+use crate::limits::{GENERATED_HEADER_BYTES, MINIFIED_NAMES};
 use crate::module::Module;
 use crate::parse::{Parsed, Parses};
 use crate::signs::{Patches, Reflection, Replacement};
@@ -204,7 +204,14 @@ impl<'a> Tree<'a> {
             text[..text.floor_char_boundary(GENERATED_HEADER_BYTES.max(comments))].lines().map(str::trim_start);
         header.any(|line| {
             line.starts_with(['#', '/', '*']) && GENERATED.iter().any(|it| line.to_lowercase().contains(it))
-        })
+        }) || self.is_minified(file)
+    }
+
+    /// Also once a formatter has laid it out again.
+    fn is_minified(&self, file: FileId) -> bool {
+        let names = || self.file_symbol(file).into_iter().flat_map(|whole| self.symbols.children(whole));
+        let short = names().filter(|&id| self.symbol(id).name.len() <= 2).count();
+        self.profile(file).modules.moves_definitions && short >= MINIFIED_NAMES && 4 * short >= 3 * names().count()
     }
 
     /// Whether edits to the file would last, and could be checked.

@@ -17,7 +17,7 @@ mod repair;
 pub(crate) mod types;
 mod vocabulary;
 
-use depgraph_core::{Diagnostic, FileId, Location, Origin, Severity, Symbol, SymbolId, SymbolKind};
+use depgraph_core::{Diagnostic, FileId, Location, Origin, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind};
 use depgraph_extract::editing::{Chain, ChainLink, Receiver};
 use rustc_hash::FxHashSet;
 
@@ -79,6 +79,11 @@ fn owners_of(tree: &Tree, link: &ChainLink) -> Vec<SymbolId> {
 /// A definition up to its body.
 pub(crate) fn head<'t>(tree: &'t Tree, symbol: &Symbol) -> &'t str {
     tree.slice(symbol.file, &(symbol.span.start..symbol.body_start))
+}
+
+/// Whether a method computes its result with several calls, and so does not just hand out a part of its object.
+fn does_work(tree: &Tree, method: SymbolId) -> bool {
+    tree.symbols.references_from(method).filter(|one| one.kind == ReferenceKind::Call).nth(1).is_some()
 }
 
 struct Finder<'t, 'a> {
@@ -177,6 +182,7 @@ impl<'a> Finder<'_, 'a> {
             _ if results.iter().any(is_builder) && !hands_out => Meaning::Fluent,
             Meaning::Step if matches!(link.receiver, Receiver::Static(_)) && !hands_out => Meaning::Makes,
             Meaning::Step if is_same_kind && !hands_out => Meaning::Fluent,
+            Meaning::Step if !hands_out && link.members.iter().any(|&method| does_work(tree, method)) => Meaning::Makes,
             // With no type to go by, only something that looks like an accessor counts.
             Meaning::Step
                 if results.is_empty() && !hands_out && (link.arguments > 0 || vocabulary::is_participle(name)) =>

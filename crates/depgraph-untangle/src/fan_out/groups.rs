@@ -13,6 +13,8 @@ use crate::text::{self, is_listed};
 const MODULE_WEIGHT: usize = 4;
 const FOLDER_WEIGHT: usize = 2;
 const WORD_WEIGHT: usize = 1;
+/// A new file is an import too, so a group that takes fewer modules with it gains next to nothing.
+const LEAST_OWN_MODULES: usize = 3;
 /// Parts of names that tell no topic.
 const FILLERS: &str = "a add all and as by create for from get has impl in index is make mod new of on remove set the to \
     util utils with";
@@ -34,6 +36,17 @@ fn topics(name: &str) -> impl DoubleEndedIterator<Item = String> {
         .filter(|part| !is_listed(FILLERS, part) && part.starts_with(char::is_alphabetic))
 }
 
+/// Whether `name` is the class that the file at `path` is named for, and so stays there.
+pub(super) fn is_namesake(name: &str, path: &str) -> bool {
+    let plain = |name: &str| identifier_words(name).concat().to_lowercase();
+    name.starts_with(char::is_uppercase) && plain(name) == plain(text::module_name(path))
+}
+
+/// To move most of a file's code is only to rename it.
+pub(super) fn is_lesser_part(length: usize, whole: usize) -> bool {
+    3 * length <= 2 * whole
+}
+
 impl<'a> Group<'a> {
     pub(super) fn absorb(&mut self, other: Self) {
         self.members.extend(other.members);
@@ -43,6 +56,12 @@ impl<'a> Group<'a> {
 
     pub(super) fn fits_with(&self, other: &Self, limit: usize) -> bool {
         self.modules.union(&other.modules).count() <= limit
+    }
+
+    /// Whether it is a job apart from the code that uses the `others`: it has several modules to itself, and shares fewer.
+    pub(super) fn stands_apart(&self, others: &BTreeSet<&str>) -> bool {
+        let own = self.modules.iter().filter(|module| !others.contains(**module)).count();
+        own >= LEAST_OWN_MODULES && 2 * own > self.modules.len()
     }
 
     /// The folders of its modules, but for the one that holds `hub`.

@@ -10,14 +10,16 @@ use depgraph_core::{
 };
 use depgraph_extract::editing::{Import, Item};
 
-use self::groups::Group;
+use self::groups::{Group, is_lesser_part, is_namesake};
+use self::split::Split;
 use crate::edit::Reason;
 use crate::finding::{Finding, Remedy, Subject};
-use crate::limits::SHOWN_GROUPS;
+use crate::limits::{FAR_OVER_THE_LIMIT, SHOWN_GROUPS};
 use crate::text::{self, listed};
 use crate::tree::Tree;
 
 const RULE: &str = "fan-out";
+const MUCH_THE_SAME: &str = "its definitions need much the same modules";
 
 /// Each module that counts, with the lines that import it.
 type Imported<'a> = BTreeMap<&'a str, Vec<u32>>;
@@ -47,10 +49,8 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
 fn is_wiring(tree: &Tree, file: FileId, modules: &Imported) -> bool {
     let mut users: BTreeMap<&str, BTreeSet<Option<SymbolId>>> = BTreeMap::new();
     for id in tree.symbols.in_file(file).filter(|&id| !tree.symbol(id).test) {
-        let is_function = |id: &SymbolId| {
-            matches!(tree.symbol(*id).kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor)
-        };
-        let function = std::iter::successors(Some(id), |&it| tree.symbol(it).parent).filter(is_function).last();
+        let around = std::iter::successors(Some(id), |&it| tree.symbol(it).parent);
+        let function = around.filter(|&it| is_function(tree, it)).last();
         let uses = tree
             .symbols
             .references_from(id)
@@ -116,22 +116,46 @@ fn idle_lines(tree: &Tree, file: FileId) -> BTreeSet<u32> {
     idle.flat_map(|(index, _)| tree.lines_of(file, &module.statements[index].span)).collect()
 }
 
-pub(crate) fn remedy(tree: &Tree, file: FileId) -> Remedy {
-    let modules = imported(tree, file);
+/// `Err` has the advice for a file that is one job, and so only a matter of style.
+pub(crate) fn remedy(tree: &Tree, file: FileId) -> Result<Remedy, String> {
+    let (modules, options) = (imported(tree, file), tree.options);
+    let is_extreme = modules.len() > FAR_OVER_THE_LIMIT * options.fan_out_critical;
+    let is_large = modules.len() > options.fan_out_critical && tree.graph.file(file).lines > options.large_file_lines;
+    let no_split = |why: &str| format!("There is no good split, since {why}.");
+    if is_short_part_of_a_unit(tree, file) && !is_extreme {
+        return Err("Nothing needs to change, since it is short and compiles as one with most of them.".to_owned());
+    }
     let reason = match split::split(tree, file, &modules) {
-        Ok((advice, repair)) => return Remedy { advice, is_plan: true, repair: Ok(repair) },
+        Ok(Split { advice, repair, parts_jobs }) if parts_jobs || is_large || is_extreme => {
+            return Ok(Remedy { advice, is_plan: true, repair: Ok(repair) });
+        }
+        Ok(_) => return Err(no_split(MUCH_THE_SAME)),
         Err(reason) => reason,
     };
-    let plan = plan(tree, file, &modules);
-    Remedy {
-        is_plan: plan.is_ok(),
-        advice: plan.unwrap_or_else(|why| format!("There is no good split, since {why}.")),
-        repair: Err(reason),
+    let is_judged = tree.symbols.in_file(file).any(|id| is_function(tree, id));
+    match plan(tree, file, &modules) {
+        Ok(advice) => Ok(Remedy { advice, is_plan: true, repair: Err(reason) }),
+        Err(why) if is_judged && !is_extreme => Err(no_split(&why)),
+        Err(why) => Ok(Remedy { advice: no_split(&why), is_plan: false, repair: Err(reason) }),
     }
 }
 
-/// A split of the top-level definitions from the symbols alone, for any language. Or why there is none.
-fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason> {
+fn is_function(tree: &Tree, id: SymbolId) -> bool {
+    matches!(tree.symbol(id).kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor)
+}
+
+/// Within a Rust crate, say, many imports tell only that the code is kept in small files.
+fn is_short_part_of_a_unit(tree: &Tree, file: FileId) -> bool {
+    let (own, edges) = (tree.graph.file(file), tree.graph.edges_from(file));
+    let others = edges.iter().filter(|edge| tree.module_key(edge.to) != tree.module_key(file));
+    let inside = others.clone().filter(|edge| tree.graph.file(edge.to).unit == own.unit);
+    let inside: BTreeSet<_> = inside.map(|edge| tree.counts_as(file, edge.to)).collect();
+    let all: BTreeSet<_> = others.map(|edge| tree.counts_as(file, edge.to)).collect();
+    own.unit.is_some() && own.lines <= tree.options.large_file_lines && 2 * inside.len() > all.len()
+}
+
+/// The top-level definitions that use any of the `modules`.
+fn units<'a>(tree: &Tree<'a>, file: FileId, modules: &Imported) -> Vec<Group<'a>> {
     let is_outer = |id: &SymbolId| matches!(tree.symbol(*id).kind, SymbolKind::File | SymbolKind::Module);
     let is_unit = |&id: &SymbolId| {
         !tree.symbol(id).test && !is_outer(&id) && tree.symbol(id).parent.as_ref().is_some_and(is_outer)
@@ -141,20 +165,31 @@ fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason>
         let modules = used.filter(|module| modules.contains_key(module)).collect();
         Group { members: vec![id.index()], names: vec![&tree.symbol(id).name], modules }
     };
-    let units: Vec<_> =
-        tree.symbols.in_file(file).filter(is_unit).map(unit).filter(|unit| !unit.modules.is_empty()).collect();
+    tree.symbols.in_file(file).filter(is_unit).map(unit).filter(|unit| !unit.modules.is_empty()).collect()
+}
+
+/// A split from the symbols alone, for any language. Or why there is none.
+fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason> {
+    let units = units(tree, file, modules);
     let (path, limit) = (tree.path(file), tree.options.fan_out_warning);
     if let Some(unit) = units.iter().find(|unit| unit.modules.len() > limit) {
         return Err(format!("`{}` alone uses {} of the modules", unit.names[0], unit.modules.len()));
     }
-    let mut groups = groups::cluster(units, path, limit);
-    // A group is worth a file if that takes more imports out of this one than the one that it adds.
-    let staying = groups.first().map(|largest| largest.modules.clone()).unwrap_or_default();
-    groups.retain(|group| group.modules == staying || group.modules.difference(&staying).count() > 2);
-    let left: BTreeSet<_> = groups.iter().skip(1).flat_map(|group| group.modules.difference(&staying)).collect();
-    if groups.len() < 2 || modules.len() + groups.len() - 1 - left.len() > limit {
-        return Err("its definitions need much the same modules".to_owned());
+    let all = groups::cluster(units, path, limit);
+    let staying = all.iter().position(|group| group.names.iter().any(|name| is_namesake(name, path))).unwrap_or(0);
+    let others = |index: usize| {
+        let rest = all.iter().enumerate().filter(|&(other, _)| other != index);
+        rest.flat_map(|(_, group)| &group.modules).copied().collect::<BTreeSet<_>>()
+    };
+    let length = |group: &Group| group.members.iter().map(|&it| tree.symbol(SymbolId::new(it)).span.len()).sum();
+    let whole = all.iter().map(length).sum();
+    let can_go = |&index: &usize| all[index].stands_apart(&others(index)) && is_lesser_part(length(&all[index]), whole);
+    let going = (0..all.len()).filter(|&index| index != staying).filter(can_go);
+    let relief: usize = going.clone().map(|index| all[index].modules.difference(&others(index)).count() - 1).sum();
+    if modules.len() > limit + relief {
+        return Err(MUCH_THE_SAME.to_owned());
     }
+    let groups: Vec<_> = going.map(|index| &all[index]).collect();
     let (stem, extension) = (text::module_name(path), path::extension(path));
     let file_name = |topic: String| {
         if stem.contains(char::is_uppercase) {
@@ -163,10 +198,9 @@ fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason>
             format!("{stem}_{topic}.{extension}")
         }
     };
-    // The largest group stays.
-    let others = groups.iter().skip(1).take(SHOWN_GROUPS);
-    let moves = describe(others.map(|group| (group, file_name(group.topics(path).remove(0)))));
-    Ok(match groups.len().saturating_sub(1 + SHOWN_GROUPS) {
+    let moves =
+        describe(groups.iter().take(SHOWN_GROUPS).map(|&group| (group, file_name(group.topics(path).remove(0)))));
+    Ok(match groups.len().saturating_sub(SHOWN_GROUPS) {
         0 => moves,
         rest => format!("{moves} Smaller groups that could follow: {rest}."),
     })

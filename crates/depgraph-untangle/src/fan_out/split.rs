@@ -6,17 +6,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{FileId, identifier_words};
+use depgraph_core::FileId;
 use depgraph_extract::editing::ImportForm;
 use petgraph::unionfind::UnionFind;
 
-use super::groups::{Group, cluster};
+use super::groups::{Group, cluster, is_lesser_part, is_namesake};
 use super::{Imported, describe};
 use crate::edit::{Reason, SourceChange};
 use crate::limits::MAX_HUB_STATEMENTS;
 use crate::module::{self, Mobility, Module, Motive, bindings, is_reexported};
 use crate::relocate::{Departure, Relocation};
-use crate::text;
 use crate::tree::Tree;
 
 struct Hub<'t> {
@@ -28,12 +27,14 @@ struct Hub<'t> {
     limit: usize,
 }
 
-/// The split in words, and its edits.
-pub(super) fn split<'t>(
-    tree: &'t Tree,
-    file: FileId,
-    modules: &Imported<'t>,
-) -> Result<(String, SourceChange), Reason> {
+pub(super) struct Split {
+    pub advice: String,
+    pub repair: SourceChange,
+    /// Whether a group that leaves is a job of its own, and not just enough code to bring the count down.
+    pub parts_jobs: bool,
+}
+
+pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) -> Result<Split, Reason> {
     if !tree.profile(file).modules.moves_definitions {
         return Err("files are split only in TypeScript, JavaScript and Python".to_owned());
     }
@@ -63,7 +64,11 @@ pub(super) fn split<'t>(
         relocation.departures.push(Departure::keeping_old_paths(module, file, &statements, path.clone()));
         paths.push(path);
     }
-    Ok((describe(groups.iter().zip(paths)), relocation.change(relocation.drafts(tree)?)))
+    Ok(Split {
+        advice: describe(groups.iter().zip(paths)),
+        repair: relocation.change(relocation.drafts(tree)?),
+        parts_jobs: groups.iter().any(|group| hub.is_a_job(group)),
+    })
 }
 
 /// An import counts for the statements that use it, or for itself if it would stay without them.
@@ -113,11 +118,7 @@ impl<'t> Hub<'t> {
 
     /// A file keeps the class that it is named for.
     fn check_not_namesake(&self, index: usize) -> Result<(), Reason> {
-        let plain = |name: &str| identifier_words(name).concat().to_lowercase();
-        let is_namesake = |name: &&String| {
-            name.starts_with(char::is_uppercase) && plain(name) == plain(text::module_name(&self.module.path))
-        };
-        let namesake = self.module.statements[index].defines.iter().find(is_namesake);
+        let namesake = self.module.statements[index].defines.iter().find(|name| is_namesake(name, &self.module.path));
         namesake.map_or(Ok(()), |name| {
             Err(format!("`{name}` is what the file is named for, and too little can go without it"))
         })
@@ -162,11 +163,21 @@ impl<'t> Hub<'t> {
         (0..users.len()).filter(|&index| users[index] > 1 && !self.module.is_copied(index)).collect()
     }
 
+    fn is_a_job(&self, group: &Group) -> bool {
+        let length = |group: &Group| group.names.iter().map(|name| self.length_of(name)).sum::<usize>();
+        let mut rest = self.without(std::slice::from_ref(group));
+        rest.names.retain(|name| self.module.own_definers(name).next().is_some());
+        group.stands_apart(&rest.modules) && is_lesser_part(length(group), length(group) + length(&rest))
+    }
+
+    fn without(&self, groups: &[Group]) -> Group<'t> {
+        let gone: BTreeSet<_> = groups.iter().flat_map(|group| &group.members).collect();
+        self.group((0..self.uses.len()).filter(|index| !gone.contains(index)).collect())
+    }
+
     /// How many modules the hub would import from with `groups` gone.
     fn count_without(&self, groups: &[Group]) -> usize {
-        let gone: BTreeSet<_> = groups.iter().flat_map(|group| &group.members).collect();
-        let left = self.group((0..self.uses.len()).filter(|index| !gone.contains(index)).collect());
-        left.modules.len() + groups.len() + usize::from(!self.shared(groups).is_empty())
+        self.without(groups).modules.len() + groups.len() + usize::from(!self.shared(groups).is_empty())
     }
 
     /// The groups to move, in order. Shared helpers come first.

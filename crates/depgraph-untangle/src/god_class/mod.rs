@@ -9,13 +9,15 @@ use depgraph_core::{Diagnostic, ReferenceKind, Severity, Symbol, SymbolId, Symbo
 
 use self::cohesion::{Cohesion, Part};
 use crate::finding::{Finding, Subject};
-use crate::limits::SHOWN_GROUPS;
+use crate::limits::{FAR_OVER_THE_LIMIT, SHOWN_GROUPS};
 use crate::text::{is_listed, listed};
 use crate::tree::Tree;
 
 const RULE: &str = "god-class";
 /// A method that only passes a call on names no more than a field, a method, and a type or two.
 const FORWARDER_REFERENCES: usize = 4;
+/// A class of this many times the limit of lines is too long to read, whatever its methods share.
+const EXTREME_LENGTH: u32 = 10;
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     // Namesakes in one module, which may be the parts of a partial class.
@@ -77,7 +79,12 @@ fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
     let cohesion = Cohesion::new(tree, parts, &methods);
     let groups = cohesion.parts();
     let is_toolbox = !public.is_empty() && public.iter().all(|&id| tree.symbol(id).is_static);
-    let is_one_thing = groups.is_empty() && (cohesion.holds_together() || is_toolbox);
+    // What its methods share is then out of sight, as in a subclass of a list.
+    let has_foreign_state = parts.iter().any(|&part| tree.symbol(part).foreign_base);
+    let is_extreme =
+        modules > FAR_OVER_THE_LIMIT * options.class_modules && lines > EXTREME_LENGTH * options.class_lines;
+    let is_one_thing =
+        groups.is_empty() && !is_extreme && (cohesion.holds_together() || is_toolbox || has_foreign_state);
     let (severity, subject, why) = if is_one_thing {
         (Severity::Style, Subject::Style, "It is large, but its methods belong together.")
     } else {
@@ -115,17 +122,17 @@ fn public_methods(tree: &Tree, methods: &[SymbolId]) -> Vec<SymbolId> {
     public
 }
 
-/// `getName` or `set_name`, with no call in it, in a class that has a field of that name.
+/// `name`, `getName` or `set_name`, with no call in it, in a class that has a field of that name.
 fn is_accessor(tree: &Tree, id: SymbolId) -> bool {
     let method = tree.symbol(id);
     let words = identifier_words(&method.name);
     let Some((verb, noun)) = words.split_first() else { return false };
+    let noun = if is_listed("get is set", &verb.to_lowercase()) { noun } else { &words };
     let is_its_field = |field: SymbolId| {
         tree.symbol(field).kind == SymbolKind::Field
             && identifier_words(&tree.symbol(field).name).concat().eq_ignore_ascii_case(&noun.concat())
     };
-    is_listed("get is set", &verb.to_lowercase())
-        && tree.symbols.references_from(id).all(|one| one.kind != ReferenceKind::Call)
+    tree.symbols.references_from(id).all(|one| one.kind != ReferenceKind::Call)
         && method.parent.is_some_and(|class| tree.symbols.children(class).any(is_its_field))
 }
 

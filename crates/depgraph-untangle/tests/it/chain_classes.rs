@@ -42,3 +42,10 @@ fn instance_variables_of_ruby_group_its_methods() {
     let plan = Case::new(&[("a.rb", &code)]).findings().remove(0).help.unwrap();
     assert!(plan.contains("(with `@mail`)") && plan.contains("(with `@tax`)"), "{plan}");
 }
+
+#[test]
+fn a_getter_that_is_named_like_its_field_does_not_count() {
+    let getters = each("pub fn f#(&self) -> u8 { self.f# }", 0..11);
+    let code = format!("pub struct A {{\n{}}}\nimpl A {{\n{getters}}}\n", each("f#: u8,", 0..11));
+    assert_eq!(Case::new(&[("a.rs", &code)]).found(), [""; 0]);
+}

@@ -115,3 +115,13 @@ fn tests_count_only_on_request() {
     case.options.include_tests = true;
     assert_eq!(case.found(), ["critical method-chain a.test.ts:3"]);
 }
+
+#[test]
+fn a_call_that_works_out_its_result_is_no_step() {
+    let code = "class C:\n    def zip(self): pass\nclass B:\n    def city(self) -> C: return self.c\n\
+        class A:\n    def load(self): pass\n    def address(self) -> B: return self.b\n\
+        def f(a: A): return a.address().city().zip()\n";
+    let case = Case::new(&[("a.py", code)]);
+    assert_eq!(case.found(), ["warning method-chain a.py:8"]);
+    assert_eq!(case.edited("a.py", "return self.b", "return B(self.load())").found(), [""; 0]);
+}

@@ -19,12 +19,18 @@ fn hub(count: usize, keyword: &str) -> Case {
     )
 }
 
+/// The same with two classes, of which the first uses seven of the modules.
+fn two_jobs(count: usize) -> Case {
+    let case = hub(count, "import").edited("hub.ts", "class Hub", "class Mailer");
+    case.edited("hub.ts", "new M7();", "} }\nexport class Hub { run() { new M7();")
+}
+
 #[test]
 fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
     assert_eq!(hub(10, "import").found(), [""; 0]);
-    assert_eq!(hub(11, "import").found(), ["warning fan-out hub.ts:2"]);
-    assert_eq!(hub(15, "import").found(), ["warning fan-out hub.ts:2"]);
-    assert_eq!(hub(16, "import").found(), ["critical fan-out hub.ts:2"]);
+    assert_eq!(two_jobs(11).found(), ["warning fan-out hub.ts:2"]);
+    assert_eq!(two_jobs(15).found(), ["warning fan-out hub.ts:2"]);
+    assert_eq!(two_jobs(16).found(), ["critical fan-out hub.ts:2"]);
     assert_eq!(hub(11, "import").edited("hub.ts", "new M3();", "let a: M3;").found(), [""; 0]);
     assert_eq!(hub(16, "import type").found(), [""; 0]);
     assert_eq!(hub(16, "export").found(), [""; 0]);
@@ -34,7 +40,28 @@ fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
         twins = twins.with("hub.js", &hub).with(&format!("m{number}.js"), "").with(&format!("m{number}.d.ts"), "");
     }
     assert_eq!(twins.found(), [""; 0]);
-    hub(11, "import").assert_declined("`Hub` alone uses 11 modules");
+}
+
+#[test]
+fn a_hub_that_is_one_job_is_a_matter_of_style_unless_it_is_extreme() {
+    assert_eq!(hub(16, "import").found(), ["style fan-out hub.ts:2"]);
+    let shared = two_jobs(11).edited("hub.ts", "new M10();", "new M10(); new M0(); new M1(); new M2(); new M3();");
+    assert_eq!(shared.found(), ["style fan-out hub.ts:2"]);
+    hub(46, "import").assert_declined("`Hub` alone uses 46 modules");
+}
+
+#[test]
+fn samples_and_minified_code_are_not_worth_acting_on() {
+    let (a, b) = ("import b\nb.x\n", "import a\nx = 1\n");
+    assert_eq!(
+        Case::new(&[("examples/a.py", a), ("examples/b.py", b)]).found(),
+        ["style import-cycle examples/a.py:1"]
+    );
+    let mut text = two_jobs(11).text("hub.ts").to_owned();
+    for (first, second) in ('a'..='j').flat_map(|first| (0..10).map(move |second| (first, second))) {
+        _ = writeln!(text, "function {first}{second}() {{}}");
+    }
+    assert_eq!(two_jobs(11).with("hub.ts", &text).found(), [""; 0]);
 }
 
 #[test]
@@ -97,6 +124,8 @@ fn a_god_class_gets_a_plan_from_its_fields_and_no_edit() {
         "{plan}"
     );
     class(6).assert_declined("for a person to decide");
+    let layered = class(6).text("store.py").replace("return self.stock", "return self.a0()");
+    assert_eq!(Case::new(&[("store.py", &layered)]).found(), ["style god-class store.py:1"]);
 }
 
 #[test]
