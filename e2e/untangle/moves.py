@@ -113,7 +113,7 @@ def main() -> None:
     for language in SHAPES:
         made = sum(check(depgraph, folder / f"{language}-{seed}", seed, language) for seed in seeds)
         print(f"{language}: {made} of {4 * len(seeds)} moves made")
-        assert made >= 2 * len(seeds), "too many moves are refused"
+        assert made >= 0.9 * 4 * len(seeds), "too many moves are refused"
 
 
 main()
