@@ -65,7 +65,10 @@ pub(crate) fn declare_routes(links: &mut Links<'_>, frameworks: &[&'static Frame
 impl<'a> Finder<'a, '_> {
     /// Whether a file that has this name in it may declare a route.
     fn is_telling(&self, name: &str) -> bool {
-        let annotates = |rule: &&Rule| matches!(rule, Rule::Annotated { routes, controllers, .. } if routes.contains(&name) || controllers.contains(&name));
+        let annotates = |rule: &&Rule| match rule {
+            Rule::Annotated { routes, controllers, .. } => routes.contains(&name) || controllers.contains(&name),
+            _ => false,
+        };
         self.named_rule(name).is_some() || self.rules.iter().any(annotates)
     }
 

@@ -31,7 +31,7 @@ impl Links<'_> {
         self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url, may_stray: true });
     }
 
-    /// Like [`visit`](Self::visit), for handlers that keep their unseen callers: a URL that fits no route needs no link.
+    /// Like [`visit`](Self::visit), for handlers that keep their unseen callers: a URL that fits none needs no link.
     pub(crate) fn visit_known(&mut self, site: Site, method: Option<&'static str>, url: Site) {
         self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url: Some(url), may_stray: false });
     }

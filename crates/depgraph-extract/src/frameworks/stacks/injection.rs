@@ -30,7 +30,7 @@ pub(super) fn marked_classes(links: &mut Links<'_>, packages: &[&str]) -> Vec<Sy
     marked_or_named_classes(links, packages, "")
 }
 
-/// Like [`marked_classes`], where `names` are the framework's in any file, since an import may hold for a whole project.
+/// Like [`marked_classes`], where `names` are the framework's in any file, since an import may be a project's.
 pub(super) fn marked_or_named_classes(links: &mut Links<'_>, packages: &[&str], names: &str) -> Vec<SymbolId> {
     let (program, importers) = (links.program, importers(links.program, packages));
     let mut marked = Vec::new();
