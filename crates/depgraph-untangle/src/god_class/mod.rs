@@ -72,7 +72,7 @@ fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
         (false, false) => return None,
     };
     let is_hidden = tree.is_suppressed(class.file, RULE, class.first_line, class.line) || tree.is_generated(class.file);
-    if is_hidden || is_facade(tree, parts, &public) {
+    if is_hidden || class.name.ends_with("Builder") || is_facade(tree, parts, &public) {
         return None;
     }
 

@@ -49,3 +49,9 @@ fn a_getter_that_is_named_like_its_field_does_not_count() {
     let code = format!("pub struct A {{\n{}}}\nimpl A {{\n{getters}}}\n", each("f#: u8,", 0..11));
     assert_eq!(Case::new(&[("a.rs", &code)]).found(), [""; 0]);
 }
+
+#[test]
+fn a_builder_has_a_method_for_each_setting() {
+    let code = format!("class CarBuilder {{\n{}}}\n", each("m#() {}", 0..11));
+    assert_eq!(Case::new(&[("a.ts", &code)]).found(), [""; 0]);
+}

@@ -211,3 +211,13 @@ fn nothing_moves_out_of_a_file_with_a_stub_at_the_root() {
     let stub = "def helper() -> int: ...\ndef top() -> int: ...\n";
     pair().with("a.pyi", stub).assert_declined("`a.py` has its types declared apart from its code");
 }
+
+#[test]
+fn no_plan_moves_the_class_that_a_file_is_named_for() {
+    let case = Case::new(&[
+        ("a/Repo.php", "<?php namespace a;\nuse b\\Pool;\ninterface Repo {}\n"),
+        ("b/Pool.php", "<?php namespace b;\nuse a\\Repo;\nclass Pool implements Repo {}\n"),
+    ]);
+    let plans: Vec<_> = case.findings().into_iter().filter_map(|finding| finding.help).collect();
+    assert!(plans.len() == 1 && !plans[0].contains("Move `"), "{plans:?}");
+}

@@ -99,6 +99,7 @@ impl<'s, 'a> Survey<'s, 'a> {
 
     fn add_definitions(&mut self, position: usize) {
         let file = self.files[position];
+        let stem = crate::path::file_name(&self.view.graph().file(file).path).split('.').next().unwrap_or_default();
         for id in self.symbols.in_file(file) {
             let symbol = self.symbol(id);
             let Some(outer) = self.outermost(id) else { continue };
@@ -107,7 +108,9 @@ impl<'s, 'a> Survey<'s, 'a> {
             let definition = *self.by_name.entry((file, &outer.name)).or_insert(next);
             if definition == next {
                 let is_special = outer.name.starts_with("__") && outer.name.ends_with("__");
-                let is_movable = !is_special && !matches!(&*outer.name, "" | "default");
+                // To move the class that a file is named for is only to rename the file.
+                let is_namesake = outer.name.starts_with(char::is_uppercase) && *outer.name == *stem;
+                let is_movable = !is_special && !is_namesake && !matches!(&*outer.name, "" | "default");
                 self.graph.definitions.push(Definition { file: position, lines: 0, is_movable });
                 self.names.push(&outer.name);
             }
