@@ -35,6 +35,17 @@ pub fn references_in(symbols: &Symbols, file: FileId) -> impl Iterator<Item = &R
     symbols.in_file(file).flat_map(|id| symbols.references_from(id))
 }
 
+/// Whether `used` is the `Shop` of `Shop::Cart`, where the file of `Cart` opens `Shop` too. It then needs no other file.
+fn is_shared_namespace(symbols: &Symbols, used: &Reference) -> bool {
+    let Some(outer) = named(used) else { return false };
+    let next = used.offset as usize + symbols.get(outer).name.len() + "::".len();
+    let mut inner = symbols.references_from(used.from).filter(|other| other.offset as usize == next).filter_map(named);
+    let is_opening = |id| symbols.get(id).name == symbols.get(outer).name;
+    inner.any(|inner| {
+        symbols.get(inner).kind != SymbolKind::Method && symbols.in_file(symbols.get(inner).file).any(is_opening)
+    })
+}
+
 impl<'a> Lines<'a> {
     pub fn new(structure: &'a Structure<'a>, read: &'a dyn Fn(&str) -> Option<String>) -> Self {
         Self { structure, read, texts: RefCell::default() }
@@ -67,6 +78,7 @@ impl<'a> Lines<'a> {
             !matches!(used.kind, ReferenceKind::String | ReferenceKind::Mock) && !symbols.get(used.from).test
         };
         let uses = references_in(symbols, from).filter(is_code).filter(|used| named(used).is_some_and(is_behind));
+        let uses = uses.filter(|used| !is_shared_namespace(symbols, used));
         places.extend(uses.map(|used| self.quote(from, used.line)));
         in_order(places)
     }

@@ -303,3 +303,15 @@ fn definitions_that_move_would_refuse_are_not_recommended() {
         assert_eq!(titles.iter().any(|title| title == "Move small out of a.py"), is_offered, "{titles:?}");
     }
 }
+
+#[test]
+fn a_namespace_that_many_files_open_is_no_line_to_touch() {
+    let project = Scratch::new(&[
+        ("shop/cart.rb", "module Shop\n  class Cart\n    Till\n    Bill\n  end\nend\n"),
+        ("shop/bill.rb", "class Bill\n  Till\nend\n"),
+        ("shop/tax.rb", "module Shop\n  class Tax\n  end\nend\n"),
+        ("shop/till.rb", "class Till\n  Shop::Tax\n  Shop::Cart\n  Shop::Cart\nend\n"),
+    ]);
+    let lines = crate::scratch::rows(&project.json(&["review"])["changes"][0]["evidence"], &["file", "line"]);
+    assert_eq!(lines, ["shop/till.rb 3", "shop/till.rb 4"]);
+}
