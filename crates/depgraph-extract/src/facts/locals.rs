@@ -117,7 +117,13 @@ impl Rewriter<'_> {
         }
         let mut joined = None;
         for value in values {
-            let value = self.moved[value.index()];
+            let value = match (self.moved[value.index()], self.facts.expr(value).kind) {
+                // A loop carries it back from further on, where only its elements are still to be worked out.
+                (ExprId::OPAQUE, ExprKind::StandardValue(name, _)) => {
+                    self.keep(Expr { kind: ExprKind::StandardValue(name, List::EMPTY), role: Role::Silent, at: 0 })
+                }
+                (moved, _) => moved,
+            };
             joined = Some(match joined {
                 Some(others) if others != value => {
                     self.keep(Expr { kind: ExprKind::Either(others, value), role: Role::Silent, at: 0 })

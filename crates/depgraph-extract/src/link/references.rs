@@ -274,6 +274,9 @@ impl Writer<'_, '_> {
         for &class in classes.iter().filter(|class| !callee.targets.contains(class)) {
             self.add(inferred, class);
         }
+        if let Some(alias) = self.alias_of_object_type(&value).filter(|_| supplied.literal) {
+            self.add(inferred, alias);
+        }
         if !classes.is_empty() && !supplied.literal {
             let constructors = self.inference.constructors(&classes);
             for constructor in self.inference.applicable(&constructors, supplied) {
@@ -285,6 +288,16 @@ impl Writer<'_, '_> {
                 self.add(inferred, method);
             }
         }
+    }
+
+    /// The `A` of `type A = { … }`, if `ty` is that object type and no other.
+    fn alias_of_object_type(&self, ty: &Value) -> Option<Entity> {
+        let (Shape::Static, &[Entity::Scope(file, body)]) = (ty.shape, &ty.entities[..]) else { return None };
+        let facts = self.linker.facts(file);
+        let alias = facts.scope(facts.scope(body).parent?).owner?;
+        let meaning = facts.expr(facts.without_type_arguments(facts.definition(alias).value?));
+        let is_alias = facts.definition(alias).kind == DefKind::TypeAlias && meaning.kind == ExprKind::Scope(body);
+        is_alias.then_some(Entity::Definition(file, alias))
     }
 
     fn matches_by_name(&self, name: Name, result: &Evaluated, receiver: Option<&Value>) -> bool {
@@ -302,8 +315,16 @@ impl Writer<'_, '_> {
     /// For a name that leads nowhere, whether a foreign supertype may supply it.
     fn dangles(&self, expr: &Expr, result: &Evaluated, receiver: Option<&Value>) -> Option<bool> {
         let Outcome::Missing { open } = result.outcome else { return None };
+        let is_callable = |&one: &Entity| self.linker.definition(one).is_some_and(|one| one.kind.is_callable());
+        let is_function = |value: &Value| value.shape == Shape::Static && value.entities.iter().all(is_callable);
         let counts = match expr.kind {
             _ if matches!(expr.role, Role::String | Role::Override) => false,
+            // What every function has, such as `bind`, is the language's.
+            ExprKind::Member(_, name, _)
+                if matches!(self.facts.name(name), "apply" | "bind" | "call") && receiver.is_some_and(is_function) =>
+            {
+                false
+            }
             _ if open => receiver.is_some_and(|of| self.is_of_type(of)),
             ExprKind::Name(name, ..) => !(self.linker.rules(self.file).is_builtin)(self.facts.name(name)),
             _ => true,

@@ -26,6 +26,7 @@ static DATA: Words = Words::new(
      jar class so dll exe wasm pyc bin dat db sqlite sqlite3 parquet npy pkl csv tsv jsonl ndjson po pot mo xlf \
      css scss less map snap golden log patch diff ipynb",
 );
+static SETTINGS: Words = Words::new("yml yaml properties toml ini cfg conf env");
 /// What opens and closes an expression in the common template languages.
 const DELIMITERS: [(&str, &str); 8] =
     [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("{!!", "!!}"), ("${", "}"), ("#{", "}"), ("*{", "}"), ("{$", "}")];
@@ -155,7 +156,9 @@ impl<'a> Scan<'a> {
 
     fn template(&mut self) {
         let (text, mut seen) = (self.text, FxHashSet::default());
-        for (open, close) in DELIMITERS {
+        // In settings, `${…}` stands for a variable of the environment or another setting.
+        let is_settings = SETTINGS.contains(path::extension(self.path).unwrap_or_default());
+        for (open, close) in DELIMITERS.into_iter().filter(|&(open, _)| !(is_settings && open == "${")) {
             let mut rest = 0;
             while let Some(start) = text[rest..].find(open).map(|found| rest + found + open.len()) {
                 let Some(length) = text[start..].find(close) else { break };

@@ -279,3 +279,12 @@ fn a_string_or_a_name_runs_nothing_that_is_only_declared() {
     let report = project.json(&["tests", "check.ts::check"]);
     assert_eq!(strings(&report["test_files"]), ["check.test.ts"]);
 }
+
+#[test]
+fn a_placeholder_in_settings_names_no_member() {
+    let project = java_project();
+    project.write("src/main/resources/application.yml", "size: ${box.shake}\n");
+    assert!(answer(&project, "Log.unused").0);
+    project.write("src/main/resources/application.yml", "size: '#{box.shake(1)}'\n");
+    assert!(!answer(&project, "Log.unused").0, "an expression may call it");
+}

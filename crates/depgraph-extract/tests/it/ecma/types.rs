@@ -210,3 +210,18 @@ function f(tree: Tree<Order>) { tree.children[0].children[0].item[0][0].total();
     let endless = graph_with_symbols(&[("m.ts", "type A<T> = A<[T, T]>;\nfunction f(a: A<1>) { a.b; }")]);
     assert_eq!(gaps(&endless).count(), 0, "it grows past the size at which a type is unknown");
 }
+
+#[test]
+fn a_receiver_is_known_in_its_own_initializer_as_a_declared_this_and_through_a_prototype() {
+    check(
+        "m.ts",
+        r"
+type Total = typeof Cart.prototype.total;            // uses: Cart.total
+function f(this: Cart, order?: Order) {
+  const cart = new Cart({ then: () => cart.total() }); // uses: Cart.total
+  [1].map(() => this.total());                       // uses: Cart.total
+  return 1 - order!.total();                         // uses: ?total
+}
+",
+    );
+}

@@ -217,3 +217,17 @@ fn a_type_that_is_too_deep_is_reported() {
     let graph = graph_with_symbols(&[("m.py", &source)]);
     assert_eq!(gaps(&graph).collect::<Vec<_>>(), ["m.py limit: a type that it uses is nested over 64 deep"]);
 }
+
+#[test]
+fn a_collection_that_grows_in_a_loop_stays_the_librarys() {
+    let source = "
+class Headers:
+    def add(self): pass
+
+def keys(pairs):
+    seen = set()
+    for key in pairs:
+        seen.add(key)  # uses: !add
+";
+    crate::support::check_uses(&[("m.py", source)]);
+}

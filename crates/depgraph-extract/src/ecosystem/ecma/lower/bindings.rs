@@ -2,7 +2,7 @@
 
 use super::sites::{access_flags, whole_span};
 use super::{Field, Kind, Lowering, Node, Visit};
-use crate::facts::{DefKind, ExprId, ExprKind, Local, Name, Operator, Role, ScopeId, Spaces, Span};
+use crate::facts::{DefKind, ExprId, ExprKind, Local, Name, Operator, Role, ScopeId, ScopeKind, Spaces, Span};
 use crate::syntax::Children;
 
 /// A path longer than this is not taken for an import. It defines a variable, which refers to it.
@@ -151,6 +151,30 @@ impl Lowering<'_> {
         }
     }
 
+    /// The local that `const a = new A(…)` declares, if the arguments mention it. A callback among them runs later.
+    fn constructed_local(&self, arguments: &Visit<'_, '_>) -> Option<Span> {
+        let is_initializer = arguments.parent_kind() == Some(Kind::New)
+            && arguments.ancestor(2).is_some_and(|around| around.kind == Kind::Declarator);
+        let [name] = arguments.earlier(1) else { return None };
+        let is_mentioned = || self.text(arguments.span).contains(&format!("{}.", self.text(name.span)));
+        (is_initializer && name.kind == Kind::Identifier && !self.functions.is_empty() && is_mentioned()).then_some(name.span)
+    }
+
+    /// Lets the arguments of a construction see what it makes.
+    pub(super) fn enter_arguments(&mut self, arguments: &Visit<'_, '_>) {
+        let Some(name) = self.constructed_local(arguments) else { return };
+        let class = arguments.earlier(0).value(Field::Callee);
+        let (key, value) = (self.builder.word(name), class.map(|class| self.builder.instance_of(class)));
+        self.builder.open(ScopeKind::Block, None);
+        self.builder.local(key, Local { value, ..Local::HOISTED });
+    }
+
+    pub(super) fn leave_arguments(&mut self, arguments: &Visit<'_, '_>) {
+        if self.constructed_local(arguments).is_some() {
+            self.builder.close();
+        }
+    }
+
     /// Gives a local the value of `assignment`, which hides the earlier ones if it is a statement of a block.
     pub(super) fn reassign(&mut self, name: Span, value: Option<ExprId>, assignment: &Visit<'_, '_>) {
         let key = self.builder.word(name);
@@ -202,9 +226,12 @@ impl Lowering<'_> {
 
     pub(super) fn typed_parameter(&mut self, node: &Visit<'_, '_>) {
         let children = node.children();
-        let Some(pattern) = children.field(Field::Pattern).filter(|pattern| pattern.kind != Kind::This) else { return };
+        let Some(pattern) = children.field(Field::Pattern) else { return };
         let declared = children.field(Field::Type);
         let ty = declared.map(Node::expr);
+        if pattern.kind == Kind::This {
+            return self.functions.last_mut().into_iter().for_each(|function| function.declared_this = ty);
+        }
         let optional = node.kind == Kind::OptionalParameter
             || children.field(Field::Value).is_some()
             || declared

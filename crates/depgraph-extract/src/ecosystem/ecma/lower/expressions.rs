@@ -39,6 +39,7 @@ impl Lowering<'_> {
             Kind::Member | Kind::NestedName => self.member(node),
             Kind::Subscript => self.subscript(children),
             Kind::Arguments => {
+                self.leave_arguments(node);
                 self.arguments = arguments_of(children);
                 None
             }
@@ -75,6 +76,8 @@ impl Lowering<'_> {
             }
             Kind::As | Kind::Satisfies => self.cast(node),
             Kind::Assertion => Some(self.builder.instance_of(children.first()?.value?)),
+            // The grammar reads `a - b!` as `(a - b)!`, which hides the type of `b`.
+            Kind::Wrapper if self.text(node.span).ends_with('!') && matches!(children.first()?.kind, Kind::Binary | Kind::Unary) => None,
             Kind::Wrapper | Kind::Annotation | Kind::TypeWrapper => children.first()?.value,
             Kind::Element => {
                 self.builder.set_role(children.value(Field::Name)?, Role::Call);
@@ -162,7 +165,10 @@ impl Lowering<'_> {
     }
 
     fn this(&mut self) -> Option<ExprId> {
-        let Receiver { scope, is_static } = (*self.receivers.last()?)?;
+        let Some(Receiver { scope, is_static }) = *self.receivers.last()? else {
+            let declared = self.functions.last()?.declared_this?;
+            return Some(self.builder.instance_of(declared));
+        };
         if scope == self.exports() {
             return Some(self.silent(ExprKind::Scope(scope)));
         }
@@ -179,6 +185,9 @@ impl Lowering<'_> {
         let (object, property) = (node.children().field(Field::Object)?, node.children().field(Field::Property)?);
         if matches!(object.kind, Kind::As | Kind::Satisfies) {
             return object.value;
+        }
+        if self.type_root.is_some() && self.text(property.span) == "prototype" {
+            return Some(self.builder.instance_of(object.value?));
         }
         let is_path = node.kind == Kind::NestedName || self.type_root.is_some();
         let spaces = if is_path { Spaces::TYPE | Spaces::VALUE } else { Spaces::VALUE };

@@ -13,6 +13,8 @@ pub(super) struct Function {
     /// A value of the type that is wanted of it where it stands.
     pub expected: Option<ExprId>,
     pub declared_result: Option<ExprId>,
+    /// The type in `function (this: T)`, which the arrows inside share.
+    pub declared_this: Option<ExprId>,
     /// Whatever it returns so far.
     result: Option<ExprId>,
     parameters: Vec<Parameter>,
@@ -53,12 +55,14 @@ impl Lowering<'_> {
         if let Some(name) = name.filter(|_| node.kind == Kind::Function) {
             self.bind_own_name(name, definition);
         }
+        let declared_this = self.functions.last().filter(|_| node.kind == Kind::Arrow).and_then(|it| it.declared_this);
         self.functions.push(Function {
             definition,
             scope,
             is_async: false,
             expected,
             declared_result: None,
+            declared_this,
             result: None,
             parameters: Vec::new(),
             // Plain JavaScript accepts any number of arguments.

@@ -264,6 +264,7 @@ impl<'t> Lower<'t> for Lowering<'t> {
             Kind::ClassDeclaration | Kind::Class | Kind::Interface | Kind::Enum => self.enter_type(node),
             Kind::Object => self.enter_object(node),
             Kind::Array => self.enter_literal(node),
+            Kind::Arguments => self.enter_arguments(node),
             Kind::ObjectType => self.enter_object_type(node),
             Kind::TypeAlias => self.enter_type_alias(node),
             Kind::Namespace => self.enter_namespace(node),
