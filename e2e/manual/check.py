@@ -25,6 +25,7 @@ FILES = {
     "src/db/pool.py": "def connect():\n    return 1\n",
     "src/plugins/pdf.py": "",
     "tests/plugins/test_pdf.py": "",
+    "data/rates.csv": "",
     "deploy/main.tf": "",
     "src/billing/tax.py": "import src.db.table\n\n\ndef rate():\n    return 1\n",
     "src/db/table.py": "",

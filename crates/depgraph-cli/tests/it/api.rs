@@ -37,3 +37,11 @@ fn http_edges_are_always_in_impact_and_elsewhere_on_request() {
         assert_has(&project.stdout(&["impact", target, "--format", "list"]), &["web/page.ts"]);
     }
 }
+
+#[test]
+fn a_lookup_with_a_fallback_is_no_route() {
+    let source = "from fastapi import FastAPI\nfrom tables import TABLE\napp = FastAPI()\nKEY = ''\n\n\
+                  @app.get('/a')\ndef a():\n    return TABLE.get(KEY, lambda: 1)\n";
+    let report = Scratch::new(&[("app.py", source)]).json(&["api"]);
+    assert_eq!(crate::scratch::rows(&report["endpoints"], &["method", "path"]), ["GET /a"]);
+}

@@ -91,3 +91,14 @@ fn a_tangle_of_scripts_has_moves_too() {
     ]);
     assert_has(&project.stdout(&["cycles"]), &["to free every file", "depgraph move a.ts::K --to"]);
 }
+
+#[test]
+fn an_import_inside_a_function_goes_past_the_barrel_too() {
+    let project = Scratch::new(&[
+        ("shop/__init__.py", "from shop.cart import total\nfrom shop.tax import rate\n"),
+        ("shop/tax.py", "def rate():\n    return 1\n"),
+        ("shop/cart.py", "def total():\n    from shop import rate\n\n    return rate()\n"),
+    ]);
+    project.stdout(&["move", "shop/__init__.py::rate", "--to", "shop/tax.py", "--yes"]);
+    assert_eq!(project.read("shop/cart.py"), "def total():\n    from shop.tax import rate\n\n    return rate()\n");
+}

@@ -112,7 +112,9 @@ pub(crate) fn outliner(language: Language) -> &'static Outliner {
         #[cfg(feature = "c-family")]
         Language::C | Language::Cpp => &c_family::outline::OUTLINER,
         #[cfg(feature = "ecma")]
-        Language::Astro | Language::JavaScript | Language::Svelte | Language::TypeScript | Language::Vue => &ecma::outline::OUTLINER,
+        Language::Astro | Language::JavaScript | Language::Svelte | Language::TypeScript | Language::Vue => {
+            &ecma::outline::OUTLINER
+        }
         #[cfg(feature = "go")]
         Language::Go => &go::outline::OUTLINER,
         #[cfg(feature = "jvm")]

@@ -159,6 +159,10 @@ impl FileFacts {
         &self.scopes[id.index()]
     }
 
+    pub(crate) fn is_type_body(&self, id: ScopeId) -> bool {
+        self.scope(id).kind.is_type()
+    }
+
     pub(crate) fn definition(&self, id: DefId) -> &Definition {
         &self.definitions[id.index()]
     }

@@ -297,10 +297,7 @@ impl<'w> Linker<'w> {
                 let definition = self.facts(file).definition(id);
                 let has_members = !definition.kind.is_callable() && definition.kind != DefKind::Macro;
                 // A function's body holds its locals, unless it is a table of what is assigned to the function.
-                Some((
-                    file,
-                    definition.body.filter(|&body| has_members || self.facts(file).scope(body).kind.is_type())?,
-                ))
+                Some((file, definition.body.filter(|&body| has_members || self.facts(file).is_type_body(body))?))
             }
             Entity::Scope(file, scope) => Some((file, scope)),
             Entity::Namespace(_) => None,

@@ -32,11 +32,11 @@ impl<'t> Reading<'t> {
     pub(crate) fn repairs_in(&self, span: &Range<u32>) -> impl Iterator<Item = &'t Span> {
         let rest = &self.repairs[self.repairs.partition_point(|repair| repair.end <= span.start)..];
         let within = &rest[..rest.partition_point(|repair| repair.start < span.end)];
-        within.iter().filter(|repair| !self.is_among_comments(repair))
+        within.iter().filter(|&&repair| !self.is_among_comments(repair))
     }
 
     /// A long run of Python's comments is rewritten only to spare the grammar.
-    fn is_among_comments(&self, repair: &Span) -> bool {
+    fn is_among_comments(&self, repair: Span) -> bool {
         let line_start = self.slice(&(0..repair.start)).rfind('\n').map_or(0, |end| end as u32 + 1);
         let lines = self.slice(&(line_start..repair.end));
         lines.contains('#')

@@ -87,7 +87,7 @@ pub(crate) fn describe<'t>(
 }
 
 fn free_names(facts: &FileFacts) -> FxHashMap<u32, bool> {
-    let is_inner = |scope: ScopeId| scope != ScopeId::FILE && !facts.scope(scope).kind.is_type();
+    let is_inner = |scope: ScopeId| scope != ScopeId::FILE && !facts.is_type_body(scope);
     let inner = facts.definitions.iter().filter(|one| is_inner(one.scope) && one.scope != facts.exports);
     let inner: FxHashSet<_> = inner.map(|one| (one.scope, one.key)).collect();
     let free = facts.exprs.iter().filter_map(|expr| {

@@ -12,6 +12,6 @@ mod walk;
 pub(crate) use parse::{OverBudget, Parsed, Part, parse, parse_repaired};
 #[cfg(any(feature = "go", feature = "rust"))]
 pub(crate) use parts::parse_in_parts;
-pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, span, vocabulary, walk};
 #[cfg(feature = "rust")]
 pub(crate) use walk::walk_tree;
+pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, span, vocabulary, walk};

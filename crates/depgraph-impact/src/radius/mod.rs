@@ -265,7 +265,9 @@ impl Radius<'_> {
                 !items.contains(&Item::of(symbols, one.from))
                     || (one.from != id && symbols.get(one.from).name == symbols.get(id).name)
             };
-            all.filter(move |one| !is_stand_in(one)).filter(is_outside).map(move |one| Hit::new(symbols, one, Item::Symbol(id)))
+            all.filter(move |one| !is_stand_in(one))
+                .filter(is_outside)
+                .map(move |one| Hit::new(symbols, one, Item::Symbol(id)))
         });
         self.uses(hits.filter(|hit| files.contains(&hit.from.file(symbols))), false)
     }

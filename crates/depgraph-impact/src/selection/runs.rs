@@ -151,7 +151,8 @@ impl<'a> TestRuns<'a> {
     pub fn select(&self, seeds: &Seeds, limits: Vec<UnknownReach>) -> TestSelection {
         let (suite, seeds) = (self.uses.files().suite(), &*seeds.without_inert(self.graph));
         let goals = Goals::of_seeds(self.graph, self.uses, seeds);
-        let (mut selected, mut unknown) = rayon::join(|| self.known_tests(seeds, &goals), || self.causes(seeds, &goals));
+        let (mut selected, mut unknown) =
+            rayon::join(|| self.known_tests(seeds, &goals), || self.causes(seeds, &goals));
         unknown.extend(limits);
         let drives = self.spread.tests_reaching(&[self.uses.id(Node::Driver)]);
         for file in audience::of(self.graph, &self.premises, suite, &drives, &unknown) {

@@ -61,9 +61,8 @@ impl Sweep {
         let mut last_user = vec![u32::MAX; order.len() + 1];
         for (&node, row) in order.iter().zip(0..) {
             let arrows = ways.of(node).iter().map(|way| (rank[way.guard.index()], rank[way.to.index()]));
-            let is_new = |&(guard, to): &(u32, u32)| {
-                guard != row || std::mem::replace(&mut last_user[to as usize], row) != row
-            };
+            let is_new =
+                |&(guard, to): &(u32, u32)| guard != row || std::mem::replace(&mut last_user[to as usize], row) != row;
             sweep.arrows.extend(arrows.filter(is_new));
             sweep.starts.push(sweep.arrows.len());
         }
@@ -106,7 +105,8 @@ impl Spread {
         }
         let sweep = Sweep::new(&order, &rank, ways);
         let blocks = roots.len().div_ceil(BLOCK).min(MOST_ROWS / (order.len() + 1)).clamp(1, MOST_BLOCKS);
-        let mut spread = Self { tests: roots.len(), width: blocks * BLOCK, rank, blocks: Vec::new(), is_tested: Vec::new() };
+        let mut spread =
+            Self { tests: roots.len(), width: blocks * BLOCK, rank, blocks: Vec::new(), is_tested: Vec::new() };
         let block = |block: usize| {
             let mut rows = vec![[0; WORDS]; order.len() + 1];
             let own = (0..roots.len())

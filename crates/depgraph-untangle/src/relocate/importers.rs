@@ -74,7 +74,11 @@ impl<'r, 't: 'r> Rewriter<'r, 't, '_> {
     fn route(&self, binding: &Binding, taken: &Taken, is_inner: bool) -> Result<Option<Route<'r>>, Reason> {
         let (tree, relocation) = (self.tree, self.relocation);
         let Some(via) = binding.target else { return Ok(None) };
-        let is_bypassed = !is_inner && relocation.bypassed.contains(&(self.file, binding.id, taken.name.to_owned()));
+        let is_bypassed = if is_inner {
+            relocation.bypassed_inside.contains(&(self.file, binding.item.span.start))
+        } else {
+            relocation.bypassed.contains(&(self.file, binding.id, taken.name.to_owned()))
+        };
         let (home, name) = if is_bypassed {
             match source_of(tree, self.file, via, taken)? {
                 Source::Own(name) => (via, name),

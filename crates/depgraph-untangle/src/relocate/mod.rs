@@ -52,6 +52,8 @@ pub(crate) struct Relocation {
     pub importers: BTreeSet<FileId>,
     /// The names that an item of an import is to take from their own files, and not through a barrel.
     pub bypassed: BTreeSet<(FileId, ItemId, String)>,
+    /// The same for the items of imports inside functions, by where they start.
+    pub bypassed_inside: BTreeSet<(FileId, u32)>,
     /// The items that are no longer to load their module as the file does.
     pub postponed: BTreeSet<(FileId, ItemId)>,
     /// The items that stay as they are, whatever moves.
@@ -79,6 +81,7 @@ impl Relocation {
             departures: Vec::new(),
             importers: BTreeSet::new(),
             bypassed: BTreeSet::new(),
+            bypassed_inside: BTreeSet::new(),
             postponed: BTreeSet::new(),
             fixed: BTreeSet::new(),
             edits: Vec::new(),
@@ -90,6 +93,7 @@ impl Relocation {
         let mut drafts = Drafts { tree, texts: BTreeMap::new(), origins: BTreeMap::new(), written: BTreeMap::new() };
         let mut files = self.importers.clone();
         files.extend(self.bypassed.iter().map(|(file, ..)| file));
+        files.extend(self.bypassed_inside.iter().map(|(file, _)| file));
         files.extend(self.postponed.iter().map(|(file, _)| file));
         files.extend(self.edits.iter().map(|(file, _)| file));
         files.extend(self.departures.iter().map(|departure| departure.file));

@@ -11,7 +11,7 @@ use super::{Moved, make_packages, mocks, old_names};
 use crate::edit::{self, Checked, Checker, Failure, Reason, SourceChange};
 use crate::load::EarlyFunctions;
 use crate::module::{
-    ImportChanges, Mobility, Module, Motive, bindings, check_has_no_stub, head, namesake_of, references,
+    ImportChanges, Mobility, Module, Motive, bindings, check_has_no_stub, head, inner_bindings, namesake_of, references,
 };
 use crate::relocate::{Departure, Drafts, Relocation, Source, source_of};
 use crate::text::{self, is_listed};
@@ -108,11 +108,19 @@ fn redirect(tree: &Tree, barrel: FileId, name: &str, to: &str, relocation: &mut 
     for importer in importers.filter(|it| (!is_barrel || below.contains(it)) && tree.package(*it) == tree.package(home))
     {
         let module = tree.module(importer)?;
-        for binding in bindings(tree, importer, module).into_iter().filter(|it| it.target == Some(barrel)) {
+        let outer = bindings(tree, importer, module).into_iter().map(|binding| (binding, false));
+        let inner = inner_bindings(tree, importer, module).into_iter().flat_map(|(_, items)| items);
+        let inner = inner.filter(|binding| !binding.is_module).map(|binding| (binding, true));
+        for (binding, is_inner) in outer.chain(inner).filter(|(binding, _)| binding.target == Some(barrel)) {
             for taken in binding.taken(module).0 {
                 let is_meant =
                     tree.targets(importer, &taken.span).any(|id| tree.top_level(home, name).any(|it| it == id));
-                if is_meant && matches!(source_of(tree, importer, barrel, &taken)?, Source::Definition { .. }) {
+                if !(is_meant && matches!(source_of(tree, importer, barrel, &taken)?, Source::Definition { .. })) {
+                    continue;
+                }
+                if is_inner {
+                    relocation.bypassed_inside.insert((importer, binding.item.span.start));
+                } else {
                     relocation.bypassed.insert((importer, binding.id, taken.name.to_owned()));
                 }
             }

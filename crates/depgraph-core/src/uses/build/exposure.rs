@@ -161,7 +161,8 @@ impl Builder<'_> {
         let Some(exposed) = self.exposed(target) else { return };
         let symbol = if let Target::Symbol(id) = target { Some(self.symbols.get(id)) } else { None };
         // The path of an ordinary module is a way to start it, and no way to call what it defines.
-        if let Some(module) = symbol.filter(|symbol| meaning.is_path && self.files.is_imported_by_product(symbol.file)) {
+        if let Some(module) = symbol.filter(|symbol| meaning.is_path && self.files.is_imported_by_product(symbol.file))
+        {
             return self.add(word, Node::Loaded(module.file), Cause::Meaning, 0);
         }
         // A bare name can be looked up only in a module that is there.

@@ -70,7 +70,8 @@ impl Builder<'_> {
         let (source, target) = (self.symbols.get(reference.from), self.symbols.get(id));
         // A method that merely fits an interface does nothing with it.
         let merely_fits = reference.kind == ReferenceKind::Override && reference.confidence != Confidence::Exact;
-        let effect = if merely_fits { Effect::NeedsShape } else { self.effect(self.kind_of(reference), source, target) };
+        let effect =
+            if merely_fits { Effect::NeedsShape } else { self.effect(self.kind_of(reference), source, target) };
         self.add_with(effect, from, self.running(id), cause, reference.line);
         if reference.kind == ReferenceKind::Override {
             self.add(Node::Dispatched(id), Node::Dispatched(reference.from), Cause::Override, 0);

@@ -65,8 +65,8 @@ impl Lowering<'_, '_> {
         let Some(whole) = body.ancestor(1) else { return };
         let own = self.parameters.iter().rposition(|one| one.at < whole.span.start).map_or(0, |outer| outer + 1);
         let declared = self.parameters.split_off(own);
-        let class = Some(self.out.scope())
-            .filter(|&scope| whole.kind == K::Function && self.out.facts.scope(scope).kind.is_type());
+        let class =
+            Some(self.out.scope()).filter(|&scope| whole.kind == K::Function && self.out.facts.is_type_body(scope));
         let name = body.earlier(0).field(F::Name).map_or("", |name| name.span.of(self.text));
         let kind = match (class, name) {
             (Some(_), "__init__" | "__new__") => DefKind::Constructor,

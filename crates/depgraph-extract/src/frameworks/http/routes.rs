@@ -7,6 +7,7 @@ use depgraph_core::{FileId, SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{Method, RouteRule as Rule};
+use crate::facts::sketch::Form;
 use crate::frameworks::description::Framework;
 use crate::frameworks::links::Links;
 use crate::frameworks::program::{Argument, Call, Program, Site, Strings, is_callable, is_type, method_in};
@@ -174,7 +175,11 @@ impl<'a> Finder<'a, '_> {
         if let (Method::InPath, Some((word, rest))) = (method, path.split_once(' ')) {
             (methods, path) = (vec![method_in(word).unwrap_or(ANY)], rest.trim().into());
         }
-        if !(path.starts_with(['/', '*']) || path.is_empty() || is_made) {
+        // `table.get(key, fallback)` is no route, even where the key may be empty.
+        let is_literal = |site| matches!(program.form(site), Form::Text(_));
+        let is_root =
+            || path.is_empty() && program.argument(call, Argument::NamedOrAt("path", 0)).is_some_and(is_literal);
+        if !(path.starts_with(['/', '*']) || is_made || is_root() || (decorates && path.is_empty())) {
             return;
         }
         if matches!(method, Method::Chained) {

@@ -134,7 +134,7 @@ impl Inference<'_, '_> {
             return Some(self.linker.declared(file, extended));
         }
         let scope = facts.definition(id).scope;
-        let is_member = facts.scope(scope).kind.is_type() || facts.scope(scope).extends.is_some();
+        let is_member = facts.is_type_body(scope) || facts.scope(scope).extends.is_some();
         is_member.then(|| self.linker.instance(&self.own_type(file, scope)))
     }
 

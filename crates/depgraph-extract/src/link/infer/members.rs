@@ -270,7 +270,7 @@ impl Inference<'_, '_> {
         let Entity::Definition(file, id) = entity else { return false };
         let (facts, definition) = (self.linker.facts(file), self.linker.facts(file).definition(id));
         let is_variable = matches!(definition.kind, DefKind::Variable | DefKind::Field)
-            && definition.body.is_none_or(|body| !facts.scope(body).kind.is_type());
+            && definition.body.is_none_or(|body| !facts.is_type_body(body));
         is_variable || definition.flags.contains(Flags::GETTER)
     }
 

@@ -157,7 +157,8 @@ impl Lowering<'_> {
             && arguments.ancestor(2).is_some_and(|around| around.kind == Kind::Declarator);
         let [name] = arguments.earlier(1) else { return None };
         let is_mentioned = || self.text(arguments.span).contains(&format!("{}.", self.text(name.span)));
-        (is_initializer && name.kind == Kind::Identifier && !self.functions.is_empty() && is_mentioned()).then_some(name.span)
+        (is_initializer && name.kind == Kind::Identifier && !self.functions.is_empty() && is_mentioned())
+            .then_some(name.span)
     }
 
     /// Lets the arguments of a construction see what it makes.

@@ -80,7 +80,7 @@ impl Lowering<'_> {
     /// The scope for what is assigned to the function, class or object literal `id`.
     fn members_of(&mut self, id: DefId) -> Option<ScopeId> {
         let Definition { kind, body, .. } = *self.builder.definition(id);
-        if let Some(body) = body.filter(|&body| self.builder.facts.scope(body).kind.is_type()) {
+        if let Some(body) = body.filter(|&body| self.builder.facts.is_type_body(body)) {
             return Some(body);
         }
         (kind == DefKind::Function).then(|| self.builder.add_scope(ScopeKind::ClosedType, Some(id)))

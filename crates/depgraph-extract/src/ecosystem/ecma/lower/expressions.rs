@@ -77,7 +77,12 @@ impl Lowering<'_> {
             Kind::As | Kind::Satisfies => self.cast(node),
             Kind::Assertion => Some(self.builder.instance_of(children.first()?.value?)),
             // The grammar reads `a - b!` as `(a - b)!`, which hides the type of `b`.
-            Kind::Wrapper if self.text(node.span).ends_with('!') && matches!(children.first()?.kind, Kind::Binary | Kind::Unary) => None,
+            Kind::Wrapper
+                if self.text(node.span).ends_with('!')
+                    && matches!(children.first()?.kind, Kind::Binary | Kind::Unary) =>
+            {
+                None
+            }
             Kind::Wrapper | Kind::Annotation | Kind::TypeWrapper => children.first()?.value,
             Kind::Element => {
                 self.builder.set_role(children.value(Field::Name)?, Role::Call);

@@ -110,7 +110,9 @@ fn link_code(links: &mut Links<'_>, file: FileId, by_name: &ByName<'_>) {
         let from = Origin { symbol: program.owner_at(file, expr.at), line: program.line_at(file, expr.at) };
         let is_in_using = program.source(file).lines().nth(from.line as usize - 1).is_some_and(names_namespace);
         if !is_in_using && !is_resolved(program, from.symbol, expr.at) {
-            components.iter().for_each(|&component| links.link(from, component, &RENDERED));
+            for &component in components {
+                links.link(from, component, &RENDERED);
+            }
         }
     }
 }
