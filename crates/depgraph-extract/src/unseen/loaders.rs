@@ -9,11 +9,12 @@ use crate::ecosystem::Words;
 use crate::facts::{ExprKind, Role};
 use crate::text::LineTable;
 
-/// What standard libraries, and Rails, offer for that.
+/// What standard libraries and common frameworks offer for that.
 static LOADERS: Words = Words::new(
     "spec_from_file_location run_module run_path walk_packages iter_modules loadClass ServiceLoader forName \
      GetTypes GetExportedTypes DefinedTypes LoadFrom LoadFile spl_autoload_register const_get constantize \
-     safe_constantize",
+     safe_constantize SourceFileLoader load_module exec_module resolve_name import_string import_from_string \
+     symbol_by_name load_object load_entry_point pydoc createRequire",
 );
 
 /// What finds or calls methods by reflection, or hands objects to scripts and native code that do.
@@ -45,12 +46,14 @@ pub(super) fn find(tree: Tree<'_>) -> Vec<(FileId, u32)> {
     let in_file = |index: usize| {
         let facts = &tree.files[index].facts;
         let mut offsets = facts.computed_classes.clone();
-        if facts.names.iter().any(|name| LOADERS.contains(name)) {
+        if facts.names.iter().any(|name| LOADERS.contains(name) || name == "require") {
+            let is_named =
+                |expr, wanted| matches!(facts.expr(expr).kind, ExprKind::Name(name, ..) if facts.name(name) == wanted);
             let is_loader = |kind| match kind {
                 // `Charset.forName` loads no code.
-                ExprKind::Member(of, name, _) if facts.name(name) == "forName" => {
-                    matches!(facts.expr(of).kind, ExprKind::Name(receiver, ..) if facts.name(receiver) == "Class")
-                }
+                ExprKind::Member(of, name, _) if facts.name(name) == "forName" => is_named(of, "Class"),
+                ExprKind::Member(of, name, _) if facts.name(name) == "require" => is_named(of, "module"),
+                ExprKind::Name(name, ..) if facts.name(name) == "locate" => facts.names.iter().any(|it| it == "pydoc"),
                 ExprKind::Name(name, ..) | ExprKind::Member(_, name, _) => LOADERS.contains(facts.name(name)),
                 _ => false,
             };

@@ -26,7 +26,6 @@ static DATA: Words = Words::new(
      jar class so dll exe wasm pyc bin dat db sqlite sqlite3 parquet npy pkl csv tsv jsonl ndjson po pot mo xlf \
      css scss less map snap golden log patch diff ipynb",
 );
-static SETTINGS: Words = Words::new("yml yaml properties toml ini cfg conf env");
 /// What opens and closes an expression in the common template languages.
 const DELIMITERS: [(&str, &str); 8] =
     [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("{!!", "!!}"), ("${", "}"), ("#{", "}"), ("*{", "}"), ("{$", "}")];
@@ -156,14 +155,14 @@ impl<'a> Scan<'a> {
 
     fn template(&mut self) {
         let (text, mut seen) = (self.text, FxHashSet::default());
-        // In settings, `${…}` stands for a variable of the environment or another setting.
-        let is_settings = SETTINGS.contains(path::extension(self.path).unwrap_or_default());
-        for (open, close) in DELIMITERS.into_iter().filter(|&(open, _)| !(is_settings && open == "${")) {
+        for (open, close) in DELIMITERS {
             let mut rest = 0;
             while let Some(start) = text[rest..].find(open).map(|found| rest + found + open.len()) {
                 let Some(length) = text[start..].find(close) else { break };
                 rest = start + length;
-                self.expression(start, &text[start..rest], &mut seen);
+                if !(open == "${" && is_placeholder(self.path, &text[start..rest])) {
+                    self.expression(start, &text[start..rest], &mut seen);
+                }
             }
         }
     }
@@ -200,6 +199,14 @@ impl<'a> Scan<'a> {
         let is_called = || symbols.references_to(target).any(|reference| is_product(reference.from));
         matches!(target, Target::Symbol(id) if is_product(id) && (symbols.get(id).kind == SymbolKind::Class || !is_called()))
     }
+}
+
+/// Whether what stands in a `${…}` is no code, but a variable of the environment or, for Spring, another setting.
+fn is_placeholder(file: &str, inside: &str) -> bool {
+    let name = inside.split(':').next().unwrap_or_default();
+    let is_variable = name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit() || byte == b'_');
+    let is_springs = path::name(file).starts_with("application") && path::is_under(file, &["resources"]);
+    !inside.contains('(') && (is_variable || is_springs)
 }
 
 /// The methods through which a template reads the property `name`.

@@ -220,6 +220,13 @@ fn a_name_in_a_string_is_found_only_in_a_module_that_is_loaded() {
         ("test_computes.py", &test("from other import load\nload(input())")),
     ]);
     assert_selects(&project, "brush.py::paint", &["test_computes", "test_loads"]);
+    for (module, loader) in [("pkgutil", "resolve_name"), ("pydoc", "locate"), ("werkzeug.utils", "import_string")] {
+        project.write(
+            "other.py",
+            format!("from {module} import {loader}\n\ndef load(name):\n    return {loader}(name)\n"),
+        );
+        assert_selects(&project, "brush.py::paint", &["test_computes", "test_loads"]);
+    }
 }
 
 #[test]
@@ -287,4 +294,7 @@ fn a_placeholder_in_settings_names_no_member() {
     assert!(answer(&project, "Log.unused").0);
     project.write("src/main/resources/application.yml", "size: '#{box.shake(1)}'\n");
     assert!(!answer(&project, "Log.unused").0, "an expression may call it");
+    project.write("src/main/resources/application.yml", "");
+    project.write("conf/box.yml", "size: ${box.shake}\n");
+    assert!(!answer(&project, "Log.unused").0, "it may be a template");
 }

@@ -1,7 +1,8 @@
 //! Finds the scripts, tags and expressions of a Vue, Svelte or Astro component, with one scan and no grammar.
 
-use memchr::{memchr, memchr2, memchr3, memmem};
+use memchr::{memchr, memchr2, memmem, memrchr};
 
+use super::lexer::is_word_byte;
 use super::request::{Request, form};
 use super::{Script, Syntax};
 use crate::facts::{ImportKind, Span};
@@ -89,23 +90,30 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Astro's expressions may hold elements, so within braces all that lies between the tags is code.
+    /// Astro's expressions and elements nest, and only a grammar could tell code from text. So every path from the first
+    /// brace to the last may be a use, apart from the name of a tag.
     fn astro_markup(&mut self) {
-        let mut depth = 0_usize;
-        while let Some(length) = memchr3(b'<', b'{', b'}', self.rest()) {
-            if depth > 0 {
-                self.markup.expressions.push(Span::new(self.at, self.at + length));
-            }
+        let (start, rest) = (self.at, self.rest());
+        let (first, last) = (memchr(b'{', rest).unwrap_or(rest.len()), memrchr(b'}', rest).unwrap_or(0));
+        while let Some(length) = memchr(b'<', self.rest()) {
             self.at += length;
-            match self.rest() {
-                [b'<', b'/', ..] => drop(self.take_until(">")),
-                [b'<', ..] => self.step(),
-                rest => {
-                    depth = if rest.starts_with(b"{") { depth + 1 } else { depth.saturating_sub(1) };
-                    self.at += 1;
-                }
+            // A string or a comment may hold what would hide the rest of the file.
+            let is_quoted = self.source[..self.at].ends_with(['"', '\'', '`']);
+            if is_quoted || self.rest().starts_with(b"<style") { self.at += 1 } else { self.step() }
+        }
+        self.markup.expressions.retain(|span| span.of(self.source).contains("import("));
+        self.at = start + first;
+        while self.at < start + last {
+            let is_tag = matches!(self.source.as_bytes()[..self.at], [.., b'<'] | [.., b'<', b'/']);
+            let path = self.take(|byte| is_word_byte(byte) || matches!(byte, b'.' | b'?'));
+            if path.start == path.end {
+                self.at += 1;
+            } else if !is_tag {
+                let end = path.end + u32::from(self.rest().starts_with(b"("));
+                self.markup.expressions.push(Span { end, ..path });
             }
         }
+        self.at = self.source.len();
     }
 
     fn step(&mut self) {

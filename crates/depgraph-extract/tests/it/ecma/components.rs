@@ -23,6 +23,20 @@ fn astro_has_frontmatter_markup_and_scripts() {
     );
 }
 
+#[test]
+fn no_string_or_comment_hides_a_use_in_astro() {
+    for markup in [
+        r#"{`<a href="${run()}">é</a>`}"#,
+        r#"{"<b>" + run() + "</b>"}"#,
+        r#"{"a}".replace(/</g, run())}"#,
+        "{/* no <style> here */}\n{run()}",
+        r#"{"<!--"}{run()}"#,
+    ] {
+        let page = format!("---\nfunction run() {{}}\n---\n{markup}");
+        check_references(&[("page.astro", &page)], "page.astro", &["run call"]);
+    }
+}
+
 const NUXT: [(&str, &str); 9] = [
     ("package.json", r#"{ "dependencies": { "nuxt": "^3" } }"#),
     ("nuxt.config.ts", "export default defineNuxtConfig({})"),
