@@ -33,6 +33,8 @@ THEN = [
     ("diff", "diff HEAD"),
     ("explain", "explain"),
     ("explain", "explain layers"),
+    # Before the export, whose files name the one that moves.
+    ("move", "move pay/routes.py --to pay/api.py --dry-run"),
     ("export", "export --out out"),
     ("graph", "graph"),
     ("graph", "graph --level domain"),
@@ -45,10 +47,11 @@ THEN = [
     ("tree", "tree cart/total.py"),
     ("why", "why cart pay"),
     ("uses", "uses pay"),
-    ("move", "move pay/routes.py --to pay/api.py --dry-run"),
     ("untangle", "untangle"),
     ("untangle", "untangle --fix --yes"),
 ]
+# Questions that only the MCP server answers.
+TOOLS = [("search", {"query": "charge"}), ("context", {"target": "charge"})]
 EXPORTED = [("api", "out/api-graph.json"), ("module-graph", "out/module-graph.json")]
 
 
@@ -73,6 +76,20 @@ def validate(name: str, text: str, origin: str) -> None:
         sys.exit(f"{name}.json accepts a broken document")
 
 
+def call_tool(depgraph: str, root: Path, name: str, arguments: dict[str, str]) -> Any:
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "check", "version": "1"}}
+    messages: list[dict[str, Any]] = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": {"name": name, "arguments": arguments}},
+    ]
+    lines = "".join(json.dumps({"jsonrpc": "2.0", **message}) + "\n" for message in messages)
+    server = subprocess.run([depgraph, "mcp"], cwd=root, input=lines, capture_output=True, text=True, check=True)
+    page = json.loads(server.stdout.splitlines()[-1])["result"]["structuredContent"]
+    # The server adds these two to every document.
+    return {key: value for key, value in page.items() if key not in ("next_page", "remaining")}
+
+
 def main(depgraph: str, root: Path) -> None:
     def write(files: dict[str, str]) -> None:
         for path, text in files.items():
@@ -92,13 +109,15 @@ def main(depgraph: str, root: Path) -> None:
         subprocess.run(["git", *command.split()], cwd=root, check=True)
     run(FIRST)
     write(AFTER)
+    for name, arguments in TOOLS:
+        validate(name, json.dumps(call_tool(depgraph, root, name, arguments)), name)
     run(THEN)
     for name, path in EXPORTED:
         validate(name, (root / path).read_text(), path)
-    untried = {path.stem for path in SCHEMAS.iterdir()} - {name for name, _ in FIRST + THEN + EXPORTED}
+    untried = {path.stem for path in SCHEMAS.iterdir()} - {name for name, _ in [*FIRST, *THEN, *TOOLS, *EXPORTED]}
     if untried:
         sys.exit(f"no output was checked against {sorted(untried)}")
-    print(f"{len(FIRST + THEN + EXPORTED)} documents fit their schemas")
+    print(f"{len(FIRST + THEN + EXPORTED) + len(TOOLS)} documents fit their schemas")
 
 
 if __name__ == "__main__":
