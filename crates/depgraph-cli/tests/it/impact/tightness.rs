@@ -170,6 +170,20 @@ fn the_tests_of_a_loader_are_those_of_all_that_a_plugin_calls() {
 }
 
 #[test]
+fn a_test_that_unpickles_stored_data_may_run_any_class() {
+    let test = |body| format!("import pickle\n\ndef test_x(data):\n    {body}.shake()\n");
+    let project = Scratch::new(&[
+        ("box.py", "class Box:\n    def shake(self):\n        pass\n"),
+        ("test_box.py", "import box\n\ndef test_x():\n    box.Box().shake()\n"),
+        ("test_file.py", &test("pickle.load(data)")),
+        ("test_bytes.py", &test("pickle.loads(data)")),
+        ("test_copy.py", &test("pickle.loads(pickle.dumps([]))")),
+    ]);
+    let (_, tests) = answer(&project, "Box.shake");
+    assert_eq!(tests, ["test_box", "test_bytes", "test_file"]);
+}
+
+#[test]
 fn a_program_calls_only_the_objects_that_it_makes() {
     let tool = |make| {
         format!(
