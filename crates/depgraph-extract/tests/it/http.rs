@@ -104,6 +104,13 @@ fn express_mounts_and_wrapped_clients() {
 }
 
 #[test]
+fn a_url_in_the_body_is_not_the_address() {
+    let app = "const app = require('express')();\nfunction add() {}\napp.post('/links', add);";
+    let page = "import axios from 'axios';\naxios.post('/links', { url });\naxios.post('/links', { url: '/other' });";
+    check(&[("app.js", app), ("page.js", page)], &["POST /links add <- page.js:2 <- page.js:3"]);
+}
+
+#[test]
 fn nest_controllers_and_file_routes() {
     let cats = "import { Controller, Get, Post } from '@nestjs/common';\n@Controller('cats')\nexport class Cats {\n\
                 @Get(':id')\nfind() {}\n@Post()\nadd() {}\n}\napp.setGlobalPrefix('v1');";

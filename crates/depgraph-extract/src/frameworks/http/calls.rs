@@ -48,7 +48,11 @@ pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec
 
 fn shape(program: &Program<'_>, call: Call<'_>, ecosystem: &str) -> Option<Shape> {
     if let Some(method) = method_in(call.name) {
-        let url = program.argument(call, Argument::NamedOrAt("url", 0))?;
+        // What follows the first argument is the body, which may have a `url` of its own.
+        let url = match program.argument(call, Argument::At(0)) {
+            Some(first) => program.entry(first, "url").unwrap_or(first),
+            None => program.argument(call, Argument::Named("url"))?,
+        };
         let (is_client, base) = client(program, call.receiver?);
         return is_client.then_some(Shape { base, url, method: Ok(method) });
     }

@@ -71,6 +71,7 @@ fn nuxt_imports_nothing_that_a_file_has_of_its_own() {
     let page = "<script setup>import ShopBadge from 'kit'\nconst { limit } = a.useBasket({ formatPrice: 1 })</script>
         <template><ShopBadge/>{{ limit }}</template>";
     check(&with_nuxt("a.vue", page), &[]);
+    check(&with_nuxt("a.ts", "class A { public limit: number; useBasket?: Basket }"), &[]);
     check(&with_nuxt("a.ts", "limit")[1..], &[]);
     check(&with_nuxt("a.ts", "limit"), &["a.ts -> composables/basket.ts"]);
 }

@@ -168,9 +168,17 @@ fn component_key(inside: &str) -> String {
     folders[..kept].concat() + &own
 }
 
-/// Whether a word is neither a member nor a key.
+/// Whether a word is neither a member, a key nor a declared field.
 fn is_free(tokens: &Tokens<'_>, at: usize) -> bool {
-    let is_key = tokens.is(at + 1, b':') && (tokens.opens(at - 1, b'{') || tokens.is(at - 1, b','));
+    let starts_entry = tokens.opens(at - 1, b'{')
+        || tokens.is(at - 1, b',')
+        || tokens.is(at - 1, b';')
+        || matches!(
+            tokens.word(at - 1),
+            "declare" | "override" | "private" | "protected" | "public" | "readonly" | "static"
+        );
+    let colon = at + 1 + usize::from(tokens.is(at + 1, b'?') || tokens.is(at + 1, b'!'));
+    let is_key = starts_entry && tokens.is(colon, b':');
     !(tokens.word(at).is_empty() || tokens.is(at - 1, b'.') || is_key)
 }
 
