@@ -68,7 +68,8 @@ pub fn chart(parts: &[Node], lines: &[usize], ties: &Ties, layering: &Layering, 
     if drawn < ties.len() {
         let _ = write!(
             left_out,
-            " Only {drawn} of {} are drawn: the heaviest, and those that no other path implies.",
+            " Only {drawn} of {} are drawn. Each of the others follows from a longer path, is among the lightest \
+             that go upward, or touches a part that is left out.",
             count(ties.len(), "link"),
         );
     }

@@ -10,7 +10,7 @@ use crate::finding::Verdict::{Concern, Risk, Strength};
 use crate::prose::{agree, code, list, names};
 use crate::survey::{Entity, Kind, Platform, Service};
 
-const NO_ENTITIES: &str = "No ORM entity or SQL table was found.";
+const NO_ENTITIES: &str = "No ORM entity was found, and no table in an SQL file. SQL inside other code is not read.";
 
 pub fn entity_ownership(context: &Context) -> Outcome {
     let (structure, entities) = (context.structure, &context.survey.entities);
