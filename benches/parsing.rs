@@ -1,4 +1,4 @@
-//! For each language, on one thread: a bare tree-sitter parse as the floor, the file graph, and full extraction.
+//! For each language, on one thread: a bare parse as the floor, the file graph, and full extraction.
 //!
 //! The last two run the whole pipeline, linking included, on one file of `samples/`.
 
@@ -11,23 +11,24 @@ use criterion::{Criterion, Throughput};
 use depgraph_extract::{Extractor, Sources};
 use tree_sitter::{Language, Parser};
 
-fn grammars() -> [(&'static str, Language); 14] {
+/// Python's parser is ruff's, and has no grammar.
+fn grammars() -> [(&'static str, Option<Language>); 14] {
     let typescript = || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into();
     [
-        ("c", tree_sitter_c::LANGUAGE.into()),
-        ("cpp", tree_sitter_cpp::LANGUAGE.into()),
-        ("cs", tree_sitter_c_sharp::LANGUAGE.into()),
-        ("go", tree_sitter_go::LANGUAGE.into()),
-        ("java", tree_sitter_java::LANGUAGE.into()),
-        ("js", tree_sitter_javascript::LANGUAGE.into()),
-        ("kt", tree_sitter_kotlin_sg::LANGUAGE.into()),
-        ("php", tree_sitter_php::LANGUAGE_PHP.into()),
-        ("py", tree_sitter_python::LANGUAGE.into()),
-        ("rb", tree_sitter_ruby::LANGUAGE.into()),
-        ("rs", tree_sitter_rust::LANGUAGE.into()),
-        ("svelte", typescript()),
-        ("ts", typescript()),
-        ("vue", typescript()),
+        ("c", Some(tree_sitter_c::LANGUAGE.into())),
+        ("cpp", Some(tree_sitter_cpp::LANGUAGE.into())),
+        ("cs", Some(tree_sitter_c_sharp::LANGUAGE.into())),
+        ("go", Some(tree_sitter_go::LANGUAGE.into())),
+        ("java", Some(tree_sitter_java::LANGUAGE.into())),
+        ("js", Some(tree_sitter_javascript::LANGUAGE.into())),
+        ("kt", Some(tree_sitter_kotlin_sg::LANGUAGE.into())),
+        ("php", Some(tree_sitter_php::LANGUAGE_PHP.into())),
+        ("py", None),
+        ("rb", Some(tree_sitter_ruby::LANGUAGE.into())),
+        ("rs", Some(tree_sitter_rust::LANGUAGE.into())),
+        ("svelte", Some(typescript())),
+        ("ts", Some(typescript())),
+        ("vue", Some(typescript())),
     ]
 }
 
@@ -50,12 +51,17 @@ fn main() {
         let text =
             fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(&name)).expect("a sample");
         let (code, sources) = (parsable(extension, &text), Sources::memory([(name, text.as_str())]));
-        let mut parser = Parser::new();
-        parser.set_language(&language).expect("a compatible grammar");
 
         let mut group = criterion.benchmark_group(extension);
         group.throughput(Throughput::Bytes(text.len() as u64));
-        group.bench_function("bare parse", |bencher| bencher.iter(|| parser.parse(black_box(&code), None)));
+        group.bench_function("bare parse", |bencher| match &language {
+            Some(language) => {
+                let mut parser = Parser::new();
+                parser.set_language(language).expect("a compatible grammar");
+                bencher.iter(|| parser.parse(black_box(&code), None));
+            }
+            None => bencher.iter(|| ruff_python_parser::parse_module(black_box(&code))),
+        });
         for (label, symbols) in [("file graph", false), ("full extraction", true)] {
             let extractor = Extractor::new().symbols(symbols);
             group.bench_function(label, |bencher| {

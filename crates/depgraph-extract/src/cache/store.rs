@@ -12,7 +12,7 @@ use crate::ecosystem::ECOSYSTEMS;
 
 static FINGERPRINT: LazyLock<u64> = LazyLock::new(|| {
     let dialects = ECOSYSTEMS.iter().flat_map(|ecosystem| ecosystem.dialects);
-    let grammars = dialects.map(|dialect| (dialect.grammar)().parse_state_count() as u64);
+    let grammars = dialects.filter_map(|dialect| dialect.grammar).map(|grammar| grammar().parse_state_count() as u64);
     grammars.fold(0, |seed, states| xxh3_64_with_seed(env!("DEPGRAPH_EXTRACTOR").as_bytes(), seed ^ states))
 });
 

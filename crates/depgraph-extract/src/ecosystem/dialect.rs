@@ -25,8 +25,8 @@ pub(crate) struct Dialect {
     /// Without the dot. Each also stands in the table of `ecosystem/mod.rs`. An entry that starts with a capital
     /// is a whole file name.
     pub extensions: &'static [&'static str],
-    /// The grammar that tokenises the file.
-    pub grammar: fn() -> tree_sitter::Language,
+    /// Its tree-sitter grammar, whose version is part of the cache's key. `None` for a parser whose version is pinned.
+    pub grammar: Option<fn() -> tree_sitter::Language>,
     /// Only [`Self::parse`] calls it.
     pub extract: fn(&str, Depth) -> Result<Parsed, OverBudget>,
 }

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::sketch::TermKinds;
+use crate::syntax::SyntaxNode;
 
 /// Which layout, comments and words of one language carry meaning.
 #[expect(clippy::struct_excessive_bools, reason = "independent rules")]
@@ -23,7 +22,7 @@ pub(crate) struct Lexicon {
     /// Whether what stands outside the tags of code is printed, white space included.
     pub prints_outside_tags: bool,
     /// Whether a node calls a macro that may turn its arguments into a string, spaces and all.
-    pub may_stringify: fn(Node, &str) -> bool,
+    pub may_stringify: fn(SyntaxNode, &str) -> bool,
     pub comments: Comments,
     pub imports: Imports,
     /// The node kinds of calls, strings and the rest, for the descriptions of frameworks.
@@ -66,7 +65,7 @@ pub(crate) struct Comments {
     /// The import that makes code of the comments before it.
     pub preamble_import: Option<&'static str>,
     /// The parts of a file whose documentation a macro receives, sorted and disjoint.
-    pub macro_inputs: fn(Node, &str) -> Vec<Range<usize>>,
+    pub macro_inputs: fn(SyntaxNode, &str) -> Vec<Range<usize>>,
 }
 
 impl Comments {
@@ -96,7 +95,7 @@ pub(crate) enum Tags {
 /// How an import is written. A path is the words that stand for one imported thing.
 pub(crate) struct Imports {
     /// Whether a node is a statement that only imports or re-exports.
-    pub is_statement: fn(Node) -> bool,
+    pub is_statement: fn(SyntaxNode) -> bool,
     /// Whether they are lines for the preprocessor, which the grammar is not shown.
     pub are_directives: bool,
     /// Which of a statement's words are the list of what it imports.

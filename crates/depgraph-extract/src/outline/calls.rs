@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::Outline;
 use super::nodes::{Reading, children, descend, has_token, span};
+use crate::syntax::SyntaxNode;
 
 /// How many nodes lie between a method's name and the call of it, at most.
 const CALL_DEPTH: usize = 3;
@@ -58,7 +57,7 @@ impl Outline {
     /// The signature of the function whose name is the first `name` in `within`.
     pub fn signature(&self, name: &str, within: Range<u32>) -> Option<Signature> {
         let (reading, end) = (self.whole()?, (within.end as usize).saturating_sub(1));
-        let whole = reading.root.descendant_for_byte_range(within.start as usize, end)?;
+        let whole = reading.root.covering(within.start as usize..end);
         let mut named = None;
         descend(whole, (), |node, (), _| {
             let is_it = within.contains(&span(node).start)
@@ -108,7 +107,7 @@ impl Outline {
 
     /// Where the call of the bare name at offset `at` ends.
     pub fn end_of_call(&self, at: u32) -> Option<u32> {
-        let name = self.whole()?.root.descendant_for_byte_range(at as usize, at as usize + 1)?;
+        let name = self.whole()?.root.covering(at as usize..at as usize + 1);
         let list = name.parent()?.child_by_field_name("arguments")?;
         (span(list).start >= span(name).end).then(|| span(list).end)
     }
@@ -116,18 +115,18 @@ impl Outline {
     /// The arguments of the call whose method is named at offset `at`. `None` if some are spread, or have comments.
     pub fn arguments(&self, at: u32) -> Option<Vec<Argument>> {
         let reading = self.whole()?;
-        let name = reading.root.descendant_for_byte_range(at as usize, at as usize + 1);
-        let mut around = std::iter::successors(name, Node::parent).take(CALL_DEPTH + 1);
+        let name = reading.root.covering(at as usize..at as usize + 1);
+        let mut around = std::iter::successors(Some(name), |node| node.parent()).take(CALL_DEPTH + 1);
         let list = around.find_map(|node| node.child_by_field_name("arguments"))?;
         let arguments = children(list);
         let is_plain = matches!(list.kind(), "arguments" | "argument_list")
             && !list.has_error()
             && !reading.is_repaired(&span(list))
-            && arguments.len() == list.named_child_count() as usize
+            && arguments.len() == list.named_children().count()
             && !arguments
                 .iter()
                 .any(|one| ["splat", "spread", "variadic"].iter().any(|word| one.kind().contains(word)));
-        let argument = |node: Node| {
+        let argument = |node: SyntaxNode| {
             let keyword = node.child_by_field_name("name").filter(|_| node.kind() == "keyword_argument");
             let value = keyword.and(node.child_by_field_name("value")).unwrap_or(node);
             Argument { keyword: keyword.map(span), value: span(value), simple: self.is_simple(&reading, value) }
@@ -137,14 +136,14 @@ impl Outline {
 }
 
 /// The node itself if it is a function, or the function that it is a field for.
-fn function_of(node: Node<'_>) -> Option<Node<'_>> {
-    let is_function = |node: &Node| node.child_by_field_name("parameters").is_some();
+fn function_of(node: SyntaxNode<'_>) -> Option<SyntaxNode<'_>> {
+    let is_function = |node: &SyntaxNode| node.child_by_field_name("parameters").is_some();
     let is_field = node.kind().ends_with("field_definition") && node.child_by_field_name("type").is_none();
     Some(node).filter(is_function).or(node.child_by_field_name("value").filter(|value| is_field && is_function(value)))
 }
 
-fn generics(function: Node) -> Vec<Range<u32>> {
-    let around = std::iter::successors(Some(function), Node::parent);
+fn generics(function: SyntaxNode) -> Vec<Range<u32>> {
+    let around = std::iter::successors(Some(function), |node| node.parent());
     let mut lists: Vec<_> = around.filter_map(|node| node.child_by_field_name("type_parameters")).collect();
     if let Some(receiver) = function.child_by_field_name("receiver") {
         descend(receiver, (), |node, (), _| {
@@ -152,7 +151,7 @@ fn generics(function: Node) -> Vec<Range<u32>> {
             Some(())
         });
     }
-    let name = |one: Node| {
+    let name = |one: SyntaxNode| {
         let first = std::iter::successors(Some(one.child_by_field_name("name").unwrap_or(one)), |it| it.named_child(0));
         first.last().map(span)
     };
@@ -160,22 +159,23 @@ fn generics(function: Node) -> Vec<Range<u32>> {
 }
 
 /// Without the colon that TypeScript's node starts with.
-fn type_span(node: Node) -> Range<u32> {
+fn type_span(node: SyntaxNode) -> Range<u32> {
     span(node.named_child(0).filter(|_| node.kind().ends_with("annotation")).unwrap_or(node))
 }
 
 /// Go declares several parameters with one type.
-fn formals(node: Node) -> Vec<Formal> {
+fn formals(node: SyntaxNode) -> Vec<Formal> {
     if node.kind().ends_with("separator") {
         return Vec::new();
     }
-    let mut names: Vec<_> = node.children_by_field_name("name", &mut node.walk()).collect();
+    let mut names: Vec<_> = node.children_by_field_name("name").collect();
     if names.is_empty() {
         let inner = ["pattern", "left"].into_iter().find_map(|field| node.child_by_field_name(field));
         names.push(inner.or(node.named_child(0).filter(|_| node.kind() == "typed_parameter")).unwrap_or(node));
     }
-    let is_rest = |node: Node| ["splat", "spread", "variadic", "rest"].iter().any(|word| node.kind().contains(word));
-    let formal = |name: Node| Formal {
+    let is_rest =
+        |node: SyntaxNode| ["splat", "spread", "variadic", "rest"].iter().any(|word| node.kind().contains(word));
+    let formal = |name: SyntaxNode| Formal {
         name: (name.kind() == "identifier").then(|| span(name)),
         ty: node.child_by_field_name("type").filter(|_| !has_token(node, "dimensions")).map(type_span),
         optional: node.kind() == "optional_parameter" || has_token(node, "="),
@@ -185,13 +185,13 @@ fn formals(node: Node) -> Vec<Formal> {
 }
 
 impl Outline {
-    fn is_simple(&self, reading: &Reading, expression: Node) -> bool {
+    fn is_simple(&self, reading: &Reading, expression: SyntaxNode) -> bool {
         const FUNCTIONS: [&str; 4] = ["lambda", "function", "closure", "func_literal"];
         const ACTIONS: [&str; 9] =
             ["call", "invocation", "await", "yield", "assignment", "update", "named", "try", "return"];
         const CONVERSIONS: [&str; 8] = ["as_ref", "as_str", "clone", "into", "len", "str", "to_owned", "to_string"];
         // To make an object, or to convert a value, changes nothing that exists.
-        let only_makes = |call: Node| {
+        let only_makes = |call: SyntaxNode| {
             let name =
                 reading.field(call, "function").and_then(|callee| callee.rsplit(['.', ':']).next()).unwrap_or_default();
             CONVERSIONS.contains(&name)

@@ -102,7 +102,7 @@ impl Outline {
     fn readings(&self) -> impl Iterator<Item = Reading<'_>> {
         self.parsed.parts.iter().map(|part| Reading {
             text: &self.text,
-            root: part.tree.root_node_with_offset(part.offset(), tree_sitter::Point::default()),
+            root: part.tree.root_at(part.span.start),
             facts: &self.parsed.facts,
             repairs: &part.repairs,
             is_builtin: self.is_builtin,

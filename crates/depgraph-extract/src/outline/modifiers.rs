@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::Outline;
 use super::nodes::{Reading, span, walk};
+use crate::syntax::SyntaxNode;
 
 /// The kinds of nodes that attach something to a definition, in any grammar.
 const ANNOTATIONS: [&str; 5] = ["annotation", "marker_annotation", "decorator", "attribute_list", "attribute_item"];
@@ -45,7 +44,7 @@ impl Outline {
                     modifiers.annotations.push(annotation_name(&reading, node));
                     return None;
                 }
-                if node.child_count() == 0 {
+                if node.is_leaf() {
                     has_name = reading.of(node) == name && node.is_named();
                     modifiers.keywords.extend((!has_name).then(|| reading.of(node)));
                 }
@@ -57,7 +56,7 @@ impl Outline {
     }
 }
 
-fn annotation_name<'t>(reading: &Reading<'t>, annotation: Node) -> &'t str {
+fn annotation_name<'t>(reading: &Reading<'t>, annotation: SyntaxNode) -> &'t str {
     let is_in_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | ':');
     let written = reading.of(annotation).trim_start_matches(|c| !is_in_name(c));
     written.split(|c| !is_in_name(c)).next().unwrap_or_default()

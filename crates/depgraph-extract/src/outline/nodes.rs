@@ -2,21 +2,20 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::facts::{FileFacts, Span};
+use crate::syntax::SyntaxNode;
 
 pub(crate) struct Reading<'t> {
     pub text: &'t str,
     /// Its offsets are the file's.
-    pub root: Node<'t>,
+    pub root: SyntaxNode<'t>,
     pub facts: &'t FileFacts,
     pub repairs: &'t [Span],
     pub is_builtin: fn(&str) -> bool,
 }
 
 impl<'t> Reading<'t> {
-    pub(crate) fn of(&self, node: Node) -> &'t str {
+    pub(crate) fn of(&self, node: SyntaxNode) -> &'t str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
 
@@ -24,23 +23,14 @@ impl<'t> Reading<'t> {
         self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
 
-    pub(crate) fn field(&self, node: Node, name: &str) -> Option<&'t str> {
+    pub(crate) fn field(&self, node: SyntaxNode, name: &str) -> Option<&'t str> {
         node.child_by_field_name(name).map(|child| self.of(child))
     }
 
     /// The stretches of `span` where the grammar saw other bytes than the file has, and may have missed code.
     pub(crate) fn repairs_in(&self, span: &Range<u32>) -> impl Iterator<Item = &'t Span> {
         let rest = &self.repairs[self.repairs.partition_point(|repair| repair.end <= span.start)..];
-        let within = &rest[..rest.partition_point(|repair| repair.start < span.end)];
-        within.iter().filter(|&&repair| !self.is_among_comments(repair))
-    }
-
-    /// A long run of Python's comments is rewritten only to spare the grammar.
-    fn is_among_comments(&self, repair: Span) -> bool {
-        let line_start = self.slice(&(0..repair.start)).rfind('\n').map_or(0, |end| end as u32 + 1);
-        let lines = self.slice(&(line_start..repair.end));
-        lines.contains('#')
-            && lines.lines().map(str::trim).all(|line| matches!(line, "" | "#") || line.starts_with("# "))
+        rest[..rest.partition_point(|repair| repair.start < span.end)].iter()
     }
 
     pub(crate) fn is_repaired(&self, span: &Range<u32>) -> bool {
@@ -56,36 +46,32 @@ impl<'t> Reading<'t> {
     }
 
     /// What a decorator calls, without its `@`, its arguments and a comment after it.
-    pub(crate) fn decorator_name(&self, decorator: Node) -> &'t str {
+    pub(crate) fn decorator_name(&self, decorator: SyntaxNode) -> &'t str {
         let expression = children(decorator).first().map_or("", |&expression| self.of(expression));
         expression.split('(').next().unwrap_or_default().trim()
     }
 
     /// The names of the decorators directly on `node`.
-    pub(crate) fn decorators(&self, node: Node) -> Vec<String> {
+    pub(crate) fn decorators(&self, node: SyntaxNode) -> Vec<String> {
         let decorators = children(node).into_iter().filter(|child| child.kind() == "decorator");
         decorators.map(|decorator| self.decorator_name(decorator).to_owned()).collect()
     }
 }
 
-pub(crate) fn span(node: Node) -> Range<u32> {
+pub(crate) fn span(node: SyntaxNode) -> Range<u32> {
     node.start_byte() as u32..node.end_byte() as u32
 }
 
-fn is_comment(node: Node) -> bool {
-    node.is_extra() && !node.is_error()
-}
-
 /// The named children that are no comments.
-pub(crate) fn children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|&child| !is_comment(child)).collect()
+pub(crate) fn children(node: SyntaxNode<'_>) -> Vec<SyntaxNode<'_>> {
+    node.named_children().filter(|child| !child.is_comment()).collect()
 }
 
-pub(crate) fn token<'t>(node: Node<'t>, kind: &str) -> Option<Node<'t>> {
-    node.children(&mut node.walk()).find(|child| child.kind() == kind)
+pub(crate) fn token<'t>(node: SyntaxNode<'t>, kind: &str) -> Option<SyntaxNode<'t>> {
+    node.children().find(|child| child.kind() == kind)
 }
 
-pub(crate) fn has_token(node: Node, kind: &str) -> bool {
+pub(crate) fn has_token(node: SyntaxNode, kind: &str) -> bool {
     token(node, kind).is_some()
 }
 
@@ -97,16 +83,24 @@ pub(crate) fn is_listed(list: &str, name: &str) -> bool {
 
 /// Visits `root` and the named nodes under it in order. Each comes with the state that `visit` gave for its parent, and
 /// with the nodes around it up to `root`, the outermost first. `None` skips the children.
-pub(crate) fn descend<'t, S>(root: Node<'t>, state: S, mut visit: impl FnMut(Node<'t>, &S, &[Node<'t>]) -> Option<S>) {
+pub(crate) fn descend<'t, S>(
+    root: SyntaxNode<'t>,
+    state: S,
+    mut visit: impl FnMut(SyntaxNode<'t>, &S, &[SyntaxNode<'t>]) -> Option<S>,
+) {
     walk(root, state, |node, outer, around| if node.is_named() { visit(node, outer, around) } else { None });
 }
 
 /// The same, with keywords and punctuation.
-pub(crate) fn walk<'t, S>(root: Node<'t>, state: S, mut visit: impl FnMut(Node<'t>, &S, &[Node<'t>]) -> Option<S>) {
+pub(crate) fn walk<'t, S>(
+    root: SyntaxNode<'t>,
+    state: S,
+    mut visit: impl FnMut(SyntaxNode<'t>, &S, &[SyntaxNode<'t>]) -> Option<S>,
+) {
     let (mut cursor, mut around, mut states) = (root.walk(), Vec::new(), vec![state]);
     loop {
         let node = cursor.node();
-        let inner = if is_comment(node) { None } else { visit(node, &states[around.len()], &around) };
+        let inner = if node.is_comment() { None } else { visit(node, &states[around.len()], &around) };
         if let Some(inner) = inner.filter(|_| cursor.goto_first_child()) {
             around.push(node);
             states.push(inner);

@@ -1,9 +1,8 @@
 //! What differs between languages in an outline.
 
-use tree_sitter::Node;
-
 use super::nodes::Reading;
 use super::{Signs, Statement};
+use crate::syntax::SyntaxNode;
 
 /// A kind of [`Signs`]. Most files have none, which their text shows without a parse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,7 +22,7 @@ pub enum Clue {
 pub(crate) struct Outliner {
     pub statements: fn(&Reading) -> Vec<Statement>,
     /// Adds what one node shows, given the nodes around it.
-    pub signs: for<'t> fn(&Reading<'t>, Node<'t>, &[Node<'t>], &mut Signs),
+    pub signs: for<'t> fn(&Reading<'t>, SyntaxNode<'t>, &[SyntaxNode<'t>], &mut Signs),
     /// Texts of which a file with signs of that kind has at least one.
     pub clues: fn(Clue) -> &'static [&'static str],
     /// The names, bare or with their owner, that make a mock object or tell one what to answer.

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::Outliner;
 use super::nodes::{Reading, span};
+use crate::syntax::SyntaxNode;
 
 /// All such signs in one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -114,7 +113,7 @@ pub enum Inspected {
 }
 
 impl Signs {
-    pub(crate) fn patch(&mut self, place: Node, owner: Owner, member: Option<&str>, is_mock: bool) {
+    pub(crate) fn patch(&mut self, place: SyntaxNode, owner: Owner, member: Option<&str>, is_mock: bool) {
         if let Owner::Name(at) = owner {
             self.looked_at.push(at);
         }
@@ -125,15 +124,21 @@ impl Signs {
         self.members.push(GivenMember { name: name.to_owned(), at, is_function });
     }
 
-    pub(crate) fn probe(&mut self, reading: &Reading, node: Node) {
+    pub(crate) fn probe(&mut self, reading: &Reading, node: SyntaxNode) {
         self.probed.extend(reading.words(&span(node)).map(|(_, word)| word.to_owned()));
     }
 
-    pub(super) fn note_mock(&mut self, reading: &Reading, outliner: &Outliner, node: Node, around: &[Node]) {
+    pub(super) fn note_mock(
+        &mut self,
+        reading: &Reading,
+        outliner: &Outliner,
+        node: SyntaxNode,
+        around: &[SyntaxNode],
+    ) {
         if !outliner.mock_makers.contains(&reading.of(node)) {
             return;
         }
-        let is_statement = |node: &&Node| {
+        let is_statement = |node: &&SyntaxNode| {
             ["statement", "declaration", "parameter"].iter().any(|ending| node.kind().ends_with(ending))
                 || matches!(node.kind(), "pair" | "decorator")
         };

@@ -6,12 +6,12 @@
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tree_sitter::Node;
 
 use super::nodes::{Reading, children, descend, is_listed, span};
 use super::script::Script;
 use super::{Effect, NameUse, Statement, StatementKind, UseKind};
 use crate::facts::{DefKind, ExprKind, FileFacts, Role, ScopeId, Spaces};
+use crate::syntax::SyntaxNode;
 
 /// What surrounds a node.
 #[derive(Clone, Default)]
@@ -46,7 +46,7 @@ pub(crate) struct Walk<'r, 't> {
 pub(crate) fn describe<'t>(
     reading: &Reading<'t>,
     script: &Script,
-    found: Vec<(Node<'t>, Statement)>,
+    found: Vec<(SyntaxNode<'t>, Statement)>,
 ) -> Vec<Statement> {
     let facts = reading.facts;
     let mut bound: Vec<_> = facts.definitions.iter().skip(1).filter(|one| one.scope == ScopeId::FILE).collect();
@@ -101,11 +101,11 @@ fn free_names(facts: &FileFacts) -> FxHashMap<u32, bool> {
 
 impl<'t> Walk<'_, 't> {
     /// Gives the child of `node` in `field` a place of its own.
-    pub(crate) fn place_field(&mut self, node: Node, field: &str, place: Place) {
+    pub(crate) fn place_field(&mut self, node: SyntaxNode, field: &str, place: Place) {
         self.places.extend(node.child_by_field_name(field).map(|child| (child.id(), place)));
     }
 
-    pub(crate) fn is_free(&self, name: Node) -> bool {
+    pub(crate) fn is_free(&self, name: SyntaxNode) -> bool {
         self.free.contains_key(&span(name).start)
     }
 
@@ -127,7 +127,7 @@ impl<'t> Walk<'_, 't> {
     }
 
     /// The use of the name at `node`, with the members that follow it.
-    pub(crate) fn path_use(&self, node: Node<'t>, around: &[Node<'t>], place: &Place) -> NameUse {
+    pub(crate) fn path_use(&self, node: SyntaxNode<'t>, around: &[SyntaxNode<'t>], place: &Place) -> NameUse {
         let (script, mut used) = (self.script, self.name_use(self.reading.of(node), span(node).start, place));
         let (mut end, mut outward) = (node, around.iter().rev().copied().peekable());
         while let Some(&parent) = outward.peek() {
@@ -142,7 +142,7 @@ impl<'t> Walk<'_, 't> {
             outward.next();
         }
         let Some(parent) = outward.next() else { return used };
-        let is_decorator = |node: Node| node.kind() == "decorator";
+        let is_decorator = |node: SyntaxNode| node.kind() == "decorator";
         used.kind = if script.callee(parent) == Some(end) {
             if outward.next().is_some_and(is_decorator) { UseKind::Decorator } else { UseKind::Called }
         } else if is_decorator(parent) {
@@ -159,9 +159,9 @@ impl<'t> Walk<'_, 't> {
 
     fn visit(
         &mut self,
-        node: Node<'t>,
+        node: SyntaxNode<'t>,
         outer: &Place,
-        around: &[Node<'t>],
+        around: &[SyntaxNode<'t>],
         statement: &mut Statement,
     ) -> Option<Place> {
         let mut place = self.places.remove(&node.id()).unwrap_or_else(|| outer.clone());
@@ -170,7 +170,7 @@ impl<'t> Walk<'_, 't> {
             statement.effect = statement.effect.max(effect);
         }
         let looks_inside = (self.script.enter)(self, node, around, &mut place, statement);
-        if let Some(&in_type) = self.free.get(&span(node).start).filter(|_| looks_inside && node.child_count() == 0) {
+        if let Some(&in_type) = self.free.get(&span(node).start).filter(|_| looks_inside && node.is_leaf()) {
             statement
                 .uses
                 .push(NameUse { in_type: in_type && !place.reflected, ..self.path_use(node, around, &place) });
@@ -193,13 +193,13 @@ impl<'t> Walk<'_, 't> {
     }
 
     /// What `node` itself does if it runs. Notes the names that it changes.
-    fn effect(&mut self, node: Node<'t>) -> Effect {
+    fn effect(&mut self, node: SyntaxNode<'t>) -> Effect {
         let (reading, script) = (self.reading, self.script);
         if let Some(callee) = script.callee(node) {
             let member = script.member(callee);
             let name = reading.of(member.map_or(callee, |(_, name)| name));
             if let Some((object, _)) = member.filter(|_| is_listed(script.mutators, name)) {
-                self.mutated.extend((object.child_count() == 0).then(|| span(object).start));
+                self.mutated.extend((object.is_leaf()).then(|| span(object).start));
                 return Effect::Computes;
             }
             let is_pure = (script.is_marked_pure)(reading, node) || (name.len() < 32 && is_listed(script.pure, name));
@@ -218,25 +218,25 @@ impl<'t> Walk<'_, 't> {
     }
 
     /// The object on which a method is called, or which a function of the language sets up.
-    fn subject(&self, call: Node<'t>) -> Option<Node<'t>> {
+    fn subject(&self, call: SyntaxNode<'t>) -> Option<SyntaxNode<'t>> {
         let object = || Some(self.script.member(self.script.callee(call)?)?.0);
         (self.script.set_up_by)(self.reading, call).or_else(object)
     }
 
-    fn is_about_its_own(&self, call: Node<'t>) -> bool {
+    fn is_about_its_own(&self, call: SyntaxNode<'t>) -> bool {
         self.subject(call).is_some_and(|subject| self.is_own(subject))
     }
 
     /// Whether the path starts from something that the file defines, at its top level or in a function.
-    fn is_own(&self, path: Node<'t>) -> bool {
+    fn is_own(&self, path: SyntaxNode<'t>) -> bool {
         let root = self.script.root(path);
         let name = self.reading.of(root);
         let is_local = root.kind() == "identifier" && !self.is_free(root);
         is_local || self.own.contains(name) || self.script.own_objects.contains(&name)
     }
 
-    fn assign(&mut self, target: Node<'t>) -> Effect {
-        if target.child_count() == 0 {
+    fn assign(&mut self, target: SyntaxNode<'t>) -> Effect {
+        if target.is_leaf() {
             self.rebound.insert(span(target).start);
             return Effect::None;
         }
@@ -245,12 +245,12 @@ impl<'t> Walk<'_, 't> {
     }
 
     /// The file's own object that the whole statement fills in, as `Shape.unit = 1` and `names.append(name)` do.
-    fn completed_object(&self, statement: Node<'t>) -> Option<&'t str> {
+    fn completed_object(&self, statement: SyntaxNode<'t>) -> Option<&'t str> {
         let script = self.script;
         let [expression] = children(statement)[..] else { return None };
         let object = match script.targets(expression)[..] {
             _ if statement.kind() != "expression_statement" => return None,
-            [target] if target.child_count() > 0 => target,
+            [target] if !target.is_leaf() => target,
             [] => (script.set_up_by)(self.reading, expression).or_else(|| {
                 let (object, name) = script.member(script.callee(expression)?)?;
                 is_listed(script.mutators, self.reading.of(name)).then_some(object)

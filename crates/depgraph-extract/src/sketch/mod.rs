@@ -8,11 +8,10 @@ mod reader;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tree_sitter::Language;
-
 use crate::facts::Span;
 use crate::facts::sketch::{PackedSketch, TermId};
 use crate::syntax::Part;
+use crate::syntax::tree::Names;
 
 /// What a grammar's node means. Each entry has the names of node kinds, with a space between each two.
 pub(crate) type TermKinds = &'static [(Kind, &'static str)];
@@ -117,29 +116,27 @@ struct Node {
 
 /// A grammar's kinds and fields by their numbers.
 struct Grammar {
-    language: Language,
+    names: &'static Names,
     /// `None` for a token with no name.
     kinds: Vec<Option<Kind>>,
     fields: Vec<Field>,
 }
 
 impl Grammar {
-    fn of(language: &Language, listed: TermKinds) -> Arc<Self> {
+    fn of(names: &'static Names, listed: TermKinds) -> Arc<Self> {
         static GRAMMARS: Mutex<Vec<Arc<Grammar>>> = Mutex::new(Vec::new());
         let mut grammars = GRAMMARS.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = grammars.iter().find(|grammar| grammar.language == *language) {
+        if let Some(known) = grammars.iter().find(|grammar| std::ptr::eq(grammar.names, names)) {
             return Arc::clone(known);
         }
-        let kind = |id: u16| {
-            let name = language.node_kind_for_id(id).filter(|_| language.node_kind_is_named(id))?;
+        let kind = |&(name, is_named): &(&str, bool)| {
             let entry = listed.iter().find(|(_, names)| names.split_whitespace().any(|listed| listed == name));
-            Some(entry.map_or(Kind::Other, |&(kind, _)| kind))
+            is_named.then(|| entry.map_or(Kind::Other, |&(kind, _)| kind))
         };
-        let field = |id: u16| language.field_name_for_id(id).map_or(Field::Other, Field::named);
         let grammar = Arc::new(Self {
-            kinds: (0..language.node_kind_count() as u16).map(kind).collect(),
-            fields: (0..=language.field_count() as u16).map(field).collect(),
-            language: language.clone(),
+            names,
+            kinds: names.kinds.iter().map(kind).collect(),
+            fields: names.fields.iter().map(|name| Field::named(name)).collect(),
         });
         grammars.push(Arc::clone(&grammar));
         grammar
@@ -150,41 +147,34 @@ pub(crate) fn read(kinds: TermKinds, text: &str, parts: &[Part]) -> PackedSketch
     if kinds.is_empty() {
         return PackedSketch::default();
     }
-    let mut reader = reader::Reader::new(text, parts.iter().map(|part| part.nodes().len()).sum());
+    let mut reader = reader::Reader::new(text, parts.iter().map(|part| part.tree.node_count() / 2).sum());
     for part in parts {
-        walk(&Grammar::of(&part.tree.language(), kinds), part, &mut reader);
+        walk(&Grammar::of(part.tree.names, kinds), part, &mut reader);
     }
     PackedSketch::new(&prune::finish(reader.out))
 }
 
 /// Visits the named nodes with no recursion, so that no nesting overflows a stack.
 fn walk(grammar: &Grammar, part: &Part, reader: &mut reader::Reader<'_>) {
-    // The open nodes, each with the position in `children` of its first child.
-    let (mut open, mut children): (Vec<(Node, usize)>, Vec<Node>) = (Vec::new(), Vec::new());
-    let mut deepest_wanted = u32::MAX;
-    for flat in part.nodes().iter().map(Some).chain([None]) {
-        let depth = flat.map_or(0, |flat| flat.depth);
-        if depth > deepest_wanted {
-            continue;
-        }
-        while open.len() > depth as usize
-            && let Some((node, first)) = open.pop()
-        {
-            let parent = open.last().map_or(Kind::Other, |(parent, _)| parent.kind);
+    // The open nodes, each with the position in `children` of its first child, and in the tree of what follows it.
+    let (mut open, mut children): (Vec<(Node, usize, usize)>, Vec<Node>) = (Vec::new(), Vec::new());
+    let mut next = 0;
+    loop {
+        while let Some((node, first, _)) = open.pop_if(|(_, _, after)| *after <= next) {
+            let parent = open.last().map_or(Kind::Other, |(parent, ..)| parent.kind);
             let value = reader.leave(node, parent, &children[first..]);
             children.truncate(first);
             children.push(Node { value, ..node });
         }
-        deepest_wanted = depth;
-        let Some(flat) = flat.filter(|flat| !flat.is_extra) else { continue };
-        // An error's id is beyond the table.
-        let kind = grammar.kinds.get(usize::from(flat.kind_id)).copied().unwrap_or(Some(Kind::Other));
-        let Some(kind) = kind.filter(|&kind| kind != Kind::Skipped) else { continue };
-        let span = Span::new(part.offset() + flat.start as usize, part.offset() + flat.end as usize);
-        let node = Node { kind, field: grammar.fields[usize::from(flat.field_id)], span, value: 0 };
-        open.push((node, children.len()));
+        let Some(raw) = part.tree.node(next) else { return };
+        next = raw.descendants().end;
+        let kind = grammar.kinds[raw.kind_id()].filter(|&kind| kind != Kind::Skipped);
+        let Some(kind) = kind.filter(|_| !raw.is_comment() && !raw.is_missing()) else { continue };
+        let span = Span::new(part.offset() + raw.start_byte(), part.offset() + raw.end_byte());
+        let node = Node { kind, field: grammar.fields[raw.field_id()], span, value: 0 };
+        open.push((node, children.len(), next));
         if reader.enter(node) {
-            deepest_wanted = u32::MAX;
+            next = raw.descendants().start;
         }
     }
 }

@@ -59,7 +59,7 @@ fn in_field(children: &[Node], field: Field) -> Option<&Node> {
 }
 
 impl<'t> Reader<'t> {
-    /// For a tree of so many `nodes`, few of which give more than one term.
+    /// For a tree of about so many named `nodes`, few of which give more than one term.
     pub(super) fn new(text: &'t str, nodes: usize) -> Self {
         let mut out = Draft { terms: Vec::with_capacity(nodes + 1), ..Draft::default() };
         out.terms.push((Shape::Other, Span::default()));

@@ -1,17 +1,22 @@
-//! tree-sitter, behind what every language needs of it: a bounded parse with repair, and one walk.
+//! What every language needs of its syntax: one kind of tree, a bounded parse with repair, and one walk.
+//!
+//! The trees come from tree-sitter's grammars (`sitter`), or from an ecosystem that has a parser of its own.
 
-#[cfg(feature = "python")]
-mod comments;
-mod flat;
 mod parse;
 #[cfg(any(feature = "go", feature = "rust"))]
 mod parts;
 mod scanners;
+mod sitter;
+pub(crate) mod tree;
 mod walk;
 
-pub(crate) use parse::{OverBudget, Parsed, Part, parse, parse_repaired};
+#[cfg(feature = "python")]
+pub(crate) use parse::with_repair;
+pub(crate) use parse::{OverBudget, Parsed, Part, parse_repaired};
 #[cfg(any(feature = "go", feature = "rust"))]
 pub(crate) use parts::parse_in_parts;
+pub(crate) use sitter::{Grammar, parse};
+pub(crate) use tree::{SyntaxNode, Tree};
 #[cfg(feature = "rust")]
 pub(crate) use walk::walk_tree;
-pub(crate) use walk::{Children, Grammar, Lower, Node, Step, Visit, span, vocabulary, walk};
+pub(crate) use walk::{Children, Lower, Node, Step, Visit, Vocabulary, span, vocabulary, walk};

@@ -1,17 +1,9 @@
-//! Parsing within a budget, and parsing again around what a grammar does not know.
+//! What a parse gives, and parsing again around what a grammar does not know.
 
-use std::cell::{OnceCell, RefCell};
-use std::ops::ControlFlow;
+use tree_sitter::Language;
 
-use tree_sitter::{Language, ParseOptions, ParseState, Parser, Tree};
-
-use super::flat::{self, FlatNode};
+use super::{Tree, scanners, sitter};
 use crate::facts::{FileFacts, Span};
-
-/// The parser reports progress every hundred operations, and ordinary code takes under two a byte. Counting
-/// operations, not seconds, keeps the result the same on any machine.
-const BYTES_PER_REPORT: usize = 5;
-const BASE_REPORTS: usize = 20_000;
 
 /// The parse took far more steps than the size of the text accounts for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +23,6 @@ pub(crate) struct Part {
     pub span: Span,
     /// Where the grammar was shown other bytes than the file has, in order. There the tree says nothing of the file.
     pub repairs: Vec<Span>,
-    /// The walk that lowers the tree fills this on its way.
-    pub(super) nodes: OnceCell<Vec<FlatNode>>,
 }
 
 impl Part {
@@ -42,50 +32,17 @@ impl Part {
     }
 
     pub(crate) fn has_errors(&self) -> bool {
-        self.tree.root_node().has_error()
+        self.tree.root().has_error()
     }
 
-    /// At least the named nodes, each before its children.
-    pub(crate) fn nodes(&self) -> &[FlatNode] {
-        self.nodes.get_or_init(|| {
-            let mut cursor = self.tree.walk();
-            let mut nodes = vec![FlatNode::new(cursor.node(), &cursor, 0)];
-            flat::add_descendants(&mut cursor, 0, &mut nodes);
-            nodes
-        })
+    /// The `tree` of `text`, which stands for `source` from `start` on.
+    pub(crate) fn new(source: &str, start: usize, text: &[u8], tree: Tree) -> Self {
+        let span = Span::new(start, source.len().min(start + text.len()));
+        Self { tree, span, repairs: differences(source, span, text) }
     }
 }
 
-thread_local! {
-    static PARSER: RefCell<Parser> = RefCell::new(Parser::new());
-}
-
-pub(crate) fn parse(language: &Language, text: &[u8]) -> Result<Tree, OverBudget> {
-    parse_defused(language, &super::scanners::defuse(language, text))
-}
-
-fn parse_defused(language: &Language, text: &[u8]) -> Result<Tree, OverBudget> {
-    PARSER.with_borrow_mut(|parser| {
-        if parser.language().is_none_or(|current| *current != *language) {
-            parser.set_language(language).expect("the grammars are built against this version of tree-sitter");
-        }
-        let mut reports_left = BASE_REPORTS + text.len() / BYTES_PER_REPORT;
-        let mut spend = |_: &ParseState| {
-            reports_left = reports_left.saturating_sub(1);
-            if reports_left == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
-        let options = ParseOptions::new().progress_callback(&mut spend);
-        let tree = parser.parse_with_options(&mut |at, _| text.get(at..).unwrap_or_default(), None, Some(options));
-        tree.ok_or_else(|| {
-            parser.reset();
-            OverBudget
-        })
-    })
-}
-
-/// Parses `readable`, which is `source` from `start` on, with any rewrites that the grammar always needs. If that has
-/// errors, `repair` may overwrite a copy of it, knowing their spans, and the tree with fewer bytes in error wins.
-/// Rewrites keep the length, so offsets hold for the real text.
+/// Parses `readable`, which is `source` from `start` on, with any rewrites that the grammar always needs.
 pub(crate) fn parse_repaired(
     language: &Language,
     source: &str,
@@ -93,25 +50,31 @@ pub(crate) fn parse_repaired(
     readable: &[u8],
     repair: impl FnOnce(&mut [u8], &[Span]),
 ) -> Result<Part, OverBudget> {
-    let parse_part = |text: &[u8]| {
-        let text = super::scanners::defuse(language, text);
-        let span = Span::new(start, source.len().min(start + text.len()));
-        let (tree, repairs) = (parse_defused(language, &text)?, differences(source, span, &text));
-        Ok(Part { tree, span, repairs, nodes: OnceCell::new() })
-    };
-    let first = parse_part(readable)?;
+    with_repair(readable, repair, |text| {
+        let text = scanners::defuse(language, text);
+        Ok(Part::new(source, start, &text, sitter::parse_defused(language, &text)?))
+    })
+}
+
+/// If `text` has errors, `repair` may overwrite a copy of it, knowing their spans, and the tree with fewer bytes in
+/// error wins. Rewrites keep the length, so offsets hold for the real text.
+pub(crate) fn with_repair(
+    text: &[u8],
+    repair: impl FnOnce(&mut [u8], &[Span]),
+    parse: impl Fn(&[u8]) -> Result<Part, OverBudget>,
+) -> Result<Part, OverBudget> {
+    let first = parse(text)?;
     if !first.has_errors() {
         return Ok(first);
     }
-    let errors = error_spans(&first.tree);
-    let mut copy = readable.to_vec();
+    let mut copy = text.to_vec();
     blank_conflict_markers(&mut copy);
-    repair(&mut copy, &errors);
-    if copy == readable {
+    repair(&mut copy, &first.tree.errors);
+    if copy == text {
         return Ok(first);
     }
-    let damage = |errors: &[Span]| errors.iter().map(|span| u64::from(span.end - span.start) + 1).sum::<u64>();
-    Ok(parse_part(&copy).ok().filter(|second| damage(&error_spans(&second.tree)) < damage(&errors)).unwrap_or(first))
+    let damage = |part: &Part| part.tree.errors.iter().map(|span| u64::from(span.end - span.start) + 1).sum::<u64>();
+    Ok(parse(&copy).ok().filter(|second| damage(second) < damage(&first)).unwrap_or(first))
 }
 
 /// The runs of bytes in which `read` differs from `source` at `span`. Runs with only spaces between them are one.
@@ -131,25 +94,6 @@ fn differences(source: &str, span: Span, read: &[u8]) -> Vec<Span> {
         }
     }
     runs
-}
-
-/// The outermost nodes that are errors or are missing.
-fn error_spans(tree: &Tree) -> Vec<Span> {
-    let mut spans = Vec::new();
-    let mut cursor = tree.walk();
-    loop {
-        let node = cursor.node();
-        if node.is_error() || node.is_missing() {
-            spans.push(super::span(node));
-        } else if node.has_error() && cursor.goto_first_child() {
-            continue;
-        }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return spans;
-            }
-        }
-    }
 }
 
 /// Both sides of an unfinished merge then read as code.

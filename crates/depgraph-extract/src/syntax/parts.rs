@@ -3,9 +3,9 @@
 //! An unclosed bracket makes the rest of a file part of one error. Where top-level declarations start in the first
 //! column, a file with errors is cut at those lines, and each part is parsed on its own.
 
-use tree_sitter::{Language, Tree};
+use tree_sitter::Language;
 
-use super::{OverBudget, Part, parse_repaired};
+use super::{OverBudget, Part, Tree, parse_repaired};
 use crate::facts::Span;
 
 /// The parts of `text`, which is `source` as the grammar can read it. It is one part if it has no error.
@@ -35,7 +35,7 @@ pub(crate) fn parse_in_parts(
 /// Where the largest nodes without an error start. A cut anywhere else could split a string or a comment.
 fn sound_boundaries(tree: &Tree) -> Vec<usize> {
     let mut starts = Vec::new();
-    let mut cursor = tree.walk();
+    let mut cursor = tree.root().walk();
     loop {
         if cursor.node().has_error() && cursor.goto_first_child() {
             continue;

@@ -1,6 +1,6 @@
 //! Hides from a grammar what would make it abort the process, or exhaust its memory.
 //!
-//! A scanner saves its open strings and blocks in 1 KiB, and three of them do not survive running out. What lies that
+//! A scanner saves its open strings in 1 KiB, and two of them do not survive running out. What lies that
 //! deep is overwritten with an error, so the file is reported as partly parsed and the rest of it is read.
 
 use std::borrow::Cow;
@@ -11,7 +11,7 @@ use tree_sitter::Language;
 
 use crate::text::is_word_byte;
 
-/// More open strings or blocks than a compiler takes, and fewer than any scanner does.
+/// More open strings than a compiler takes, and fewer than any scanner does.
 const MAX_DEPTH: usize = 250;
 
 /// `text`, as it is safe to parse.
@@ -21,17 +21,11 @@ pub(super) fn defuse<'t>(language: &Language, text: &'t [u8]) -> Cow<'t, [u8]> {
         kotlin if *kotlin == tree_sitter_kotlin_sg::LANGUAGE.into() => {
             [deep_templates(text), long_annotation_runs(text)].concat()
         }
-        #[cfg(feature = "python")]
-        python if *python == tree_sitter_python::LANGUAGE.into() => deep_blocks(text),
         #[cfg(feature = "ruby")]
         ruby if *ruby == tree_sitter_ruby::LANGUAGE.into() => long_heredoc_names(text),
         _ => Vec::new(),
     };
     let mut text = Cow::Borrowed(text);
-    #[cfg(feature = "python")]
-    if *language == tree_sitter_python::LANGUAGE.into() {
-        super::comments::join_long_runs(&mut text, b"#");
-    }
     for hazard in hazards {
         if let [first, rest @ ..] = &mut text.to_mut()[hazard] {
             // No grammar has a place for this byte.
@@ -92,30 +86,6 @@ fn long_annotation_runs(text: &[u8]) -> Vec<Range<usize>> {
             Some(hazard) => hazard.end = at,
             None => hazards.extend((run > MAX_DEPTH).then_some(start..at)),
         }
-    }
-    hazards
-}
-
-/// The runs of Python's lines that lie in too many blocks.
-fn deep_blocks(text: &[u8]) -> Vec<Range<usize>> {
-    let (mut hazards, mut indents, mut start) = (Vec::<Range<usize>>::new(), Vec::new(), 0);
-    let mut was_deep = false;
-    for end in memchr::memchr_iter(b'\n', text).chain([text.len()]) {
-        let line = &text[std::mem::replace(&mut start, end + 1)..end];
-        let code = line.trim_ascii_start();
-        if matches!(code, [] | [b'#', ..]) {
-            continue;
-        }
-        let margin = &line[..line.len() - code.len()];
-        let indent: usize = margin.iter().map(|&byte| if byte == b'\t' { 8 } else { 1 }).sum();
-        while indents.pop_if(|outer| *outer >= indent).is_some() {}
-        indents.push(indent);
-        let is_deep = indents.len() > MAX_DEPTH;
-        match hazards.last_mut().filter(|_| was_deep) {
-            Some(run) if is_deep => run.end = end,
-            _ => hazards.extend(is_deep.then_some(end - code.len()..end)),
-        }
-        was_deep = is_deep;
     }
     hazards
 }

@@ -3,10 +3,8 @@
 //! A language sees each node twice. `enter` knows the ancestors and the earlier siblings, and opens scopes. `leave`
 //! also knows the children, each with the value that its own `leave` returned, and builds expressions from them.
 
-use tree_sitter::{Language, Tree};
-
 use super::Part;
-use super::flat::{self, FlatNode};
+use super::tree::{Names, SyntaxNode, Tree};
 use crate::facts::{Builder, ExprId, Span};
 
 /// Declares the node kinds or the fields that a language cares about. The rest are `Other`.
@@ -29,9 +27,11 @@ const STRINGS: &str = "string string_literal raw_string_literal interpreted_stri
                        interpolated_string_expression template_string encapsed_string heredoc_body nowdoc_body \
                        simple_symbol delimited_symbol bare_symbol bare_string subshell shell_command_expression";
 
-/// A language with its numeric kind and field ids mapped to a [`vocabulary!`].
-pub(crate) struct Grammar<K, F> {
-    pub language: Language,
+/// The `NAMES` of a [`vocabulary!`]: what stands for the rest, and what stands for each name.
+pub(crate) type Listed<T> = (T, &'static [(&'static str, T)]);
+
+/// A grammar's numbers for kinds and fields, each mapped to a [`vocabulary!`].
+pub(crate) struct Vocabulary<K, F> {
     /// `None` for tokens that are not visited.
     kinds: Vec<Option<K>>,
     is_string: Vec<bool>,
@@ -39,35 +39,27 @@ pub(crate) struct Grammar<K, F> {
     other: K,
 }
 
-impl<K: Copy, F: Copy> Grammar<K, F> {
-    /// Takes the `NAMES` of two vocabularies. Names that this grammar lacks are ignored, so dialects can share one.
-    pub(crate) fn new(language: impl Into<Language>, kinds: (K, &[(&str, K)]), fields: (F, &[(&str, F)])) -> Self {
-        let language: Language = language.into();
-        let kind_of = |id: u16| {
-            let (name, named) = (language.node_kind_for_id(id)?, language.node_kind_is_named(id));
+impl<K: Copy, F: Copy> Vocabulary<K, F> {
+    /// Names that the grammar lacks are ignored, so dialects can share a list.
+    pub(crate) fn new(names: &Names, kinds: Listed<K>, fields: Listed<F>) -> Self {
+        let kind_of = |&(name, named): &(&str, bool)| {
             let fits = |listed: &str| if named { listed == name } else { listed.strip_prefix('\'') == Some(name) };
             kinds.1.iter().find(|(listed, _)| fits(listed)).map(|&(_, kind)| kind).or(named.then_some(kinds.0))
         };
-        let field_of = |id: u16| {
-            let name = language.field_name_for_id(id);
-            fields.1.iter().find(|(listed, _)| Some(*listed) == name).map_or(fields.0, |&(_, field)| field)
-        };
-        let is_string = |id: u16| {
-            language.node_kind_is_named(id)
-                && STRINGS.split(' ').any(|kind| Some(kind) == language.node_kind_for_id(id))
-        };
+        let field_of =
+            |name: &&str| fields.1.iter().find(|(listed, _)| listed == name).map_or(fields.0, |&(_, field)| field);
+        let is_string = |&(name, named): &(&str, bool)| named && STRINGS.split(' ').any(|kind| kind == name);
         Self {
-            is_string: (0..language.node_kind_count() as u16).map(is_string).collect(),
-            kinds: (0..language.node_kind_count() as u16).map(kind_of).collect(),
-            fields: (0..=language.field_count() as u16).map(field_of).collect(),
+            is_string: names.kinds.iter().map(is_string).collect(),
+            kinds: names.kinds.iter().map(kind_of).collect(),
+            fields: names.fields.iter().map(field_of).collect(),
             other: kinds.0,
-            language,
         }
     }
 
     /// The kind of a node that was reached by hand. Errors and unlisted tokens are `Other`.
-    pub(crate) fn kind(&self, node: tree_sitter::Node<'_>) -> K {
-        self.kinds.get(usize::from(node.kind_id())).copied().flatten().unwrap_or(self.other)
+    pub(crate) fn kind(&self, node: SyntaxNode<'_>) -> K {
+        self.kinds.get(node.kind_id()).copied().flatten().unwrap_or(self.other)
     }
 }
 
@@ -79,8 +71,8 @@ pub(crate) struct Node<'tree, K, F> {
     pub span: Span,
     /// What `leave` returned for it, once it has been left.
     pub value: Option<ExprId>,
-    /// For the rare look ahead. Its `parent` is slow, so use [`Visit::ancestor`].
-    pub raw: tree_sitter::Node<'tree>,
+    /// For the rare look ahead.
+    pub raw: SyntaxNode<'tree>,
 }
 
 impl<'tree, K, F> Node<'tree, K, F> {
@@ -90,7 +82,7 @@ impl<'tree, K, F> Node<'tree, K, F> {
     }
 
     /// The child in `field`, which the walk has not reached yet, and its span. The tree may be of a part of the file.
-    pub(crate) fn ahead(&self, field: &str) -> Option<(tree_sitter::Node<'tree>, Span)> {
+    pub(crate) fn ahead(&self, field: &str) -> Option<(SyntaxNode<'tree>, Span)> {
         let child = self.raw.child_by_field_name(field).filter(|child| !child.is_missing())?;
         let offset = self.span.start as usize - self.raw.start_byte();
         Some((child, Span::new(offset + child.start_byte(), offset + child.end_byte())))
@@ -102,7 +94,7 @@ impl<'tree, K, F> Node<'tree, K, F> {
 }
 
 /// The span of a node that was reached by hand, in a tree of the whole file.
-pub(crate) fn span(node: tree_sitter::Node<'_>) -> Span {
+pub(crate) fn span(node: SyntaxNode<'_>) -> Span {
     Span::new(node.start_byte(), node.end_byte())
 }
 
@@ -184,68 +176,44 @@ pub(crate) trait Lower<'t> {
 
 /// Visits the named nodes and the listed tokens, inside errors too, and records what did not parse. Comments are
 /// visited only if their kind is listed, and are never among a node's children.
-pub(crate) fn walk<'t, L: Lower<'t>>(grammar: &Grammar<L::Kind, L::Field>, part: &Part, lower: &mut L) {
-    let _ = part.nodes.set(walk_tree(grammar, &part.tree, part.offset(), lower));
+pub(crate) fn walk<'t, L: Lower<'t>>(vocabulary: &Vocabulary<L::Kind, L::Field>, part: &Part, lower: &mut L) {
+    walk_tree(vocabulary, &part.tree, part.offset(), lower);
 }
 
-/// The same for a tree of the text from `offset` on. It gives the nodes that it passed.
+/// The same for a tree of the text from `offset` on.
 pub(crate) fn walk_tree<'t, L: Lower<'t>>(
-    grammar: &Grammar<L::Kind, L::Field>,
+    vocabulary: &Vocabulary<L::Kind, L::Field>,
     tree: &Tree,
     offset: usize,
     lower: &mut L,
-) -> Vec<FlatNode> {
-    let has_errors = tree.root_node().has_error();
-    let mut cursor = tree.walk();
-    let (mut path, mut left) = (Vec::new(), Vec::new());
-    // The depths of the comments on the path.
-    let mut extras = Vec::new();
-    let mut passed = Vec::with_capacity(tree.root_node().descendant_count());
+) {
+    let (mut path, mut left) = (Vec::<(Node<_, _>, usize)>::new(), Vec::new());
+    let mut next = 0;
     loop {
-        let raw = cursor.node();
-        let missing = has_errors && raw.is_missing();
-        if missing || (has_errors && raw.is_error()) {
-            lower.builder().unparsed((offset + raw.start_byte()) as u32);
+        while let Some(&(node, first_child)) = path.last().filter(|(open, _)| open.raw.descendants().end <= next) {
+            let value = lower.leave(&Visit { path: &path, left: &left });
+            path.pop();
+            left.truncate(first_child);
+            if !node.raw.is_comment() {
+                left.push(Node { value, ..node });
+            }
         }
-        // An error's id is beyond the table.
-        let kind = grammar.kinds.get(usize::from(raw.kind_id())).copied().unwrap_or(Some(grammar.other));
-        let found = kind.filter(|_| !missing).map(|kind| (kind, FlatNode::new(raw, &cursor, path.len())));
-        let mut entered = false;
-        if let Some((kind, flat)) = found.filter(|&(kind, flat)| kind != grammar.other || !flat.is_extra) {
-            passed.push(flat);
-            extras.extend(flat.is_extra.then_some(path.len()));
-            let field = grammar.fields[usize::from(flat.field_id)];
-            let span = Span::new(offset + flat.start as usize, offset + flat.end as usize);
-            // A string that is a statement by itself is documentation.
-            let is_statement =
-                || path.last().is_some_and(|(parent, _): &(Node<_, _>, _)| parent.raw.kind() == "expression_statement");
-            if grammar.is_string.get(usize::from(flat.kind_id)) == Some(&true) && !is_statement() {
-                lower.builder().string(span);
-            }
-            path.push((Node { kind, field, span, value: None, raw }, left.len()));
-            match lower.enter(&Visit { path: &path, left: &left }) {
-                Step::Into if raw.child_count() > 0 && cursor.goto_first_child() => continue,
-                Step::Into => {}
-                Step::Over => flat::add_descendants(&mut cursor, path.len() - 1, &mut passed),
-            }
-            entered = true;
+        let Some(raw) = tree.node(next) else { return };
+        next = raw.descendants().end;
+        let span = Span::new(offset + raw.start_byte(), offset + raw.end_byte());
+        if raw.is_missing() || raw.is_error() {
+            lower.builder().unparsed(span.start);
         }
-        loop {
-            if entered {
-                let value = lower.leave(&Visit { path: &path, left: &left });
-                let Some((node, first_child)) = path.pop() else { return passed };
-                left.truncate(first_child);
-                if extras.pop_if(|depth| *depth == path.len()).is_none() {
-                    left.push(Node { value, ..node });
-                }
-            }
-            if cursor.goto_next_sibling() {
-                break;
-            }
-            if !cursor.goto_parent() {
-                return passed;
-            }
-            entered = true;
+        let is_visited = |&kind: &L::Kind| !raw.is_missing() && (kind != vocabulary.other || !raw.is_comment());
+        let Some(kind) = vocabulary.kinds[raw.kind_id()].filter(is_visited) else { continue };
+        // A string that is a statement by itself is documentation.
+        let is_statement = || raw.parent().is_some_and(|parent| parent.kind() == "expression_statement");
+        if vocabulary.is_string[raw.kind_id()] && !is_statement() {
+            lower.builder().string(span);
+        }
+        path.push((Node { kind, field: vocabulary.fields[raw.field_id()], span, value: None, raw }, left.len()));
+        if lower.enter(&Visit { path: &path, left: &left }) == Step::Into {
+            next = raw.descendants().start;
         }
     }
 }

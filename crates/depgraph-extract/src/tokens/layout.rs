@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use tree_sitter::Node;
-
 use crate::ecosystem::Words;
 use crate::ecosystem::lexicon::Lexicon;
+use crate::syntax::SyntaxNode;
 
 /// The lists, in all the grammars, in which a last comma means nothing.
 static LISTS: Words = Words::new(
@@ -22,13 +21,13 @@ static LISTS: Words = Words::new(
 static TUPLES: Words = Words::new("tuple tuple_expression tuple_pattern tuple_type");
 
 /// Where the comma is that closes `list`, if it could be left out.
-pub(super) fn optional_comma(lexicon: &Lexicon, list: Node) -> Option<usize> {
+pub(super) fn optional_comma(lexicon: &Lexicon, list: SyntaxNode) -> Option<usize> {
     let is_tuple = TUPLES.contains(list.kind());
     let is_argument = lexicon.counts_empty_arguments && list.kind() == "argument_list";
     if is_argument || !(is_tuple || LISTS.contains(list.kind())) {
         return None;
     }
-    let children: Vec<Node> = list.children(&mut list.walk()).filter(|child| !child.is_extra()).collect();
+    let children: Vec<SyntaxNode> = list.children().filter(|child| !child.is_extra()).collect();
     let [earlier @ .., element, comma, bracket] = &children[..] else { return None };
     // With no element before it, it makes a hole in a JavaScript array.
     let is_last = element.is_named() && comma.kind() == "," && matches!(bracket.kind(), ")" | "]" | "}");
@@ -36,7 +35,7 @@ pub(super) fn optional_comma(lexicon: &Lexicon, list: Node) -> Option<usize> {
 }
 
 /// Whether the node is text, which is compared whole.
-pub(super) fn is_literal(node: Node) -> bool {
+pub(super) fn is_literal(node: SyntaxNode) -> bool {
     const PARTS: [&str; 10] = [
         "string",
         "heredoc",

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use depgraph_core::Token;
 use depgraph_core::traits::Traits;
-use tree_sitter::{Node, Tree};
 
 use super::comments::{self, Comment};
-use super::indentation::Indentation;
 use super::{hash, imports, layout, repairs, token};
 use crate::ecosystem::Dialect;
 use crate::ecosystem::lexicon::Lexicon;
-use crate::syntax::Part;
+use crate::syntax::{Part, SyntaxNode, Tree};
 
 /// The tokens of one part of `text`.
 pub(super) fn tokens(dialect: &Dialect, text: &str, part: &Part) -> Vec<Token> {
@@ -25,21 +23,19 @@ pub(super) fn tokens(dialect: &Dialect, text: &str, part: &Part) -> Vec<Token> {
         comments: Vec::new(),
         frames: Vec::new(),
         import_words: None,
-        indentation: Indentation::default(),
-        statement_start: 0,
         last: 0..0,
         done: 0,
     };
     walk.run(tree);
-    let Walk { mut tokens, mut comments, indentation, .. } = walk;
-    let inputs = (lexicon.comments.macro_inputs)(tree.root_node(), source);
+    let Walk { mut tokens, mut comments, .. } = walk;
+    let inputs = (lexicon.comments.macro_inputs)(tree.root(), source);
     for comment in &mut comments {
         let input = inputs.get(inputs.partition_point(|input| input.end <= comment.range.start));
         comment.is_read |= input.is_some_and(|input| input.start <= comment.range.start)
             && source.get(comment.range.clone()).is_some_and(comments::is_documentation);
     }
     tokens.extend(comments::tokens(dialect, source, &comments));
-    if tree.root_node().has_error() || indentation.is_faulty {
+    if tree.root().has_error() {
         tokens.push(token(0..0, 0, Token::UNPARSED));
     }
     for token in &mut tokens {
@@ -62,7 +58,7 @@ struct Inherited {
 
 /// A node that the walk is inside.
 struct Frame<'t> {
-    node: Node<'t>,
+    node: SyntaxNode<'t>,
     inherited: Inherited,
     /// A hash of the values of the numbered constants that it has listed so far.
     numbering: u64,
@@ -82,9 +78,6 @@ struct Walk<'a, 't> {
     frames: Vec<Frame<'t>>,
     /// Those of the import that the walk is inside.
     import_words: Option<Vec<&'a str>>,
-    indentation: Indentation<'a>,
-    /// Where the latest Python statement starts.
-    statement_start: usize,
     /// The last leaf that is no comment.
     last: Range<usize>,
     /// The end of what has been given out or dropped.
@@ -93,7 +86,7 @@ struct Walk<'a, 't> {
 
 impl<'a, 't> Walk<'a, 't> {
     fn run(&mut self, tree: &'t Tree) {
-        let mut cursor = tree.walk();
+        let mut cursor = tree.root().walk();
         loop {
             if self.enter(cursor.node()) && cursor.goto_first_child() {
                 continue;
@@ -120,24 +113,27 @@ impl<'a, 't> Walk<'a, 't> {
         self.frames.iter().rev().nth(levels).map_or("", |frame| frame.node.kind())
     }
 
+    /// The line, from 0, of a comment that only other comments stand before.
+    fn header_line(&self, start: usize) -> usize {
+        let (from, line) = self.comments.last().map_or((0, None), |last| (last.range.start, last.header_line));
+        line.unwrap_or(0) + self.text(from..start).matches('\n').count()
+    }
+
     /// Whether to go inside the node.
-    fn enter(&mut self, node: Node<'t>) -> bool {
+    fn enter(&mut self, node: SyntaxNode<'t>) -> bool {
         // Text between JSX tags is taken with the white space around it.
         if node.kind() == "jsx_text" {
             return false;
         }
         self.catch_up(node.start_byte());
-        if matches!(self.kind_around(0), "block" | "module") {
-            self.statement_start = node.start_byte();
-        }
         if node.kind().ends_with("comment") {
-            let header_line = (self.last.end == 0).then(|| node.start_position().row);
+            let header_line = (self.last.end == 0).then(|| self.header_line(node.start_byte()));
             self.comments.push(Comment {
                 range: node.byte_range(),
                 header_line,
                 is_read: self.inherited().comments_count,
             });
-        } else if node.child_count() > 0 && !layout::is_literal(node) {
+        } else if !node.is_leaf() && !layout::is_literal(node) {
             self.open(node);
             return true;
         } else if node.kind() != "line_continuation" {
@@ -147,7 +143,7 @@ impl<'a, 't> Walk<'a, 't> {
         false
     }
 
-    fn open(&mut self, node: Node<'t>) {
+    fn open(&mut self, node: SyntaxNode<'t>) {
         let source = self.source;
         let field = |name| node.child_by_field_name(name).and_then(|child| source.get(child.byte_range()));
         let mut inherited = self.inherited();
@@ -171,8 +167,7 @@ impl<'a, 't> Walk<'a, 't> {
                 }
             }
             "impl_item" if has_impl_blocks => {
-                let has_methods =
-                    |body: &Node| body.children(&mut body.walk()).any(|item| item.kind() == "function_item");
+                let has_methods = |body: &SyntaxNode| body.children().any(|item| item.kind() == "function_item");
                 if let Some(body) = node.child_by_field_name("body").filter(has_methods) {
                     let header = self.text(node.start_byte()..body.start_byte()).split_whitespace();
                     inherited.context = header.fold(inherited.context, |seed, word| hash(word, seed));
@@ -203,14 +198,13 @@ impl<'a, 't> Walk<'a, 't> {
         self.tokens.extend(imports::tokens(self.lexicon, &node.byte_range(), &words, frame.inherited.blocks as u64));
     }
 
-    fn take_leaf(&mut self, node: Node<'t>) {
+    fn take_leaf(&mut self, node: SyntaxNode<'t>) {
         let (range, text) = (node.byte_range(), self.text(node.byte_range()));
         let is_literal = layout::is_literal(node);
         if text.is_empty() || (text.trim().is_empty() && !is_literal) {
             return;
         }
         let blocks = self.inherited().blocks;
-        let starts_line = self.lexicon.indents && self.indentation.advance(self.source, range.clone(), blocks);
         if self.import_words.is_none() && self.is_optional(node) {
             self.last = range;
         } else if self.is_docstring(node) {
@@ -219,13 +213,12 @@ impl<'a, 't> Walk<'a, 't> {
             let unquoted = is_literal.then(|| layout::unquoted(self.lexicon, text)).flatten();
             let meaning = layout::with_line_ends_as_read(self.lexicon, unquoted.unwrap_or(text));
             let fingerprint = hash(&meaning, 2 * blocks as u64 + u64::from(unquoted.is_some()));
-            let breaks_statement = (starts_line && range.start != self.statement_start) || self.lacks_last_comma(node);
-            self.push(range, fingerprint, breaks_statement);
+            self.push(range, fingerprint, self.lacks_last_comma(node));
         }
     }
 
     /// Whether the language means the same without this leaf.
-    fn is_optional(&self, node: Node) -> bool {
+    fn is_optional(&self, node: SyntaxNode) -> bool {
         let Some(parent) = self.frames.last() else { return false };
         match node.kind() {
             ";" => {
@@ -239,7 +232,7 @@ impl<'a, 't> Walk<'a, 't> {
     }
 
     /// The grammar accepts a list that ends on a new line without a comma, even where the compiler does not.
-    fn lacks_last_comma(&self, node: Node) -> bool {
+    fn lacks_last_comma(&self, node: SyntaxNode) -> bool {
         self.lexicon.needs_last_comma
             && (node.kind() == ")" || (node.kind() == "}" && self.kind_around(0) == "literal_value"))
             && !matches!(self.text(self.last.clone()), "," | "(" | "{")
@@ -247,14 +240,14 @@ impl<'a, 't> Walk<'a, 't> {
     }
 
     /// A string that is a statement of its own, and has no expression in it.
-    fn is_docstring(&self, node: Node) -> bool {
+    fn is_docstring(&self, node: SyntaxNode) -> bool {
         let is_statement = |parent: &Frame| {
             parent.node.kind() == "expression_statement" && parent.node.byte_range() == node.byte_range()
         };
         self.traits.has_docstrings
             && node.kind() == "string"
             && self.frames.last().is_some_and(is_statement)
-            && !node.children(&mut node.walk()).any(|part| part.kind() == "interpolation")
+            && !node.children().any(|part| part.kind() == "interpolation")
     }
 
     fn take_docstring(&mut self, range: Range<usize>) {

@@ -8,7 +8,6 @@
 mod comments;
 mod context;
 mod imports;
-mod indentation;
 mod layout;
 mod leaves;
 mod repairs;

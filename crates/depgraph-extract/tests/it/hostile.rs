@@ -55,12 +55,10 @@ fn deep_nesting_overflows_no_stack_in_any_language() {
 
 #[test]
 fn what_would_abort_a_scanner_is_named_and_costs_no_edge() {
-    let blocks: String = (0..600).flat_map(|depth| [" ".repeat(depth), "if 'a':\n".into()]).collect();
     for (path, text) in [
         ("A.kt", format!("val x = {}1{}", "\"${".repeat(600), "}\"".repeat(600))),
         ("A.kt", format!("val x = {}1{}", "\"${ /* } */ '}' + \"}\" + ".repeat(600), "}\"".repeat(600))),
         ("A.kt", format!("{}class Marked", "@Mark @b.Tag(1)\n".repeat(300))),
-        ("a.py", format!("{blocks}{}pass", " ".repeat(600))),
         ("a.rb", format!("x = <<{0}\n{0}", "A".repeat(300))),
         ("a.rb", format!("f({}1)\n{}", "<<ABCDEFG, ".repeat(100), "ABCDEFG\n".repeat(100))),
     ] {

@@ -11,7 +11,7 @@ use crate::facts::{
     Arguments, DefId, DefKind, ExprId, ExprKind, Flags, Local, Name, Operator, Parameter, Passing, Role, ScopeId,
     ScopeKind, Spaces, Span,
 };
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 /// Specifiers come first, so a long list of declarators is not searched for them. Without its type or its
 /// `static`, a declaration only matches more.
@@ -21,7 +21,7 @@ pub(super) struct Shape<'tree> {
     pub name: Span,
     /// What wraps the name most closely, parentheses apart.
     wrapper: Option<Kind>,
-    parameters: Option<tree_sitter::Node<'tree>>,
+    parameters: Option<SyntaxNode<'tree>>,
 }
 
 pub(super) struct Declarator {
@@ -47,7 +47,7 @@ pub(super) struct Declarator {
 }
 
 impl Lowering<'_> {
-    pub(super) fn shape<'tree>(&self, mut node: tree_sitter::Node<'tree>) -> Shape<'tree> {
+    pub(super) fn shape<'tree>(&self, mut node: SyntaxNode<'tree>) -> Shape<'tree> {
         let (mut wrapper, mut parameters) = (None, None);
         loop {
             let kind = self.grammar.kind(node);
@@ -67,7 +67,7 @@ impl Lowering<'_> {
     }
 
     /// The `c` of `a::b<T>::c<U>`.
-    pub(super) fn last_name(&self, mut node: tree_sitter::Node<'_>) -> Span {
+    pub(super) fn last_name(&self, mut node: SyntaxNode<'_>) -> Span {
         while matches!(self.grammar.kind(node), Kind::Qualified | Kind::Template)
             && let Some(inner) = node.child_by_field_name("name")
         {
@@ -149,10 +149,10 @@ impl Lowering<'_> {
     }
 
     /// `None` where the list does not say what a call may pass: C's `()`, or text that did not parse.
-    fn parameters(&mut self, list: tree_sitter::Node<'_>) -> Option<Vec<Parameter>> {
+    fn parameters(&mut self, list: SyntaxNode<'_>) -> Option<Vec<Parameter>> {
         let mut parameters = Vec::new();
         let mut is_void = false;
-        for child in list.children(&mut list.walk()) {
+        for child in list.children() {
             let (passing, optional) = match self.grammar.kind(child) {
                 Kind::Parameter if self.builder.text(syntax::span(child)) == "void" => {
                     is_void = true;
@@ -162,7 +162,7 @@ impl Lowering<'_> {
                 Kind::Parameter if is_macro_like(self.builder.text(syntax::span(child))) => return None,
                 // Braces may hold any number of values for it.
                 Kind::Parameter
-                    if list.named_child_count() == 1
+                    if list.named_children().count() == 1
                         && self.builder.text(syntax::span(child)).contains("initializer_list") =>
                 {
                     (Passing::Rest, true)

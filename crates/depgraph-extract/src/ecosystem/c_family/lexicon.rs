@@ -1,8 +1,7 @@
 //! Which layout, comments and words of C and C++ carry meaning.
 
-use tree_sitter::Node;
-
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon, Paths};
+use crate::syntax::SyntaxNode;
 
 pub(super) const C_FAMILY: Lexicon = Lexicon {
     counts_empty_arguments: true,
@@ -22,7 +21,7 @@ pub(super) const C_FAMILY: Lexicon = Lexicon {
     ..Lexicon::DEFAULT
 };
 
-fn calls_macro(node: Node, source: &str) -> bool {
+fn calls_macro(node: SyntaxNode, source: &str) -> bool {
     let callee = || source.get(node.child_by_field_name("function")?.byte_range());
     node.kind() == "call_expression" && callee().is_some_and(|name| !name.contains(char::is_lowercase))
 }

@@ -182,7 +182,7 @@ pub(super) fn symbols<'t>(
         included,
         linked,
     };
-    syntax::walk(grammar, &part, &mut lowering);
+    syntax::walk(&grammar.vocabulary, &part, &mut lowering);
     Ok((lowering.builder, part))
 }
 

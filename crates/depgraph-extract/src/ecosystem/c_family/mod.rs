@@ -38,7 +38,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::C,
             lexicon: &lexicon::C_FAMILY,
             extensions: &["c"],
-            grammar: || tree_sitter_c::LANGUAGE.into(),
+            grammar: Some(|| tree_sitter_c::LANGUAGE.into()),
             extract: |text, depth| extract(text, depth, |_| false),
         },
         Dialect {
@@ -46,7 +46,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::C,
             lexicon: &lexicon::C_FAMILY,
             extensions: &["h"],
-            grammar: || tree_sitter_cpp::LANGUAGE.into(),
+            grammar: Some(|| tree_sitter_cpp::LANGUAGE.into()),
             extract: |text, depth| extract(text, depth, looks_like_cpp),
         },
         Dialect {
@@ -54,7 +54,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::CPP,
             lexicon: &lexicon::C_FAMILY,
             extensions: &["cc", "cpp", "cxx", "c++", "hh", "hpp", "hxx", "h++", "inl", "ipp", "tpp"],
-            grammar: || tree_sitter_cpp::LANGUAGE.into(),
+            grammar: Some(|| tree_sitter_cpp::LANGUAGE.into()),
             extract: |text, depth| extract(text, depth, |_| true),
         },
     ],

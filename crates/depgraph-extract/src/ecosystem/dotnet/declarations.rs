@@ -256,7 +256,7 @@ impl CSharp<'_> {
         let body = member.children().field(Field::Body).or(member.children().field(Field::Value));
         let has_only_accessors = |body: &Node<'_>| {
             body.raw.kind() == "accessor_list"
-                && body.raw.named_children(&mut body.raw.walk()).all(|one| one.child_by_field_name("body").is_none())
+                && body.raw.named_children().all(|one| one.child_by_field_name("body").is_none())
         };
         let is_static = member
             .children()

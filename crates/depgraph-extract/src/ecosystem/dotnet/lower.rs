@@ -175,7 +175,7 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> 
         partial: Vec::new(),
         extended: None,
     };
-    syntax::walk(&GRAMMAR, &part, &mut csharp);
+    syntax::walk(&GRAMMAR.vocabulary, &part, &mut csharp);
     csharp.recover_before(u32::MAX);
     csharp.share_partial_types();
     Ok(Parsed { facts: csharp.code.finish(), parts: vec![part] })

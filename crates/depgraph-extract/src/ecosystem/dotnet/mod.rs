@@ -32,7 +32,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         traits: &traits::CSHARP,
         lexicon: &lexicon::CSHARP,
         extensions: &["cs"],
-        grammar: lower::language,
+        grammar: Some(lower::language),
         extract: lower::extract,
     }],
     rules: Rules {

@@ -76,8 +76,8 @@ impl CSharp<'_> {
     pub(super) fn deconstruct(&mut self, target: &Node<'_>, whole: ExprId, visible_from: u32) {
         let mut pending = vec![(target.raw, whole, 0)];
         while let Some((raw, value, depth)) = pending.pop().filter(|&(.., depth)| depth < MOST_LEVELS) {
-            let (at, mut cursor) = (raw.start_byte() as u32, raw.walk());
-            let parts: Vec<_> = raw.named_children(&mut cursor).filter(|part| !part.is_extra()).collect();
+            let at = raw.start_byte() as u32;
+            let parts: Vec<_> = raw.named_children().filter(|part| !part.is_extra()).collect();
             match GRAMMAR.kind(raw) {
                 Kind::Tuple | Kind::Designations => {
                     self.call_deconstruct(value, at);

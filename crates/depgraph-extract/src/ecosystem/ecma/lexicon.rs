@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon, Tags};
 use crate::sketch::{Kind, TermKinds};
+use crate::syntax::SyntaxNode;
 
 const OPENINGS: &[&str] = &[
     "<reference",
@@ -42,7 +41,7 @@ pub(super) const TYPESCRIPT: Lexicon =
 pub(super) const VUE: Lexicon = SCRIPT;
 pub(super) const SVELTE: Lexicon = SCRIPT;
 
-fn is_import(node: Node) -> bool {
+fn is_import(node: SyntaxNode) -> bool {
     match node.kind() {
         "export_statement" => {
             node.child_by_field_name("source").is_some()

@@ -56,7 +56,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::TYPESCRIPT,
             lexicon: &lexicon::TYPESCRIPT,
             extensions: &["ts", "mts", "cts"],
-            grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+            grammar: Some(|| tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()),
             extract: |source, depth| extract::module(source, depth, Syntax::TypeScript),
         },
         Dialect {
@@ -64,7 +64,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::TYPESCRIPT,
             lexicon: &lexicon::TYPESCRIPT,
             extensions: &["tsx"],
-            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
             extract: |source, depth| extract::module(source, depth, Syntax::Tsx),
         },
         Dialect {
@@ -72,7 +72,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::JAVASCRIPT,
             lexicon: &lexicon::JAVASCRIPT,
             extensions: &["js", "jsx", "mjs", "cjs"],
-            grammar: || tree_sitter_javascript::LANGUAGE.into(),
+            grammar: Some(|| tree_sitter_javascript::LANGUAGE.into()),
             extract: |source, depth| extract::module(source, depth, Syntax::JavaScript),
         },
         Dialect {
@@ -80,7 +80,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::COMPONENT,
             lexicon: &lexicon::VUE,
             extensions: &["vue"],
-            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
             extract: |source, depth| extract::component(source, depth, Framework::Vue),
         },
         Dialect {
@@ -88,7 +88,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::COMPONENT,
             lexicon: &lexicon::SVELTE,
             extensions: &["svelte"],
-            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
             extract: |source, depth| extract::component(source, depth, Framework::Svelte),
         },
         Dialect {
@@ -96,7 +96,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::COMPONENT,
             lexicon: &lexicon::TYPESCRIPT,
             extensions: &["astro"],
-            grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+            grammar: Some(|| tree_sitter_typescript::LANGUAGE_TSX.into()),
             extract: |source, depth| extract::component(source, depth, Framework::Astro),
         },
     ],

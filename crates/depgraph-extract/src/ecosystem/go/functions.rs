@@ -136,5 +136,5 @@ impl Lowering<'_> {
 /// How many parameters `a, b T` or `T` declares.
 fn name_count(declaration: &Node<'_>) -> usize {
     let raw = declaration.raw;
-    if raw.named_child_count() <= 2 { 1 } else { raw.children_by_field_name("name", &mut raw.walk()).count().max(1) }
+    if raw.named_children().count() <= 2 { 1 } else { raw.children_by_field_name("name").count().max(1) }
 }

@@ -155,7 +155,7 @@ pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
         repair::starts_declaration,
     )?;
     for part in &parts {
-        syntax::walk(&GRAMMAR, part, &mut lowering);
+        syntax::walk(&GRAMMAR.vocabulary, part, &mut lowering);
     }
     Ok(Parsed { facts: lowering.out.finish(), parts })
 }

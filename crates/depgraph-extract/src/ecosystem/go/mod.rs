@@ -29,7 +29,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         traits: &traits::GO,
         lexicon: &lexicon::GO,
         extensions: &["go"],
-        grammar: || tree_sitter_go::LANGUAGE.into(),
+        grammar: Some(|| tree_sitter_go::LANGUAGE.into()),
         extract: |source, _| lower::extract(source),
     }],
     rules: Rules {

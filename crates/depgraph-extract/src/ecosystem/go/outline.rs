@@ -1,10 +1,9 @@
 //! The outline of a Go file: its imports, and the methods that its interfaces ask for.
 
-use tree_sitter::Node;
-
 use super::imports::is_major_version;
 use crate::outline::nodes::{Reading, children, descend, has_token, span};
 use crate::outline::{Import, Imported, Outliner, Signs, Statement};
+use crate::syntax::SyntaxNode;
 
 pub(in crate::ecosystem) const OUTLINER: Outliner = Outliner {
     statements: imports,
@@ -34,6 +33,6 @@ fn imports(reading: &Reading) -> Vec<Statement> {
 }
 
 /// An interface that has no name, as in a type assertion, has no symbol either.
-fn signs<'t>(reading: &Reading<'t>, node: Node<'t>, _around: &[Node<'t>], signs: &mut Signs) {
+fn signs<'t>(reading: &Reading<'t>, node: SyntaxNode<'t>, _around: &[SyntaxNode<'t>], signs: &mut Signs) {
     signs.probed.extend(reading.field(node, "name").filter(|_| node.kind() == "method_elem").map(str::to_owned));
 }

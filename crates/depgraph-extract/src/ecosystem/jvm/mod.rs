@@ -27,7 +27,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::JAVA,
             lexicon: &lexicon::JAVA,
             extensions: &["java"],
-            grammar: java::language,
+            grammar: Some(java::language),
             extract: java::extract,
         },
         Dialect {
@@ -35,7 +35,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::KOTLIN,
             lexicon: &lexicon::KOTLIN,
             extensions: &["kt"],
-            grammar: kotlin::language,
+            grammar: Some(kotlin::language),
             extract: kotlin::extract,
         },
         Dialect {
@@ -43,7 +43,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
             traits: &traits::KOTLIN,
             lexicon: &lexicon::KOTLIN,
             extensions: &["kts"],
-            grammar: kotlin::language,
+            grammar: Some(kotlin::language),
             extract: kotlin::extract_script,
         },
     ],

@@ -4,7 +4,7 @@
 
 use super::lower::{CONSTANT, GRAMMAR, Kind, Lowering, Node, Visit};
 use crate::facts::{DefKind, Import, ImportKind, ScopeId, Span};
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 pub(super) const FOLDER: &str = "__DIR__";
 /// The key of a note that reads `NAME=path`.
@@ -48,9 +48,9 @@ impl Lowering<'_> {
         }
     }
 
-    fn path(&self, node: tree_sitter::Node<'_>, depth: usize) -> Option<String> {
+    fn path(&self, node: SyntaxNode<'_>, depth: usize) -> Option<String> {
         let text = self.builder.text(syntax::span(node));
-        let operand = |node: Option<tree_sitter::Node<'_>>| self.path(node?, depth.checked_sub(1)?);
+        let operand = |node: Option<SyntaxNode<'_>>| self.path(node?, depth.checked_sub(1)?);
         match GRAMMAR.kind(node) {
             Kind::String | Kind::Template if !text.contains(['$', '{']) => {
                 Some(text.get(1..text.len().checked_sub(1)?)?.into())

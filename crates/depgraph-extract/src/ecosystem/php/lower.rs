@@ -138,7 +138,7 @@ pub(super) fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
     let (namespace, functions, docblock, templates, calls) = Default::default();
     let mut lowering = Lowering { builder, namespace, functions, docblock, templates, calls };
-    syntax::walk(&GRAMMAR, &part, &mut lowering);
+    syntax::walk(&GRAMMAR.vocabulary, &part, &mut lowering);
     Ok(Parsed { facts: lowering.builder.finish(), parts: vec![part] })
 }
 

@@ -30,7 +30,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         traits: &traits::PHP,
         lexicon: &lexicon::PHP,
         extensions: &["php", "phtml"],
-        grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
+        grammar: Some(|| tree_sitter_php::LANGUAGE_PHP.into()),
         extract: lower::extract,
     }],
     rules: Rules {

@@ -2,7 +2,7 @@
 
 use super::lower::{GRAMMAR, Kind, Lowering, Visit};
 use crate::facts::{Arguments, DefKind, ExprId, ExprKind, Role, Spaces, Span};
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 impl Lowering<'_> {
     pub(super) fn use_traits(&mut self, node: &Visit<'_, '_>) {
@@ -14,13 +14,13 @@ impl Lowering<'_> {
         self.keep_adjacent_docblock(node.span.start);
         self.add_documented_bases(class, self.builder.text(self.docblock), &["use"]);
         let Some(list) = node.children().kind(Kind::Adaptations) else { return };
-        for clause in list.raw.named_children(&mut list.raw.walk()).filter(|clause| !clause.is_extra()) {
+        for clause in list.raw.named_children().filter(|clause| !clause.is_extra()) {
             self.adapt(clause, &traits);
         }
     }
 
-    fn adapt(&mut self, clause: tree_sitter::Node<'_>, traits: &[ExprId]) -> Option<()> {
-        let (source, last) = (clause.named_child(0)?, clause.named_children(&mut clause.walk()).last()?);
+    fn adapt(&mut self, clause: SyntaxNode<'_>, traits: &[ExprId]) -> Option<()> {
+        let (source, last) = (clause.named_child(0)?, clause.named_children().last()?);
         let (owners, method) = if GRAMMAR.kind(source) == Kind::ConstantAccess {
             let owner = syntax::span(source.named_child(0)?);
             (vec![self.class(self.builder.text(owner), owner.start)], syntax::span(source.named_child(1)?))

@@ -4,7 +4,7 @@ use super::definitions::unsigiled;
 use super::docblocks;
 use super::lower::{Field, GRAMMAR, Kind, Lowering, Node, Visit};
 use crate::facts::{ExprId, ExprKind, Name, Operator, ScopeId, Spaces, Span};
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 /// Closures nested deeper than this do not see the variables around them, whose members then match by name.
 const MAX_CLOSURES: usize = 16;
@@ -59,22 +59,18 @@ impl Lowering<'_> {
     }
 
     /// Assigns to a variable, or to those in a list, which each get an element.
-    fn assign_to(&mut self, target: tree_sitter::Node<'_>, value: ExprId, holds: Span) {
+    fn assign_to(&mut self, target: SyntaxNode<'_>, value: ExprId, holds: Span) {
         let mut pending = vec![(target, value)];
         while let Some((target, value)) = pending.pop() {
-            let mut cursor = target.walk();
             match GRAMMAR.kind(target) {
                 Kind::Variable => self.assign(syntax::span(target), value, holds),
                 Kind::Reference | Kind::Transparent => {
-                    pending.extend(target.named_children(&mut cursor).last().map(|last| (last, value)));
+                    pending.extend(target.named_children().last().map(|last| (last, value)));
                 }
                 Kind::List => {
                     let element = self.builder.operate(Operator::Index, value);
-                    let is_key =
-                        |part: &tree_sitter::Node<'_>| part.next_sibling().is_some_and(|next| next.kind() == "=>");
-                    pending.extend(
-                        target.named_children(&mut cursor).filter(|part| !is_key(part)).map(|part| (part, element)),
-                    );
+                    let is_key = |part: &SyntaxNode<'_>| part.next_sibling().is_some_and(|next| next.kind() == "=>");
+                    pending.extend(target.named_children().filter(|part| !is_key(part)).map(|part| (part, element)));
                 }
                 _ => {}
             }
@@ -116,7 +112,7 @@ impl Lowering<'_> {
         match (body.ancestor(1), body.earlier(0)) {
             (Some(whole), [items, target]) if whole.kind == Kind::Foreach => {
                 let item = self.builder.operate_at(Operator::Iterate, items.expr(), items.span.start);
-                let parts: Vec<_> = target.raw.named_children(&mut target.raw.walk()).collect();
+                let parts: Vec<_> = target.raw.named_children().collect();
                 if let (Kind::Transparent, [key, _]) = (target.kind, &parts[..]) {
                     self.assign_to(*key, ExprId::OPAQUE, body.span);
                 }

@@ -2,7 +2,7 @@
 
 use super::lower::{F, Frame, K, Lowering, Node, Visit};
 use crate::facts::{DefId, DefKind, ExprId, Flags, Local, Operator, Parameter, Passing, ScopeKind, Span};
-use crate::syntax::Children;
+use crate::syntax::{Children, span};
 
 /// A parameter as it was read.
 pub(super) struct Declared {
@@ -40,7 +40,9 @@ impl Lowering<'_, '_> {
         flags.set(Flags::PRIVATE, name.starts_with('_') && !is_special);
         flags.set(Flags::IMPLICIT, is_special && kind != DefKind::Constructor);
         flags.set(Flags::ASYNC, body.earlier(0).kind(K::Async).is_some());
-        flags.set(Flags::DECLARATION, body.span.of(self.text) == "...");
+        let mut statements = body.raw.named_children().filter(|one| !one.is_comment());
+        let is_stub = statements.next().is_some_and(|first| span(first).of(self.text) == "...");
+        flags.set(Flags::DECLARATION, is_stub && statements.next().is_none());
         for decorator in decorated.map(|_| body.earlier(1)).unwrap_or_default() {
             flags |= decorator_flags(decorator.span.of(self.text));
         }

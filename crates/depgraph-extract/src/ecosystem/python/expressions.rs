@@ -18,7 +18,7 @@ impl Lowering<'_, '_> {
         let children = node.children();
         let value = match node.kind {
             K::Identifier => self.identifier(node),
-            K::Attribute | K::MemberType => self.attribute(children),
+            K::Attribute => self.attribute(children),
             K::DottedName
                 if matches!(node.parent_kind(), Some(K::CasePattern | K::KeywordPattern))
                     && !node.span.of(self.text).contains('.') =>
@@ -73,7 +73,7 @@ impl Lowering<'_, '_> {
             | (K::Parameters | K::CasePattern | K::Pattern | K::AsTarget | K::Rest | K::KeywordRest, _)
             | (K::Assignment | K::For, F::Left)
             | (K::Parameter, F::Other) => {}
-            (K::MemberType | K::As, _) if !node.earlier(0).is_empty() => {}
+            (K::As, _) if !node.earlier(0).is_empty() => {}
             (K::Type, _)
                 if Self::declares_type_parameter(node, 1)
                     || (Self::declares_type_parameter(node, 3)
@@ -83,7 +83,7 @@ impl Lowering<'_, '_> {
                 return Some(self.declare_type_parameter(node.span));
             }
             (K::KeywordPattern, _) => self.matched_field(node),
-            (K::SplatPattern, _) | (K::Except, F::Alias) => self.bind_opaque(node.span),
+            (K::SplatPattern, _) => self.bind_opaque(node.span),
             (K::Global, _) => _ = self.outer_names.insert((self.out.scope(), self.out.word(node.span))),
             _ => {
                 let name = self.out.name(node.span, Spaces::VALUE);

@@ -8,9 +8,8 @@ use super::classes::Class;
 use super::definitions::Declared;
 use super::imports::Context;
 use super::lexer::Cursor;
-use super::repair::rewrite_type_defaults;
 use crate::facts::{Arguments, Builder, Condition, DefId, ExprId, Name, ScopeId, ScopeKind, Span};
-use crate::syntax::{self, Children, Grammar, Lower, OverBudget, Part, Step, vocabulary};
+use crate::syntax::{self, Children, Lower, OverBudget, Part, Step, Vocabulary, vocabulary};
 
 vocabulary!(K {
     AliasedImport = "aliased_import",
@@ -60,7 +59,6 @@ vocabulary!(K {
     Lambda = "lambda",
     List = "list",
     Literal = "integer" | "float" | "true" | "false",
-    MemberType = "member_type",
     Module = "module",
     NoneLiteral = "none",
     Not = "not_operator",
@@ -90,7 +88,6 @@ vocabulary!(K {
 });
 
 vocabulary!(F {
-    Alias = "alias",
     Attribute = "attribute",
     Body = "body",
     Condition = "condition",
@@ -109,8 +106,8 @@ vocabulary!(F {
 pub(super) type Node<'tree> = syntax::Node<'tree, K, F>;
 pub(super) type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, K, F>;
 
-pub(super) static GRAMMAR: LazyLock<Grammar<K, F>> =
-    LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE, K::NAMES, F::NAMES));
+pub(super) static VOCABULARY: LazyLock<Vocabulary<K, F>> =
+    LazyLock::new(|| Vocabulary::new(&super::syntax::NAMES, K::NAMES, F::NAMES));
 
 /// A scope that is open, with the node whose end closes it.
 pub(super) struct Frame<'t> {
@@ -159,17 +156,11 @@ pub(super) struct Lowering<'a, 't> {
     /// What the `if` statements around this point say.
     guards: Context,
     branchings: Vec<Branching>,
-    has_errors: bool,
 }
 
-pub(super) struct Outcome {
-    pub part: Part,
-    pub has_errors: bool,
-}
-
-pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome, OverBudget> {
-    let part =
-        syntax::parse_repaired(&GRAMMAR.language, text, 0, text.as_bytes(), |copy, _| rewrite_type_defaults(copy))?;
+pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Part, OverBudget> {
+    let part = super::syntax::parse(text)?;
+    part.tree.errors.iter().for_each(|error| out.unparsed(error.start));
     let mut lowering = Lowering {
         text,
         out,
@@ -192,11 +183,10 @@ pub(super) fn lower<'t>(text: &'t str, out: &mut Builder<'t>) -> Result<Outcome,
         functions: 0,
         guards: Context::default(),
         branchings: Vec::new(),
-        has_errors: part.has_errors(),
     };
-    syntax::walk(&GRAMMAR, &part, &mut lowering);
+    syntax::walk(&VOCABULARY, &part, &mut lowering);
     lowering.hide_unexported();
-    Ok(Outcome { has_errors: lowering.has_errors, part })
+    Ok(part)
 }
 
 impl<'t> Lower<'t> for Lowering<'_, 't> {
@@ -208,7 +198,6 @@ impl<'t> Lower<'t> for Lowering<'_, 't> {
     }
 
     fn enter(&mut self, node: &Visit<'_, '_>) -> Step {
-        self.has_errors |= self.is_misplaced(node);
         match (node.field, node.parent_kind()) {
             (F::Body, Some(K::Function | K::Lambda)) => self.open_function(node),
             (F::Body, Some(K::Class)) => self.open_class(node),
@@ -272,23 +261,6 @@ impl Lowering<'_, '_> {
         if matches!(node.kind, K::Comprehension | K::Conditional) {
             self.postponed.push((count, count));
         }
-    }
-
-    /// The grammar lets a statement stand at any indentation, and an import run on over lines. Python does not.
-    fn is_misplaced(&self, node: &Visit<'_, '_>) -> bool {
-        let column = |node: &Node<'_>| node.raw.start_position().column;
-        let expected = match node.parent_kind() {
-            Some(K::Block) => column(node.earlier(0).first().unwrap_or(node)),
-            Some(K::Module) => 0,
-            _ => return false,
-        };
-        let before = self.text.get(..node.span.start as usize).unwrap_or_default().trim_end_matches([' ', '\t']);
-        let runs_on = || {
-            let head = node.span.of(self.text).split('(').next().unwrap_or_default();
-            head.lines().rev().skip(1).any(|line| !line.ends_with('\\'))
-        };
-        (column(node) != expected && !before.ends_with(';'))
-            || (matches!(node.kind, K::Import | K::ImportFrom | K::ImportFuture) && runs_on())
     }
 
     fn is_formatted(&self, string: Span) -> bool {

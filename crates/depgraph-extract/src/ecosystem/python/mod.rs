@@ -19,6 +19,7 @@ mod resolver;
 mod runners;
 mod skim;
 mod standard;
+mod syntax;
 mod traits;
 mod variables;
 
@@ -26,7 +27,7 @@ use depgraph_core::Language;
 
 use super::{Dialect, Ecosystem, Rules};
 use crate::facts::{Builder, Depth, Flags, ImportKind};
-use crate::syntax::{OverBudget, Parsed};
+use crate::syntax::{OverBudget, Parsed, Part};
 
 pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     dialects: &[Dialect {
@@ -34,7 +35,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         traits: &traits::PYTHON,
         lexicon: &lexicon::PYTHON,
         extensions: &["py", "pyi"],
-        grammar: || tree_sitter_python::LANGUAGE.into(),
+        grammar: None,
         extract,
     }],
     rules: Rules {
@@ -55,12 +56,12 @@ fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let mut out = Builder::new(text, depth);
     let lowered = if depth == Depth::Imports { None } else { Some(lower::lower(text, &mut out)?) };
     // Where the tree has errors its imports still bind names, but the skim is the better judge of the edges.
-    if lowered.as_ref().is_none_or(|lowered| lowered.has_errors) {
+    if lowered.as_ref().is_none_or(Part::has_errors) {
         out.facts.imports.iter_mut().for_each(|import| import.kind = ImportKind::Silent);
         skim::skim(text, &mut out);
     }
     out.facts.flags.set(Flags::ENTRY, has_main_guard(text));
-    Ok(Parsed { facts: out.finish(), parts: lowered.into_iter().map(|lowered| lowered.part).collect() })
+    Ok(Parsed { facts: out.finish(), parts: Vec::from_iter(lowered) })
 }
 
 fn has_main_guard(text: &str) -> bool {

@@ -1,21 +1,20 @@
 //! The names that import statements bind, and those that a module offers to `import *`.
 
 use super::imports::{self, Item};
-use super::lower::{GRAMMAR, K, Lowering, Node, Visit};
+use super::lower::{K, Lowering, Node, VOCABULARY, Visit};
 use crate::facts::{ExprId, ExprKind, Flags, ImportKind, Role, ScopeId, Spaces, Span};
 use crate::syntax::span;
 
 impl<'t> Lowering<'_, 't> {
     pub(super) fn import_statement(&mut self, node: &Visit<'_, '_>) {
-        let mut cursor = node.raw.walk();
-        let mut parts = node.raw.named_children(&mut cursor).filter(|part| !part.is_extra());
+        let mut parts = node.raw.named_children().filter(|part| !part.is_extra());
         let module = match node.kind {
             K::ImportFrom => parts.next().map(span),
             K::ImportFuture => node.raw.child(1).map(span),
             _ => None,
         };
         for part in parts {
-            let item = match GRAMMAR.kind(part) {
+            let item = match VOCABULARY.kind(part) {
                 K::Wildcard => Item { name: None, alias: None },
                 K::AliasedImport => {
                     Item { name: part.named_child(0).map(span), alias: part.child_by_field_name("alias").map(span) }

@@ -6,7 +6,7 @@ use crate::syntax::Children;
 
 /// Whether the last statement of a block leaves it for good.
 fn never_ends(block: &Node<'_>) -> bool {
-    let last = block.raw.named_child_count().checked_sub(1).and_then(|last| block.raw.named_child(last as _));
+    let last = block.raw.named_children().filter(|statement| !statement.is_comment()).last();
     last.is_some_and(|last| {
         matches!(last.kind(), "return_statement" | "raise_statement" | "continue_statement" | "break_statement")
     })

@@ -1,8 +1,8 @@
 //! Assignments, and the other statements that bind a name.
 
-use super::lower::{F, GRAMMAR, K, Lowering, Node, Visit};
+use super::lower::{F, K, Lowering, Node, VOCABULARY, Visit};
 use crate::facts::{DefKind, ExprId, ExprKind, Flags, Local, Operator, Role, ScopeId, ScopeKind, Spaces, Span};
-use crate::syntax::{Children, span};
+use crate::syntax::{Children, SyntaxNode, span};
 use crate::text::is_word_byte;
 
 /// What a statement gives to a target.
@@ -105,20 +105,20 @@ impl Lowering<'_, '_> {
     }
 
     /// Gives each name in `target` its part of the value.
-    fn assign(&mut self, target: tree_sitter::Node<'_>, whole: Assigned) {
+    fn assign(&mut self, target: SyntaxNode<'_>, whole: Assigned) {
         let mut pending = vec![(target, whole)];
         while let Some((target, assigned)) = pending.pop() {
-            match GRAMMAR.kind(target) {
+            match VOCABULARY.kind(target) {
                 K::Identifier => self.bind(span(target), assigned),
                 K::Attribute => self.assign_field(span(target), assigned),
                 K::Rest => pending.extend(target.named_child(0).map(|name| (name, Assigned::new(None, whole.holds)))),
                 K::Pattern | K::Tuple | K::List => {
-                    let (first, mut cursor, mut position) = (pending.len(), target.walk(), 0);
-                    for part in target.named_children(&mut cursor).filter(|part| !part.is_extra()) {
+                    let (first, mut position) = (pending.len(), 0);
+                    for part in target.named_children().filter(|part| !part.is_extra()) {
                         let item = assigned.value.map(|value| self.out.item(value, position));
                         pending.push((part, Assigned::new(item, whole.holds)));
                         // No tuple is so long, so what follows a star is known only in other collections.
-                        position += if GRAMMAR.kind(part) == K::Rest { usize::from(u16::MAX) } else { 1 };
+                        position += if VOCABULARY.kind(part) == K::Rest { usize::from(u16::MAX) } else { 1 };
                     }
                     pending[first..].reverse();
                 }

@@ -2,7 +2,7 @@
 
 use super::lower::{Field, GRAMMAR, Kind, Lowering, Node, Visit};
 use crate::facts::{Arguments, ExprId, ExprKind, Name, Role, ScopeId, Spaces, Span};
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 impl Lowering<'_> {
     pub(super) fn call(&mut self, node: &Visit<'_, '_>) -> Option<ExprId> {
@@ -98,9 +98,9 @@ impl Lowering<'_> {
         Some(self.builder.call(callee, span, arguments))
     }
 
-    fn arguments(&mut self, list: tree_sitter::Node<'_>) -> Arguments {
+    fn arguments(&mut self, list: SyntaxNode<'_>) -> Arguments {
         let mut arguments = Arguments { open: list.has_error(), ..Arguments::default() };
-        for argument in list.named_children(&mut list.walk()).filter(|argument| !argument.is_extra()) {
+        for argument in list.named_children().filter(|argument| !argument.is_extra()) {
             match GRAMMAR.kind(argument) {
                 Kind::Spread => arguments.open = true,
                 Kind::BlockArgument => self.method_as_block(argument),
@@ -117,7 +117,7 @@ impl Lowering<'_> {
     }
 
     /// `&:name`.
-    fn method_as_block(&mut self, argument: tree_sitter::Node<'_>) {
+    fn method_as_block(&mut self, argument: SyntaxNode<'_>) {
         if let Some(symbol) = argument.named_child(0).filter(|&symbol| GRAMMAR.kind(symbol) == Kind::Symbol) {
             let method = ExprKind::Member(ExprId::OPAQUE, self.symbol_name(syntax::span(symbol)), Spaces::FUNCTION);
             self.builder.push(method, symbol.start_byte() as u32);
@@ -125,11 +125,11 @@ impl Lowering<'_> {
     }
 
     /// `send(:name)`, and in a class body `before_action :name, if: :other`.
-    fn methods_in_symbols(&mut self, object: Option<ExprId>, method: &str, list: Option<tree_sitter::Node<'_>>) {
+    fn methods_in_symbols(&mut self, object: Option<ExprId>, method: &str, list: Option<SyntaxNode<'_>>) {
         let sends = matches!(method, "send" | "public_send" | "__send__" | "try" | "try!" | "method" | "respond_to?");
         let is_macro = object.is_none() && self.methods.is_empty() && !self.bodies.is_empty();
         let Some(list) = list.filter(|_| sends || is_macro) else { return };
-        for argument in list.named_children(&mut list.walk()).take(if sends { 1 } else { usize::MAX }) {
+        for argument in list.named_children().take(if sends { 1 } else { usize::MAX }) {
             let symbol = argument.child_by_field_name("value").unwrap_or(argument);
             if GRAMMAR.kind(symbol) == Kind::Symbol {
                 let (mut object, name) = (object, self.symbol_name(syntax::span(symbol)));

@@ -7,7 +7,7 @@ use crate::facts::{
     DefId, DefKind, ExprId, ExprKind, Flags, Limit, Local, Name, Parameter, Passing, Role, ScopeId, ScopeKind, Spaces,
     Span,
 };
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 impl Lowering<'_> {
     /// Defines the constant that `target` names. The `A` of `A::B` opens a hidden scope, which the caller closes.
@@ -59,8 +59,8 @@ impl Lowering<'_> {
             self.builder.add_base(id, superclass.expr());
         }
         let is_nested_type =
-            |one: tree_sitter::Node<'_>| one.is_extra() || matches!(GRAMMAR.kind(one), Kind::Class | Kind::Module);
-        let only_wraps = body.is_some_and(|body| body.raw.named_children(&mut body.raw.walk()).all(is_nested_type));
+            |one: SyntaxNode<'_>| one.is_extra() || matches!(GRAMMAR.kind(one), Kind::Class | Kind::Module);
+        let only_wraps = body.is_some_and(|body| body.raw.named_children().all(is_nested_type));
         let definition = self.builder.definition(id);
         definition.body_start = superclass.unwrap_or(name).span.end;
         definition.flags.set(Flags::DECLARATION, only_wraps && superclass.is_none());

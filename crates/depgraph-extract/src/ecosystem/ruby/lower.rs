@@ -122,7 +122,7 @@ pub(super) fn extract(text: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     builder.scope_mut(ScopeId::FILE).namespace = Some(Name::default());
     builder.facts.flags.set(Flags::ENTRY, text.starts_with("#!"));
     let mut lowering = Lowering { builder, file: Body::default(), bodies: Vec::new(), methods: Vec::new() };
-    syntax::walk(&GRAMMAR, &part, &mut lowering);
+    syntax::walk(&GRAMMAR.vocabulary, &part, &mut lowering);
     Ok(Parsed { facts: lowering.builder.finish(), parts: vec![part] })
 }
 

@@ -3,6 +3,7 @@
 use super::lower::{GRAMMAR, Kind, Lowering, Visit};
 use crate::facts::{ExprId, ExprKind, Flags, Limit, Role, Spaces, Span};
 use crate::syntax;
+use crate::syntax::SyntaxNode;
 
 /// All that `private` and `protected` say of a method.
 pub(super) const HIDDEN: Flags = Flags::PRIVATE.union(Flags::VISIBLE_TO_OWNER).union(Flags::VISIBLE_TO_SUBTYPES);
@@ -30,12 +31,9 @@ impl Lowering<'_> {
     }
 
     /// Takes a call with no receiver, and says whether it was one of these.
-    pub(super) fn class_macro(&mut self, call: &Visit<'_, '_>, method: &str, list: tree_sitter::Node<'_>) -> bool {
+    pub(super) fn class_macro(&mut self, call: &Visit<'_, '_>, method: &str, list: SyntaxNode<'_>) -> bool {
         let spans = |kinds: [Kind; 2]| -> Vec<Span> {
-            list.named_children(&mut list.walk())
-                .filter(|&one| kinds.contains(&GRAMMAR.kind(one)))
-                .map(syntax::span)
-                .collect()
+            list.named_children().filter(|&one| kinds.contains(&GRAMMAR.kind(one))).map(syntax::span).collect()
         };
         let symbols = || spans([Kind::Symbol, Kind::String]);
         let in_class_body = self.methods.is_empty() && !self.bodies.is_empty();

@@ -32,7 +32,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         traits: &traits::RUBY,
         lexicon: &lexicon::RUBY,
         extensions: &["rb", "rake", "gemspec", "ru", "Rakefile"],
-        grammar: || tree_sitter_ruby::LANGUAGE.into(),
+        grammar: Some(|| tree_sitter_ruby::LANGUAGE.into()),
         extract: lower::extract,
     }],
     rules: Rules {

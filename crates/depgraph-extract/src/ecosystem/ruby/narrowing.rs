@@ -60,7 +60,7 @@ impl Lowering<'_> {
     /// What the parameter in `value.tap { |name| … }` holds.
     pub(super) fn yielded_receiver(&self, parameter: &Visit<'_, '_>) -> Option<ExprId> {
         parameter.ancestor(2).filter(|block| block.kind == Kind::Block && parameter.earlier(0).is_empty())?;
-        let is_alone = parameter.ancestor(1)?.raw.named_child_count() == 1;
+        let is_alone = parameter.ancestor(1)?.raw.named_child(1).is_none();
         let method = self.builder.text(parameter.earlier(2).field(Field::Method)?.span);
         parameter
             .earlier(2)

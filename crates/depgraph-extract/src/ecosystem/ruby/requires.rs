@@ -3,6 +3,7 @@
 use super::lower::{GRAMMAR, Kind, Lowering, Node, Visit};
 use crate::facts::{ExprKind, Import, ImportKind, ScopeKind, Spaces};
 use crate::syntax;
+use crate::syntax::SyntaxNode;
 
 /// Forms of import, by where the path starts.
 pub(super) const ON_LOAD_PATH: u8 = 0;
@@ -47,13 +48,13 @@ impl Lowering<'_> {
         call: &Visit<'_, '_>,
         receiver: Option<&Node<'_>>,
         method: &str,
-        list: tree_sitter::Node<'_>,
+        list: SyntaxNode<'_>,
     ) -> bool {
         let is_kernel =
             receiver.is_none_or(|receiver| matches!(self.builder.text(receiver.span), "Kernel" | "::Kernel"));
         let operand = match (method, receiver) {
             ("require" | "require_relative" | "require_dependency" | "load", _) if is_kernel => list.named_child(0),
-            ("autoload", None) if list.named_child_count() == 1 => {
+            ("autoload", None) if list.named_children().count() == 1 => {
                 self.autoload_by_name(list);
                 None
             }
@@ -100,7 +101,7 @@ impl Lowering<'_> {
     }
 
     /// Active Support's `autoload :Name` has no path. It is a lazy use of the constant.
-    fn autoload_by_name(&mut self, list: tree_sitter::Node<'_>) {
+    fn autoload_by_name(&mut self, list: SyntaxNode<'_>) {
         let symbol = list.named_child(0).filter(|&symbol| GRAMMAR.kind(symbol) == Kind::Symbol);
         let Some(symbol) = symbol.map(syntax::span) else { return };
         let name = self.symbol_name(symbol);
@@ -108,7 +109,7 @@ impl Lowering<'_> {
         self.builder.push(ExprKind::Name(name, later, Spaces::TYPE), symbol.start);
     }
 
-    pub(super) fn extend_load_path(&mut self, receiver: &Node<'_>, folder: tree_sitter::Node<'_>) {
+    pub(super) fn extend_load_path(&mut self, receiver: &Node<'_>, folder: SyntaxNode<'_>) {
         if matches!(self.builder.text(receiver.span), "$LOAD_PATH" | "$:")
             && let Some(folder) = self.path(folder, MAX_DEPTH).filter(|folder| folder.form == BESIDE_FILE)
         {
@@ -116,13 +117,11 @@ impl Lowering<'_> {
         }
     }
 
-    fn path(&self, node: tree_sitter::Node<'_>, depth: usize) -> Option<Path> {
+    fn path(&self, node: SyntaxNode<'_>, depth: usize) -> Option<Path> {
         let text = self.builder.text(syntax::span(node));
-        let part = |node: Option<tree_sitter::Node<'_>>| self.path(node?, depth.checked_sub(1)?);
-        let joined = |start: Path, separator: &str, parts: tree_sitter::Node<'_>| {
-            parts
-                .named_children(&mut parts.walk())
-                .try_fold(start, |path, next| path.then(separator, part(Some(next))?))
+        let part = |node: Option<SyntaxNode<'_>>| self.path(node?, depth.checked_sub(1)?);
+        let joined = |start: Path, separator: &str, parts: SyntaxNode<'_>| {
+            parts.named_children().try_fold(start, |path, next| path.then(separator, part(Some(next))?))
         };
         match (GRAMMAR.kind(node), text) {
             (_, "__dir__") => Some(Path::new(BESIDE_FILE, ".")),
@@ -130,7 +129,9 @@ impl Lowering<'_> {
             (Kind::Call, "Rails.root") => Some(Path::new(IN_PROJECT, ".")),
             (Kind::Content, _) => Some(Path::new(ON_LOAD_PATH, text)),
             (Kind::String, _) => joined(Path::new(ON_LOAD_PATH, ""), "", node),
-            (Kind::Interpolation | Kind::Statements, _) if node.named_child_count() == 1 => part(node.named_child(0)),
+            (Kind::Interpolation | Kind::Statements, _) if node.named_children().count() == 1 => {
+                part(node.named_child(0))
+            }
             (Kind::Binary, _) if node.child_by_field_name("operator")?.kind() == "+" => {
                 part(node.child_by_field_name("left"))?.then("", part(node.child_by_field_name("right"))?)
             }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::ecosystem::Words;
 use crate::ecosystem::lexicon::{Comments, Imports, Lexicon};
 use crate::sketch::{Kind, TermKinds};
+use crate::syntax::SyntaxNode;
 
 /// Attributes and derives that are known to read no documentation.
 static PLAIN_ATTRIBUTES: Words = Words::new(
@@ -35,26 +34,26 @@ pub(super) const RUST: Lexicon = Lexicon {
     ..Lexicon::DEFAULT
 };
 
-fn calls_stringify(node: Node, source: &str) -> bool {
+fn calls_stringify(node: SyntaxNode, source: &str) -> bool {
     let name = || source.get(node.child_by_field_name("macro")?.byte_range());
     node.kind() == "macro_invocation" && name() == Some("stringify")
 }
 
 /// The parts of a file whose doc comments a macro receives, as clap does for its help. Sorted and disjoint.
-fn macro_inputs(root: Node, source: &str) -> Vec<Range<usize>> {
+fn macro_inputs(root: SyntaxNode, source: &str) -> Vec<Range<usize>> {
     let mut inputs = Vec::new();
     let mut pending = vec![root];
     while let Some(parent) = pending.pop() {
         // An item starts with the attributes and comments that follow the one before it.
         let (mut item_start, mut has_macro) = (parent.start_byte(), false);
-        for child in parent.children(&mut parent.walk()).filter(|child| !child.is_extra()) {
+        for child in parent.children().filter(|child| !child.is_extra()) {
             if child.kind() == "attribute_item" {
                 has_macro |= is_macro(source.get(child.byte_range()).unwrap_or_default());
                 continue;
             }
             if has_macro || child.kind() == "token_tree" {
                 inputs.push(item_start..child.end_byte());
-            } else if child.child_count() > 0 {
+            } else if !child.is_leaf() {
                 pending.push(child);
             }
             (item_start, has_macro) = (child.end_byte(), false);

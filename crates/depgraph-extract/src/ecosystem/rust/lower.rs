@@ -205,7 +205,7 @@ pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
     let parts =
         syntax::parse_in_parts(&GRAMMAR.language, source, source.as_bytes(), repair::repair, repair::starts_item)?;
     for part in &parts {
-        syntax::walk(&GRAMMAR, part, &mut lowering);
+        syntax::walk(&GRAMMAR.vocabulary, part, &mut lowering);
     }
     let mut facts = lowering.out.finish();
     facts.flags.set(Flags::BARREL, super::imports::is_barrel(&facts));

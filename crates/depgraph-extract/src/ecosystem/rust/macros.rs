@@ -174,9 +174,9 @@ impl<'t> Lowering<'t> {
         let inside = self.out.text(Span { start: group.start + 1, end: group.end - 1 });
         let text = [&[open], inside.as_bytes(), close].concat();
         let parsed = syntax::parse(&GRAMMAR.language, &text);
-        let Some(tree) = parsed.ok().filter(|tree| !tree.root_node().has_error()) else { return false };
+        let Some(tree) = parsed.ok().filter(|tree| !tree.root().has_error()) else { return false };
         self.expansions += 1;
-        syntax::walk_tree(&GRAMMAR, &tree, group.start as usize, self);
+        syntax::walk_tree(&GRAMMAR.vocabulary, &tree, group.start as usize, self);
         self.expansions -= 1;
         true
     }

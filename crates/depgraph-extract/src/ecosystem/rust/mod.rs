@@ -36,7 +36,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         traits: &traits::RUST,
         lexicon: &lexicon::RUST,
         extensions: &["rs"],
-        grammar: || tree_sitter_rust::LANGUAGE.into(),
+        grammar: Some(|| tree_sitter_rust::LANGUAGE.into()),
         extract: |source, _| lower::extract(source),
     }],
     rules: Rules {

@@ -143,5 +143,5 @@ fn position(before: &[Node<'_>]) -> Option<usize> {
 
 /// `(a)` has two brackets and no comma.
 fn is_parenthesized(tuple: &Node<'_>) -> bool {
-    tuple.raw.child_count() == 3
+    tuple.raw.children().count() == 3
 }

@@ -109,7 +109,7 @@ fn read_cfg(place: &Place, notes: &mut Notes) {
     } else if matches!(parent.kind(), "match_arm" | "field_initializer" | "shorthand_field_initializer") {
         place.range_of(parent)
     } else {
-        let mut following = std::iter::successors(Some(attribute), tree_sitter::Node::next_named_sibling);
+        let mut following = std::iter::successors(Some(attribute), |node| node.next_named_sibling());
         let item = following.find(|node| node.kind() != "attribute_item" && !node.is_extra());
         place.range_of(attribute).start..place.range_of(item.unwrap_or(parent)).end
     };

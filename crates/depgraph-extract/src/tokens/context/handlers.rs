@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use depgraph_core::context::{Failure, GuardKind};
 use depgraph_core::traits::{Failures, Handlers};
-use tree_sitter::Node;
 
 use super::place::{Place, named_children};
 use super::{Notes, has_any, is_listed, words};
 use crate::ecosystem::Words;
+use crate::syntax::SyntaxNode;
 
 static HANDLERS: Words = Words::new("catch_clause except_clause except_group_clause rescue");
 static FUNCTIONS: Words = Words::new(
@@ -86,7 +86,7 @@ fn read_try(rules: &Failures, place: &Place, notes: &mut Notes) {
     }
 }
 
-fn raises_again(place: &Place, body: Node) -> bool {
+fn raises_again(place: &Place, body: SyntaxNode) -> bool {
     named_children(body).into_iter().any(|statement| {
         let first_word = words(place.text_of(statement)).next();
         matches!(first_word, Some("raise" | "throw")) && !statement.kind().ends_with("_modifier")

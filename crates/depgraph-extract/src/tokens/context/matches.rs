@@ -1,10 +1,10 @@
 //! Matches that list variants and have no default, so that a new variant does not fit them.
 
 use depgraph_core::context::SignKind;
-use tree_sitter::Node;
 
 use super::place::{Place, named_children};
 use super::{Notes, words};
+use crate::syntax::SyntaxNode;
 
 pub(super) fn read(place: &Place, notes: &mut Notes) {
     let node = place.node();
@@ -39,11 +39,11 @@ fn variant(pattern: &str, start: usize) -> Option<(&str, u32)> {
     Some((name, (start + path.len() - name.len()) as u32))
 }
 
-fn children_of_kind<'t>(node: Node<'t>, kind: &str) -> Vec<Node<'t>> {
+fn children_of_kind<'t>(node: SyntaxNode<'t>, kind: &str) -> Vec<SyntaxNode<'t>> {
     named_children(node).into_iter().filter(|child| child.kind() == kind).collect()
 }
 
-fn rust_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+fn rust_patterns(node: SyntaxNode<'_>) -> Option<Vec<SyntaxNode<'_>>> {
     let mut pending = Vec::new();
     for arm in named_children(node.child_by_field_name("body")?) {
         pending.push(arm.child_by_field_name("pattern")?.child(0)?);
@@ -51,8 +51,7 @@ fn rust_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     let mut patterns = Vec::new();
     while let Some(pattern) = pending.pop() {
         if pattern.kind() == "or_pattern" {
-            pending
-                .extend(pattern.children(&mut pattern.walk()).filter(|child| child.kind() != "|" && !child.is_extra()));
+            pending.extend(pattern.children().filter(|child| child.kind() != "|" && !child.is_extra()));
         } else {
             patterns.push(pattern);
         }
@@ -60,7 +59,7 @@ fn rust_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     Some(patterns)
 }
 
-fn php_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+fn php_patterns(node: SyntaxNode<'_>) -> Option<Vec<SyntaxNode<'_>>> {
     let mut patterns = Vec::new();
     for arm in named_children(node.child_by_field_name("body")?) {
         patterns.extend(named_children(arm.child_by_field_name("conditional_expressions")?));
@@ -68,7 +67,7 @@ fn php_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     Some(patterns)
 }
 
-fn kotlin_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+fn kotlin_patterns(node: SyntaxNode<'_>) -> Option<Vec<SyntaxNode<'_>>> {
     children_of_kind(node, "when_subject").first()?;
     let mut patterns = Vec::new();
     for entry in children_of_kind(node, "when_entry") {
@@ -80,7 +79,7 @@ fn kotlin_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     Some(patterns)
 }
 
-fn java_patterns(node: Node<'_>) -> Option<Vec<Node<'_>>> {
+fn java_patterns(node: SyntaxNode<'_>) -> Option<Vec<SyntaxNode<'_>>> {
     let mut patterns = Vec::new();
     for rule in named_children(node.child_by_field_name("body")?) {
         for label in children_of_kind(rule, "switch_label") {

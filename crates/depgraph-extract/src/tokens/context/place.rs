@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::ecosystem::Words;
-use crate::syntax::Part;
+use crate::syntax::{Part, SyntaxNode};
 use crate::tokens::layout::is_literal;
 
 /// The nodes, in the grammars of scripts, whose children are statements.
@@ -24,7 +22,7 @@ pub(super) struct Place<'p, 't> {
 }
 
 struct Step<'t> {
-    node: Node<'t>,
+    node: SyntaxNode<'t>,
     /// The position in the path of the innermost statement.
     statement: usize,
     in_condition: bool,
@@ -32,11 +30,11 @@ struct Step<'t> {
 
 /// Shows `read` every node in order. A string is one leaf.
 pub(super) fn visit<'t>(text: &'t str, part: &'t Part, mut read: impl FnMut(&Place<'_, 't>)) {
-    let mut cursor = part.tree.walk();
+    let mut cursor = part.tree.root().walk();
     let mut path: Vec<Step> = Vec::new();
     loop {
         let node = cursor.node();
-        let is_condition = cursor.field_name() == Some("condition") || node.kind() == "decorator";
+        let is_condition = node.is_in_field("condition") || node.kind() == "decorator";
         path.push(match path.last() {
             Some(parent) if !BLOCKS.contains(parent.node.kind()) => {
                 Step { node, statement: parent.statement, in_condition: parent.in_condition || is_condition }
@@ -62,7 +60,7 @@ impl<'t> Place<'_, 't> {
         &self.path[self.path.len() - 1]
     }
 
-    pub(super) fn node(&self) -> Node<'t> {
+    pub(super) fn node(&self) -> SyntaxNode<'t> {
         self.step().node
     }
 
@@ -71,7 +69,7 @@ impl<'t> Place<'_, 't> {
     }
 
     /// The nodes around it, from its parent outwards.
-    pub(super) fn ancestors(&self) -> impl Iterator<Item = Node<'t>> + Clone {
+    pub(super) fn ancestors(&self) -> impl Iterator<Item = SyntaxNode<'t>> + Clone {
         self.path.iter().rev().skip(1).map(|step| step.node)
     }
 
@@ -80,7 +78,7 @@ impl<'t> Place<'_, 't> {
     }
 
     /// Where `node` is in the file.
-    pub(super) fn range_of(&self, node: Node) -> Range<usize> {
+    pub(super) fn range_of(&self, node: SyntaxNode) -> Range<usize> {
         self.offset + node.start_byte()..self.offset + node.end_byte()
     }
 
@@ -92,7 +90,7 @@ impl<'t> Place<'_, 't> {
         self.text.get(range).unwrap_or_default()
     }
 
-    pub(super) fn text_of(&self, node: Node) -> &'t str {
+    pub(super) fn text_of(&self, node: SyntaxNode) -> &'t str {
         self.slice(self.range_of(node))
     }
 
@@ -101,13 +99,13 @@ impl<'t> Place<'_, 't> {
     }
 
     /// The text of a child of `node`, or nothing.
-    pub(super) fn field(&self, node: Node, name: &str) -> &'t str {
+    pub(super) fn field(&self, node: SyntaxNode, name: &str) -> &'t str {
         node.child_by_field_name(name).map_or("", |child| self.text_of(child))
     }
 
     /// Its text, if it is a name or a keyword.
     pub(super) fn word(&self) -> Option<&'t str> {
-        let is_leaf = self.node().child_count() == 0 && !is_literal(self.node()) && !self.kind().ends_with("comment");
+        let is_leaf = self.node().is_leaf() && !is_literal(self.node()) && !self.kind().ends_with("comment");
         Some(self.text()).filter(|text| is_leaf && text.starts_with(super::is_word_character))
     }
 
@@ -125,7 +123,7 @@ impl<'t> Place<'_, 't> {
     }
 
     /// The innermost statement, with all its branches and decorators.
-    pub(super) fn statement(&self) -> Node<'t> {
+    pub(super) fn statement(&self) -> SyntaxNode<'t> {
         self.path[self.step().statement].node
     }
 
@@ -145,10 +143,11 @@ impl<'t> Place<'_, 't> {
     }
 
     /// The arguments, if it is the name of what is called.
-    pub(super) fn arguments(&self) -> Option<Node<'t>> {
-        let list =
-            |call: Node<'t>| call.child_by_field_name("arguments").or_else(|| call.child_by_field_name("operand"));
-        let follows = |list: &Node| {
+    pub(super) fn arguments(&self) -> Option<SyntaxNode<'t>> {
+        let list = |call: SyntaxNode<'t>| {
+            call.child_by_field_name("arguments").or_else(|| call.child_by_field_name("operand"))
+        };
+        let follows = |list: &SyntaxNode| {
             let (name, list) = (self.range(), self.range_of(*list));
             name.end <= list.start && self.slice(name.end..list.start).trim().is_empty()
         };
@@ -156,6 +155,6 @@ impl<'t> Place<'_, 't> {
     }
 }
 
-pub(super) fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).collect()
+pub(super) fn named_children(node: SyntaxNode<'_>) -> Vec<SyntaxNode<'_>> {
+    node.named_children().filter(|child| !child.is_extra()).collect()
 }

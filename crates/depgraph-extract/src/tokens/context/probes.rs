@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::place::{Place, named_children};
 use super::uses::is_dereferenced;
 use super::{Notes, has_any, is_listed, quoted_words, words};
+use crate::syntax::SyntaxNode;
 
 const EXITS: &str = "break continue die exit markTestSkipped next raise return skip skipTest throw";
 
@@ -124,7 +125,7 @@ fn asked_names<'t>(form: Probe, place: &Place<'_, 't>) -> Vec<&'t str> {
 
 /// Whether a script reads the name only to see if it is there.
 fn is_read_as_test(place: &Place) -> bool {
-    let is_test = |node: tree_sitter::Node| matches!(place.field(node, "operator"), "&&" | "||" | "??" | "typeof");
+    let is_test = |node: SyntaxNode| matches!(place.field(node, "operator"), "&&" | "||" | "??" | "typeof");
     place.node().is_named()
         && !is_dereferenced(place)
         && (place.is_in_condition() || place.ancestors().take(3).any(is_test))

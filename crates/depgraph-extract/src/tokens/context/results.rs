@@ -1,10 +1,10 @@
 //! How many results a Go function gives, and how many each call expects.
 
 use depgraph_core::context::SignKind;
-use tree_sitter::Node;
 
 use super::Notes;
 use super::place::{Place, named_children};
+use crate::syntax::SyntaxNode;
 
 pub(super) fn read(place: &Place, notes: &mut Notes) {
     let node = place.node();
@@ -23,10 +23,10 @@ pub(super) fn read(place: &Place, notes: &mut Notes) {
     }
 }
 
-fn given(function: Node) -> usize {
+fn given(function: SyntaxNode) -> usize {
     match function.child_by_field_name("result") {
         Some(list) if list.kind() == "parameter_list" => {
-            let names = |group: Node| group.children_by_field_name("name", &mut group.walk()).count().max(1);
+            let names = |group: SyntaxNode| group.children_by_field_name("name").count().max(1);
             named_children(list).into_iter().map(names).sum()
         }
         result => usize::from(result.is_some()),
@@ -43,10 +43,7 @@ fn expected(call: &Place) -> Option<usize> {
             "assignment_statement" | "short_var_declaration" => {
                 Some(named_children(statement.child_by_field_name("left")?).len())
             }
-            "var_spec" => {
-                let mut cursor = statement.walk();
-                Some(statement.children_by_field_name("name", &mut cursor).filter(Node::is_named).count())
-            }
+            "var_spec" => Some(statement.children_by_field_name("name").filter(|name| name.is_named()).count()),
             _ => None,
         },
         "binary_expression"

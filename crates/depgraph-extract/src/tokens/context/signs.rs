@@ -2,12 +2,11 @@
 
 use depgraph_core::context::SignKind;
 use depgraph_core::traits::{Checking, Overload, Provider, Structural, Traits};
-use tree_sitter::Node;
 
 use super::place::{Place, named_children};
 use super::{Notes, has_any, is_listed, is_word_character, quoted_words, words};
 use crate::ecosystem::Words;
-use crate::syntax::Part;
+use crate::syntax::{Part, SyntaxNode};
 
 /// Calls that define the name which they are given as a string or a symbol.
 static DEFINERS: Words = Words::new(
@@ -17,7 +16,7 @@ static DEFINERS: Words = Words::new(
 
 pub(super) fn read_file(traits: &Traits, parts: &[Part], text: &str, notes: &mut Notes) {
     let is_module = |part: &Part| {
-        let statements = named_children(part.tree.root_node());
+        let statements = named_children(part.tree.root());
         statements.iter().any(|statement| matches!(statement.kind(), "import_statement" | "export_statement"))
     };
     let is_script = || !parts.iter().any(is_module) && !has_any(text, "exports require");
@@ -64,13 +63,13 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
 
 /// One in the type of a member or a parameter says nothing of the type that declares those.
 fn is_index_of_named_type(place: &Place) -> bool {
-    let is_inside_member = |node: Node| matches!(node.kind(), "type_annotation" | "type_parameters");
+    let is_inside_member = |node: SyntaxNode| matches!(node.kind(), "type_annotation" | "type_parameters");
     place.kind() == "index_signature"
         && (place.parent_kind() != "object_type" || !place.ancestors().any(is_inside_member))
 }
 
 fn is_loosened(place: &Place) -> bool {
-    let loosens = |node: Node| match node.kind() {
+    let loosens = |node: SyntaxNode| match node.kind() {
         "type_arguments" => place
             .slice(0..place.range_of(node).start)
             .rsplit(|it| !is_word_character(it))
@@ -90,11 +89,11 @@ fn is_loosened(place: &Place) -> bool {
 fn is_declared_global(place: &Place) -> bool {
     let name = || place.ancestors().next()?.child_by_field_name("name");
     let is_global =
-        |node: Node| node.kind() == "ambient_declaration" && place.text_of(node).starts_with("declare global");
+        |node: SyntaxNode| node.kind() == "ambient_declaration" && place.text_of(node).starts_with("declare global");
     place.ancestors().take(6).any(is_global) && name() == Some(place.node())
 }
 
-fn is_annotation(node: Node) -> bool {
+fn is_annotation(node: SyntaxNode) -> bool {
     matches!(node.kind(), "annotation" | "marker_annotation" | "attribute_group" | "attribute_list")
 }
 
@@ -174,7 +173,7 @@ fn answered_names(place: &Place) -> Option<SignKind> {
 
 fn derived(place: &Place) -> Vec<SignKind> {
     let attribute = place.ancestors().take(4).find(|node| node.kind() == "attribute_item");
-    let mut following = std::iter::successors(attribute, Node::next_named_sibling);
+    let mut following = std::iter::successors(attribute, |node| node.next_named_sibling());
     let Some(name) = following.find_map(|item| item.child_by_field_name("name")) else { return Vec::new() };
     let list = place.after().split(')').next().unwrap_or_default();
     let implements =
@@ -202,9 +201,9 @@ fn implemented(place: &Place) -> Option<[SignKind; 2]> {
 fn implemented_by_macro(place: &Place) -> Option<SignKind> {
     let interface = place.node().next_sibling()?;
     let keyword = interface.next_sibling().filter(|&word| place.text_of(word) == "for")?;
-    let mut following = std::iter::successors(Some(keyword), Node::next_sibling).take(4);
+    let mut following = std::iter::successors(Some(keyword), |node| node.next_sibling()).take(4);
     let block = following.find(|&node| node.kind() == "token_tree" && place.text_of(node).starts_with('{'))?;
-    let tokens: Vec<&str> = block.children(&mut block.walk()).map(|token| place.text_of(token)).collect();
+    let tokens: Vec<&str> = block.children().map(|token| place.text_of(token)).collect();
     let is_written_out = !tokens.iter().any(|token| token.starts_with('$') || *token == "!");
     let names = tokens.windows(2).filter(|pair| matches!(pair[0], "const" | "fn" | "type")).map(|pair| pair[1].into());
     let (start, end) = (place.range().start as u32, place.range_of(block).end as u32);

@@ -52,7 +52,7 @@ impl Lowering<'_> {
                     let first = pending.len();
                     // Each comma counts, since a pattern may skip items.
                     let mut position = 0;
-                    for child in raw.children(&mut raw.walk()) {
+                    for child in raw.children() {
                         position += usize::from(child.kind() == ",");
                         if child.is_named() {
                             let part = match kind {

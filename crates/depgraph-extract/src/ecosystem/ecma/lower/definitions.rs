@@ -3,7 +3,7 @@
 use super::sites::{Site, whole_span};
 use super::{Container, Field, Kind, Lowering, Node, Receiver, Visit};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, Flags, Limit, List, Local, ScopeKind, Spaces, Span};
-use crate::syntax::Children;
+use crate::syntax::{Children, SyntaxNode};
 
 /// A larger object literal inside a function is data, whose members are no symbols.
 const MOST_LOCAL_MEMBERS: usize = 64;
@@ -66,7 +66,7 @@ impl Lowering<'_> {
     pub(super) fn enter_object(&mut self, node: &Visit<'_, '_>) {
         self.enter_literal(node);
         let site = self.site(node).filter(|_| self.functions.is_empty());
-        let count = node.raw.named_child_count();
+        let count = node.raw.named_children().count();
         let (definition, scope) = match site {
             Some(site) if self.is_whole_module(site) && !site.annotated => (None, self.exports()),
             _ if count == 0 => return,
@@ -91,17 +91,13 @@ impl Lowering<'_> {
 
     /// The variable that holds an object literal with a declared type, if the literal has methods to be symbols.
     fn define_annotated_object(&mut self, object: &Visit<'_, '_>, site: Site) -> Option<DefId> {
-        let is_method = |member: tree_sitter::Node<'_>| {
+        let is_method = |member: SyntaxNode<'_>| {
             let value = member.child_by_field_name("value").unwrap_or(member);
             matches!(self.kind_of(value), Kind::Method | Kind::Arrow | Kind::Function)
         };
         let ty =
             object.earlier(0).field(Field::Type).filter(|_| object.parent_kind() == Some(Kind::Declarator))?.expr();
-        let variable = object
-            .raw
-            .named_children(&mut object.raw.walk())
-            .any(is_method)
-            .then(|| self.define(DefKind::Variable, site))?;
+        let variable = object.raw.named_children().any(is_method).then(|| self.define(DefKind::Variable, site))?;
         self.builder.definition(variable).ty = Some(ty);
         Some(variable)
     }

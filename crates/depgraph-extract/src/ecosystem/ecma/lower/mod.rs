@@ -31,7 +31,7 @@ use super::{Script, Syntax};
 use crate::facts::{
     Arguments, Builder, Condition, DefId, Depth, ExprId, ExprKind, Name, Role, ScopeId, ScopeKind, Span,
 };
-use crate::syntax::{self, Children, Lower, Part, Step};
+use crate::syntax::{self, Children, Lower, Part, Step, SyntaxNode};
 
 type Visit<'w, 'tree> = syntax::Visit<'w, 'tree, Kind, Field>;
 type Node<'tree> = syntax::Node<'tree, Kind, Field>;
@@ -125,7 +125,7 @@ impl<'t> Lowering<'t> {
     /// Lowers one script, and returns what its tree imports.
     pub(super) fn script(&mut self, part: &Part, script: Script, parsed_as: Syntax) -> Vec<Request<'t>> {
         (self.typed, self.parsed_as, self.offset) = (script.syntax.is_typed(), parsed_as, script.span.start as usize);
-        syntax::walk(grammar(parsed_as), part, self);
+        syntax::walk(&grammar(parsed_as).vocabulary, part, self);
         let (mut requests, mut shadowed) = (std::mem::take(&mut self.requests), std::mem::take(&mut self.shadowed));
         requests.sort_by_key(|request| request.statement.start);
         shadowed.sort_unstable();
@@ -145,11 +145,11 @@ impl<'t> Lowering<'t> {
         span.of(self.source)
     }
 
-    fn span_of(&self, raw: tree_sitter::Node<'_>) -> Span {
+    fn span_of(&self, raw: SyntaxNode<'_>) -> Span {
         Span::new(self.offset + raw.start_byte(), self.offset + raw.end_byte())
     }
 
-    fn kind_of(&self, raw: tree_sitter::Node<'_>) -> Kind {
+    fn kind_of(&self, raw: SyntaxNode<'_>) -> Kind {
         grammar(self.parsed_as).kind(raw)
     }
 

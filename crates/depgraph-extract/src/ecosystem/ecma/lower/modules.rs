@@ -8,7 +8,7 @@ use super::super::skim::{MOCKERS, read_call};
 use super::sites::Site;
 use super::{Field, Kind, Lowering, Visit};
 use crate::facts::{DefId, DefKind, ExprId, ExprKind, ImportId, ImportKind, Name, Role, Spaces, Span};
-use crate::syntax::Children;
+use crate::syntax::{Children, SyntaxNode};
 
 /// How much of a call is read after the strings that it starts with. A longer expression is reported as computed.
 const CALL_HEAD: u32 = 1024;
@@ -84,16 +84,13 @@ impl<'t> Lowering<'t> {
         }
     }
 
-    fn specifiers(&self, list: tree_sitter::Node<'_>) -> Vec<Specifier> {
-        let read = |item: tree_sitter::Node<'_>| {
+    fn specifiers(&self, list: SyntaxNode<'_>) -> Vec<Specifier> {
+        let read = |item: SyntaxNode<'_>| {
             let name = self.span_of(item.child_by_field_name("name")?);
             let alias = item.child_by_field_name("alias").map_or(name, |alias| self.span_of(alias));
             Some(Specifier { name, alias, type_only: self.span_of(item).start < name.start })
         };
-        list.named_children(&mut list.walk())
-            .filter(|&item| self.kind_of(item) == Kind::Specifier)
-            .filter_map(read)
-            .collect()
+        list.named_children().filter(|&item| self.kind_of(item) == Kind::Specifier).filter_map(read).collect()
     }
 
     fn imported_member(&mut self, module: ExprId, key: Name, at: u32, role: Role) -> ExprId {
@@ -106,9 +103,7 @@ impl<'t> Lowering<'t> {
         let required = || equals?.raw.child_by_field_name("source").map(|source| self.span_of(source));
         let Some(source) = children.field(Field::Source).map(|source| source.span).or_else(required) else { return };
         let (mut default, mut whole, mut listed) = (None, None, Vec::new());
-        for part in
-            clause.or(equals).iter().flat_map(|one| one.raw.named_children(&mut one.raw.walk()).collect::<Vec<_>>())
-        {
+        for part in clause.or(equals).iter().flat_map(|one| one.raw.named_children().collect::<Vec<_>>()) {
             match self.kind_of(part) {
                 Kind::Identifier if equals.is_some() => whole = Some(self.span_of(part)),
                 Kind::Identifier => default = Some(self.span_of(part)),
@@ -166,8 +161,7 @@ impl<'t> Lowering<'t> {
                 self.alias_in(scope, key, alias.start, path);
             }
         } else if let Some(module) = module {
-            match children.kind(Kind::Star).and_then(|star| star.raw.child(star.raw.child_count().checked_sub(1)? as _))
-            {
+            match children.kind(Kind::Star).and_then(|star| star.raw.children().last()) {
                 Some(name) => {
                     let name = self.span_of(name);
                     let key = self.key(name);
@@ -248,7 +242,6 @@ fn are_types(listed: &[Specifier]) -> bool {
 fn leading_strings_end(call: &Visit<'_, '_>) -> u32 {
     let Some((arguments, span)) = call.ahead("arguments") else { return call.span.start };
     let list = arguments.named_child(0).filter(|first| first.kind() == "array").unwrap_or(arguments);
-    let mut cursor = list.walk();
-    let leading = list.named_children(&mut cursor).take_while(|one| one.is_extra() || one.kind() == "string");
+    let leading = list.named_children().take_while(|one| one.is_extra() || one.kind() == "string");
     span.start + leading.last().map_or(0, |last| last.end_byte() - arguments.start_byte()) as u32
 }

@@ -10,7 +10,7 @@ fn never_ends(statement: &Node<'_>) -> bool {
     for _ in 0..2 {
         let block = last.filter(|one| matches!(one.kind(), "statement_block" | "switch_case" | "switch_default"));
         if let Some(block) = block {
-            last = block.named_child_count().checked_sub(1).and_then(|position| block.named_child(position as _));
+            last = block.named_children().last();
         }
     }
     last.is_some_and(|last| {

@@ -6,11 +6,10 @@ mod uses;
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::outline::nodes::{Reading, children, has_token, span};
 use crate::outline::script::Script;
 use crate::outline::{Clue, Outliner};
+use crate::syntax::SyntaxNode;
 
 pub(in crate::ecosystem) const OUTLINER: Outliner = Outliner {
     statements: statements::read,
@@ -48,7 +47,7 @@ const FUNCTIONS: [&str; 5] = [
     "generator_function",
 ];
 
-fn stores(node: Node<'_>) -> Vec<Node<'_>> {
+fn stores(node: SyntaxNode<'_>) -> Vec<SyntaxNode<'_>> {
     let field = |name| node.child_by_field_name(name).into_iter().collect();
     match node.kind() {
         "assignment_expression" | "augmented_assignment_expression" => field("left"),
@@ -59,22 +58,22 @@ fn stores(node: Node<'_>) -> Vec<Node<'_>> {
     }
 }
 
-fn set_up_by<'t>(reading: &Reading<'t>, call: Node<'t>) -> Option<Node<'t>> {
+fn set_up_by<'t>(reading: &Reading<'t>, call: SyntaxNode<'t>) -> Option<SyntaxNode<'t>> {
     let (object, _) = SCRIPT.member(SCRIPT.callee(call)?)?;
     arguments(call).first().copied().filter(|_| reading.of(object) == "Object")
 }
 
 /// As bundlers read `/* @__PURE__ */`.
-fn is_marked_pure(reading: &Reading, call: Node) -> bool {
+fn is_marked_pure(reading: &Reading, call: SyntaxNode) -> bool {
     reading.slice(&(0..span(call).start)).trim_end().trim_end_matches(['*', '/', ' ']).ends_with("__PURE__")
 }
 
-fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
+fn arguments(call: SyntaxNode<'_>) -> Vec<SyntaxNode<'_>> {
     call.child_by_field_name("arguments").filter(|list| list.kind() == "arguments").map(children).unwrap_or_default()
 }
 
 /// The inside of a string that has nothing computed in it.
-fn string_content(node: Node) -> Option<Range<u32>> {
+fn string_content(node: SyntaxNode) -> Option<Range<u32>> {
     let is_plain =
         node.kind() == "string" || (node.kind() == "template_string" && !has_token(node, "template_substitution"));
     is_plain.then(|| span(node).start + 1..span(node).end - 1)

@@ -1,13 +1,12 @@
 //! Patches, mocks, and the members that objects are given or asked for.
 
-use tree_sitter::Node;
-
 use super::super::skim::MOCKERS;
 use super::{FUNCTIONS, SCRIPT, arguments, string_content};
 use crate::outline::nodes::{Reading, children, descend, has_token, is_listed, span};
 use crate::outline::{ModuleMock, Owner, Signs};
+use crate::syntax::SyntaxNode;
 
-pub(super) fn note<'t>(reading: &Reading<'t>, node: Node<'t>, _around: &[Node<'t>], signs: &mut Signs) {
+pub(super) fn note<'t>(reading: &Reading<'t>, node: SyntaxNode<'t>, _around: &[SyntaxNode<'t>], signs: &mut Signs) {
     let field = |name| node.child_by_field_name(name);
     match node.kind() {
         "call_expression" => note_call(reading, node, signs),
@@ -42,18 +41,18 @@ pub(super) fn note<'t>(reading: &Reading<'t>, node: Node<'t>, _around: &[Node<'t
     }
 }
 
-fn key_of<'t>(reading: &Reading<'t>, key: Node) -> &'t str {
+fn key_of<'t>(reading: &Reading<'t>, key: SyntaxNode) -> &'t str {
     string_content(key).map_or(reading.of(key), |content| reading.slice(&content))
 }
 
-fn is_function(reading: &Reading, value: Node) -> bool {
+fn is_function(reading: &Reading, value: SyntaxNode) -> bool {
     let mut words = reading.words(&span(value)).take(2);
     FUNCTIONS.contains(&value.kind())
         || (SCRIPT.callee(value).is_some() && words.any(|(_, word)| matches!(word, "fn" | "stub" | "spy")))
 }
 
 /// `None` for what is surely no module.
-fn owner(reading: &Reading, object: Node) -> Option<Owner> {
+fn owner(reading: &Reading, object: SyntaxNode) -> Option<Owner> {
     let object = SCRIPT.unwrapped(object);
     if SCRIPT.callee(object).is_some_and(|callee| reading.of(callee) == "require") {
         let is_named = arguments(object).first().copied().and_then(string_content).is_some();
@@ -63,7 +62,7 @@ fn owner(reading: &Reading, object: Node) -> Option<Owner> {
     Some(Owner::Name(span(name).start))
 }
 
-fn note_call(reading: &Reading, call: Node, signs: &mut Signs) {
+fn note_call(reading: &Reading, call: SyntaxNode, signs: &mut Signs) {
     let Some(callee) = SCRIPT.callee(call) else { return };
     let (written, arguments) = (reading.of(callee), arguments(call));
     let (object, name) = written.rsplit_once('.').unwrap_or(("", written));
@@ -93,7 +92,7 @@ fn note_call(reading: &Reading, call: Node, signs: &mut Signs) {
     }
 }
 
-fn module_mock(reading: &Reading, call: Node, arguments: &[Node]) -> Option<ModuleMock> {
+fn module_mock(reading: &Reading, call: SyntaxNode, arguments: &[SyntaxNode]) -> Option<ModuleMock> {
     let first = *arguments.first()?;
     // Vitest also takes `import("a")`.
     let specifier = string_content(first).or_else(|| string_content(*super::arguments(first).first()?))?;
@@ -117,7 +116,7 @@ fn module_mock(reading: &Reading, call: Node, arguments: &[Node]) -> Option<Modu
 }
 
 /// The object literal that is all that a function can give.
-fn returned_object(function: Node<'_>) -> Option<Node<'_>> {
+fn returned_object(function: SyntaxNode<'_>) -> Option<SyntaxNode<'_>> {
     let body = function.child_by_field_name("body")?;
     let mut results = Vec::new();
     if body.kind() == "statement_block" {
@@ -133,10 +132,10 @@ fn returned_object(function: Node<'_>) -> Option<Node<'_>> {
 }
 
 /// Whether what `spread` spreads is the module itself, or a variable of the `factory` that holds it.
-fn is_real_module(reading: &Reading, factory: Node, spread: Node) -> bool {
+fn is_real_module(reading: &Reading, factory: SyntaxNode, spread: SyntaxNode) -> bool {
     let parameters = factory.child_by_field_name("parameters").or(factory.child_by_field_name("parameter"));
     let loader = parameters.and_then(|list| reading.words(&span(list)).next()).map(|(_, name)| name);
-    let loads_it = |value: Node| {
+    let loads_it = |value: SyntaxNode| {
         let mut words = reading.words(&span(value)).map(|(_, word)| word).filter(|word| *word != "await").take(2);
         words.any(|word| Some(word) == loader || matches!(word, "importActual" | "requireActual"))
     };

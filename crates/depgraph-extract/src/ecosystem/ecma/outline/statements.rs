@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::{SCRIPT, arguments, string_content};
 use crate::outline::nodes::{Reading, children, descend, has_token, span, token};
 use crate::outline::uses::describe;
 use crate::outline::{Declares, Export, Import, ImportForm, Imported, Initial, Item, Statement, StatementKind};
+use crate::syntax::SyntaxNode;
 
 pub(super) fn read(reading: &Reading) -> Vec<Statement> {
     let nodes = children(reading.root).into_iter();
@@ -15,7 +14,7 @@ pub(super) fn read(reading: &Reading) -> Vec<Statement> {
     describe(reading, &SCRIPT, code.map(|node| (node, statement(reading, node))).collect())
 }
 
-fn statement(reading: &Reading, node: Node) -> Statement {
+fn statement(reading: &Reading, node: SyntaxNode) -> Statement {
     if let Some(import) = import(reading, node).or_else(|| require(reading, node)) {
         return Statement::new(span(node), StatementKind::Import(import));
     }
@@ -53,7 +52,7 @@ fn statement(reading: &Reading, node: Node) -> Statement {
         decorators.extend(reading.decorators(declared));
     }
     let mut values = children(declared).into_iter().filter_map(|declarator| declarator.child_by_field_name("value"));
-    let is_container = |value: Node| {
+    let is_container = |value: SyntaxNode| {
         let is_read_only = value.kind() == "as_expression" && reading.of(value).ends_with("as const");
         !is_read_only && matches!(SCRIPT.unwrapped(value).kind(), "object" | "array" | "new_expression")
     };
@@ -69,21 +68,21 @@ fn statement(reading: &Reading, node: Node) -> Statement {
     }
 }
 
-fn export_keywords(node: Node, declaration: Node) -> Range<u32> {
+fn export_keywords(node: SyntaxNode, declaration: SyntaxNode) -> Range<u32> {
     if let Some(keyword) = token(node, "export") {
         return span(keyword).start..span(declaration).start.max(span(keyword).end);
     }
-    let first = node.children(&mut node.walk()).find(|child| child.kind() != "decorator" && !child.is_extra());
+    let first = node.children().find(|child| child.kind() != "decorator" && !child.is_extra());
     let start = span(first.unwrap_or(node)).start;
     start..start
 }
 
-fn mixes_into(call: Node) -> Option<u32> {
+fn mixes_into(call: SyntaxNode) -> Option<u32> {
     let [object, _, ..] = arguments(call)[..] else { return None };
     (SCRIPT.callee(call)?.kind() == "identifier" && object.kind() == "identifier").then(|| span(object).start)
 }
 
-fn import(reading: &Reading, node: Node) -> Option<Import> {
+fn import(reading: &Reading, node: SyntaxNode) -> Option<Import> {
     let form = match node.kind() {
         "import_statement" if !has_token(node, "import_attribute") => ImportForm::Import,
         "export_statement" => ImportForm::ReExport,
@@ -92,7 +91,7 @@ fn import(reading: &Reading, node: Node) -> Option<Import> {
     let specifier = reading.slice(&string_content(node.child_by_field_name("source")?)?).to_owned();
     let all_types = has_token(node, "type") || has_token(node, "typeof");
     let mut items = Vec::new();
-    let mut add = |imported, local: &str, part: Node| {
+    let mut add = |imported, local: &str, part: SyntaxNode| {
         let type_only = all_types || has_token(part, "type");
         items.push(Item { imported, local: local.to_owned(), type_only, span: span(part) });
     };
@@ -118,7 +117,7 @@ fn import(reading: &Reading, node: Node) -> Option<Import> {
 }
 
 /// `const a = require("a")` or `const { a, b: c } = require("a")`.
-pub(super) fn require(reading: &Reading, node: Node) -> Option<Import> {
+pub(super) fn require(reading: &Reading, node: SyntaxNode) -> Option<Import> {
     let [declarator] = children(node)[..] else { return None };
     let call = declarator.child_by_field_name("value").filter(|_| declarator.kind() == "variable_declarator")?;
     let [source] = arguments(call)[..] else { return None };
@@ -140,7 +139,7 @@ pub(super) fn require(reading: &Reading, node: Node) -> Option<Import> {
 }
 
 /// The key and the name of `a` or `a: b`, in an object or a pattern.
-fn pair<'t>(reading: &Reading<'t>, node: Node) -> Option<(&'t str, &'t str)> {
+fn pair<'t>(reading: &Reading<'t>, node: SyntaxNode) -> Option<(&'t str, &'t str)> {
     if node.kind().starts_with("shorthand_property_identifier") {
         return Some((reading.of(node), reading.of(node)));
     }
@@ -149,13 +148,13 @@ fn pair<'t>(reading: &Reading<'t>, node: Node) -> Option<(&'t str, &'t str)> {
 }
 
 /// The exports of `node` that have a name in the file. The entry of one that is alone in it is the whole statement.
-fn exports(reading: &Reading, node: Node, declaration: Node) -> Option<Vec<Export>> {
-    let export = |name: &str, own: &str, entry: Option<Node>| Export {
+fn exports(reading: &Reading, node: SyntaxNode, declaration: SyntaxNode) -> Option<Vec<Export>> {
+    let export = |name: &str, own: &str, entry: Option<SyntaxNode>| Export {
         name: name.to_owned(),
         own: own.to_owned(),
         entry: entry.map(span),
     };
-    let name_in = |value: Node| (value.kind() == "identifier").then(|| reading.of(value));
+    let name_in = |value: SyntaxNode| (value.kind() == "identifier").then(|| reading.of(value));
     if node.kind() == "expression_statement" {
         let assignment = node.named_child(0)?;
         let (left, right) = (reading.field(assignment, "left")?, assignment.child_by_field_name("right")?);
@@ -175,7 +174,7 @@ fn exports(reading: &Reading, node: Node, declaration: Node) -> Option<Vec<Expor
         }]);
     }
     if let Some(clause) = token(node, "export_clause") {
-        let entry = |one: Node| {
+        let entry = |one: SyntaxNode| {
             let own = reading.field(one, "name")?;
             Some(export(reading.field(one, "alias").unwrap_or(own), own, Some(one)))
         };
@@ -186,7 +185,7 @@ fn exports(reading: &Reading, node: Node, declaration: Node) -> Option<Vec<Expor
     let mut names = Vec::new();
     for pattern in patterns {
         descend(pattern, (), |part, (), _| {
-            let is_bound = part.child_count() == 0 && part.kind() != "property_identifier";
+            let is_bound = part.is_leaf() && part.kind() != "property_identifier";
             names.extend(is_bound.then(|| export(reading.of(part), reading.of(part), None)));
             Some(())
         });

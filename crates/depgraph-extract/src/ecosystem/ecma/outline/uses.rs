@@ -1,17 +1,16 @@
 //! Where a use stands: in a function that runs later, or in code that runs as its file loads.
 
-use tree_sitter::Node;
-
 use super::statements::require;
 use super::{FUNCTIONS, SCRIPT};
 use crate::outline::nodes::{children, has_token, span};
 use crate::outline::uses::{Place, Walk};
 use crate::outline::{NameUse, Statement, UseKind};
+use crate::syntax::SyntaxNode;
 
 pub(super) fn enter<'t>(
     walk: &mut Walk<'_, 't>,
-    node: Node<'t>,
-    around: &[Node<'t>],
+    node: SyntaxNode<'t>,
+    around: &[SyntaxNode<'t>],
     place: &mut Place,
     statement: &mut Statement,
 ) -> bool {
@@ -51,12 +50,12 @@ pub(super) fn enter<'t>(
     true
 }
 
-fn is_called_at_once(function: Node, around: &[Node]) -> bool {
+fn is_called_at_once(function: SyntaxNode, around: &[SyntaxNode]) -> bool {
     let call = around.iter().rfind(|outer| outer.kind() != "parenthesized_expression");
     call.and_then(|&call| SCRIPT.callee(call)).is_some_and(|callee| SCRIPT.unwrapped(callee) == function)
 }
 
-fn is_qualifier_in_closing_tag(name: Node, around: &[Node]) -> bool {
+fn is_qualifier_in_closing_tag(name: SyntaxNode, around: &[SyntaxNode]) -> bool {
     let tag = around.iter().rfind(|outer| !SCRIPT.members.contains(&outer.kind()));
     tag.is_some_and(|&tag| {
         tag.kind() == "jsx_closing_element"

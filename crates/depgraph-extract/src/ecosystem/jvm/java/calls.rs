@@ -12,7 +12,7 @@ const MOST_LEVELS: usize = 8;
 
 impl Java<'_> {
     pub(super) fn begin_arguments(&mut self, list: &Visit<'_, '_>) {
-        let (header, has_arguments) = (list.earlier(0), list.raw.named_child_count() > 0);
+        let (header, has_arguments) = (list.earlier(0), list.raw.named_child(0).is_some());
         let mut open = list.raw.has_error();
         let callee = list.ancestor(1).and_then(|parent| {
             let class = match parent.kind {

@@ -20,7 +20,7 @@ fn dotted_name<'n, 'tree>(children: &'n [Node<'tree>]) -> Option<&'n Node<'tree>
 }
 
 fn calls_another_constructor(body: &Node<'_>) -> bool {
-    body.raw.named_children(&mut body.raw.walk()).any(|statement| super::GRAMMAR.kind(statement) == Kind::Delegation)
+    body.raw.named_children().any(|statement| super::GRAMMAR.kind(statement) == Kind::Delegation)
 }
 
 impl Java<'_> {

@@ -123,7 +123,7 @@ pub(super) fn language() -> tree_sitter::Language {
 pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> {
     let part = syntax::parse_repaired(&GRAMMAR.language, source, 0, source.as_bytes(), repair::repair)?;
     let mut java = Java { code: Code::new(source, depth), uses_lombok: false, switches: Vec::new() };
-    syntax::walk(&GRAMMAR, &part, &mut java);
+    syntax::walk(&GRAMMAR.vocabulary, &part, &mut java);
     Ok(Parsed { facts: java.code.finish(), parts: vec![part] })
 }
 

@@ -29,7 +29,7 @@ impl Kotlin<'_> {
             Kind::EnumEntry => self.code.self_type(),
             _ => ExprId::OPAQUE,
         };
-        let constructor = self.code.constructor_of(class, parent.span.start, list.raw.named_child_count() > 0);
+        let constructor = self.code.constructor_of(class, parent.span.start, list.raw.named_child(0).is_some());
         self.code.begin_call(constructor, list.raw.has_error());
         if is_supertype_call(list) {
             self.code.enter_members();

@@ -103,7 +103,7 @@ impl Kotlin<'_> {
 
     /// The span of the name in a navigation suffix, which its value cannot carry.
     fn suffix_name(suffix: &Node<'_>) -> Option<Span> {
-        let name = suffix.raw.child(suffix.raw.child_count().checked_sub(1)?)?;
+        let name = suffix.raw.children().last()?;
         (super::GRAMMAR.kind(name) == Kind::Identifier).then(|| syntax::span(name))
     }
 

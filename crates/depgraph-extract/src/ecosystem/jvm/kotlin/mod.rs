@@ -135,7 +135,7 @@ pub(super) fn extract(source: &str, depth: Depth) -> Result<Parsed, OverBudget> 
             continues_call: false,
             misread: false,
         };
-        syntax::walk(&GRAMMAR, &part, &mut kotlin);
+        syntax::walk(&GRAMMAR.vocabulary, &part, &mut kotlin);
         Ok((kotlin, part))
     };
     let mut text = repair::break_one_line_bodies(source.as_bytes());

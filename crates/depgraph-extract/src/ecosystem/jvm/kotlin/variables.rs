@@ -5,7 +5,7 @@ use super::{Kind, Kotlin, Node, Visit, declared_type, initialiser, unquoted};
 use crate::ecosystem::jvm::interop;
 use crate::ecosystem::managed::EXTENSION;
 use crate::facts::{DefKind, ExprId, Flags, Local, Operator, Passing, Spaces, Span};
-use crate::syntax::{self, Children};
+use crate::syntax::{self, Children, SyntaxNode};
 
 impl Kotlin<'_> {
     /// Whether a variable that is declared at `declaration` can be called like a function.
@@ -23,15 +23,13 @@ impl Kotlin<'_> {
 
     /// Binds the one or several variables that `node` declares.
     fn bind_declared(&mut self, node: &Node<'_>, visible_from: u32, value: Option<ExprId>, callable: bool) {
-        let name_of = |variable: tree_sitter::Node<'_>| {
-            let name = variable
-                .named_children(&mut variable.walk())
-                .find(|child| super::GRAMMAR.kind(*child) == Kind::Identifier)?;
+        let name_of = |variable: SyntaxNode<'_>| {
+            let name = variable.named_children().find(|child| super::GRAMMAR.kind(*child) == Kind::Identifier)?;
             Some(syntax::span(name))
         };
         let local = Local { visible_from, ..Local::HOISTED };
         if node.kind == Kind::Variables {
-            for (position, name) in node.raw.named_children(&mut node.raw.walk()).filter_map(name_of).enumerate() {
+            for (position, name) in node.raw.named_children().filter_map(name_of).enumerate() {
                 let part = self.component(value.unwrap_or_default(), position, name.start);
                 self.bind(name, false, Local { value: Some(part), ..local });
             }

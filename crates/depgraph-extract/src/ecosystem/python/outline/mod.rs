@@ -6,11 +6,10 @@ mod uses;
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use crate::outline::nodes::{Reading, children, span};
 use crate::outline::script::Script;
 use crate::outline::{Clue, Outliner};
+use crate::syntax::SyntaxNode;
 
 pub(in crate::ecosystem) const OUTLINER: Outliner = Outliner {
     statements: statements::read,
@@ -47,7 +46,7 @@ const SCRIPT: Script = Script {
     own_objects: &[],
 };
 
-fn stores(node: Node<'_>) -> Vec<Node<'_>> {
+fn stores(node: SyntaxNode<'_>) -> Vec<SyntaxNode<'_>> {
     match node.kind() {
         "assignment" | "augmented_assignment" | "for_statement" | "for_in_clause" => {
             node.child_by_field_name("left").into_iter().collect()
@@ -58,7 +57,7 @@ fn stores(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 /// The inside of a string that has nothing computed in it.
-fn string_content(node: Node) -> Option<Range<u32>> {
+fn string_content(node: SyntaxNode) -> Option<Range<u32>> {
     match children(node)[..] {
         [_, content, _] if node.kind() == "string" && content.kind() == "string_content" => Some(span(content)),
         _ => None,
@@ -66,7 +65,11 @@ fn string_content(node: Node) -> Option<Range<u32>> {
 }
 
 /// For the `globals()` in `"{a} {b}".format(**globals())`, each name that the text may ask for, with its offset.
-fn formatted_globals<'t>(reading: &Reading<'t>, call: Node, around: &[Node]) -> Option<Vec<(u32, &'t str)>> {
+fn formatted_globals<'t>(
+    reading: &Reading<'t>,
+    call: SyntaxNode,
+    around: &[SyntaxNode],
+) -> Option<Vec<(u32, &'t str)>> {
     let [.., outer, _, splat] = *around else { return None };
     let is_spread = splat.kind() == "dictionary_splat" && reading.of(call) == "globals()";
     let (text, method) = SCRIPT.member(SCRIPT.callee(outer).filter(|_| is_spread)?)?;
@@ -78,6 +81,6 @@ fn formatted_globals<'t>(reading: &Reading<'t>, call: Node, around: &[Node]) -> 
 }
 
 /// The arguments of a call, in order.
-fn arguments(call: Node<'_>) -> Vec<Node<'_>> {
+fn arguments(call: SyntaxNode<'_>) -> Vec<SyntaxNode<'_>> {
     call.child_by_field_name("arguments").map(children).unwrap_or_default()
 }

@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::{SCRIPT, arguments, formatted_globals, string_content};
 use crate::outline::nodes::{Reading, children, is_listed, span};
 use crate::outline::{DottedName, Inspected, Owner, Signs};
+use crate::syntax::SyntaxNode;
 
 /// Functions and libraries that evaluate annotations.
 pub(super) const ANNOTATION_READERS: [&str; 10] = [
@@ -25,7 +24,7 @@ pub(super) const ANNOTATION_READERS: [&str; 10] = [
 const OBJECT_BUILDERS: &str = "Namespace SimpleNamespace make_dataclass namedtuple setattr type";
 const OWN_CLASS: [&str; 4] = ["self", "cls", "self.__class__", "type(self)"];
 
-pub(super) fn note<'t>(reading: &Reading<'t>, node: Node<'t>, around: &[Node<'t>], signs: &mut Signs) {
+pub(super) fn note<'t>(reading: &Reading<'t>, node: SyntaxNode<'t>, around: &[SyntaxNode<'t>], signs: &mut Signs) {
     match node.kind() {
         "call" => note_call(reading, node, around, signs),
         "attribute" => note_attribute(reading, node, around, signs),
@@ -59,12 +58,12 @@ pub(super) fn note<'t>(reading: &Reading<'t>, node: Node<'t>, around: &[Node<'t>
     }
 }
 
-fn is_function(reading: &Reading, value: Node) -> bool {
+fn is_function(reading: &Reading, value: SyntaxNode) -> bool {
     value.kind() == "lambda" || SCRIPT.callee(value).is_some_and(|callee| reading.of(callee).ends_with("Mock"))
 }
 
 /// `None` for what is surely no module.
-fn owner(reading: &Reading, object: Node) -> Option<Owner> {
+fn owner(reading: &Reading, object: SyntaxNode) -> Option<Owner> {
     if let Some(name) = SCRIPT.last_name(object) {
         return (!matches!(reading.of(object), "self" | "cls")).then(|| Owner::Name(span(name).start));
     }
@@ -72,7 +71,7 @@ fn owner(reading: &Reading, object: Node) -> Option<Owner> {
     is_listed("modules import_module __import__", source).then_some(Owner::AnyModule)
 }
 
-fn note_call(reading: &Reading, call: Node, around: &[Node], signs: &mut Signs) {
+fn note_call(reading: &Reading, call: SyntaxNode, around: &[SyntaxNode], signs: &mut Signs) {
     let callee = SCRIPT.callee(call).map_or("", |callee| reading.of(callee));
     let (name, arguments) = (callee.rsplit('.').next().unwrap_or_default(), arguments(call));
     match name {
@@ -111,7 +110,7 @@ fn is_patcher(callee: &str) -> bool {
         || callee.ends_with("patch.multiple")
 }
 
-fn note_patch(reading: &Reading, call: Node, callee: &str, arguments: &[Node], signs: &mut Signs) {
+fn note_patch(reading: &Reading, call: SyntaxNode, callee: &str, arguments: &[SyntaxNode], signs: &mut Signs) {
     let Some(&first) = arguments.first() else { return };
     let is_mock = !matches!(callee, "setattr" | "delattr");
     let takes_path = is_listed("delattr patch setattr", callee) && is_mock;
@@ -133,8 +132,8 @@ fn note_patch(reading: &Reading, call: Node, callee: &str, arguments: &[Node], s
 }
 
 /// The `total` of `f"{MODULE}.total"`, `MODULE + ".total"` or `"%s.total" % MODULE`.
-fn end_of_computed_path<'t>(reading: &Reading<'t>, path: Node) -> Option<&'t str> {
-    let is_string = |node: &Node| node.kind() == "string";
+fn end_of_computed_path<'t>(reading: &Reading<'t>, path: SyntaxNode) -> Option<&'t str> {
+    let is_string = |node: &SyntaxNode| node.kind() == "string";
     let template = Some(path).filter(is_string).or_else(|| children(path).into_iter().rfind(is_string));
     let template = template.or_else(|| Some(SCRIPT.root(path)).filter(is_string))?;
     let (_, name) = reading.of(template).trim_end_matches(['"', '\'']).rsplit_once('.')?;
@@ -147,7 +146,7 @@ fn is_dotted_name(reading: &Reading, content: &Range<u32>) -> bool {
     text.contains(['.', ':']) && text.split(['.', ':']).all(is_name)
 }
 
-fn note_string(reading: &Reading, string: Node, around: &[Node], signs: &mut Signs) {
+fn note_string(reading: &Reading, string: SyntaxNode, around: &[SyntaxNode], signs: &mut Signs) {
     let Some(content) = string_content(string) else { return };
     if reading.slice(&content) == "__module__" {
         signs.module_reads.push((content.start, Inspected::Anything));
@@ -158,7 +157,7 @@ fn note_string(reading: &Reading, string: Node, around: &[Node], signs: &mut Sig
     }
 }
 
-fn note_attribute(reading: &Reading, attribute: Node, around: &[Node], signs: &mut Signs) {
+fn note_attribute(reading: &Reading, attribute: SyntaxNode, around: &[SyntaxNode], signs: &mut Signs) {
     let Some((object, name)) = SCRIPT.member(attribute) else { return };
     let parent = around.last().copied().unwrap_or(attribute);
     match reading.of(name) {
@@ -172,7 +171,8 @@ fn note_attribute(reading: &Reading, attribute: Node, around: &[Node], signs: &m
             }
         }
         "__module__" if !SCRIPT.targets(parent).contains(&attribute) => {
-            let is_constant = |operand: &Node| matches!(operand.kind(), "string" | "set" | "tuple" | "list" | "none");
+            let is_constant =
+                |operand: &SyntaxNode| matches!(operand.kind(), "string" | "set" | "tuple" | "list" | "none");
             signs.compares_modules |=
                 parent.kind() == "comparison_operator" && !children(parent).iter().any(is_constant);
             let named =

@@ -1,11 +1,10 @@
 //! The top-level statements.
 
-use tree_sitter::Node;
-
 use super::{SCRIPT, arguments, string_content};
 use crate::outline::nodes::{Reading, children, descend, is_listed, span};
 use crate::outline::uses::describe;
 use crate::outline::{Declares, Effect, Export, Import, ImportForm, Imported, Initial, Item, Statement, StatementKind};
+use crate::syntax::SyntaxNode;
 
 /// The nodes of a `try` or `if` that only imports, or gives the names simple stand-ins.
 const PLAIN_NODES: &str = "try_statement if_statement elif_clause else_clause except_clause block expression_statement \
@@ -35,7 +34,7 @@ pub(super) fn read(reading: &Reading) -> Vec<Statement> {
 }
 
 /// `kind` is that of a statement that is no import.
-fn statement(reading: &Reading, node: Node, guard: Option<Node>, kind: StatementKind) -> Statement {
+fn statement(reading: &Reading, node: SyntaxNode, guard: Option<SyntaxNode>, kind: StatementKind) -> Statement {
     if is_import(node) {
         return Statement::new(span(node), StatementKind::Import(import(reading, node, guard)));
     }
@@ -47,9 +46,10 @@ fn statement(reading: &Reading, node: Node, guard: Option<Node>, kind: Statement
     };
     let assignment = children(node).first().copied().filter(|_| node.kind() == "expression_statement");
     let bases = definition.child_by_field_name("superclasses").map(children).unwrap_or_default();
-    let is_metaclass = |base: &Node| reading.of(*base) == "type" || reading.of(*base).ends_with("Meta");
-    let has_metaclass =
-        |base: &Node| reading.field(*base, "name") == Some("metaclass") && !reading.of(*base).ends_with("ABCMeta");
+    let is_metaclass = |base: &SyntaxNode| reading.of(*base) == "type" || reading.of(*base).ends_with("Meta");
+    let has_metaclass = |base: &SyntaxNode| {
+        reading.field(*base, "name") == Some("metaclass") && !reading.of(*base).ends_with("ABCMeta")
+    };
     Statement {
         declares,
         decorators: reading.decorators(node),
@@ -64,16 +64,16 @@ fn statement(reading: &Reading, node: Node, guard: Option<Node>, kind: Statement
     }
 }
 
-pub(super) fn is_import(node: Node) -> bool {
+pub(super) fn is_import(node: SyntaxNode) -> bool {
     matches!(node.kind(), "import_statement" | "import_from_statement" | "future_import_statement")
 }
 
-pub(super) fn is_main_guard(reading: &Reading, node: Node) -> bool {
+pub(super) fn is_main_guard(reading: &Reading, node: SyntaxNode) -> bool {
     node.kind() == "if_statement" && reading.field(node, "condition").is_some_and(|it| it.starts_with("__name__ =="))
 }
 
 /// The statements of an `if TYPE_CHECKING:` that has no `else`.
-fn type_checking_body<'t>(reading: &Reading, node: Node<'t>) -> Option<Vec<Node<'t>>> {
+fn type_checking_body<'t>(reading: &Reading, node: SyntaxNode<'t>) -> Option<Vec<SyntaxNode<'t>>> {
     let condition = node.child_by_field_name("condition").filter(|_| node.kind() == "if_statement")?;
     let is_guard = matches!(condition.kind(), "identifier" | "attribute")
         && is_listed("TYPE_CHECKING", reading.of(condition))
@@ -82,7 +82,7 @@ fn type_checking_body<'t>(reading: &Reading, node: Node<'t>) -> Option<Vec<Node<
 }
 
 /// Whether running the statement in a second file would bind the same things there.
-fn only_imports(statement: Node) -> bool {
+fn only_imports(statement: SyntaxNode) -> bool {
     let (mut imports, mut is_plain) = (false, true);
     descend(statement, (), |node, (), _| {
         if matches!(node.kind(), "dotted_name" | "aliased_import" | "relative_import" | "string" | "type") {
@@ -95,7 +95,7 @@ fn only_imports(statement: Node) -> bool {
     imports && is_plain
 }
 
-fn kind(node: Node, is_first: bool) -> StatementKind {
+fn kind(node: SyntaxNode, is_first: bool) -> StatementKind {
     let inner = node.named_child(0).filter(|_| node.kind() == "expression_statement").unwrap_or(node);
     let binds_a_name = || {
         inner.child_by_field_name("left").is_some_and(|left| left.kind() == "identifier")
@@ -112,9 +112,9 @@ fn kind(node: Node, is_first: bool) -> StatementKind {
     }
 }
 
-fn initial(reading: &Reading, value: Node) -> Initial {
+fn initial(reading: &Reading, value: SyntaxNode) -> Initial {
     let callee = SCRIPT.callee(value).map_or("", |callee| reading.of(callee));
-    let is_a_name = |argument: Node| reading.of(argument) == "__name__" || string_content(argument).is_some();
+    let is_a_name = |argument: SyntaxNode| reading.of(argument) == "__name__" || string_content(argument).is_some();
     let is_collection = ["dictionary", "list", "set"].iter().any(|kind| value.kind().starts_with(kind));
     if is_listed("getLogger", callee) && matches!(arguments(value)[..], [only] if is_a_name(only)) {
         Initial::Logger
@@ -126,7 +126,7 @@ fn initial(reading: &Reading, value: Node) -> Initial {
 }
 
 /// The names that an assignment to `__all__`, or a call of one of its methods, lists.
-fn listed_names(reading: &Reading, expression: Node) -> Vec<Export> {
+fn listed_names(reading: &Reading, expression: SyntaxNode) -> Vec<Export> {
     let mut names = Vec::new();
     let subject = expression.child_by_field_name("left").unwrap_or(expression);
     if reading.of(SCRIPT.root(subject)) == "__all__" {
@@ -139,13 +139,13 @@ fn listed_names(reading: &Reading, expression: Node) -> Vec<Export> {
     names
 }
 
-pub(super) fn import(reading: &Reading, node: Node, guard: Option<Node>) -> Import {
+pub(super) fn import(reading: &Reading, node: SyntaxNode, guard: Option<SyntaxNode>) -> Import {
     let module = node.child_by_field_name("module_name");
     let specifier = match node.kind() {
         "future_import_statement" => "__future__",
         _ => module.map_or("", |module| reading.of(module)),
     };
-    let item = |part: Node| {
+    let item = |part: SyntaxNode| {
         let name = reading.field(part, "name").unwrap_or(reading.of(part));
         let imported = match part.kind() {
             "wildcard_import" => Imported::Glob,

@@ -1,12 +1,11 @@
 //! Where a use stands: in a function, in an annotation, or in a string that holds a type.
 
-use tree_sitter::Node;
-
 use super::formatted_globals;
 use super::statements::{import, is_import, is_main_guard};
 use crate::outline::nodes::{Reading, children, is_listed, span};
 use crate::outline::uses::{Place, Walk};
 use crate::outline::{NameUse, Statement};
+use crate::syntax::SyntaxNode;
 
 /// Decorators that do not read annotations.
 const PLAIN_DECORATORS: &str = "abstractmethod asynccontextmanager cache cached_property classmethod contextmanager \
@@ -17,8 +16,8 @@ const PLAIN_BASES: &str = "ABC ABCMeta Exception Generic Protocol RuntimeError V
 
 pub(super) fn enter<'t>(
     walk: &mut Walk<'_, 't>,
-    node: Node<'t>,
-    around: &[Node<'t>],
+    node: SyntaxNode<'t>,
+    around: &[SyntaxNode<'t>],
     place: &mut Place,
     statement: &mut Statement,
 ) -> bool {
@@ -38,7 +37,7 @@ pub(super) fn enter<'t>(
         }
         "class_definition" => {
             let bases = node.child_by_field_name("superclasses").map(children).unwrap_or_default();
-            let name = |base: Node| reading.of(base).split('[').next().unwrap_or_default().rsplit('=').next();
+            let name = |base: SyntaxNode| reading.of(base).split('[').next().unwrap_or_default().rsplit('=').next();
             place.reflected |= !bases.into_iter().filter_map(name).all(|base| is_listed(PLAIN_BASES, base));
             statement.has_class = true;
         }
@@ -77,9 +76,9 @@ pub(super) fn enter<'t>(
 }
 
 /// The first statement of a function after its docstring, if that starts a line.
-fn start_of_code(reading: &Reading, function: Node) -> Option<u32> {
+fn start_of_code(reading: &Reading, function: SyntaxNode) -> Option<u32> {
     let body = children(function.child_by_field_name("body").filter(|body| body.kind() == "block")?);
-    let is_docstring = |statement: &Node| {
+    let is_docstring = |statement: &SyntaxNode| {
         statement.kind() == "expression_statement" && statement.named_child(0).is_some_and(|it| it.kind() == "string")
     };
     let start = span(*body.get(usize::from(body.first().is_some_and(is_docstring)))?).start;
@@ -87,7 +86,7 @@ fn start_of_code(reading: &Reading, function: Node) -> Option<u32> {
 }
 
 /// Each dotted name in a string that may be a type.
-fn names_in_string(walk: &Walk, content: Node, place: &Place, statement: &mut Statement) {
+fn names_in_string(walk: &Walk, content: SyntaxNode, place: &Place, statement: &mut Statement) {
     let text = walk.reading.of(content);
     for path in text.split(|c: char| !c.is_alphanumeric() && !"_.".contains(c)) {
         let start = span(content).start + (path.as_ptr().addr() - text.as_ptr().addr()) as u32;
