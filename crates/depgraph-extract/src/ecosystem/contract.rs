@@ -157,6 +157,11 @@ pub(crate) trait Resolver: Send + Sync {
         false
     }
 
+    /// Whether the file is loaded only to run a task, so that other files work without what it patches.
+    fn is_task(&self, _file: FileId) -> bool {
+        false
+    }
+
     /// Whether the file only describes other code to a type checker, and is never loaded.
     fn is_declaration_file(&self, _file: FileId) -> bool {
         false

@@ -170,7 +170,9 @@ impl Linker<'_> {
                 }
             }
             for &target in result.targets.iter().filter(|&&target| self.is_added_by_patch(target)) {
-                if let Entity::Definition(to, id) = target {
+                if let Entity::Definition(to, id) = target
+                    && (to == file || !self.resolver(to).is_task(to))
+                {
                     definitions.push((to, id));
                 }
             }

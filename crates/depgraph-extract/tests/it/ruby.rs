@@ -152,7 +152,7 @@ fn constants_in_heredocs_and_deep_or_broken_code_count() {
 const PATCHES: [(&str, &str); 4] = [
     ("Gemfile", "gem 'rails'"),
     ("config/initializers/base.rb", "module ActiveRecord; class Base; def self.afloat; end; def sink; end; end; end"),
-    ("lib/import.rake", "module Import; class ::Time; def self.tide; end; end; end"),
+    ("lib/import.rb", "module Import; class ::Time; def self.tide; end; end; end"),
     ("lib/core_ext/set.rb", "class Set; def shout; end; end\nclass String; def yell; end; end"),
 ];
 
@@ -172,11 +172,18 @@ fn only_the_users_of_what_a_patch_adds_depend_on_it() {
             "afloat.rb -> boat.rb",
             "afloat.rb -> config/initializers/base.rb",
             "raft.rb -> config/initializers/base.rb lazy",
-            "tide.rb -> lib/import.rake",
+            "tide.rb -> lib/import.rb",
             "shout.rb -> lib/core_ext/set.rb",
         ],
     );
     check_outside(&files, &["boat.rb: activerecord package", "raft.rb: activerecord package"]);
+}
+
+#[test]
+fn no_file_needs_what_a_task_patches() {
+    let task = "task :import do\n  class ::Time\n    class << self\n      def now = Clock.new\n    end\n  end\nend";
+    let files = [("lib/tasks/import.rake", task), ("clock.rb", "class Clock; def read = Time.now; end")];
+    check(&files, &["lib/tasks/import.rake -> clock.rb lazy"]);
 }
 
 #[test]

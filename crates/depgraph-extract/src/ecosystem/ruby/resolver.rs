@@ -160,6 +160,11 @@ impl Resolver for Project<'_> {
         self.patches.contains(&(file, body))
     }
 
+    fn is_task(&self, file: FileId) -> bool {
+        let file = self.workspace.path(file);
+        path::extension(file) == Some("rake") || path::name(file) == "Rakefile"
+    }
+
     /// The home of a class is the file named after it, else those that do more than wrap other classes in it.
     fn narrow(&self, from: FileId, definitions: &mut Vec<(FileId, DefId)>) {
         let definition = |(file, id): (FileId, DefId)| self.workspace.facts(file).definition(id);
