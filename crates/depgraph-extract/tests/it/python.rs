@@ -148,3 +148,20 @@ fn a_class_body_does_not_see_its_later_methods() {
     check_references(&[("m.py", source)], "A.codec", &["json value"]);
     check_references(&[("m.py", source)], "A.again", &["A.json value"]);
 }
+
+#[test]
+fn an_example_that_is_a_package_imports_from_its_own_folder() {
+    check(
+        &[
+            ("examples/shop/__init__.py", ""),
+            ("examples/shop/helper.py", ""),
+            ("examples/shop/models/__init__.py", ""),
+            ("examples/shop/models/items.py", "import helper"),
+            ("kit/__init__.py", ""),
+            ("kit/helper.py", ""),
+            ("kit/models/__init__.py", ""),
+            ("kit/models/items.py", "import helper"),
+        ],
+        &["examples/shop/models/items.py -> examples/shop/helper.py"],
+    );
+}

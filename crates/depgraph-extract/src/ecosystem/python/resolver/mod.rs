@@ -172,10 +172,20 @@ impl<'w> Modules<'w> {
             (Some((_, module)), _) => Ok(module),
             _ if !found.folders.is_empty() => Ok(found),
             _ if self.folders[0].init.is_some() && self.workspace.root_name() == Some(name) => Ok(self.package(0)),
-            _ => Err(self
-                .unanalysed(&from.search_path, name)
-                .unwrap_or_else(|| Location::External(name.into(), Origin::Package))),
+            _ => self.in_example(from, name).ok_or_else(|| {
+                let unanalysed = self.unanalysed(&from.search_path, name);
+                unanalysed.unwrap_or_else(|| Location::External(name.into(), Origin::Package))
+            }),
         }
+    }
+
+    /// An example is run from its own folder, even if that is a package. So a name that is no declared dependency is
+    /// looked for in the folders of the example above the importer.
+    fn in_example(&self, from: &Folder<'_>, name: &str) -> Option<Module> {
+        let is_inside = |&id: &FolderId| depgraph_core::is_sample(self.folders[id].path);
+        let above: Vec<FolderId> = self.around(from.parent?).take_while(is_inside).collect();
+        let is_declared = |own| self.projects[own].dependencies.contains(&project::normalised(name));
+        self.find_in(&above, name).filter(|_| !from.project.is_some_and(is_declared))
     }
 
     /// A project that is declared as a dependency beats one that is only nearer.
