@@ -46,6 +46,9 @@ pub struct HttpCall {
     pub path: String,
     /// How many endpoints fit it equally well.
     pub matches: u32,
+    /// Whether something computed comes before `path`: the address of any server, or more of the path.
+    #[doc(hidden)]
+    pub has_computed_start: bool,
 }
 
 impl HttpCall {
@@ -58,6 +61,7 @@ impl HttpCall {
         line: u32,
         text: impl Into<String>,
     ) -> Self {
-        Self { file, line, text: text.into(), method: method.into(), path: path.into(), matches: 0 }
+        let (text, method, path) = (text.into(), method.into(), path.into());
+        Self { file, line, text, method, path, matches: 0, has_computed_start: false }
     }
 }

@@ -106,8 +106,9 @@ fn express_mounts_and_wrapped_clients() {
 #[test]
 fn a_url_in_the_body_is_not_the_address() {
     let app = "const app = require('express')();\nfunction add() {}\napp.post('/links', add);";
-    let page = "import axios from 'axios';\naxios.post('/links', { url });\naxios.post('/links', { url: '/other' });";
-    check(&[("app.js", app), ("page.js", page)], &["POST /links add <- page.js:2 <- page.js:3"]);
+    let page = "import axios from 'axios';\naxios.post('/links', { url });\naxios.post('/links', { url: '/other' });\n\
+                fetch('/links', { method: 'POST', url: '/other' });";
+    check(&[("app.js", app), ("page.js", page)], &["POST /links add <- page.js:2 <- page.js:3 <- page.js:4"]);
 }
 
 #[test]
@@ -142,6 +143,22 @@ fn go_routers_pass_through_functions() {
     check(
         &[("go.mod", "module m"), ("main.go", main)],
         &["GET /users/{id} show <- main.go:12", "POST /admin/jobs/ show <- main.go:13", "GET /ping show"],
+    );
+}
+
+#[test]
+fn a_go_router_inside_wrappers_is_no_endpoint() {
+    let main = "package main\nimport \"net/http\"\nfunc show() {}\n\
+                func guard(next http.Handler) http.Handler { return http.HandlerFunc(func() {}) }\n\
+                func index(all *http.ServeMux) http.Handler { return nil }\n\
+                func api() http.Handler { m := http.NewServeMux(); m.HandleFunc(\"POST /v1/login\", show); return guard(m) }\n\
+                func main() {\nroot := http.NewServeMux()\nv1 := api()\nroot.Handle(\"/v1/\", v1)\n\
+                root.HandleFunc(\"POST /v1/login\", v1.ServeHTTP)\nroot.Handle(\"GET /routes\", index(root))\n\
+                admin := http.NewServeMux()\nadmin.HandleFunc(\"GET /jobs\", show)\n\
+                root.Handle(\"/admin/\", http.StripPrefix(\"/admin\", guard(admin)))\n}";
+    check(
+        &[("go.mod", "module m"), ("main.go", main)],
+        &["POST /v1/login show", "GET /routes index", "GET /admin/jobs show"],
     );
 }
 

@@ -48,11 +48,7 @@ pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec
 
 fn shape(program: &Program<'_>, call: Call<'_>, ecosystem: &str) -> Option<Shape> {
     if let Some(method) = method_in(call.name) {
-        // What follows the first argument is the body, which may have a `url` of its own.
-        let url = match program.argument(call, Argument::At(0)) {
-            Some(first) => program.entry(first, "url").unwrap_or(first),
-            None => program.argument(call, Argument::Named("url"))?,
-        };
+        let url = program.argument(call, Argument::NamedOrAt("url", 0))?;
         let (is_client, base) = client(program, call.receiver?);
         return is_client.then_some(Shape { base, url, method: Ok(method) });
     }
@@ -121,6 +117,8 @@ fn request(
         && !path.contains(char::is_whitespace);
     (is_url && (path == "/" || path.contains(char::is_alphanumeric))).then(|| {
         let text = crate::text::excerpt(program.span(site).of(program.source(site.file)));
-        (HttpCall::new(method, path.replace(HOLE, "{}"), site.file, program.line(site), text), program.owner(site))
+        let mut call = HttpCall::new(method, path.replace(HOLE, "{}"), site.file, program.line(site), text);
+        call.has_computed_start = url.starts_with(HOLE);
+        (call, program.owner(site))
     })
 }

@@ -25,6 +25,28 @@ impl Finder<'_, '_> {
         if found.is_empty() { vec![start] } else { found }
     }
 
+    /// The routers behind a handler in Go, where a router is one: `guard(mux)`, `mux.ServeHTTP`, or a function's result.
+    pub(super) fn wrapped_routers(&self, handler: Site) -> Vec<Site> {
+        let program = self.program;
+        let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![handler]);
+        while let Some(site) = pending.pop() {
+            if !seen.insert(site) {
+                continue;
+            }
+            match (program.form(site), program.call(site)) {
+                _ if self.is_made(site) => found.push(site),
+                (Form::Member(of, "ServeHTTP"), _) => pending.push(site.with(of)),
+                (Form::Name(_) | Form::Member(..), _) => pending.extend(program.assigned(site)),
+                (_, Some(call)) => {
+                    pending.extend(call.items.iter().map(|item| site.with(item.value)));
+                    pending.extend(program.function(call.callee).into_iter().flat_map(|it| program.results(it)));
+                }
+                _ => {}
+            }
+        }
+        found
+    }
+
     /// Where a value comes from, one step back.
     fn origins(&self, site: Site) -> Vec<Site> {
         let program = self.program;

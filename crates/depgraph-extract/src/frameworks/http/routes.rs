@@ -107,7 +107,7 @@ impl<'a> Finder<'a, '_> {
                 }
                 Some(&Rule::Mount { prefix, child, replaces, .. }) if !program.is_test(call.site) => {
                     let (prefix, children) = (self.known(call, prefix), program.argument(call, child));
-                    let children = children.map(|child| self.routers(child)).unwrap_or_default();
+                    let children = children.map(|child| self.mounted(child)).unwrap_or_default();
                     self.mount(
                         &self.receivers(call),
                         &children,
@@ -191,18 +191,25 @@ impl<'a> Finder<'a, '_> {
         let handler = if decorates { Some(program.owner(call.site)) } else { last.and_then(|last| self.handler(last)) };
         // `client.get("/users", options)` has the shape of a route, so an unknown receiver needs a real handler.
         let is_function = handler.is_some() || last.is_some_and(|last| program.function(last).is_some());
-        let is_mount = !decorates && last.is_some_and(|last| self.is_mounted(last));
+        let is_mount = !decorates && last.is_some_and(|last| self.is_mounted(last, &routers));
         let is_telling = !matches!(method, Method::Callee) || call.name.chars().all(char::is_uppercase);
         if (is_made || is_function || is_telling) && !is_mount {
             self.add(&routers, &methods, &path, call.site, handler);
         }
     }
 
-    /// Whether a handler is really another router.
-    fn is_mounted(&self, handler: Site) -> bool {
+    /// The routers that a term may be, or wrap.
+    fn mounted(&self, child: Site) -> Vec<Site> {
+        let routers_are_handlers = self.rules.iter().any(|rule| matches!(rule, Rule::Route(_, Method::InPath)));
+        let wrapped = if routers_are_handlers { self.wrapped_routers(child) } else { Vec::new() };
+        if wrapped.is_empty() { self.routers(child) } else { wrapped }
+    }
+
+    /// Whether a handler is really a router, and not one of those that it is added to.
+    fn is_mounted(&self, handler: Site, parents: &[Site]) -> bool {
         let strips = self.program.call(handler).filter(|&call| matches!(self.rule(call), Some(Rule::Mount { .. })));
         let inner = strips.and_then(|call| self.program.argument(call, Argument::Last)).unwrap_or(handler);
-        self.routers(inner).iter().any(|&router| self.is_made(router))
+        self.mounted(inner).iter().any(|router| self.is_made(*router) && !parents.contains(router))
     }
 
     fn methods(&mut self, list: Site) -> Vec<&'static str> {

@@ -32,8 +32,11 @@ impl Links<'_> {
     }
 
     /// Like [`visit`](Self::visit), for handlers that keep their unseen callers: a URL that fits none needs no link.
+    /// A text with no slash is taken for the key of something else.
     pub(crate) fn visit_known(&mut self, site: Site, method: Option<&'static str>, url: Site) {
-        self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url: Some(url), may_stray: false });
+        if Strings::new(self.program).texts(url).iter().any(|text| text.contains('/')) {
+            self.visits.push(Visit { ecosystem: self.ecosystem, site, method, url: Some(url), may_stray: false });
+        }
     }
 
     fn request_route(&mut self, space: Space, key: String, from: Origin) {

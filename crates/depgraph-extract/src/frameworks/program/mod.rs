@@ -54,6 +54,7 @@ pub(crate) struct Call<'p> {
 pub(crate) enum Argument {
     At(usize),
     Named(&'static str),
+    /// Only an object at that position is looked into, since another may be a body with a key of the same name.
     NamedOrAt(&'static str, usize),
     Last,
 }
@@ -230,7 +231,8 @@ impl<'p> Program<'p> {
             Argument::At(position) => positional.nth(position),
             Argument::Last => positional.next_back(),
             Argument::NamedOrAt(key, position) => {
-                self.argument(call, Argument::Named(key)).or_else(|| positional.nth(position))
+                let placed = || positional.nth(position).map(|given| self.entry(given, key).unwrap_or(given));
+                self.keyed(call.site, call.items, key).or_else(placed)
             }
             Argument::Named(key) => self
                 .keyed(call.site, call.items, key)

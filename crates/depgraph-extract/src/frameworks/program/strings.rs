@@ -12,6 +12,8 @@ const MAX_STEPS: usize = 500;
 pub(crate) struct Strings<'a, 'p> {
     program: &'a Program<'p>,
     pub passed: Option<(Site, Call<'a>)>,
+    /// The blocks of loops, each with the item that its first parameter holds.
+    pub items: Vec<(Site, Site)>,
     /// The function whose parameter was met and left open, if that is where the path should start.
     pub open_function: Option<Site>,
     /// The first term of the last text that could not be worked out.
@@ -30,6 +32,7 @@ impl<'a, 'p> Strings<'a, 'p> {
         Self {
             program,
             passed: None,
+            items: Vec::new(),
             open_function: None,
             first_unknown: None,
             is_exact: false,
@@ -104,6 +107,7 @@ impl<'a, 'p> Strings<'a, 'p> {
                 (Some(function), Some((called, call))) if function == called => {
                     program.argument(call, Argument::At(position as usize))
                 }
+                (block, _) if position == 0 && self.item_of(block).is_some() => self.item_of(block),
                 (function, _) => {
                     if !self.out.ends_with('/') || self.out.ends_with("api/") {
                         self.open_function = self.open_function.or(function);
@@ -118,6 +122,10 @@ impl<'a, 'p> Strings<'a, 'p> {
             Some(next) => self.write(next),
             None => self.write_unknown(site),
         }
+    }
+
+    fn item_of(&self, block: Option<Site>) -> Option<Site> {
+        self.items.iter().find(|&&(of, _)| Some(of) == block).map(|&(_, item)| item)
     }
 
     fn write_unknown(&mut self, site: Site) {

@@ -37,6 +37,29 @@ const POND: Files<'_> = &[
 ];
 
 #[test]
+fn a_loop_over_a_list_draws_a_route_for_each_item() {
+    let routes = "Rails.application.routes.draw do
+  %w(v1 v2).each do |version|
+    scope version do
+      [:home, :feed].each { |action| get \"pages/#{action}\", controller: 'pages', action: action }
+    end
+  end
+  Page.kinds.each { |kind| get \"kinds/#{kind}\", to: 'pages#home' }
+end";
+    let pages = ("app/controllers/pages_controller.rb", "class PagesController\n def home; end\n def feed; end\nend");
+    check_routes(
+        &[APPLICATION, ("config/routes.rb", routes), pages],
+        &[
+            "GET /v1/pages/home PagesController.home",
+            "GET /v1/pages/feed PagesController.feed",
+            "GET /v2/pages/home PagesController.home",
+            "GET /v2/pages/feed PagesController.feed",
+            "GET /kinds/{} PagesController.home",
+        ],
+    );
+}
+
+#[test]
 fn the_routes_language_is_followed() {
     let routes = "Rails.application.routes.draw do
   root 'pages#home'

@@ -19,7 +19,7 @@ fn link(links: &mut Links<'_>) {
             "Get" | "Head" | "Post" | "PostForm" => (method_in(call.name), argument(0)),
             _ => continue,
         };
-        if let Some(url) = url.filter(|&url| Strings::new(program).texts(url).iter().any(|text| text.contains('/'))) {
+        if let Some(url) = url {
             links.visit_known(call.site, method, url);
         }
     }

@@ -4,7 +4,7 @@ use depgraph_core::{FileId, LinkRule};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::controllers::{Controllers, actions};
-use crate::facts::sketch::Form;
+use crate::facts::sketch::{Form, Item};
 use crate::frameworks::http::{ANY, Route, join_paths};
 use crate::frameworks::keys::{is_any_name, is_any_path};
 use crate::frameworks::links::{Links, ROUTE_NAME};
@@ -19,6 +19,8 @@ const NESTING: &str = "namespace scope resources resource member collection new 
 const VERBS: &str = "get post put patch delete options match root";
 /// A concern or a drawn file may name itself.
 const MOST_NESTING: usize = 32;
+/// Loops within loops multiply. After this many turns, a loop's variable fits anything.
+const MOST_TURNS: usize = 4096;
 
 /// An action, its method, whether it is for one member, and what its path and its name have added.
 const STANDARD_ACTIONS: [(&str, &str, bool, &str); 8] = [
@@ -76,6 +78,9 @@ struct Mapper<'l, 'p> {
     inside: FxHashMap<Site, Vec<Call<'p>>>,
     concerns: FxHashMap<String, Site>,
     drawn: FxHashSet<FileId>,
+    /// The block of each loop that is being followed, with its current item.
+    items: Vec<(Site, Site)>,
+    turns: usize,
 }
 
 fn route_files<'p>(links: &Links<'p>) -> impl Iterator<Item = FileId> + use<'p> {
@@ -85,8 +90,9 @@ fn route_files<'p>(links: &Links<'p>) -> impl Iterator<Item = FileId> + use<'p> 
 
 pub(super) fn serve(links: &mut Links<'_>) {
     let (program, mut files) = (links.program, route_files(links).collect::<Vec<_>>());
-    let (inside, concerns, drawn) = Default::default();
-    let mut mapper = Mapper { links, program, controllers: Controllers::new(program), inside, concerns, drawn };
+    let (inside, concerns, drawn, items, turns) = Default::default();
+    let controllers = Controllers::new(program);
+    let mut mapper = Mapper { links, program, controllers, inside, concerns, drawn, items, turns };
     for call in files.iter().flat_map(|&file| program.calls(file)) {
         let around = program.functions_around(call.site).filter_map(|block| program.call(program.parent(block)?));
         let nesting = around.into_iter().find(|outer| is_any_name(outer.name, NESTING));
@@ -125,11 +131,17 @@ pub(super) fn link(links: &mut Links<'_>) {
 }
 
 impl<'p> Mapper<'_, 'p> {
+    fn strings(&self) -> Strings<'p, 'p> {
+        let mut strings = Strings::exact(self.program);
+        strings.items.clone_from(&self.items);
+        strings
+    }
+
     fn text(&self, call: Call<'_>, which: Argument) -> Option<String> {
         let site = self.program.argument(call, which)?;
         match self.program.form(site) {
             Form::Function(_) | Form::Name("nil" | "false") => None,
-            _ => Some(Strings::exact(self.program).text(site)),
+            _ => Some(self.strings().text(site)),
         }
     }
 
@@ -138,13 +150,13 @@ impl<'p> Mapper<'_, 'p> {
     }
 
     fn list(&self, call: Call<'_>, name: &'static str) -> Option<Vec<String>> {
-        self.program.argument(call, Argument::Named(name)).map(|site| Strings::exact(self.program).texts(site))
+        self.program.argument(call, Argument::Named(name)).map(|site| self.strings().texts(site))
     }
 
     fn positional(&self, call: Call<'_>) -> Vec<String> {
         let sites = call.items.iter().filter(|item| item.key == 0).map(|item| call.site.with(item.value));
         let sites = sites.filter(|&site| !matches!(self.program.form(site), Form::Function(_)));
-        sites.flat_map(|site| Strings::exact(self.program).texts(site)).collect()
+        sites.flat_map(|site| self.strings().texts(site)).collect()
     }
 
     fn is_set(&self, call: Call<'_>, name: &'static str) -> Option<bool> {
@@ -163,10 +175,42 @@ impl<'p> Mapper<'_, 'p> {
                 .receiver
                 .is_none_or(|receiver| is_own(receiver) && is_any_name(call.name, "resources resource match"))
             {
-                self.call(call, &scope);
+                self.repeat(call, &self.loops_around(call), &scope);
             } else if is_any_name(call.name, NESTING) {
                 self.block(call.site, &scope);
             }
+        }
+    }
+
+    /// The loops over literal lists between a call and the nesting call around it: each block, with its items.
+    fn loops_around(&self, call: Call<'_>) -> Vec<(Site, Vec<Site>)> {
+        let program = self.program;
+        let given_to = |block| Some((block, program.call(program.parent(block)?)?));
+        let around = program.functions_around(call.site).filter_map(given_to);
+        let as_loop = |(block, each): (Site, Call<'_>)| {
+            let list = each.receiver.filter(|_| each.name == "each")?;
+            let list = if let [only] = program.assigned(list)[..] { only } else { list };
+            let Form::List(items) = program.form(list) else { return None };
+            let is_word = |item: &Item| item.key == 0 && matches!(program.form(list.with(item.value)), Form::Text(_));
+            (!items.is_empty() && items.iter().all(is_word)).then(|| (block, program.items(list)))
+        };
+        around
+            .take_while(|(_, outer)| !is_any_name(outer.name, NESTING))
+            .take(MOST_NESTING)
+            .filter_map(as_loop)
+            .collect()
+    }
+
+    /// Makes the call once for each turn of `loops`.
+    fn repeat(&mut self, call: Call<'p>, loops: &[(Site, Vec<Site>)], scope: &Scope) {
+        let Some(((block, items), others)) = loops.split_first().filter(|_| self.turns < MOST_TURNS) else {
+            return self.call(call, scope);
+        };
+        self.turns += items.len();
+        for &item in items {
+            self.items.push((*block, item));
+            self.repeat(call, others, scope);
+            self.items.pop();
         }
     }
 
@@ -282,7 +326,7 @@ impl<'p> Mapper<'_, 'p> {
         // In `get "/feed" => "meals#serve"` the path is a key.
         let pair =
             call.items.first().filter(|item| item.key != 0 && call.name != "root" && self.positional(call).is_empty());
-        let text = |id| Strings::exact(self.program).text(call.site.with(id));
+        let text = |id| self.strings().text(call.site.with(id));
         let (paths, to) = match pair {
             Some(item) => (vec![text(item.key)], Some(text(item.value))),
             None if call.name == "root" => (vec![String::new()], self.text(call, Argument::NamedOrAt("to", 0))),
@@ -338,7 +382,7 @@ impl<'p> Mapper<'_, 'p> {
         let Some(first) = call.items.first() else { return };
         let (app, at) = match first.key {
             0 => (first.value, self.option(call, "at").unwrap_or_default()),
-            app => (app, Strings::exact(self.program).text(call.site.with(first.value))),
+            app => (app, self.strings().text(call.site.with(first.value))),
         };
         let path = join_paths(&join_paths(&scope.prefix.path, &at), "*path");
         self.links.routes.push(Route::new(ANY, &path, call.site, self.program.meant(call.site.with(app))));
