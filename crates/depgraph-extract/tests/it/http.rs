@@ -112,6 +112,14 @@ fn a_url_in_the_body_is_not_the_address() {
 }
 
 #[test]
+fn an_awaited_call_with_two_type_arguments_needs_no_semicolon() {
+    let page = "async function f() {\n  await api.put<A, B>('/a', x)\n  await api.put<A, B[]>('/b', x)\n}\n\
+                async function g() {\n  return await api.put<A, B>('/c', x)\n}\n\
+                const h = {\n  d: await api.put<A>('/d', x)\n}";
+    check(&[("page.ts", page)], &["? PUT /a", "? PUT /b", "? PUT /c", "? PUT /d"]);
+}
+
+#[test]
 fn nest_controllers_and_file_routes() {
     let cats = "import { Controller, Get, Post } from '@nestjs/common';\n@Controller('cats')\nexport class Cats {\n\
                 @Get(':id')\nfind() {}\n@Post()\nadd() {}\n}\napp.setGlobalPrefix('v1');";

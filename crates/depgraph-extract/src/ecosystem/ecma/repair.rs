@@ -98,6 +98,7 @@ impl Repair<'_, '_> {
                     self.blank(at - 1);
                 }
             }
+            "await" => self.end_awaited_call(at),
             // Variance.
             "in" | "out" if self.is_variance(at) => self.blank(at),
             // `import("a").B<C>` becomes `___________.B<C>`, whose real text the lowering reads.
@@ -121,6 +122,36 @@ impl Repair<'_, '_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// With no `;` after it, the grammar takes `await a.b<C, D>(e)` for two comparisons.
+    fn end_awaited_call(&mut self, at: usize) {
+        const LONGEST: usize = 32;
+        let tokens = self.tokens;
+        let mut rest = std::iter::successors(Some(at + 1), |&at| Some(tokens.after(at))).take(LONGEST);
+        let after_name = rest.find(|&at| tokens.sort(at) != Sort::Word && !tokens.is(at, b'.'));
+        if !after_name.is_some_and(|at| tokens.is(at, b'<')) {
+            return;
+        }
+        let mut inside = rest.take_while(|&at| !matches!(tokens.sort(at), Sort::Close(_) | Sort::Mark(b';')));
+        let Some(open) = inside.find(|&at| tokens.opens(at, b'(') && tokens.is(at - 1, b'>')) else { return };
+        let (next, gap) = (tokens.after(open), tokens.span(tokens.partner(open)).end);
+        let starts_statement = match tokens.sort(at - 1) {
+            Sort::Open(b'{') => {
+                let before = at.saturating_sub(2);
+                matches!(tokens.sort(before), Sort::Close(b'(') | Sort::Arrow)
+                    || matches!(tokens.keyword(before), "try" | "else" | "finally")
+            }
+            sort => sort == Sort::Mark(b';') || tokens.keyword(at - 1) == "return" || tokens.ends_operand(at - 1),
+        };
+        let ends_statement = match tokens.sort(next) {
+            Sort::Close(b'{') => starts_statement,
+            Sort::Word => tokens.is_boundary(next),
+            _ => false,
+        };
+        if ends_statement && tokens.source.as_bytes().get(gap as usize).is_some_and(u8::is_ascii_whitespace) {
+            self.write(gap, gap + 1, b';');
         }
     }
 
