@@ -68,7 +68,7 @@ pub use model::{Entity, Relation};
 pub use model::{context, traits};
 pub use pattern::{PathPattern, PatternError};
 #[doc(hidden)]
-pub use product::{is_auxiliary, is_sample, is_specimen, is_test_data};
+pub use product::{is_auxiliary, is_sample, is_side_code, is_specimen, is_test_data};
 pub use projection::{EdgeFilter, Level, Link, Node, NodeId, Projection};
 #[doc(hidden)]
 pub use secrets::mask_secrets;

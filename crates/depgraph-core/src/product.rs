@@ -13,6 +13,8 @@ enum Purpose {
     Tool,
     /// The same, but only at the root, since the name is a common one for a part of a product.
     RootTool,
+    /// At the root, it holds what comes with the product, and may well be a domain.
+    RootExtra,
     /// What tests read, wherever it lies.
     Fixtures,
     /// Tests, wherever they lie.
@@ -29,6 +31,7 @@ fn purpose(folder: &str) -> Option<Purpose> {
         }
         "demo" | "documentation" | "fuzz" | "scripts" | "tools" => Purpose::Tool,
         "benchmark" | "example" | "extras" | "playground" | "tooling" => Purpose::RootTool,
+        "contrib" | "dev" | "extra" => Purpose::RootExtra,
         "__fixtures__" | "fixtures" | "testdata" => Purpose::Fixtures,
         "__tests__" | "test" | "tests" => Purpose::Tests,
         ".devcontainer" | "e2e" | "third_party" | "vendor" => Purpose::Support,
@@ -53,9 +56,20 @@ pub fn is_sample(path: &str) -> bool {
 /// Whether the file is no part of the product: a sample, a tool, a test or the code of others.
 pub fn is_auxiliary(path: &str) -> bool {
     let path = path.to_ascii_lowercase();
-    let mut outer = purposes(&path).take_while(|&purpose| purpose != Purpose::Source);
+    is_accessory(&path) || purposes(&path).any(|purpose| purpose == Purpose::Tests)
+}
+
+/// Whether the file is a sample, a tool or the code of others, or lies in a top-level folder of extras. A folder that is
+/// called `test` does not make it so, since a product may offer code for testing.
+pub fn is_side_code(path: &str) -> bool {
+    let top = path.split_once('/').and_then(|(top, _)| purpose(top));
+    matches!(top, Some(Purpose::RootTool | Purpose::RootExtra)) || is_accessory(&path.to_ascii_lowercase())
+}
+
+fn is_accessory(path: &str) -> bool {
+    let mut outer = purposes(path).take_while(|&purpose| purpose != Purpose::Source);
     outer.any(|purpose| matches!(purpose, Purpose::Sample | Purpose::Tool))
-        || purposes(&path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Tests | Purpose::Support))
+        || purposes(path).any(|purpose| matches!(purpose, Purpose::Fixtures | Purpose::Support))
 }
 
 /// Whether the file lies among samples, tests or templates, where files are broken on purpose.
@@ -88,12 +102,21 @@ fn is_under(path: &str, names: &[&str]) -> bool {
 pub(crate) fn is_ancillary(path: &str) -> bool {
     let Some((top, _)) = path.split_once('/') else { return false };
     top.starts_with('.')
-        || purpose(top).is_some_and(|purpose| !matches!(purpose, Purpose::Source | Purpose::Tests | Purpose::Support))
+        || purpose(top).is_some_and(|purpose| {
+            matches!(purpose, Purpose::Sample | Purpose::Tool | Purpose::RootTool | Purpose::Fixtures)
+        })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_side_folder_within_the_source_is_the_product() {
+        let own = ["src/java/com/example/App.java", "app/tools/a.py", "docs.py", "web/contrib/a.py", "web/test/a.py"];
+        assert_eq!(own.map(is_side_code), [false; 5]);
+        assert_eq!(["demo/src/app.ts", "ui/docs/a.ts", "src/vendor/a.c", "dev/main.py"].map(is_side_code), [true; 4]);
+    }
 
     #[test]
     fn the_folders_around_a_file_say_whether_it_is_the_product() {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use askama::filters::{Escaper, Html, HtmlSafe};
+use depgraph_core::Language;
 use depgraph_render::internal::{Text, number, printable};
 
 /// Opens and closes a name. No name holds one, because `printable` spells control characters out.
@@ -46,6 +47,10 @@ pub fn percent(share: f64) -> String {
     let digits = usize::from((share > 0.0 && share < 0.01) || (share > 0.99 && share < 1.0));
     let value = if digits == 1 { (share * 100.0).clamp(0.1, 99.9) } else { share * 100.0 };
     format!("{value:.digits$}%")
+}
+
+pub fn language_name(language: Language) -> String {
+    format!("{language:?}").replace("Cpp", "C++").replace("Sharp", "#").replace("Php", "PHP")
 }
 
 /// The verb that agrees with a subject of `count` things.

@@ -137,11 +137,14 @@ fn reason(structure: &Structure) -> String {
                 "{} {} {how}, and {} {} the cause.",
                 if tangled == domains { "All".to_owned() } else { format!("{tangled} of") },
                 count(domains, "domain"),
-                count(upward, "import"),
+                count(upward, structure.link_noun()),
                 agree(upward, "is", "are"),
             )
         }
-        Some(tangle) => format!("No domains are in a cycle, but some {}s are.", tangle.level.as_str()),
+        Some(tangle) => {
+            let parts = if tangle.level == Level::Module { "folders" } else { "files" };
+            format!("No domains are in a cycle, but some {parts} are.")
+        }
         None if structure.architecture.health() == Health::Good => "No harmful cycle holds at load time.".to_owned(),
         None => "No harmful cycle holds at load time, but a domain depends on more than ten others.".to_owned(),
     }

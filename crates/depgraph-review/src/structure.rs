@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
-    Architecture, Edge, EdgeKind, Evidence, FileId, Graph, Level, Link, Location, NodeId, Projection, Tangle,
+    Architecture, Edge, EdgeKind, Evidence, FileId, Graph, Language, Level, Link, Location, NodeId, Projection, Tangle,
 };
 
 use crate::finding::place;
 use crate::layering::Layering;
 use crate::metrics::{Metrics, Scenario};
+use crate::prose::{language_name, list};
 use crate::survey::is_bundle;
 
 /// A hub file has at least this many dependents, and this many dependencies.
@@ -25,6 +27,8 @@ pub struct Structure<'a> {
     pub metrics: Metrics,
     /// The files that a bundler wrote.
     pub bundles: BTreeSet<FileId>,
+    /// The languages here in which the use of a name makes a link, since no import names a file.
+    linked_by_names: BTreeSet<Language>,
 }
 
 impl<'a> Structure<'a> {
@@ -38,11 +42,38 @@ impl<'a> Structure<'a> {
             layering: Layering::default(),
             metrics: Metrics::default(),
             bundles: graph.file_ids().filter(|&file| is_bundle(graph.file(file), read)).collect(),
+            linked_by_names: BTreeSet::new(),
         };
+        let users = structure.file_links().map(|(from, ..)| graph.file(from));
+        let by_names =
+            users.filter(|file| matches!(file.traits.loading.import, ImportEffect::Names | ImportEffect::RunsPackage));
+        structure.linked_by_names = by_names.map(|file| file.language).collect();
         let today = Scenario::default();
         structure.layering = Layering::new(structure.domains.nodes().len(), &structure.domain_ties(&today));
         structure.metrics = structure.measure(&today);
         structure
+    }
+
+    /// What the weight of a link counts.
+    pub fn link_noun(&self) -> &'static str {
+        if self.linked_by_names.is_empty() { "import" } else { "reference" }
+    }
+
+    /// A sentence after a space that explains [`link_noun`](Self::link_noun), if it needs one.
+    pub fn link_note(&self) -> String {
+        if self.linked_by_names.is_empty() {
+            return String::new();
+        }
+        format!(
+            " A reference is an import of a file or, in {}, a file's first use of each definition in another file, \
+             methods and fields aside.",
+            list(self.linked_by_names.iter().map(|&language| language_name(language))),
+        )
+    }
+
+    /// Whether some files form a cycle that their language makes harmless, and that is therefore in no figure.
+    pub fn has_harmless_tangles(&self) -> bool {
+        self.architecture.tangles(Level::File).iter().any(|tangle| tangle.one_unit)
     }
 
     /// The files that count, in the order of their nodes.

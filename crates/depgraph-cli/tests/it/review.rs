@@ -208,7 +208,7 @@ fn requests_are_checked_and_drawn() {
         ),
         ("web/list.ts", "fetch('/items');\nfetch('/itemz');\n"),
     ]);
-    assert_eq!(findings(&project, "api-calls"), ["concern: 1 HTTP call with no endpoint @ web/list.ts 2"]);
+    assert_eq!(findings(&project, "api-calls"), ["concern: 1 HTTP call with no endpoint found @ web/list.ts 2"]);
     assert_has(&page(&project, &[]), &["sequenceDiagram", "p1: GET /items", "p2: load()"]);
 }
 
@@ -253,7 +253,7 @@ fn tests_reach_code_and_programs_reach_tests() {
     project.write("__main__.py", "import cart\nimport test_cart\n");
     let expected = [
         "concern: Tests reach 60% of the code @ __main__.py 0",
-        "concern: Production code needs its tests @ __main__.py 2",
+        "concern: Production code imports files that are named as tests @ __main__.py 2",
     ];
     assert_eq!(findings(&project, checks), expected);
     let report = project.json(&["review", "--principles", "principles.md"]);

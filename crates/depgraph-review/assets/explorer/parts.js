@@ -44,7 +44,7 @@ const weight = (some) => some.reduce((sum, link) => sum + link.statements.length
 const describe = (some) => {
   const requests = some.flatMap((link) => link.statements).filter(([, , kind]) => kind === "http").length;
   const imports = weight(some) - requests;
-  return [imports > 0 && count(imports, "import"), requests > 0 && count(requests, "HTTP call")].filter(Boolean).join(" and ");
+  return [imports > 0 && count(imports, data.linkNoun), requests > 0 && count(requests, "HTTP call")].filter(Boolean).join(" and ");
 };
 
 // The child of `holder` that holds `part`, if one does.

@@ -49,8 +49,10 @@ pub(super) fn figure(structure: &Structure, changes: &[Change], all: &Scenario) 
     let (mut chart, left_out) =
         components::chart(&parts, &lines, &after, &structure.layering_with(&after), removed.collect());
     chart.arrows.iter_mut().filter(|arrow| arrow.style == Style::Plain).for_each(|arrow| arrow.label.clear());
+    let drawn = chart.arrows.iter().filter(|arrow| arrow.style == Style::Changed).count();
+    let shown = if drawn < gone.len() { format!(" ({drawn} drawn)") } else { String::new() };
     let caption = format!(
-        "The domains after all the changes, which remove {}. A green arrow is a link that goes, with the number of \
+        "The domains after all the changes, which remove {}{shown}. A green arrow is a link that goes, with the number of \
          its change. Red is what would still be in a cycle.{left_out}",
         count(gone.len(), "upward link"),
     );

@@ -25,8 +25,8 @@ const USUAL_WIDTH: f64 = 680.0;
 /// What a sheet of paper has room for.
 const TALLEST: f64 = 980.0;
 /// Said under a diagram that shows where requests go.
-const MATCHED_BY_PATH: &str =
-    " A call is matched to an endpoint by its method and path. A proxy or a bridge may send it elsewhere.";
+pub const MATCHED_BY_PATH: &str = " A call is matched to an HTTP endpoint by its method and path, though a proxy or an RPC bridge may carry it \
+     elsewhere. One whose address is computed may be missed.";
 
 /// How a box or an arrow is drawn. Its name is a class in the style sheet.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -106,8 +106,8 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
     };
     let sequence = Sequence { actors: files.iter().map(actor).collect(), messages };
     let handled = if calls.has_handler {
-        ", and the functions of the project's other files that its handler calls, itself or through helpers. They \
-         are in the order of the text, and not every request makes them all."
+        ", and the functions of the project's other files that its handler is seen to call, itself or through \
+         helpers. They are in the order of the text, and not every request makes them all."
     } else {
         ", and the file with its route. The handler is no named function, so what it calls is not drawn."
     };

@@ -11,7 +11,7 @@ use super::{Chart, Figure, MATCHED_BY_PATH, Style};
 use crate::OptionalDiagram;
 use crate::checks::Context;
 use crate::prose::{code, list};
-use crate::survey::{Kind, Platform, Program, Sign, Technology, file_name, is_product};
+use crate::survey::{Kind, Platform, Program, Sign, Technology, commonest_first, file_name, is_product};
 
 const MOST_OUTSIDE: usize = 10;
 const MOST_HOSTS: usize = 3;
@@ -46,14 +46,14 @@ pub fn context(context: &Context) -> Figure {
     let mut chart = Chart::sideways();
     let system = chart.node(context.subject.name, count(structure.files.nodes().len(), "source file"), Style::Focus);
     let server = survey.using(&[Kind::Framework]).next().map(|server| format!("served by {}", server.name));
-    let endpoints = (!survey.endpoints.is_empty()).then(|| count(survey.endpoints.len(), "endpoint"));
+    let endpoints = (!survey.endpoints.is_empty()).then(|| count(survey.endpoints.len(), "endpoint") + " found");
     if let Some(detail) = endpoints.or(server) {
         let clients = chart.node("HTTP clients", detail, Style::Outside);
         chart.arrow(clients, system, "call", Style::Http);
     }
     if let [first, rest @ ..] = &survey.programs[..] {
         let name = file_name(structure.path(first.file));
-        let detail = if rest.is_empty() { name.to_owned() } else { count(rest.len() + 1, "entry point") };
+        let detail = if rest.is_empty() { name.to_owned() } else { count(rest.len() + 1, "entry point") + " found" };
         let users = chart.node("Users", detail, Style::Outside);
         chart.arrow(users, system, "run", Style::Plain);
     } else if chart.arrows.is_empty() {
@@ -85,16 +85,17 @@ pub fn context(context: &Context) -> Figure {
     let imported = structure.graph.external().iter().filter(|import| {
         import.origin == Origin::Package && !import.evidence.test && is_product(structure, import.file)
     });
-    let packages = imported.map(|import| &import.name).collect::<BTreeSet<_>>().len();
-    if packages > 0 {
-        let node = chart.node("Third-party code", count(packages, "package"), Style::Outside);
+    // Imports give no total: one package may have several names, and a name may lie on a search path of the project.
+    if let Some(commonest) = commonest_first(imported.map(|import| &import.name)).first() {
+        let node = chart.node("Third-party code", format!("such as {commonest}"), Style::Outside);
         chart.arrow(system, node, "imports", Style::Plain);
     }
     let rest = rest.into_iter().map(|at| survey.systems[at].name.to_owned());
     let rest = list(rest.chain(survey.hosts.iter().skip(MOST_HOSTS).map(|host| code(host))));
     let also = if rest.is_empty() { rest } else { format!(" Also named: {rest}.") };
     let caption = "What starts the system, and the known outside systems that its imports, settings and deployment \
-                   name. Some of those may be optional.";
+                   name. Some of those may be optional, and there may be others. A count is of the files that import or \
+                   name a client.";
     chart.figure("System context", format!("{caption}{also}"))
 }
 
@@ -134,7 +135,7 @@ fn applications(context: &Context) -> Option<Figure> {
         *calls.entry((ends[0], ends[1])).or_default() += made;
     }
     for ((from, to), calls) in calls {
-        chart.arrow(from, to, count(calls, "HTTP call"), Style::Http);
+        chart.arrow(from, to, count(calls, "call") + " found", Style::Http);
     }
     // Programs that reach the same systems share one box, which saves an arrow for each pair.
     let mut by_users: BTreeMap<Vec<usize>, Vec<&Technology>> = BTreeMap::new();
@@ -167,7 +168,8 @@ fn applications(context: &Context) -> Option<Figure> {
         let rest = list(rest.iter().flat_map(|(_, systems)| systems.iter().map(|system| system.name)));
         let _ = write!(notes, " Fewer programs reach {rest}.");
     }
-    let caption = "Each entry point, its HTTP calls, and the outside systems whose clients its imports reach.";
+    let caption = "The entry points found, their calls to endpoints, and the known outside systems whose clients their \
+                   imports reach.";
     if chart.arrows.iter().any(|arrow| arrow.style == Style::Http) {
         notes.push_str(MATCHED_BY_PATH);
     }
@@ -247,7 +249,8 @@ fn integrations(context: &Context) -> Option<Figure> {
             chart.arrow(domain, system, files.to_string(), Style::Plain);
         }
     }
-    let caption = "Which domain or folder imports the client of which outside system, and in how many files.";
+    let caption =
+        "Which domain or folder imports or names the client of which known outside system, and in how many files.";
     let caption =
         if rest.is_empty() { caption.to_owned() } else { format!("{caption} There is no room for {}.", list(rest)) };
     // With one domain, this would repeat the system context.

@@ -31,33 +31,31 @@ pub fn calls(context: &Context) -> Outcome {
     let called: Vec<_> = served.iter().filter(|one| one.callers.iter().any(|call| is_product(&call))).collect();
     let files: BTreeSet<_> = served.iter().map(|endpoint| endpoint.file).collect();
     let surface = format!("{} in {}", count(served.len(), "endpoint"), count(files.len(), "file"));
-    require(
-        !called.is_empty(),
-        &format!("The project serves {surface}, and no call to them was found in its own code."),
-    )?;
+    require(!called.is_empty(), &format!("No call to the {surface} was found in the project's own code."))?;
 
-    let mut findings = Vec::new();
-    let is_lost = |call: &&HttpCall| call.matches == 0 && call.path.starts_with('/');
+    let is_lost = |call: &&HttpCall| call.matches == 0 && call.path.starts_with('/') && !call.has_computed_start;
     let lost: Vec<_> = graph.unmatched_calls().iter().filter(is_product).filter(is_lost).collect();
-    // A call to `http://localhost/...` may be for this project or for another, so it is only not shown to agree.
-    let is_open = |call: &HttpCall| call.matches == 0 && outside_host(&call.path).is_none();
-    if !graph.unmatched_calls().iter().filter(is_product).any(is_open) {
+    // A call to `http://localhost/...` or to a computed address may be for this project or for another.
+    let is_open = |call: &&HttpCall| call.matches == 0 && outside_host(&call.path).is_none();
+    let open = graph.unmatched_calls().iter().filter(is_product).filter(is_open).count();
+    if open == 0 {
         let calls = called.iter().flat_map(|endpoint| &endpoint.callers).filter(is_product);
         let detail = format!(
-            "The project serves {surface}. In its own code, {} to {} of them {} found, and none to a path that is not served.",
+            "In the project's own code, {} {} found to {} of its {surface}, and none to a path that is not served. \
+             A call whose whole address is computed is not seen.",
             count(calls.clone().count(), "call"),
-            called.len(),
             agree(calls.clone().count(), "was", "were"),
+            called.len(),
         );
-        findings.push(Strength.finding("Callers and handlers agree", detail).at(calls.map(at)));
-    } else if !lost.is_empty() {
-        let detail = format!(
-            "None of the {surface} has the method and path of {}. The call is broken, or something outside \
-             this tree serves it, or its route is made in a way that is not read.",
-            list(lost.iter().map(|call| code(&format!("{} {}", call.method, call.path)))),
-        );
-        let title = format!("{} with no endpoint", count(lost.len(), "HTTP call"));
-        findings.push(Concern.finding(title, detail).at(lost.into_iter().map(at)));
+        return Ok(vec![Strength.finding("The calls that were found have handlers", detail).at(calls.map(at))]);
     }
-    Ok(findings)
+    let unknown = format!("Of the HTTP calls found, {open} may be for another server, and fit no endpoint here.");
+    require(!lost.is_empty(), &unknown)?;
+    let detail = format!(
+        "None of the {surface} has the method and path of {}. The call is broken, or something outside this tree \
+         serves it, or its route is made in a way that is not read.",
+        list(lost.iter().map(|call| code(&format!("{} {}", call.method, call.path)))),
+    );
+    let title = format!("{} with no endpoint found", count(lost.len(), "HTTP call"));
+    Ok(vec![Concern.finding(title, detail).at(lost.into_iter().map(at))])
 }

@@ -72,7 +72,7 @@ pub fn architecture_rules(context: &Context) -> Outcome {
     let detail = format!(
         "No configuration of depgraph or of another known import linter was found, and {} already {} against the \
          layer order. Unless the build or a test checks this, nothing stops the next one.",
-        count(upward, "import"),
+        count(upward, structure.link_noun()),
         agree(upward, "points", "point"),
     );
     let places = structure.samples(structure.domains, structure.upward_links().into_iter().take(1));

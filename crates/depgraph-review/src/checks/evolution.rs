@@ -63,10 +63,11 @@ pub fn tests_in_production(context: &Context) -> Outcome {
     };
     let places: Vec<_> = graph.edges().iter().filter(leaks).filter_map(statement).collect();
     let detail = format!(
-        "Code that a program runs has {} of files that are tests by their name or place, which then have to ship with it.",
+        "Code that a program runs has {} of files that are tests by their name or place, which then have to ship \
+         with it. If they are not tests, the figures lack them.",
         count(places.len(), "import"),
     );
-    let finding = Concern.finding("Production code needs its tests", detail).at(places);
+    let finding = Concern.finding("Production code imports files that are named as tests", detail).at(places);
     Ok((!finding.places.is_empty()).then_some(finding).into_iter().collect())
 }
 

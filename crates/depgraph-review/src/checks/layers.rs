@@ -31,7 +31,7 @@ pub fn domain_cycles(context: &Context) -> Outcome {
             "The {} stand in {}, and none of the {} between them points upwards.",
             count(view.nodes().len(), "domain"),
             count(view.layers().len(), "layer"),
-            count(crossing, "import"),
+            count(crossing, structure.link_noun()),
         );
         let samples = structure.samples(view, links.into_iter().take(2));
         return Ok(vec![Strength.finding("The domains have no cycle", detail).at(samples)]);
@@ -42,7 +42,7 @@ pub fn domain_cycles(context: &Context) -> Outcome {
          which {} against the layer order. {}",
         names(worst.members.iter().map(|&member| view.name(member))),
         number(upward),
-        count(crossing, "import"),
+        count(crossing, structure.link_noun()),
         percent(share(upward, crossing)),
         agree(upward, "points", "point"),
         when(worst),
@@ -124,7 +124,7 @@ pub fn shared_code(context: &Context) -> Outcome {
             count(users, "domain"),
             names(back.iter().map(|link| view.name(link.to))),
             agree(back.len(), "depends", "depend"),
-            count(imports, "import"),
+            count(imports, structure.link_noun()),
         );
         let title = format!("Shared code in {name} knows its users");
         (imports > 0).then(|| Concern.finding(title, detail).at(structure.samples(view, back)))
@@ -149,7 +149,7 @@ pub fn propagation_cost(context: &Context) -> Outcome {
         number(files - 1),
         if files > MOST_TARGETS { " (estimated from a sample)" } else { "" },
         if is_low {
-            "Most changes stay local. These files carry the most dependents:"
+            "Files with no links are in that average too. These files carry the most dependents:"
         } else {
             "That is how much has to be retested and kept in mind. These files pass the most change on:"
         },
@@ -171,7 +171,12 @@ pub fn tangled_share(context: &Context) -> Outcome {
             count(files, "file"),
         );
         let has_links = structure.files.links().len() > 1;
-        return Ok(has_links.then(|| Strength.finding("No code is in a tangle", detail)).into_iter().collect());
+        let title = if structure.has_harmless_tangles() {
+            "No tangle of files crosses packages"
+        } else {
+            "No code is in a tangle"
+        };
+        return Ok(has_links.then(|| Strength.finding(title, detail)).into_iter().collect());
     };
     let (low, high) = TANGLED_LIMITS;
     let is_severe = metrics.tangled_share >= high && files >= FEWEST_FILES;
@@ -187,6 +192,7 @@ pub fn tangled_share(context: &Context) -> Outcome {
     members.sort_by_key(|file| Reverse(file.lines));
     let places = members.iter().take(3).map(|file| place(&file.path, 0, count(file.lines as usize, "line")));
     let only = if verdict == Strength { "Only " } else { "" };
-    let title = format!("{only}{} of the code is in tangles", percent(metrics.tangled_share));
+    let which = if structure.has_harmless_tangles() { " across packages" } else { "" };
+    let title = format!("{only}{} of the code is in tangles{which}", percent(metrics.tangled_share));
     Ok(vec![verdict.finding(title, detail).at(places)])
 }

@@ -9,8 +9,8 @@ use crate::finding::{Finding, Outcome};
 use crate::prose::{agree, list, names};
 use crate::survey::{Kind, Platform, Service};
 
-const NO_SERVICES: &str = "No Compose or Kubernetes service was found.";
-const NO_WORKLOADS: &str = "No Kubernetes workload was found.";
+const NO_SERVICES: &str = "No Compose or Kubernetes service was found outside examples and tools.";
+const NO_WORKLOADS: &str = "No Kubernetes workload was found outside examples and tools.";
 
 fn places<'a>(services: &'a [&Service]) -> impl Iterator<Item = Location> + 'a {
     services.iter().map(|service| service.place.clone())
@@ -93,9 +93,9 @@ pub fn container_privileges(context: &Context) -> Outcome {
     let as_root: Vec<_> = images.iter().filter(|image| !image.drops_root).map(|image| image.place.clone()).collect();
     if !as_root.is_empty() {
         let title = format!("{} of {} may run as root", as_root.len(), count(images.len(), "image"));
-        let detail = "No plain user is certain. Unless the base image or the platform sets one, the process runs as root, and so does an intruder.";
+        let detail = "No plain user is certain. Unless the base image, the start-up script or the platform sets one, the process runs as root, and so does an intruder.";
         let how = "Add a USER instruction to the last stage, and give that user only the folders that it writes.";
-        findings.push(Concern.finding(title, detail).at(as_root).remedy("Run the containers as a plain user", how));
+        findings.push(Concern.finding(title, detail).at(as_root).remedy("Name a plain user in each Dockerfile", how));
     } else if !images.is_empty() && findings.is_empty() {
         let detail = format!("The last stage drops root in the project's {}.", count(images.len(), "Dockerfile"));
         let places = images.iter().map(|image| image.place.clone());
@@ -123,7 +123,10 @@ pub fn health_checks(context: &Context) -> Outcome {
     // A service of Compose may be a job that runs once, unless it is a known store.
     let keeps_running = |service: &&Service| service.platform == Platform::Kubernetes || service.kind.is_some();
     let services: Vec<_> = context.survey.deployment.services.iter().filter(keeps_running).collect();
-    require(!services.is_empty(), "No Kubernetes workload, and no store in a Compose file, was found.")?;
+    require(
+        !services.is_empty(),
+        "No Kubernetes workload, and no store in a Compose file, was found outside examples and tools.",
+    )?;
     let otherwise = "a process that has started counts as working, and gets traffic whether it is ready or not";
     Ok(vec![all_have(&services, "a health check", otherwise, |service| service.is_probed)])
 }

@@ -65,6 +65,7 @@ pub(super) fn json(structure: &Structure, parts: &[Part], layerings: &[Layering]
     let data = json!({
         "parts": parts.iter().enumerate().map(part).collect::<Value>(),
         "others": others.iter().map(other).collect::<Value>(),
+        "linkNoun": structure.link_noun(),
         "links": links,
         "otherLinks": other_links,
         "texts": texts.all,

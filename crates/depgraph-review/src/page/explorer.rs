@@ -5,12 +5,13 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::fmt::Write;
 
 use depgraph_core::FileId;
 use depgraph_render::internal::count;
 
 use super::data;
-use crate::chart::{Arrow, Figure, Node, Style, components};
+use crate::chart::{Arrow, Figure, MATCHED_BY_PATH, Node, Style, components};
 use crate::layering::{Layering, Ties};
 use crate::structure::Structure;
 
@@ -160,14 +161,18 @@ fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering)
     let requests = parts[at].calls.iter().map(request).collect();
     let (chart, left_out) = components::chart(&nodes, &lines, &parts[at].ties, layering, requests);
     let has_requests = chart.arrows.iter().any(|arrow| arrow.style == Style::Http);
-    let requests = if has_requests { " A blue one counts HTTP calls, which are in no figure." } else { "" };
-    let cycles = if layering.tangle.iter().any(Option::is_some) {
-        " Red boxes are in a cycle, and dashed arrows are the imports that close it."
-    } else {
-        ""
-    };
-    chart.figure(
-        "Components",
-        format!("An arrow leads to what a part needs, and counts imports.{requests}{cycles}{left_out}"),
-    )
+    let noun = structure.link_noun();
+    let mut caption = format!("An arrow leads to what a part needs, and counts {noun}s.{}", structure.link_note());
+    if has_requests {
+        caption.push_str(" A blue one counts the calls that were found to its endpoints, which are in no figure.");
+        caption.push_str(MATCHED_BY_PATH);
+    }
+    if layering.tangle.iter().any(Option::is_some) {
+        let _ = write!(caption, " Red boxes are in a cycle, and dashed arrows are the {noun}s that close it.");
+    }
+    let is_upward = |from: usize, to: usize| layering.position[from] > layering.position[to];
+    if parts[at].ties.iter().any(|(&(from, to), tie)| !tie.crosses_units && is_upward(from, to)) {
+        caption.push_str(" A cycle within one package does no harm, and is not marked.");
+    }
+    chart.figure("Components", caption + &left_out)
 }

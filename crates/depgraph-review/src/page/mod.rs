@@ -75,12 +75,14 @@ impl Page<'_> {
 
     fn tiles(&self) -> [(String, &'static str); 5] {
         let (overview, metrics) = (&self.review.overview, &self.review.metrics);
+        let tangled =
+            if overview.has_harmless_tangles { "of code in tangles across packages" } else { "of code in tangles" };
         [
             (number(overview.files), "source files"),
             (number(overview.lines), "lines"),
             (number(overview.domains.len()), "domains"),
             (percent(metrics.propagation_cost), "propagation cost"),
-            (percent(metrics.tangled_share), "of code in tangles"),
+            (percent(metrics.tangled_share), tangled),
         ]
     }
 

@@ -9,7 +9,7 @@ use depgraph_render::internal::{count, number, printable};
 use crate::OptionalDiagram;
 use crate::chart::{Figure, system};
 use crate::checks::Context;
-use crate::prose::{Prose, agree, code, list, names, percent, share};
+use crate::prose::{Prose, agree, code, language_name, list, names, percent, share};
 use crate::structure::Structure;
 use crate::survey::{Kind, Sign, System, commonest_first, is_product};
 
@@ -20,6 +20,8 @@ pub struct Overview {
     pub summary: Option<String>,
     pub files: usize,
     pub lines: usize,
+    /// Whether the figures leave out cycles within a package.
+    pub has_harmless_tangles: bool,
     /// Each with its heading. None is empty.
     pub facts: Vec<(&'static str, Prose)>,
     pub context: Figure,
@@ -60,6 +62,7 @@ impl Overview {
             summary: context.survey.documents.summary.clone(),
             files: structure.files.nodes().len(),
             lines: structure.lines(structure.file_ids()),
+            has_harmless_tangles: structure.has_harmless_tangles(),
             facts: facts(context),
             context: system::context(context),
             figures: wanted.filter_map(|&diagram| system::optional(context, diagram)).collect(),
@@ -79,10 +82,8 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
     let total = lines.values().sum();
     let mut lines: Vec<_> = lines.into_iter().collect();
     lines.sort_by_key(|&(_, lines)| Reverse(lines));
-    let languages = lines.iter().map(|&(language, lines)| {
-        let name = format!("{language:?}").replace("Cpp", "C++").replace("Sharp", "#").replace("Php", "PHP");
-        format!("{name} {}", percent(share(lines, total)))
-    });
+    let languages =
+        lines.iter().map(|&(language, lines)| format!("{} {}", language_name(language), percent(share(lines, total))));
     let built_with = survey.using(&[Kind::Framework, Kind::Library, Kind::Orm]).map(|used| used.name);
     let systems = |kinds: &[Kind]| {
         let systems = survey.systems.iter().filter(|system| kinds.contains(&system.kind));
@@ -98,21 +99,34 @@ fn facts(context: &Context) -> Vec<(&'static str, Prose)> {
     let facts = [
         ("Languages", list(languages)),
         ("Built with", list(built_with)),
-        ("Entry points", names(survey.programs.iter().map(|program| structure.path(program.file)))),
+        ("Entry points found", names(survey.programs.iter().map(|program| structure.path(program.file)))),
         (
             "HTTP API found",
             if survey.endpoints.is_empty() { String::new() } else { count(survey.endpoints.len(), "endpoint") },
         ),
-        ("Data stores", systems(Kind::STORES)),
-        ("Outside services", systems(&[Kind::Service, Kind::Mailer, Kind::Broker, Kind::Model])),
+        ("Data stores found", systems(Kind::STORES)),
+        ("Services found", systems(&[Kind::Service, Kind::Mailer, Kind::Broker, Kind::Model])),
         ("Outside hosts found", names(survey.hosts.iter().copied())),
         ("Entities", names(entities.iter().map(|(_, entity)| entity.name.as_str()))),
         ("Container files", names(deployed)),
         ("Manifests", names(survey.documents.manifests.iter().copied())),
         ("Design documents", names(survey.documents.designs.iter().copied())),
         ("Scope", scope(structure, &product)),
+        ("Limits", limits(context)),
     ];
     facts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(heading, text)| (heading, text.into())).collect()
+}
+
+/// What the facts are made from, so that none is taken for all that there is.
+fn limits(context: &Context) -> String {
+    let found = "These lists have what was found outside tests, examples and tools, and may lack more: libraries, \
+                 stores and services are known from a table, and hosts from a literal URL in a request.";
+    let endpoints = if context.survey.endpoints.is_empty() {
+        ""
+    } else {
+        " An endpoint is one method with one path, in any format."
+    };
+    format!("{found}{endpoints}{}", context.structure.link_note())
 }
 
 /// Its name, and how it is known if no import shows it.
@@ -138,12 +152,14 @@ fn scope(structure: &Structure, product: &[FileId]) -> String {
         })
         .count();
     let aside = files - product.len();
+    let unread = graph.skipped().iter().filter(|skip| !skip.reason.is_partial()).count();
     let parts = [
         (1, format!("{} in {}", count(placed, "file"), count(domains.len(), "domain"))),
         (ungraded, format!(" ({ungraded} ungraded)")),
         (1, format!(", from {}", code(structure.architecture.domains().origin()))),
         (files - placed, format!(", and {} in none ({})", number(files - placed), homeless(structure))),
         (tests, format!(". Left out: {}", count(tests, "test file"))),
+        (unread, format!(". Not read: {}, listed at the end", count(unread, "path"))),
         (
             aside,
             format!(

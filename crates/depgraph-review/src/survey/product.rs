@@ -1,21 +1,20 @@
 //! Which files speak for the product: not its tests, tools and examples, nor code that a bundler wrote.
 
-use depgraph_core::{File, FileId, Language, is_auxiliary};
+use depgraph_core::{File, FileId, Language, is_auxiliary, is_side_code};
 
 use crate::structure::Structure;
 
-/// At the root, these hold what comes with the product. Deeper down they are common names for its parts.
-const SIDE_FOLDERS: [&str; 8] = ["benchmark", "contrib", "dev", "example", "extra", "extras", "playground", "tooling"];
 /// A shorter bundle changes no share, so its text is not read.
 const SHORTEST_BUNDLE: u32 = 200;
 
 /// Whether `path` lies among tests, examples, tools or third-party code.
 pub fn is_aside(path: &str) -> bool {
-    is_auxiliary(path) || path.split_once('/').is_some_and(|(top, _)| SIDE_FOLDERS.contains(&top))
+    is_auxiliary(path) || is_side_code(path)
 }
 
+/// The graph knows which files are tests, so the name of a folder need not say.
 pub fn is_product(structure: &Structure, file: FileId) -> bool {
-    !structure.graph.file(file).test && !is_aside(structure.path(file)) && !structure.bundles.contains(&file)
+    !structure.graph.file(file).test && !is_side_code(structure.path(file)) && !structure.bundles.contains(&file)
 }
 
 /// Whether `file` has the marks of esbuild, webpack or a source map, which outlast a formatter.
@@ -28,16 +27,4 @@ pub fn is_bundle(file: &File, read: &dyn Fn(&str) -> Option<String>) -> bool {
     file.language == Language::JavaScript
         && file.lines >= SHORTEST_BUNDLE
         && read(&file.path).is_some_and(|text| text.lines().take(3).any(is_prelude) || text.lines().any(is_mark))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_aside;
-
-    #[test]
-    fn a_side_folder_within_the_source_is_the_product() {
-        let paths = ["src/main/java/com/example/App.java", "app/tools/find.py", "docs.py", "django/contrib/a.py"];
-        assert_eq!(paths.map(is_aside), [false; 4]);
-        assert_eq!(["demo/src/app.ts", "ui/docs/a.ts", "src/vendor/a.c", "dev/main.py"].map(is_aside), [true; 4]);
-    }
 }

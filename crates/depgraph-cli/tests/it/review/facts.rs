@@ -46,7 +46,7 @@ fn the_main_database_is_named_however_it_is_known() {
             "PostgreSQL (set in application.properties), Redis",
         ),
     ] {
-        assert_eq!(fact(&page(&Scratch::new(&[app, file]), &[]), "Data stores"), expected);
+        assert_eq!(fact(&page(&Scratch::new(&[app, file]), &[]), "Data stores found"), expected);
     }
 }
 
@@ -67,7 +67,7 @@ fn a_rails_application_has_its_mail_its_entry_point_and_its_pipeline() {
     ]);
     let html = page(&project, &[]);
     assert_eq!(
-        ["Languages", "Entry points", "Outside services"].map(|is| fact(&html, is)),
+        ["Languages", "Entry points found", "Services found"].map(|is| fact(&html, is)),
         ["Ruby 100%", "config.ru", "Email"]
     );
     assert_eq!(fact(&html, "HTTP API found"), "1 endpoint");
@@ -91,7 +91,7 @@ fn requests_go_to_the_server_and_not_to_what_borrows_its_handlers() {
         ("web/list.ts", "fetch('/items');\n"),
     ]);
     let html = page(&project, &[]);
-    assert_eq!(fact(&html, "Entry points"), "server/app.py and editor/language.py");
+    assert_eq!(fact(&html, "Entry points found"), "server/app.py and editor/language.py");
     assert_eq!(arrows(&html, "Applications"), ["web ~> server/app.py"]);
     assert_eq!(arrows(&html, "Components"), ["editor -> server", "web ~> server"]);
 
@@ -168,7 +168,7 @@ fn bundles_and_side_folders_give_no_facts() {
     ]);
     let html = page(&project, &[]);
     assert_eq!(
-        ["Languages", "Entry points", "Outside hosts found", "Entities"].map(|heading| fact(&html, heading)),
+        ["Languages", "Entry points found", "Outside hosts found", "Entities"].map(|heading| fact(&html, heading)),
         ["JavaScript 50% and Python 50%", "shop/__main__.py", "", ""]
     );
 }
@@ -180,7 +180,7 @@ fn a_required_database_comes_before_the_options() {
         ("a.py", "import duckdb, trino\n"),
         ("b.py", "import trino\n"),
     ]);
-    assert_eq!(fact(&page(&project, &[]), "Data stores"), "DuckDB, Trino");
+    assert_eq!(fact(&page(&project, &[]), "Data stores found"), "DuckDB, Trino");
 }
 
 #[test]
@@ -204,4 +204,48 @@ fn what_sets_up_the_routes_is_not_their_handler() {
         [("store.js", "export function connect() {}\n"), ("routes.js", routes), ("web.ts", "fetch('/items');\n")];
     let html = page(&Scratch::new(&files), &[]);
     assert!(html.contains("The handler is no named function") && !html.contains("p2: connect()"));
+}
+
+#[test]
+fn a_call_with_a_computed_start_is_not_said_to_lack_an_endpoint() {
+    let project = Scratch::new(&[
+        ("main.py", "from fastapi import FastAPI\napp = FastAPI()\n@app.get('/items')\ndef items(): pass\n"),
+        ("web.ts", "fetch('/items');\nfetch(`${itemRoute(1)}/copy`);\n"),
+    ]);
+    let html = page(&project, &[]);
+    assert_has(&html, &["1 may be for another server", "an RPC bridge may carry it"]);
+    assert_eq!(findings(&project, "api-calls"), [""; 0]);
+}
+
+#[test]
+fn go_counts_references_and_says_which_tangles_it_leaves_out() {
+    let html = page(
+        &Scratch::new(&[
+            ("go.mod", "module m\n"),
+            ("main.go", "package main\nimport \"m/pot\"\nfunc main() { pot.Fill(); pot.Pour() }\n"),
+            ("pot/fill.go", "package pot\nfunc Fill() { Pour() }\n"),
+            ("pot/pour.go", "package pot\nfunc Pour() { Fill() }\n"),
+        ]),
+        &[],
+    );
+    assert_has(
+        &html,
+        &[
+            "<b>0%</b>of code in tangles across packages",
+            "and counts references. A reference is an import of a file or, in Go,",
+            "A cycle within one package does no harm",
+        ],
+    );
+}
+
+#[test]
+fn what_a_product_offers_for_testing_is_the_product() {
+    let project = Scratch::new(&[
+        ("kit/__init__.py", ""),
+        ("kit/app.py", "from kit.test import client\n"),
+        ("kit/test/__init__.py", ""),
+        ("kit/test/client.py", "import apprise\n"),
+        ("tests/test_app.py", "import kit.app\n"),
+    ]);
+    assert_eq!(fact(&page(&project, &[]), "Services found"), "Apprise");
 }
