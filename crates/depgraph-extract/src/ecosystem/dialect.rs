@@ -52,6 +52,8 @@ pub(crate) struct Rules {
     pub structural_interfaces: bool,
     /// Whether a method hides inherited ones of its name. Where overloads exist, it does not.
     pub methods_hide_inherited: bool,
+    /// Whether a class has only the members that classes declare, and none from its interfaces.
+    pub classes_hide_interfaces: bool,
     /// Whether a method called through its type takes the receiver as its first argument.
     pub explicit_receiver: bool,
     /// Whether a module that is used as a value, and not to name a member, is a use of all its exports.
@@ -86,6 +88,8 @@ pub(crate) struct Rules {
     pub overloads_by_type: bool,
     /// Whether a value may convert to a type that it does not inherit from.
     pub implicit_conversions: bool,
+    /// Whether `A?` is the same type as `A`, unless that is the table's `[value]`.
+    pub nullable_references: bool,
     /// Whether overloads rank as in C++: one that fits exactly beats any conversion, and not always a template.
     pub templates: bool,
     /// Whether a lambda can stand for an interface that requires one method.
@@ -101,6 +105,7 @@ impl Rules {
         inherited_last: false,
         structural_interfaces: false,
         methods_hide_inherited: true,
+        classes_hide_interfaces: false,
         explicit_receiver: false,
         modules_escape: false,
         declares_exports: false,
@@ -118,6 +123,7 @@ impl Rules {
         uses_decide_results: false,
         overloads_by_type: false,
         implicit_conversions: false,
+        nullable_references: false,
         templates: false,
         functional_interfaces: false,
         types_give_edges: false,

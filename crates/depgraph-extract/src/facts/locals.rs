@@ -122,6 +122,7 @@ impl Rewriter<'_> {
                 (ExprId::OPAQUE, ExprKind::StandardValue(name, _)) => {
                     self.keep(Expr { kind: ExprKind::StandardValue(name, List::EMPTY), role: Role::Silent, at: 0 })
                 }
+                (ExprId::OPAQUE, ExprKind::Null) => self.keep(Expr { kind: ExprKind::Null, role: Role::Silent, at: 0 }),
                 (moved, _) => moved,
             };
             joined = Some(match joined {

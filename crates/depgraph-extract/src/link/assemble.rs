@@ -18,6 +18,7 @@ use super::outline::Outline;
 use super::references::{FileReferences, Use, Used};
 use super::symbols::Defined;
 use super::value::Entity;
+use crate::ecosystem::AutoImport;
 use crate::facts::{DefId, Name};
 
 /// All that linking says of one file's definitions. Nothing in it depends on how other files are numbered.
@@ -30,10 +31,16 @@ pub(super) struct FileSymbols {
 }
 
 impl Linker<'_> {
-    pub(super) fn file_symbols(&self, file: FileId, evaluated: &[Evaluated], outline: &Outline) -> FileSymbols {
+    pub(super) fn file_symbols(
+        &self,
+        file: FileId,
+        evaluated: &[Evaluated],
+        outline: &Outline,
+        auto_imports: &[AutoImport],
+    ) -> FileSymbols {
         FileSymbols {
             defined: self.symbols(file, evaluated, outline),
-            references: self.references(file, evaluated, outline),
+            references: self.references(file, evaluated, outline, auto_imports),
             conversions: self.conversions(file, evaluated, outline),
             handovers: self.handovers(file, evaluated, outline),
         }

@@ -67,7 +67,12 @@ pub(super) struct WrittenPath<'f> {
 }
 
 impl Linker<'_> {
-    pub(super) fn import_edges(&self, file: FileId, outline: Option<&Outline>) -> FileEdges {
+    pub(super) fn import_edges(
+        &self,
+        file: FileId,
+        outline: Option<&Outline>,
+        auto_imports: &[AutoImport],
+    ) -> FileEdges {
         let facts = self.facts(file);
         // Test blocks are known only at full depth, and edges must not depend on the depth that was asked for.
         let outline = outline.filter(|_| self.rules(file).edges_from_names);
@@ -94,12 +99,12 @@ impl Linker<'_> {
             edges.add_outside(file, location, facts.name(import.specifier), evidence);
         }
         let mut seen = FxHashSet::default();
-        for AutoImport { module, export, at, line, text, .. } in self.resolver(file).auto_imports(file) {
+        for &AutoImport { module, ref export, at, line, ref text, .. } in auto_imports {
             if seen.insert((module, export)) {
                 edges.dependencies.push(Dependency {
                     to: module,
                     at,
-                    evidence: Evidence::new(line, text, EdgeKind::Load),
+                    evidence: Evidence::new(line, text.as_str(), EdgeKind::Load),
                 });
             }
         }

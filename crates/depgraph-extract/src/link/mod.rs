@@ -200,17 +200,18 @@ impl<'w> Linker<'w> {
         with_chains: bool,
     ) -> (FileEdges, (FileSymbols, Vec<Chain>)) {
         let edges_from_names = self.rules(file).edges_from_names;
+        let auto_imports = self.resolver(file).auto_imports(file);
         if !edges_from_names && numbering.is_none() {
-            return (self.import_edges(file, None), Default::default());
+            return (self.import_edges(file, None, &auto_imports), Default::default());
         }
         let (outline, evaluated) = (Outline::new(self.facts(file)), self.evaluate(file));
-        let mut edges = self.import_edges(file, Some(&outline));
+        let mut edges = self.import_edges(file, Some(&outline), &auto_imports);
         if edges_from_names {
             self.add_name_edges(file, &evaluated, &outline, &mut edges);
         }
         let Some(numbering) = numbering else { return (edges, Default::default()) };
         let chains = if with_chains { self.chains(file, &evaluated, &outline, numbering) } else { Vec::new() };
-        (edges, (self.file_symbols(file, &evaluated, &outline), chains))
+        (edges, (self.file_symbols(file, &evaluated, &outline, &auto_imports), chains))
     }
 
     fn add_files(&self, builder: &mut GraphBuilder) {

@@ -7,11 +7,17 @@ use super::Linker;
 use super::lookup::Search;
 use super::tables::key;
 use super::value::Entity;
+use crate::ecosystem::AutoImport;
 use crate::facts::{DefId, Spaces};
 
 impl Linker<'_> {
     /// Each definition that such text names, with the offset of the include or the name.
-    pub(super) fn pasted_uses(&self, file: FileId, search: &mut Search<'_, '_>) -> Vec<(u32, Entity)> {
+    pub(super) fn pasted_uses(
+        &self,
+        file: FileId,
+        auto_imports: &[AutoImport],
+        search: &mut Search<'_, '_>,
+    ) -> Vec<(u32, Entity)> {
         let (resolver, spaces) = (self.resolver(file), Spaces::VALUE | Spaces::TYPE);
         let mut uses = Vec::new();
         for (import, location) in self.facts(file).imports.iter().zip(&self.table(file).locations) {
@@ -23,7 +29,7 @@ impl Linker<'_> {
                 uses.extend(found.into_iter().map(|target| (import.at, target)));
             }
         }
-        for import in resolver.auto_imports(file).into_iter().filter(|import| import.in_markup) {
+        for import in auto_imports.iter().filter(|import| import.in_markup) {
             let found = search.member(&[Entity::Definition(import.module, DefId::FILE)], key(&import.export), spaces);
             uses.extend(found.entities.into_iter().map(|target| (import.at, target)));
         }

@@ -12,6 +12,7 @@ use super::numbering::has_member_name;
 use super::outline::Outline;
 use super::overloads::Member;
 use super::value::{Entities, Entity, Label, Shape, Value};
+use crate::ecosystem::AutoImport;
 use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role, ScopeId};
 
 /// What a [`Use`] leads to.
@@ -62,7 +63,13 @@ struct Writer<'a, 'w> {
 }
 
 impl Linker<'_> {
-    pub(super) fn references(&self, file: FileId, evaluated: &[Evaluated], outline: &Outline) -> FileReferences {
+    pub(super) fn references(
+        &self,
+        file: FileId,
+        evaluated: &[Evaluated],
+        outline: &Outline,
+        auto_imports: &[AutoImport],
+    ) -> FileReferences {
         let (facts, inference, out) = (self.facts(file), Inference::new(self, file), FileReferences::default());
         let mut writer = Writer {
             linker: self,
@@ -85,7 +92,7 @@ impl Linker<'_> {
         for (index, call) in call_of.into_iter().enumerate() {
             writer.refer(ExprId(index as u32), call);
         }
-        for (at, target) in self.pasted_uses(file, &mut writer.inference.search) {
+        for (at, target) in self.pasted_uses(file, auto_imports, &mut writer.inference.search) {
             writer.add(writer.use_at(at, ReferenceKind::Value, Confidence::Inferred), target);
         }
         writer.refer_to_exports();
@@ -234,7 +241,12 @@ impl Writer<'_, '_> {
             return targets;
         }
         // A member that fits comes before an extension.
-        let fit = member.targets.iter().map(|&one| self.inference.fit_of_function(one, supplied)).max();
+        let is_applied = matches!(self.facts.expr(readings).kind, ExprKind::Applied(..));
+        let fit = if is_applied && !self.inference.takes_type_arguments(&member.targets) {
+            Some(Fit::No)
+        } else {
+            member.targets.iter().map(|&one| self.inference.fit_of_member(one, &member.value, supplied)).max()
+        };
         let is_extension = result.value.label == Label::Extension;
         let gives_way = if is_extension { fit >= Some(Fit::Yes) } else { fit == Some(Fit::No) };
         if gives_way {
@@ -303,9 +315,10 @@ impl Writer<'_, '_> {
     fn matches_by_name(&self, name: Name, result: &Evaluated, receiver: Option<&Value>) -> bool {
         let is_unsure = match result.outcome {
             Outcome::UnknownReceiver | Outcome::ForeignReceiver | Outcome::Partly => true,
-            Outcome::Missing { .. } => {
-                receiver.is_some_and(|of| self.is_of_type(of) && !self.linker.has_only_plain_bases(of))
-            }
+            Outcome::Missing { .. } => receiver.is_some_and(|of| {
+                (self.is_of_type(of) && !self.linker.has_only_plain_bases(of))
+                    || of.entities_as(Shape::Static).any(|object| self.spreads_value(object))
+            }),
             _ => false,
         };
         let known = is_unsure.then(|| self.linker.member_name(self.file, self.linker.table(self.file).key(name)));
@@ -360,6 +373,19 @@ impl Writer<'_, '_> {
 
     fn is_type(&self, entity: Entity) -> bool {
         self.linker.definition(entity).is_some_and(|one| one.kind.is_type())
+    }
+
+    /// Whether an object literal copies the members of a value, whose type a lookup does not follow.
+    fn spreads_value(&self, object: Entity) -> bool {
+        let Some((file, body)) = self.linker.body(object) else { return false };
+        let table = self.linker.table(file);
+        let is_variable = |&one: &Entity| {
+            self.linker.definition(one).is_some_and(|one| matches!(one.kind, DefKind::Variable | DefKind::Field))
+        };
+        let globs = table.scopes[body.index()].globs.iter().flat_map(|globs| &globs.all);
+        globs
+            .map(|&position| &table.globs[position as usize])
+            .any(|spread| spread.shape == Shape::Unknown || spread.entities.iter().any(is_variable))
     }
 
     /// Whether it is a type of the project's, or an instance of one.

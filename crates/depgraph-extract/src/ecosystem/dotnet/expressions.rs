@@ -158,6 +158,9 @@ impl<'t> CSharp<'t> {
                 }
                 return None;
             }
+            Kind::TypeWrapper if matches!(self.code.text(node.span), "struct" | "unmanaged") => {
+                self.code.standard_type("[value]", &[])
+            }
             Kind::TypeWrapper | Kind::TupleElement => children.value(Field::Type)?,
             Kind::TupleType => self.code.tuple_type(&children.iter().map(Node::expr).collect::<Vec<_>>()),
             Kind::ArrayType => self.code.array_of(children.value(Field::Type)),

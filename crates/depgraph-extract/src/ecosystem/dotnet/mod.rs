@@ -38,6 +38,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
     rules: Rules {
         edges_from_names: true,
         methods_hide_inherited: false,
+        classes_hide_interfaces: true,
         constructors: &[CONSTRUCTOR],
         is_builtin: standard::is_builtin,
         signatures: include_str!("signatures.txt"),
@@ -45,6 +46,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         missing_types_are_foreign: true,
         overloads_by_type: true,
         implicit_conversions: true,
+        nullable_references: true,
         types_give_edges: true,
         ..Rules::DEFAULT
     },

@@ -287,7 +287,7 @@ impl Inference<'_, '_> {
         }
     }
 
-    fn of_function(&mut self, function: Entity, callee: &Value, supplied: &Supplied<'_>) -> Signature {
+    pub(super) fn of_function(&mut self, function: Entity, callee: &Value, supplied: &Supplied<'_>) -> Signature {
         let (mut parameters, mut receiver) = (self.slots_of(function), callee.part(0));
         let takes_receiver = self
             .linker

@@ -8,14 +8,36 @@ use crate::link::signatures::StandardMember;
 use crate::link::tables::{Key, key};
 use crate::link::value::{Entities, Entity, Label, Shape, Value, Variable};
 
+/// The entry of the table with the members of every function.
+const FUNCTION_TYPE: &str = "[function]";
+
 impl Inference<'_, '_> {
     /// A bare name in `scope`, which may be a member of a type around it.
     pub(in crate::link) fn name(&mut self, found: Found, key: Key, scope: ScopeId) -> Evaluated {
+        let found = self.without_interface_members(found);
         let is_generic = found.entities.iter().any(|&entity| self.is_generic(entity));
         let receiver = is_generic.then(|| self.implicit_receiver(found.entities[0], scope)).flatten();
         let mut evaluated = self.referring(found, false, &receiver.unwrap_or_default());
         evaluated.value = self.described(evaluated.value, key);
         evaluated
+    }
+
+    /// What is found in a class, without what only its interfaces declare, where the language does not inherit that.
+    fn without_interface_members(&self, mut found: Found) -> Found {
+        if !self.rules.classes_hide_interfaces || found.entities.len() < 2 {
+            return found;
+        }
+        let is_member_of = |member: Entity, kind: DefKind| {
+            let Entity::Definition(file, id) = member else { return false };
+            let (facts, member) = (self.linker.facts(file), self.linker.facts(file).definition(id));
+            !member.flags.contains(Flags::STATIC)
+                && member.kind.is_member()
+                && facts.scope(member.scope).owner.is_some_and(|owner| facts.definition(owner).kind == kind)
+        };
+        if found.entities.iter().any(|&one| is_member_of(one, DefKind::Class)) {
+            found.entities.retain(|&mut one| !is_member_of(one, DefKind::Interface));
+        }
+        found
     }
 
     fn implicit_receiver(&mut self, member: Entity, scope: ScopeId) -> Option<Value> {
@@ -60,7 +82,11 @@ impl Inference<'_, '_> {
         let unresolved = |value: Value, outcome| Evaluated { value, targets: Entities::new(), outcome };
         match searched.shape {
             Shape::Static | Shape::Instance => {
-                let found = self.search.settled_member(&searched.entities, key, spaces);
+                let mut found = self.search.settled_member(&searched.entities, key, spaces);
+                // A use that names no member, and so looks in all spaces, may go through an interface.
+                if searched.entities.len() == 1 && spaces != Spaces::all() {
+                    found = self.without_interface_members(found);
+                }
                 if found.is_empty()
                     && searched.shape == Shape::Instance
                     && let Some(evaluated) = self.inherited_or_dereferenced(receiver, key, spaces)
@@ -95,8 +121,17 @@ impl Inference<'_, '_> {
             Shape::ForeignValue | Shape::Tuple => self
                 .inherited_or_dereferenced(searched, key, spaces)
                 .unwrap_or_else(|| unresolved(self.undescribed_member(searched, key), Outcome::ForeignReceiver)),
-            _ => unresolved(searched.unknown_after(), Outcome::UnknownReceiver),
+            _ => match self.function_type(searched).and_then(|ty| self.standard_member(&ty, key)) {
+                Some(value) => unresolved(value, Outcome::ForeignReceiver),
+                None => unresolved(searched.unknown_after(), Outcome::UnknownReceiver),
+            },
         }
+    }
+
+    /// The table's type for `value`, if that is a function and the table says what members functions have.
+    fn function_type(&self, value: &Value) -> Option<Value> {
+        let label = (value.shape == Shape::Function).then(|| self.table.label(key(FUNCTION_TYPE)))?;
+        (label != Label::None).then(|| Value::labelled(Shape::ForeignValue, label))
     }
 
     /// What a method such as `__getattr__` gives for a member that the type lacks. It does not stand in for itself.
@@ -202,9 +237,13 @@ impl Inference<'_, '_> {
         let (mut values, mut targets) = (Vec::new(), Entities::new());
         let (mut is_unknown, mut is_missing, mut is_described) = (false, false, false);
         for alternative in union.parts() {
+            let function = self.function_type(alternative);
+            let alternative = function.as_ref().unwrap_or(alternative);
             let member = self.member(alternative, key, spaces);
             match member.outcome {
                 Outcome::Missing { .. } => is_missing = true,
+                // A function may have been given further members.
+                _ if function.is_some() && !self.is_listed(alternative.label, key) => is_missing = true,
                 Outcome::ForeignReceiver
                     if self.standard_member(alternative, key).is_none() && self.pointee(alternative).is_none() => {}
                 outcome => {

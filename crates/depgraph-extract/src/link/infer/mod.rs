@@ -2,8 +2,9 @@
 //!
 //! Inference is local. It reads declarations, and what earlier rounds settled, and gives up with an unknown value,
 //! whose members match by name. `generics` binds and substitutes type parameters, `subtypes` walks supertypes,
-//! `members` and `operators` look into a value, `calls` and `overloads` apply one, `narrowing` filters unions, and
-//! `libraries` says what is known of foreign values beyond the table.
+//! `members` and `operators` look into a value, `calls` and `overloads` apply one, `precedence` decides between a
+//! member and an extension, `narrowing` filters unions, and `libraries` says what is known of foreign values beyond the
+//! table.
 
 mod calls;
 mod generics;
@@ -13,6 +14,7 @@ mod narrowing;
 mod operators;
 mod overloads;
 mod parametric;
+mod precedence;
 mod presumed;
 mod receivers;
 mod subtypes;
@@ -142,6 +144,7 @@ impl<'l, 'w> Inference<'l, 'w> {
 
     /// `generic<arguments>`, where the arguments are types.
     pub(super) fn applied<'v>(&self, generic: &Value, arguments: impl Iterator<Item = &'v Value>) -> Value {
+        let generic = self.taking_type_arguments(generic);
         let arguments = arguments.map(|ty| self.captured(generic, self.linker.instance(ty)));
         let is_function = |&one: &Entity| self.linker.definition(one).is_some_and(|one| one.kind.is_callable());
         match generic.shape {

@@ -1,6 +1,6 @@
 //! Receivers that are passed like arguments: that of an extension, and that of a lambda.
 
-use super::{Fit, Inference, Supplied};
+use super::Inference;
 use crate::link::tables::key;
 use crate::link::value::{Entity, Label, Shape, Value};
 
@@ -8,13 +8,15 @@ use crate::link::value::{Entity, Label, Shape, Value};
 const RECEIVER: &str = "[receiver]";
 
 impl Inference<'_, '_> {
-    /// The receiver of a lambda that stands where `function` is wanted. Null if it has none.
+    /// The receiver of a lambda that stands where `function` is wanted. If that states none, it is null where the
+    /// lambda then keeps the receivers around it, and otherwise up to the caller.
     pub(in crate::link) fn receiver_of(&mut self, function: &Value) -> Value {
         let function = self.apparent(function);
         self.for_alternatives(&function, |this, one| match this.as_function(one) {
             Some(function) => {
                 let last = function.parts().iter().rev().nth(1).filter(|last| this.is_receiver(last));
-                last.map_or(Shape::Null.into(), |receiver| receiver.part(0))
+                let unstated = if this.rules.implicit_receivers { Shape::Null } else { Shape::Unknown };
+                last.map_or(unstated.into(), |receiver| receiver.part(0))
             }
             None => one.unknown_after(),
         })
@@ -22,14 +24,6 @@ impl Inference<'_, '_> {
 
     pub(super) fn is_receiver(&self, parameter: &Value) -> bool {
         parameter.label != Label::None && parameter.label == self.table.label(key(RECEIVER))
-    }
-
-    /// A callee that may be a member or an extension, without the extension if the member surely fits.
-    pub(super) fn without_hidden_extension(&mut self, callee: Value, supplied: &Supplied<'_>) -> Value {
-        let (Shape::Union, [member, extension]) = (callee.shape, callee.parts()) else { return callee };
-        let is_hidden = extension.label == Label::Extension
-            && member.entities.iter().any(|&one| self.fit_of_function(one, supplied) >= Fit::Yes);
-        if is_hidden { member.clone() } else { callee }
     }
 
     /// Whether `function` is an extension that lists its receiver as its first parameter.

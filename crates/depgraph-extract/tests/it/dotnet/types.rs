@@ -161,3 +161,58 @@ fn a_name_that_may_be_a_library_s_member_gives_no_edge() {
     check(&files, &[]);
     check_uses(&files);
 }
+
+#[test]
+fn a_generic_member_comes_before_an_extension_if_the_type_arguments_agree() {
+    check_body(
+        "interface ICheck<T> {}
+class Check<T> : ICheck<T> {}
+struct Money {}
+class Rule<T> { public Order Set(ICheck<T> check) => null; public void Put(T item) {} }
+static class More {
+  public static Line Set<T>(this Rule<T?> rule, ICheck<T> check) where T : struct => null;
+  public static Line Put<R>(this Rule<string> rule, string item) => null;
+}
+class Use {
+  void F<A, S>(Rule<A> any, Rule<string> text, Rule<Line> line, Rule<S?> some, Rule<Money?> money) where S : struct {
+    any.Set(new Check<A>()).Total(); // uses: Rule.Set Order.Total
+    text.Set(new Check<string>()); // uses: Rule.Set
+    line.Set(new Check<Line>()); // uses: Rule.Set
+    some.Set(new Check<S>()); // uses: Rule.Set More.Set
+    money.Set(new Check<Money>()); // uses: Rule.Set More.Set
+    text.Put(\"a\"); // uses: Rule.Put
+    text.Put<int>(\"a\").Total(); // uses: More.Put Line.Total
+  }
+}",
+    );
+}
+
+#[test]
+fn a_member_that_the_caller_may_not_see_hides_no_extension() {
+    check_body(
+        "class Shop { void Take(Order order) {} }
+static class More { public static void Take(this Shop shop, Order order) {} }
+class Use {
+  void F(Shop shop, Order order) {
+    shop.Take(order); // uses: Shop.Take More.Take
+  }
+}",
+    );
+}
+
+#[test]
+fn a_class_does_not_inherit_the_members_of_its_interfaces() {
+    check_body(
+        "interface IRange { object From { get; } void Check(); }
+class Range { public Line From { get; } public void Check() {} }
+class Inner : Range, IRange {
+  void F<T>(Inner inner, IRange range, T both) where T : Range, IRange {
+    From.Total(); // uses: Range.From Line.Total
+    Check(); // uses: Range.Check
+    inner.Check(); // uses: Range.Check
+    range.Check(); // uses: IRange.Check
+    both.Check(); // uses: Range.Check IRange.Check
+  }
+}",
+    );
+}

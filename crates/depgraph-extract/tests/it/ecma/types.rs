@@ -225,3 +225,112 @@ function f(this: Cart, order?: Order) {
 ",
     );
 }
+
+#[test]
+fn a_callback_sees_what_the_call_that_takes_it_gives() {
+    let source = r"
+function open(done: () => void) { return new Order(); }
+function f(any) {
+  const order = open(() => order?.total());       // uses: Order.total
+  const other = any(() => other.total());         // uses: ?total
+}
+";
+    check("m.ts", source);
+    check(
+        "m.js",
+        r"
+function open(done) { return new Order(); }
+function f() {
+  let held = open(() => held.total());            // uses: ?total
+  held = new Cart();
+}
+",
+    );
+    check(
+        "m.ts",
+        r"
+declare function make<T>(build: () => T): T;
+function f() {
+  const made = make(() => { later(() => made.total()); return new Cart(); }); // uses: ?total
+}
+",
+    );
+}
+
+#[test]
+fn a_function_takes_its_this_from_the_type_that_is_wanted() {
+    check(
+        "m.ts",
+        r"
+declare function each<T>(item: T, work: (this: T, cart: Cart) => void): void;
+declare function later(work: () => void): void;
+each(new Order(), function (cart) {
+  this.total();                                   // uses: Order.total
+  cart.total();                                   // uses: Cart.total
+  later(() => this.total());                      // uses: Order.total
+  later(function () {
+    this.total();                                 // uses: ?total
+    (this ?? cart).total();                       // uses: Cart.total ?total
+  });
+});
+",
+    );
+}
+
+#[test]
+fn a_function_has_only_the_members_of_the_language_and_those_that_it_is_given() {
+    check(
+        "m.ts",
+        r"
+class Phone { call() {} }
+const show = Object.prototype.toString;
+function f(test: () => boolean, either: Order | (() => void), both: Phone | (() => void), any) {
+  test.call(null);                                // uses: !call
+  show.call(test);                                // uses: !call
+  Array.prototype.slice.call(any);                // uses: !call
+  any.call();                                     // uses: ?call
+  both.call();                                    // uses: Phone.call
+  either.total();                                 // uses: Order.total
+  either.fee();                                   // uses: ?fee
+  (test as any).total();                          // uses: ?total
+}
+",
+    );
+}
+
+#[test]
+fn a_null_that_is_assigned_further_on_says_nothing() {
+    check(
+        "m.ts",
+        r"
+function f(later) {
+  let order = new Order();
+  later(() => order.total());                     // uses: Order.total
+  later(() => { order = null!; });
+}
+",
+    );
+}
+
+#[test]
+fn what_a_spread_may_add_to_an_object_matches_by_name() {
+    check(
+        "m.ts",
+        r"
+declare const base: Order;
+const spread = { ...base, size: 1 };
+const closed = { size: 1 };
+spread.total();                                   // uses: ?total
+closed.total();                                   // uses: !total
+",
+    );
+    check_uses(&[
+        ("shop.ts", SHOP),
+        ("made.js", "module.exports = { ...make(), size: 1 };"),
+        ("default.ts", "export default { ...make(), size: 1 };"),
+        ("barrel.ts", "export * from 'library';"),
+        ("a.js", "require('./made').total(); // uses: ?total"),
+        ("b.ts", "import made from './default';\nmade.total(); // uses: ?total"),
+        ("c.ts", "import * as barrel from './barrel';\nbarrel.total(); // uses: !total"),
+    ]);
+}

@@ -7,6 +7,8 @@ use crate::syntax::Children;
 
 /// A path longer than this is not taken for an import. It defines a variable, which refers to it.
 const LONGEST_IMPORT_PATH: usize = 4;
+/// Longer arguments are not searched for the local that their call initializes, since each call inside repeats that.
+const LONGEST_ARGUMENTS: u32 = 1 << 15;
 
 /// Whether the name at `node` is being declared, not used.
 pub(super) fn is_binding(node: &Visit<'_, '_>) -> bool {
@@ -151,27 +153,38 @@ impl Lowering<'_> {
         }
     }
 
-    /// The local that `const a = new A(…)` declares, if the arguments mention it. A callback among them runs later.
-    fn constructed_local(&self, arguments: &Visit<'_, '_>) -> Option<Span> {
-        let is_initializer = arguments.parent_kind() == Some(Kind::New)
-            && arguments.ancestor(2).is_some_and(|around| around.kind == Kind::Declarator);
-        let [name] = arguments.earlier(1) else { return None };
-        let is_mentioned = || self.text(arguments.span).contains(&format!("{}.", self.text(name.span)));
-        (is_initializer && name.kind == Kind::Identifier && !self.functions.is_empty() && is_mentioned())
+    /// The local that `const a = new A(…)` or `const a = f(…)` declares, if the arguments ask a member of it. A
+    /// callback among them runs later.
+    fn initialized_local(&self, arguments: &Visit<'_, '_>) -> Option<Span> {
+        let is_initializer = matches!(arguments.parent_kind(), Some(Kind::New | Kind::Call))
+            && arguments.ancestor(2).is_some_and(|around| around.kind == Kind::Declarator)
+            && arguments.span.end - arguments.span.start <= LONGEST_ARGUMENTS;
+        let ([name], true) = (arguments.earlier(1), is_initializer) else { return None };
+        let keeps_type =
+            || self.typed || arguments.ancestor(3).is_some_and(|all| self.text(all.span).starts_with("const"));
+        let is_mentioned = || {
+            let (text, name) = (self.text(arguments.span), self.text(name.span));
+            text.match_indices(name)
+                .any(|(at, _)| text[at + name.len()..].trim_start_matches(['?', '!']).starts_with('.'))
+        };
+        (name.kind == Kind::Identifier && !self.functions.is_empty() && keeps_type() && is_mentioned())
             .then_some(name.span)
     }
 
-    /// Lets the arguments of a construction see what it makes.
+    /// Lets the arguments of a call see what it gives, as far as that does not depend on them.
     pub(super) fn enter_arguments(&mut self, arguments: &Visit<'_, '_>) {
-        let Some(name) = self.constructed_local(arguments) else { return };
-        let class = arguments.earlier(0).value(Field::Callee);
-        let (key, value) = (self.builder.word(name), class.map(|class| self.builder.instance_of(class)));
+        let Some(name) = self.initialized_local(arguments) else { return };
+        let value = arguments.earlier(0).value(Field::Callee).map(|callee| match arguments.parent_kind() {
+            Some(Kind::New) => self.builder.instance_of(callee),
+            _ => self.result_of(callee),
+        });
+        let key = self.builder.word(name);
         self.builder.open(ScopeKind::Block, None);
         self.builder.local(key, Local { value, ..Local::HOISTED });
     }
 
     pub(super) fn leave_arguments(&mut self, arguments: &Visit<'_, '_>) {
-        if self.constructed_local(arguments).is_some() {
+        if self.initialized_local(arguments).is_some() {
             self.builder.close();
         }
     }

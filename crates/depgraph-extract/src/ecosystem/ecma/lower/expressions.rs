@@ -171,8 +171,11 @@ impl Lowering<'_> {
 
     fn this(&mut self) -> Option<ExprId> {
         let Some(Receiver { scope, is_static }) = *self.receivers.last()? else {
-            let declared = self.functions.last()?.declared_this?;
-            return Some(self.builder.instance_of(declared));
+            let function = self.functions.last()?;
+            return Some(match function.declared_this {
+                Some(declared) => self.builder.instance_of(declared),
+                None => self.silent(ExprKind::ReceiverOf(function.expected_of_owner?)),
+            });
         };
         if scope == self.exports() {
             return Some(self.silent(ExprKind::Scope(scope)));
@@ -197,6 +200,10 @@ impl Lowering<'_> {
         let is_path = node.kind == Kind::NestedName || self.type_root.is_some();
         let spaces = if is_path { Spaces::TYPE | Spaces::VALUE } else { Spaces::VALUE };
         let member = self.builder.member(object.expr(), property.span, spaces);
+        // Such a method is read only to be borrowed, as in `Object.prototype.toString.call(a)`.
+        if !matches!(node.field, Field::Callee | Field::Left) && is_standard_prototype(self.text(object.span)) {
+            return Some(self.builder.standard_value("[function]", &[]));
+        }
         Some(self.typed_if_in_type(member))
     }
 
@@ -263,4 +270,8 @@ impl Lowering<'_> {
         let definition = self.functions.last().and_then(|function| function.definition);
         !self.typed && definition.is_some_and(|id| self.builder.facts.definition(id).kind == DefKind::Constructor)
     }
+}
+
+fn is_standard_prototype(text: &str) -> bool {
+    matches!(text.strip_suffix(".prototype"), Some("Array" | "Function" | "Object" | "String"))
 }

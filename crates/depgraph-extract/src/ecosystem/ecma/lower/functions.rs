@@ -15,6 +15,8 @@ pub(super) struct Function {
     pub declared_result: Option<ExprId>,
     /// The type in `function (this: T)`, which the arrows inside share.
     pub declared_this: Option<ExprId>,
+    /// What is wanted of the nearest function that is no arrow, which may state a `this`.
+    pub expected_of_owner: Option<ExprId>,
     /// Whatever it returns so far.
     result: Option<ExprId>,
     parameters: Vec<Parameter>,
@@ -55,7 +57,11 @@ impl Lowering<'_> {
         if let Some(name) = name.filter(|_| node.kind == Kind::Function) {
             self.bind_own_name(name, definition);
         }
-        let declared_this = self.functions.last().filter(|_| node.kind == Kind::Arrow).and_then(|it| it.declared_this);
+        let (declared_this, expected_of_owner) = match (node.kind, self.functions.last()) {
+            (Kind::Arrow, Some(outer)) => (outer.declared_this, outer.expected_of_owner),
+            (Kind::Function, _) => (None, expected),
+            _ => (None, None),
+        };
         self.functions.push(Function {
             definition,
             scope,
@@ -63,6 +69,7 @@ impl Lowering<'_> {
             expected,
             declared_result: None,
             declared_this,
+            expected_of_owner,
             result: None,
             parameters: Vec::new(),
             // Plain JavaScript accepts any number of arguments.
@@ -108,7 +115,7 @@ impl Lowering<'_> {
             value = Some(self.builder.standard_value("Promise", &[settled]));
         }
         let Some(id) = function.definition else {
-            return Some(self.function_value(node, &function.parameters, ty, value));
+            return Some(self.function_value(node, &function, ty, value));
         };
 
         let accessor = self.text(head).split_ascii_whitespace().find(|word| matches!(*word, "get" | "set"));
@@ -132,17 +139,21 @@ impl Lowering<'_> {
     fn function_value(
         &mut self,
         node: &Node<'_>,
-        parameters: &[Parameter],
+        function: &Function,
         ty: Option<ExprId>,
         result: Option<ExprId>,
     ) -> ExprId {
+        let (parameters, is_type) = (&function.parameters, node.kind == Kind::Signature);
         let mut instance = |ty: Option<ExprId>| ty.map(|ty| self.builder.instance_of(ty));
         let typed = parameters.iter().rposition(|one| one.ty.is_some()).map_or(0, |last| last + 1);
-        let values: Vec<ExprId> =
+        let mut values: Vec<ExprId> =
             parameters[..typed].iter().map(|one| instance(one.ty).unwrap_or(ExprId::OPAQUE)).collect();
         let result = instance(ty).or(result).unwrap_or(ExprId::OPAQUE);
+        if let Some(this) = instance(function.declared_this.filter(|_| is_type)) {
+            values.push(self.builder.standard_value("[receiver]", &[this]));
+        }
         let function = self.builder.lambda(&values, result);
-        if node.kind == Kind::Signature { self.builder.type_of(function) } else { function }
+        if is_type { self.builder.type_of(function) } else { function }
     }
 
     pub(super) fn returned(&mut self, value: Option<ExprId>) {
