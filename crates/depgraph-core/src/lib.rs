@@ -43,7 +43,7 @@ pub use architecture::{Architecture, Health};
 pub use coupling::{Coupling, Grade};
 pub use cycles::{Cut, Move, MovePlan, Tangle, TangleSeverity};
 #[doc(hidden)]
-pub use cycles::{identifier_words, split};
+pub use cycles::{identifier_words, is_namesake, split};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use domains::{Domain, DomainRule, Domains, Role};
 #[doc(hidden)]

@@ -12,8 +12,21 @@ use crate::{cycle, fan_out, god_class, rank};
 pub(crate) struct Finding<'a> {
     pub diagnostic: Diagnostic,
     pub subject: Subject<'a>,
-    /// Whether its help names the code to move or write.
-    pub has_plan: bool,
+    pub step: Step,
+    /// What acting on it gains, in the rule's own measure: files in the cycle, sites, or times the limit.
+    pub size: usize,
+}
+
+/// What a finding's help asks for, the most inviting first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Step {
+    /// A change of imports or a move of whole definitions, which ends most of a cycle.
+    Cheap,
+    /// Any other that names the code to move or write.
+    Planned,
+    /// The same as that of an earlier finding.
+    Repeated,
+    Unknown,
 }
 
 pub(crate) enum Subject<'a> {
@@ -29,8 +42,7 @@ pub(crate) enum Subject<'a> {
 /// What to do, and the edits that do it.
 pub(crate) struct Remedy {
     pub advice: String,
-    /// Whether that names the code to move or write.
-    pub is_plan: bool,
+    pub step: Step,
     pub repair: Result<SourceChange, Reason>,
 }
 
@@ -39,10 +51,12 @@ pub(crate) type Key = (String, String, String);
 
 impl<'a> Finding<'a> {
     pub(crate) fn new(diagnostic: Diagnostic, subject: Subject<'a>) -> Self {
-        Self { diagnostic, subject, has_plan: false }
+        Self { diagnostic, subject, step: Step::Unknown, size: 1 }
     }
 
-    fn into_style(mut self) -> Self {
+    /// With the `help`, if it is another.
+    pub(crate) fn into_style(mut self, help: Option<String>) -> Self {
+        self.diagnostic.help = help.or(self.diagnostic.help);
         (self.diagnostic.severity, self.subject) = (Severity::Style, Subject::Style);
         self
     }
@@ -72,25 +86,24 @@ pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Res
     let mut helpers = Helpers::default();
     let complete = |mut finding: Finding<'a>| {
         let is_sample = tree.options.files.is_none() && is_sample(&finding.diagnostic.location.file);
-        let Remedy { advice, is_plan, repair } = match &finding.subject {
-            Subject::Chain(site) => helpers.remedy(tree, site),
+        let remedy = match &finding.subject {
+            Subject::Chain(site) => Ok(helpers.remedy(tree, site)),
             Subject::Cycle(members) => cycle::remedy(tree, members),
-            Subject::Hub(file) => match fan_out::remedy(tree, *file) {
-                Ok(remedy) => remedy,
-                Err(advice) => {
-                    finding.diagnostic.help = Some(advice);
-                    return (finding.into_style(), None);
-                }
-            },
-            Subject::GodClass if is_sample => return (finding.into_style(), None),
+            Subject::Hub(file) => fan_out::remedy(tree, *file),
+            Subject::GodClass if is_sample => return (finding.into_style(None), None),
             Subject::GodClass => {
                 let reason = "splitting a class changes its interface, which is for a person to decide";
                 return (finding, Some(Err(reason.to_owned())));
             }
             Subject::Style => return (finding, None),
         };
-        (finding.diagnostic.help, finding.has_plan) = (Some(advice), is_plan);
-        if is_sample { (finding.into_style(), None) } else { (finding, Some(repair)) }
+        match remedy {
+            Ok(Remedy { advice, step, repair }) if !is_sample => {
+                (finding.diagnostic.help, finding.step) = (Some(advice), step);
+                (finding, Some(repair))
+            }
+            Ok(Remedy { advice, .. }) | Err(advice) => (finding.into_style(Some(advice)), None),
+        }
     };
     let mut findings: Vec<_> = detect(tree).into_iter().map(complete).collect();
     rank::sort(tree, &mut findings);

@@ -15,8 +15,14 @@ pub(crate) const MAX_ENTRY_FILES: usize = 2000;
 
 // These decide which findings are worth acting on.
 
-/// A hub or a class that is this many times over its limit is no matter of style, even if no good split is found.
-pub(crate) const FAR_OVER_THE_LIMIT: usize = 3;
+/// From this many times `class_lines` in the methods of one file, a class is too long even if they all hold together.
+pub(crate) const LONG_CLASS: u32 = 4;
+/// From this many, any job that it can give up is a gain.
+pub(crate) const HUGE_CLASS: u32 = 10;
+/// A hub is too long from this many times `large_file_lines`.
+pub(crate) const LONG_HUB: u32 = 3;
+/// From this many, any job that it can give up is a gain.
+pub(crate) const HUGE_HUB: u32 = 7;
 /// A file with this many top-level names, most of one or two letters, was written by a minifier.
 pub(crate) const MINIFIED_NAMES: usize = 100;
 

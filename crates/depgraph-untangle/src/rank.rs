@@ -1,43 +1,41 @@
 //! Puts first the findings that are most worth acting on.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 use depgraph_core::{FileId, Severity};
 
-use crate::finding::{Finding, Subject};
+use crate::finding::{Finding, Step, Subject};
 use crate::tree::Tree;
 
-/// Those that have a plan or are critical come first. Among each, what counts is the severity, how much depends on the code,
-/// and how often that changes.
+/// The step decides. Among findings with the same kind of step, what counts is the severity, the size, how much depends on
+/// the code, and how often that changes.
 pub(crate) fn sort<'a, T>(tree: &Tree<'a>, findings: &mut [(Finding<'a>, T)]) {
-    // A helper is worth its name where several sites make the same calls.
-    let mut sites: BTreeMap<String, usize> = BTreeMap::new();
-    for (finding, _) in findings.iter().filter(|(finding, _)| matches!(finding.subject, Subject::Chain(_))) {
-        *sites.entry(calls(finding).to_owned()).or_default() += 1;
+    let class = |finding: &Finding| (finding.diagnostic.severity <= Severity::Style, finding.step);
+    findings.sort_by_cached_key(|(finding, _)| (class(finding), Reverse(weight(tree, finding))));
+    // One helper serves all the sites of a chain, and one split a class and the file around it.
+    let mut seen = BTreeSet::new();
+    for (finding, _) in findings.iter_mut().filter(|(finding, _)| finding.step == Step::Planned) {
+        let topic = match &finding.subject {
+            Subject::Chain(site) => site.names(tree).join("."),
+            Subject::Hub(_) | Subject::GodClass => finding.diagnostic.location.file.clone(),
+            _ => continue,
+        };
+        if !seen.insert(topic) {
+            finding.step = Step::Repeated;
+        }
     }
-    findings.sort_by_cached_key(|(finding, _)| {
-        let files = match &finding.subject {
-            Subject::Cycle(members) => members.clone(),
-            _ => tree.graph.find(&finding.diagnostic.location.file).into_iter().collect(),
-        };
-        let size = match &finding.subject {
-            Subject::Cycle(members) => 2 * magnitude(members.len()),
-            Subject::Chain(_) => magnitude(sites[calls(finding)]) - 1,
-            _ => 3,
-        };
-        let is_critical = finding.diagnostic.severity == Severity::Critical;
-        let severity = if is_critical { 2 } else { 1 };
-        let weight = severity * size * magnitude(dependents(tree, &files)) * magnitude(commits(tree, &files));
-        (finding.diagnostic.severity <= Severity::Style, !finding.has_plan && !is_critical, Reverse(weight))
-    });
+    findings.sort_by_key(|(finding, _)| class(finding));
 }
 
-/// A chain without the object that it starts from.
-fn calls<'f>(finding: &'f Finding) -> &'f str {
-    let text = &finding.diagnostic.location.text;
-    let first_call = text.find('(').unwrap_or(0);
-    &text[text[..first_call].rfind(['.', '>']).unwrap_or(0)..]
+fn weight(tree: &Tree, finding: &Finding) -> u32 {
+    let files = match &finding.subject {
+        Subject::Cycle(members) => members.clone(),
+        _ => tree.graph.find(&finding.diagnostic.location.file).into_iter().collect(),
+    };
+    let severity = if finding.diagnostic.severity == Severity::Critical { 3 } else { 2 };
+    let reach = magnitude(dependents(tree, &files)) + magnitude(commits(tree, &files));
+    severity * magnitude(finding.size).pow(2) * reach
 }
 
 /// 1 for none, and one more each time the count doubles.

@@ -141,6 +141,11 @@ impl<'a> Tree<'a> {
         self.symbols.get(id)
     }
 
+    /// The symbol and those that enclose it, innermost first.
+    pub(crate) fn around(&self, id: SymbolId) -> impl Iterator<Item = SymbolId> {
+        std::iter::successors(Some(id), |&inner| self.symbol(inner).parent)
+    }
+
     /// Whether the user asked about the file.
     pub(crate) fn is_chosen(&self, file: FileId) -> bool {
         (self.options.include_tests || !self.graph.file(file).test)

@@ -16,7 +16,7 @@ pub mod split;
 use std::cmp::Reverse;
 
 use self::digraph::Digraph;
-pub use self::moves::{Move, MovePlan, identifier_words};
+pub use self::moves::{Move, MovePlan, identifier_words, is_namesake};
 use crate::{EdgeKind, Level, Link, NodeId, Projection};
 
 /// How much a tangle matters, from least to most.

@@ -16,6 +16,7 @@ mod owner;
 mod repair;
 pub(crate) mod types;
 mod vocabulary;
+mod worth;
 
 use depgraph_core::{Diagnostic, FileId, Location, Origin, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind};
 use depgraph_extract::editing::{Chain, ChainLink, Receiver};
@@ -54,6 +55,11 @@ impl Site<'_> {
 
     fn name<'t>(&self, tree: &'t Tree, link: &ChainLink) -> &'t str {
         text::word_at(tree.text(self.file), link.at)
+    }
+
+    /// What the sites of one chain have in common.
+    pub(crate) fn names<'t>(&self, tree: &'t Tree) -> Vec<&'t str> {
+        self.links.iter().map(|link| self.name(tree, link)).collect()
     }
 
     fn calls(&self) -> usize {
@@ -102,7 +108,7 @@ pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     let with_libraries = packages.map(|one| one.file).collect();
     let finder = Finder { tree, methods, with_libraries, least: tree.options.chain_warning.max(2) };
     let chains = tree.project.chains().iter().filter(|chain| tree.is_reported(tree.symbol(chain.from)));
-    chains.flat_map(|chain| finder.in_chain(chain)).collect()
+    worth::weigh(tree, chains.flat_map(|chain| finder.in_chain(chain)).collect())
 }
 
 impl<'a> Finder<'_, 'a> {
@@ -177,10 +183,13 @@ impl<'a> Finder<'_, 'a> {
         let is_builder = |ty: &SymbolId| vocabulary::is_builder(&tree.symbol(*ty).name);
         let is_same_kind = tree.with_ancestors(results).iter().any(|ty| owners.contains(ty))
             || results.iter().any(|ty| types_of(&link.receiver).contains(ty));
+        let is_static =
+            matches!(link.receiver, Receiver::Static(_)) || link.members.iter().any(|&it| tree.symbol(it).is_static);
         let hands_out = vocabulary::hands_out(name);
         match vocabulary::meaning(name) {
             _ if results.iter().any(is_builder) && !hands_out => Meaning::Fluent,
-            Meaning::Step if matches!(link.receiver, Receiver::Static(_)) && !hands_out => Meaning::Makes,
+            _ if types_of(&link.receiver).iter().any(is_builder) && !vocabulary::is_getter(name) => Meaning::Fluent,
+            Meaning::Step if is_static && !hands_out => Meaning::Makes,
             Meaning::Step if is_same_kind && !hands_out => Meaning::Fluent,
             Meaning::Step if !hands_out && link.members.iter().any(|&method| does_work(tree, method)) => Meaning::Makes,
             // With no type to go by, only something that looks like an accessor counts.

@@ -17,7 +17,7 @@ use super::naming::{self, Names};
 use super::types::{Callee, Imports, TypeNamer};
 use super::{Site, forward, layout, owner, owners_of, vocabulary};
 use crate::edit::{Edit, Reason, SourceChange};
-use crate::finding::Remedy;
+use crate::finding::{Remedy, Step};
 use crate::limits::{MAX_CALLS_LEFT, MAX_CHAIN_STEPS};
 use crate::text;
 use crate::tree::Tree;
@@ -36,14 +36,14 @@ impl Helpers {
         let mut first_reason = None;
         for part in &parts {
             match self.repair(tree, part, site.span().end) {
-                Ok((advice, repair)) => return Remedy { advice, is_plan: true, repair: Ok(repair) },
+                Ok((advice, repair)) => return Remedy { advice, step: Step::Planned, repair: Ok(repair) },
                 Err(reason) => _ = first_reason.get_or_insert(reason),
             }
         }
-        let is_plan = site.links.iter().all(|link| !link.members.is_empty());
+        let is_known = site.links.iter().all(|link| link.receiver != Receiver::Unknown);
         Remedy {
             advice: advice(tree, parts.first().unwrap_or(site)),
-            is_plan,
+            step: if is_known { Step::Planned } else { Step::Unknown },
             repair: Err(first_reason.unwrap_or_default()),
         }
     }

@@ -5,15 +5,18 @@
 
 mod repair;
 mod survey;
+mod tolerated;
 
 use std::collections::BTreeSet;
 
+use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
-    Diagnostic, EdgeFilter, EdgeKind, FileId, Level, Link, Move, NodeId, Projection, Severity, Tangle,
+    Diagnostic, EdgeFilter, EdgeKind, FileId, Level, Link, Move, NodeId, Projection, ReferenceKind, Severity,
+    SymbolKind, Tangle, Target,
 };
 
 pub(crate) use self::repair::repair;
-use crate::finding::{Finding, Remedy, Subject};
+use crate::finding::{Finding, Remedy, Step, Subject};
 use crate::limits::{SHOWN_CUTS, SHOWN_STEPS};
 use crate::text::listed;
 use crate::tree::Tree;
@@ -52,11 +55,14 @@ fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<F
     let (severity, why) = match tangle.when {
         EdgeKind::Load if tree.profile(members[0]).modules.moves_definitions => (
             Severity::Critical,
-            format!("{who} at load time, so one of them always runs before what it needs is defined."),
+            format!(
+                "{who} at load time, so they depend on the order in which they load, and one more import or top-level use can break them."
+            ),
         ),
-        EdgeKind::Load => {
-            (Severity::Critical, format!("{who}, so none can be understood, tested or reused without the others."))
-        }
+        EdgeKind::Load => (
+            if is_tolerated(tree, members[0]) { Severity::Warning } else { Severity::Critical },
+            format!("{who}, so none can be understood, tested or reused without the others."),
+        ),
         EdgeKind::Lazy => {
             (Severity::Style, format!("{who}, and only a lazy import keeps that from mattering at load time."))
         }
@@ -69,27 +75,73 @@ fn finding<'a>(tree: &Tree<'a>, files: &Projection, tangle: &Tangle) -> Option<F
             let fix = "Nothing needs to change. To part them, move what they share into a file of its own.";
             Finding::new(diagnostic.with_help(fix), Subject::Style)
         }
-        _ => Finding::new(diagnostic, Subject::Cycle(members)),
+        _ => Finding { size: members.len(), ..Finding::new(diagnostic, Subject::Cycle(members)) },
     })
 }
 
-pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Remedy {
+/// Whether the language finds a name whatever the order in which files are read.
+fn is_tolerated(tree: &Tree, file: FileId) -> bool {
+    matches!(tree.graph.file(file).traits.loading.import, ImportEffect::Names | ImportEffect::PastesHeader)
+}
+
+/// `Err` has the advice for a cycle that does no harm and has no small remedy, and so is only a matter of style.
+pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Result<Remedy, String> {
+    let step = |freed: usize| if 2 * freed >= members.len() { Step::Cheap } else { Step::Planned };
     let reason = match repair(tree, members, &BTreeSet::new()) {
-        Ok((advice, repair)) => return Remedy { advice, is_plan: true, repair: Ok(repair) },
+        Ok((advice, freed, repair)) => return Ok(Remedy { advice, step: step(freed), repair: Ok(repair) }),
         Err(reason) => reason,
     };
+    if is_tolerated(tree, members[0]) {
+        let harmless = "Nothing needs to change, since the language allows it and no small move parts them.";
+        let advice = tolerated::plan(tree, members).ok_or(harmless)?;
+        return Ok(Remedy { advice, step: Step::Planned, repair: Err(reason) });
+    }
     let filter = EdgeFilter::default().tests(true).only([EdgeKind::Load]);
     let files =
         Projection::grouped(tree.graph, Level::File, filter, |file| members.contains(&file).then(|| tree.path(file)));
     let tangle = files.tangles().into_iter().next();
-    let moves = tangle.as_ref().and_then(|tangle| moves(&files, tangle));
-    let cuts = || tangle.as_ref().map(|tangle| cuts(tree, &files, tangle)).unwrap_or_default();
-    Remedy { is_plan: moves.is_some(), advice: moves.unwrap_or_else(cuts), repair: Err(reason) }
+    if let Some((advice, freed)) = tangle.as_ref().and_then(|tangle| moves(tree, &files, tangle)) {
+        return Ok(Remedy { advice, step: step(freed), repair: Err(reason) });
+    }
+    if members.iter().all(|&file| uses_others_only_later(tree, file, members)) {
+        return Err("Nothing needs to change, since they use each other only once all are loaded, and no small move \
+                    parts them."
+            .to_owned());
+    }
+    let advice = tangle.map(|tangle| cuts(tree, &files, &tangle)).unwrap_or_default();
+    Ok(Remedy { advice, step: Step::Unknown, repair: Err(reason) })
 }
 
-/// The moves that a person could make, in any language. `None` if none frees a file.
-fn moves(files: &Projection, tangle: &Tangle) -> Option<String> {
-    let plan = files.moves(tangle).filter(|plan| !plan.moves.is_empty())?;
+/// Whether the file is an ES module, whose imports are live, and only its functions name the other `members`.
+fn uses_others_only_later(tree: &Tree, file: FileId, members: &[FileId]) -> bool {
+    let loading = &tree.graph.file(file).traits.loading;
+    let is_function =
+        |id| matches!(tree.symbol(id).kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor);
+    let early = tree.symbols.in_file(file).filter(|&id| !tree.around(id).any(is_function));
+    let mut uses = early.flat_map(|id| tree.symbols.references_from(id));
+    let is_other = |other: FileId| other != file && members.contains(&other);
+    loading.import == ImportEffect::RunsFile
+        && !loading.defers_for_cycles
+        && !tree.mentions(file, "require(")
+        && !uses.any(|one| {
+            !matches!(one.kind, ReferenceKind::Import | ReferenceKind::ReExport | ReferenceKind::Type)
+                && matches!(one.to, Target::Symbol(id) if is_other(tree.symbol(id).file))
+        })
+}
+
+/// What a plan gains that leaves `left` of `all` files in a cycle.
+fn outcome(all: usize, left: usize) -> String {
+    match left {
+        0 => "That ends the cycle.".to_owned(),
+        _ => format!("That frees {} of the {all} files, and {left} stay in a cycle.", all.saturating_sub(left)),
+    }
+}
+
+/// The moves that a person could make, and how many files they free. `None` if none does, or one would only rename a file.
+fn moves(tree: &Tree, files: &Projection, tangle: &Tangle) -> Option<(String, usize)> {
+    let empties =
+        |one: &Move| tree.graph.find(&one.file).is_some_and(|file| 5 * one.lines > 4 * tree.graph.file(file).lines);
+    let plan = files.moves(tangle).filter(|plan| !plan.moves.is_empty() && !plan.moves.iter().any(empties))?;
     let describe = |Move { file, symbols, to, lines, .. }: &Move| match lines {
         0 => format!("Import {} from `{to}`, and not through `{file}`.", listed(symbols)),
         _ => format!("Move {} from `{file}` to `{to}`.", listed(symbols)),
@@ -101,10 +153,8 @@ fn moves(files: &Projection, tangle: &Tangle) -> Option<String> {
             plan.moves.len() - SHOWN_STEPS
         ));
     }
-    if plan.left > 0 {
-        steps.push(format!("{} of the {} files then stay in a cycle.", plan.left, tangle.members.len()));
-    }
-    Some(steps.join(" "))
+    steps.push(outcome(tangle.members.len(), plan.left));
+    Some((steps.join(" "), tangle.members.len().saturating_sub(plan.left)))
 }
 
 /// The lightest imports to remove, and the symbols behind them.
@@ -124,8 +174,5 @@ fn cuts(tree: &Tree, files: &Projection, tangle: &Tangle) -> String {
         0 => String::new(),
         rest => format!("; and {rest} more, which `depgraph cycles --level file --when load` lists"),
     };
-    format!(
-        "No move of whole definitions frees a file. Remove {}{more}, by passing in what is needed.",
-        shown.join("; ")
-    )
+    format!("No small move frees a file. Remove {}{more}, by passing in what is needed.", shown.join("; "))
 }

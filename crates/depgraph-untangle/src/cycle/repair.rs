@@ -1,11 +1,11 @@
 //! The lightest repair that frees the most files of a tangle, or why none frees any.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
 
 use depgraph_core::split::{Allowance, Split};
 use depgraph_core::{FileId, identifier_words};
 
+use super::outcome;
 use super::survey::{Changeable, Survey};
 use crate::edit::{Reason, SourceChange};
 use crate::limits::{MAX_LINES_FOR_A_FILE, MAX_LINES_FOR_A_USE, MAX_TANGLE_FILES, SHOWN_STEPS};
@@ -16,12 +16,12 @@ use crate::tree::Tree;
 
 const ALLOWANCE: Allowance = Allowance { lines_for_a_use: MAX_LINES_FOR_A_USE, lines_for_a_file: MAX_LINES_FOR_A_FILE };
 
-/// The repair in words, and its edits. Nothing changes in or around the files whose paths are `frozen`.
+/// The repair in words, how many files it frees, and its edits. Nothing changes in or around the files whose paths are `frozen`.
 pub(crate) fn repair(
     tree: &Tree,
     members: &[FileId],
     frozen: &BTreeSet<String>,
-) -> Result<(String, SourceChange), Reason> {
+) -> Result<(String, usize, SourceChange), Reason> {
     if !members.iter().any(|&file| tree.profile(file).modules.moves_definitions) {
         return Err("cycles are repaired only in TypeScript, JavaScript and Python".to_owned());
     }
@@ -39,13 +39,10 @@ pub(crate) fn repair(
 
     if steps.len() > SHOWN_STEPS + 1 {
         let rest = steps.split_off(SHOWN_STEPS).len();
-        steps.push(format!("Make {rest} more changes like these."));
+        steps.push(format!("Make {rest} more changes like these, which `--fix --dry-run` shows."));
     }
-    let mut advice = steps.join(" ");
-    if split.left > 0 {
-        _ = write!(advice, " That is only a part: {} of the {} files stay in a cycle.", split.left, members.len());
-    }
-    Ok((advice, change))
+    steps.push(outcome(members.len(), split.left));
+    Ok((steps.join(" "), members.len() - split.left, change))
 }
 
 /// What is to change, and a sentence for each step.
@@ -88,7 +85,10 @@ fn relocation(survey: &Survey, split: &Split) -> Result<(Relocation, Vec<String>
                 relocation.bypassed.insert((file, binding.id, (*name).to_owned()));
                 let how = match source {
                     Source::Definition { home, .. } => format!("directly from `{}`", tree.path(*home)),
-                    _ => "directly".to_owned(),
+                    _ => match binding.target {
+                        Some(via) => format!("from where `{}` takes it", tree.path(via)),
+                        None => "directly".to_owned(),
+                    },
                 };
                 changed.entry((&module.path, how)).or_default().insert(name);
             }

@@ -36,15 +36,9 @@ fn topics(name: &str) -> impl DoubleEndedIterator<Item = String> {
         .filter(|part| !is_listed(FILLERS, part) && part.starts_with(char::is_alphabetic))
 }
 
-/// Whether `name` is the class that the file at `path` is named for, and so stays there.
-pub(super) fn is_namesake(name: &str, path: &str) -> bool {
-    let plain = |name: &str| identifier_words(name).concat().to_lowercase();
-    name.starts_with(char::is_uppercase) && plain(name) == plain(text::module_name(path))
-}
-
-/// To move most of a file's code is only to rename it.
-pub(super) fn is_lesser_part(length: usize, whole: usize) -> bool {
-    3 * length <= 2 * whole
+/// To move most of a file's code is only to rename it, and to move a scrap of it is only to add a file.
+pub(super) fn is_fair_share(length: usize, whole: usize) -> bool {
+    3 * length <= 2 * whole && 6 * length >= whole
 }
 
 impl<'a> Group<'a> {
@@ -58,10 +52,13 @@ impl<'a> Group<'a> {
         self.modules.union(&other.modules).count() <= limit
     }
 
-    /// Whether it is a job apart from the code that uses the `others`: it has several modules to itself, and shares fewer.
+    /// Whether it is a job apart from the code that uses the `others`: it has several modules to itself, shares few, and
+    /// leaves enough that it would not just be the next hub.
     pub(super) fn stands_apart(&self, others: &BTreeSet<&str>) -> bool {
         let own = self.modules.iter().filter(|module| !others.contains(**module)).count();
-        own >= LEAST_OWN_MODULES && 2 * own > self.modules.len()
+        own >= LEAST_OWN_MODULES
+            && 4 * own >= 3 * self.modules.len()
+            && self.modules.len() <= 2 * others.difference(&self.modules).count()
     }
 
     /// The folders of its modules, but for the one that holds `hub`.

@@ -1,20 +1,22 @@
 //! Files that import from too many modules, and how they would come apart.
 
+mod extraction;
 mod groups;
 mod split;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{
-    Diagnostic, EdgeKind, Evidence, FileId, Origin, ReferenceKind, Severity, SymbolId, SymbolKind, Target, path,
+    Diagnostic, EdgeKind, Evidence, FileId, Origin, ReferenceKind, Severity, SymbolId, SymbolKind, Target, is_namesake,
+    path,
 };
 use depgraph_extract::editing::{Import, Item};
 
-use self::groups::{Group, is_lesser_part, is_namesake};
+use self::groups::{Group, is_fair_share};
 use self::split::Split;
 use crate::edit::Reason;
-use crate::finding::{Finding, Remedy, Subject};
-use crate::limits::{FAR_OVER_THE_LIMIT, SHOWN_GROUPS};
+use crate::finding::{Finding, Remedy, Step, Subject};
+use crate::limits::SHOWN_GROUPS;
 use crate::text::{self, listed};
 use crate::tree::Tree;
 
@@ -41,7 +43,8 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
     let severity = if count > options.fan_out_critical { Severity::Critical } else { Severity::Warning };
     let why = format!("This file imports from {count} modules, and a change to any of them can break it.");
     let location = tree.location(file, *modules.values().flatten().min()?);
-    Some(Finding::new(Diagnostic::new(RULE, severity, location, why), Subject::Hub(file)))
+    let size = (tree.graph.file(file).lines / options.large_file_lines.max(1)) as usize + 1;
+    Some(Finding { size, ..Finding::new(Diagnostic::new(RULE, severity, location, why), Subject::Hub(file)) })
 }
 
 /// Whether the file names most of its modules only to wire them together, as a composition root and a route table do:
@@ -49,8 +52,7 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
 fn is_wiring(tree: &Tree, file: FileId, modules: &Imported) -> bool {
     let mut users: BTreeMap<&str, BTreeSet<Option<SymbolId>>> = BTreeMap::new();
     for id in tree.symbols.in_file(file).filter(|&id| !tree.symbol(id).test) {
-        let around = std::iter::successors(Some(id), |&it| tree.symbol(it).parent);
-        let function = around.filter(|&it| is_function(tree, it)).last();
+        let function = tree.around(id).filter(|&it| is_function(tree, it)).last();
         let uses = tree
             .symbols
             .references_from(id)
@@ -119,25 +121,25 @@ fn idle_lines(tree: &Tree, file: FileId) -> BTreeSet<u32> {
 /// `Err` has the advice for a file that is one job, and so only a matter of style.
 pub(crate) fn remedy(tree: &Tree, file: FileId) -> Result<Remedy, String> {
     let (modules, options) = (imported(tree, file), tree.options);
-    let is_extreme = modules.len() > FAR_OVER_THE_LIMIT * options.fan_out_critical;
-    let is_large = modules.len() > options.fan_out_critical && tree.graph.file(file).lines > options.large_file_lines;
     let no_split = |why: &str| format!("There is no good split, since {why}.");
-    if is_short_part_of_a_unit(tree, file) && !is_extreme {
+    if tree.graph.file(file).traits.has_headers() && path::extension(tree.path(file)).starts_with('h') {
+        return Err(no_split("what includes a header may rest on all that it includes"));
+    }
+    if is_short_part_of_a_unit(tree, file) {
         return Err("Nothing needs to change, since it is short and compiles as one with most of them.".to_owned());
     }
-    let reason = match split::split(tree, file, &modules) {
-        Ok(Split { advice, repair, parts_jobs }) if parts_jobs || is_large || is_extreme => {
-            return Ok(Remedy { advice, is_plan: true, repair: Ok(repair) });
+    let (plan, reason) = match split::split(tree, file, &modules) {
+        Ok(Split { advice, repair, parts_jobs: true }) => {
+            let advice = format!("{advice} The file then imports from at most {} modules.", options.fan_out_warning);
+            return Ok(Remedy { advice, step: Step::Planned, repair: Ok(repair) });
         }
-        Ok(_) => return Err(no_split(MUCH_THE_SAME)),
-        Err(reason) => reason,
+        Ok(_) => {
+            (Err(MUCH_THE_SAME.to_owned()), "only a split that mixes jobs would bring it under the limit".to_owned())
+        }
+        Err(reason) => (plan(tree, file, &modules), reason),
     };
-    let is_judged = tree.symbols.in_file(file).any(|id| is_function(tree, id));
-    match plan(tree, file, &modules) {
-        Ok(advice) => Ok(Remedy { advice, is_plan: true, repair: Err(reason) }),
-        Err(why) if is_judged && !is_extreme => Err(no_split(&why)),
-        Err(why) => Ok(Remedy { advice: no_split(&why), is_plan: false, repair: Err(reason) }),
-    }
+    let advice = plan.or_else(|why| extraction::advice(tree, file, &modules).ok_or(why));
+    advice.map(|advice| Remedy { advice, step: Step::Planned, repair: Err(reason) }).map_err(|why| no_split(&why))
 }
 
 fn is_function(tree: &Tree, id: SymbolId) -> bool {
@@ -154,18 +156,22 @@ fn is_short_part_of_a_unit(tree: &Tree, file: FileId) -> bool {
     own.unit.is_some() && own.lines <= tree.options.large_file_lines && 2 * inside.len() > all.len()
 }
 
+/// The definitions that no other holds, apart from tests.
+fn top_level(tree: &Tree, file: FileId) -> impl Iterator<Item = SymbolId> {
+    let is_outer = |id: &SymbolId| matches!(tree.symbol(*id).kind, SymbolKind::File | SymbolKind::Module);
+    tree.symbols.in_file(file).filter(move |&id| {
+        !tree.symbol(id).test && !is_outer(&id) && tree.symbol(id).parent.as_ref().is_some_and(is_outer)
+    })
+}
+
 /// The top-level definitions that use any of the `modules`.
 fn units<'a>(tree: &Tree<'a>, file: FileId, modules: &Imported) -> Vec<Group<'a>> {
-    let is_outer = |id: &SymbolId| matches!(tree.symbol(*id).kind, SymbolKind::File | SymbolKind::Module);
-    let is_unit = |&id: &SymbolId| {
-        !tree.symbol(id).test && !is_outer(&id) && tree.symbol(id).parent.as_ref().is_some_and(is_outer)
-    };
     let unit = |id: SymbolId| {
         let used = tree.used_by(id).into_iter().map(|to| tree.counts_as(file, tree.symbol(to).file));
         let modules = used.filter(|module| modules.contains_key(module)).collect();
         Group { members: vec![id.index()], names: vec![&tree.symbol(id).name], modules }
     };
-    tree.symbols.in_file(file).filter(is_unit).map(unit).filter(|unit| !unit.modules.is_empty()).collect()
+    top_level(tree, file).map(unit).filter(|unit| !unit.modules.is_empty()).collect()
 }
 
 /// A split from the symbols alone, for any language. Or why there is none.
@@ -175,6 +181,7 @@ fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason>
     if let Some(unit) = units.iter().find(|unit| unit.modules.len() > limit) {
         return Err(format!("`{}` alone uses {} of the modules", unit.names[0], unit.modules.len()));
     }
+    let own_modules: BTreeMap<_, _> = units.iter().map(|unit| (unit.members[0], unit.modules.clone())).collect();
     let all = groups::cluster(units, path, limit);
     let staying = all.iter().position(|group| group.names.iter().any(|name| is_namesake(name, path))).unwrap_or(0);
     let others = |index: usize| {
@@ -183,7 +190,21 @@ fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason>
     };
     let length = |group: &Group| group.members.iter().map(|&it| tree.symbol(SymbolId::new(it)).span.len()).sum();
     let whole = all.iter().map(length).sum();
-    let can_go = |&index: &usize| all[index].stands_apart(&others(index)) && is_lesser_part(length(&all[index]), whole);
+    let has_no_passenger = |index: usize| {
+        let (others, mut members) = (others(index), all[index].members.iter());
+        members.all(|member| own_modules[member].iter().any(|module| !others.contains(module)))
+    };
+    // The old file and the new one would otherwise need each other.
+    let needs_what_stays = |index: usize| {
+        let mut used = all[index].members.iter().flat_map(|&member| tree.used_by(SymbolId::new(member)));
+        used.any(|id| own_modules.contains_key(&id.index()) && !all[index].members.contains(&id.index()))
+    };
+    let can_go = |&index: &usize| {
+        all[index].stands_apart(&others(index))
+            && is_fair_share(length(&all[index]), whole)
+            && has_no_passenger(index)
+            && !needs_what_stays(index)
+    };
     let going = (0..all.len()).filter(|&index| index != staying).filter(can_go);
     let relief: usize = going.clone().map(|index| all[index].modules.difference(&others(index)).count() - 1).sum();
     if modules.len() > limit + relief {
@@ -206,11 +227,14 @@ fn plan(tree: &Tree, file: FileId, modules: &Imported) -> Result<String, Reason>
     })
 }
 
+fn module_label(module: &str) -> &str {
+    if module.contains('/') && !module.starts_with('@') { text::module_name(module) } else { module }
+}
+
 fn describe<'g>(groups: impl Iterator<Item = (&'g Group<'g>, String)>) -> String {
     let one = |(group, path): (&Group, String)| {
         let names: BTreeSet<_> = group.names.iter().collect();
-        let modules =
-            group.modules.iter().map(|module| if module.contains('/') { text::module_name(module) } else { module });
+        let modules = group.modules.iter().copied().map(module_label);
         let imports = if group.modules.is_empty() { String::new() } else { format!(" (with {})", listed(modules)) };
         format!("{}{imports} to `{path}`", listed(names))
     };

@@ -6,11 +6,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::FileId;
+use depgraph_core::{FileId, is_namesake};
 use depgraph_extract::editing::ImportForm;
 use petgraph::unionfind::UnionFind;
 
-use super::groups::{Group, cluster, is_lesser_part, is_namesake};
+use super::groups::{Group, cluster, is_fair_share};
 use super::{Imported, describe};
 use crate::edit::{Reason, SourceChange};
 use crate::limits::MAX_HUB_STATEMENTS;
@@ -30,7 +30,7 @@ struct Hub<'t> {
 pub(super) struct Split {
     pub advice: String,
     pub repair: SourceChange,
-    /// Whether a group that leaves is a job of its own, and not just enough code to bring the count down.
+    /// Whether what leaves are jobs of their own, and not just enough code to bring the count down.
     pub parts_jobs: bool,
 }
 
@@ -67,7 +67,7 @@ pub(super) fn split<'t>(tree: &'t Tree, file: FileId, modules: &Imported<'t>) ->
     Ok(Split {
         advice: describe(groups.iter().zip(paths)),
         repair: relocation.change(relocation.drafts(tree)?),
-        parts_jobs: groups.iter().any(|group| hub.is_a_job(group)),
+        parts_jobs: groups.iter().any(|group| hub.is_a_job(group)) && groups.iter().all(|group| hub.is_apart(group)),
     })
 }
 
@@ -163,11 +163,22 @@ impl<'t> Hub<'t> {
         (0..users.len()).filter(|&index| users[index] > 1 && !self.module.is_copied(index)).collect()
     }
 
+    /// Whether all of the group is there for the modules that it has to itself.
+    fn is_apart(&self, group: &Group) -> bool {
+        let others = self.without(std::slice::from_ref(group)).modules;
+        let takes_a_module = |&member: &usize| !self.uses[member].is_subset(&others);
+        let core: Vec<_> = group.members.iter().copied().filter(takes_a_module).collect();
+        let belongs = |member: &usize| {
+            core.iter().any(|it| self.closures[*it].contains(member) || self.closures[*member].contains(it))
+        };
+        group.modules.is_empty() || (group.stands_apart(&others) && group.members.iter().all(belongs))
+    }
+
     fn is_a_job(&self, group: &Group) -> bool {
         let length = |group: &Group| group.names.iter().map(|name| self.length_of(name)).sum::<usize>();
         let mut rest = self.without(std::slice::from_ref(group));
         rest.names.retain(|name| self.module.own_definers(name).next().is_some());
-        group.stands_apart(&rest.modules) && is_lesser_part(length(group), length(group) + length(&rest))
+        group.stands_apart(&rest.modules) && is_fair_share(length(group), length(group) + length(&rest))
     }
 
     fn without(&self, groups: &[Group]) -> Group<'t> {

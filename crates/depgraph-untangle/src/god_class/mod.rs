@@ -1,6 +1,8 @@
 //! Classes that do too much, and how they would come apart.
 
 mod cohesion;
+mod extraction;
+mod job;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,23 +10,25 @@ use std::collections::{BTreeMap, BTreeSet};
 use depgraph_core::{Diagnostic, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target, identifier_words};
 
 use self::cohesion::{Cohesion, Part};
-use crate::finding::{Finding, Subject};
-use crate::limits::{FAR_OVER_THE_LIMIT, SHOWN_GROUPS};
+use crate::finding::{Finding, Step, Subject};
+use crate::limits::{HUGE_CLASS, LONG_CLASS, SHOWN_GROUPS};
 use crate::text::{is_listed, listed};
 use crate::tree::Tree;
 
 const RULE: &str = "god-class";
 /// A method that only passes a call on names no more than a field, a method, and a type or two.
 const FORWARDER_REFERENCES: usize = 4;
-/// A class of this many times the limit of lines is too long to read, whatever its methods share.
-const EXTREME_LENGTH: u32 = 10;
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     // Namesakes in one module, which may be the parts of a partial class.
     let mut classes: BTreeMap<_, Vec<SymbolId>> = BTreeMap::new();
     for id in (0..tree.symbols.all().len()).map(SymbolId::new) {
         let class = tree.symbol(id);
-        if class.kind == SymbolKind::Class && tree.is_reported(class) && !class.is_stand_in() {
+        if class.kind == SymbolKind::Class
+            && tree.is_reported(class)
+            && !class.is_stand_in()
+            && !tree.only_declares(class.file)
+        {
             let may_be_partial = tree.profile(class.file).classes.partial_keyword.is_some();
             let key = if may_be_partial {
                 Err((tree.module_key(class.file), tree.symbols.qualified_name(id)))
@@ -77,22 +81,32 @@ fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
     }
 
     let cohesion = Cohesion::new(tree, parts, &methods);
-    let groups = cohesion.parts();
-    let is_toolbox = !public.is_empty() && public.iter().all(|&id| tree.symbol(id).is_static);
-    // What its methods share is then out of sight, as in a subclass of a list.
-    let has_foreign_state = parts.iter().any(|&part| tree.symbol(part).foreign_base);
-    let is_extreme =
-        modules > FAR_OVER_THE_LIMIT * options.class_modules && lines > EXTREME_LENGTH * options.class_lines;
-    let is_one_thing =
-        groups.is_empty() && !is_extreme && (cohesion.holds_together() || is_toolbox || has_foreign_state);
-    let (severity, subject, why) = if is_one_thing {
-        (Severity::Style, Subject::Style, "It is large, but its methods belong together.")
-    } else {
-        (Severity::Warning, Subject::GodClass, "A class that does this much changes for many unrelated reasons.")
+    let length = longest_stretch(tree, &methods);
+    let is_long = length > LONG_CLASS.saturating_mul(options.class_lines) && modules > options.class_modules;
+    let is_huge = length > HUGE_CLASS.saturating_mul(options.class_lines);
+    let plan = advice(&cohesion.parts(length <= options.class_lines))
+        .or_else(|| is_long.then(|| extraction::advice(&cohesion.pieces(), is_huge)).flatten());
+    let (severity, subject, why) = match plan {
+        Some(_) => {
+            (Severity::Warning, Subject::GodClass, "A class that does this much changes for many unrelated reasons.")
+        }
+        None => (Severity::Style, Subject::Style, "It is large, but no part of it is a job of its own."),
     };
     let (location, why) = (tree.location(class.file, class.line), format!("`{}` {size}. {why}", class.name));
-    let diagnostic = Diagnostic::new(RULE, severity, location, why).with_help(advice(&groups));
-    Some(Finding { has_plan: !groups.is_empty(), ..Finding::new(diagnostic, subject) })
+    let help =
+        plan.unwrap_or_else(|| "There is no good split, since no large group of its methods stands apart.".to_owned());
+    let diagnostic = Diagnostic::new(RULE, severity, location, why).with_help(help);
+    let size = (length / options.class_lines.max(1)) as usize + 1;
+    Some(Finding { step: Step::Planned, size, ..Finding::new(diagnostic, subject) })
+}
+
+/// The most lines of `methods` in one file. A class that is spread over several has been split by topic already.
+fn longest_stretch(tree: &Tree, methods: &[SymbolId]) -> u32 {
+    let mut lines: BTreeMap<_, u32> = BTreeMap::new();
+    for method in methods.iter().map(|&id| tree.symbol(id)) {
+        *lines.entry(method.file).or_default() += method.last_line - method.first_line + 1;
+    }
+    lines.into_values().max().unwrap_or(0)
 }
 
 /// The methods that the class offers of its own accord: not those that an interface asks of it, that are read like
@@ -156,18 +170,19 @@ fn modules_used(tree: &Tree, parts: &[SymbolId]) -> usize {
     modules.len()
 }
 
-fn advice(groups: &[Part]) -> String {
+fn advice(groups: &[Part]) -> Option<String> {
     let shown = groups
         .iter()
         .take(SHOWN_GROUPS)
         .map(|part| format!("{} (with {})", listed(&part.methods), listed(&part.fields)));
     let shown = shown.collect::<Vec<_>>().join("; ");
-    match groups.len() {
-        0 => "There is no good split, since no group of its methods has fields of its own.".to_owned(),
+    let advice = match groups.len() {
+        0 => return None,
         1 => format!("Give this group of methods a class of its own: {shown}."),
         2..=SHOWN_GROUPS => format!("Give each of these groups of methods a class of its own: {shown}."),
         all => {
             format!("Give each of the {SHOWN_GROUPS} largest of {all} groups of methods a class of its own: {shown}.")
         }
-    }
+    };
+    Some(advice)
 }

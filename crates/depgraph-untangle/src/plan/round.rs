@@ -102,7 +102,7 @@ impl<'r, 'a> Round<'r, 'a> {
         if candidate.frozen.len() == MAX_REPLANS || !path.is_some_and(|path| candidate.frozen.insert(path)) {
             return false;
         }
-        let Ok((advice, repair)) = cycle::repair(tree, members, &candidate.frozen) else { return false };
+        let Ok((advice, _, repair)) = cycle::repair(tree, members, &candidate.frozen) else { return false };
         (candidate.finding.diagnostic.help, candidate.repair) = (Some(advice), repair);
         true
     }

@@ -33,7 +33,7 @@ fn only_methods_that_any_code_may_call_count() {
 #[test]
 fn the_parts_of_a_partial_class_are_one() {
     let part = |numbers| format!("partial class A {{\n{}}}\n", each("public void M#() {}", numbers));
-    assert_eq!(Case::new(&[("a.cs", &part(0..5)), ("b.cs", &part(5..11))]).found(), ["warning god-class b.cs:1"]);
+    assert_eq!(Case::new(&[("a.cs", &part(0..5)), ("b.cs", &part(5..11))]).found(), ["style god-class b.cs:1"]);
 }
 
 #[test]
@@ -54,4 +54,42 @@ fn a_getter_that_is_named_like_its_field_does_not_count() {
 fn a_builder_has_a_method_for_each_setting() {
     let code = format!("class CarBuilder {{\n{}}}\n", each("m#() {}", 0..11));
     assert_eq!(Case::new(&[("a.ts", &code)]).found(), [""; 0]);
+}
+
+/// A Python class of 900 lines that uses nine modules, in which only `report` calls five helpers that each do `work`.
+fn long_class(work: &str) -> Case {
+    let body = "        x = 1\n";
+    let text = format!(
+        "{}class Shop:\n    def sell(self):\n{}{}    def report(self):\n{}{}",
+        each("import m#", 0..9),
+        each("        m#.run()", 0..9),
+        body.repeat(700),
+        each("        self._part#()", 0..5),
+        each(&format!("    def _part#(self):\n        {work}\n{}", body.repeat(38)), 0..5),
+    );
+    (0..9).fold(Case::new(&[("a.py", &text)]), |case, it| case.with(&format!("m{it}.py"), "def run(): pass\n"))
+}
+
+#[test]
+fn a_long_class_gives_up_a_method_with_the_helpers_that_only_it_uses() {
+    assert_eq!(long_class("self.rows = 1").found(), ["warning god-class a.py:10"]);
+    let plan = long_class("self.rows = 1").findings().remove(0).help.unwrap();
+    assert!(plan.starts_with("Take out 206 lines") && plan.contains(": `report`, with the helpers"), "{plan}");
+    assert!(plan.ends_with("`_part4` (206 lines, which need `rows`)."), "{plan}");
+}
+
+#[test]
+fn methods_that_call_each_other_back_or_are_all_public_stay_together() {
+    let parser = long_class("self.sell()").edited("a.py", "m0.run()", "m0.run(self.report())");
+    assert_eq!(parser.found(), ["style god-class a.py:10"]);
+    let public = long_class("pass").text("a.py").replace("_part", "part");
+    assert_eq!(long_class("pass").with("a.py", &public).found(), ["style god-class a.py:10"]);
+}
+
+#[test]
+fn a_declaration_file_has_no_god_class() {
+    assert_eq!(
+        Case::new(&[("a.d.ts", &format!("declare class A {{\n{}}}\n", each("m#(): void;", 0..11)))]).found(),
+        [""; 0]
+    );
 }

@@ -125,3 +125,26 @@ fn a_call_that_works_out_its_result_is_no_step() {
     assert_eq!(case.found(), ["warning method-chain a.py:8"]);
     assert_eq!(case.edited("a.py", "return self.b", "return B(self.load())").found(), [""; 0]);
 }
+
+#[test]
+fn a_rare_chain_through_types_that_many_files_use_is_style() {
+    let short = "order.getCustomer().getAddress().getCity();";
+    let user = "import { Address } from './model';\nexport const home = new Address();\n";
+    let open = |code: &str| shop(code).with("a.ts", user).with("b.ts", user).with("c.ts", user).with("d.ts", user);
+    assert_eq!(open(short).found(), ["style method-chain main.ts:3"]);
+    assert_eq!(open(CHAIN).found(), ["critical method-chain main.ts:3"]);
+    let often = open(&format!("{short}\n").repeat(3));
+    assert_eq!(often.found(), [3, 4, 5].map(|line| format!("warning method-chain main.ts:{line}")));
+    assert!(often.findings()[0].message.ends_with("The same calls are made in 3 places."));
+}
+
+#[test]
+fn a_chain_that_can_take_no_helper_is_style() {
+    let generated = shop(CHAIN).edited("model.ts", "export class City", "// @generated\nexport class City");
+    assert_eq!(generated.found(), ["style method-chain main.ts:3"]);
+    let code = "class A:\n    def body(self): pass\n    def place(self): pass\n    def line(self): pass\n\
+        def f(node): return node.body().place().line()\n";
+    let guess = Case::new(&[("a.py", code)]);
+    assert_eq!(guess.found(), ["warning method-chain a.py:5"]);
+    assert_eq!(guess.with("b.py", "import astroid\n").found(), ["style method-chain a.py:5"]);
+}

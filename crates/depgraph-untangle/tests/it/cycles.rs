@@ -221,3 +221,47 @@ fn no_plan_moves_the_class_that_a_file_is_named_for() {
     let plans: Vec<_> = case.findings().into_iter().filter_map(|finding| finding.help).collect();
     assert!(plans.len() == 1 && !plans[0].contains("Move `"), "{plans:?}");
 }
+
+/// The severity and the advice for a Java `Config` with `code`, which imports the `Service` that uses it.
+fn java_cycle(code: &str) -> String {
+    let config = format!("package config;\nimport service.Service;\npublic class Config {{\n{code}\n}}\n");
+    let service = "package service;\nimport config.Config;\npublic class Service extends Config {\n\
+        public static final String KEY = \"k\";\npublic void run() {}\n}\n";
+    let finding = Case::new(&[("config/Config.java", &config), ("service/Service.java", service)]).findings().remove(0);
+    format!("{}: {}", finding.severity.as_str(), finding.help.unwrap())
+}
+
+#[test]
+fn a_cycle_that_the_language_allows_needs_a_small_step_to_be_a_warning() {
+    assert_eq!(
+        java_cycle("String key() { return Service.KEY; }"),
+        "warning: Move `KEY` from `service/Service.java` to a new file, since nothing else there is needed by \
+         `config/Config.java`. That ends the cycle."
+    );
+    assert_eq!(
+        java_cycle("/** See {@link Service}. */"),
+        "warning: Remove the import of `service/Service.java` from `config/Config.java`, where only comments may name \
+         it. That ends the cycle."
+    );
+    assert!(java_cycle("Service owner;").ends_with("`config` then needs nothing of `service`."));
+    assert!(java_cycle("Service owner;\nvoid run() { owner.run(); }").starts_with("style: Nothing needs to change"));
+}
+
+#[test]
+fn modules_whose_functions_only_call_each_other_are_style() {
+    let module = |own: &str, other: &str| {
+        format!("import {{ {other} }} from './{other}.js'\nexport function {own}() {{ return {other}() }}\n")
+    };
+    let case = Case::new(&[("a.js", &module("a", "b")), ("b.js", &module("b", "a"))]);
+    assert_eq!(case.found(), ["style import-cycle a.js:1"]);
+    assert_eq!(case.with("b.js", &format!("{}a()\n", module("b", "a"))).found(), ["critical import-cycle a.js:1"]);
+}
+
+#[test]
+fn a_cycle_with_a_cheap_step_comes_before_one_with_none() {
+    let knot = |own: &str, other: &str| format!("import {other}\ndef {own}():\n    return {other}.{other}()\n");
+    let case =
+        pair().with("A1.py", &knot("A1", "A2")).with("A2.py", &knot("A2", "A3")).with("A3.py", &knot("A3", "A1"));
+    assert_eq!(case.found(), ["critical import-cycle a.py:1", "critical import-cycle A1.py:1"]);
+    assert!(case.findings()[0].help.as_ref().unwrap().ends_with("That ends the cycle."));
+}

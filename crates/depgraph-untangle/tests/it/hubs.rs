@@ -43,11 +43,11 @@ fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
 }
 
 #[test]
-fn a_hub_that_is_one_job_is_a_matter_of_style_unless_it_is_extreme() {
+fn a_hub_that_is_one_job_is_a_matter_of_style() {
     assert_eq!(hub(16, "import").found(), ["style fan-out hub.ts:2"]);
     let shared = two_jobs(11).edited("hub.ts", "new M10();", "new M10(); new M0(); new M1(); new M2(); new M3();");
     assert_eq!(shared.found(), ["style fan-out hub.ts:2"]);
-    hub(46, "import").assert_declined("`Hub` alone uses 46 modules");
+    assert_eq!(hub(46, "import").found(), ["style fan-out hub.ts:2"]);
 }
 
 #[test]
@@ -132,5 +132,42 @@ fn a_god_class_gets_a_plan_from_its_fields_and_no_edit() {
 fn a_long_class_is_one_only_if_it_uses_many_modules() {
     let long = |count| hub(count, "import").edited("hub.ts", "run() {", &format!("run() {{{}", "\n".repeat(200)));
     assert_eq!(long(8).found(), [""; 0]);
-    assert_eq!(long(9).found(), ["warning god-class hub.ts:11"]);
+    assert_eq!(long(9).found(), ["style god-class hub.ts:11"]);
+}
+
+#[test]
+fn a_split_that_takes_a_scrap_or_nearly_all_is_no_plan() {
+    let padding = "let a = 1;\n".repeat(100);
+    let scrap = two_jobs(11).edited("hub.ts", "new M10();", &format!("new M10(); {{ {padding} }}"));
+    assert_eq!(scrap.found(), ["style fan-out hub.ts:2"]);
+    let next_hub = hub(11, "import").edited("hub.ts", "class Hub", "class Mailer");
+    let next_hub = next_hub.edited(
+        "hub.ts",
+        "new M9();",
+        &format!("}} }}\nexport class Hub {{ run() {{ {} new M9();", "0; ".repeat(40)),
+    );
+    assert_eq!(next_hub.found(), ["style fan-out hub.ts:2"]);
+}
+
+#[test]
+fn a_long_hub_gives_up_what_needs_nothing_of_the_rest() {
+    let steps = |lines: usize| {
+        let mut text = "export function format() { new M0(); step0(); step1(); step2(); step3(); }\n".to_owned();
+        for number in 0..4 {
+            _ = writeln!(text, "function step{number}() {{{}}}", "\n".repeat(lines));
+        }
+        text
+    };
+    let long = |steps: &str, calls: &str| {
+        let case = hub(12, "import").edited("hub.ts", "new M0();", &format!("{calls}{}", "\n".repeat(800)));
+        let text = format!("{}{steps}", case.text("hub.ts"));
+        case.with("hub.ts", &text).findings().into_iter().find(|it| it.rule == "fan-out").unwrap().help.unwrap()
+    };
+    assert_eq!(
+        long(&steps(120), "format();"),
+        "Move `format` to a new file, with what it needs (`step0`, `step1`, `step2` and `step3`). That takes out 485 \
+         of the 1299 lines, and the use of `m0.ts`. What stays needs only `format` of it."
+    );
+    assert!(long(&steps(120), "step0(); step1();").starts_with("There is no good split"));
+    assert!(long(&steps(99), "format();").starts_with("There is no good split"));
 }

@@ -24,7 +24,7 @@ fn starting(case: Case, path: &str, code: &str) -> Case {
 #[test]
 fn a_package_that_only_passes_names_on_is_no_hub() {
     let globs = (0..11).map(|number| format!("from app.d{number} import *\n")).collect::<Vec<_>>().concat();
-    assert_eq!(hub().with("app/hub.py", &globs).found(), ["warning fan-out app/hub.py:1"]);
+    assert_eq!(hub().with("app/hub.py", &globs).found(), ["style fan-out app/hub.py:1"]);
     assert_eq!(hub().with("app/hub.py", "").with("app/__init__.py", &globs).found(), [""; 0]);
 }
 
@@ -131,11 +131,13 @@ fn knot() -> Case {
 fn a_tangle_that_cannot_go_shrinks() {
     let plan = knot().plan();
     let told = plan.repaired()[0].finding.help.as_deref().unwrap();
-    assert!(told.starts_with("Move `SIZE`") && told.ends_with("2 of the 3 files stay in a cycle."), "{told}");
-    assert!(plan.declined()[0].finding.message.starts_with("`a.js` and `b.js` import each other"), "{plan:#?}");
+    assert!(
+        told.starts_with("Move `SIZE`") && told.ends_with("frees 1 of the 3 files, and 2 stay in a cycle."),
+        "{told}"
+    );
     let after = knot().applied(&plan);
     after.assert_has("c.js", &["import { SIZE } from './a-shared.js'\n"]);
-    after.assert_declined("itself needs");
+    assert_eq!(after.found(), ["style import-cycle a.js:1"]);
 }
 
 #[test]

@@ -28,6 +28,17 @@ pub fn identifier_words(name: &str) -> Vec<&str> {
     words
 }
 
+/// Whether `name` is the class that the file at `path` is named for, in any case style. To move it only renames the file.
+pub fn is_namesake(name: &str, path: &str) -> bool {
+    let plain = |name: &str| identifier_words(name).concat().to_lowercase();
+    let stem = match crate::path::stem(path) {
+        stem if FOLDER_FILES.contains(&stem) => crate::path::file_name(crate::path::folder(path)),
+        stem => stem,
+    };
+    let is_spelled = |part: &str| plain(part) == plain(name);
+    name.starts_with(char::is_uppercase) && (is_spelled(stem) || stem.split('.').next().is_some_and(is_spelled))
+}
+
 /// A path beside `origin` for the definitions called `names`, which no file has and `taken` does not list.
 pub(super) fn new_path(graph: &Graph, origin: FileId, names: &[&str], taken: &[&str]) -> String {
     let path = graph.file(origin).path.as_str();
@@ -100,6 +111,14 @@ mod tests {
         assert_eq!(identifier_words("getHTTPCode"), ["get", "HTTP", "Code"]);
         assert_eq!(identifier_words("_zip_code2"), ["zip", "code2"]);
         assert_eq!(identifier_words("ID"), ["ID"]);
+    }
+
+    #[test]
+    fn a_namesake_is_a_class_in_any_case_style() {
+        for path in ["a/UserStore.java", "user_store.py", "user.store.ts", "UserStore.g.cs", "user-store/index.ts"] {
+            assert!(is_namesake("UserStore", path) && !is_namesake("userStore", path), "{path}");
+        }
+        assert!(!is_namesake("UserStore", "store.py"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ mod destination;
 mod steps;
 mod survey;
 
-pub use self::destination::identifier_words;
+pub use self::destination::{identifier_words, is_namesake};
 use self::survey::Survey;
 use super::split::Allowance;
 use crate::{Level, Projection, Tangle};

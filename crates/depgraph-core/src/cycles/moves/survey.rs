@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use super::is_namesake;
 use crate::cycles::split::{Definition, DefinitionGraph, Import, Use};
 use crate::traits::{Annotations, ImportEffect};
 use crate::{
@@ -99,7 +100,7 @@ impl<'s, 'a> Survey<'s, 'a> {
 
     fn add_definitions(&mut self, position: usize) {
         let file = self.files[position];
-        let stem = crate::path::file_name(&self.view.graph().file(file).path).split('.').next().unwrap_or_default();
+        let path = &self.view.graph().file(file).path;
         for id in self.symbols.in_file(file) {
             let symbol = self.symbol(id);
             let Some(outer) = self.outermost(id) else { continue };
@@ -108,9 +109,8 @@ impl<'s, 'a> Survey<'s, 'a> {
             let definition = *self.by_name.entry((file, &outer.name)).or_insert(next);
             if definition == next {
                 let is_special = outer.name.starts_with("__") && outer.name.ends_with("__");
-                // To move the class that a file is named for is only to rename the file.
-                let is_namesake = outer.name.starts_with(char::is_uppercase) && *outer.name == *stem;
-                let is_movable = !is_special && !is_namesake && !matches!(&*outer.name, "" | "default");
+                let is_movable =
+                    !is_special && !is_namesake(&outer.name, path) && !matches!(&*outer.name, "" | "default");
                 self.graph.definitions.push(Definition { file: position, lines: 0, is_movable });
                 self.names.push(&outer.name);
             }
