@@ -22,6 +22,7 @@ pub(super) struct Part<'t> {
 }
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent properties of a method")]
 struct Method<'t> {
     /// The fields and methods of its own class.
     uses: BTreeSet<&'t str>,
