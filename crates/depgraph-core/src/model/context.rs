@@ -148,6 +148,10 @@ pub enum SignKind {
     AbstractBase,
     /// The type that is named here stands for only some of its members, or for all as optional.
     Loosened,
+    /// The type that is named here is mapped to one with optional keys, perhaps at every depth.
+    Remapped,
+    /// The member that is named here is asked of the type's bases, as by `super`.
+    AskedOfBase,
     /// The type says that it is an interface with one method to implement.
     SingleMethod,
     /// The function with this name gives so many results.

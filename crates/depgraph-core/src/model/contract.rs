@@ -31,6 +31,7 @@ pub enum Receiver {
 }
 
 /// A value of one type that is returned as, passed as or assigned to another, whether or not it conforms.
+/// A type argument is one to the bound of its parameter.
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Conversion {
     /// The line of the value.
@@ -39,6 +40,10 @@ pub struct Conversion {
     pub value: SymbolId,
     /// What it is used as.
     pub expected: Expected,
+    /// Whether the value is that type itself, and not one of its instances.
+    pub of_type_itself: bool,
+    /// Whether only a part of what is expected is asked for, as by a `Partial<T>`.
+    pub partial: bool,
 }
 
 /// The type that a [`Conversion`] is to.

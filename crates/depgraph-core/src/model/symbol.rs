@@ -230,6 +230,7 @@ impl Parameter {
 /// What a call passes, apart from its receiver.
 #[derive(Clone, Debug, Default, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 #[non_exhaustive]
+#[expect(clippy::struct_excessive_bools, reason = "independent properties")]
 pub struct Arguments {
     /// How many by position.
     pub positional: u32,
@@ -239,12 +240,21 @@ pub struct Arguments {
     pub open: bool,
     /// Whether they are the fields of a struct or object literal, which runs no constructor.
     pub literal: bool,
+    /// Whether that literal stands for only a part of its type, as one of a `Partial<T>` does.
+    #[doc(hidden)]
+    pub partial: bool,
+    /// The position of one that the target refuses for its type. Those by name count after the others.
+    #[doc(hidden)]
+    pub mistyped: Option<u16>,
+    /// Whether a less specific overload would take them, were the target out of reach. Only said if it is not public.
+    #[doc(hidden)]
+    pub have_runner_up: bool,
 }
 
 impl Arguments {
     /// The arguments of one call.
     pub fn new(positional: u32, keywords: Box<[Box<str>]>, open: bool) -> Self {
-        Self { positional, keywords, open, literal: false }
+        Self { positional, keywords, open, ..Self::default() }
     }
 }
 

@@ -252,6 +252,12 @@ impl<'t> Builder<'t> {
         }
     }
 
+    /// Notes that `value` must be of the declared type of the local `name` of `scope`, if it has one.
+    pub(crate) fn convert_to_local(&mut self, scope: ScopeId, name: Name, value: Option<ExprId>) {
+        let declared = self.locals.get(&(scope, name)).and_then(|bindings| bindings.first()?.ty);
+        self.facts.conversions.extend(value.zip(declared));
+    }
+
     /// Whether `name` is bound as a local in `scope` itself, so far.
     pub(crate) fn has_local(&self, scope: ScopeId, name: Name) -> bool {
         self.locals.contains_key(&(scope, name))

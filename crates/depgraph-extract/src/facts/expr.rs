@@ -15,6 +15,8 @@ pub(crate) enum ExprKind {
     Opaque,
     /// A value, or a type, that the language supplies: a literal, `int`. Its members are not the project's.
     Builtin,
+    /// An object literal whose members are not followed. It is opaque, but certainly no text or number.
+    Object,
     /// `null`, `None`, `undefined`, `never`. It has no members, and adds nothing to an `Either`.
     Null,
     /// A string whose text may tell the alternatives of a union apart, as a value or as a type.
@@ -80,6 +82,8 @@ pub(crate) enum ExprKind {
     /// A value of such a type, whose arguments are the types of these values: `[a]`, `Some(a)`.
     StandardValue(Name, List),
     TypeParameter(TypeParameterId),
+    /// A type of which only some members are asked for: `Partial<T>`, `Omit<T, K>`. It has them all.
+    PartOf(ExprId),
     /// The type of a value.
     TypeOf(ExprId),
     /// The type of a member of a type, looked up only once type arguments are known: `T["a"]`, `T::Item`.
@@ -123,6 +127,7 @@ impl ExprKind {
             | Self::Constrained { of, .. }
             | Self::Stored(of)
             | Self::Applied(of, _)
+            | Self::PartOf(of)
             | Self::TypeOf(of)
             | Self::Projection(of, ..)
             | Self::Function(_, of)

@@ -172,6 +172,7 @@ impl Rewriter<'_> {
             | ExprKind::Constrained { of, .. }
             | ExprKind::Stored(of)
             | ExprKind::Applied(of, _)
+            | ExprKind::PartOf(of)
             | ExprKind::TypeOf(of)
             | ExprKind::Projection(of, ..)
             | ExprKind::ParameterOf(of, _)

@@ -15,7 +15,7 @@ use super::fan_out::Set;
 use super::handovers::Handover;
 use super::numbering::{Numbering, has_member_name};
 use super::outline::Outline;
-use super::references::{FileReferences, Use, Used};
+use super::references::{FileReferences, Fitting, Use, Used};
 use super::symbols::Defined;
 use super::value::Entity;
 use crate::ecosystem::AutoImport;
@@ -73,7 +73,9 @@ pub(super) fn assemble(
         file.conversions.into_iter().for_each(|converted| all.add_conversion(converted));
         file.handovers.into_iter().for_each(|handover| all.add_handover(handover));
     }
-    if !all.wide.is_empty() || !all.interface_members.is_empty() {
+    let mut to_expansions = linker.references_to_expansions(numbering, &all.symbols, &all.references);
+    if !all.wide.is_empty() || !all.interface_members.is_empty() || !to_expansions.is_empty() {
+        all.references.append(&mut to_expansions);
         all.match_interface_members_by_name();
         linker.fan_out(numbering, all.wide, &mut all.symbols, &mut all.references);
         all.references.sort_by_key(|reference| all.symbols[reference.from.index()].file);
@@ -164,6 +166,11 @@ impl Assembly<'_, '_> {
             if used.passes_receiver {
                 let is_open = list.open || list.positional == 0;
                 Arc::new(Arguments::new(list.positional.saturating_sub(1), list.keywords.clone(), is_open))
+            } else if used.partial || used.fitting != Fitting::default() {
+                let mut own = Arguments::clone(list);
+                own.partial = used.partial;
+                (own.mistyped, own.have_runner_up) = (used.fitting.mistyped, used.fitting.have_runner_up);
+                Arc::new(own)
             } else {
                 Arc::clone(list)
             }
@@ -186,7 +193,7 @@ impl Assembly<'_, '_> {
         }
     }
 
-    fn add_conversion(&mut self, Converted { from, line, value, expected }: Converted) {
+    fn add_conversion(&mut self, Converted { from, line, value, expected, of_type_itself, partial }: Converted) {
         let expected = match expected {
             Ok(ty) => self.numbering.id(ty).map(Expected::Type),
             Err(name) => Some(Expected::Foreign(name)),
@@ -196,6 +203,8 @@ impl Assembly<'_, '_> {
             line,
             value,
             expected,
+            of_type_itself,
+            partial,
         }));
     }
 

@@ -278,6 +278,7 @@ impl Evaluator<'_, '_> {
                 linker.instance(&inference.standard_type(key(name), values(held).cloned()))
             }
             ExprKind::TypeParameter(id) => Value::parameter(file, id).type_of(),
+            ExprKind::PartOf(ty) => value(ty).clone().into_part_if(true),
             ExprKind::TypeOf(of) => value(of).clone().type_of().inferred(),
             ExprKind::Projection(of, name, spaces) => {
                 Value::from(Shape::Projection(file, name, spaces)).with_parts([linker.instance(value(of))]).type_of()

@@ -189,6 +189,7 @@ impl<'w> Handovers<'_, 'w> {
             | ExprKind::Stored(inner)
             | ExprKind::Instance(inner)
             | ExprKind::Constrained { of: inner, .. }
+            | ExprKind::PartOf(inner)
             | ExprKind::Applied(inner, _)
             | ExprKind::Operator(inner, _)
             | ExprKind::Item(inner, _)

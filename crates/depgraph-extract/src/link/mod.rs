@@ -23,6 +23,7 @@ mod erasure;
 mod escapes;
 mod evaluate;
 mod evaluated;
+mod expansions;
 mod extensions;
 mod fan_out;
 mod glob_index;
@@ -88,6 +89,8 @@ struct Linker<'w> {
     overloads: Overloads,
     /// The names of all methods and fields, once an extension has to be told from them.
     member_keys: OnceLock<FxHashSet<Key>>,
+    /// The literals that may be no text, once an argument's type has to be told.
+    other_literals: OnceLock<FxHashSet<u32>>,
     /// Known once references are wanted.
     member_names: OnceLock<MemberNames>,
     interfaces: OnceLock<Interfaces>,
@@ -115,6 +118,7 @@ pub(crate) fn link(workspace: &Workspace<'_>, options: &Options<'_>) -> (GraphBu
         hierarchy: Hierarchy::default(),
         overloads: Overloads::default(),
         member_keys: OnceLock::new(),
+        other_literals: OnceLock::new(),
         member_names: OnceLock::new(),
         interfaces: OnceLock::new(),
         definers: OnceLock::new(),

@@ -41,7 +41,19 @@ pub(super) struct Use {
     pub arguments: Option<u16>,
     /// Whether the first argument is the receiver.
     pub passes_receiver: bool,
+    /// Whether it is a literal that stands for only a part of its type.
+    pub partial: bool,
+    pub fitting: Fitting,
 }
+
+/// How the arguments of a call fit one target, as [`depgraph_core::Arguments`] has it.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Fitting {
+    pub mistyped: Option<u16>,
+    pub have_runner_up: bool,
+}
+
+type Callees = smallvec::SmallVec<[(Entity, Fitting); 2]>;
 
 #[derive(Default)]
 pub(super) struct FileReferences {
@@ -128,6 +140,8 @@ impl Writer<'_, '_> {
             receiver_type: None,
             arguments: None,
             passes_receiver: false,
+            partial: false,
+            fitting: Fitting::default(),
         }
     }
 
@@ -184,6 +198,9 @@ impl Writer<'_, '_> {
         if let (Some(name), Some(receiver), Outcome::ForeignReceiver) = (name, receiver, result.outcome) {
             self.refer_to_additions(expr, kind, receiver, name);
         }
+        if let Some(call) = call.filter(|_| result.targets.is_empty()) {
+            self.refer_to_implementation(expr, kind, call);
+        }
         let by_name = name.filter(|&name| expr.role != Role::String && self.matches_by_name(name, result, receiver));
         let dangling = name.zip(self.dangles(expr, result, receiver));
         if result.targets.is_empty() && by_name.is_none() && dangling.is_none() && !result.value.leads_into_tree() {
@@ -194,18 +211,19 @@ impl Writer<'_, '_> {
         let mut used = self.use_at(expr.at, kind, confidence);
         (used.receiver, used.receiver_type) = receiver.map(|value| self.receiver(value)).unwrap_or_default();
         used.from = self.implementors.get(&id).copied().unwrap_or(used.from);
-        let mut supplied = None;
+        let (mut supplied, mut written) = (None, &[][..]);
         if let Some(ExprKind::Call { arguments, values, .. }) = call.map(|call| call.kind) {
-            used.arguments = Some(arguments);
+            (used.arguments, written) = (Some(arguments), self.facts.list(values));
+            used.partial = self.facts.arguments[usize::from(arguments)].literal && self.is_part(&result.value);
             supplied = Some(self.linker.supplied(self.file, arguments, values, evaluated));
         }
         let targets = match call.zip(supplied.as_mut()) {
             Some((call, supplied)) => self.callable_targets(id, call, supplied),
             None => result.targets.clone(),
         };
-        self.refer_to_targets(used, &targets, receiver, supplied.as_ref());
+        self.refer_to_targets(used, &targets, receiver, supplied.as_ref().map(|supplied| (supplied, written)));
         if let Some(supplied) = &supplied {
-            self.refer_to_what_runs(used, result, supplied);
+            self.refer_to_what_runs(used, result, supplied, written);
         }
         if let Some(name) = by_name {
             self.out.uses.push(Use { to: Used::Member(name), confidence: Confidence::Name, ..used });
@@ -221,6 +239,28 @@ impl Writer<'_, '_> {
         let (written, name) = (self.linker.last_name(self.file, of), self.linker.table(self.file).key(name));
         for member in self.inference.possible_additions(receiver, written, name) {
             self.add(self.use_at(expr.at, kind, Confidence::Name), member);
+        }
+    }
+
+    /// `Display::fmt(a)` runs the method with which the type of `a` implements that foreign interface.
+    fn refer_to_implementation(&mut self, callee: &Expr, kind: ReferenceKind, call: &Expr) {
+        let (linker, evaluated) = (self.linker, self.evaluated);
+        let (ExprKind::Member(interface, name, spaces), ExprKind::Call { values, .. }) = (callee.kind, call.kind)
+        else {
+            return;
+        };
+        let is_foreign = matches!(evaluated[interface.index()].value.shape, Shape::Foreign | Shape::Missing);
+        let receiver =
+            self.facts.list(values).first().filter(|_| is_foreign && linker.rules(self.file).explicit_receiver);
+        let Some((receiver, interface)) = receiver.zip(linker.last_name(self.file, interface)) else { return };
+        let receiver = self.inference.apparent(&evaluated[receiver.index()].value);
+        let types: Entities = receiver.entities_as(Shape::Instance).collect();
+        for method in self.inference.search.settled_member(&types, linker.table(self.file).key(name), spaces).entities {
+            let Entity::Definition(file, id) = method else { continue };
+            let implemented = linker.facts(file).scope(linker.facts(file).definition(id).scope).implements;
+            if implemented.and_then(|one| linker.last_name(file, one)) == Some(interface) {
+                self.add(self.use_at(callee.at, kind, Confidence::Inferred), method);
+            }
         }
     }
 
@@ -262,23 +302,52 @@ impl Writer<'_, '_> {
         used: Use,
         targets: &[Entity],
         receiver: Option<&Value>,
-        supplied: Option<&Supplied<'_>>,
+        call: Option<(&Supplied<'_>, &[ExprId])>,
     ) {
         let linker = self.linker;
         let through_type =
             linker.rules(self.file).explicit_receiver && receiver.is_some_and(|of| of.shape == Shape::Static);
         self.inference.restart();
-        let targets = supplied.map_or_else(|| targets.into(), |supplied| self.inference.applicable(targets, supplied));
-        for target in targets {
+        let targets = match call {
+            Some((supplied, written)) => self.applicable(targets, supplied, written),
+            None => targets.iter().map(|&target| (target, Fitting::default())).collect(),
+        };
+        for (target, fitting) in targets {
             let takes_receiver =
                 |one: &crate::facts::Definition| one.kind.is_member() && !one.flags.contains(Flags::STATIC);
             let passes_receiver = through_type && linker.definition(target).is_some_and(takes_receiver);
-            self.add(Use { passes_receiver, ..used }, target);
+            self.add(Use { passes_receiver, fitting, ..used }, target);
         }
     }
 
+    /// The namesakes that a call may run, each with how the arguments fit it. If all refuse one, all are kept.
+    fn applicable(&mut self, namesakes: &[Entity], supplied: &Supplied<'_>, written: &[ExprId]) -> Callees {
+        let (linker, inference) = (self.linker, &mut self.inference);
+        let applicable = inference.applicable(namesakes, supplied);
+        let is_restricted = |&one: &Entity| {
+            let restrictions = Flags::VISIBLE_TO_OWNER | Flags::VISIBLE_TO_SUBTYPES | Flags::VISIBLE_TO_MODULE;
+            linker.definition(one).is_some_and(|one| one.flags.intersects(restrictions))
+        };
+        let have_runner_up = applicable.iter().any(is_restricted)
+            && namesakes.iter().filter(|one| !applicable.contains(one)).any(|&one| {
+                inference.fit_of_function(one, supplied) != Fit::No
+                    && inference.mistyped(one, supplied, written).is_none()
+            });
+        let fitted = |one| (one, Fitting { mistyped: inference.mistyped(one, supplied, written), have_runner_up });
+        let mut callees: Callees = applicable.into_iter().map(fitted).collect();
+        if linker.rules(self.file).overloads_by_type && callees.iter().any(|(_, fitting)| fitting.mistyped.is_none()) {
+            callees.retain(|(_, fitting)| fitting.mistyped.is_none());
+        }
+        callees
+    }
+
+    /// Whether a literal of the type `ty` need give only some of its members.
+    fn is_part(&mut self, ty: &Value) -> bool {
+        self.inference.apparent(&self.linker.instance(ty)).alternatives().iter().any(|one| one.is_part)
+    }
+
     /// Calling a class runs its constructor, and calling an instance the method for that.
-    fn refer_to_what_runs(&mut self, used: Use, callee: &Evaluated, supplied: &Supplied<'_>) {
+    fn refer_to_what_runs(&mut self, used: Use, callee: &Evaluated, supplied: &Supplied<'_>, written: &[ExprId]) {
         let inferred = Use { confidence: Confidence::Inferred, ..used };
         let value = self.inference.apparent(&callee.value);
         let classes: Entities = value.entities_as(Shape::Static).filter(|&one| self.is_type(one)).collect();
@@ -291,8 +360,8 @@ impl Writer<'_, '_> {
         }
         if !classes.is_empty() && !supplied.literal {
             let constructors = self.inference.constructors(&classes);
-            for constructor in self.inference.applicable(&constructors, supplied) {
-                self.add(if value.inferred { inferred } else { used }, constructor);
+            for (constructor, fitting) in self.applicable(&constructors, supplied, written) {
+                self.add(Use { fitting, ..if value.inferred { inferred } else { used } }, constructor);
             }
         }
         for instance in value.alternatives().iter().filter(|one| one.shape == Shape::Instance) {

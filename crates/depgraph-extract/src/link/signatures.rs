@@ -21,6 +21,9 @@
 //! of the project's. `(A, B)` is a tuple, `A | B` a union, and `typeof<T>` the class of `T`. A repeated name is an
 //! overload, chosen by the count and types of the arguments. `[string]` and `[tuple]<T>` name the types of literals.
 //! `X`, `Y` and `Z` take the type arguments that a call writes out, in that order.
+//!
+//! Where the types of arguments are checked, `[scalar]` lists the types of text and numbers as its supertypes, and
+//! `[holds-scalar]` the other types of the table that one of those may be used as.
 
 use depgraph_core::FileId;
 use rustc_hash::FxHashMap;

@@ -106,6 +106,8 @@ pub(super) struct Value {
     pub inferred: bool,
     /// Whether it is `this` or its class, and so becomes the receiver's type in a method's result.
     pub is_self: bool,
+    /// Whether only some members of its type are asked for, as by `Partial<T>`.
+    pub is_part: bool,
     pub entities: Entities,
     parts: Option<Arc<Parts>>,
 }
@@ -154,6 +156,18 @@ impl Value {
 
     pub(super) fn with_inferred(self, inferred: bool) -> Self {
         Self { inferred, ..self }
+    }
+
+    /// The same, as a part of its type if `is_part`.
+    pub(super) fn into_part_if(self, is_part: bool) -> Self {
+        match self.shape {
+            _ if !is_part => self,
+            Shape::Union | Shape::Type => {
+                self.clone().with_parts(self.parts().iter().map(|one| one.clone().into_part_if(true)))
+            }
+            Shape::Static | Shape::Instance | Shape::Parameter(_) | Shape::Projection(..) => Self { is_part, ..self },
+            _ => self,
+        }
     }
 
     pub(super) fn with_shape(self, shape: Shape) -> Self {
@@ -285,6 +299,7 @@ fn add_alternative(alternatives: &mut Vec<Value>, new: &Value) {
     };
     let Some(old) = alternatives.iter_mut().find(is_alike) else { return alternatives.push(new.clone()) };
     old.inferred |= new.inferred;
+    old.is_part |= new.is_part;
     if old.entities == new.entities {
         return;
     }

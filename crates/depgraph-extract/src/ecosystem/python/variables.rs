@@ -179,6 +179,8 @@ impl Lowering<'_, '_> {
             _ => {
                 if assigned.ty.is_some() {
                     self.out.local(key, Local { ty: assigned.ty, value: assigned.value, ..Local::HOISTED });
+                } else {
+                    self.out.convert_to_local(scope, key, assigned.value);
                 }
                 self.out.assign(scope, key, value, assigned.holds);
             }

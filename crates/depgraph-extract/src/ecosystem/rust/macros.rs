@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::attributes::Attributes;
 use super::imports::{form, note};
 use super::lower::{Field, GRAMMAR, Kind, Lowering, Visit};
+use super::scan::whole_chain;
 use super::standard;
 use super::tokens::{self, Class, Token, text_at};
 use crate::facts::{
@@ -163,7 +164,9 @@ impl<'t> Lowering<'t> {
         if binds && self.walk_as_code(span, b'{', b"}") {
             return None;
         }
-        self.scan(arguments, standard::takes_expressions(name))
+        let chains = self.scan(arguments, standard::takes_expressions(name));
+        self.formatted_values(name, arguments, &chains);
+        whole_chain(arguments, &chains).map(|(value, _)| value)
     }
 
     /// Walks the text of `group` with its brackets replaced, if it then parses.

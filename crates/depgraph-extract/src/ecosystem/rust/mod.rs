@@ -4,6 +4,7 @@
 mod attributes;
 mod calls;
 mod expressions;
+mod formats;
 mod imports;
 mod items;
 mod lexicon;

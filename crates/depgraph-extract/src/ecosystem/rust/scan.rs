@@ -30,6 +30,15 @@ enum Bracket {
     Other,
 }
 
+/// Values, each with the offset at which it starts.
+pub(super) type Chains = smallvec::SmallVec<[Option<(ExprId, u32)>; 4]>;
+
+/// The value of the argument that starts `tokens`, if all of it is one of the `chains`.
+pub(super) fn whole_chain(tokens: &[Token<'_>], chains: &[Option<(ExprId, u32)>]) -> Option<(ExprId, u32)> {
+    let start = tokens.iter().find(|token| !matches!(token.text, "&" | "mut"))?.span.start;
+    chains.iter().flatten().copied().find(|&(_, at)| at == start)
+}
+
 /// No longer list of type arguments is passed over.
 const MAX_TYPE_ARGUMENTS: usize = 32;
 
@@ -54,12 +63,12 @@ impl<'t> Lowering<'t> {
         Some((self.segment(path, tokens[index].span, spaces), index + 1))
     }
 
-    /// Only where the tokens `are_expressions` is a call's count of arguments trusted. Gives the value of what stands
-    /// before the first comma, if that is one chain of members and calls.
-    pub(super) fn scan(&mut self, tokens: &[Token<'t>], mut are_expressions: bool) -> Option<ExprId> {
+    /// Only where the tokens `are_expressions` is a call's count of arguments trusted. Gives the chain of members and
+    /// calls that ends before each outermost comma, and at the end.
+    pub(super) fn scan(&mut self, tokens: &[Token<'t>], mut are_expressions: bool) -> Chains {
         // The expression that ends just before `index`, and where it starts.
         let mut value: Option<(ExprId, u32)> = None;
-        let mut first = None;
+        let mut chains = Chains::new();
         let mut brackets = Vec::new();
         let mut index = 0;
         while let Some(token) = tokens.get(index) {
@@ -84,7 +93,7 @@ impl<'t> Lowering<'t> {
                 (_, ">") if in_type_arguments => {
                     value = brackets.pop().and_then(|bracket| self.close_bracket(bracket, token));
                 }
-                (_, "," | ";") if brackets.is_empty() => _ = first.get_or_insert(before),
+                (_, "," | ";") if brackets.is_empty() => chains.push(before),
                 (_, "for") => _ = self.scan_implementation(&tokens[..index], before),
                 (Class::String, _) => {
                     self.captured_constants(token);
@@ -129,8 +138,8 @@ impl<'t> Lowering<'t> {
         }
         let scopes = brackets.iter().filter(|bracket| matches!(bracket, Bracket::Scope | Bracket::Fields { .. }));
         scopes.for_each(|_| self.out.close());
-        let start = tokens.iter().find(|token| !matches!(token.text, "&" | "mut"))?.span.start;
-        first.unwrap_or(value).filter(|&(_, at)| at == start).map(|(value, _)| value)
+        chains.push(value);
+        chains
     }
 
     /// `before` is the expression that ends at the bracket at `index`.

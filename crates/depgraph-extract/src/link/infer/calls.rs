@@ -158,7 +158,7 @@ impl Inference<'_, '_> {
                 // All that is known of the argument for `F: Fn(A)` is the bound.
                 let ty = match ty.shape {
                     Shape::Parameter(variable) if signature.bindings.get(variable).is_none() => {
-                        let bound = this.bound(variable);
+                        let bound = this.bound(variable).into_part_if(ty.is_part);
                         let is_foreign = |one: &Value| one.shape == Shape::ForeignValue && one.depth() == 0;
                         if bound.alternatives().iter().all(is_foreign) { ty } else { bound }
                     }

@@ -295,14 +295,16 @@ impl Inference<'_, '_> {
         if let Some((owner, receiver)) = bindings.receiver.as_deref().filter(|_| value.is_self)
             && value.entities.iter().any(|&ty| self.linker.identity(ty) == *owner)
         {
-            return if value.shape == Shape::Static { receiver.clone().type_of() } else { receiver.clone() };
+            let receiver = receiver.clone().into_part_if(value.is_part);
+            return if value.shape == Shape::Static { receiver.type_of() } else { receiver };
         }
         match value.shape {
             Shape::Parameter(variable) => match bindings.get(variable) {
                 Some(bound) if bound.shape != Shape::Unknown => bound.clone(),
                 None if !bindings.erases => value.clone(),
                 _ => self.erased(variable, bindings),
-            },
+            }
+            .into_part_if(value.is_part),
             Shape::Union => self.for_alternatives(value, |this, one| this.substitute(one, bindings)),
             Shape::Type => self.substitute(&value.part(0), bindings).type_of(),
             _ => {

@@ -4,7 +4,7 @@
 //! whose members match by name. `generics` binds and substitutes type parameters, `subtypes` walks supertypes,
 //! `members` and `operators` look into a value, `calls` and `overloads` apply one, `precedence` decides between a
 //! member and an extension, `narrowing` filters unions, and `libraries` says what is known of foreign values beyond the
-//! table.
+//! table. `refusals` finds arguments of the wrong type.
 
 mod calls;
 mod generics;
@@ -17,6 +17,7 @@ mod parametric;
 mod precedence;
 mod presumed;
 mod receivers;
+mod refusals;
 mod subtypes;
 
 use depgraph_core::FileId;
@@ -83,7 +84,7 @@ impl<'l, 'w> Inference<'l, 'w> {
         match expanded.shape {
             Shape::Parameter(variable) => {
                 let bound = self.bound(variable);
-                self.nested(|this| this.apparent(&bound))
+                self.nested(|this| this.apparent(&bound)).into_part_if(expanded.is_part)
             }
             Shape::Type => match self.nested(|this| this.apparent(&expanded.part(0))).type_of() {
                 ty if ty.shape == Shape::Type => Value::default(),
@@ -99,7 +100,7 @@ impl<'l, 'w> Inference<'l, 'w> {
         let mut value = value.clone();
         let mut is_renamed = true;
         for _ in 0..Limit::TypeDepth.most() {
-            value = match (value.shape, &value.entities[..]) {
+            let meaning = match (value.shape, &value.entities[..]) {
                 (Shape::Projection(file, name, spaces), _) => {
                     is_renamed = false;
                     self.nested(|this| this.projected(&value.part(0), this.linker.table(file).key(name), spaces))
@@ -116,6 +117,7 @@ impl<'l, 'w> Inference<'l, 'w> {
                 }
                 _ => return value,
             };
+            value = meaning.into_part_if(value.is_part);
         }
         // The search for a member follows mere names by itself, however long their chain.
         if is_renamed {

@@ -48,8 +48,11 @@ pub(super) fn read(traits: &Traits, place: &Place, notes: &mut Notes) {
         && matches!(place.statement().kind(), "class_definition" | "decorated_definition")
     {
         sign(SignKind::AbstractBase);
-    } else if traits.conformance.structural == Structural::Always && is_loosened(place) {
-        sign(SignKind::Loosened);
+    } else if let Some(kind) = (traits.conformance.structural == Structural::Always).then(|| loosening(place)).flatten()
+    {
+        sign(kind);
+    } else if is_asked_of_base(place) {
+        sign(SignKind::AskedOfBase);
     } else if word == "friend" && is_keyword {
         sign(SignKind::Friend);
     } else if traits.failures.checking == Checking::RunTime && DEFINERS.contains(word) {
@@ -68,21 +71,50 @@ fn is_index_of_named_type(place: &Place) -> bool {
         && (place.parent_kind() != "object_type" || !place.ancestors().any(is_inside_member))
 }
 
-fn is_loosened(place: &Place) -> bool {
+/// How the type that is named here is loosened, if it is.
+fn loosening(place: &Place) -> Option<SignKind> {
     let loosens = |node: SyntaxNode| match node.kind() {
-        "type_arguments" => place
-            .slice(0..place.range_of(node).start)
-            .rsplit(|it| !is_word_character(it))
-            .next()
-            .is_some_and(|name| is_listed("Omit Partial Pick", name)),
-        // A mapped type that makes its keys optional, or chooses among them.
-        "index_signature" => {
-            let head = place.text_of(node).split(':').next().unwrap_or_default();
-            head.contains(" in keyof ") && (head.contains(" as ") || (head.ends_with('?') && !head.ends_with("-?")))
+        "type_arguments" => {
+            let generic = place.slice(0..place.range_of(node).start).rsplit(|it| !is_word_character(it)).next()?;
+            is_listed("Omit Partial Pick", generic).then_some(SignKind::Loosened)
         }
-        _ => false,
+        "index_signature" => may_pass_for_source(place, node).then_some(SignKind::Remapped),
+        _ => None,
     };
-    place.kind() == "type_identifier" && place.ancestors().take(6).any(loosens)
+    let around = place.ancestors().take(if place.kind() == "type_identifier" { 6 } else { 0 });
+    around.filter_map(loosens).max_by_key(|sign| *sign == SignKind::Remapped)
+}
+
+/// Whether `signature` maps a type to optional keys, in a way that leaves the linker with more than is asked for.
+fn may_pass_for_source(place: &Place, signature: SyntaxNode) -> bool {
+    let Some((head, held)) = place.text_of(signature).split_once("?:") else { return false };
+    let Some((_, source)) = head.split_once(" in keyof ").filter(|_| !head.ends_with('-')) else { return false };
+    let source = source.trim_end_matches([']', '+']);
+    // It is taken for a copy, whose members are whole.
+    if let Some((_, rest)) = held.trim().strip_prefix(source).and_then(|index| index.strip_prefix('[')?.split_once(']'))
+    {
+        return !matches!(rest.trim(), "" | "| undefined");
+    }
+    // It is one choice of a type, and its source is another.
+    let is_choice = |node: &SyntaxNode| matches!(node.kind(), "conditional_type" | "parenthesized_type" | "union_type");
+    let mut pending: Vec<SyntaxNode> = place.ancestors().filter(is_choice).last().into_iter().collect();
+    while let Some(node) = pending.pop() {
+        if is_choice(&node) {
+            let tested = if node.kind() == "conditional_type" { 2 } else { 0 };
+            pending.extend(named_children(node).into_iter().skip(tested));
+        } else if place.text_of(node) == source {
+            return true;
+        }
+    }
+    false
+}
+
+fn is_asked_of_base(place: &Place) -> bool {
+    let own = ["super.", "super().", "parent::"].iter().find_map(|base| place.before().strip_suffix(base));
+    let is_keyword =
+        || place.ancestors().next().and_then(|access| access.children().next()).is_some_and(|it| it.kind() == "base");
+    own.is_some_and(|before| !before.ends_with(is_word_character))
+        || (place.before().ends_with("base.") && is_keyword())
 }
 
 /// Whether it is the name of a declaration in a `declare global`.

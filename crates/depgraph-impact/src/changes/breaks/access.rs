@@ -60,6 +60,12 @@ impl Site<'_> {
         targets.filter(|&id| id != changed && is_like(id) && fits(id)).collect()
     }
 
+    /// Whether an overload that the linker passed over may take the call.
+    fn has_runner_up(&self, versions: &Versions) -> bool {
+        let here = versions.new.references_from(self.user).filter(|it| it.offset == self.offset);
+        here.filter_map(|it| it.arguments.as_deref()).any(|arguments| arguments.have_runner_up)
+    }
+
     fn fault(&self, judge: &Judge, changed: SymbolId, why: &str) -> Fault {
         let new = judge.versions.new;
         let reason = format!("`{}` {why}", new.qualified_name(changed));
@@ -99,7 +105,7 @@ pub(super) fn hidden(judge: &Judge) -> Vec<Fault> {
         for site in uses.iter().filter(|site| !may_use(judge, site, after)) {
             let mut others = site.alternatives(versions, after);
             others.retain(|&id| owner(new, id) != Some(after) && may_use(judge, site, id));
-            if !others.is_empty() {
+            if !others.is_empty() || site.has_runner_up(versions) {
                 faults.extend(site.doubt(judge, after, why, &others));
                 continue;
             }

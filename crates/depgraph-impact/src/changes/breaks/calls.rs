@@ -76,15 +76,36 @@ impl Overloads {
         let (first, caller) = (new.get(self.now[0]), new.get(call.from).file);
         let rules = &judge.traits(first.file).calls;
         let refusal = |id: SymbolId| misfit(new.get(id).parameters.as_deref()?, arguments, rules);
-        let why = refusal(self.now[0])?;
-        let candidates = self.candidates(judge, call);
-        if !candidates.iter().all(|&id| refusal(id).is_some()) {
+        let miscounted = refusal(self.now[0]);
+        if miscounted.is_none() && arguments.mistyped.is_none() {
             return None;
         }
+        let candidates = self.candidates(judge, call);
+        let why = match miscounted {
+            Some(why) if candidates.iter().all(|&id| refusal(id).is_some()) => why,
+            _ => self.mistyped(judge, call)?,
+        };
         let is_wrapped = rules.decorators_wrap && candidates.iter().any(|&id| new.get(id).decorated);
         let is_checked = rules.are_checked && judge.traits(caller).calls.are_checked;
         let fault = judge.fault_at(call, Cause::Arguments, format!("`{}` {why}", self.name));
         Some(fault.due_to(Changed::New(self.now[0])).certain_if(is_checked && !is_wrapped))
+    }
+
+    /// Why every overload that the linker offers refuses an argument, if one of them took the call at the base revision.
+    fn mistyped(&self, judge: &Judge, call: &Reference) -> Option<String> {
+        let versions = judge.versions;
+        let Versions { old, new, .. } = versions;
+        let mistyped = |used: &Reference| used.arguments.as_ref()?.mistyped;
+        let position = mistyped(call)?;
+        let may_run = |used: &Reference| !matches!(used.to, Target::Symbol(id) if is_type(new, id));
+        let mut offered = new.references_from(call.from).filter(|it| it.offset == call.offset && may_run(it));
+        let worked = old.references_from(versions.old_symbol(call.from)?).any(|was| {
+            matches!(was.to, Target::Symbol(id) if self.before.contains(&id))
+                && mistyped(was).is_none()
+                && versions.use_now(was).is_some_and(|now| now.offset == call.offset)
+        });
+        (worked && offered.all(|it| mistyped(it).is_some()))
+            .then(|| format!("no longer takes a value of this type as argument {}", position + 1))
     }
 
     /// Whether the call worked at the base revision, or would have.

@@ -49,8 +49,10 @@ fn refuse(judge: &Judge, before: SymbolId, ty: SymbolId, call: &Reference) -> Op
         || (is_written_for_it && (symbol.decorated || traits.has_headers()));
     // A literal that has to give nothing shows nothing of how strictly it is checked.
     let has_only_keys = arguments.literal && symbol.parameters.is_none() && !symbol.variant;
-    let is_loose =
-        has_only_keys && (!members(old, before).any(|id| old.get(id).required) || judge.may_be_loosened(ty, call.from));
+    let is_loose = has_only_keys
+        && (arguments.partial
+            || !members(old, before).any(|id| old.get(id).required)
+            || judge.may_be_loosened(ty, call.from));
     let is_checked = traits.calls.are_checked && judge.traits(new.get(call.from).file).calls.are_checked;
     let fault = judge.fault_at(call, Cause::Arguments, format!("`{}` {why}", new.qualified_name(ty)));
     Some(fault.due_to(Changed::New(ty)).certain_if(is_checked && !is_unknown && !is_loose))

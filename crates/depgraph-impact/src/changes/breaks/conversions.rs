@@ -1,7 +1,7 @@
 //! Values that are no longer what they are passed, returned or assigned as.
 
 use depgraph_core::traits::{Structural, Unimplemented};
-use depgraph_core::{Conversion, Expected, SymbolId, SymbolKind, Symbols};
+use depgraph_core::{Conversion, Expected, Parameter, ParameterKind, Symbol, SymbolId, SymbolKind, Symbols};
 use rustc_hash::FxHashMap;
 
 use super::conformance::is_structural;
@@ -17,10 +17,11 @@ pub(super) fn refused(judge: &Judge) -> Vec<Fault> {
     let reshaped = judge.reshaped_types();
     let (mut faults, mut known) = (Vec::new(), FxHashMap::default());
     for (index, user) in new.all().iter().enumerate().filter(|_| !reshaped.is_empty()) {
-        for Conversion { line, value, expected } in &user.conversions {
+        for Conversion { line, value, expected, of_type_itself, partial } in &user.conversions {
             let refusal = match expected {
                 Expected::Type(expected) if reshaped.contains(value) || reshaped.contains(expected) => {
-                    known.entry((*value, *expected)).or_insert_with(|| refusal(judge, *value, *expected)).clone()
+                    let judged = || refusal(judge, *value, *expected, *of_type_itself);
+                    known.entry((*value, *expected, *of_type_itself)).or_insert_with(judged).clone()
                 }
                 Expected::Foreign(expected) if reshaped.contains(value) => refusal_by_library(judge, *value, expected),
                 _ => None,
@@ -31,7 +32,8 @@ pub(super) fn refused(judge: &Judge) -> Vec<Fault> {
             let id = SymbolId::new(index);
             // A field need not fit that of a base from which its type leaves it out.
             let declarer = owner(new, id).filter(|_| user.kind == SymbolKind::Field);
-            let is_loose = matches!(expected, Expected::Type(ty) if judge.may_be_loosened(*ty, id))
+            let is_loose = *partial
+                || matches!(expected, Expected::Type(ty) if judge.may_be_loosened(*ty, id))
                 || declarer.is_some_and(|ty| judge.omits_from_base(ty));
             faults.push(
                 Fault::new(user.file, *line, Cause::Type, reason)
@@ -50,7 +52,7 @@ struct Refusal {
     is_certain: bool,
 }
 
-fn refusal(judge: &Judge, value: SymbolId, expected: SymbolId) -> Option<Refusal> {
+fn refusal(judge: &Judge, value: SymbolId, expected: SymbolId, of_type_itself: bool) -> Option<Refusal> {
     let versions = judge.versions;
     let Versions { old, new, .. } = versions;
     let (was_value, was_expected) = versions.old_symbol(value).zip(versions.old_symbol(expected))?;
@@ -60,7 +62,10 @@ fn refusal(judge: &Judge, value: SymbolId, expected: SymbolId) -> Option<Refusal
         ancestors(symbols, value).into_iter().any(|id| symbols.get(id).name == symbols.get(expected).name)
     };
     if !is_structural(judge, expected) {
-        let is_lost = is_type(new, value) && extends(old, was_value, was_expected) && !extends(new, value, expected);
+        let is_lost = !of_type_itself
+            && is_type(new, value)
+            && extends(old, was_value, was_expected)
+            && !extends(new, value, expected);
         // A base that the linker cannot find may lead back into the tree.
         let is_certain = foreign_bases(new, value).iter().all(|base| foreign_bases(old, was_value).contains(base));
         return is_lost.then_some(Refusal { reason: start, definition: Changed::New(value), is_certain });
@@ -69,10 +74,14 @@ fn refusal(judge: &Judge, value: SymbolId, expected: SymbolId) -> Option<Refusal
     let is_declared = traits.conformance.unimplemented != Unimplemented::Passes && extends(new, value, expected);
     let lacking = |symbols: &Symbols, value, expected| -> Vec<SymbolId> {
         let has = |wanted: SymbolId| {
-            members(symbols, value).any(|id| {
-                symbols.get(id).name == symbols.get(wanted).name
-                    && fits(symbols.get(id), symbols.get(wanted), traits.conformance.overriding)
-            })
+            let (wanted, rules) = (symbols.get(wanted), traits.conformance.overriding);
+            let mut namesakes = members(symbols, value).map(|id| symbols.get(id)).filter(|it| it.name == wanted.name);
+            if of_type_itself {
+                // A class has the special methods of its metaclass.
+                wanted.name.starts_with("__") || namesakes.any(|it| fits(&asked_of_type(it), wanted, rules))
+            } else {
+                namesakes.any(|it| fits(it, wanted, rules))
+            }
         };
         members(symbols, expected).filter(|&id| symbols.get(id).required && !has(id)).collect()
     };
@@ -90,6 +99,16 @@ fn refusal(judge: &Judge, value: SymbolId, expected: SymbolId) -> Option<Refusal
     };
     let blamed = namesake.filter(|&id| versions.is_edited(id)).or(Some(wanted).filter(|&id| versions.is_edited(id)));
     Some(Refusal { reason, definition: Changed::New(blamed.unwrap_or(value)), is_certain })
+}
+
+/// The member as its type itself has it. A method of the instances then takes one as its first argument.
+fn asked_of_type(member: &Symbol) -> Symbol {
+    let receiver = (!member.is_static).then(|| Parameter::new("self", ParameterKind::Positional, false));
+    let mut asked = member.clone();
+    asked.parameters =
+        member.parameters.as_deref().map(|own| receiver.into_iter().chain(own.iter().cloned()).collect());
+    asked.is_static = false;
+    asked
 }
 
 fn refusal_by_library(judge: &Judge, value: SymbolId, expected: &str) -> Option<Refusal> {
@@ -114,6 +133,11 @@ fn refusal_by_library(judge: &Judge, value: SymbolId, expected: &str) -> Option<
         let name = &old.get(lost).name;
         let is_certain = is_needed.is_some() && !judge.library_may_implement(value, name);
         return Some(Refusal { reason: format!("{start}: its `{name}` has changed or gone"), definition, is_certain });
+    }
+    if traits.members.has_implementation_blocks {
+        let is_certain = judge.loses_implementation(value, expected)?;
+        let reason = format!("`{}` no longer implements `{expected}`", new.get(value).name);
+        return Some(Refusal { reason, definition, is_certain });
     }
     let (had, has) = (foreign_bases(old, before), foreign_bases(new, value));
     if had.iter().all(|base| has.contains(base))

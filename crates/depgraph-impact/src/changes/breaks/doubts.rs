@@ -2,12 +2,12 @@
 //!
 //! A doubt about a function or a member stands at each use. One about a type as a whole stands once, at the type.
 
-use depgraph_core::context::{Context, SignKind};
 use depgraph_core::{Parameter, ParameterKind, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Target};
 
 use super::fault::{Cause, Changed, Fault};
 use super::fit::misfit;
 use super::hierarchy::{is_type, members, overridden, owner};
+use super::implementations::Implementation;
 use super::judge::{Judge, is_certain, is_import, is_in_code};
 use super::names;
 use crate::ChangeKind;
@@ -217,27 +217,9 @@ fn change_of_type(
 
 /// Types that no longer derive or implement an interface in a block of its own.
 fn lost_implementations(judge: &Judge) -> Vec<Fault> {
-    let versions = judge.versions;
-    let has_blocks = |old| versions.base.file(old).traits.members.has_implementation_blocks;
-    let implementations = |context: &Context| -> Vec<(Box<str>, Box<str>)> {
-        let listed = context.signs.iter().filter_map(|sign| match &sign.kind {
-            SignKind::Implements { interface, ty } => Some((interface.clone(), ty.clone()?)),
-            _ => None,
-        });
-        listed.collect()
-    };
-    let files = || versions.files.iter();
-    let before = files().filter_map(|file| file.old).filter(|&old| has_blocks(old));
-    let mut lost: Vec<_> = before.flat_map(|old| implementations(&judge.former_context(old))).collect();
-    for file in files().filter_map(|file| file.new).filter(|&new| judge.traits(new).members.has_implementation_blocks) {
-        for kept in implementations(&judge.context(file)) {
-            // A type may implement one generic interface several times.
-            lost.iter().position(|it| *it == kept).map(|at| lost.remove(at));
-        }
-    }
     let mut faults = Vec::new();
-    for (interface, name) in lost {
-        let types = judge.namesakes(&name).iter().filter(|&&id| is_type(versions.new, id));
+    for Implementation { interface, ty } in &judge.implementations().lost {
+        let types = judge.namesakes(ty).iter().filter(|&&id| is_type(judge.versions.new, id));
         faults.extend(types.filter_map(|&ty| about_type(judge, ty, &format!("no longer implements `{interface}`"))));
     }
     faults

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::fault::{Cause, Changed, Fault};
 use super::hierarchy::{heirs, is_type, owner};
+use super::implementations::Implementations;
 use crate::changes::Versions;
 use crate::changes::outline::Tokenise;
 use crate::mentions::lines;
@@ -27,6 +28,7 @@ pub(super) struct Judge<'a> {
     after: Side<'a>,
     by_name: OnceCell<FxHashMap<&'a str, Vec<SymbolId>>>,
     reshaped_types: OnceCell<BTreeSet<SymbolId>>,
+    implementations: OnceCell<Implementations>,
 }
 
 /// One revision, and what has been read of it.
@@ -72,6 +74,7 @@ impl<'a> Judge<'a> {
             after: Side::new(current),
             by_name: OnceCell::new(),
             reshaped_types: OnceCell::new(),
+            implementations: OnceCell::new(),
         }
     }
 
@@ -162,6 +165,10 @@ impl<'a> Judge<'a> {
             }
             changed.into_iter().flat_map(|ty| heirs(new, ty)).collect()
         })
+    }
+
+    pub(super) fn implementations(&self) -> &Implementations {
+        self.implementations.get_or_init(|| Implementations::compare(self))
     }
 
     /// A fault at a use in the working tree. A match by name is only a suspect.

@@ -1,4 +1,5 @@
-//! Types that stand for only a part of another, as `Partial<T>` does. The linker takes them for the whole.
+//! Types that stand for only a part of another. The linker marks a `Partial<T>` where a value meets it. It takes one
+//! that is inherited for the whole, and so too a mapped type with optional keys.
 
 use depgraph_core::context::SignKind;
 use depgraph_core::traits::Structural;
@@ -24,7 +25,7 @@ impl Judge<'_> {
         let new = self.versions.new;
         ancestors(new, ty).into_iter().any(|id| {
             let header = new.get(id).span.start..new.get(id).body_start;
-            self.loosened_places(id).iter().any(|at| header.contains(at))
+            self.loosened_places(id, true).iter().any(|at| header.contains(at))
         })
     }
 
@@ -34,8 +35,10 @@ impl Judge<'_> {
             let is_part_of_type = is_type(new, from) || new.get(from).kind == SymbolKind::Field;
             from == user || is_part_of_type || new.references_from(user).any(|used| used.to == Target::Symbol(from))
         };
-        let mut uses = ancestors(new, ty).into_iter().flat_map(|ty| new.references_to(Target::Symbol(ty)));
-        uses.any(|used| can_reach_user(used.from) && self.loosened_places(used.from).contains(&used.offset))
+        ancestors(new, ty).into_iter().any(|id| {
+            let mut uses = new.references_to(Target::Symbol(id)).filter(|used| can_reach_user(used.from));
+            uses.any(|used| self.loosened_places(used.from, id != ty).contains(&used.offset))
+        })
     }
 
     /// Whether `user`, or a definition that gives it types, loosens a type parameter, which may stand for any type.
@@ -53,7 +56,7 @@ impl Judge<'_> {
             let is_parameter = |at: &u32| {
                 (symbol.span.start..end).contains(at) && !new.references_from(id).any(|used| used.offset == *at)
             };
-            if seen.len() > MOST_SOURCES || self.loosened_places(id).iter().any(is_parameter) {
+            if seen.len() > MOST_SOURCES || self.loosened_places(id, false).iter().any(is_parameter) {
                 return true;
             }
             // A variable has the type of what it is set to, as in `const store = create<Point>(…)`.
@@ -71,9 +74,10 @@ impl Judge<'_> {
         false
     }
 
-    /// The offsets of the loosened names in the file of a definition.
-    fn loosened_places(&self, id: SymbolId) -> Vec<u32> {
+    /// The offsets of the loosened names in the file of a definition, which the linker misses in a base or anywhere.
+    fn loosened_places(&self, id: SymbolId, for_base: bool) -> Vec<u32> {
         let context = self.context(self.versions.new.get(id).file);
-        context.signs.iter().filter(|sign| sign.kind == SignKind::Loosened).map(|sign| sign.offset).collect()
+        let is_missed = |kind: &SignKind| *kind == SignKind::Remapped || (for_base && *kind == SignKind::Loosened);
+        context.signs.iter().filter(|sign| is_missed(&sign.kind)).map(|sign| sign.offset).collect()
     }
 }

@@ -19,6 +19,7 @@ mod files;
 mod fit;
 mod guards;
 mod hierarchy;
+mod implementations;
 mod judge;
 mod keys;
 mod libraries;
@@ -29,6 +30,7 @@ mod outside;
 mod overrides;
 mod providers;
 mod results;
+mod supers;
 
 use std::collections::BTreeMap;
 
@@ -77,6 +79,7 @@ pub(super) fn find(versions: &Versions, base: Revision, current: Revision, token
         access::moved_to_instances,
         constructions::misfits,
         names::lost,
+        supers::without_base,
         calls::misfits,
         results::miscounted,
         overrides::misfits,

@@ -196,6 +196,7 @@ impl Lowering<'_> {
         let block = assignment.ancestor(2).filter(|block| is_statement && self.text(block.span).starts_with('{'));
         let holds = Span { start: assignment.span.end, end: block.unwrap_or(assignment).span.end };
         if let Some(scope) = self.builder.scope_of_local(key) {
+            self.builder.convert_to_local(scope, key, value);
             self.builder.assign(scope, key, value.unwrap_or(ExprId::OPAQUE), holds);
         }
     }

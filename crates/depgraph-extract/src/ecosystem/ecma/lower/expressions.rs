@@ -41,6 +41,7 @@ impl Lowering<'_> {
             Kind::Arguments => {
                 self.leave_arguments(node);
                 self.arguments = arguments_of(children);
+                self.mark_object_arguments(children);
                 None
             }
             Kind::Call | Kind::New => self.request(node).or_else(|| self.call(node)),
@@ -89,6 +90,14 @@ impl Lowering<'_> {
                 None
             }
             _ => self.type_expression(node),
+        }
+    }
+
+    fn mark_object_arguments(&mut self, arguments: &[Node<'_>]) {
+        for (position, argument) in arguments.iter().enumerate() {
+            if self.typed && argument.kind == Kind::Object && argument.value.is_none() {
+                self.arguments.values[position] = self.silent(ExprKind::Object);
+            }
         }
     }
 

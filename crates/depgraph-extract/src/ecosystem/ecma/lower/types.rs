@@ -104,7 +104,8 @@ impl Lowering<'_> {
         let first = *arguments.first()?;
         let is_base = list.ancestor(2).is_some_and(|outer| outer.kind == Kind::TypeHeritage);
         match self.text(name.span) {
-            "Omit" | "Pick" | "Partial" => Some(first),
+            "Omit" | "Pick" | "Partial" if is_base => Some(first),
+            "Omit" | "Pick" | "Partial" => Some(self.silent(ExprKind::PartOf(first))),
             _ if is_base => Some(self.builder.applied(name.value?, arguments)),
             "Readonly" | "Required" | "NonNullable" | "NoInfer" | "Exclude" | "Extract" => Some(first),
             "ReturnType" | "InstanceType" => {
@@ -218,7 +219,9 @@ impl Lowering<'_> {
             source.filter(|(source, _)| written.strip_prefix(source).is_some_and(|rest| rest.starts_with('[')))
         {
             let key = self.builder.intern(source);
-            return Some(self.silent(ExprKind::Name(key, self.builder.scope(), Spaces::TYPE)));
+            let copied = self.silent(ExprKind::Name(key, self.builder.scope(), Spaces::TYPE));
+            let is_optional = self.text(held.span).starts_with(['?', '+']);
+            return Some(if is_optional { self.silent(ExprKind::PartOf(copied)) } else { copied });
         }
         let site = self.signature_site(node, "__index")?;
         let id = self.define(DefKind::Field, site);

@@ -75,6 +75,8 @@ impl Java<'_> {
             Kind::Boolean => self.code.standard_value("boolean", &[]),
             Kind::Integer if self.code.text(node.span).ends_with(['l', 'L']) => self.code.standard_value("long", &[]),
             Kind::Integer => self.code.standard_value("int", &[]),
+            Kind::Decimal if self.code.text(node.span).ends_with(['f', 'F']) => self.code.standard_value("float", &[]),
+            Kind::Decimal => self.code.standard_value("double", &[]),
             Kind::Null => self.code.null(),
             Kind::ClassLiteral => {
                 let instance = self.code.instance_of(children.first()?.expr());
