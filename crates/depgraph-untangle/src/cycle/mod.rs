@@ -22,6 +22,8 @@ use crate::text::listed;
 use crate::tree::Tree;
 
 const RULE: &str = "import-cycle";
+/// A plan for a person to carry out must free one in this many of the files.
+const LEAST_SHARE: usize = 20;
 
 fn file_of(files: &Projection, node: NodeId) -> FileId {
     files.node(node).files[0]
@@ -101,7 +103,8 @@ pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Result<Remedy, String> 
         Projection::grouped(tree.graph, Level::File, filter, |file| members.contains(&file).then(|| tree.path(file)));
     let tangle = files.tangles().into_iter().next();
     if let Some((advice, freed)) = tangle.as_ref().and_then(|tangle| moves(tree, &files, tangle)) {
-        return Ok(Remedy { advice, step: step(freed), repair: Err(reason) });
+        let is_worth_it = LEAST_SHARE * freed >= members.len();
+        return if is_worth_it { Ok(Remedy { advice, step: step(freed), repair: Err(reason) }) } else { Err(advice) };
     }
     if members.iter().all(|&file| uses_others_only_later(tree, file, members)) {
         return Err("Nothing needs to change, since they use each other only once all are loaded, and no small move \
@@ -141,7 +144,9 @@ fn outcome(all: usize, left: usize) -> String {
 fn moves(tree: &Tree, files: &Projection, tangle: &Tangle) -> Option<(String, usize)> {
     let empties =
         |one: &Move| tree.graph.find(&one.file).is_some_and(|file| 5 * one.lines > 4 * tree.graph.file(file).lines);
-    let plan = files.moves(tangle).filter(|plan| !plan.moves.is_empty() && !plan.moves.iter().any(empties))?;
+    // A declaration file stands for its script, and nothing can be loaded from it.
+    let misleads = |one: &Move| empties(one) || tree.graph.find(&one.to).is_some_and(|to| tree.only_declares(to));
+    let plan = files.moves(tangle).filter(|plan| !plan.moves.is_empty() && !plan.moves.iter().any(misleads))?;
     let describe = |Move { file, symbols, to, lines, .. }: &Move| match lines {
         0 => format!("Import {} from `{to}`, and not through `{file}`.", listed(symbols)),
         _ => format!("Move {} from `{file}` to `{to}`.", listed(symbols)),
