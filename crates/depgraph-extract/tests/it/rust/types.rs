@@ -1,6 +1,6 @@
 //! The types of Rust's receivers. Each answer stands beside its line.
 
-use depgraph_core::{ReferenceKind, SymbolId, Target, Visibility};
+use depgraph_core::{Confidence, ReferenceKind, SymbolId, Target, Visibility};
 
 use super::PACKAGE;
 use crate::support::{assert_lines, check_uses, graph_with_symbols, symbol_name};
@@ -279,4 +279,45 @@ impl std::fmt::Display for Point {}";
     let inheriting = symbols.references().iter().filter(|one| one.kind == ReferenceKind::Inheritance);
     let heirs = inheriting.filter(|one| matches!(one.to, Target::Symbol(_))).map(|one| symbol_name(&graph, one.from));
     assert_lines(heirs, &["Point"]);
+}
+
+#[test]
+fn a_call_through_a_foreign_trait_runs_the_method_of_its_first_argument() {
+    check(
+        "impl std::fmt::Display for Cat { fn fmt(&self, f: &mut Formatter) {} }
+impl std::fmt::Debug for Dog { fn fmt(&self, f: &mut Formatter) {} }
+fn show(cat: &Cat, dog: Dog, f: &mut Formatter) {
+    std::fmt::Display::fmt(cat, f); // uses: Cat.fmt
+    std::fmt::Display::fmt(&dog.rival(), f); // uses: Cat.fmt
+    std::fmt::Display::fmt(&dog, f); // uses: !fmt
+}",
+    );
+}
+
+#[test]
+fn the_file_of_a_type_refers_to_the_macro_calls_that_may_add_to_it() {
+    let graph = graph_with_symbols(&[
+        PACKAGE,
+        ("src/lib.rs", "#[macro_use] mod macros; pub mod cat; pub mod dog; mod idle; mod takes; mod feeds;"),
+        ("src/cat.rs", "pub struct Cat;"),
+        ("src/dog.rs", "pub struct Dog;"),
+        ("src/idle.rs", "pub struct Idle;"),
+        (
+            "src/macros.rs",
+            "macro_rules! for_cat { ($m:ident) => { impl crate::cat::Cat { fn $m(&self) {} } } }
+macro_rules! takes { ($m:ident) => { for_cat!($m); } }
+macro_rules! feeds { ($t:ty) => { impl $t { fn feed(&self) {} } } }",
+        ),
+        ("src/takes.rs", "use crate::idle::Idle; takes!(take_age);"),
+        ("src/feeds.rs", "use crate::dog::Dog; feeds!(Dog);"),
+        ("examples/other.rs", "macro_rules! show { ($t:ty) => {} } use app::dog::Dog; show!(Dog);"),
+    ]);
+    let symbols = graph.symbols().unwrap();
+    let path = |id: SymbolId| &graph.file(symbols.get(id).file).path;
+    let by_name = symbols.references().iter().filter(|one| one.confidence == Confidence::Name);
+    let links = by_name.filter_map(|one| match one.to {
+        Target::Symbol(to) => Some(format!("{} -> {}", path(one.from), path(to))),
+        _ => None,
+    });
+    assert_lines(links, &["src/cat.rs -> src/takes.rs", "src/dog.rs -> src/feeds.rs"]);
 }
