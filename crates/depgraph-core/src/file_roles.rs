@@ -33,13 +33,14 @@ const TOOLING_FOLDERS: &str =
     ".github .gitlab .circleci .vscode .idea .devcontainer .husky .claude .depgraph .buildkite debian phpstan";
 const TOOLING_NAMES: &str = "depgraph.toml depgraph-baseline.toml rustfmt.toml clippy.toml deny.toml ruff.toml mypy.ini \
                              pyrightconfig.json biome.json renovate.json codecov.yml mkdocs.yml appveyor.yml \
-                             azure-pipelines.yml Jenkinsfile MANIFEST.in PKG-INFO knip.json typedoc.json";
+                             azure-pipelines.yml Jenkinsfile MANIFEST.in PKG-INFO knip.json typedoc.json \
+                             cliff.toml brakeman.ignore";
 const TOOLING_PREFIXES: &str = ".git .hg .editorconfig .eslint .prettier .stylelint .markdownlint .yamllint .flake8 .pylintrc \
                                 .ruff.toml .mypy .isort .pre-commit .rubocop .golangci .clang-format .clang-tidy \
                                 .rustfmt .clippy .php-cs-fixer .php_cs .styleci .codecov .codeclimate .travis .cirrus \
                                 .appveyor .readthedocs .mailmap .npmignore .dockerignore .DS_Store .vscodeignore \
                                 .commitlint .lintstaged .releaserc .all-contributors .codespell .yardopts phpstan \
-                                psalm phpcs checkstyle spotbugs sonar-project cspell";
+                                psalm phpcs checkstyle spotbugs sonar-project .sonarcloud cspell .database_consistency .standard";
 const LOCK_FILES: &str = "package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum packages.lock.json";
 const BUILD_NAMES: &str = "package.json pnpm-workspace.yaml pyproject.toml setup.py setup.cfg tox.ini pytest.ini \
                            Pipfile go.mod go.work Cargo.toml build.rs pom.xml build.gradle.kts settings.gradle.kts \

@@ -1,6 +1,6 @@
 //! Which folders hold the product, and which only show, serve or test it. This is the one list of them.
 
-use crate::path::folder;
+use crate::path::{extension, file_name, folder};
 
 /// What a folder is for, going by its name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,7 +50,18 @@ pub(crate) fn is_source_folder(name: &str) -> bool {
 
 /// Whether the file only shows or measures the project, as documentation does.
 pub fn is_sample(path: &str) -> bool {
-    purposes(path).find(|purpose| matches!(purpose, Purpose::Source | Purpose::Sample)) == Some(Purpose::Sample)
+    let by_folder = purposes(path).find(|purpose| matches!(purpose, Purpose::Source | Purpose::Sample));
+    by_folder == Some(Purpose::Sample) || is_benchmark_project(path) || file_name(path).contains(".stories.")
+}
+
+/// Gradle keeps benchmarks in a source set of their own, and .NET in a project.
+fn is_benchmark_project(path: &str) -> bool {
+    let mut pairs = folder(path).split('/').zip(path.split('/').skip(1));
+    pairs.any(|(name, next)| {
+        (name == "src" && matches!(next, "jmh" | "benchmark") && matches!(extension(path), "java" | "kt"))
+            || name.ends_with(".Benchmark")
+            || name.ends_with(".Benchmarks")
+    })
 }
 
 /// Whether the file is no part of the product: a sample, a tool, a test or the code of others.
@@ -120,6 +131,10 @@ mod tests {
 
     #[test]
     fn the_folders_around_a_file_say_whether_it_is_the_product() {
+        assert!(
+            ["web/src/jmh/java/A.java", "Api.Benchmarks/A.cs", "src/button.stories.tsx"].into_iter().all(is_sample)
+        );
+        assert!(!is_sample("src/benchmark/runner.py"));
         for (path, sample, auxiliary, ancillary) in [
             ("examples/a.py", true, true, true),
             ("web/docs/a.js", true, true, false),

@@ -64,13 +64,18 @@ pub struct Mention {
 
 /// The code that a word may stand for.
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent traits of a word")]
 pub struct Meaning {
     /// The definitions, files and member names.
     pub targets: Vec<Target>,
+    /// The modules that have it as their bare name, which only code that looks modules up can act on.
+    pub modules: Vec<FileId>,
     /// Whether the word is a file's path, as opposed to a name.
     pub is_path: bool,
     /// Whether the word is a path or a name of several parts, which is unlikely to fit by chance.
     pub is_qualified: bool,
+    /// Whether it names a folder, and means the files there that nothing imports.
+    pub is_folder: bool,
     /// Whether it stands in a string, as opposed to code that did not resolve or parse.
     pub is_string: bool,
 }
@@ -116,8 +121,10 @@ pub struct Unseen {
     pub drivers: Vec<(SymbolId, u32)>,
     /// The lines that find a class or a module by a computed name, other than by an import.
     pub loaders: Vec<(FileId, u32)>,
-    /// The lines that find or call members by reflection, or let a script or native code do so.
+    /// The lines that find members or modules by reflection, or let a library, a script or native code do so.
     pub reflectors: Vec<(FileId, u32)>,
+    /// Each package's initializer with a file and line that may get at the package's modules by their bare names.
+    pub package_lookups: Vec<(FileId, FileId, u32)>,
     /// What only a library could provide.
     pub unmet_requests: Vec<UnmetRequest>,
     /// Test files that declare no test, and that settings name. Sorted.

@@ -2,11 +2,11 @@
 
 use super::finding::Finding;
 use super::scope::Scope;
-use crate::path::{file_name, folder};
+use crate::path::{file_name, folder, stem};
 use crate::product::is_vendored;
 use crate::traits::ImportEffect;
 use crate::uses::{Arrow, Cause, Node, UnseenSource, UseGraph, symbols_of};
-use crate::{EdgeKind, FileId, Location};
+use crate::{EdgeKind, FileId, Location, Sign, UnseenCaller};
 
 pub(super) fn find(scope: &Scope) -> Vec<Finding> {
     let search = Search { scope, uses: UseGraph::new(scope.graph) };
@@ -20,6 +20,12 @@ pub(super) fn find(scope: &Scope) -> Vec<Finding> {
 /// A hidden file is some tool's settings, people run what is in `bin`, and a copied library loads its own parts.
 fn is_used_by_its_place(path: &str) -> bool {
     file_name(path).starts_with('.') || file_name(folder(path)) == "bin" || is_vendored(path)
+}
+
+/// Whether a setting names one of the folders around `path`, and not the file.
+fn names_folder(caller: &UnseenCaller, path: &str) -> bool {
+    let last = file_name(caller.word.trim_end_matches('/'));
+    caller.sign == Sign::Named && last != stem(path) && folder(path).split('/').any(|name| name == last)
 }
 
 struct Search<'s, 'a> {
@@ -45,6 +51,17 @@ impl Search<'_, '_> {
         !arrows.any(|arrow| self.is_use(arrow, id))
     }
 
+    /// Whether naming its folder may be how it gets loaded. Where most files are imported, that is not how.
+    fn may_be_scanned(&self, id: FileId) -> bool {
+        let graph = self.scope.graph;
+        let beside = graph.file_ids().filter(|&other| folder(&graph.file(other).path) == folder(&graph.file(id).path));
+        let is_imported = |&other: &FileId| {
+            graph.edges_to(other).any(|edge| !graph.file(edge.from).test && edge.kind != EdgeKind::Framework)
+        };
+        let (imported, others): (Vec<_>, Vec<_>) = beside.partition(is_imported);
+        imported.len() <= others.len()
+    }
+
     /// Whether an arrow into `file` shows that something else needs it. A test is a user too.
     fn is_use(&self, arrow: &Arrow, file: FileId) -> bool {
         let (graph, symbols) = (self.scope.graph, symbols_of(self.scope.graph));
@@ -63,14 +80,18 @@ impl Search<'_, '_> {
                     Node::Running(user) => symbols.get(user).file != file,
                     user => user != Node::Loaded(file),
                 };
-                graph.unseen().meanings[meaning as usize].is_qualified
+                let meaning = &graph.unseen().meanings[meaning as usize];
+                meaning.is_qualified
                     && self.uses.arrows_to(arrow.from).any(is_elsewhere)
+                    && (!meaning.is_folder || self.may_be_scanned(file))
             }
             (Cause::Unseen, Node::Unseen(number)) => match self.uses.unseen()[number as usize] {
                 // Where only an import loads a file, it hands nothing to a library by itself.
                 UnseenSource::Sign(position) => {
                     let needs_import = graph.file(file).traits.loading.import == ImportEffect::RunsFile;
-                    !(needs_import && graph.unseen().callers[position as usize].sign.is_handover())
+                    let caller = &graph.unseen().callers[position as usize];
+                    !(needs_import && caller.sign.is_handover())
+                        && (!names_folder(caller, &graph.file(file).path) || self.may_be_scanned(file))
                 }
                 _ => false,
             },

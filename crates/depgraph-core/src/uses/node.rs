@@ -22,7 +22,7 @@ pub enum Node {
     Word(u32),
     /// Code in the family of languages with this number is loaded by a computed name.
     Loader(u32),
-    /// Members are found and called by reflection.
+    /// Members or modules are found by reflection.
     Reflection,
     /// A process is started, or a browser driven.
     Driver,

@@ -197,9 +197,13 @@ impl<'a> Tree<'a> {
 
     /// Empty if there is no such file.
     pub(crate) fn text(&self, folder: &str, name: &str) -> Arc<str> {
-        let mut texts = self.texts.lock().unwrap_or_else(PoisonError::into_inner);
-        let read = |path: &String| self.sources.read_text(path).unwrap_or_default().into();
-        Arc::clone(texts.entry(path::join(folder, name)).or_insert_with_key(read))
+        let (path, texts) = (path::join(folder, name), || self.texts.lock().unwrap_or_else(PoisonError::into_inner));
+        let known = texts().get(&path).cloned();
+        known.unwrap_or_else(|| {
+            let text: Arc<str> = self.sources.read_text(&path).unwrap_or_default().into();
+            texts().insert(path, Arc::clone(&text));
+            text
+        })
     }
 
     pub(crate) fn source(&self, file: FileId) -> String {

@@ -30,6 +30,8 @@ pub(crate) struct Explained {
     pub(crate) unmet: Vec<UnmetRequest>,
     /// The lines whose strings only hand what they name to a framework.
     pub(crate) lines: FxHashSet<(FileId, u32)>,
+    /// The lines whose paths are only there to keep a tool away from those files.
+    pub(crate) unread_paths: FxHashSet<(FileId, u32)>,
 }
 
 impl Explained {

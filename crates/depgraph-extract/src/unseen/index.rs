@@ -1,8 +1,8 @@
 //! What a word that is not code may mean: a file by its path, a definition by its name, a member.
 
 use depgraph_core::path::{ends_with, module_path, stands_for_folder};
-use depgraph_core::traits::ImportEffect;
-use depgraph_core::{File, FileId, SymbolId, SymbolKind, Target};
+use depgraph_core::traits::{Checking, ImportEffect};
+use depgraph_core::{File, FileId, Language, SymbolId, SymbolKind, Target, is_sample};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tree;
@@ -108,7 +108,7 @@ impl<'a> Index<'a> {
         Some(self.tree.graph.file(self.tree.symbols.get(id).file))
     }
 
-    fn whole(&self, file: FileId) -> Target {
+    pub(super) fn whole(&self, file: FileId) -> Target {
         Target::Symbol(self.tree.file_symbol(file))
     }
 
@@ -123,6 +123,15 @@ impl<'a> Index<'a> {
         self.definitions.get(name).into_iter().flatten().map(|&id| Target::Symbol(id))
     }
 
+    /// The product's modules with this name in a family of languages.
+    pub(super) fn modules(&self, name: &str, family: Language) -> impl Iterator<Item = FileId> {
+        self.files.get(name).into_iter().flatten().copied().filter(move |&id| {
+            let file = self.tree.graph.file(id);
+            file.family() == family
+                && !(file.test || is_sample(&file.path) || file.traits.loading.only_declares(&file.path))
+        })
+    }
+
     /// The files with this name that no product code imports.
     pub(super) fn unimported(&self, word: &str) -> impl Iterator<Item = Target> {
         self.unimported.get(word).into_iter().flatten().map(|&file| self.whole(file))
@@ -132,8 +141,12 @@ impl<'a> Index<'a> {
     pub(super) fn orphans_in(&self, word: &str) -> impl Iterator<Item = Target> {
         let tail = bare_path(word);
         let is_inside = move |file: &&FileId| {
-            let folder = path::parent(&self.tree.graph.file(**file).path);
-            path::ancestors(folder).any(|around| ends_with(around, tail))
+            let file = self.tree.graph.file(**file);
+            // Compiled classes are scanned by the whole path of their package, never by one word of it.
+            let is_compiled = matches!(file.traits.failures.checking, Checking::Compiler(_))
+                && file.traits.loading.finds_only_named_types();
+            (tail.contains('/') || !is_compiled)
+                && path::ancestors(path::parent(&file.path)).any(|around| ends_with(around, tail))
         };
         self.orphans.get(path::name(tail)).into_iter().flatten().filter(is_inside).map(|&file| self.whole(file))
     }

@@ -11,6 +11,7 @@ mod embeds;
 mod handed;
 mod index;
 mod loaders;
+mod lookups;
 mod manifests;
 mod packages;
 mod private_templates;
@@ -52,7 +53,10 @@ pub(crate) fn find(
     let Unseen { mentions, examples, meanings, paths, .. } = words;
     let mut unseen = Unseen { mentions, examples, meanings, paths, ..rest };
     unseen.callers = handed::complete(tree, &index, graph.unseen().callers.clone());
-    unseen.mentions.retain(|mention| !explained.lines.contains(&(symbols.get(mention.from).file, mention.line)));
+    let place = |from, line| (symbols.get(from).file, line);
+    let is_explained = |place| explained.lines.contains(&place) || explained.unread_paths.contains(&place);
+    unseen.mentions.retain(|mention| !is_explained(place(mention.from, mention.line)));
+    unseen.paths.retain(|path| !explained.unread_paths.contains(&place(path.from, path.line)));
     unseen.callers.extend(private_templates::give_to_readers(tree, &named, &unseen.paths));
     unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.callers.sort();
@@ -65,9 +69,11 @@ pub(crate) fn find(
 
 /// The signs that need no word looked up.
 fn without_index(tree: Tree<'_>) -> Unseen {
+    let lookups = lookups::find(tree);
     Unseen {
         loaders: loaders::find(tree),
-        reflectors: loaders::reflectors(tree),
+        reflectors: [loaders::reflectors(tree), lookups.anywhere].concat(),
+        package_lookups: lookups.in_packages,
         drivers: drivers::find(tree),
         runs_documentation: manifests::run_documentation(tree),
         runs_docstrings: manifests::run_docstrings(tree),

@@ -71,9 +71,12 @@ pub(super) fn read(tree: Tree<'_>, index: &Index<'_>) -> Unseen {
         let meaning = *known.entry(word).or_insert_with_key(|word| {
             let targets = meaning(index, word);
             let is_path = word.text.contains('/') || ecosystem::feature(word.text).is_some();
-            (!targets.is_empty()).then(|| {
+            let modules = modules(index, word);
+            (!targets.is_empty() || !modules.is_empty()).then(|| {
                 let is_qualified = word.text.contains(['.', '/', ':', '\\']);
-                meanings.push(Meaning { targets, is_path, is_qualified, is_string: word.form == Form::String });
+                let is_string = word.form == Form::String;
+                let is_folder = is_string && index.orphans_in(word.text).next().is_some();
+                meanings.push(Meaning { targets, modules, is_path, is_qualified, is_folder, is_string });
                 meanings.len() as u32 - 1
             })
         });
@@ -117,6 +120,14 @@ fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
     let is_apart = |file: &File| (file.test && !in_test) || is_sample(&file.path);
     names.retain(|&target| !(is_bare && index.file_of(target).is_some_and(is_apart)));
     names
+}
+
+/// The product's modules that a string names by their last name.
+fn modules(index: &Index<'_>, word: &Word<'_>) -> Vec<FileId> {
+    if word.form != Form::String || word.import != ImportEffect::RunsFile {
+        return Vec::new();
+    }
+    index.modules(word.text, word.family).collect()
 }
 
 fn in_strings<'a>(tree: Tree<'a>, index: &Index<'_>) -> (Vec<Occurrence<'a>>, Vec<PathLiteral>) {

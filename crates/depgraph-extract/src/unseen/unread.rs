@@ -2,7 +2,7 @@
 //!
 //! Nothing shows when such a file is used, so what it names has an unseen caller.
 
-use depgraph_core::{FileRole, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller, is_sample};
+use depgraph_core::{FileRole, Language, Sign, SkipReason, SymbolId, SymbolKind, Target, UnseenCaller, is_sample};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -20,15 +20,29 @@ static CODE: Words = Words::new(
     "mdx marko haml slim pug jade cshtml razor jbuilder builder rabl arb jsp jspx tag aspx ascx xaml axaml fxml \
      qml scala groovy clj cljs cljc swift m mm fs vb pyx pxd coffee lua ex exs dart robot gjs gts inc thor",
 );
-/// Media, archives, translations and tables, which name no code.
+/// Media, archives, translations, tables and saved requests, which name no code.
 static DATA: Words = Words::new(
     "png jpg jpeg gif webp avif bmp tif tiff ico svg pdf woff woff2 ttf otf eot mp3 mp4 wav ogg webm zip gz bz2 xz tar \
      jar class so dll exe wasm pyc bin dat db sqlite sqlite3 parquet npy pkl csv tsv jsonl ndjson po pot mo xlf \
-     css scss less map snap golden log patch diff ipynb",
+     css scss less map snap golden log patch diff ipynb bru http",
 );
 /// What opens and closes an expression in the common template languages.
 const DELIMITERS: [(&str, &str); 8] =
     [("{{", "}}"), ("{%", "%}"), ("<%", "%>"), ("{!!", "!!}"), ("${", "}"), ("#{", "}"), ("*{", "}"), ("{$", "}")];
+
+/// What a first line with `#!` may name, each with an extension of the language that it runs.
+const INTERPRETERS: [(&str, &str); 10] = [
+    ("python", "py"),
+    ("pypy", "py"),
+    ("uv", "py"),
+    ("ruby", "rb"),
+    ("php", "php"),
+    ("node", "js"),
+    ("deno", "js"),
+    ("bun", "js"),
+    ("tsx", "js"),
+    ("zx", "js"),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Kind {
@@ -79,7 +93,8 @@ fn kind(tree: Tree<'_>, file: &str) -> Option<Kind> {
         return None;
     }
     let is_script = matches!(extension, "sh" | "bash" | "ps1" | "bat" | "mk" | "service" | "pl" | "pm")
-        || matches!(name, "Makefile" | "GNUmakefile" | "Dockerfile" | "Procfile" | "justfile");
+        || matches!(name, "Makefile" | "GNUmakefile" | "justfile")
+        || ["Dockerfile", "Procfile", "docker-compose.", "compose."].iter().any(|start| name.starts_with(start));
     match FileRole::of(file) {
         FileRole::Docs | FileRole::Tooling | FileRole::LockFile => None,
         _ if CODE.contains(extension) => Some(Kind::Code),
@@ -108,9 +123,19 @@ fn scan(tree: Tree<'_>, index: &Index<'_>, (path, kind, sign): (&str, Kind, Sign
     match kind {
         Kind::Code => scan.expression(0, &text, &mut FxHashSet::default()),
         Kind::Text => scan.template(),
-        Kind::Manifest | Kind::Script => {}
+        Kind::Script => interpreted_family(&text).into_iter().for_each(|family| scan.program(family)),
+        Kind::Manifest => {}
     }
     scan.found
+}
+
+/// The family of languages of a script that has no extension to show it.
+fn interpreted_family(text: &str) -> Option<Language> {
+    let line = text.lines().next()?.strip_prefix("#!")?;
+    let mut programs = line.split(|letter: char| !letter.is_ascii_alphabetic());
+    let (_, extension) = programs.find_map(|word| INTERPRETERS.iter().find(|(name, _)| *name == word))?;
+    let dialect = crate::ecosystem::reader(&format!("script.{extension}"))?.dialect;
+    Some(dialect.traits.family.unwrap_or(dialect.language))
 }
 
 impl<'a> Scan<'a> {
@@ -189,6 +214,24 @@ impl<'a> Scan<'a> {
                 self.add(at, word, self.sign, targets);
             }
             at += name.len();
+        }
+    }
+
+    /// A script in a language of the tree, in which any name may be a module, a definition or a member.
+    fn program(&mut self, family: Language) {
+        let (index, text, mut seen) = (self.index, self.text, FxHashSet::default());
+        let code = text.lines().filter(|line| !["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark)));
+        let names = code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
+        let names: Vec<&str> = names.filter(|name| !name.is_empty() && seen.insert(*name)).collect();
+        let is_in_family = |target: &Target| index.home(*target).is_some_and(|file| file.family() == family);
+        let outermost = |name| index.definitions(name).chain(index.modules(name, family).map(|id| index.whole(id)));
+        // One that names nothing else of the project has no object whose member it could mean.
+        if !names.iter().any(|name| outermost(name).any(|target| is_in_family(&target))) {
+            return;
+        }
+        for name in names {
+            let targets = outermost(name).chain(index.members(name)).filter(is_in_family);
+            self.add(name.as_ptr().addr() - text.as_ptr().addr(), name, self.sign, targets);
         }
     }
 

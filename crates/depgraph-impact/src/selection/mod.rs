@@ -110,6 +110,11 @@ impl SelectedTest {
         let (file, doubt) = (graph.file(test).path.clone(), ranking::NO_CHAIN - ranking::NAMED_FOR_SEED);
         Self { file, depth, reason: TestReason::Name, runnable: true, chain, doubt }
     }
+
+    fn unseen(graph: &Graph, test: FileId) -> Self {
+        let file = graph.file(test).path.clone();
+        Self { file, depth: 0, reason: TestReason::Unseen, runnable: true, chain: Vec::new(), doubt: 0 }
+    }
 }
 
 /// The tests that a change calls for.

@@ -10,9 +10,9 @@ use super::chains::Chains;
 use super::goals::Goals;
 use super::premises::Premises;
 use super::spread::Spread;
-use super::unseen::UnseenRuns;
+use super::unseen::{Reaching, UnseenRuns};
 use super::ways::{self, ByNode, WayBack};
-use super::{SelectedTest, TestReason, TestSelection, audience, ranking, roots};
+use super::{Audience, SelectedTest, TestReason, TestSelection, audience, ranking, roots};
 use crate::conventions::NamedTests;
 use crate::seeds::Item;
 use crate::settlement::selectors_of_suite;
@@ -36,7 +36,7 @@ impl<'a> TestRuns<'a> {
         let search = || {
             let ways = ways::forward(uses, &premises);
             let spread = Spread::new(&tests, &ways);
-            let unseen = UnseenRuns::new(uses, &ways, &spread, roots::find(graph, uses, &premises, &spread));
+            let unseen = UnseenRuns::new(graph, uses, &ways, &spread, roots::find(graph, uses, &premises, &spread));
             (spread, unseen)
         };
         let ((spread, unseen), ways_back) = rayon::join(search, || ways::backward(graph, uses, &premises));
@@ -102,7 +102,7 @@ impl<'a> TestRuns<'a> {
         let mut seen = BTreeSet::new();
         for file in seeds.files(graph) {
             for test in named.of(file).into_iter().filter(|&test| files.is_runnable(test) && seen.insert(test)) {
-                match selected.get_mut(&test).filter(|known| known.reason != TestReason::Nearby) {
+                match selected.get_mut(&test).filter(|known| known.reason < TestReason::Nearby) {
                     Some(known) => known.doubt = known.doubt.min(ranking::NO_CHAIN) - ranking::NAMED_FOR_SEED,
                     None => {
                         selected.insert(test, SelectedTest::named_for(graph, test, file, 1));
@@ -113,12 +113,31 @@ impl<'a> TestRuns<'a> {
         selected
     }
 
-    /// Why the answer is incomplete, with one cause for each file.
-    fn causes(&self, seeds: &Seeds, goals: &Goals) -> Vec<UnknownReach> {
+    /// The unseen sources that lead to the goals, and the tests that get there only with what one of them has made.
+    fn unseen_ways(&self, seeds: &Seeds, goals: &Goals) -> (Vec<UnknownReach>, Vec<FileId>) {
+        let nodes: Vec<NodeId> = goals.all().collect();
+        let Reaching { callers, lenders, starts, by_program } =
+            self.unseen.roots_of(self.uses, &self.ways_back, &nodes);
+        let (is_known, may_borrow) = (self.spread.tests_reaching(&nodes), self.spread.tests_reaching(&starts));
+        let suite = self.uses.files().suite().iter().enumerate();
+        let borrowers: Vec<FileId> =
+            suite.filter(|&(test, _)| may_borrow[test] && !is_known[test]).map(|(_, &id)| id).collect();
+        let mut causes: Vec<_> = callers.iter().map(|root| root.cause(self.graph, self.uses)).collect();
+        if by_program || !borrowers.is_empty() {
+            let lent = lenders.iter().map(|root| root.cause(self.graph, self.uses));
+            causes.extend(lent.map(|cause| UnknownReach { audience: Audience::Drivers, ..cause }));
+        }
+        causes.retain(|cause| !seeds.is_inert(&cause.file));
+        let borrowers = if causes.is_empty() { Vec::new() } else { borrowers };
+        (causes, borrowers)
+    }
+
+    /// Why the answer is incomplete, with one cause for each file, and the tests that no cause's audience need hold.
+    fn causes(&self, seeds: &Seeds, goals: &Goals) -> (Vec<UnknownReach>, Vec<FileId>) {
         let mut causes = seeds.unknown.clone();
         causes.extend(roots::of_seeds(self.graph, self.uses, &self.premises, seeds));
-        let roots = self.unseen.roots_of(self.uses, &self.ways_back, &goals.all().collect::<Vec<_>>());
-        causes.extend(roots.into_iter().map(|root| root.cause(self.graph, self.uses)));
+        let (unseen, borrowers) = self.unseen_ways(seeds, goals);
+        causes.extend(unseen);
         causes.extend(seeds.former_causes.iter().cloned());
         let mut merged: Vec<UnknownReach> = Vec::new();
         let mut positions = BTreeMap::new();
@@ -137,33 +156,27 @@ impl<'a> TestRuns<'a> {
             let tests = selectors_of_suite(self.graph, self.uses.files().suite());
             merged.iter_mut().flat_map(|cause| &mut cause.settlement).for_each(|entry| entry.start_at(&tests));
         }
-        merged
+        (merged, borrowers)
     }
 
     /// What the seeds could reach, as far as it does not depend on the tests that exist now.
     pub(crate) fn before_widening(&self, seeds: &Seeds) -> (Vec<SelectedTest>, Vec<UnknownReach>) {
         let goals = Goals::of_seeds(self.graph, self.uses, seeds);
         let tests = self.running_tests(seeds, &goals).into_iter().map(|(_, test)| test);
-        (tests.collect(), self.causes(seeds, &goals))
+        let (causes, borrowers) = self.causes(seeds, &goals);
+        (tests.chain(borrowers.into_iter().map(|file| SelectedTest::unseen(self.graph, file))).collect(), causes)
     }
 
     /// The tests for `seeds`. `limits` are further causes of an incomplete answer, which the caller met.
     pub fn select(&self, seeds: &Seeds, limits: Vec<UnknownReach>) -> TestSelection {
         let (suite, seeds) = (self.uses.files().suite(), &*seeds.without_inert(self.graph));
         let goals = Goals::of_seeds(self.graph, self.uses, seeds);
-        let (mut selected, mut unknown) =
+        let (mut selected, (mut unknown, borrowers)) =
             rayon::join(|| self.known_tests(seeds, &goals), || self.causes(seeds, &goals));
         unknown.extend(limits);
         let drives = self.spread.tests_reaching(&[self.uses.id(Node::Driver)]);
-        for file in audience::of(self.graph, &self.premises, suite, &drives, &unknown) {
-            selected.entry(file).or_insert_with(|| SelectedTest {
-                file: self.graph.file(file).path.clone(),
-                depth: 0,
-                reason: TestReason::Unseen,
-                runnable: true,
-                chain: Vec::new(),
-                doubt: 0,
-            });
+        for file in audience::of(self.graph, &self.premises, suite, &drives, &unknown).into_iter().chain(borrowers) {
+            selected.entry(file).or_insert_with(|| SelectedTest::unseen(self.graph, file));
         }
         let mut tests: Vec<_> = selected.into_values().collect();
         ranking::rank(&mut tests);

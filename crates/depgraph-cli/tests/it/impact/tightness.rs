@@ -312,3 +312,89 @@ fn a_placeholder_in_settings_names_no_member() {
     project.write("conf/box.yml", "size: ${box.shake}\n");
     assert!(!answer(&project, "Log.unused").0, "it may be a template");
 }
+
+/// A library holds `start`, which only makes a `Kiln`.
+fn kiln_project() -> Scratch {
+    Scratch::new(&[
+        (
+            "main.py",
+            "import zork, kiln\ndef start():\n    return kiln.Kiln()\nzork.add(start)\nif __name__ == '__main__':\n    pass\n",
+        ),
+        ("kiln.py", "class Kiln:\n    def fire(self):\n        pass\ndef use(thing):\n    thing.fire()\n"),
+        ("test_made.py", "import kiln\ndef test_x():\n    kiln.use(kiln.Kiln())\n"),
+        ("test_apart.py", "import kiln\ndef test_x():\n    pass\n"),
+    ])
+}
+
+#[test]
+fn an_object_that_unseen_code_makes_affects_only_the_tests_that_may_call_it() {
+    let project = kiln_project();
+    assert_selects(&project, "Kiln.fire", &["test_made"]);
+    project.write("test_given.py", "import kiln\ndef test_x(thing):\n    kiln.use(thing)\n");
+    assert_eq!(answer(&project, "Kiln.fire"), (false, vec!["test_made".to_owned(), "test_given".to_owned()]));
+    project.write("main.py", "import zork, kiln\ndef start():\n    kiln.use(kiln.Kiln())\nzork.add(start)\nif __name__ == '__main__':\n    pass\n");
+    assert_eq!(answer(&project, "Kiln.fire").1.len(), 3);
+}
+
+#[test]
+fn unseen_code_runs_nothing_by_way_of_a_test_case() {
+    let project = Scratch::new(&[
+        ("page.html", "{{ oven.heat }}\n"),
+        ("glaze.py", "def mix():\n    pass\n"),
+        (
+            "test_fake.py",
+            "import glaze\nclass Fake:\n    def heat(self):\n        glaze.mix()\ndef test_x():\n    Fake()\n",
+        ),
+        ("test_apart.py", "import glaze\ndef test_x():\n    pass\n"),
+    ]);
+    assert_selects(&project, "mix", &["test_fake"]);
+}
+
+#[test]
+fn a_file_that_pytest_is_told_to_ignore_is_not_read_for_that() {
+    let conftest = "import pytest\nslow = ['shop/tax.py']\ncollect_ignore = []\ncollect_ignore += slow\n";
+    let project = Scratch::new(&[
+        ("conftest.py", conftest),
+        ("shop/tax.py", "def rate():\n    pass\n"),
+        ("test_tax.py", "from shop.tax import rate\ndef test_x():\n    rate()\n"),
+        ("test_apart.py", "def test_x():\n    pass\n"),
+    ]);
+    assert_selects(&project, "rate", &["test_tax"]);
+    project.write("conftest.py", format!("{conftest}open(slow[0])\n"));
+    assert_selects(&project, "rate", &["test_apart", "test_tax"]);
+}
+
+#[test]
+fn a_path_converter_runs_for_the_tests_that_boot_django() {
+    let project = Scratch::new(&[
+        ("settings.py", "ROOT_URLCONF = 'urls'\n"),
+        (
+            "urls.py",
+            "from django.urls import register_converter\nfrom years import Year\nregister_converter(Year, 'year')\nurlpatterns = []\n",
+        ),
+        ("years.py", "class Year:\n    def to_python(self, text):\n        pass\n"),
+        (
+            "test_site.py",
+            "from django.test import TestCase\nimport settings\nclass T(TestCase):\n    def test_x(self):\n        pass\n",
+        ),
+        ("test_apart.py", "import years\ndef test_x():\n    pass\n"),
+    ]);
+    assert_selects(&project, "to_python", &["test_site"]);
+}
+
+#[test]
+fn a_folder_in_a_string_excuses_an_orphan_only_where_few_files_are_imported() {
+    let project = Scratch::new(&[
+        ("depgraph.toml", "[rules.no-orphans]\n"),
+        (
+            "main.py",
+            "import shop.parts.a, shop.parts.b\nFOLDERS = ['shop/parts', 'shop/hooks']\nif __name__ == '__main__':\n    pass\n",
+        ),
+        ("shop/parts/a.py", "A = 1\n"),
+        ("shop/parts/b.py", "B = 1\n"),
+        ("shop/parts/unused.py", "C = 1\n"),
+        ("shop/hooks/found.py", "D = 1\n"),
+    ]);
+    let report = project.run(&["check"]).stdout;
+    assert!(report.contains("nothing uses shop/parts/unused.py") && !report.contains("found.py"), "{report}");
+}

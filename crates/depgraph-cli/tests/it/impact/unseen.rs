@@ -465,3 +465,59 @@ fn a_string_that_names_a_file_is_a_use_only_of_what_nothing_else_explains() {
     assert_eq!(strings(&project.json(&["impact", "go"])["direct_dependents"]), ["runner.py"]);
     assert!(strings(&project.json(&["impact", "sweep"])["direct_dependents"]).is_empty());
 }
+
+/// `app.handlers` is an ordinary module, which `app.cli` imports. `test_run.py` gives its name to `run`.
+fn with_handlers(run: &str) -> Scratch {
+    Scratch::new(&[
+        ("app/__init__.py", ""),
+        ("app/handlers.py", "def save():\n    pass\n"),
+        ("app/cli.py", "from app.handlers import save\ndef main():\n    save()\n"),
+        ("app/run.py", run),
+        ("test_run.py", "from app.run import run\ndef test_x():\n    run('handlers', 'save')\n"),
+        ("test_other.py", "from app.run import run\ndef test_x():\n    run('other', 'save')\n"),
+    ])
+}
+
+#[test]
+fn the_bare_name_of_a_module_leads_to_it_where_modules_are_looked_up() {
+    let selected = |project: Scratch| project.json(&["tests", "save"])["test_files"].clone();
+    for found in
+        ["zork.load(name)", "zork.get(name, __package__)", "sys.modules[f'{__package__}.{name}']", "getattr(app, name)"]
+    {
+        let run = format!("import app, sys, zork\ndef run(name, job):\n    getattr({found}, job)()\n");
+        assert_eq!(strings(&selected(with_handlers(&run))), ["test_run.py"], "{found}");
+    }
+    assert!(strings(&selected(with_handlers("def run(name, job):\n    print(name, job)\n"))).is_empty());
+
+    for (call, is_selected) in [("loadPlugin", true), ("paint", false)] {
+        let project = Scratch::new(&[
+            ("handlers.js", "exports.save = () => {};\n"),
+            ("cli.js", "exports.main = () => require('./handlers').save();\n"),
+            ("run.js", &format!("const zork = require('zork');\nexports.run = (name) => zork.{call}(name);\n")),
+            ("run.test.js", "require('./run').run('handlers');\n"),
+        ]);
+        assert_eq!(strings(&selected(project)).contains(&"run.test.js"), is_selected, "{call}");
+    }
+}
+
+#[test]
+fn a_script_with_no_extension_may_run_whatever_it_names() {
+    let ruby = "#!/usr/bin/env ruby\nDir['lib/*.rb'].each { |file| load file }\ninclude Tax\nrate\n";
+    for (script, code, test) in [
+        (ruby, ("lib/tax.rb", "module Tax\n  def rate; end\nend\n"), ("test/tool_test.rb", "system(ENV['TOOL'])\n")),
+        (
+            "#!/usr/bin/python3\nfrom shop import *\nrate()\n",
+            ("shop/__init__.py", "def rate():\n    pass\ndef total():\n    rate()\n"),
+            ("test_tool.py", "import subprocess\ndef test_x():\n    subprocess.run(TOOL)\n"),
+        ),
+        (
+            "#!/usr/bin/env -S node --no-warnings\nconst { rate } = require('..');\nrate();\n",
+            ("index.js", "function rate() {}\nmodule.exports = { rate };\n"),
+            ("tool.test.js", "require('child_process').execSync(TOOL);\n"),
+        ),
+    ] {
+        let report = Scratch::new(&[("bin/tool", script), code, test]).json(&["tests", "rate"]);
+        assert!(causes(&report).iter().any(|cause| cause.starts_with("bin/tool ")), "{report:#}");
+        assert_eq!(strings(&report["test_files"]), [test.0]);
+    }
+}

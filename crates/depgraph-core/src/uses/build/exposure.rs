@@ -20,6 +20,7 @@ impl Builder<'_> {
     pub(super) fn add_exposure(&mut self) {
         self.add_contents();
         self.add_mentions();
+        self.add_named_modules();
         self.add_loaders();
         let unseen = self.graph.unseen();
         for caller in &unseen.callers {
@@ -153,6 +154,25 @@ impl Builder<'_> {
         for (meaning, number) in unseen.meanings.iter().zip(0..) {
             for &target in &meaning.targets {
                 self.add_meaning(Node::Word(number), meaning, target);
+            }
+        }
+    }
+
+    /// The bare name of a module leads to it once something looks modules up. One in a package also takes that package.
+    fn add_named_modules(&mut self) {
+        let graph = self.graph;
+        for (meaning, number) in graph.unseen().meanings.iter().zip(0..) {
+            for &module in &meaning.modules {
+                let guards = match graph.file(module).initializer {
+                    Some(package) => {
+                        let lookups = graph.unseen().package_lookups.iter().filter(|lookup| lookup.0 == package);
+                        lookups.map(|&(_, file, line)| self.around(file, line)).collect()
+                    }
+                    None => vec![Node::Reflection],
+                };
+                for guard in guards {
+                    self.add_guarded(guard, Node::Word(number), self.whole(module), Cause::Meaning);
+                }
             }
         }
     }

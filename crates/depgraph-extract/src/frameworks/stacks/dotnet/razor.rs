@@ -104,11 +104,12 @@ fn link_companions(links: &mut Links<'_>, resources: &Resources<'_>, component: 
 /// A name in C# that leads to no definition may be a component's class, as in `Render<Counter>()`.
 fn link_code(links: &mut Links<'_>, file: FileId, by_name: &ByName<'_>) {
     let (program, facts) = (links.program, links.program.facts(file));
+    let lines = std::cell::LazyCell::new(|| program.source(file).lines().collect::<Vec<_>>());
     for expr in &facts.exprs {
         let (ExprKind::Name(name, ..) | ExprKind::Member(_, name, _)) = expr.kind else { continue };
         let Some(components) = by_name.get(class_name(facts.name(name))) else { continue };
         let from = Origin { symbol: program.owner_at(file, expr.at), line: program.line_at(file, expr.at) };
-        let is_in_using = program.source(file).lines().nth(from.line as usize - 1).is_some_and(names_namespace);
+        let is_in_using = lines.get(from.line as usize - 1).copied().is_some_and(names_namespace);
         if !is_in_using && !is_resolved(program, from.symbol, expr.at) {
             for &component in components {
                 links.link(from, component, &RENDERED);

@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use depgraph_core::LinkRule;
+use depgraph_core::{FileId, LinkRule, Target};
 
 use super::dotted_paths::Modules;
 use crate::frameworks::description::Framework;
 use crate::frameworks::links::{Links, Origin, Space};
-use crate::frameworks::program::{Argument, Strings};
+use crate::frameworks::program::{Argument, Site, Strings};
 
 const FIXTURES: Space = "fixture";
 const FIXTURE: LinkRule = LinkRule::runs("pytest fixture");
@@ -31,6 +31,7 @@ fn link(links: &mut Links<'_>) {
                 links.link(from, program.file_symbol(plugin), &PLUGIN);
             }
         }
+        explain_ignored_files(links, file);
         if program.mentions(file, asks) {
             for call in program.calls(file).filter(|call| asks(call.name)) {
                 let names = program.argument(call, Argument::At(0)).map(|name| Strings::exact(program).texts(name));
@@ -39,5 +40,22 @@ fn link(links: &mut Links<'_>) {
                 }
             }
         }
+    }
+}
+
+/// The files that `collect_ignore` lists are not read, unless the same list has another use.
+fn explain_ignored_files(links: &mut Links<'_>, file: FileId) {
+    let (program, whole) = (links.program, links.program.file_symbol(file));
+    let settings = ["collect_ignore", "collect_ignore_glob"].into_iter().filter_map(|name| program.child(whole, name));
+    let lists: Vec<Site> = settings.flat_map(|setting| program.values(setting)).collect();
+    let is_only_for_that = |list: &&Site| {
+        let mut uses =
+            program.symbol(**list).into_iter().flat_map(|id| program.symbols.references_to(Target::Symbol(id)));
+        uses.all(|used| {
+            program.symbols.get(used.from).file == file && lists.iter().any(|&list| program.line(list) == used.line)
+        })
+    };
+    for item in lists.iter().filter(is_only_for_that).flat_map(|&list| program.each(list)) {
+        links.explained.unread_paths.insert((item.file, program.line(item)));
     }
 }

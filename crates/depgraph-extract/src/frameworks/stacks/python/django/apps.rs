@@ -15,6 +15,7 @@ pub(super) const COMMANDS: Space = "command";
 const SETTINGS: LinkRule = LinkRule::exposes("django settings");
 const MIGRATION: LinkRule = LinkRule::exposes("django migration");
 const PROGRAM: LinkRule = LinkRule::exposes("program that a test may start");
+const CONVERTER: LinkRule = LinkRule::exposes("django path converter");
 const APP: LinkRule = LinkRule::runs("django app");
 const TEST: LinkRule = LinkRule::runs("django test");
 const URLS: LinkRule = LinkRule::runs("django url module");
@@ -73,6 +74,13 @@ fn link_app(links: &mut Links<'_>, file: FileId, boot: Origin) {
         if program.lineage(class).has(&["django.*Config"]) {
             links.found(file);
             links.link(boot, class, &APP);
+        }
+    }
+    // A converter runs for any URL that is matched or made.
+    if program.mentions(file, |name| name == "register_converter") {
+        for call in program.calls(file).filter(|call| program.is(call.callee, &["django.urls*.register_converter"])) {
+            program.named_in(call.site).into_iter().for_each(|converter| links.link(boot, converter, &CONVERTER));
+            links.explain_call(call);
         }
     }
     if program.mentions(file, |name| name == "register") {
