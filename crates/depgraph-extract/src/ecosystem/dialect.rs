@@ -92,6 +92,8 @@ pub(crate) struct Rules {
     pub nullable_references: bool,
     /// Whether overloads rank as in C++: one that fits exactly beats any conversion, and not always a template.
     pub templates: bool,
+    /// Whether a macro that is called outside any function can give members to a type of its unit.
+    pub macros_add_members: bool,
     /// Whether a lambda can stand for an interface that requires one method.
     pub functional_interfaces: bool,
     /// Whether an edge can depend on what a call gives, as it does where an extension is chosen by its receiver.
@@ -125,6 +127,7 @@ impl Rules {
         implicit_conversions: false,
         nullable_references: false,
         templates: false,
+        macros_add_members: false,
         functional_interfaces: false,
         types_give_edges: false,
     };

@@ -46,7 +46,7 @@ impl Linker<'_> {
             let (from, Target::Symbol(to)) = (&symbols[reference.from.index()], reference.to) else { continue };
             // A call in test code mostly makes tests, which must not run with every use of a type.
             let owner = match from.kind {
-                _ if !self.rules(from.file).uses_decide_results => continue,
+                _ if !self.rules(from.file).macros_add_members => continue,
                 SymbolKind::Macro => reference.from,
                 SymbolKind::File | SymbolKind::Module if !from.test => top_level(numbering, from.file),
                 // It stands for what a call defines, and owns the arguments.

@@ -45,6 +45,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         explicit_receiver: true,
         uses_decide_results: true,
         overloads_by_type: true,
+        macros_add_members: true,
         module_spaces: Spaces::TYPE,
         separator: "::",
         is_builtin: standard::is_in_prelude,
