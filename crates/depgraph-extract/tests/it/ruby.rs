@@ -209,3 +209,25 @@ fn a_new_class_in_a_gem_s_namespace_is_no_patch() {
         &["m.rb -> a.rb", "m.rb -> b.rb", "m.rb -> c.rb", "m.rb -> lib/devise/named.rb"],
     );
 }
+
+#[test]
+fn a_script_needs_no_file_for_what_it_defines_unless_it_loads_the_tree() {
+    let own = "Version = '1'\nclass Project; def f; end; end\nputs Version, Project.new";
+    check(
+        &[
+            ("project.rb", "class Project; end"),
+            ("version.rb", "class Version; end"),
+            ("boot.rb", ""),
+            ("alone.rb", &format!("#!/usr/bin/env ruby\nrequire 'optparse'\n{own}")),
+            ("fix.rb", "#!/usr/bin/env ruby\nrequire_relative 'boot'\nclass Project; def g; end; end\nProject.new"),
+        ],
+        &["fix.rb -> boot.rb", "fix.rb -> project.rb"],
+    );
+}
+
+#[test]
+fn the_tests_of_a_plugin_inside_lib_are_tests() {
+    let paths = ["lib/tree/init.rb", "lib/tree/lib/tree.rb", "lib/tree/test/schema.rb", "lib/rack/test/methods.rb"];
+    let graph = graph(&paths.map(|path| (path, "")));
+    assert_eq!(paths.map(|path| graph.file(graph.find(path).unwrap()).test), [false, false, true, false]);
+}

@@ -68,6 +68,23 @@ impl<'w> Project<'w> {
         path::ancestors(path::parent(self.workspace.path(file))).find(is_home).unwrap_or_default()
     }
 
+    /// Whether `file` lies among the tests of a gem or a plugin, which may itself lie inside `lib`.
+    fn is_test_of_plugin(&self, file: &str) -> bool {
+        let tests = path::ancestors(path::parent(file)).filter(|folder| matches!(path::name(folder), "test" | "spec"));
+        tests.map(path::parent).any(|home| {
+            let has = |name: &&str| self.workspace.has_file(&path::join(home, name));
+            self.workspace.has_folder(&path::join(home, "lib"))
+                && (!self.gems.in_folder(home).is_empty() || ["init.rb", "Rakefile"].iter().any(has))
+        })
+    }
+
+    /// Whether `file` is a script that loads nothing of the tree, so that what it defines reopens nothing there.
+    fn stands_alone(&self, file: FileId) -> bool {
+        let facts = self.workspace.facts(file);
+        let is_foreign = |import| matches!(self.locate(file, import), Location::External(..));
+        facts.flags.contains(Flags::ENTRY) && facts.imports.iter().all(is_foreign)
+    }
+
     /// What the tools that run a file put on its load path, nearest first.
     fn load_path(&self, file: FileId) -> Vec<String> {
         let mut folders: Vec<String> = added_folders(self.workspace, file).collect();
@@ -140,7 +157,7 @@ impl Resolver for Project<'_> {
     }
 
     fn describe(&self, _: FileId, file: &mut File) {
-        file.test |= is_test(&file.path);
+        file.test |= is_test(&file.path) || self.is_test_of_plugin(&file.path);
         file.entry |= path::extension(&file.path) != Some("rb")
             || path::is_under(&file.path, &["bin", "exe", "config", "db", "script"])
             || file.path.ends_with("_controller.rb");
@@ -174,6 +191,9 @@ impl Resolver for Project<'_> {
         };
         if definitions.iter().all(|place| place.0 == definitions[0].0) {
             return;
+        }
+        if definitions.iter().any(|place| place.0 == from) && self.stands_alone(from) {
+            return definitions.retain(|place| place.0 == from);
         }
         definitions.retain(|&place| is_named(place) || !definition(place).flags.contains(Flags::DECLARATION));
         let mut prefer = |test: &dyn Fn((FileId, DefId)) -> bool| {
