@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 
 use depgraph_core::traits::ImportEffect;
 use depgraph_core::{
-    Architecture, Edge, EdgeKind, Evidence, FileId, Graph, Language, Level, Link, Location, NodeId, Projection, Tangle,
+    Architecture, Edge, EdgeKind, Evidence, FileId, Graph, Language, Level, Link, Location, NodeId, Projection,
+    SymbolKind, Tangle,
 };
 
 use crate::finding::place;
@@ -15,7 +16,7 @@ use crate::prose::{language_name, list};
 use crate::survey::is_bundle;
 
 /// A hub file has at least this many dependents, and this many dependencies.
-const HUB_DEGREE: (usize, usize) = (15, 10);
+pub const HUB_DEGREE: (usize, usize) = (15, 10);
 
 pub struct Structure<'a> {
     pub architecture: &'a Architecture<'a>,
@@ -27,6 +28,12 @@ pub struct Structure<'a> {
     pub metrics: Metrics,
     /// The files that a bundler wrote.
     pub bundles: BTreeSet<FileId>,
+    /// Files, barrels aside, that many depend on and that depend on many. The busiest first.
+    pub hubs: Vec<FileId>,
+    /// Whether a framework links some of the files, in a way that does not count.
+    pub has_framework_links: bool,
+    /// Where a request is handed to a function that is not seen to use HTTP, by file and line.
+    pub bridged_calls: BTreeSet<(FileId, u32)>,
     /// The languages here in which the use of a name makes a link, since no import names a file.
     linked_by_names: BTreeSet<Language>,
 }
@@ -34,6 +41,7 @@ pub struct Structure<'a> {
 impl<'a> Structure<'a> {
     pub fn new(architecture: &'a Architecture<'a>, read: &dyn Fn(&str) -> Option<String>) -> Self {
         let graph = architecture.graph();
+        let calls = graph.endpoints().iter().flat_map(|endpoint| &endpoint.callers);
         let mut structure = Self {
             architecture,
             graph,
@@ -42,8 +50,14 @@ impl<'a> Structure<'a> {
             layering: Layering::default(),
             metrics: Metrics::default(),
             bundles: graph.file_ids().filter(|&file| is_bundle(graph.file(file), read)).collect(),
+            hubs: Vec::new(),
+            has_framework_links: false,
+            bridged_calls: calls.filter(|call| call.is_bridged).map(|call| (call.file, call.line)).collect(),
             linked_by_names: BTreeSet::new(),
         };
+        structure.hubs = structure.find_hubs();
+        let has_framework_links = structure.uncounted(EdgeKind::Framework).next().is_some();
+        structure.has_framework_links = has_framework_links;
         let users = structure.file_links().map(|(from, ..)| graph.file(from));
         let by_names =
             users.filter(|file| matches!(file.traits.loading.import, ImportEffect::Names | ImportEffect::RunsPackage));
@@ -64,9 +78,15 @@ impl<'a> Structure<'a> {
         if self.linked_by_names.is_empty() {
             return String::new();
         }
+        let adds_members = |language: &Language| matches!(language, Language::Ruby | Language::CSharp);
+        let exception = if self.linked_by_names.iter().any(adds_members) {
+            ", except for the methods that a patch or an extension adds to a type from elsewhere"
+        } else {
+            ""
+        };
         format!(
             " A reference is an import of a file or, in {}, a file's first use of each definition in another file, \
-             methods and fields aside.",
+             methods and fields aside{exception}.",
             list(self.linked_by_names.iter().map(|&language| language_name(language))),
         )
     }
@@ -98,14 +118,35 @@ impl<'a> Structure<'a> {
         self.files.links().iter().map(|link| (self.file(link.from), self.file(link.to), link.weight))
     }
 
-    /// The two files of each HTTP call within the product, unless such calls count as dependencies.
-    pub fn uncounted_calls(&self) -> impl Iterator<Item = (FileId, FileId)> {
+    /// A sentence after a space, if the graph has links that a framework makes.
+    pub fn framework_note(&self) -> &'static str {
+        if self.has_framework_links {
+            " Links that a framework makes by a name or a convention are in no arrow, cycle or figure, and may close \
+             more cycles."
+        } else {
+            ""
+        }
+    }
+
+    /// The statements of `kind` between the files that count, unless they count themselves.
+    fn uncounted(&self, kind: EdgeKind) -> impl Iterator<Item = (&'a Edge, &'a Evidence)> {
         let is_shown = |edge: &&Edge| {
             edge.from != edge.to && self.files.node_of(edge.from).and(self.files.node_of(edge.to)).is_some()
         };
-        let is_call = |evidence: &&Evidence| evidence.kind == EdgeKind::Http && !self.files.filter().accepts(evidence);
         let edges = self.graph.edges().iter().filter(is_shown);
-        edges.flat_map(move |edge| edge.evidence.iter().filter(is_call).map(|_| (edge.from, edge.to)))
+        let statements = edges.flat_map(|edge| edge.evidence.iter().map(move |evidence| (edge, evidence)));
+        statements.filter(move |(_, evidence)| evidence.kind == kind && !self.files.filter().accepts(evidence))
+    }
+
+    /// The two files of each HTTP call within the product, unless such calls count as dependencies.
+    pub fn uncounted_calls(&self) -> impl Iterator<Item = (FileId, FileId)> {
+        let calls = self.uncounted(EdgeKind::Http).filter(|(edge, evidence)| self.is_request(edge.from, evidence));
+        calls.map(|(edge, _)| (edge.from, edge.to))
+    }
+
+    /// Whether a statement of `file` is a call that is seen to go over HTTP.
+    pub fn is_request(&self, file: FileId, evidence: &Evidence) -> bool {
+        evidence.kind == EdgeKind::Http && !self.bridged_calls.contains(&(file, evidence.line))
     }
 
     pub fn links_from(&self, file: FileId) -> &'a [Link] {
@@ -144,12 +185,23 @@ impl<'a> Structure<'a> {
         links
     }
 
-    /// Files, barrels aside, that many depend on and that depend on many. The busiest first.
-    pub fn hubs(&self) -> Vec<FileId> {
-        let degree = |file| (self.dependents(file), self.links_from(file).len());
-        let is_hub = |&file: &FileId| degree(file).0 >= HUB_DEGREE.0 && degree(file).1 >= HUB_DEGREE.1;
-        let mut hubs: Vec<_> = self.file_ids().filter(is_hub).filter(|&file| !self.graph.file(file).barrel).collect();
-        hubs.sort_by_key(|&file| Reverse(degree(file).0 * degree(file).1));
+    /// Whether `file` passes names on, and has no function or class of its own.
+    pub fn only_re_exports(&self, file: FileId) -> bool {
+        let has_code = self.graph.symbols().is_some_and(|symbols| {
+            symbols.in_file(file).any(|id| matches!(symbols.get(id).kind, SymbolKind::Function | SymbolKind::Class))
+        });
+        self.graph.file(file).barrel && !has_code
+    }
+
+    /// Whether `file` has the links of a hub, though it may be a barrel.
+    pub fn is_busy(&self, file: FileId) -> bool {
+        self.dependents(file) >= HUB_DEGREE.0 && self.links_from(file).len() >= HUB_DEGREE.1
+    }
+
+    fn find_hubs(&self) -> Vec<FileId> {
+        let mut hubs: Vec<_> =
+            self.file_ids().filter(|&file| self.is_busy(file) && !self.only_re_exports(file)).collect();
+        hubs.sort_by_key(|&file| Reverse(self.dependents(file) * self.links_from(file).len()));
         hubs
     }
 

@@ -1,6 +1,7 @@
 //! `review`: the file that it writes, the sections of the page, and what the checks find.
 
 mod advice;
+mod captions;
 mod entities;
 mod facts;
 

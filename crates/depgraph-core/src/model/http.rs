@@ -49,6 +49,9 @@ pub struct HttpCall {
     /// Whether something computed comes before `path`: the address of any server, or more of the path.
     #[doc(hidden)]
     pub has_computed_start: bool,
+    /// Whether it is handed to a function of the project that is not seen to reach an HTTP client, as for RPC.
+    #[doc(hidden)]
+    pub is_bridged: bool,
 }
 
 impl HttpCall {
@@ -62,6 +65,6 @@ impl HttpCall {
         text: impl Into<String>,
     ) -> Self {
         let (text, method, path) = (text.into(), method.into(), path.into());
-        Self { file, line, text, method, path, matches: 0, has_computed_start: false }
+        Self { file, line, text, method, path, matches: 0, has_computed_start: false, is_bridged: false }
     }
 }

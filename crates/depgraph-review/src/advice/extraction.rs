@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use depgraph_core::traits::ImportEffect;
-use depgraph_core::{Edge, EdgeKind, FileId, ReferenceKind, SymbolId, SymbolKind, Symbols};
+use depgraph_core::{Edge, EdgeKind, FileId, Location, ReferenceKind, SymbolId, SymbolKind, Symbols};
 use depgraph_render::internal::move_command;
 
 use super::lines::{Lines, in_order, named, references_in};
@@ -98,10 +98,25 @@ impl Extraction<'_> {
         let spelled = lines.spelling(moving(), &format!("{}.", stem(path)));
         let uses = in_order(users.flat_map(|edge| lines.naming(edge)).chain(spelled).collect());
         let definitions = moving().map(|id| place(path, symbols.get(id).line, &symbols.get(id).name));
-        let change = Change::new(title, how, Work::Move, definitions.chain(uses).collect(), self.scenario(structure));
+        let needs_imports = moves && structure.graph.file(self.source).traits.loading.import == ImportEffect::RunsFile;
+        let how = if needs_imports { how + " The code that moves takes along the imports that it needs." } else { how };
+        let back = self.import_back(structure).filter(|_| needs_imports);
+        let places = definitions.chain(back).chain(uses).collect();
+        let change = Change::new(title, how, Work::Move, places, self.scenario(structure));
         let (command, destination) = (self.command(structure), Some(self.to.clone()));
         let names: BTreeSet<_> = self.names().map(str::to_owned).collect();
         Change { command, destination, source: moves.then(|| (self.source, Vec::from_iter(names))), ..change }
+    }
+
+    /// The new import of the source, for what the rest of it still uses or offers.
+    fn import_back(&self, structure: &Structure) -> Option<Location> {
+        let (symbols, source) = (self.symbols, structure.graph.file(self.source));
+        let staying = references_in(symbols, self.source)
+            .filter(|used| !self.definitions.contains(&outermost(symbols, used.from)));
+        let used: BTreeSet<_> = staying.filter_map(named).collect();
+        let needed = self.definitions.iter().filter(|&id| is_facade(source) || used.contains(id));
+        let needed = Vec::from_iter(needed.map(|&id| &*symbols.get(id).name).collect::<BTreeSet<_>>()).join(", ");
+        (!needed.is_empty()).then(|| place(&source.path, 0, format!("add an import of {needed} from {}", self.to)))
     }
 
     fn command(&self, structure: &Structure) -> Option<String> {

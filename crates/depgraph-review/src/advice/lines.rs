@@ -68,7 +68,14 @@ impl<'a> Lines<'a> {
         let Some(symbols) = structure.graph.symbols().filter(|_| !needs_imports) else { return places };
         // A class that several files open is one name, whichever of them a reference leads to.
         let is_class = |&id: &SymbolId| symbols.get(id).kind == SymbolKind::Class;
-        let classes: BTreeSet<_> = symbols.in_file(to).filter(is_class).map(|id| symbols.qualified_name(id)).collect();
+        let mut classes: BTreeSet<_> =
+            symbols.in_file(to).filter(is_class).map(|id| symbols.qualified_name(id)).collect();
+        // A class that the file only reopens, such as `String`, makes no part of the link.
+        if names_ignore_place(structure.graph.file(to)) {
+            let firsts = references_in(symbols, from).filter(|used| places.iter().any(|first| first.line == used.line));
+            let linking: BTreeSet<_> = firsts.filter_map(named).map(|id| symbols.qualified_name(id)).collect();
+            classes.retain(|class| linking.contains(class));
+        }
         let is_behind = |id: SymbolId| match symbols.get(id).kind {
             SymbolKind::Method | SymbolKind::Constructor => false,
             SymbolKind::Class => classes.contains(&symbols.qualified_name(id)),
@@ -97,6 +104,25 @@ impl<'a> Lines<'a> {
         statements.map(|one| structure.place(edge.from, one)).collect()
     }
 
+    /// The imports of the package in `folder`, which has `files`. The graph has only the uses of its names.
+    pub fn importing(&self, folder: &str, files: &[FileId]) -> Vec<Location> {
+        let graph = self.structure.graph;
+        let users: BTreeSet<_> = files.iter().flat_map(|&file| graph.edges_to(file)).map(|edge| edge.from).collect();
+        let mut imports = Vec::new();
+        for user in users {
+            let text = (self.read)(self.structure.path(user)).unwrap_or_default();
+            imports.extend(package_imports(&text).map(|(line, path)| (user, line, path.to_owned())));
+        }
+        // The path of a package ends like its folder, as far back as the folder of its module.
+        let likeness = |path: &&String| path.rsplit('/').zip(folder.rsplit('/')).take_while(|(a, b)| a == b).count();
+        let wanted = imports.iter().map(|(_, _, path)| path).filter(|path| likeness(path) > 0).max_by_key(likeness);
+        imports
+            .iter()
+            .filter(|(_, _, path)| Some(path) == wanted)
+            .map(|&(user, line, _)| self.quote(user, line))
+            .collect()
+    }
+
     /// The lines that spell out `module` on their way to one of `targets`: mock targets, settings, qualified names.
     pub fn spelling(&self, targets: impl Iterator<Item = SymbolId>, module: &str) -> Vec<Location> {
         let Some(symbols) = self.structure.graph.symbols() else { return Vec::new() };
@@ -109,6 +135,13 @@ impl<'a> Lines<'a> {
         let places = uses.map(|used| self.quote(symbols.get(used.from).file, used.line));
         places.filter(|place| place.text.replace('/', ".").contains(module)).collect()
     }
+}
+
+/// The line and path of each import of a Go file. They all come before its first definition.
+fn package_imports(text: &str) -> impl Iterator<Item = (u32, &str)> {
+    let is_definition = |line: &str| ["func ", "type ", "var ", "const "].iter().any(|start| line.starts_with(start));
+    let head = (1..).zip(text.lines()).take_while(move |(_, line)| !is_definition(line));
+    head.filter_map(|(number, line)| Some((number, line.split("//").next()?.split(['"', '`']).nth(1)?)))
 }
 
 /// By file and line, each once. Of two texts for a line, the first stays.

@@ -14,7 +14,7 @@ use std::collections::BTreeSet;
 
 use depgraph_core::traits::ImportEffect;
 use depgraph_core::{File, FileId, Location};
-use depgraph_render::internal::printable;
+use depgraph_render::internal::{count, printable};
 
 use self::lines::Lines;
 pub use self::setup::Setup;
@@ -124,6 +124,11 @@ impl Change {
             .filter(|&(from, to)| is_moved(from) || is_moved(to))
             .chain(removed.iter().chain(added.keys()).copied())
             .collect()
+    }
+
+    /// How much there is to touch. A file to move and an import to add have no line.
+    pub fn extent(&self) -> String {
+        count(self.places.len(), if self.places.iter().all(|place| place.line > 0) { "line" } else { "place" })
     }
 
     pub fn effort(&self) -> &'static str {

@@ -200,6 +200,9 @@ impl Move<'_> {
                  it, that must look in the new place."
             }
             ImportEffect::Names => "Give it the package or namespace of that place, and have each line below follow.",
+            ImportEffect::RunsPackage => {
+                "Its package name and its own imports stay as they are. Change its import path in each line below."
+            }
             _ => {
                 "Change each line below that names its old place, and its own imports where they are relative. If \
                  other projects import it, also leave a re-export at the old path for them."
@@ -219,11 +222,17 @@ impl Move<'_> {
         Change { depth, command, destination: Some(self.destination.clone()), ..change }
     }
 
-    /// All that names its place, in tests and tools too, and its own imports of the tree.
+    /// All that names its place, in tests and tools too, and those of its own imports that start from there.
     fn lines_to_touch(&self, lines: &Lines) -> Vec<Location> {
         let (graph, files) = (lines.structure.graph, self.group.files);
-        let edges = files.iter().flat_map(|&file| graph.edges_to(file).chain(graph.edges_from(file)));
-        let mut places: Vec<_> = edges.flat_map(|edge| lines.naming(edge)).collect();
+        let import = graph.file(files[0]).traits.loading.import;
+        if import == ImportEffect::RunsPackage {
+            return lines.importing(self.group.path, files);
+        }
+        let own = files.iter().flat_map(|&file| graph.edges_from(file)).flat_map(|edge| lines.naming(edge));
+        let own = own.filter(|place| import != ImportEffect::RunsFile || may_be_relative(&place.text));
+        let users = files.iter().flat_map(|&file| graph.edges_to(file)).flat_map(|edge| lines.naming(edge));
+        let mut places: Vec<_> = users.chain(own).collect();
         let assets =
             graph.external().iter().filter(|import| import.origin == Origin::Asset && files.contains(&import.file));
         places.extend(assets.map(|import| lines.structure.place(import.file, &import.evidence)));
@@ -235,4 +244,9 @@ impl Move<'_> {
         }
         in_order(places)
     }
+}
+
+/// Whether an import has a path that starts with a dot, or is quoted only in part.
+fn may_be_relative(statement: &str) -> bool {
+    ["from .", "'.", "\".", "`.", "…"].iter().any(|sign| statement.contains(sign))
 }

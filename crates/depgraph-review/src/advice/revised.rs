@@ -53,8 +53,9 @@ pub(super) fn figure(structure: &Structure, changes: &[Change], all: &Scenario) 
     let shown = if drawn < gone.len() { format!(" ({drawn} drawn)") } else { String::new() };
     let caption = format!(
         "The domains after all the changes, which remove {}{shown}. A green arrow is a link that goes, with the number of \
-         its change. Red is what would still be in a cycle.{left_out}",
+         its change. Red is what would still be in a cycle.{}{left_out}",
         count(gone.len(), "upward link"),
+        structure.framework_note(),
     );
     (!causes.is_empty()).then(|| chart.figure("Revised components", caption))
 }

@@ -15,12 +15,12 @@ use crate::prose::{agree, code, names};
 use crate::structure::Structure;
 use crate::survey::file_name;
 
-const MOST_HUBS: usize = 6;
+const MOST_HUBS: usize = 12;
 const FEWEST_FREED: usize = 4;
 
 pub(super) fn of_hubs(lines: &Lines) -> Vec<Change> {
     let Some(symbols) = lines.structure.graph.symbols() else { return Vec::new() };
-    lines.structure.hubs().into_iter().take(MOST_HUBS).filter_map(|hub| split(lines, symbols, hub)).collect()
+    lines.structure.hubs.iter().take(MOST_HUBS).filter_map(|&hub| split(lines, symbols, hub)).collect()
 }
 
 /// `starts`, and all that `next` leads to from them.

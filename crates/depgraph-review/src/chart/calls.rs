@@ -3,7 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use depgraph_core::{Confidence, Endpoint, FileId, Reference, ReferenceKind, SymbolId, SymbolKind, Symbols, Target};
+use depgraph_core::{
+    Confidence, Endpoint, FileId, Graph, HttpCall, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols,
+    Target,
+};
 
 /// Beyond this many functions, two calls count as equally weighty.
 const MOST_FOLLOWED: usize = 500;
@@ -13,6 +16,15 @@ pub struct Call {
     callee: SymbolId,
     pub file: FileId,
     pub label: String,
+}
+
+impl Call {
+    /// Whether the product has a method that may run in its place.
+    pub fn is_overridden(&self, graph: &Graph) -> bool {
+        let Some(symbols) = graph.symbols() else { return false };
+        let mut uses = symbols.references_to(Target::Symbol(self.callee));
+        uses.any(|used| used.kind == ReferenceKind::Override && !is_test(graph, symbols.get(used.from)))
+    }
 }
 
 #[derive(Default)]
@@ -80,6 +92,32 @@ impl Calls {
 
 fn is_function(symbols: &Symbols, id: SymbolId) -> bool {
     matches!(symbols.get(id).kind, SymbolKind::Function | SymbolKind::Method)
+}
+
+fn is_test(graph: &Graph, symbol: &Symbol) -> bool {
+    symbol.test || graph.is_test_only(symbol.file)
+}
+
+/// Whether the code that makes a request runs as its file loads, or is used by another file, directly or not. Most
+/// functions of a generated client are not.
+pub fn is_made(graph: &Graph, call: &HttpCall) -> bool {
+    let file = graph.file(call.file);
+    let Some(symbols) = graph.symbols().filter(|_| !file.entry && !file.found_by_framework) else { return true };
+    let (mut pending, mut seen) = (Vec::from_iter(symbols.at(call.file, call.line)), BTreeSet::new());
+    while let Some(id) = pending.pop() {
+        let symbol = symbols.get(id);
+        let is_value = symbol.kind == SymbolKind::Variable && symbol.parameters.is_none();
+        if symbol.file != call.file || symbol.kind == SymbolKind::File || is_value {
+            return true;
+        }
+        let is_use = |used: &&Reference| {
+            matches!(used.kind, ReferenceKind::Call | ReferenceKind::Value) && used.confidence != Confidence::Name
+        };
+        let users = symbols.references_to(Target::Symbol(id)).filter(is_use).map(|used| used.from);
+        let is_product = |&user: &SymbolId| !is_test(graph, symbols.get(user));
+        pending.extend(users.filter(is_product).filter(|&user| seen.insert(user)));
+    }
+    false
 }
 
 /// A method that is named and not called is taken for one if it has a decorator.

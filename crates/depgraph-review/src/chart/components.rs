@@ -15,17 +15,13 @@ use crate::prose::{names, share};
 /// At most 32, since sets of boxes are bits.
 const MOST_BOXES: usize = 20;
 const MOST_BACKWARD: usize = 6;
-/// A part with this many neighbours on each side is a hub, if that is also a third of all parts.
-const HUB_DEGREE: usize = 4;
 
 /// The chart of `parts`, which have so many `lines`, with `extra` arrows between them, and what it leaves out in words.
 pub fn chart(parts: &[Node], lines: &[usize], ties: &Ties, layering: &Layering, extra: Vec<Arrow>) -> (Chart, String) {
-    let (mut traffic, mut degrees) = (vec![0; parts.len()], vec![(0, 0); parts.len()]);
+    let mut traffic = vec![0; parts.len()];
     for (&(from, to), tie) in ties {
         traffic[from] += tie.weight as usize;
         traffic[to] += tie.weight as usize;
-        degrees[from].1 += 1;
-        degrees[to].0 += 1;
     }
     let mut kept = layering.order.clone();
     let (all_traffic, all_lines) = (traffic.iter().sum(), lines.iter().sum());
@@ -38,8 +34,7 @@ pub fn chart(parts: &[Node], lines: &[usize], ties: &Ties, layering: &Layering, 
     for &part in &kept {
         boxes[part] = Some(chart.nodes.len());
         let style = if layering.tangle[part].is_some() { Style::Cycle } else { parts[part].style };
-        let is_hub = degrees[part].0.min(degrees[part].1) >= HUB_DEGREE.max(kept.len() / 3 + 1);
-        chart.nodes.push(Node { style, is_hub, ..parts[part].clone() });
+        chart.nodes.push(Node { style, ..parts[part].clone() });
     }
 
     let between = |from: usize, to: usize| boxes[from].zip(boxes[to]);

@@ -7,7 +7,7 @@ use askama::Template;
 use depgraph_core::{FileId, HttpCall};
 use depgraph_render::internal::{mermaid_label, printable};
 
-use super::calls::Calls;
+use super::calls::{Calls, is_made};
 use super::drawing::shortened;
 use super::{Figure, MATCHED_BY_PATH, Style, room_for};
 use crate::prose::{code, names};
@@ -25,6 +25,8 @@ struct Message {
     from: usize,
     to: usize,
     label: String,
+    /// Said under the arrow.
+    note: Option<&'static str>,
     /// A class of the style sheet.
     class: &'static str,
 }
@@ -66,7 +68,8 @@ fn centre(actor: usize) -> usize {
 /// Of the requests that the product makes to itself, the one whose handler does the most, if possible drawn whole.
 pub fn figure(structure: &Structure) -> Option<Figure> {
     let symbols = structure.graph.symbols();
-    let is_own = |call: &&HttpCall| is_product(structure, call.file);
+    let is_own =
+        |call: &&HttpCall| is_product(structure, call.file) && !call.is_bridged && is_made(structure.graph, call);
     let served = structure.graph.endpoints().iter().filter(|endpoint| is_product(structure, endpoint.file));
     let called = served.filter_map(|endpoint| {
         let caller = endpoint.callers.iter().find(is_own)?;
@@ -92,14 +95,22 @@ pub fn figure(structure: &Structure) -> Option<Figure> {
         }
     }
     let request = format!("{} {}", endpoint.method, endpoint.path);
-    let mut messages = vec![Message { from: 0, to: 1, label: request.clone(), class: Style::Http.as_str() }];
+    let mut messages =
+        vec![Message { from: 0, to: 1, label: request.clone(), note: None, class: Style::Http.as_str() }];
     files.truncate(2);
     for call in calls.known.iter().filter(|call| drawn.contains(call)) {
         files.extend((!files.contains(&call.file)).then_some(call.file));
         let to = files.iter().position(|&actor| actor == call.file);
-        messages.extend(to.map(|to| Message { from: 1, to, label: call.label.clone(), class: Style::Plain.as_str() }));
+        let note = call.is_overridden(structure.graph).then_some("or an override");
+        messages.extend(to.map(|to| Message {
+            from: 1,
+            to,
+            label: call.label.clone(),
+            note,
+            class: Style::Plain.as_str(),
+        }));
     }
-    messages.push(Message { from: 1, to: 0, label: "response".to_owned(), class: "http reply" });
+    messages.push(Message { from: 1, to: 0, label: "response".to_owned(), note: None, class: "http reply" });
     let actor = |&file: &FileId| {
         let folder = structure.graph.file(file).module();
         (shortened(file_name(structure.path(file)), 21), shortened(folder, 26))
@@ -139,7 +150,8 @@ impl Sequence {
         for (number, (name, folder)) in self.actors.iter().enumerate() {
             let _ = writeln!(text, "    participant p{number} as {}", mermaid_label(&format!("{name} ({folder})")));
         }
-        for Message { from, to, label, .. } in &self.messages {
+        for Message { from, to, label, note, .. } in &self.messages {
+            let label = &note.map_or_else(|| label.clone(), |note| format!("{label} {note}"));
             let _ =
                 writeln!(text, "    p{from}{}p{to}: {}", if to < from { "-->>" } else { "->>" }, mermaid_label(label));
         }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use depgraph_core::{EdgeKind, FileId, Origin};
+use depgraph_core::{FileId, Origin};
 use depgraph_render::internal::count;
 
 use super::{Chart, Figure, MATCHED_BY_PATH, Style};
@@ -122,7 +122,7 @@ fn applications(context: &Context) -> Option<Figure> {
     let (mut calls, mut domains): (BTreeMap<_, usize>, _) = (BTreeMap::new(), BTreeMap::new());
     let requests = structure.graph.edges().iter().filter(|edge| is_product(structure, edge.from));
     for edge in requests.filter(|edge| is_product(structure, edge.to)) {
-        let made = edge.evidence.iter().filter(|evidence| evidence.kind == EdgeKind::Http && !evidence.test).count();
+        let made = edge.evidence.iter().filter(|one| structure.is_request(edge.from, one) && !one.test).count();
         if made == 0 {
             continue;
         }
@@ -177,7 +177,7 @@ fn applications(context: &Context) -> Option<Figure> {
     (programs.len() > 1 && !chart.arrows.is_empty()).then(|| chart.figure("Applications", caption))
 }
 
-/// Draws the best connected of `total` things, and says what it leaves out. `add` adds the box for one.
+/// Draws those of `total` things with the most neighbours, and says what it leaves out. `add` adds the box for one.
 fn busiest(
     total: usize,
     noun: &str,
@@ -185,7 +185,8 @@ fn busiest(
     mut add: impl FnMut(&mut Chart, usize) -> usize,
 ) -> (Chart, String) {
     let mut degree = vec![0; total];
-    for &(from, to, _) in links {
+    let neighbours: BTreeSet<_> = links.iter().map(|&(from, to, _)| (from.min(to), from.max(to))).collect();
+    for (from, to) in neighbours {
         degree[from] += 1;
         degree[to] += 1;
     }

@@ -56,7 +56,9 @@ pub fn tests_in_production(context: &Context) -> Outcome {
     let (structure, graph) = (context.structure, context.structure.graph);
     // Helpers for tests may import tests. What a program runs may not.
     let is_run = |file| context.survey.programs.iter().any(|program| program.reach.contains(&file));
-    let leaks = |edge: &&Edge| graph.file(edge.to).test && edge.kind == EdgeKind::Load && is_run(edge.from);
+    let leaks = |edge: &&Edge| {
+        graph.file(edge.to).test && !graph.file(edge.from).test && edge.kind == EdgeKind::Load && is_run(edge.from)
+    };
     let statement = |edge: &Edge| {
         let evidence = edge.evidence.iter().find(|evidence| !evidence.test && evidence.kind == EdgeKind::Load)?;
         Some(structure.place(edge.from, evidence))
@@ -64,7 +66,7 @@ pub fn tests_in_production(context: &Context) -> Outcome {
     let places: Vec<_> = graph.edges().iter().filter(leaks).filter_map(statement).collect();
     let detail = format!(
         "Code that a program runs has {} of files that are tests by their name or place, which then have to ship \
-         with it. If they are not tests, the figures lack them.",
+         with it. The figures therefore count them.",
         count(places.len(), "import"),
     );
     let finding = Concern.finding("Production code imports files that are named as tests", detail).at(places);

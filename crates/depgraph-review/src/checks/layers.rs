@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use depgraph_core::{EdgeKind, Level, Link, Role, Tangle};
+use depgraph_core::{EdgeKind, Level, Link, Projection, Role, Tangle};
 use depgraph_render::internal::{count, number};
 
 use super::{Context, require};
@@ -45,17 +45,23 @@ pub fn domain_cycles(context: &Context) -> Outcome {
         count(crossing, structure.link_noun()),
         percent(share(upward, crossing)),
         agree(upward, "points", "point"),
-        when(worst),
+        when(view, worst),
     );
     let title = format!("{} of {} domains are in a cycle", structure.metrics.tangled_domains, view.nodes().len());
     Ok(vec![Verdict::risk_if(worst.when == EdgeKind::Load).finding(title, detail).at(structure.samples(view, links))])
 }
 
-fn when(tangle: &Tangle) -> &'static str {
-    match tangle.when {
-        EdgeKind::Load => "The cycle holds at load time.",
-        EdgeKind::Type => "The cycle is in types alone, so it costs nothing at run time.",
-        _ => "Imports inside functions keep the cycle from load time, which hides it and does not remove it.",
+fn when(view: &Projection, tangle: &Tangle) -> String {
+    match (tangle.when, &tangle.load_cores[..]) {
+        (EdgeKind::Load, [core]) if core.len() == tangle.members.len() => "The cycle holds at load time.".to_owned(),
+        (EdgeKind::Load, cores) => {
+            let members = cores.iter().map(|core| names(core.iter().map(|&member| view.name(member))));
+            format!("At load time there is a cycle only among {}.", members.collect::<Vec<_>>().join("; and among "))
+        }
+        (EdgeKind::Type, _) => "The cycle is in types alone, so it costs nothing at run time.".to_owned(),
+        _ => {
+            "Imports inside functions keep the cycle from load time, which hides it and does not remove it.".to_owned()
+        }
     }
 }
 

@@ -8,8 +8,8 @@ use depgraph_render::internal::{count, number};
 use super::Context;
 use crate::finding::Verdict::Concern;
 use crate::finding::{Outcome, place};
-use crate::prose::{agree, code, list, percent, share};
-use crate::structure::Structure;
+use crate::prose::{agree, code, list, names, percent, share};
+use crate::structure::{HUB_DEGREE, Structure};
 
 /// A god file has this many lines, and this many dependencies.
 const GOD_FILE: (u32, usize) = (1500, 12);
@@ -24,10 +24,16 @@ pub(super) fn degrees(structure: &Structure, file: FileId) -> Location {
 }
 
 pub fn hubs(context: &Context) -> Outcome {
-    let (structure, hubs) = (context.structure, context.structure.hubs());
+    let (structure, hubs) = (context.structure, &context.structure.hubs);
     let Some(&worst) = hubs.first() else { return Ok(Vec::new()) };
+    let barrels = structure.file_ids().filter(|&file| structure.is_busy(file) && structure.only_re_exports(file));
+    let barrels = names(barrels.map(|file| structure.path(file)));
+    let aside = if barrels.is_empty() { barrels } else { format!(" Left out, as mere re-exports: {barrels}.") };
     let detail = format!(
-        "A hub passes every change in what it needs to all that use it. The busiest, {}, ties {} to {}.",
+        "A hub has at least {} dependents and {} dependencies, and passes every change in what it needs to all that \
+         use it. The busiest, {}, ties {} to {}.{aside}",
+        HUB_DEGREE.0,
+        HUB_DEGREE.1,
         code(structure.path(worst)),
         count(structure.dependents(worst), "dependent"),
         count(structure.links_from(worst).len(), "dependency"),
@@ -40,7 +46,7 @@ pub fn god_files(context: &Context) -> Outcome {
     let structure = context.structure;
     let size = |file| (structure.graph.file(file).lines, structure.links_from(file).len());
     let is_god = |&file: &FileId| size(file).0 >= GOD_FILE.0 && size(file).1 >= GOD_FILE.1;
-    let mut gods: Vec<_> = structure.file_ids().filter(is_god).filter(|&f| !structure.graph.file(f).barrel).collect();
+    let mut gods: Vec<_> = structure.file_ids().filter(is_god).filter(|&f| !structure.only_re_exports(f)).collect();
     gods.sort_by_key(|&file| Reverse(size(file).0 as usize * size(file).1));
     let detail = format!(
         "{} at least {} lines and needs {} or more other files, which is more than one job. That is {} of the code.",

@@ -13,7 +13,7 @@ use depgraph_render::internal::count;
 use super::data;
 use crate::chart::{Arrow, Figure, MATCHED_BY_PATH, Node, Style, components};
 use crate::layering::{Layering, Ties};
-use crate::structure::Structure;
+use crate::structure::{HUB_DEGREE, Structure};
 
 /// The smallest parts of a very large project get a matrix and no diagram.
 const MOST_DIAGRAMS: usize = 250;
@@ -151,7 +151,8 @@ fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering)
         let part = &parts[child];
         let detail = if part.is_file { count(lines, "line") } else { count(part.files.len(), "file") };
         let style = if part.is_rest { Style::Outside } else { Style::Plain };
-        Node { label: part.name.to_owned(), detail, style, is_hub: false, part: Some(child) }
+        let is_hub = part.is_file && structure.hubs.contains(&part.files[0]);
+        Node { label: part.name.to_owned(), detail, style, is_hub, part: Some(child) }
     };
     let nodes: Vec<_> = parts[at].children.iter().zip(&lines).map(node).collect();
     let request = |(&(from, to), &calls): (&(usize, usize), &usize)| {
@@ -174,5 +175,14 @@ fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering)
     if parts[at].ties.iter().any(|(&(from, to), tie)| !tie.crosses_units && is_upward(from, to)) {
         caption.push_str(" A cycle within one package does no harm, and is not marked.");
     }
-    chart.figure("Components", caption + &left_out)
+    if let Some(rest) = parts[at].children.iter().map(|&child| &parts[child]).find(|part| part.is_rest)
+        && parts[at].ties.keys().any(|&(_, to)| to == rest.seat)
+    {
+        let _ = write!(caption, " The box \"{}\" is no domain, so no cycle through it is marked.", rest.name);
+    }
+    if chart.nodes.iter().any(|node| node.is_hub) {
+        let (users, needs) = HUB_DEGREE;
+        let _ = write!(caption, " A hub is a file with at least {users} dependents and {needs} dependencies in all.");
+    }
+    chart.figure("Components", caption + structure.framework_note() + &left_out)
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use depgraph_core::FileId;
 use depgraph_render::internal::{count, number, printable};
@@ -126,7 +127,21 @@ fn limits(context: &Context) -> String {
     } else {
         " An endpoint is one method with one path, in any format."
     };
-    format!("{found}{endpoints}{}", context.structure.link_note())
+    let entities = if context.survey.entities.is_empty() {
+        ""
+    } else {
+        " Entities leave out classes that are abstract, are defined in a function, or lie among migrations."
+    };
+    let structure = context.structure;
+    let bridged = match structure.bridged_calls.iter().filter(|&&(file, _)| is_product(structure, file)).count() {
+        0 => String::new(),
+        calls => format!(
+            " Not drawn as requests: {} with the path of an endpoint, handed to a function of the project that is not \
+             seen to use HTTP.",
+            count(calls, "call"),
+        ),
+    };
+    format!("{found}{endpoints}{bridged}{entities}{}{}", structure.link_note(), structure.framework_note())
 }
 
 /// Its name, and how it is known if no import shows it.
@@ -156,7 +171,7 @@ fn scope(structure: &Structure, product: &[FileId]) -> String {
     let parts = [
         (1, format!("{} in {}", count(placed, "file"), count(domains.len(), "domain"))),
         (ungraded, format!(" ({ungraded} ungraded)")),
-        (1, format!(", from {}", code(structure.architecture.domains().origin()))),
+        (1, format!(", from {}", origin(structure))),
         (files - placed, format!(", and {} in none ({})", number(files - placed), homeless(structure))),
         (tests, format!(". Left out: {}", count(tests, "test file"))),
         (unread, format!(". Not read: {}, listed at the end", count(unread, "path"))),
@@ -170,6 +185,16 @@ fn scope(structure: &Structure, product: &[FileId]) -> String {
         ),
     ];
     parts.into_iter().filter(|&(applies, _)| applies > 0).map(|(_, text)| text).chain([".".to_owned()]).collect()
+}
+
+/// Where the domains come from. A rule such as `app/*` also takes large folders beside its own.
+fn origin(structure: &Structure) -> String {
+    let domains = structure.architecture.domains();
+    let Some((base, _)) = domains.origin().split_once("/*") else { return code(domains.origin()) };
+    let folders = structure.domains.nodes().iter().filter_map(|node| domains.of(node.files[0])?.paths.first());
+    let beside =
+        folders.filter(|folder| !Path::new(folder).starts_with(base)).map(|folder| code(&format!("{folder}/")));
+    list(std::iter::once(code(&format!("{base}/*"))).chain(beside))
 }
 
 /// The top folders of the files that are in no domain, the fullest first.
@@ -206,7 +231,7 @@ fn domains(context: &Context) -> Vec<DomainRow> {
 fn hotspots(context: &Context) -> Vec<Hotspot> {
     let structure = context.structure;
     let changed = context.survey.activity.iter().filter(|&&(file, activity)| {
-        activity.commits > 2 && structure.dependents(file) > 1 && !structure.graph.file(file).barrel
+        activity.commits > 2 && structure.dependents(file) > 1 && !structure.only_re_exports(file)
     });
     let hotspot = |&(file, activity): &(_, crate::Activity)| {
         let (commits, dependents) = (activity.commits, structure.dependents(file));

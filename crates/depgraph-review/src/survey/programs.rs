@@ -14,6 +14,9 @@ const MOST_PROGRAMS: usize = 40;
 const STARTING_STEMS: [&str; 10] =
     ["main", "__main__", "manage", "wsgi", "asgi", "cli", "server", "app", "extension", "Program"];
 
+/// Outside the domains, a top folder with one of these names builds the manual.
+const DOCUMENTATION_TOOLS: [&str; 6] = ["pdoc", "sphinx", "mkdocs", "typedoc", "jsdoc", "docusaurus"];
+
 /// Rack's, which hands an application to a server.
 const STARTING_NAME: &str = "config.ru";
 
@@ -46,7 +49,7 @@ pub(super) fn find(
         caveats.push(format!("only {MOST_PROGRAMS} of the {} programs were followed", starts.len()));
     }
     let runs_with = |edge: &depgraph_core::Edge| {
-        !matches!(edge.kind, EdgeKind::Http | EdgeKind::Framework) && !structure.graph.file(edge.to).test
+        !matches!(edge.kind, EdgeKind::Http | EdgeKind::Framework) && !structure.graph.is_test_only(edge.to)
     };
     let program = |file| Program { file, serves: serving.contains(&file), reach: structure.reach([file], runs_with) };
     let mut programs: Vec<_> = starts.into_iter().take(MOST_PROGRAMS).map(program).collect();
@@ -59,7 +62,9 @@ fn is_start(structure: &Structure, id: FileId, serves: bool) -> bool {
     let name = file_name(&file.path);
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     let is_hidden = file.path.split('/').any(|name| name.starts_with('.'));
-    if !is_product(structure, id) || is_hidden || name == "build.rs" {
+    let builds_manual = structure.domains.node_of(id).is_none()
+        && file.path.split_once('/').is_some_and(|(top, _)| DOCUMENTATION_TOOLS.contains(&top));
+    if !is_product(structure, id) || is_hidden || builds_manual || name == "build.rs" {
         return false;
     }
     let is_named = STARTING_STEMS.contains(&stem);

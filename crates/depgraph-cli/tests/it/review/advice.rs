@@ -315,3 +315,47 @@ fn a_namespace_that_many_files_open_is_no_line_to_touch() {
     let lines = crate::scratch::rows(&project.json(&["review"])["changes"][0]["evidence"], &["file", "line"]);
     assert_eq!(lines, ["shop/till.rb 3", "shop/till.rb 4"]);
 }
+
+/// The file and line of each place on the card whose title starts with `title`.
+fn places(project: &Scratch, title: &str) -> Vec<String> {
+    let report = project.json(&["review"]);
+    let card =
+        report["changes"].as_array().unwrap().iter().find(|one| one["title"].as_str().unwrap().starts_with(title));
+    crate::scratch::rows(&card.unwrap_or_else(|| panic!("{}", report["changes"]))["evidence"], &["file", "line"])
+}
+
+#[test]
+fn a_class_that_a_file_only_patches_is_no_line_to_touch() {
+    let project = Scratch::new(&[
+        ("cart.rb", "class Cart\n  Till\n  Bill\nend\nclass String\n  def price; end\nend\n"),
+        ("bill.rb", "class Bill\n  Till\nend\n"),
+        ("till.rb", "class Till\n  Cart\n  String\n  Cart\nend\n"),
+    ]);
+    assert_eq!(places(&project, "Break the cycle"), ["till.rb 2", "till.rb 4"]);
+}
+
+#[test]
+fn the_lines_of_a_moved_go_package_are_its_imports() {
+    let project = Scratch::new(&[
+        ("go.mod", "module m\n"),
+        (
+            "cli/run.go",
+            "package cli\nimport (\n\t\"m/web/server\"\n\t\"m/api\"\n)\nfunc Run() { server.Start(); api.Serve() }\n",
+        ),
+        ("web/server/start.go", "package server\nimport \"m/api\"\nfunc Start() { api.Serve() }\n"),
+        ("web/server/start_test.go", "package server_test\nimport \"m/web/server\"\nvar _ = server.Start\n"),
+        ("web/reply/reply.go", "package reply\nfunc A() {}\nfunc B() {}\n"),
+        ("api/serve.go", "package api\nimport \"m/web/reply\"\nfunc Serve() {\n\treply.A()\n\treply.B()\n}\n"),
+    ]);
+    assert_eq!(places(&project, "Move web/server"), ["web/server 0", "cli/run.go 3", "web/server/start_test.go 2"]);
+}
+
+#[test]
+fn a_file_that_still_uses_what_it_loses_gets_an_import() {
+    let project = Scratch::new(&[
+        ("a.py", "from b import page\ndef small(): pass\ndef big(): return page(), small()\n"),
+        ("b.py", "from c import media\ndef page(): return media()\n"),
+        ("c.py", "def media():\n    from a import small\n    return small()\n"),
+    ]);
+    assert_eq!(places(&project, "Move small"), ["a.py 2", "a.py 0", "c.py 2"]);
+}

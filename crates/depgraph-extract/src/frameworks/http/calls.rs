@@ -1,7 +1,7 @@
 //! Requests that code makes. A function that takes its path as a parameter makes one at each of its calls.
 
 use depgraph_core::{HttpCall, SymbolId, mask_secrets};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rules::{BASE_OPTIONS, REQUESTS, hints_at_request, is_client_word};
 use crate::facts::sketch::Form;
@@ -12,11 +12,13 @@ struct Shape {
     base: Option<Site>,
     url: Site,
     method: Result<&'static str, Site>,
+    /// The function of the project to which the whole request is handed.
+    carrier: Option<Site>,
 }
 
 /// Each with the symbol that makes it, sorted by file and line.
 pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec<(HttpCall, SymbolId)> {
-    let mut found = Vec::new();
+    let (mut found, mut carriers) = (Vec::new(), FxHashMap::default());
     for file in program.graph.file_ids() {
         let ecosystem = program.ecosystem(file);
         if !program.mentions(file, |word| hints_at_request(ecosystem, word)) {
@@ -39,6 +41,11 @@ pub(super) fn find(program: &Program<'_>, declarations: &FxHashSet<Site>) -> Vec
                 found.truncate(before);
                 found.extend(direct);
             }
+            let is_bridged =
+                shape.carrier.is_some_and(|start| !*carriers.entry(start).or_insert_with(|| uses_http(program, start)));
+            for (call, _) in &mut found[before..] {
+                call.is_bridged = is_bridged;
+            }
         }
     }
     found.sort_by(|(a, _), (b, _)| (a.file, a.line, &a.path, &a.method).cmp(&(b.file, b.line, &b.path, &b.method)));
@@ -50,19 +57,46 @@ fn shape(program: &Program<'_>, call: Call<'_>, ecosystem: &str) -> Option<Shape
     if let Some(method) = method_in(call.name) {
         let url = program.argument(call, Argument::NamedOrAt("url", 0))?;
         let (is_client, base) = client(program, call.receiver?);
-        return is_client.then_some(Shape { base, url, method: Ok(method) });
+        return is_client.then_some(Shape { base, url, method: Ok(method), carrier: None });
     }
     if let Some(row) = REQUESTS.iter().find(|row| row.ecosystem == ecosystem && row.callees.contains(&call.name)) {
         let method = row.method.and_then(|which| program.argument(call, which)).map_or(Ok("GET"), Err);
         let base = call.receiver.and_then(|receiver| client(program, receiver).1);
-        return Some(Shape { base, url: program.argument(call, row.url)?, method });
+        return Some(Shape { base, url: program.argument(call, row.url)?, method, carrier: None });
     }
     // Generated clients pass `{ url, method }` to a function of the project's own.
     let options = program
         .argument(call, Argument::At(0))
         .filter(|&first| ecosystem == "ecma" && matches!(program.form(first), Form::List(_)))?;
     let (url, method) = program.entry(options, "url").zip(program.entry(options, "method"))?;
-    Some(Shape { base: client(program, call.callee).1, url, method: Err(method) })
+    Some(Shape {
+        base: client(program, call.callee).1,
+        url,
+        method: Err(method),
+        carrier: program.function(call.callee),
+    })
+}
+
+/// Whether the function at `start` calls an HTTP client, itself or through other functions of the project.
+fn uses_http(program: &Program<'_>, start: Site) -> bool {
+    let (mut pending, mut seen) = (vec![start], FxHashSet::from_iter([start]));
+    while let Some(function) = pending.pop() {
+        let (ecosystem, body) = (program.ecosystem(function.file), program.span(function));
+        for call in program.calls(function.file).filter(|call| body.contains(program.span(call.site).start)) {
+            if let Some(callee) = program.function(call.callee) {
+                pending.extend(seen.insert(callee).then_some(callee));
+                continue;
+            }
+            let sender = if method_in(call.name).is_some() { call.receiver } else { Some(call.callee) };
+            if call.name == "XMLHttpRequest"
+                || REQUESTS.iter().any(|row| row.ecosystem == ecosystem && row.callees.contains(&call.name))
+                || (!call.items.is_empty() && sender.is_some_and(|sender| client(program, sender).0))
+            {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 /// Whether the value is a client, by its name or its origin, and the base URL that it was made with.
