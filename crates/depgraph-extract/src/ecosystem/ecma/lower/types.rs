@@ -14,6 +14,8 @@ use crate::syntax::Children;
 const MAX_INFER_DEPTH: usize = 24;
 /// An object type sees no more of the type parameters around it, innermost first.
 const MOST_CAPTURED: usize = 16;
+/// A longer side of a union is taken to hold an object type.
+const LONGEST_SEARCHED: usize = 1024;
 
 type Types = SmallVec<[ExprId; 4]>;
 
@@ -47,7 +49,7 @@ impl Lowering<'_> {
             Kind::Parameter | Kind::OptionalParameter if node.parent_kind() == Some(Kind::TupleType) => {
                 children.value(Field::Type)
             }
-            Kind::Union => Some(self.builder.either(children.first()?.expr(), children.last()?.expr())),
+            Kind::Union => Some(self.union(children.first()?, children.last()?)),
             // A member of either part is one of the whole. One that no known part has matches by name.
             Kind::Intersection => Some(self.builder.any_of(children.iter().filter_map(|part| part.value))),
             Kind::Conditional => {
@@ -64,6 +66,18 @@ impl Lowering<'_> {
             Kind::IndexSignature => self.index_signature(node),
             _ => None,
         }
+    }
+
+    /// A literal need not have the members of one side, if the other is an object type that no symbol stands for.
+    fn union(&mut self, left: &Node<'_>, right: &Node<'_>) -> ExprId {
+        let [left, right] = [(left, right), (right, left)].map(|(side, other)| {
+            let is_named = matches!(side.kind, Kind::TypeName | Kind::NestedType | Kind::Generic | Kind::Union);
+            let text = self.text(other.span);
+            let has_object =
+                || text.len() > LONGEST_SEARCHED || ["{", "object", "Record<"].iter().any(|it| text.contains(it));
+            if is_named && has_object() { self.silent(ExprKind::PartOf(side.expr())) } else { side.expr() }
+        });
+        self.builder.either(left, right)
     }
 
     fn predefined(&mut self, name: Span) -> Option<ExprId> {
