@@ -3,7 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
-use super::{ExprId, List, Name, ScopeId, Span};
+use super::{DefId, ExprId, List, Name, ScopeId, Span};
 
 bitflags! {
     /// The namespaces of a language. A use finds a definition if they have a space in common.
@@ -126,6 +126,16 @@ pub(crate) struct Definition {
     /// A range of [`FileFacts::parameters`](super::FileFacts::parameters). Of a type or variant, those of the
     /// constructor that the language generates.
     pub parameters: Option<(u32, u32)>,
+}
+
+/// A function with no text of its own, and one place where its code is written: a macro, or the arguments of its call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Generated {
+    pub definition: DefId,
+    pub source: DefId,
+    /// Where the macro is called.
+    pub at: u32,
+    pub line: u32,
 }
 
 /// [`depgraph_core::ParameterKind`] as the facts store it.

@@ -21,7 +21,7 @@ use depgraph_core::EdgeKind;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use builder::Builder;
-pub(crate) use definition::{DefKind, Definition, Flags, Parameter, Passing, Spaces, TypeParameter};
+pub(crate) use definition::{DefKind, Definition, Flags, Generated, Parameter, Passing, Spaces, TypeParameter};
 pub(crate) use expr::{ArgumentNames, Arguments, Expr, ExprKind, Operator, Role};
 pub(crate) use flow::Condition;
 pub(crate) use limit::Limit;
@@ -112,6 +112,7 @@ pub(crate) struct FileFacts {
     pub type_parameters: Vec<TypeParameter>,
     /// A type and one of its supertypes, in the order in which they are searched.
     pub bases: Vec<(DefId, ExprId)>,
+    pub generated: Vec<Generated>,
     pub imports: Vec<Import>,
     pub globs: Vec<Glob>,
     /// Each refers only to earlier ones, so one forward pass evaluates them all.

@@ -1,7 +1,8 @@
-//! The members that a macro's call may add to a type in another file.
+//! The references that lead to the code which a macro's call generates.
 //!
-//! Macros are not expanded, so no use of such a member leads to the call. Instead, the file of each type that the call
-//! or its macros name refers to the file of the call, so that the call runs as if it stood beside the type.
+//! A generated function that is a definition refers to the macro and to the call. Other members are not known, so no use
+//! of one leads to the call. Instead, the file of each type that the call or its macros name refers to the file of the
+//! call, so that the call runs as if it stood beside the type.
 
 use std::collections::BTreeMap;
 
@@ -37,7 +38,23 @@ impl Linker<'_> {
                 }
             }
         }
+        added.extend(self.references_from_generated(numbering, symbols));
         added
+    }
+
+    fn references_from_generated(&self, numbering: &Numbering, symbols: &[Symbol]) -> Vec<Reference> {
+        let mut references = Vec::new();
+        for (file, ids) in numbering.ids.iter().enumerate() {
+            for generated in &self.facts(FileId::new(file)).generated {
+                let (from, to) = (ids[generated.definition.index()], ids[generated.source.index()]);
+                let is_macro = symbols[to.index()].kind == SymbolKind::Macro;
+                let kind = if is_macro { ReferenceKind::Call } else { ReferenceKind::Value };
+                let mut reference = Reference::new(from, Target::Symbol(to), generated.line, kind, Confidence::Exact);
+                reference.offset = generated.at;
+                references.push(reference);
+            }
+        }
+        references
     }
 
     fn named_around_macros(&self, numbering: &Numbering, symbols: &[Symbol], references: &[Reference]) -> Named {

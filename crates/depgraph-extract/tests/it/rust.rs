@@ -1,5 +1,6 @@
 //! Rust: crates, modules, macros and members.
 
+mod generated;
 mod types;
 
 use depgraph_core::EdgeKind;

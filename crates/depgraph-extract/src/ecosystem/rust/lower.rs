@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::attributes::Attributes;
+use super::generated::Generators;
 use super::patterns::Binding;
 use super::repair;
 use super::tokens::{self, Token};
@@ -153,6 +154,7 @@ pub(super) struct Lowering<'t> {
     pub anchors: FxHashMap<(u8, usize), ImportId>,
     /// The macros defined so far, each with the names of the items that its rules define.
     pub macros: FxHashMap<&'t str, Vec<Span>>,
+    pub generators: Generators<'t>,
     /// Those whose rules write `#[test]`.
     pub test_macros: FxHashSet<&'t str>,
     /// What each associated type of an `impl` stands for, so far.
@@ -188,6 +190,7 @@ pub(super) fn extract(source: &str) -> Result<Parsed, OverBudget> {
         folders: Vec::new(),
         anchors: FxHashMap::default(),
         macros: FxHashMap::default(),
+        generators: Generators::new(source),
         test_macros: FxHashSet::default(),
         associated_types: FxHashMap::default(),
         undecided: FxHashMap::default(),

@@ -1,4 +1,4 @@
-//! The second look inside macros, which are never expanded.
+//! The second look inside macros. Only [`generated`](super::generated) expands any, to learn the names of functions.
 //!
 //! A call whose arguments parse as items is walked as if they stood in its place, and so is each branch of a
 //! `cfg_if!`. Arguments that bind names are walked as expressions or a block. Anything else is scanned token by token.
@@ -18,7 +18,7 @@ use crate::syntax::{self, Children};
 use crate::text::is_word_byte;
 
 /// Calls nested deeper than this are only scanned, which bounds both the recursion and how often text is parsed.
-const MAX_EXPANSIONS: usize = Limit::MacroDepth.most();
+pub(super) const MAX_EXPANSIONS: usize = Limit::MacroDepth.most();
 
 impl<'t> Lowering<'t> {
     /// `tokens` follow `macro_rules!`.
@@ -32,6 +32,7 @@ impl<'t> Lowering<'t> {
             self.out.note(note::MACRO_EXPORT, self.out.text(self.plain(name.span)));
         }
         let rules = tokens::inside(tokens, 1);
+        self.generators.add(name.text, id, rules);
         if !exported && let Some(items) = self.plain_items(name.text, rules, span) {
             // The items are the module's, so the macro's own span ends before them.
             self.out.definition(id).span.end = name.span.end;
@@ -83,7 +84,9 @@ impl<'t> Lowering<'t> {
             }
             return None;
         }
+        let defined_before = self.out.facts.definitions.len();
         let first = self.macro_arguments(name, &all);
+        self.define_generated(path.span, &all, defined_before);
         match name {
             "format" => Some(self.out.standard_value("String", &[])),
             "vec" => Some(self.out.standard_value("Vec", &[first.unwrap_or(ExprId::OPAQUE)])),

@@ -63,27 +63,35 @@ pub(super) fn split_at_commas<'a, 't>(tokens: &'a [Token<'t>]) -> impl Iterator<
 pub(super) fn lex(text: &str, offset: u32) -> Vec<Token<'_>> {
     let bytes = text.as_bytes();
     let mut tokens: Vec<Token<'_>> = Vec::new();
-    let mut open = Vec::new();
     let mut at = 0;
     while at < bytes.len() {
         let (class, length) = next(&bytes[at..]);
         let end = text.ceil_char_boundary(at + length);
         if let Some(class) = class {
-            match class {
-                Class::Open => open.push(tokens.len()),
-                Class::Close => {
-                    if let Some(partner) = open.pop() {
-                        tokens[partner].width = tokens.len() + 1 - partner;
-                    }
-                }
-                _ => {}
-            }
             let span = Span::new(offset as usize + at, offset as usize + end);
             tokens.push(Token { class, text: &text[at..end], span, width: 1 });
         }
         at = end;
     }
+    pair_brackets(&mut tokens);
     tokens
+}
+
+/// Gives each token its width.
+pub(super) fn pair_brackets(tokens: &mut [Token<'_>]) {
+    let mut open = Vec::new();
+    for at in 0..tokens.len() {
+        tokens[at].width = 1;
+        match tokens[at].class {
+            Class::Open => open.push(at),
+            Class::Close => {
+                if let Some(partner) = open.pop() {
+                    tokens[partner].width = at + 1 - partner;
+                }
+            }
+            _ => {}
+        }
+    }
 }
 
 /// The class and length of the token that starts `rest`. White space and comments have no class.

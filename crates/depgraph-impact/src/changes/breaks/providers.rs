@@ -2,7 +2,7 @@
 
 use depgraph_core::context::{GuardKind, SignKind};
 use depgraph_core::traits::{Checking, Overload, Provider};
-use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind};
+use depgraph_core::{FileId, Symbol, SymbolId, SymbolKind, Target};
 
 use super::hierarchy::{heirs, members, owner};
 use super::judge::{Judge, is_listed};
@@ -16,7 +16,10 @@ impl Judge<'_> {
         let Versions { base, old, .. } = self.versions;
         let symbol = old.get(lost);
         let (traits, home) = (base.file(symbol.file).traits, self.versions.new_file(symbol.file));
-        if self.is_made_at_run_time(symbol, user) {
+        // A macro that has moved or changed may still generate it, where that can no longer be seen.
+        let is_macro = |to| matches!(to, Target::Symbol(id) if old.get(id).kind == SymbolKind::Macro);
+        let was_generated = symbol.span.is_empty() && old.references_from(lost).any(|used| is_macro(used.to));
+        if was_generated || self.is_made_at_run_time(symbol, user) {
             return true;
         }
         match symbol.parent.filter(|&parent| old.get(parent).kind != SymbolKind::File) {
