@@ -242,7 +242,7 @@ impl Loader<'_> {
     fn read(&self, path: &str) -> Result<Vec<u8>, Skipped> {
         match self.sources.read_listed(path, self.max_file_size) {
             Ok(bytes) if is_minified(path, &bytes) && !self.filter.includes(path) => {
-                Err(Skipped::new(path, SkipReason::Minified, "a minified bundle"))
+                Err(Skipped::new(path, SkipReason::Minified, "minified, or a bundler's output"))
             }
             Ok(bytes) => Ok(bytes),
             Err(error) if error.kind() == ErrorKind::FileTooLarge => {

@@ -80,7 +80,8 @@ impl<'a> Structure<'a> {
         }
         let adds_members = |language: &Language| matches!(language, Language::Ruby | Language::CSharp);
         let exception = if self.linked_by_names.iter().any(adds_members) {
-            ", except for the methods that a patch or an extension adds to a type from elsewhere"
+            ". A method that a patch or an extension adds to a type from elsewhere counts where its receiver is known, \
+             which in Ruby it seldom is"
         } else {
             ""
         };

@@ -231,3 +231,20 @@ fn the_tests_of_a_plugin_inside_lib_are_tests() {
     let graph = graph(&paths.map(|path| (path, "")));
     assert_eq!(paths.map(|path| graph.file(graph.find(path).unwrap()).test), [false, false, true, false]);
 }
+
+#[test]
+fn a_use_in_a_proc_is_lazy_and_one_in_another_block_is_not() {
+    check(
+        &[
+            (
+                "m.rb",
+                "class M\n  check if: Proc.new { A }, unless: proc { B }\n  X = lambda { C }\n  [1].each { D }\nend",
+            ),
+            ("a.rb", "class A; end"),
+            ("b.rb", "class B; end"),
+            ("c.rb", "class C; end"),
+            ("d.rb", "class D; end"),
+        ],
+        &["m.rb -> a.rb lazy", "m.rb -> b.rb lazy", "m.rb -> c.rb lazy", "m.rb -> d.rb"],
+    );
+}

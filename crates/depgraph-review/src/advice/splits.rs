@@ -60,8 +60,8 @@ fn split(lines: &Lines, symbols: &Symbols, hub: FileId) -> Option<Change> {
     let extraction =
         Extraction { symbols, source: hub, definitions, barrels: Vec::new(), to: path_beside(structure, hub)? };
     let how = format!(
-        "{} of its {} use only {}, which {} no other file. Move {} to a new file, {}, and import {} from there. That \
-         spares those dependents the {} that the rest needs.",
+        "{} of its {} use only {}, which {} no other file. Move {} to a new file, {}, and import {} from there. Those \
+         dependents then no longer import the rest, which needs {}.",
         freed.len(),
         count(structure.dependents(hub), "dependent"),
         names(extraction.names()),

@@ -115,7 +115,7 @@ fn applications(context: &Context) -> Option<Figure> {
     for program in &programs {
         chart.node(
             structure.path(program.file),
-            format!("reaches {}", count(program.reach.len(), "file")),
+            format!("{} with all that it imports", count(program.reach.len(), "file")),
             Style::Focus,
         );
     }
@@ -168,10 +168,14 @@ fn applications(context: &Context) -> Option<Figure> {
         let rest = list(rest.iter().flat_map(|(_, systems)| systems.iter().map(|system| system.name)));
         let _ = write!(notes, " Fewer programs reach {rest}.");
     }
-    let caption = "The entry points found, their calls to endpoints, and the known outside systems whose clients their \
-                   imports reach.";
+    let caption = "The entry points found, the calls to endpoints that were found, and the known outside systems whose \
+                   clients their imports reach.";
     if chart.arrows.iter().any(|arrow| arrow.style == Style::Http) {
         notes.push_str(MATCHED_BY_PATH);
+    } else {
+        notes.push_str(
+            " No call is drawn, though one with a computed address, or through code that was not read, may exist.",
+        );
     }
     let caption = format!("{caption}{}{notes}", showing(programs.len(), "largest", all.len(), "entry point"));
     (programs.len() > 1 && !chart.arrows.is_empty()).then(|| chart.figure("Applications", caption))

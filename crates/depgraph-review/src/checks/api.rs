@@ -30,8 +30,8 @@ pub fn calls(context: &Context) -> Outcome {
     let at = |call: &HttpCall| place(structure.path(call.file), call.line, &call.text);
     let called: Vec<_> = served.iter().filter(|one| one.callers.iter().any(|call| is_product(&call))).collect();
     let files: BTreeSet<_> = served.iter().map(|endpoint| endpoint.file).collect();
-    let surface = format!("{} in {}", count(served.len(), "endpoint"), count(files.len(), "file"));
-    require(!called.is_empty(), &format!("No call to the {surface} was found in the project's own code."))?;
+    let surface = format!("{}, declared in {}", count(served.len(), "endpoint"), count(files.len(), "file"));
+    require(!called.is_empty(), &format!("The project's own code was not found to call any of its {surface}."))?;
 
     let is_lost = |call: &&HttpCall| call.matches == 0 && call.path.starts_with('/') && !call.has_computed_start;
     let lost: Vec<_> = graph.unmatched_calls().iter().filter(is_product).filter(is_lost).collect();
@@ -52,7 +52,7 @@ pub fn calls(context: &Context) -> Outcome {
     let unknown = format!("Of the HTTP calls found, {open} may be for another server, and fit no endpoint here.");
     require(!lost.is_empty(), &unknown)?;
     let detail = format!(
-        "None of the {surface} has the method and path of {}. The call is broken, or something outside this tree \
+        "Of the {surface}, none has the method and path of {}. The call is broken, or something outside this tree \
          serves it, or its route is made in a way that is not read.",
         list(lost.iter().map(|call| code(&format!("{} {}", call.method, call.path)))),
     );

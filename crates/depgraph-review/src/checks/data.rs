@@ -91,7 +91,10 @@ pub fn shared_database(context: &Context) -> Outcome {
 pub fn tenant_keys(context: &Context) -> Outcome {
     let entities = &context.survey.entities;
     let keyed: Vec<_> = entities.iter().filter(|entity| entity.has_tenant_key).collect();
-    require(keyed.len() > 1, "The entities, if any, show no tenant key.")?;
+    require(
+        keyed.len() > 1,
+        "No two entities were found with a field that is named for a tenant. One of another name is not seen.",
+    )?;
     let is_scoped = |entity: &&Entity| {
         entity.has_tenant_key || entity.relations.iter().any(|relation| entities[relation.to].has_tenant_key)
     };

@@ -13,7 +13,7 @@ const MOVING_TAGS: [&str; 9] = ["latest", "stable", "lts", "main", "master", "ed
 pub fn pipeline(context: &Context) -> Outcome {
     let pipelines = &context.survey.documents.pipelines;
     require(!pipelines.is_empty(), "No configuration of a known CI service was found.")?;
-    let detail = format!("CI is defined in {}, beside the code.", count(pipelines.len(), "file"));
+    let detail = format!("The settings and scripts of CI are in {}, beside the code.", count(pipelines.len(), "file"));
     Ok(vec![Strength.finding("The pipeline is in the repository", detail).at(whole_files(pipelines))])
 }
 

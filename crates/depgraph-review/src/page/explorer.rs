@@ -182,7 +182,10 @@ fn figure(structure: &Structure, parts: &[Part], at: usize, layering: &Layering)
     }
     if chart.nodes.iter().any(|node| node.is_hub) {
         let (users, needs) = HUB_DEGREE;
-        let _ = write!(caption, " A hub is a file with at least {users} dependents and {needs} dependencies in all.");
+        let _ = write!(
+            caption,
+            " A hub is a file with at least {users} dependents and {needs} dependencies in all, unless it only re-exports."
+        );
     }
     chart.figure("Components", caption + structure.framework_note() + &left_out)
 }

@@ -75,7 +75,10 @@ fn a_program_reaches_what_is_only_named_as_a_test() {
         ("shop/jobs/__main__.py", "import shop.web.store, shop.jobs.queue\n"),
         ("shop/jobs/queue.py", ""),
     ]);
-    assert_has(&page(&project, &[]), &["shop/web/__main__.py (reaches 3 files)", "The figures therefore count them."]);
+    assert_has(
+        &page(&project, &[]),
+        &["shop/web/__main__.py (3 files with all that it imports)", "The figures therefore count them."],
+    );
 }
 
 #[test]
@@ -115,7 +118,7 @@ fn a_rails_page_says_which_links_count() {
     );
     assert_has(
         &fact(&html, "Limits"),
-        &["that a patch or an extension adds", "Links that a framework makes", "Entities leave out"],
+        &["counts where its receiver is known", "Links that a framework makes", "Entities leave out"],
     );
     assert_eq!(fact(&html, "Services found"), "IMAP");
 }

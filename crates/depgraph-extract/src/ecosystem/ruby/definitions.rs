@@ -127,7 +127,10 @@ impl Lowering<'_> {
                 ..Body::default()
             });
         }
-        self.builder.open(ScopeKind::Block, None);
+        // What these make of a block runs later, as a lambda does.
+        let before = block.ancestor(1).map(|call| self.builder.text(Span { end: block.span.start, ..call.span }));
+        let is_proc = matches!(before.map(str::trim_end), Some("proc" | "lambda" | "Proc.new"));
+        self.builder.open(if is_proc { ScopeKind::Function } else { ScopeKind::Block }, None);
     }
 
     fn makes_class(&self, value: &Node<'_>) -> bool {
