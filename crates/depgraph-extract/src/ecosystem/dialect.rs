@@ -58,6 +58,8 @@ pub(crate) struct Rules {
     pub explicit_receiver: bool,
     /// Whether a module that is used as a value, and not to name a member, is a use of all its exports.
     pub modules_escape: bool,
+    /// The function of a module that is asked for the names that the module lacks.
+    pub module_catch_all: Option<&'static str>,
     /// Whether a module says what it exports. Otherwise the modules and globs that it imports are not taken to be.
     pub declares_exports: bool,
     /// Whether a bare name finds the resolver's mounts on the scopes around it.
@@ -110,6 +112,7 @@ impl Rules {
         classes_hide_interfaces: false,
         explicit_receiver: false,
         modules_escape: false,
+        module_catch_all: None,
         declares_exports: false,
         lexical_mounts: true,
         implicit_receivers: false,

@@ -11,9 +11,10 @@ use super::infer::{Fit, Inference, Supplied};
 use super::numbering::has_member_name;
 use super::outline::Outline;
 use super::overloads::Member;
+use super::tables::key;
 use super::value::{Entities, Entity, Label, Shape, Value};
 use crate::ecosystem::AutoImport;
-use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role, ScopeId};
+use crate::facts::{DefId, DefKind, Expr, ExprId, ExprKind, FileFacts, Flags, Name, Role, ScopeId, Spaces};
 
 /// What a [`Use`] leads to.
 #[derive(Clone, Copy)]
@@ -381,17 +382,26 @@ impl Writer<'_, '_> {
         is_alias.then_some(Entity::Definition(file, alias))
     }
 
-    fn matches_by_name(&self, name: Name, result: &Evaluated, receiver: Option<&Value>) -> bool {
+    fn matches_by_name(&mut self, name: Name, result: &Evaluated, receiver: Option<&Value>) -> bool {
         let is_unsure = match result.outcome {
             Outcome::UnknownReceiver | Outcome::ForeignReceiver | Outcome::Partly => true,
             Outcome::Missing { .. } => receiver.is_some_and(|of| {
                 (self.is_of_type(of) && !self.linker.has_only_plain_bases(of))
                     || of.entities_as(Shape::Static).any(|object| self.spreads_value(object))
+                    || self.has_catch_all(of)
             }),
             _ => false,
         };
         let known = is_unsure.then(|| self.linker.member_name(self.file, self.linker.table(self.file).key(name)));
         known.flatten().is_some_and(|known| result.outcome != Outcome::ForeignReceiver || known.extends_foreign)
+    }
+
+    /// Whether a module has a function that answers for the names that it lacks, as from an object of its own.
+    fn has_catch_all(&mut self, module: &Value) -> bool {
+        let name = self.linker.rules(self.file).module_catch_all.filter(|_| module.shape == Shape::Static);
+        name.is_some_and(|name| {
+            !self.inference.search.settled_member(&module.entities, key(name), Spaces::all()).is_empty()
+        })
     }
 
     /// For a name that leads nowhere, whether a foreign supertype may supply it.

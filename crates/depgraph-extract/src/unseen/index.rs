@@ -2,10 +2,11 @@
 
 use depgraph_core::path::{ends_with, module_path, stands_for_folder};
 use depgraph_core::traits::{Checking, ImportEffect};
-use depgraph_core::{File, FileId, Language, SymbolId, SymbolKind, Target, is_sample};
+use depgraph_core::{File, FileId, Language, ReferenceKind, SymbolId, SymbolKind, Target, is_sample};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Tree;
+use crate::facts::{Expr, ExprKind, FileFacts};
 use crate::path;
 
 /// Folders that hold all the code, so that naming one singles nothing out.
@@ -25,6 +26,8 @@ pub(super) struct Index<'a> {
     members: FxHashMap<&'a str, Vec<SymbolId>>,
     /// The names of types and modules.
     containers: FxHashSet<&'a str>,
+    /// The files that can find their own names by a string.
+    introspective: FxHashSet<FileId>,
 }
 
 /// A name, and the ends of it that a computed name may have fixed: `visit_` and `_call` for `visit_call`.
@@ -33,6 +36,21 @@ fn name_and_ends(name: &str) -> impl Iterator<Item = &str> {
     let ends = inner.flat_map(move |at| [&name[..=at], &name[at..]]);
     // Ruby's `valid?` is written as the word `valid`.
     std::iter::once(name.trim_end_matches(['?', '!', '='])).chain(ends)
+}
+
+/// Whether it has `eval(name)` or `globals()[name]`.
+fn finds_own_names(facts: &FileFacts) -> bool {
+    let is_call_of = |kind: ExprKind, wanted: &str| {
+        let ExprKind::Call { callee, .. } = kind else { return false };
+        matches!(facts.expr(callee).kind, ExprKind::Name(name, ..) if facts.name(name) == wanted)
+    };
+    let finds = |expr: &Expr| match expr.kind {
+        ExprKind::Member(of, name, _) | ExprKind::Keyword(of, name) => {
+            matches!(facts.name(name), "get" | "__getitem__") && is_call_of(facts.expr(of).kind, "globals")
+        }
+        kind => is_call_of(kind, "eval"),
+    };
+    facts.names.iter().any(|name| matches!(name, "globals" | "eval")) && facts.exprs.iter().any(finds)
 }
 
 /// Whether prose or data would not hold this name by chance.
@@ -51,7 +69,12 @@ pub(super) fn bare_path(mut word: &str) -> &str {
 impl<'a> Index<'a> {
     pub(super) fn new(tree: Tree<'a>) -> Self {
         let (files, unimported, orphans, definitions, members, containers) = Default::default();
-        let mut index = Self { tree, files, unimported, orphans, definitions, members, containers };
+        let evaluates = |&id: &FileId| {
+            let is_module = tree.graph.file(id).traits.loading.import == ImportEffect::RunsFile;
+            is_module && tree.files.get(id.index()).is_some_and(|file| finds_own_names(&file.facts))
+        };
+        let introspective = tree.graph.file_ids().filter(evaluates).collect();
+        let mut index = Self { tree, files, unimported, orphans, definitions, members, containers, introspective };
         for id in tree.graph.file_ids() {
             let file = tree.graph.file(id);
             if !(file.traits.loading.by_name || file.entry) {
@@ -112,6 +135,11 @@ impl<'a> Index<'a> {
         Target::Symbol(self.tree.file_symbol(file))
     }
 
+    /// Whether some type or module has this name.
+    pub(super) fn is_container(&self, name: &str) -> bool {
+        self.containers.contains(name)
+    }
+
     /// The members with this name, or with this start or end of a name.
     pub(super) fn members(&self, word: &str) -> impl Iterator<Item = Target> {
         let members = self.members.get(word).into_iter().flatten();
@@ -149,6 +177,15 @@ impl<'a> Index<'a> {
                 && path::ancestors(path::parent(&file.path)).any(|around| ends_with(around, tail))
         };
         self.orphans.get(path::name(tail)).into_iter().flatten().filter(is_inside).map(|&file| self.whole(file))
+    }
+
+    /// Whether a file that defines or imports it finds its own names by a string.
+    pub(super) fn is_looked_up(&self, target: Target) -> bool {
+        let symbols = self.tree.symbols;
+        let Target::Symbol(id) = target else { return false };
+        let imports = symbols.references_to(target).filter(|used| used.kind == ReferenceKind::Import);
+        let mut holders = imports.map(|used| used.from).chain([id]);
+        !self.introspective.is_empty() && holders.any(|holder| self.introspective.contains(&symbols.get(holder).file))
     }
 
     pub(super) fn is_unreferenced(&self, target: Target) -> bool {

@@ -89,8 +89,8 @@ fn calls_of_loaders(tree: Tree<'_>) -> Vec<(FileId, u32)> {
 
 fn speaks_of_loading(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    // pytest's takes a literal.
-    name != "importorskip" && LOOKUP_WORDS.iter().any(|word| name.contains(word))
+    let is_read_as_import = matches!(&*name, "__import__" | "import_module" | "importorskip");
+    !is_read_as_import && LOOKUP_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// Each package's initializer, with the lines that take the package's name or place, or ask it for an attribute.

@@ -15,6 +15,7 @@ mod lookups;
 mod manifests;
 mod packages;
 mod private_templates;
+mod registries;
 mod set_up;
 mod strings;
 mod unread;
@@ -57,6 +58,7 @@ pub(crate) fn find(
     let is_explained = |place| explained.lines.contains(&place) || explained.unread_paths.contains(&place);
     unseen.mentions.retain(|mention| !is_explained(place(mention.from, mention.line)));
     unseen.paths.retain(|path| !explained.unread_paths.contains(&place(path.from, path.line)));
+    registries::add(tree, &mut unseen);
     unseen.callers.extend(private_templates::give_to_readers(tree, &named, &unseen.paths));
     unseen.callers.retain(|caller| !explained.covers(graph, caller));
     unseen.callers.sort();

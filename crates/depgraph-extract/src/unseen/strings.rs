@@ -97,7 +97,9 @@ fn meaning(index: &Index<'_>, word: &Word<'_>) -> Vec<Target> {
         Form::String => {
             // Where files are modules, a name is looked up only in one of them, whose use as a value is followed.
             let finds_by_name = in_test || import != ImportEffect::RunsFile;
-            let is_meant = |&target: &Target| (finds_by_name && is_distinctive(text)) || index.is_unreferenced(target);
+            let is_meant = |&target: &Target| {
+                (finds_by_name && is_distinctive(text)) || index.is_unreferenced(target) || index.is_looked_up(target)
+            };
             let definitions = index.definitions(text).filter(is_meant);
             definitions
                 .chain(index.members(text))

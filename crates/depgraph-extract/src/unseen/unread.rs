@@ -224,9 +224,13 @@ impl<'a> Scan<'a> {
         let names = code.flat_map(|line| line.split(|letter: char| !letter.is_alphanumeric() && letter != '_'));
         let names: Vec<&str> = names.filter(|name| !name.is_empty() && seen.insert(*name)).collect();
         let is_in_family = |target: &Target| index.home(*target).is_some_and(|file| file.family() == family);
-        let outermost = |name| index.definitions(name).chain(index.modules(name, family).map(|id| index.whole(id)));
+        let symbols = self.tree.symbols;
+        let is_free =
+            move |target: &Target| matches!(*target, Target::Symbol(id) if symbols.get(id).member_name.is_none());
+        let outermost =
+            |name| index.definitions(name).filter(is_free).chain(index.modules(name, family).map(|id| index.whole(id)));
         // One that names nothing else of the project has no object whose member it could mean.
-        if !names.iter().any(|name| outermost(name).any(|target| is_in_family(&target))) {
+        if !names.iter().any(|name| index.is_container(name) || outermost(name).any(|target| is_in_family(&target))) {
             return;
         }
         for name in names {

@@ -1,7 +1,7 @@
 //! The nodes at which a test meets a change.
 
-use depgraph_core::Graph;
 use depgraph_core::uses::{Arrow, Effect, Node, NodeId, UseGraph, runs_on_load, symbols_of};
+use depgraph_core::{Graph, SymbolKind};
 
 use crate::seeds::Item;
 use crate::{Seeds, readers};
@@ -47,6 +47,7 @@ impl Goals {
 /// The loading of a file evaluates a variable for its effect, if its value calls the project's code.
 fn loading_that_evaluates(graph: &Graph, item: Item) -> Option<Node> {
     let (symbols, Item::Symbol(id)) = (symbols_of(graph), item) else { return None };
-    let has_effect = symbols.references_from(id).any(|reference| runs_on_load(graph, reference));
+    let is_variable = symbols.get(id).kind == SymbolKind::Variable;
+    let has_effect = is_variable && symbols.references_from(id).any(|reference| runs_on_load(graph, reference));
     has_effect.then(|| Node::Loaded(symbols.get(id).file))
 }

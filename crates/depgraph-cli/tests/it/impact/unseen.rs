@@ -521,3 +521,60 @@ fn a_script_with_no_extension_may_run_whatever_it_names() {
         assert_eq!(strings(&report["test_files"]), [test.0]);
     }
 }
+
+#[test]
+fn a_name_that_a_modules_getattr_serves_may_be_any_member() {
+    let settings = "class Settings:\n    @property\n    def LIMIT(self):\n        return 1\n    def check(self):\n        return self.LIMIT\ndef main():\n    _all.check()\n\
+                    _all = Settings()\ndef __getattr__(name):\n    return getattr(_all, name)\n";
+    let files = [
+        ("conf.py", settings),
+        ("test_read.py", "import conf\ndef test_x():\n    conf.LIMIT\n"),
+        ("test_taken.py", "from conf import LIMIT\ndef test_x():\n    LIMIT\n"),
+    ];
+    let report = Scratch::new(&files).json(&["tests", "Settings.LIMIT"]);
+    let tests = strings(&report["test_files"]);
+    assert!(tests.contains(&"test_read.py") && tests.contains(&"test_taken.py"), "{tests:?}");
+}
+
+/// Whether a test that only calls `run('job')` is selected for `work`, which other code reaches by plain calls.
+fn reaches_work(code: &str) -> bool {
+    let project = Scratch::new(&[
+        ("core.py", "def work():\n    pass\n"),
+        ("lib.py", &format!("from core import work\n{code}\n")),
+        ("test_run.py", "from lib import run\ndef test_x():\n    run('job')\n"),
+    ]);
+    let report = project.json(&["tests", "work"]);
+    rows(&report["tests"], &["file", "reason"]) == ["test_run.py reference"]
+}
+
+#[test]
+fn what_is_in_a_registry_or_a_list_of_subclasses_or_members_may_run_for_its_reader() {
+    let job = "class Job(Base):\n    def go(self):\n        work()\ndef other():\n    Job().go()\n";
+    let (reads, ignores) = ("def run(name):\n    ALL[0]().go()", "def run(name):\n    name.go()");
+    for keeper in [
+        "class Base:\n    def __init_subclass__(cls):\n        ALL.append(cls)\n",
+        "class Meta(type):\n    def __init__(cls, *rest):\n        ALL.append(cls)\nclass Base(metaclass=Meta):\n    pass\n",
+        "class Base:\n    pass\ndef keep(it):\n    ALL.append(it)\n    return it\n@keep\n",
+        "class Base:\n    pass\ndef keep(key):\n    def apply(it):\n        ALL.append(it)\n        return it\n    return apply\n@keep(1)\n",
+    ] {
+        assert!(reaches_work(&format!("ALL = []\n{keeper}{job}{reads}")), "{keeper}");
+        assert!(!reaches_work(&format!("ALL = []\n{keeper}{job}{ignores}")), "{keeper}");
+    }
+    for body in ["Base.__subclasses__()[0]().go()", "[getattr(Job(), one)() for one in dir(Job)]"] {
+        assert!(reaches_work(&format!("class Base:\n    pass\n{job}def run(name):\n    {body}")), "{body}");
+    }
+    assert!(!reaches_work(&format!("ALL = []\nclass Base:\n    pass\ndef read(it):\n    return ALL[0]\n@read\n{job}{reads}")));
+    assert!(reaches_work("def job():\n    work()\ndef other():\n    job()\ndef run(name):\n    globals()[name]()"));
+}
+
+#[test]
+fn a_call_in_a_class_body_a_default_or_a_decorators_arguments_runs_when_the_file_loads() {
+    for (code, runs) in [
+        ("class Unused:\n    size = work()", true),
+        ("def unused(size=work()):\n    pass", true),
+        ("@staticmethod(work())\ndef unused():\n    pass\ndef other():\n    unused()", true),
+        ("def unused():\n    class Inner:\n        size = work()", false),
+    ] {
+        assert_eq!(reaches_work(&format!("{code}\ndef run(name):\n    pass")), runs, "{code}");
+    }
+}

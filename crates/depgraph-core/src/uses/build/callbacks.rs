@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{foreign_bases, is_test, test_classes};
-use crate::traits::Initializers;
-use crate::uses::{is_type, symbols_of};
+use crate::traits::{ImportEffect, Initializers};
+use crate::uses::{is_namespace, is_type, symbols_of};
 use crate::{Confidence, Graph, Reference, ReferenceKind, Symbol, SymbolId, SymbolKind, Symbols, Target, Visibility};
 
 /// Methods that standard libraries call on any object that has them.
@@ -193,15 +193,34 @@ impl<'a> Callbacks<'a> {
     }
 }
 
-/// Whether a reference in a variable's value is evaluated when the file loads, used or not.
+/// Whether a call is made when its file loads, whether or not the definition that holds it is used.
 pub fn runs_on_load(graph: &Graph, reference: &Reference) -> bool {
-    let variable = symbols_of(graph).get(reference.from);
-    if variable.kind != SymbolKind::Variable || reference.kind != ReferenceKind::Call {
+    if reference.kind != ReferenceKind::Call {
         return false;
     }
-    match graph.file(variable.file).traits.loading.initializers {
+    let (symbols, holder) = (symbols_of(graph), symbols_of(graph).get(reference.from));
+    let loading = &graph.file(holder.file).traits.loading;
+    let is_early = match loading.initializers {
         Initializers::OnLoad => true,
-        Initializers::FirstLineOnLoad => reference.line == variable.line,
+        Initializers::FirstLineOnLoad => reference.line == holder.line,
         Initializers::OnUse => false,
+    };
+    // Where a class is made by running its body, so are its static fields, and the headers of its functions.
+    let is_in_definition = || {
+        let mut around = std::iter::successors(holder.parent, |&id| symbols.get(id).parent);
+        // An object that is made there matters only to those who use the definition.
+        let is_function = |id| matches!(symbols.get(id).kind, SymbolKind::Function | SymbolKind::Method);
+        loading.import == ImportEffect::RunsFile
+            && matches!(reference.to, Target::Symbol(callee) if is_function(callee))
+            && around.all(|id| is_type(symbols.get(id).kind) || is_namespace(symbols.get(id).kind))
+    };
+    match holder.kind {
+        SymbolKind::Variable => is_early,
+        SymbolKind::Field => is_early && holder.is_static && is_in_definition(),
+        SymbolKind::Class => is_in_definition(),
+        SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor => {
+            loading.initializers == Initializers::OnLoad && reference.offset < holder.body_start && is_in_definition()
+        }
+        _ => false,
     }
 }

@@ -45,6 +45,7 @@ pub(super) static ECOSYSTEM: Ecosystem = Ecosystem {
         constructors: &["__init__", "__new__"],
         is_builtin: standard::is_builtin,
         modules_escape: true,
+        module_catch_all: Some("__getattr__"),
         signatures: include_str!("signatures.txt"),
         ..Rules::DEFAULT
     },
