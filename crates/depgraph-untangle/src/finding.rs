@@ -6,6 +6,7 @@ use depgraph_core::{Diagnostic, FileId, Severity, is_sample};
 
 use crate::chain::{self, Helpers, Site};
 use crate::edit::{Reason, SourceChange};
+use crate::forks::Forks;
 use crate::tree::Tree;
 use crate::{cycle, fan_out, god_class, rank};
 
@@ -61,12 +62,20 @@ impl<'a> Finding<'a> {
         self
     }
 
+    /// Makes it a matter of style, and says why. Its plan and its repair stay.
+    pub(crate) fn play_down(&mut self, since: &str) {
+        if self.diagnostic.severity > Severity::Style {
+            self.diagnostic.severity = Severity::Style;
+            self.diagnostic.message = format!("{} It is a matter of style, since {since}.", self.diagnostic.message);
+        }
+    }
+
     pub(crate) fn key(&self) -> Key {
         let Diagnostic { rule, location, severity, .. } = &self.diagnostic;
         let detail = match self.subject {
             Subject::Chain(_) | Subject::GodClass => &location.text,
-            Subject::Hub(_) => "",
-            Subject::Cycle(_) | Subject::Style => severity.as_str(),
+            Subject::Hub(_) | Subject::Cycle(_) => "",
+            Subject::Style => severity.as_str(),
         };
         (rule.clone(), location.file.clone(), detail.to_owned())
     }
@@ -80,15 +89,19 @@ fn detect<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     findings
 }
 
-/// Every finding with its help filled in, and its repair unless it is a matter of style. The most worth acting on
+/// Every finding with its help filled in, and its repair unless nothing needs to change. The most worth acting on
 /// comes first.
 pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Result<SourceChange, Reason>>)> {
     let mut helpers = Helpers::default();
     let complete = |mut finding: Finding<'a>| {
         let is_sample = tree.options.files.is_none() && is_sample(&finding.diagnostic.location.file);
+        let mut drawback = None;
         let remedy = match &finding.subject {
             Subject::Chain(site) => Ok(helpers.remedy(tree, site)),
-            Subject::Cycle(members) => cycle::remedy(tree, members),
+            Subject::Cycle(members) => cycle::remedy(tree, members).map(|(remedy, since)| {
+                drawback = since;
+                remedy
+            }),
             Subject::Hub(file) => fan_out::remedy(tree, *file),
             Subject::GodClass if is_sample => return (finding.into_style(None), None),
             Subject::GodClass => {
@@ -100,12 +113,21 @@ pub(crate) fn with_remedies<'a>(tree: &Tree<'a>) -> Vec<(Finding<'a>, Option<Res
         match remedy {
             Ok(Remedy { advice, step, repair }) if !is_sample => {
                 (finding.diagnostic.help, finding.step) = (Some(advice), step);
+                if let Some(since) = drawback {
+                    finding.play_down(since);
+                }
                 (finding, Some(repair))
             }
             Ok(Remedy { advice, .. }) | Err(advice) => (finding.into_style(Some(advice)), None),
         }
     };
     let mut findings: Vec<_> = detect(tree).into_iter().map(complete).collect();
+    let forks = Forks::new(tree);
+    for (finding, _) in findings.iter_mut().filter(|_| tree.options.files.is_none()) {
+        if tree.graph.find(&finding.diagnostic.location.file).is_some_and(|file| forks.hold(tree, file)) {
+            finding.play_down("its folder has a licence of its own, as a copy of another project does");
+        }
+    }
     rank::sort(tree, &mut findings);
     findings
 }

@@ -31,6 +31,7 @@ mod edit;
 mod error;
 mod fan_out;
 mod finding;
+mod forks;
 mod god_class;
 mod language;
 mod limits;

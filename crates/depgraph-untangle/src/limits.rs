@@ -23,6 +23,14 @@ pub(crate) const HUGE_CLASS: u32 = 10;
 pub(crate) const LONG_HUB: u32 = 3;
 /// From this many, any job that it can give up is a gain.
 pub(crate) const HUGE_HUB: u32 = 7;
+/// A class is not worth splitting up to this many hundredths of `class_lines`.
+pub(crate) const SHORT_CLASS_PERCENT: u32 = 225;
+/// A cycle is worth ending in up to this many steps, of which one may move this many definitions and lines.
+pub(crate) const MOST_CYCLE_STEPS: usize = 5;
+pub(crate) const MOST_MOVED_NAMES: usize = 5;
+pub(crate) const MOST_MOVED_LINES: u32 = 100;
+/// What more files than this use, or more definitions of its own file, is what that file is there for.
+pub(crate) const MOST_USERS: usize = 10;
 /// A file with this many top-level names, most of one or two letters, was written by a minifier.
 pub(crate) const MINIFIED_NAMES: usize = 100;
 

@@ -32,7 +32,7 @@ fn a_god_class_has_a_line_for_each_group_of_methods() {
     let methods =
         (0..12).map(|number| format!("    def m{number}(self): return self.{}\n", ["mail", "tax"][number % 2]));
     let class = format!("class A:\n    mail = tax = 1\n{}", methods.collect::<String>());
-    let report = Scratch::new(&[("a.py", &class)]).stdout(&["untangle"]);
+    let report = Scratch::new(&[("a.py", &class)]).stdout(&["untangle", "--verbose"]);
     assert_has(&report, &["a class of its own:\n", " (with mail)\n", " (with tax)\n"]);
 }
 

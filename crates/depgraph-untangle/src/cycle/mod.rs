@@ -6,6 +6,7 @@
 mod repair;
 mod survey;
 mod tolerated;
+mod verdict;
 
 use std::collections::BTreeSet;
 
@@ -16,6 +17,7 @@ use depgraph_core::{
 };
 
 pub(crate) use self::repair::repair;
+use self::verdict::{Moved, Work};
 use crate::finding::{Finding, Remedy, Step, Subject};
 use crate::limits::{SHOWN_CUTS, SHOWN_STEPS};
 use crate::text::listed;
@@ -86,50 +88,62 @@ fn is_tolerated(tree: &Tree, file: FileId) -> bool {
     matches!(tree.graph.file(file).traits.loading.import, ImportEffect::Names | ImportEffect::PastesHeader)
 }
 
-/// `Err` has the advice for a cycle that does no harm and has no small remedy, and so is only a matter of style.
-pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Result<Remedy, String> {
-    let step = |freed: usize| if 2 * freed >= members.len() { Step::Cheap } else { Step::Planned };
+/// The remedy, and why it is only a matter of style if it is. `Err` has the advice for a cycle that does no harm and has
+/// no small remedy.
+pub(crate) fn remedy(tree: &Tree, members: &[FileId]) -> Result<(Remedy, Option<&'static str>), String> {
+    // In any other language, a cycle is either harmless or does not compile.
+    let is_script = tree.profile(members[0]).modules.moves_definitions;
+    let judge =
+        |drawback: Option<&'static str>| is_script.then(|| verdict::intent(tree, members).or(drawback)).flatten();
+    let planned = |advice, work: &Work, repair| {
+        let step = if 2 * work.left <= members.len() { Step::Cheap } else { Step::Planned };
+        (Remedy { advice, step, repair }, judge(work.drawback(tree)))
+    };
     let reason = match repair(tree, members, &BTreeSet::new()) {
-        Ok((advice, freed, repair)) => return Ok(Remedy { advice, step: step(freed), repair: Ok(repair) }),
+        Ok((advice, work, repair)) => return Ok(planned(advice, &work, Ok(repair))),
         Err(reason) => reason,
     };
     if is_tolerated(tree, members[0]) {
-        let harmless = "Nothing needs to change, since the language allows it and no small move parts them.";
-        let advice = tolerated::plan(tree, members).ok_or(harmless)?;
-        return Ok(Remedy { advice, step: Step::Planned, repair: Err(reason) });
+        let harmless = "Nothing needs to change, since the language allows it. No small move was found to part them.";
+        let (advice, left) = tolerated::plan(tree, members).ok_or(harmless)?;
+        let drawback = Work { left, ..Work::default() }.drawback(tree);
+        return Ok((Remedy { advice, step: Step::Planned, repair: Err(reason) }, drawback));
     }
     let filter = EdgeFilter::default().tests(true).only([EdgeKind::Load]);
     let files =
         Projection::grouped(tree.graph, Level::File, filter, |file| members.contains(&file).then(|| tree.path(file)));
     let tangle = files.tangles().into_iter().next();
-    if let Some((advice, freed)) = tangle.as_ref().and_then(|tangle| moves(tree, &files, tangle)) {
-        let is_worth_it = LEAST_SHARE * freed >= members.len();
-        return if is_worth_it { Ok(Remedy { advice, step: step(freed), repair: Err(reason) }) } else { Err(advice) };
+    if let Some((advice, work)) = tangle.as_ref().and_then(|tangle| moves(tree, &files, tangle)) {
+        let is_worth_it = LEAST_SHARE * members.len().saturating_sub(work.left) >= members.len();
+        return if is_worth_it { Ok(planned(advice, &work, Err(reason))) } else { Err(advice) };
     }
-    if members.iter().all(|&file| uses_others_only_later(tree, file, members)) {
-        return Err("Nothing needs to change, since they use each other only once all are loaded, and no small move \
-                    parts them."
+    let is_used_early = members.iter().any(|&file| uses_others_at_load(tree, file, members));
+    if !is_used_early && members.iter().all(|&file| has_live_imports(tree, file)) {
+        return Err("Nothing needs to change, since they use each other only once all are loaded. No small move was \
+                    found to part them."
             .to_owned());
     }
     let advice = tangle.map(|tangle| cuts(tree, &files, &tangle)).unwrap_or_default();
-    Ok(Remedy { advice, step: Step::Unknown, repair: Err(reason) })
+    let drawback = (!is_used_early).then_some("no move was found that ends the cycle");
+    Ok((Remedy { advice, step: Step::Unknown, repair: Err(reason) }, judge(drawback)))
 }
 
-/// Whether the file is an ES module, whose imports are live, and only its functions name the other `members`.
-fn uses_others_only_later(tree: &Tree, file: FileId, members: &[FileId]) -> bool {
+/// Whether the file is an ES module.
+fn has_live_imports(tree: &Tree, file: FileId) -> bool {
     let loading = &tree.graph.file(file).traits.loading;
+    loading.import == ImportEffect::RunsFile && !loading.defers_for_cycles && !tree.mentions(file, "require(")
+}
+
+/// Whether anything but the file's functions names the other `members`.
+fn uses_others_at_load(tree: &Tree, file: FileId, members: &[FileId]) -> bool {
     let is_function =
         |id| matches!(tree.symbol(id).kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Constructor);
     let early = tree.symbols.in_file(file).filter(|&id| !tree.around(id).any(is_function));
-    let mut uses = early.flat_map(|id| tree.symbols.references_from(id));
     let is_other = |other: FileId| other != file && members.contains(&other);
-    loading.import == ImportEffect::RunsFile
-        && !loading.defers_for_cycles
-        && !tree.mentions(file, "require(")
-        && !uses.any(|one| {
-            !matches!(one.kind, ReferenceKind::Import | ReferenceKind::ReExport | ReferenceKind::Type)
-                && matches!(one.to, Target::Symbol(id) if is_other(tree.symbol(id).file))
-        })
+    early.flat_map(|id| tree.symbols.references_from(id)).any(|one| {
+        !matches!(one.kind, ReferenceKind::Import | ReferenceKind::ReExport | ReferenceKind::Type)
+            && matches!(one.to, Target::Symbol(id) if is_other(tree.symbol(id).file))
+    })
 }
 
 /// What a plan gains that leaves `left` of `all` files in a cycle.
@@ -140,8 +154,8 @@ fn outcome(all: usize, left: usize) -> String {
     }
 }
 
-/// The moves that a person could make, and how many files they free. `None` if none does, or one would only rename a file.
-fn moves(tree: &Tree, files: &Projection, tangle: &Tangle) -> Option<(String, usize)> {
+/// The moves that a person could make, in words and in numbers. `None` if none frees a file, or one would only rename a file.
+fn moves(tree: &Tree, files: &Projection, tangle: &Tangle) -> Option<(String, Work)> {
     let empties =
         |one: &Move| tree.graph.find(&one.file).is_some_and(|file| 5 * one.lines > 4 * tree.graph.file(file).lines);
     // A declaration file stands for its script, and nothing can be loaded from it.
@@ -159,7 +173,10 @@ fn moves(tree: &Tree, files: &Projection, tangle: &Tangle) -> Option<(String, us
         ));
     }
     steps.push(outcome(tangle.members.len(), plan.left));
-    Some((steps.join(" "), tangle.members.len().saturating_sub(plan.left)))
+    let moved =
+        |one: &Move| Some(Moved { file: tree.graph.find(&one.file)?, names: one.symbols.clone(), lines: one.lines });
+    let moves = plan.moves.iter().filter(|one| !one.is_redirect()).filter_map(moved).collect();
+    Some((steps.join(" "), Work { steps: plan.moves.len(), moves, left: plan.left }))
 }
 
 /// The lightest imports to remove, and the symbols behind them.
@@ -179,5 +196,9 @@ fn cuts(tree: &Tree, files: &Projection, tangle: &Tangle) -> String {
         0 => String::new(),
         rest => format!("; and {rest} more, which `depgraph cycles --level file --when load` lists"),
     };
-    format!("No small move frees a file. Remove {}{more}, by passing in what is needed.", shown.join("; "))
+    format!(
+        "No move of a definition was found that frees a file. Remove {}{more}, by importing from elsewhere or passing \
+         in what is needed.",
+        shown.join("; ")
+    )
 }

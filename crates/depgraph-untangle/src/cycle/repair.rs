@@ -7,6 +7,7 @@ use depgraph_core::{FileId, identifier_words};
 
 use super::outcome;
 use super::survey::{Changeable, Survey};
+use super::verdict::{Moved, Work};
 use crate::edit::{Reason, SourceChange};
 use crate::limits::{MAX_LINES_FOR_A_FILE, MAX_LINES_FOR_A_USE, MAX_TANGLE_FILES, SHOWN_STEPS};
 use crate::module::{self, Motive};
@@ -16,12 +17,12 @@ use crate::tree::Tree;
 
 const ALLOWANCE: Allowance = Allowance { lines_for_a_use: MAX_LINES_FOR_A_USE, lines_for_a_file: MAX_LINES_FOR_A_FILE };
 
-/// The repair in words, how many files it frees, and its edits. Nothing changes in or around the files whose paths are `frozen`.
+/// The repair in words, what it takes and gains, and its edits. Nothing changes in or around the files whose paths are `frozen`.
 pub(crate) fn repair(
     tree: &Tree,
     members: &[FileId],
     frozen: &BTreeSet<String>,
-) -> Result<(String, usize, SourceChange), Reason> {
+) -> Result<(String, Work, SourceChange), Reason> {
     if !members.iter().any(|&file| tree.profile(file).modules.moves_definitions) {
         return Err("cycles are repaired only in TypeScript, JavaScript and Python".to_owned());
     }
@@ -37,12 +38,22 @@ pub(crate) fn repair(
     let mut change = relocation.change(relocation.drafts(tree)?);
     change.must_untangle(tree.path(members[0]));
 
+    let moves = split.groups.iter().map(|group| moved(&survey, group)).collect();
+    let work = Work { steps: steps.len(), moves, left: split.left };
     if steps.len() > SHOWN_STEPS + 1 {
         let rest = steps.split_off(SHOWN_STEPS).len();
         steps.push(format!("Make {rest} more changes like these, which `--fix --dry-run` shows."));
     }
     steps.push(outcome(members.len(), split.left));
-    Ok((steps.join(" "), members.len() - split.left, change))
+    Ok((steps.join(" "), work, change))
+}
+
+fn moved(survey: &Survey, group: &[usize]) -> Moved {
+    let member = &survey.members[survey.graph.definitions[group[0]].file];
+    let statements: Vec<_> = group.iter().map(|definition| survey.statements[definition]).collect();
+    let names = member.module.as_ref().map(|module| module.names(&statements)).unwrap_or_default();
+    let lines = group.iter().map(|&definition| survey.graph.definitions[definition].lines).sum();
+    Moved { file: member.file, names: names.into_iter().map(str::to_owned).collect(), lines }
 }
 
 /// What is to change, and a sentence for each step.

@@ -25,8 +25,8 @@ struct Knot<'t, 'a> {
     links: BTreeSet<Link>,
 }
 
-/// What to do. `None` if no small step frees enough.
-pub(super) fn plan(tree: &Tree, members: &[FileId]) -> Option<String> {
+/// What to do, and how many files then stay in a cycle. `None` if no small step frees enough.
+pub(super) fn plan(tree: &Tree, members: &[FileId]) -> Option<(String, usize)> {
     if members.len() > MAX_TANGLE_FILES {
         return None;
     }
@@ -36,10 +36,11 @@ pub(super) fn plan(tree: &Tree, members: &[FileId]) -> Option<String> {
     let steps = knot.move_small_definitions();
     let left = knot.tangled_without(&[]);
     if steps.is_empty() {
-        return knot.last_use_of_a_folder();
+        return Some((knot.last_use_of_a_folder()?, 0));
     }
     let freed = members.len().saturating_sub(left);
-    (LEAST_SHARE * freed >= members.len()).then(|| format!("{} {}", steps.join(" "), outcome(members.len(), left)))
+    (LEAST_SHARE * freed >= members.len())
+        .then(|| (format!("{} {}", steps.join(" "), outcome(members.len(), left)), left))
 }
 
 impl Knot<'_, '_> {

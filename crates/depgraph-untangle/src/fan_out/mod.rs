@@ -4,6 +4,7 @@ mod extraction;
 mod groups;
 mod split;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use depgraph_core::{
@@ -42,7 +43,10 @@ fn finding<'a>(tree: &Tree<'a>, file: FileId) -> Option<Finding<'a>> {
     }
     let severity = if count > options.fan_out_critical { Severity::Critical } else { Severity::Warning };
     let why = format!("This file imports from {count} modules, and a change to any of them can break it.");
-    let location = tree.location(file, *modules.values().flatten().min()?);
+    // No one import is at fault, so the finding stands at the definition that needs the most.
+    let busiest = units(tree, file, &modules).into_iter().min_by_key(|unit| Reverse(unit.modules.len()));
+    let line = busiest.map(|unit| tree.symbol(SymbolId::new(unit.members[0])).line);
+    let location = tree.location(file, line.or(modules.values().flatten().min().copied())?);
     let size = (tree.graph.file(file).lines / options.large_file_lines.max(1)) as usize + 1;
     Some(Finding { size, ..Finding::new(Diagnostic::new(RULE, severity, location, why), Subject::Hub(file)) })
 }

@@ -21,8 +21,8 @@ fn ties(job: &Job) -> u32 {
     (job.needed_fields.len() + 2 * job.needed_methods.len()) as u32
 }
 
-/// `None` if too little is loose enough.
-pub(super) fn advice(methods: &BTreeMap<&str, Piece>, is_huge: bool) -> Option<String> {
+/// The plan, and whether its jobs would do without the old object. `None` if too little is loose enough.
+pub(super) fn advice(methods: &BTreeMap<&str, Piece>, is_huge: bool) -> Option<(String, bool)> {
     let is_worth_a_class = |job: &Job| {
         let is_loose = ties(job) <= MOST_TIES && !job.is_recursive;
         if is_huge {
@@ -51,10 +51,15 @@ pub(super) fn advice(methods: &BTreeMap<&str, Piece>, is_huge: bool) -> Option<S
     }
     let which = if jobs.len() == 1 { "this job" } else { "each of these jobs" };
     let described: Vec<_> = jobs.iter().map(describe).collect();
-    Some(format!(
+    // What serves a method that must stay is the class's own job.
+    let stands_alone = |job: &Job| {
+        job.needed_methods.is_empty() && ties(job) <= MOST_TIES && job.leaders.iter().all(|it| job.moved.contains(it))
+    };
+    let plan = format!(
         "Take out {lines} lines by giving {which} a class of its own, to which the old methods pass their calls: {}.",
         described.join("; ")
-    ))
+    );
+    Some((plan, jobs.iter().all(stands_alone)))
 }
 
 fn describe(job: &Job) -> String {

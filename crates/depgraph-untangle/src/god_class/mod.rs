@@ -7,17 +7,21 @@ mod job;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use depgraph_core::{Diagnostic, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target, identifier_words};
+use depgraph_core::{
+    Diagnostic, ReferenceKind, Severity, Symbol, SymbolId, SymbolKind, Target, Visibility, identifier_words,
+};
 
 use self::cohesion::{Cohesion, Part};
 use crate::finding::{Finding, Step, Subject};
-use crate::limits::{HUGE_CLASS, LONG_CLASS, SHOWN_GROUPS};
+use crate::limits::{HUGE_CLASS, LONG_CLASS, SHORT_CLASS_PERCENT, SHOWN_GROUPS};
 use crate::text::{is_listed, listed};
 use crate::tree::Tree;
 
 const RULE: &str = "god-class";
 /// A method that only passes a call on names no more than a field, a method, and a type or two.
 const FORWARDER_REFERENCES: usize = 4;
+/// A class that hands itself to this many new objects is already split in that way.
+const LEAST_DELEGATES: usize = 3;
 
 pub(crate) fn find<'a>(tree: &Tree<'a>) -> Vec<Finding<'a>> {
     // Namesakes in one module, which may be the parts of a partial class.
@@ -69,9 +73,10 @@ fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
     let outside = methods.iter().map(|&id| tree.symbol(id)).filter(|one| !is_inside(one));
     let lines: u32 = outside.chain(bodies()).map(|one| one.last_line - one.first_line + 1).sum();
     let modules = if lines > options.class_lines { modules_used(tree, parts) } else { 0 };
+    let offered = format!("{names} public methods (not counting constructors, accessors and overrides)");
     let size = match (names > options.class_methods, modules > options.class_modules) {
-        (true, true) => format!("has {names} public methods, and {lines} lines that use {modules} other modules"),
-        (true, false) => format!("has {names} public methods"),
+        (true, true) => format!("has {offered}, and {lines} lines that use {modules} other modules"),
+        (true, false) => format!("has {offered}"),
         (false, true) => format!("has {lines} lines that use {modules} other modules"),
         (false, false) => return None,
     };
@@ -85,7 +90,16 @@ fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
     let is_long = length > LONG_CLASS.saturating_mul(options.class_lines) && modules > options.class_modules;
     let is_huge = length > HUGE_CLASS.saturating_mul(options.class_lines);
     let plan = advice(&cohesion.parts(length <= options.class_lines))
+        .map(|plan| (plan, true))
         .or_else(|| is_long.then(|| extraction::advice(&cohesion.pieces(), is_huge)).flatten());
+    let drawback = match plan {
+        Some(_) if lines <= SHORT_CLASS_PERCENT.saturating_mul(options.class_lines) / 100 => Some("the class is short"),
+        Some((_, false)) if delegates(tree, class) < LEAST_DELEGATES => {
+            Some("what could leave would still depend on the old class, or is its main job")
+        }
+        _ => None,
+    };
+    let plan = plan.map(|(plan, _)| plan);
     let (severity, subject, why) = match plan {
         Some(_) => {
             (Severity::Warning, Subject::GodClass, "A class that does this much changes for many unrelated reasons.")
@@ -97,7 +111,24 @@ fn finding<'a>(tree: &Tree<'a>, parts: &[SymbolId]) -> Option<Finding<'a>> {
         plan.unwrap_or_else(|| "There is no good split, since no large group of its methods stands apart.".to_owned());
     let diagnostic = Diagnostic::new(RULE, severity, location, why).with_help(help);
     let size = (length / options.class_lines.max(1)) as usize + 1;
-    Some(Finding { step: Step::Planned, size, ..Finding::new(diagnostic, subject) })
+    let mut finding = Finding { step: Step::Planned, size, ..Finding::new(diagnostic, subject) };
+    if let Some(since) = drawback {
+        finding.play_down(since);
+        finding.subject = Subject::Style;
+    }
+    Some(finding)
+}
+
+/// How many objects the class makes and keeps that are given the class itself, as in `lasso = new Lasso(this)`.
+fn delegates(tree: &Tree, class: &Symbol) -> usize {
+    let is_delegate = |line: &&str| {
+        let call = line.split_once(" = ").and_then(|(_, value)| value.trim_start_matches("new ").split_once('('));
+        call.is_some_and(|(callee, arguments)| {
+            callee.starts_with(char::is_uppercase)
+                && arguments.split([',', ')']).any(|argument| is_listed("this self", argument.trim()))
+        })
+    };
+    tree.slice(class.file, &class.span).lines().filter(is_delegate).count()
 }
 
 /// The most lines of `methods` in one file. A class that is spread over several has been split by topic already.
@@ -123,6 +154,7 @@ fn public_methods(tree: &Tree, methods: &[SymbolId]) -> Vec<SymbolId> {
                 .is_some_and(|it| it.file != method.file || !it.span.contains(&method.span.start));
         let is_declaration = tree.graph.file(method.file).traits.has_headers() && method.declaration;
         method.public
+            && method.visibility == Visibility::Public
             && !method.implicit
             && (!overrides || is_declaration)
             && !is_declared_elsewhere

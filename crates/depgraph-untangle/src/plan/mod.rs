@@ -33,7 +33,7 @@ pub struct Repaired {
     pub finding: Diagnostic,
 }
 
-/// A warning or critical finding that the plan leaves alone.
+/// A finding with something to mend that the plan leaves alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Declined {

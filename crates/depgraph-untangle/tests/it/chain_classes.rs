@@ -79,6 +79,15 @@ fn a_long_class_gives_up_a_method_with_the_helpers_that_only_it_uses() {
 }
 
 #[test]
+fn a_job_that_needs_the_old_object_is_style_unless_the_class_already_has_such_parts() {
+    let case = long_class("self.sell()").with("main.py", "from a import Shop\nShop().sell()\n");
+    assert!(case.findings()[0].message.contains("would still depend on the old class"));
+    assert_eq!(case.found(), ["style god-class a.py:10"]);
+    let parts = "m0.run()\n        self.a = A(self)\n        self.b = B(self)\n        self.c = C(self)";
+    assert_eq!(case.edited("a.py", "m0.run()", parts).found(), ["warning god-class a.py:10"]);
+}
+
+#[test]
 fn methods_that_call_each_other_back_or_are_all_public_stay_together() {
     let parser = long_class("self.sell()").edited("a.py", "m0.run()", "m0.run(self.report())");
     assert_eq!(parser.found(), ["style god-class a.py:10"]);

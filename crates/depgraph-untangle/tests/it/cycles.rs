@@ -262,6 +262,6 @@ fn a_cycle_with_a_cheap_step_comes_before_one_with_none() {
     let knot = |own: &str, other: &str| format!("import {other}\ndef {own}():\n    return {other}.{other}()\n");
     let case =
         pair().with("A1.py", &knot("A1", "A2")).with("A2.py", &knot("A2", "A3")).with("A3.py", &knot("A3", "A1"));
-    assert_eq!(case.found(), ["critical import-cycle a.py:1", "critical import-cycle A1.py:1"]);
+    assert_eq!(case.found(), ["critical import-cycle a.py:1", "style import-cycle A1.py:1"]);
     assert!(case.findings()[0].help.as_ref().unwrap().ends_with("That ends the cycle."));
 }

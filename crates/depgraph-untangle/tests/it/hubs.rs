@@ -28,9 +28,9 @@ fn two_jobs(count: usize) -> Case {
 #[test]
 fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
     assert_eq!(hub(10, "import").found(), [""; 0]);
-    assert_eq!(two_jobs(11).found(), ["warning fan-out hub.ts:2"]);
-    assert_eq!(two_jobs(15).found(), ["warning fan-out hub.ts:2"]);
-    assert_eq!(two_jobs(16).found(), ["critical fan-out hub.ts:2"]);
+    assert_eq!(two_jobs(11).found(), ["warning fan-out hub.ts:13"]);
+    assert_eq!(two_jobs(15).found(), ["warning fan-out hub.ts:18"]);
+    assert_eq!(two_jobs(16).found(), ["critical fan-out hub.ts:19"]);
     assert_eq!(hub(11, "import").edited("hub.ts", "new M3();", "let a: M3;").found(), [""; 0]);
     assert_eq!(hub(16, "import type").found(), [""; 0]);
     assert_eq!(hub(16, "export").found(), [""; 0]);
@@ -44,10 +44,10 @@ fn fan_out_counts_neither_the_standard_library_nor_types_nor_barrels() {
 
 #[test]
 fn a_hub_that_is_one_job_is_a_matter_of_style() {
-    assert_eq!(hub(16, "import").found(), ["style fan-out hub.ts:2"]);
+    assert_eq!(hub(16, "import").found(), ["style fan-out hub.ts:18"]);
     let shared = two_jobs(11).edited("hub.ts", "new M10();", "new M10(); new M0(); new M1(); new M2(); new M3();");
-    assert_eq!(shared.found(), ["style fan-out hub.ts:2"]);
-    assert_eq!(hub(46, "import").found(), ["style fan-out hub.ts:2"]);
+    assert_eq!(shared.found(), ["style fan-out hub.ts:14"]);
+    assert_eq!(hub(46, "import").found(), ["style fan-out hub.ts:48"]);
 }
 
 #[test]
@@ -114,7 +114,10 @@ fn a_god_class_gets_a_plan_from_its_fields_and_no_edit() {
         {
             _ = writeln!(text, "    def {name}(self): return self.{field}");
         }
-        Case::new(&[("store.py", &text)])
+        Case::new(&[(
+            "store.py",
+            &text.replacen("    def _hidden", &format!("{}    def _hidden", "\n".repeat(450)), 1),
+        )])
     };
     assert_eq!(class(5).found(), [""; 0]);
     assert_eq!(class(6).found(), ["warning god-class store.py:1"]);
@@ -124,6 +127,8 @@ fn a_god_class_gets_a_plan_from_its_fields_and_no_edit() {
         "{plan}"
     );
     class(6).assert_declined("for a person to decide");
+    let short = class(6).edited("store.py", &"\n".repeat(450), "");
+    assert_eq!(short.found(), ["style god-class store.py:1"]);
     let layered = class(6).text("store.py").replace("return self.stock", "return self.a0()");
     assert_eq!(Case::new(&[("store.py", &layered)]).found(), ["style god-class store.py:1"]);
 }
@@ -139,14 +144,14 @@ fn a_long_class_is_one_only_if_it_uses_many_modules() {
 fn a_split_that_takes_a_scrap_or_nearly_all_is_no_plan() {
     let padding = "let a = 1;\n".repeat(100);
     let scrap = two_jobs(11).edited("hub.ts", "new M10();", &format!("new M10(); {{ {padding} }}"));
-    assert_eq!(scrap.found(), ["style fan-out hub.ts:2"]);
+    assert_eq!(scrap.found(), ["style fan-out hub.ts:13"]);
     let next_hub = hub(11, "import").edited("hub.ts", "class Hub", "class Mailer");
     let next_hub = next_hub.edited(
         "hub.ts",
         "new M9();",
         &format!("}} }}\nexport class Hub {{ run() {{ {} new M9();", "0; ".repeat(40)),
     );
-    assert_eq!(next_hub.found(), ["style fan-out hub.ts:2"]);
+    assert_eq!(next_hub.found(), ["style fan-out hub.ts:13"]);
 }
 
 #[test]

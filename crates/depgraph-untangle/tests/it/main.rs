@@ -9,3 +9,4 @@ mod hubs;
 mod loading;
 mod moves;
 mod support;
+mod worth;

@@ -114,12 +114,47 @@ impl<'s, 'a> Survey<'s, 'a> {
                 self.graph.definitions.push(Definition { file: position, lines: 0, is_movable });
                 self.names.push(&outer.name);
             }
+            if is_outermost && self.is_set_up_in_place(id) {
+                self.graph.definitions[definition].is_movable = false;
+            }
             // Some languages write a method outside its type.
             let is_apart = symbol.kind == SymbolKind::Method && !outer.span.contains(&symbol.span.start);
             if is_outermost || is_apart {
                 self.graph.definitions[definition].lines += symbol.last_line.saturating_sub(symbol.first_line) + 1;
             }
         }
+    }
+
+    /// Whether it is a variable that its file's top-level code or decorators may act on, as on a router. That code would
+    /// stay behind, where nothing may load it.
+    fn is_set_up_in_place(&self, id: SymbolId) -> bool {
+        let variable = self.symbol(id);
+        if variable.kind != SymbolKind::Variable {
+            return false;
+        }
+        let is_own_use = |one: &&Reference| {
+            self.symbol(one.from).file == variable.file
+                && !matches!(one.kind, ReferenceKind::Import | ReferenceKind::ReExport | ReferenceKind::Type)
+        };
+        let runs_at_load = |one: &&Reference| {
+            let user = self.symbol(one.from);
+            user.kind == SymbolKind::File || (user.decorated && one.line < user.line)
+        };
+        let uses = self.symbols.references_to(Target::Symbol(id)).filter(is_own_use);
+        let (early, later): (Vec<_>, Vec<_>) = uses.partition(runs_at_load);
+        match early[..] {
+            [] => false,
+            [only] => later.is_empty() || !self.only_fills_in(only),
+            _ => true,
+        }
+    }
+
+    /// Whether the use is on a top-level line that names and calls nothing else, as `Theme.displayName = "Theme"` is.
+    /// Such a line goes with its variable.
+    fn only_fills_in(&self, reference: &Reference) -> bool {
+        let mut on_its_line = self.symbols.references_from(reference.from).filter(|one| one.line == reference.line);
+        self.symbol(reference.from).kind == SymbolKind::File
+            && on_its_line.all(|one| one.kind != ReferenceKind::Call && (one.to == reference.to || !is_written(one)))
     }
 
     fn add_uses(&mut self, position: usize) {
