@@ -17,8 +17,8 @@ def main() -> None:
     floors = [
         ("ripgrep: recall of uses", uses["recall"], 1.0),
         ("ripgrep: precision of uses", uses["precision"], 0.998),
-        ("xml-rs: breaking edits caught", breaks.caught, 0.947),
-        ("xml-rs: recall of breaks", breaks.recall, 0.937),
+        ("xml-rs: breaking edits caught", breaks.caught, 0.964),
+        ("xml-rs: recall of breaks", breaks.recall, 0.945),
         ("xml-rs: precision of breaks", breaks.precision, 1.0),
     ]
     for label, figure, floor in floors:

@@ -80,8 +80,8 @@ impl<'a> Structure<'a> {
         }
         let adds_members = |language: &Language| matches!(language, Language::Ruby | Language::CSharp);
         let exception = if self.linked_by_names.iter().any(adds_members) {
-            ". A method that a patch or an extension adds to a type from elsewhere counts where its receiver is known, \
-             which in Ruby it seldom is"
+            ". A method that a patch or an extension adds to a type from elsewhere counts only where depgraph can tell \
+             its receiver, which in Ruby is seldom"
         } else {
             ""
         };
@@ -191,7 +191,10 @@ impl<'a> Structure<'a> {
         let has_code = self.graph.symbols().is_some_and(|symbols| {
             symbols.in_file(file).any(|id| matches!(symbols.get(id).kind, SymbolKind::Function | SymbolKind::Class))
         });
-        self.graph.file(file).barrel && !has_code
+        // A package of nothing but star imports is no barrel to the linker.
+        let defines_nothing = self.graph.symbols().is_some_and(|symbols| symbols.in_file(file).nth(1).is_none());
+        let is_bare_package = defines_nothing && depgraph_core::path::stands_for_folder(self.path(file));
+        (self.graph.file(file).barrel && !has_code) || is_bare_package
     }
 
     /// Whether `file` has the links of a hub, though it may be a barrel.

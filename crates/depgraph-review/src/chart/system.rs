@@ -174,7 +174,7 @@ fn applications(context: &Context) -> Option<Figure> {
         notes.push_str(MATCHED_BY_PATH);
     } else {
         notes.push_str(
-            " No call is drawn, though one with a computed address, or through code that was not read, may exist.",
+            " No call is drawn. One with a computed address, or that goes by way of the project's own transport, may exist.",
         );
     }
     let caption = format!("{caption}{}{notes}", showing(programs.len(), "largest", all.len(), "entry point"));

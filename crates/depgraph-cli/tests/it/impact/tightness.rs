@@ -398,3 +398,17 @@ fn a_folder_in_a_string_excuses_an_orphan_only_where_few_files_are_imported() {
     let report = project.run(&["check"]).stdout;
     assert!(report.contains("nothing uses shop/parts/unused.py") && !report.contains("found.py"), "{report}");
 }
+
+#[test]
+fn a_file_that_only_adds_to_the_types_of_others_is_no_orphan() {
+    let augmentation =
+        "import { Node } from './node';\ndeclare module 'tree' {\n  interface Leaf { node: Node }\n}\nexport {};\n";
+    let project = Scratch::new(&[
+        ("depgraph.toml", "[rules.no-orphans]\n"),
+        ("node.ts", "export class Node {}\n"),
+        ("types.ts", augmentation),
+        ("unused.ts", &format!("{augmentation}export const size = 1;\n")),
+    ]);
+    let report = project.run(&["check"]).stdout;
+    assert!(report.contains("nothing uses unused.ts") && !report.contains("types.ts"), "{report}");
+}

@@ -563,7 +563,9 @@ fn what_is_in_a_registry_or_a_list_of_subclasses_or_members_may_run_for_its_read
     for body in ["Base.__subclasses__()[0]().go()", "[getattr(Job(), one)() for one in dir(Job)]"] {
         assert!(reaches_work(&format!("class Base:\n    pass\n{job}def run(name):\n    {body}")), "{body}");
     }
-    assert!(!reaches_work(&format!("ALL = []\nclass Base:\n    pass\ndef read(it):\n    return ALL[0]\n@read\n{job}{reads}")));
+    assert!(!reaches_work(&format!(
+        "ALL = []\nclass Base:\n    pass\ndef read(it):\n    return ALL[0]\n@read\n{job}{reads}"
+    )));
     assert!(reaches_work("def job():\n    work()\ndef other():\n    job()\ndef run(name):\n    globals()[name]()"));
 }
 

@@ -19,6 +19,8 @@ fn a_package_with_code_of_its_own_is_a_hub_and_only_hubs_have_the_badge() {
     (0..15).for_each(|n| project.write(&format!("user{n}.py"), "import busy, face\n"));
     assert_eq!(findings(&project, "hubs"), ["concern: 1 hub file @ busy/__init__.py 0"]);
     assert_has(&page(&project, &[]), &["Left out, as mere re-exports: <code>face/__init__.py</code>"]);
+    project.write("face/__init__.py", imports.replace("import x", "import * # "));
+    assert_eq!(findings(&project, "hubs"), ["concern: 1 hub file @ busy/__init__.py 0"]);
 
     let flat = Scratch::new(&[("busy.py", &imports), ("lesser.py", &imports)]);
     (0..10).for_each(|n| flat.write(&format!("part{n}.py"), format!("x{n} = 1\n")));
@@ -118,7 +120,7 @@ fn a_rails_page_says_which_links_count() {
     );
     assert_has(
         &fact(&html, "Limits"),
-        &["counts where its receiver is known", "Links that a framework makes", "Entities leave out"],
+        &["only where depgraph can tell its receiver", "Links that a framework makes", "Entities leave out"],
     );
     assert_eq!(fact(&html, "Services found"), "IMAP");
 }

@@ -31,11 +31,12 @@ fn extract<'t>(
     markup: Option<&Markup<'t>>,
 ) -> Result<Parsed, OverBudget> {
     let (mut requests, mut flags, mut lowering) = (Vec::new(), Flags::empty(), None);
-    let (mut main_spans, mut parts) = (Vec::new(), Vec::new());
+    let (mut main_spans, mut parts, mut only_augments) = (Vec::new(), Vec::new(), false);
     let start = || Lowering::new(source, markup.is_some());
     for &script in scripts {
         let tokens = lex(source, script.span, script.syntax.has_jsx());
         flags.set(Flags::BARREL, markup.is_none() && skim::is_barrel(&tokens));
+        only_augments = markup.is_none() && skim::only_augments(&tokens);
         main_spans.extend(skim::main_spans(&tokens));
         let mut skim = skim::skim(&tokens, script.syntax);
         requests.append(&mut skim.documented);
@@ -62,7 +63,7 @@ fn extract<'t>(
         let unparsed_lines = lowering.map(|lowering| lowering.finish(Vec::new(), None).unparsed_lines);
         FileFacts { unparsed_lines: unparsed_lines.unwrap_or_default(), ..builder.finish() }
     };
-    flags.set(Flags::ENTRY, source.starts_with("#!"));
+    flags.set(Flags::ENTRY, source.starts_with("#!") || only_augments);
     facts.flags |= flags;
     facts.main_spans = main_spans;
     Ok(Parsed { facts, parts })

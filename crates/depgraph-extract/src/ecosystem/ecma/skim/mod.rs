@@ -133,6 +133,24 @@ fn declares_function(tokens: &Tokens<'_>, at: usize) -> bool {
     }
 }
 
+/// Whether the script only adds to the types of other modules, which the compiler does with no import of it.
+pub(super) fn only_augments(tokens: &Tokens<'_>) -> bool {
+    let (mut at, mut augments) = (1, false);
+    while at < tokens.list.len() {
+        let last = match (tokens.word(at), tokens.word(at + 1)) {
+            ("import", _) => statement(tokens, at).map(|(_, literal)| literal),
+            ("declare", "global") if tokens.is(at + 2, b'{') => Some(tokens.partner(at + 2)),
+            ("declare", "module") if tokens.is(at + 3, b'{') => Some(tokens.partner(at + 3)),
+            ("export", _) if tokens.is(at + 1, b'{') && tokens.is(at + 2, b'}') => Some(at + 2),
+            _ => tokens.is(at, b';').then_some(at),
+        };
+        let Some(last) = last.filter(|&last| last >= at) else { return false };
+        augments |= tokens.word(at) == "declare";
+        at = last + 1;
+    }
+    augments
+}
+
 /// Whether the script only passes on what it imports: it has no call, function, class or literal of its own.
 pub(super) fn is_barrel(tokens: &Tokens<'_>) -> bool {
     let (mut at, mut imports, mut exports) = (1, false, false);
