@@ -15,9 +15,11 @@ impl Writer<'_> {
                 out.node(Kind::GenericType, Field::None, it.range, |out| {
                     out.expression(Field::None, &it.value);
                     out.open_here(Kind::TypeParameter, Field::None);
-                    indexes(it).iter().for_each(|argument| out.annotation(Field::None, argument));
+                    for argument in indexes(it) {
+                        out.annotation(Field::None, argument);
+                    }
                     out.close_at(it.end());
-                })
+                });
             }
             Expr::BinOp(it) if it.op.is_bit_or() => out.node(Kind::UnionType, Field::None, it.range, |out| {
                 out.annotation(Field::None, &it.left);

@@ -77,7 +77,9 @@ impl Writer<'_> {
             (None, Some(_)) => Some(Kind::DefaultParameter),
             (Some(_), Some(_)) => Some(Kind::TypedDefaultParameter),
         };
-        whole.into_iter().for_each(|kind| self.open(kind, Field::None, parameter.start()));
+        if let Some(kind) = whole {
+            self.open(kind, Field::None, parameter.start());
+        }
         if parameter.is_variadic() {
             let takes_keywords = self.peek().is_some_and(|stars| stars.kind() == TokenKind::DoubleStar);
             self.open_here(
@@ -89,8 +91,12 @@ impl Writer<'_> {
         } else {
             self.name(if default.is_some() { Field::Name } else { Field::None }, parameter.name());
         }
-        annotation.into_iter().for_each(|annotation| self.annotation(Field::Type, annotation));
+        if let Some(annotation) = annotation {
+            self.annotation(Field::Type, annotation);
+        }
         self.expressions(Field::Value, default);
-        whole.into_iter().for_each(|_| self.close());
+        if whole.is_some() {
+            self.close();
+        }
     }
 }

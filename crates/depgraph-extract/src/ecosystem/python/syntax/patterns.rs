@@ -57,7 +57,9 @@ impl Writer<'_> {
             Pattern::MatchAs(it) => match (&it.pattern, &it.name) {
                 (Some(inner), name) => self.node(Kind::AsPattern, Field::None, range, |out| {
                     out.whole_pattern(Field::None, inner);
-                    name.iter().for_each(|name| out.name(Field::None, name));
+                    if let Some(name) = name {
+                        out.name(Field::None, name);
+                    }
                 }),
                 (None, Some(name)) => self.dotted_name(Field::None, name.range),
                 (None, None) => {

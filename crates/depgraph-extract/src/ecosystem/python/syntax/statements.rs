@@ -86,7 +86,9 @@ impl Writer<'_> {
                 it.names.iter().for_each(|name| self.imported(name));
             }
             Stmt::Global(ast::StmtGlobal { names, .. }) | Stmt::Nonlocal(ast::StmtNonlocal { names, .. }) => {
-                names.iter().for_each(|name| self.name(Field::None, name));
+                for name in names {
+                    self.name(Field::None, name);
+                }
             }
             _ => {}
         }
@@ -98,7 +100,9 @@ impl Writer<'_> {
         }
         let start = body.first().map_or(self.done, Ranged::start);
         self.open(Kind::Block, field, start);
-        body.iter().for_each(|statement| self.statement(statement));
+        for statement in body {
+            self.statement(statement);
+        }
         self.close_block(start);
     }
 
@@ -181,7 +185,7 @@ impl Writer<'_> {
             self.open(Kind::WithItem, Field::None, start);
             match item.optional_vars.as_deref() {
                 Some(target) => {
-                    self.named_as(&item.context_expr, target.range(), |out| out.expression(Field::None, target))
+                    self.named_as(&item.context_expr, target.range(), |out| out.expression(Field::None, target));
                 }
                 None => self.expression(Field::Value, &item.context_expr),
             }
