@@ -139,9 +139,9 @@ pub(super) fn only_augments(tokens: &Tokens<'_>) -> bool {
     while at < tokens.list.len() {
         let last = match (tokens.word(at), tokens.word(at + 1)) {
             ("import", _) => statement(tokens, at).map(|(_, literal)| literal),
-            ("declare", "global") if tokens.is(at + 2, b'{') => Some(tokens.partner(at + 2)),
-            ("declare", "module") if tokens.is(at + 3, b'{') => Some(tokens.partner(at + 3)),
-            ("export", _) if tokens.is(at + 1, b'{') && tokens.is(at + 2, b'}') => Some(at + 2),
+            ("declare", "global") if tokens.opens(at + 2, b'{') => Some(tokens.partner(at + 2)),
+            ("declare", "module") if tokens.opens(at + 3, b'{') => Some(tokens.partner(at + 3)),
+            ("export", _) if tokens.opens(at + 1, b'{') && tokens.partner(at + 1) == at + 2 => Some(at + 2),
             _ => tokens.is(at, b';').then_some(at),
         };
         let Some(last) = last.filter(|&last| last >= at) else { return false };
